@@ -1,0 +1,167 @@
+"""One list of one edition, resolved and indexed: all that the rules need to judge a warband."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from armoury.edition import BORROWED, Edition, by_any_name
+from armoury.names import slug
+from armoury.schema.base import Cost
+from armoury.schema.effects import Borrows
+from armoury.schema.lists import Entry, FactionList, Item, Line, Option
+from armoury.schema.ruleset import Category
+
+# "foreign": the edition has it and this list does not. "retired": the edition no longer has it.
+Standing = Literal["listed", "foreign", "retired"]
+_NO_CATEGORY = Category(key="", name="Unknown", tab="")
+
+
+def item_key_of(offer_key: str) -> str:
+    return offer_key.partition("@")[0]
+
+
+def _name_from(key: str) -> str:
+    return key.replace("-", " ").title()
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """An item on the terms of one armoury line."""
+
+    item: Item
+    category: Category
+    line: Line
+    # From the list's `upgrades`, which are shown only to the models that they are meant for.
+    is_upgrade: bool = False
+    lender: str = ""
+    standing: Standing = "listed"
+
+    @property
+    def origin(self) -> str:
+        """What tells this offer from others of the same item: its faction if borrowed, else its section."""
+        return self.lender or self.line.section
+
+    @cached_property
+    def key(self) -> str:
+        return f"{self.item.key}@{slug(self.origin)}" if self.origin else self.item.key
+
+    @cached_property
+    def stipulations(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.item.stipulations, *self.line.stipulations)))
+
+    @property
+    def hands(self) -> int | None:
+        return self.item.hands if self.line.hands is None else self.line.hands
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """The traits that no effect can change."""
+        item, category = self.item, self.category
+        names = (item.name, category.name, self.line.section, *category.tags, *item.tags, *self.stipulations)
+        return frozenset(filter(None, (*names, self.lender and BORROWED)))
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    edition: Edition
+    list: FactionList
+
+    @property
+    def faction(self) -> FactionList:
+        return self.edition.factions[self.list.faction]
+
+    @cached_property
+    def budget(self) -> Cost:
+        return self.budget_for(self.edition.ruleset.budget)
+
+    def budget_for(self, game_size: Cost) -> Cost:
+        """What this list may spend in a game of an agreed size: some start with less of one currency."""
+        usual = self.edition.ruleset.budget
+        own = self.list.budget or usual
+        currencies = [currency.key for currency in self.edition.ruleset.currencies]
+        return {
+            key: max(0, game_size.get(key, 0) + own.get(key, 0) - usual.get(key, 0)) for key in currencies
+        }
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        return {entry.key: entry for entry in self.list.entries}
+
+    @cached_property
+    def entries_by_any_name(self) -> dict[str, Entry]:
+        return self.edition.entries_by_any_name | by_any_name(self.list.entries)
+
+    def entry(self, key: str) -> tuple[Entry, Standing]:
+        """Any key gives an entry, so that nothing in a stored warband is lost from view."""
+        if key in self.entries:
+            return self.entries[key], "listed"
+        if key in self.edition.entries:
+            return self.edition.entries[key], "foreign"
+        return Entry.model_construct(name=_name_from(key), key=key, cost={}, profile={}), "retired"
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        return {option_key(option): option for option in self.list.options}
+
+    @cached_property
+    def offers(self) -> dict[str, Offer]:
+        """Upgrades, then the list's own armoury, then each armoury that it can borrow from."""
+        offers = [self._offer(line, is_upgrade=True) for line in self.list.upgrades]
+        offers += [self._offer(line) for line in self.list.armoury]
+        lenders = [option.borrows for option in self.list.options if option.borrows]
+        rules = [*self.list.rules, *(rule for entry in self.list.entries for rule in entry.abilities)]
+        effects = [
+            effect for holder in (*rules, *(offer.item for offer in offers)) for effect in holder.effects
+        ]
+        lenders += [name for effect in effects if isinstance(effect, Borrows) for name in effect.borrows]
+        for lender in dict.fromkeys(lenders):
+            offers += [self._offer(line, lender=lender) for line in self.edition.factions[lender].armoury]
+        return {offer.key: offer for offer in offers}
+
+    @cached_property
+    def offers_by_item(self) -> dict[str, tuple[Offer, ...]]:
+        offers: dict[str, tuple[Offer, ...]] = {}
+        for offer in self.offers.values():
+            offers[offer.item.key] = (*offers.get(offer.item.key, ()), offer)
+        return offers
+
+    def offer(self, key: str) -> Offer:
+        """Any key gives an offer. An item that this list does not sell keeps the price of one that does."""
+        if key in self.offers:
+            return self.offers[key]
+        item_key = item_key_of(key)
+        if own := [offer for offer in self.offers_by_item.get(item_key, ()) if not offer.lender]:
+            return own[0]
+        if item := self.edition.items_by_key.get(item_key):
+            line = self.edition.first_lines.get(item.name) or _unpriced(item)
+            line = line.model_copy(update={"section": "", "limit": None, "only": None})
+            return self._offer(line, standing="foreign")
+        item = Item.model_construct(name=_name_from(item_key), key=item_key, category="")
+        return Offer(item, _NO_CATEGORY, _unpriced(item), standing="retired")
+
+    def fixed(self, item_name: str) -> Offer:
+        """An item as fixed kit: free, with the stipulations that this list's armoury gives it."""
+        item = self.edition.items[item_name]
+        sold = self.offers.get(item.key)
+        return self._offer(_unpriced(item, sold.line.stipulations if sold else ()))
+
+    def _offer(
+        self, line: Line, *, is_upgrade: bool = False, lender: str = "", standing: Standing = "listed"
+    ) -> Offer:
+        item = self.edition.items[line.item]
+        return Offer(item, self.edition.categories[item.category], line, is_upgrade, lender, standing)
+
+
+def _unpriced(item: Item, stipulations: tuple[str, ...] = ()) -> Line:
+    return Line.model_construct(
+        item=item.name, cost={}, stipulations=stipulations, book=item.book, page=item.page
+    )
+
+
+def option_key(option: Option) -> str:
+    return f"{option.key}@{slug(option.borrows)}" if option.borrows else option.key
+
+
+@lru_cache(maxsize=128)
+def catalogue_of(edition: Edition, list_key: str) -> Catalogue:
+    return Catalogue(edition, edition.lists[list_key])

@@ -1,0 +1,141 @@
+"""A ruleset with its layers applied: everything that its lists share."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from armoury.names import fold
+from armoury.schema.base import Cited, Cost, Named
+from armoury.schema.lists import Entry, FactionList, Item, Line, Rule
+from armoury.schema.ruleset import Category, Keyword, PackHeader, Ruleset, Ruling
+
+NamedT = TypeVar("NamedT", bound=Named)
+
+# The trait of kit bought from another faction's armoury.
+BORROWED = "Borrowed"
+
+
+def hands_trait(hands: int) -> str:
+    return f"{hands}-Handed"
+
+
+def option_trait(option: str, choice: str) -> str:
+    return f"{option}: {choice}"
+
+
+def by_any_name(tables: Iterable[NamedT]) -> dict[str, NamedT]:
+    """Index tables by every folded spelling. A name beats an alias, and the first table beats a later one."""
+    ordered = list(tables)[::-1]
+    aliases = {fold(alias): table for table in ordered for alias in table.aliases}
+    return aliases | {fold(table.name): table for table in ordered}
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    packs: tuple[PackHeader, ...]
+    digests: tuple[str, ...]
+    ruleset: Ruleset
+    keywords: tuple[Keyword, ...]
+    items: dict[str, Item]  # by name, as packs refer to them
+    rules: tuple[Rule, ...]
+    rulings: tuple[Ruling, ...]
+    lists: dict[str, FactionList]  # by key
+
+    @property
+    def key(self) -> str:
+        return self.packs[0].key
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return tuple(pack.key for pack in self.packs[1:])
+
+    @cached_property
+    def name(self) -> str:
+        return " + ".join(pack.name for pack in self.packs)
+
+    @cached_property
+    def books(self) -> dict[str, str]:
+        return {short: title for pack in self.packs for short, title in pack.books.items()}
+
+    @cached_property
+    def categories(self) -> dict[str, Category]:
+        return {category.key: category for category in self.ruleset.categories}
+
+    @cached_property
+    def factions(self) -> dict[str, FactionList]:
+        return {found.name: found for found in self.lists.values() if not found.is_variant}
+
+    def variants_of(self, faction: FactionList) -> list[FactionList]:
+        return [found for found in self.lists.values() if found.is_variant and found.faction == faction.name]
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """Every entry by key, as the first list that has it prints it."""
+        lists = reversed(self.lists.values())
+        return {entry.key: entry for faction_list in lists for entry in faction_list.entries}
+
+    @cached_property
+    def items_by_key(self) -> dict[str, Item]:
+        return {item.key: item for item in self.items.values()}
+
+    @cached_property
+    def first_lines(self) -> dict[str, Line]:
+        """The first line of any list that sells each item, by item name."""
+        lists = reversed(self.lists.values())
+        return {line.item: line for found in lists for line in (*found.upgrades, *found.armoury)}
+
+    @cached_property
+    def items_by_any_name(self) -> dict[str, Item]:
+        lines = [line for found in self.lists.values() for line in (*found.armoury, *found.upgrades)]
+        aliases = {fold(alias): self.items[line.item] for line in lines for alias in line.aliases}
+        return aliases | by_any_name(self.items.values())
+
+    @cached_property
+    def entries_by_any_name(self) -> dict[str, Entry]:
+        return by_any_name(entry for faction_list in self.lists.values() for entry in faction_list.entries)
+
+    @cached_property
+    def lists_by_any_name(self) -> dict[str, FactionList]:
+        return by_any_name(self.lists.values())
+
+    def keyword(self, printed: str) -> Keyword | None:
+        """The glossary entry that explains a keyword as it is printed, value and all."""
+        if printed in self._plain_keywords:
+            return self._plain_keywords[printed]
+        return next((keyword for form, keyword in self._keyword_forms if form.fullmatch(printed)), None)
+
+    @cached_property
+    def _plain_keywords(self) -> dict[str, Keyword]:
+        return {form: keyword for keyword in self.keywords for form in keyword.matches or [keyword.name]}
+
+    @cached_property
+    def _keyword_forms(self) -> list[tuple[re.Pattern[str], Keyword]]:
+        # The longest form is the most specific: "* INJURY DICE" before "* DICE".
+        forms = sorted((form for form in self._plain_keywords if "*" in form), key=len, reverse=True)
+        return [
+            (re.compile(re.escape(form).replace(r"\*", ".+")), self._plain_keywords[form]) for form in forms
+        ]
+
+    def source(self, cited: Cited) -> str:
+        """A full citation: "Warbands 1.0.2, p. 23"."""
+        book = self.books.get(cited.book, cited.book)
+        return book if cited.page is None else f"{book}, p. {cited.page}"
+
+    def short_source(self, cited: Cited) -> str:
+        """A citation that leaves out the edition's main book: "p. 23", "Rulebook p. 69"."""
+        book = "" if cited.book == next(iter(self.books), "") else cited.book
+        return book if cited.page is None else f"{book} p. {cited.page}".strip()
+
+    def price_text(self, cost: Cost) -> str:
+        """ "35 ducats", "2 glory", "80 ducats + 1 glory" or "0 ducats"."""
+        currencies = self.ruleset.currencies
+        parts = [currency.amount(cost[currency.key]) for currency in currencies if cost.get(currency.key)]
+        return " + ".join(parts) or currencies[0].amount(0)
+
+    def short_price(self, cost: Cost) -> str:
+        """As `price_text`, with the main currency understood: "35", "2 glory", "80 + 1 glory"."""
+        main, *others = self.ruleset.currencies
+        parts = [currency.amount(cost[currency.key]) for currency in others if cost.get(currency.key)]
+        return " + ".join([str(cost.get(main.key, 0)), *parts] if cost.get(main.key) or not parts else parts)

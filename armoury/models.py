@@ -1,0 +1,144 @@
+"""What the books say, one row per table of a pack. Each version of a pack is stored once and never changed.
+
+A variant's or a layer's row states only what it changes, so an empty column means "as the parent has it".
+Whatever has no column of its own is in `details`.
+"""
+
+from typing import ClassVar
+
+from django.db import models
+
+
+class Pack(models.Model):
+    """One version of a ruleset, or of a layer on one."""
+
+    key = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True, help_text="SHA-256 of the pack's files")
+    is_current = models.BooleanField(default=False)
+    header = models.JSONField()
+    ruleset = models.JSONField(blank=True)
+    installed_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=models.Q(is_current=True), name="one_current_version"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.key} ({self.digest[:8]})"
+
+
+class PackRow(models.Model):
+    # The fields of a pack's table that have a column of the same name.
+    columns: ClassVar[tuple[str, ...]]
+
+    pack = models.ForeignKey(Pack, models.CASCADE, related_name="+")
+    page = models.PositiveIntegerField(null=True, blank=True)
+    details = models.JSONField(blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class NamedRow(PackRow):
+    columns: ClassVar[tuple[str, ...]] = ("name", "page")
+
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Faction(NamedRow):
+    """The list of a faction, or of one of its variants."""
+
+    columns = (*NamedRow.columns, "faction", "budget")
+
+    faction = models.CharField(max_length=200, help_text="For a variant, the faction that it changes")
+    budget = models.JSONField(null=True, blank=True)
+
+
+class InList(models.Model):
+    faction = models.ForeignKey(
+        Faction,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Empty if all lists share it",
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Entry(NamedRow, InList):
+    columns = (*NamedRow.columns, "cost", "min", "max", "profile", "keywords")
+
+    cost = models.JSONField(null=True, blank=True)
+    min = models.PositiveIntegerField(null=True, blank=True)
+    max = models.PositiveIntegerField(null=True, blank=True)
+    profile = models.JSONField(null=True, blank=True)
+    keywords = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+
+
+class Offer(PackRow, InList):
+    """A line of an armoury, or an upgrade on sale."""
+
+    columns = ("item", "page", "cost", "limit", "only", "stipulations")
+
+    item = models.CharField(max_length=200)
+    is_upgrade = models.BooleanField(default=False)
+    cost = models.JSONField(null=True, blank=True, help_text="An amount per currency: ducats, glory")
+    limit = models.PositiveIntegerField(null=True, blank=True, help_text="Per warband; 0 bans the item")
+    only = models.JSONField(null=True, blank=True, help_text="Who may buy it, such as ELITE")
+    stipulations = models.JSONField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.item
+
+
+class Rule(NamedRow, InList):
+    """A special rule of a list, or a rule of the whole game."""
+
+
+class Option(NamedRow, InList):
+    """A choice for the whole warband."""
+
+
+class Item(NamedRow):
+    """A piece of battlekit or an upgrade, apart from the terms on which it is sold."""
+
+    columns = (*NamedRow.columns, "hands", "keywords")
+
+    hands = models.PositiveIntegerField(null=True, blank=True)
+    keywords = models.JSONField(null=True, blank=True)
+
+
+class Keyword(NamedRow):
+    pass
+
+
+class Ruling(NamedRow):
+    pass
+
+
+class Constraint(PackRow):
+    """Something that a legal list must respect, beyond prices, Limits, maxima and who may buy what."""
+
+    columns = ("page",)
+
+    kind = models.CharField(max_length=20)
+    owner = models.CharField(max_length=200, help_text="The entry, item or rule that has it")
+    path = models.JSONField(help_text="Where in the pack its owner stands")
+
+    def __str__(self) -> str:
+        return f"{self.owner}: {self.kind}"

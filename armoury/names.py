@@ -1,0 +1,44 @@
+"""Matching names as people type them, and putting them into sentences."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+# Letters that Unicode does not split into a base letter and an accent.
+_PLAIN_LETTERS = str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "&": " and "})
+_APOSTROPHES = re.compile(r"['’‘`´ʼ.]")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def _words(name: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", _APOSTROPHES.sub("", name).casefold().translate(_PLAIN_LETTERS))
+    return _WORD.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """The form in which two spellings of a name are equal: no case, spacing, punctuation or accents."""
+    return "".join(_words(name))
+
+
+@lru_cache(maxsize=8192)
+def slug(name: str) -> str:
+    return "-".join(_words(name))
+
+
+def did_you_mean(name: str, known: Iterable[str], cutoff: int = 65) -> str:
+    """The end of an error message that suggests the nearest known name, or nothing if none is near."""
+    match = process.extractOne(name, sorted(known), scorer=fuzz.ratio, processor=fold, score_cutoff=cutoff)
+    return f"; did you mean '{match[0]}'?" if match else ""
+
+
+def joined(names: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = list(names) or [""]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def with_article(name: str) -> str:
+    return f"{'an' if fold(name).startswith(tuple('aeiou')) else 'a'} {name}"

@@ -1,0 +1,84 @@
+"""Merging a ruleset and its layers into an Edition, and refusing them if any part is wrong."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from armoury.edition import Edition
+from armoury.names import did_you_mean
+from armoury.packs.merge import merge_array, merge_table
+from armoury.packs.read import HEADER_FILE
+from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
+from armoury.schema.lists import FactionList, Item, Rule
+from armoury.schema.ruleset import Keyword, Ruleset, Ruling
+
+# What a variant says for itself, and does not take from its faction.
+_OWN_FIELDS = {"name", "key", "aliases", "summary", "book", "page", "file", "amended"}
+
+
+def assemble(packs: Sequence[PackSource]) -> Edition:
+    """The first pack is the ruleset; the others are layers, applied in order."""
+    shared: dict[str, list[RawTable]] = {array: [] for array in PACK_ARRAYS + LIST_ARRAYS}
+    ruleset: RawTable = {}
+    for pack in packs:
+        ruleset |= pack.ruleset
+        for array, tables in pack.shared.items():
+            shared[array] = merge_array(shared[array], tables, array)
+
+    def tables(schema: type[BaseModel], array: str) -> list[Any]:
+        return [validate(schema, table, f"{array}[{title_of(table)}]") for table in shared[array]]
+
+    return Edition(
+        packs=tuple(pack.header for pack in packs),
+        digests=tuple(pack.digest for pack in packs),
+        ruleset=validate(Ruleset, ruleset, "ruleset", f"{packs[-1].header.key}/{HEADER_FILE}"),
+        keywords=tuple(tables(Keyword, "keywords")),
+        items={item.name: item for item in tables(Item, "items")},
+        rules=tuple(tables(Rule, "rules")),
+        rulings=tuple(tables(Ruling, "rulings")),
+        lists={faction_list.key: faction_list for faction_list in _lists(packs, shared)},
+    )
+
+
+def _lists(packs: Sequence[PackSource], shared: dict[str, list[RawTable]]) -> list[FactionList]:
+    # Each list's own table comes first, then what layers say about it.
+    histories: dict[str, list[RawTable]] = {}
+    for pack in packs:
+        for table in sorted(pack.lists, key=_page):
+            histories.setdefault(str(table["name"]), []).append(table)
+    factions = {
+        name: _apply(_common_part(name, shared), history)
+        for name, history in histories.items()
+        if history[0]["faction"] == name
+    }
+    lists = []
+    for name, history in histories.items():
+        faction = str(history[0]["faction"])
+        if faction not in factions:
+            hint = did_you_mean(faction, factions)
+            raise PackError(history[0]["file"], "faction", f"there is no faction '{faction}'{hint}")
+        table = factions.get(name) or _apply(factions[faction], history)
+        # A mercenary is hired after the list's own entries.
+        table["entries"] = sorted(table["entries"], key=lambda entry: "hired_by" in entry)
+        lists.append(validate(FactionList, table))
+    return lists
+
+
+def _page(table: RawTable) -> int:
+    page = table.get("page")
+    return page if isinstance(page, int) else 0
+
+
+def _common_part(faction: str, shared: dict[str, list[RawTable]]) -> RawTable:
+    entries = [entry for entry in shared["entries"] if faction in entry.get("hired_by", [faction])]
+    return {"entries": entries} | {array: shared[array] for array in ("options", "armoury", "upgrades")}
+
+
+def _apply(parent: RawTable, history: list[RawTable]) -> RawTable:
+    first, *changes = history
+    table = merge_table({field: value for field, value in parent.items() if field not in _OWN_FIELDS}, first)
+    table |= {field: first[field] for field in ("name", "book", "page") if field in first}
+    for change in changes:
+        table = merge_table(table, change)
+    return table

@@ -1,0 +1,97 @@
+"""Reading a folder of TOML files into a PackSource."""
+
+import hashlib
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from armoury.names import did_you_mean
+from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
+from armoury.schema.ruleset import PackHeader
+
+HEADER_FILE = "pack.toml"
+_NAMED_ARRAYS = {*PACK_ARRAYS, *LIST_ARRAYS, "abilities"}
+_CITED_ARRAYS = {*_NAMED_ARRAYS, "effects", "constraints", "hands"}
+
+
+def pack_folders(root: Path) -> list[Path]:
+    return sorted(header.parent for header in root.glob(f"*/{HEADER_FILE}"))
+
+
+def digest_of(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for name, path in _files(folder):
+        # Git on Windows may check the same pack out with CRLF.
+        digest.update(name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
+    return digest.hexdigest()
+
+
+def read_pack(folder: Path) -> PackSource:
+    documents = {name: _parse(name, path) for name, path in _files(folder)}
+    header_file = f"{folder.name}/{HEADER_FILE}"
+    header = validate(PackHeader, _table(documents[header_file], "pack", header_file), "pack", header_file)
+    pack = PackSource(header, digest_of(folder))
+    for name, document in documents.items():
+        _add_file(pack, name, document, default_book=next(iter(header.books), ""))
+    return pack
+
+
+def _files(folder: Path) -> list[tuple[str, Path]]:
+    return sorted((path.relative_to(folder.parent).as_posix(), path) for path in folder.rglob("*.toml"))
+
+
+def _parse(name: str, path: Path) -> RawTable:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise PackError(name, "", "not UTF-8 text") from None
+    except tomllib.TOMLDecodeError as error:
+        raise PackError(name, "", f"not valid TOML: {error}") from None
+
+
+def _table(document: RawTable, key: str, file: str) -> RawTable:
+    table = document.pop(key, {})
+    if not isinstance(table, dict):
+        raise PackError(file, key, "must be a table")
+    return table
+
+
+def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str) -> None:
+    document.setdefault("book", default_book)
+    if ruleset := _table(document, "ruleset", file):
+        pack.ruleset = {"book": document["book"], **ruleset}
+        _hand_down(pack.ruleset, file)
+    _hand_down(document, file)
+    is_list = "faction" in document
+    for array in PACK_ARRAYS if is_list else PACK_ARRAYS + LIST_ARRAYS:
+        pack.shared.setdefault(array, []).extend(document.pop(array, []))
+    if is_list:
+        pack.lists.append({**document, "name": document.get("variant", document["faction"]), "file": file})
+        pack.lists[-1].pop("variant", None)
+    elif stray := sorted(document.keys() - {"book", "page"}):
+        known = ["faction", *PACK_ARRAYS, *LIST_ARRAYS]
+        raise PackError(file, stray[0], "unknown key" + did_you_mean(stray[0], known))
+
+
+def _hand_down(table: RawTable, file: str, rule: str = "") -> None:
+    """Give every table inside this one its book and page, unless it states its own."""
+    citation = {key: table[key] for key in ("book", "page") if key in table}
+    for array, children in table.items():
+        # `keywords` and `hands` are also plain values of an item.
+        if array not in _CITED_ARRAYS or (array in ("keywords", "hands") and not _holds_tables(children)):
+            continue
+        if children != [] and not _holds_tables(children):
+            raise PackError(file, f"{title_of(table)}.{array}".lstrip("."), "must be an array of tables")
+        for position, child in enumerate(children, start=1):
+            child.update(citation | child)
+            if array in _NAMED_ARRAYS:
+                if not title_of(child):
+                    raise PackError(file, f"{array}[{position}]", "needs a name, or an item if it is a line")
+                child["file"] = file
+            elif rule and array != "hands":
+                child["rule"] = rule
+            _hand_down(child, file, title_of(child) if array in ("rules", "abilities", "items") else "")
+
+
+def _holds_tables(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(child, dict) for child in value)

@@ -1,0 +1,116 @@
+"""Checking that every name a pack uses is one that it defines. A misspelt selector would match nothing."""
+
+from collections.abc import Collection, Iterator
+
+from pydantic import BaseModel
+
+from armoury.edition import BORROWED, Edition, hands_trait, option_trait
+from armoury.names import did_you_mean, fold
+from armoury.packs.read import HEADER_FILE
+from armoury.packs.source import PackError
+from armoury.schema.base import Named, Selector
+from armoury.schema.effects import ChangeProfile, HandPool
+from armoury.schema.lists import Entry, Item, Line
+
+_KEYWORD_FIELDS = ("keywords", "gain", "lose", "implies", "stipulations", "keyword")
+_PRICE_FIELDS = ("cost", "price", "budget", "spent", "costs_over", "costs_at_least")
+
+# What kind of thing a name must be, the names of that kind, and the name in question.
+Reference = tuple[str, Collection[str], str]
+
+
+def check_references(edition: Edition) -> None:
+    vocabulary = _Vocabulary(edition)
+    header_file = f"{edition.packs[0].key}/{HEADER_FILE}"
+    vocabulary.check(edition.ruleset, header_file, "ruleset")
+    arrays = {"keywords": edition.keywords, "items": edition.items.values(), "rules": edition.rules}
+    for array, tables in arrays.items():
+        for table in tables:
+            vocabulary.check(table, header_file, f"{array}[{table.name}]")
+    _check_distinct(edition.items.values(), "items")
+    _check_distinct(edition.lists.values(), "")
+    for faction_list in edition.lists.values():
+        vocabulary.check(faction_list, faction_list.file, "")
+        _check_distinct(faction_list.entries, "entries")
+
+
+def _check_distinct(tables: Collection[Named], array: str) -> None:
+    owners: dict[str, str] = {}
+    for table in tables:
+        for name in (table.name, table.key, *table.aliases):
+            owner = owners.setdefault(fold(name), table.name)
+            if owner != table.name:
+                raise PackError(table.file, f"{array}[{table.name}]", f"'{name}' already names '{owner}'")
+
+
+class _Vocabulary:
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+        ruleset, lists = edition.ruleset, edition.lists.values()
+        entries = [entry for faction_list in lists for entry in faction_list.entries]
+        self.entries = {entry.name for entry in entries}
+        self.factions = {faction_list.faction for faction_list in lists}
+        self.keywords = {keyword.name for keyword in edition.keywords}
+        self.currencies = {currency.key for currency in ruleset.currencies}
+        self.characteristics = {characteristic.key for characteristic in ruleset.characteristics}
+        self.traits = {
+            BORROWED,
+            *self.entries,
+            *self.keywords,
+            *edition.items,
+            *map(hands_trait, (1, 2)),
+            *(tag for table in (*entries, *edition.items.values()) for tag in table.tags),
+            *(trait for category in ruleset.categories for trait in (category.name, *category.tags)),
+        }
+        for faction_list in lists:
+            self.traits.update(line.section for line in (*faction_list.armoury, *faction_list.upgrades))
+            for option in faction_list.options:
+                self.traits.update(option_trait(option.name, choice) for choice in option.choices)
+
+    def check(self, table: BaseModel, file: str, path: str) -> None:
+        file = getattr(table, "file", "") or file
+        for field in type(table).model_fields:
+            value, key = getattr(table, field), f"{path}.{field}".lstrip(".")
+            for kind, known, name in self._references(table, field):
+                if name not in known:
+                    raise PackError(file, key, f"there is no {kind} '{name}'{did_you_mean(name, known)}")
+            if isinstance(value, BaseModel):
+                self.check(value, file, key)
+            elif isinstance(value, tuple):
+                for position, child in enumerate(value, start=1):
+                    if isinstance(child, BaseModel):
+                        title = getattr(child, "name", None) or getattr(child, "item", position)
+                        self.check(child, file, f"{key}[{title}]")
+        if isinstance(table, Entry) and (missing := self.characteristics - table.profile.keys()):
+            raise PackError(file, f"{path}.profile", f"lacks '{min(missing)}'")
+
+    def _references(self, table: BaseModel, field: str) -> Iterator[Reference]:
+        value = getattr(table, field)
+        if not value or isinstance(value, BaseModel | int):
+            return
+        kind, known = self._expected(table, field)
+        for name in ([value] if isinstance(value, str) else value) if kind else ():
+            # A keyword may carry a value, as in AUTOMATIC 2.
+            if kind not in ("keyword", "name") or not self.edition.keyword(name):
+                yield kind, known, name
+
+    def _expected(self, table: BaseModel, field: str) -> tuple[str, Collection[str]]:
+        edition = self.edition
+        if isinstance(table, Selector) and field in ("any", "all", "none"):
+            return "name", self.traits
+        if isinstance(table, Entry | ChangeProfile) and field in ("profile", "set", "add", "at_least"):
+            return "characteristic", self.characteristics
+        if isinstance(table, Entry | Item | Line) and field in ("kit", "includes", "item", "replaces"):
+            return "item", edition.items
+        if field in _KEYWORD_FIELDS or (isinstance(table, HandPool) and field == "combo"):
+            return "keyword", self.keywords
+        if field in _PRICE_FIELDS:
+            return "currency", self.currencies
+        return {
+            "book": ("book", edition.books.keys()),
+            "category": ("category", edition.categories.keys()),
+            "borrows": ("faction", self.factions),
+            "hired_by": ("faction", self.factions),
+            "counts_as": ("entry", self.entries),
+            "starts_with": ("entry", self.entries),
+        }.get(field, ("", ()))

@@ -1,0 +1,97 @@
+"""The constraints of the rule vocabulary: what makes a list illegal. docs/packs.md has examples."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from armoury.schema.base import EVERYTHING, Cited, Count, Price, Selector, Table
+
+
+class Condition(Table):
+    """A statement about the whole warband. Every part that is given must hold."""
+
+    has: Selector | None = None
+    lacks: Selector | None = None
+    spent: Price | None = None
+    # Which models `spent` leaves out.
+    besides: Selector | None = None
+    besides_cheapest: Selector | None = None
+    besides_bearer: bool = False
+
+
+class BaseConstraint(Cited):
+    models: Selector = EVERYTHING
+    when: Condition | None = None
+    unless: Condition | None = None
+    why: str = ""
+    advice: bool = False
+    rule: str = ""
+
+
+class Bounded(BaseConstraint):
+    min: Count = 0
+    max: Count | None = None
+
+
+class CountModels(Bounded):
+    """How many such models the warband has: fixed bounds, or one for every `per` of another kind."""
+
+    count: Selector
+    max_of: Selector | None = None
+    per: int = Field(default=1, ge=1)
+    strictly_fewer: bool = False
+
+
+class CountKit(Bounded):
+    """How much such kit the warband has."""
+
+    count_kit: Selector
+    with_fixed: bool = False
+
+
+class Carries(Bounded):
+    """How much such kit one model has, its fixed kit included."""
+
+    carries: Selector
+    measure: Literal["copies", "kinds", "hands", "each"] = "copies"
+
+
+class Requires(BaseConstraint):
+    requires: Selector
+
+
+class Forbids(BaseConstraint):
+    forbids: Selector
+
+
+class TakesOnly(BaseConstraint):
+    """The only battlekit that a model may buy. Upgrades are not battlekit."""
+
+    takes_only: Selector
+
+
+class PriceFloor(BaseConstraint):
+    costs_at_least: Price
+
+
+CONSTRAINT_VERBS = ("count", "count_kit", "carries", "requires", "forbids", "takes_only", "costs_at_least")
+
+
+def constraint_verb(table: Any) -> str | None:
+    return next((verb for verb in CONSTRAINT_VERBS if isinstance(table, dict) and verb in table), None)
+
+
+Constraint = Annotated[
+    Annotated[CountModels, Tag("count")]
+    | Annotated[CountKit, Tag("count_kit")]
+    | Annotated[Carries, Tag("carries")]
+    | Annotated[Requires, Tag("requires")]
+    | Annotated[Forbids, Tag("forbids")]
+    | Annotated[TakesOnly, Tag("takes_only")]
+    | Annotated[PriceFloor, Tag("costs_at_least")],
+    Discriminator(
+        constraint_verb,
+        custom_error_type="constraint",
+        custom_error_message=f"a constraint needs one of these keys: {', '.join(CONSTRAINT_VERBS)}",
+    ),
+]

@@ -1,0 +1,121 @@
+"""The effects of the rule vocabulary: what changes a profile, price or limit. docs/packs.md has examples."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Field, StrictInt, Tag
+
+from armoury.schema.base import EVERYTHING, Cited, Count, Names, Price, Selector, Table
+from armoury.schema.constraints import Condition
+
+
+class BaseEffect(Cited):
+    models: Selector = EVERYTHING
+    rule: str = ""
+
+
+class ChangeProfile(BaseEffect):
+    gain: Names = ()
+    lose: Names = ()
+    set: dict[str, str] = {}
+    add: dict[str, StrictInt] = {}
+    at_least: dict[str, str] = {}
+
+
+class ChangeKit(BaseEffect):
+    kit: Selector
+    gain: Names = ()
+    lose: Names = ()
+    add_range: StrictInt = 0
+
+
+class ChangePrice(BaseEffect):
+    """Reprices the matching kit or, without `kit`, the model itself. A fraction rounds up."""
+
+    kit: Selector | None = None
+    price: Price | None = None
+    price_times: float = Field(default=1, ge=0)
+    copies: Literal["all", "first in warband", "later on model"] = "all"
+
+
+class RaiseLimit(BaseEffect):
+    limit_plus: StrictInt
+    kit: Selector
+    when: Condition | None = None
+
+
+class RaiseMax(BaseEffect):
+    max_plus: StrictInt
+    when: Condition | None = None
+
+
+class Borrows(BaseEffect):
+    """Opens other factions' armouries to the model, for `count` items on their home terms."""
+
+    borrows: Names
+    kit: Selector = EVERYTHING
+    count: Count = 1
+
+
+class Fireteams(BaseEffect):
+    """Allows fireteams. On an entry or item, each is the bearer and one of `members`."""
+
+    fireteams: Count
+    members: Selector = EVERYTHING
+
+
+class OneHanded(Table):
+    """Lets up to `count` 2-handed weapons take one hand each."""
+
+    count: Count = 1
+    models: Selector = EVERYTHING
+    kit: Selector = EVERYTHING
+
+
+class HandPool(Cited):
+    """A set of hands, and the kit that competes for them."""
+
+    name: str
+    size: Count
+    weapons: Selector
+    # Kit that is not one of these weapons and still takes one hand.
+    fillers: Selector = Selector(any=())
+    # A filler takes no hand beside a 2-handed weapon when both have this stipulation.
+    combo: str = ""
+    one_handed: OneHanded | None = None
+    only_with: Selector | None = None
+    replaces: Names = ()
+
+
+class ChangeHands(BaseEffect):
+    """Each pool takes the place of the pool with its name, and of those that it `replaces`."""
+
+    hands: tuple[HandPool, ...]
+
+
+_KINDS = {
+    "limit_plus": "limit",
+    "max_plus": "max",
+    "price": "price",
+    "price_times": "price",
+    "borrows": "borrows",
+    "fireteams": "fireteams",
+    "hands": "hands",
+    "kit": "kit",
+}
+
+
+def _effect_kind(table: Any) -> str:
+    return next((kind for key, kind in _KINDS.items() if isinstance(table, dict) and key in table), "profile")
+
+
+Effect = Annotated[
+    Annotated[ChangeProfile, Tag("profile")]
+    | Annotated[ChangeKit, Tag("kit")]
+    | Annotated[ChangePrice, Tag("price")]
+    | Annotated[RaiseLimit, Tag("limit")]
+    | Annotated[RaiseMax, Tag("max")]
+    | Annotated[Borrows, Tag("borrows")]
+    | Annotated[Fireteams, Tag("fireteams")]
+    | Annotated[ChangeHands, Tag("hands")],
+    Discriminator(_effect_kind),
+]

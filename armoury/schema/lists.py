@@ -1,0 +1,113 @@
+"""The tables of a faction list: items, armoury lines, entries, options and special rules."""
+
+from typing import Literal
+
+from armoury.names import slug
+from armoury.schema.base import EVERYTHING, Amendable, Count, Named, Names, Price, Selector, Table
+from armoury.schema.constraints import Constraint
+from armoury.schema.effects import Effect
+
+
+class Rule(Named):
+    """A special rule of a list, an ability of an entry, or a rule of an item."""
+
+    text: str
+    # On a list's rule, this also moves the reminder from the warband's rules to those models' blocks.
+    models: Selector | None = None
+    # Matters only while the list is built, so the printed sheet leaves it out.
+    building: bool = False
+    effects: tuple[Effect, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+
+
+class Mode(Table):
+    """A further profile of a weapon."""
+
+    name: str
+    range: str
+    keywords: Names = ()
+
+
+class Item(Named):
+    category: str
+    hands: Count | None = None
+    range: str = ""
+    keywords: Names = ()
+    modes: tuple[Mode, ...] = ()
+    stipulations: Names = ()
+    tags: Names = ()
+    includes: Names = ()
+    text: str = ""
+    rules: tuple[Rule, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+
+
+class Line(Amendable):
+    """The terms on which a list sells an item or upgrade."""
+
+    item: str
+    section: str = ""
+    aliases: Names = ()
+    cost: Price
+    limit: Count | None = None
+    limit_counts: Literal["copies", "models"] = "copies"
+    only: Selector | None = None
+    stipulations: Names = ()
+    hands: Count | None = None
+    replaces: Names = ()
+    note: str = ""
+
+
+class Entry(Named):
+    cost: Price
+    min: Count = 0
+    max: Count | None = None
+    profile: dict[str, str]
+    keywords: Names = ()
+    tags: Names = ()
+    counts_as: Names = ()
+    kit: Names = ()
+    # In our words: what it always has, and what it may buy.
+    battlekit: str = ""
+    note: str = ""
+    abilities: tuple[Rule, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+    hired_by: Names = ()
+    is_model: bool = True
+
+
+class Option(Named):
+    """A choice for the whole warband: one of `choices`, or one item of the armoury that it `borrows`."""
+
+    text: str
+    required: bool = False
+    choices: Names = ()
+    borrows: str = ""
+    kit: Selector = EVERYTHING
+    # How many copies of the borrowed item; "limit" leaves that to its home Limit.
+    copies: Count | Literal["limit"] = 1
+
+    @property
+    def choice_names(self) -> dict[str, str]:
+        return {slug(choice): choice for choice in self.choices}
+
+
+class FactionList(Named):
+    """A faction's list, or a variant's with its parent merged in."""
+
+    faction: str
+    summary: str
+    alignment: str = ""
+    budget: Price | None = None
+    # Recruited when a warband is created, where the list leaves the leader open.
+    starts_with: Names = ()
+    rules: tuple[Rule, ...] = ()
+    options: tuple[Option, ...] = ()
+    entries: tuple[Entry, ...] = ()
+    armoury: tuple[Line, ...] = ()
+    upgrades: tuple[Line, ...] = ()
+
+    @property
+    def is_variant(self) -> bool:
+        return self.name != self.faction

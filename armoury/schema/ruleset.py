@@ -1,0 +1,85 @@
+"""The tables that describe a game as a whole."""
+
+from pydantic import Field
+
+from armoury.schema.base import Cited, Count, Named, Names, Price, Selector, Table
+from armoury.schema.effects import HandPool
+
+
+class PackHeader(Table):
+    """The `[pack]` table: a ruleset, or a layer that `extends` one."""
+
+    key: str = Field(pattern=r"^[a-z0-9]+([.-][a-z0-9]+)*$", max_length=60)
+    name: str = Field(max_length=100)
+    summary: str
+    label: str = ""
+    extends: str = ""
+    default: bool = False
+    books: dict[str, str] = {}
+
+
+class Currency(Table):
+    key: str
+    one: str
+
+    def amount(self, number: int) -> str:
+        return f"{number} {self.one if number == 1 else self.key}"
+
+
+class Characteristic(Table):
+    key: str
+    name: str
+    signed: bool = False
+    lowest: int | None = None
+    on_card: bool = True
+
+
+class Category(Table):
+    key: str
+    name: str
+    tab: str
+    tags: Names = ()
+    # The bearer has the keywords of such kit.
+    confers_keywords: bool = False
+    is_upgrade: bool = False
+
+
+class Group(Table):
+    """A heading of the roster. A model stands under the first that matches it."""
+
+    name: str
+    models: Selector
+
+
+class FireteamRules(Cited):
+    keyword: str
+    size: Count
+
+
+class Ruleset(Cited):
+    game: str
+    currencies: tuple[Currency, ...] = Field(min_length=1)
+    budget: Price
+    characteristics: tuple[Characteristic, ...]
+    categories: tuple[Category, ...]
+    groups: tuple[Group, ...] = Field(min_length=1)
+    hands: tuple[HandPool, ...] = ()
+    fireteams: FireteamRules | None = None
+    # Models that a list's special rules do not change, unless a rule names their entry.
+    outside_list_rules: Selector = Selector(any=())
+
+
+class Keyword(Named):
+    text: str
+    # The printed forms that this entry explains, with * for a value. Without any, just its name.
+    matches: Names = ()
+    implies: Names = ()
+    # Only a label for other rules to refer to, so the printed glossary leaves it out.
+    tag: bool = False
+    stays_on_kit: bool = False
+
+
+class Ruling(Named):
+    """A place where a book is unclear, and the reading that Firestep takes."""
+
+    reading: str

@@ -1,0 +1,81 @@
+"""From the bytes of a file, as people save it, to text and JSON."""
+
+import codecs
+import json
+import re
+from typing import Any
+
+MAX_FILE_BYTES = 5 * 1024 * 1024
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_FENCE = re.compile(r"^```[^\n`{]*\n?(.*)```", re.DOTALL | re.MULTILINE)
+# Word processors and chat apps put these where JSON has plain spaces and quotes.
+_PLAIN_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
+_PLAIN_QUOTES = str.maketrans("“”„", '"""')
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])', re.DOTALL)
+
+
+class UnreadableError(Exception):
+    """A file cannot be read as a warband. The message names the cause."""
+
+
+class TooLargeError(UnreadableError):
+    def __init__(self) -> None:
+        super().__init__(f"the file is larger than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB")
+
+
+def decode_text(data: bytes) -> str:
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or json.detect_encoding(
+        data
+    )
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text[:1000].rstrip("\0"):
+        raise UnreadableError("this is not a text file; a roster file is JSON")
+    if not (text := text.translate(_PLAIN_SPACES).strip().rstrip("\0\x1a")):
+        raise UnreadableError("the file is empty")
+    return text
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return _loads(text)
+    except json.JSONDecodeError as error:
+        first_error = error
+    for attempt in (text, text.translate(_PLAIN_QUOTES)):
+        fenced = _FENCE.search(attempt[: attempt.rfind("```") + 3]) if attempt.count("```") == 2 else None
+        body = fenced.group(1) if fenced else attempt
+        try:
+            return _loads(_TRAILING_COMMA.sub(lambda match: match.group(1) or "", body))
+        except json.JSONDecodeError:
+            continue
+    where = f"line {first_error.lineno}, column {first_error.colno}"
+    raise UnreadableError(f"not a roster file: the JSON breaks at {where} ({first_error.msg.lower()})")
+
+
+def _loads(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, strict=False)
+    except RecursionError:
+        raise UnreadableError("not a roster file: the JSON is nested too deeply") from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        raise UnreadableError("not a roster file: it holds a number that is too long") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise UnreadableError(f"the field '{key[:80]}' is given twice, with different values")
+    return found

@@ -1,0 +1,29 @@
+"""The verdict on a file, as `firestep check --json` prints it and the API returns it."""
+
+from typing import Any
+
+from rosters.formats.roster_import import Imported
+from warbands.rules import Problem, Sheet
+
+
+def check_report(imported: Imported, sheet: Sheet) -> dict[str, Any]:
+    def lines(problems: list[Problem]) -> list[dict[str, Any]]:
+        found = [
+            {
+                "code": problem.code,
+                "model": imported.lines.get(problem.model or 0),
+                "message": problem.message,
+                "source": sheet.catalogue.edition.source(problem.cited),
+            }
+            for problem in problems
+        ]
+        # The models of one line with a `count` all have the same problems.
+        return list({tuple(line.values()): line for line in found}.values())
+
+    unread = [{"code": "unread", "model": None, "message": note, "source": ""} for note in imported.notes]
+    return {
+        "legal": sheet.legal,
+        "cost": sheet.cost,
+        "problems": lines(sheet.problems),
+        "notes": lines(sheet.notes) + unread,
+    }

@@ -1,0 +1,44 @@
+"""Building warbands for tests through the same functions that the app uses."""
+
+import json
+from pathlib import Path
+
+from armoury.packs.read import pack_folders, read_pack
+from armoury.shelf import Shelf
+from rosters.formats.roster_import import read_warband
+from warbands.rules import evaluate
+
+ROOT = Path(__file__).resolve().parents[1]
+CURRENT = "trench-crusade-1.0.2"
+PACKS = [read_pack(folder) for folder in pack_folders(ROOT / "fixtures")]
+SHELF = Shelf.of(PACKS)
+CASES = [
+    json.loads(line) | {"file": path.stem}
+    for path in sorted((ROOT / "tests" / "cases").glob("*.jsonl"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+]
+
+
+def model(entry, *kit, **fields):
+    return {"entry": entry, "kit": list(kit), **fields}
+
+
+def roster(*models, faction="New Antioch", **fields):
+    return {"format": "firestep/1", "ruleset": CURRENT, "faction": faction, "models": list(models), **fields}
+
+
+def imported(fields, shelf=SHELF):
+    return read_warband(json.dumps(fields).encode(), shelf)
+
+
+def sheet_of(fields, shelf=SHELF):
+    warband = imported(fields, shelf)
+    return evaluate(warband.catalogue, warband.document)
+
+
+def messages_of(sheet):
+    return [problem.message for problem in sheet.problems]
+
+
+def case_id(case):
+    return f"{case['file']}/{case['id']}"

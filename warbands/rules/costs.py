@@ -1,0 +1,27 @@
+"""Arithmetic on costs, which hold one amount per currency."""
+
+import math
+from collections.abc import Iterable
+
+from armoury.schema.base import Cost
+from armoury.schema.effects import ChangePrice
+
+
+def total(costs: Iterable[Cost]) -> Cost:
+    result: Cost = {}
+    for cost in costs:
+        for currency, amount in cost.items():
+            result[currency] = result.get(currency, 0) + amount
+    return result
+
+
+def difference(cost: Cost, other: Cost) -> Cost:
+    return {currency: cost.get(currency, 0) - other.get(currency, 0) for currency in cost | other}
+
+
+def reaches(cost: Cost, threshold: Cost) -> bool:
+    return all(cost.get(currency, 0) >= amount for currency, amount in threshold.items())
+
+
+def repriced(cost: Cost, effect: ChangePrice) -> Cost:
+    return {key: math.ceil(amount * effect.price_times) for key, amount in (effect.price or cost).items()}

@@ -1,0 +1,226 @@
+"""One entry with its kit, worked out: final keywords, profile, abilities and prices.
+
+A loadout knows no ids and no other model, so identical models share one, and the picker's trial purchases
+work out only the model that they change.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+from armoury.catalogue import Catalogue, Offer, Standing
+from armoury.edition import Edition, hands_trait
+from armoury.schema.base import Cost
+from armoury.schema.constraints import Constraint
+from armoury.schema.effects import BaseEffect, ChangeKit, ChangePrice, ChangeProfile, Effect
+from armoury.schema.lists import Entry, Rule
+from warbands.rules import costs
+from warbands.rules.characteristics import final_profile, plus
+
+EffectT = TypeVar("EffectT", bound=BaseEffect)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A piece of kit or an upgrade as this model has it."""
+
+    offer: Offer
+    # Its place in the model's bought kit; None for fixed kit.
+    position: int | None
+    keywords: tuple[str, ...]
+    range: str
+    cost: Cost
+    repriced_by: ChangePrice | None = None
+
+    @property
+    def name(self) -> str:
+        return self.offer.item.name
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.position is None
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        hands = self.offer.hands
+        return self.offer.labels.union(self.keywords, [hands_trait(hands)] if hands else [])
+
+
+@dataclass(frozen=True, eq=False)
+class Loadout:
+    catalogue: Catalogue
+    entry: Entry
+    standing: Standing
+    pieces: tuple[Piece, ...]
+    keywords: tuple[str, ...]
+    traits: frozenset[str]
+    # The entry's abilities, then the list's rules that single this model out.
+    abilities: tuple[Rule, ...]
+    # What the entry and its kit bring, apart from the effects of the list's rules.
+    own_effects: tuple[Effect, ...]
+    effects: tuple[Effect, ...]
+
+    @cached_property
+    def bought(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if not piece.is_fixed)
+
+    def effects_of(self, kind: type[EffectT]) -> list[EffectT]:
+        return _applying(self.effects, kind, self.traits)
+
+    @cached_property
+    def entry_cost(self) -> Cost:
+        cost = self.entry.cost
+        for effect in self.effects_of(ChangePrice):
+            if effect.kit is None and effect.copies == "all":
+                cost = costs.repriced(cost, effect)
+        return cost
+
+    @cached_property
+    def cost(self) -> Cost:
+        return costs.total([self.entry_cost, *(piece.cost for piece in self.bought)])
+
+    @cached_property
+    def first_copy_prices(self) -> list[ChangePrice]:
+        return [effect for effect in self.effects_of(ChangePrice) if effect.copies == "first in warband"]
+
+    @cached_property
+    def profile(self) -> dict[str, str]:
+        edition = self.catalogue.edition
+        fixed_effects = [effect for name in self.entry.kit for effect in edition.items[name].effects]
+        included = _applying(fixed_effects, ChangeProfile, self.traits)
+        columns = edition.ruleset.characteristics
+        return final_profile(columns, self.entry.profile, self.effects_of(ChangeProfile), included)
+
+    @cached_property
+    def own_constraints(self) -> tuple[tuple[Constraint, Piece | None], ...]:
+        """The constraints that the entry and its kit bring, each with the piece that brings it."""
+        rules = [rule for rule in self.entry.abilities if _concerns(rule, self.traits)]
+        found: list[tuple[Constraint, Piece | None]] = [
+            (constraint, None) for holder in (self.entry, *rules) for constraint in holder.constraints
+        ]
+        for piece in {piece.name: piece for piece in self.pieces}.values():
+            for holder in (piece.offer.item, *piece.offer.item.rules):
+                found += [(constraint, piece) for constraint in holder.constraints]
+        return tuple(found)
+
+
+@lru_cache(maxsize=4096)
+def loadout_of(
+    catalogue: Catalogue,
+    entry_key: str,
+    offer_keys: tuple[str, ...] = (),
+    choices: frozenset[str] = frozenset(),
+    in_fireteam: bool = False,
+) -> Loadout:
+    """`choices` are the warband's options, as traits that each of its models has."""
+    edition = catalogue.edition
+    entry, standing = catalogue.entry(entry_key)
+    pieces = _pieces(catalogue, entry, [catalogue.offer(key) for key in offer_keys])
+    labels = choices.union([entry.name], entry.counts_as, entry.tags, *_labels_from(pieces))
+
+    keywords = list(entry.keywords)
+    if in_fireteam and edition.ruleset.fireteams:
+        keywords.append(edition.ruleset.fireteams.keyword)
+    keywords += _conferred(edition, pieces)
+
+    # Keywords are gained on the strength of those printed or carried; all else sees the final ones.
+    traits = _with_keywords(edition, labels, keywords)
+    list_rules = _list_rules(catalogue, entry, traits)
+    changes = _applying(
+        [*_list_effects(list_rules, traits), *_own_effects(entry, pieces, traits)], ChangeProfile, traits
+    )
+    keywords = _changed(keywords, changes)
+    traits = _with_keywords(edition, labels, keywords)
+
+    own_effects = tuple(_own_effects(entry, pieces, traits))
+    effects = (*_list_effects(list_rules, traits), *own_effects)
+    pieces = [_changed_piece(piece, _applying(effects, ChangeKit, traits)) for piece in pieces]
+    pieces = _priced(pieces, _applying(effects, ChangePrice, traits))
+    singled_out = [rule for rule in list_rules if rule.models]
+    abilities = tuple(rule for rule in (*entry.abilities, *singled_out) if _concerns(rule, traits))
+    return Loadout(
+        catalogue, entry, standing, tuple(pieces), tuple(keywords), traits, abilities, own_effects, effects
+    )
+
+
+def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Piece]:
+    replaced = {name for offer in offers for name in offer.line.replaces}
+    fixed = [name for name in entry.kit if name not in replaced]
+    fixed += [name for offer in offers for name in offer.item.includes]
+    placed = [*((None, catalogue.fixed(name)) for name in fixed), *enumerate(offers)]
+    return [
+        Piece(offer, position, offer.item.keywords, offer.item.range, offer.line.cost)
+        for position, offer in placed
+    ]
+
+
+def _labels_from(pieces: list[Piece]) -> Iterator[tuple[str, ...]]:
+    return ((piece.name, *piece.offer.item.tags) for piece in pieces)
+
+
+def _conferred(edition: Edition, pieces: list[Piece]) -> Iterator[str]:
+    for piece in pieces:
+        # The keywords of anything that attacks belong to its attacks.
+        if piece.offer.category.confers_keywords and not piece.range:
+            for printed in piece.keywords:
+                keyword = edition.keyword(printed)
+                if keyword and not keyword.stays_on_kit:
+                    yield printed
+
+
+def _with_keywords(edition: Edition, labels: frozenset[str], keywords: list[str]) -> frozenset[str]:
+    known = filter(None, map(edition.keyword, keywords))
+    return labels.union(keywords, *(keyword.implies for keyword in known))
+
+
+def _list_rules(catalogue: Catalogue, entry: Entry, traits: frozenset[str]) -> list[Rule]:
+    rules = catalogue.list.rules
+    if catalogue.edition.ruleset.outside_list_rules.matches(traits):
+        rules = tuple(rule for rule in rules if rule.models and entry.name in rule.models.terms)
+    return [*catalogue.edition.rules, *rules]
+
+
+def _concerns(rule: Rule, traits: frozenset[str]) -> bool:
+    return rule.models is None or rule.models.matches(traits)
+
+
+def _list_effects(rules: Iterable[Rule], traits: frozenset[str]) -> Iterator[Effect]:
+    return (effect for rule in rules if _concerns(rule, traits) for effect in rule.effects)
+
+
+def _own_effects(entry: Entry, pieces: list[Piece], traits: frozenset[str]) -> Iterator[Effect]:
+    yield from _list_effects(entry.abilities, traits)
+    for piece in sorted(pieces, key=lambda piece: piece.name):
+        yield from piece.offer.item.effects
+        yield from _list_effects(piece.offer.item.rules, traits)
+
+
+def _applying(effects: Iterable[Effect], kind: type[EffectT], traits: frozenset[str]) -> list[EffectT]:
+    return [effect for effect in effects if type(effect) is kind and effect.models.matches(traits)]
+
+
+def _changed(keywords: Iterable[str], changes: list[ChangeProfile] | list[ChangeKit]) -> list[str]:
+    lost = {keyword for change in changes for keyword in change.lose}
+    gained = [keyword for change in changes for keyword in change.gain]
+    return [keyword for keyword in dict.fromkeys([*keywords, *gained]) if keyword not in lost]
+
+
+def _changed_piece(piece: Piece, effects: list[ChangeKit]) -> Piece:
+    changes = [effect for effect in effects if effect.kit.matches(piece.traits, piece.cost)]
+    if not changes:
+        return piece
+    further = sum(change.add_range for change in changes)
+    return replace(piece, keywords=tuple(_changed(piece.keywords, changes)), range=plus(piece.range, further))
+
+
+def _priced(pieces: list[Piece], effects: list[ChangePrice]) -> list[Piece]:
+    priced, seen = [], set()
+    for piece in pieces:
+        for effect in effects if not piece.is_fixed else ():
+            is_due = effect.copies == "all" or (effect.copies == "later on model" and piece.name in seen)
+            if is_due and effect.kit and effect.kit.matches(piece.traits, piece.cost):
+                piece = replace(piece, cost=costs.repriced(piece.cost, effect), repriced_by=effect)
+        seen.add(piece.name)
+        priced.append(piece)
+    return priced

@@ -1,0 +1,210 @@
+"""The problems that can be seen from one model alone."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from armoury.names import joined, with_article
+from armoury.schema.constraints import BaseConstraint, Carries, Constraint, Forbids, Requires, TakesOnly
+from armoury.schema.lists import Line
+from warbands.rules.hands import count_hands
+from warbands.rules.loadout import Loadout, Piece
+from warbands.rules.sheet import Problem
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A problem of a loadout, before it is known which model has it or whether its condition holds."""
+
+    problem: Problem
+    pieces: tuple[Piece, ...] = ()
+    constraint: BaseConstraint | None = None
+
+
+def breach(constraint: BaseConstraint, code: str, message: str, brief: str, subject: str) -> Problem:
+    """A problem that gives the constraint's own reason, or else the name of the rule that it belongs to."""
+    if constraint.why:
+        message, brief = f"{message}: {constraint.why}", constraint.why[0].upper() + constraint.why[1:]
+    elif constraint.rule and constraint.rule not in message:
+        message += f" ({constraint.rule})"
+    return Problem(code, message, constraint, brief, subject, advice=constraint.advice)
+
+
+def constraints_on(loadout: Loadout) -> Iterator[tuple[Constraint, Piece | None]]:
+    catalogue, traits = loadout.catalogue, loadout.traits
+    rules = (*catalogue.edition.rules, *catalogue.list.rules)
+    concerning = [
+        rule for rule in rules if rule.constraints and (not rule.models or rule.models.matches(traits))
+    ]
+    general = [(constraint, None) for rule in concerning for constraint in rule.constraints]
+    return (pair for pair in (*loadout.own_constraints, *general) if pair[0].models.matches(traits))
+
+
+@lru_cache(maxsize=4096)
+def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
+    faults = [*_standing(loadout)]
+    for piece in loadout.bought:
+        faults += _terms(loadout, piece)
+    for constraint, cause in constraints_on(loadout):
+        faults += _constraint(loadout, constraint, cause)
+    faults += _hands(loadout)
+    return tuple(
+        {
+            (fault.problem.identity, fault.constraint and id(fault.constraint)): fault for fault in faults
+        }.values()
+    )
+
+
+def _standing(loadout: Loadout) -> Iterator[Fault]:
+    catalogue, name = loadout.catalogue, loadout.entry.name
+    if loadout.standing == "retired":
+        yield Fault(
+            Problem(
+                "retired", f"{catalogue.edition.name} has no {name}", catalogue.list, "Not in these rules"
+            )
+        )
+    elif loadout.standing == "foreign":
+        message = f"{catalogue.list.name} cannot recruit {with_article(name)}"
+        yield Fault(Problem("not-in-list", message, loadout.entry, "Not in this list"))
+
+
+def _terms(loadout: Loadout, piece: Piece) -> Iterator[Fault]:
+    """What the armoury line itself has against this model buying it."""
+    catalogue, line, name = loadout.catalogue, piece.offer.line, piece.name
+    if piece.offer.standing == "retired":
+        problem = Problem(
+            "retired", f"{catalogue.edition.name} has no {name}", catalogue.list, "Not in these rules"
+        )
+    elif piece.offer.standing == "foreign":
+        message = f"{name} is not in the armoury of {catalogue.list.name}"
+        problem = Problem("not-in-list", message, catalogue.list, "Not in this armoury")
+    elif line.limit == 0:
+        message = f"{catalogue.list.name} cannot take {name}"
+        problem = Problem("banned", message, line.cite("limit"), "Not allowed in this list")
+    elif line.only and not line.only.matches(loadout.traits):
+        problem = _not_for(loadout, name, line)
+    elif any(other.is_fixed and other.name == name for other in loadout.pieces):
+        message = f"{loadout.entry.name} already has {name} as fixed kit"
+        problem = Problem("fixed-kit", message, loadout.entry, "Already in its fixed kit")
+    else:
+        return
+    yield Fault(replace(problem, subject=piece.offer.key), (piece,))
+
+
+def _not_for(loadout: Loadout, name: str, line: Line) -> Problem:
+    assert line.only
+    missing = [term for term in line.only.all if term not in loadout.traits]
+    if missing and not line.only.label and line.only.matches(loadout.traits.union(missing)):
+        message, brief = (
+            f"{name} on {with_article(loadout.entry.name)} needs {joined(missing)}",
+            f"Needs {joined(missing)}",
+        )
+    else:
+        message = f"{name} is for {line.only} only, not for {with_article(loadout.entry.name)}"
+        brief = f"{line.only} only"
+    return Problem("only-for", message, line.cite("only"), brief[0].upper() + brief[1:])
+
+
+def _constraint(loadout: Loadout, constraint: Constraint, cause: Piece | None) -> Iterator[Fault]:
+    who = loadout.entry.name
+    match constraint:
+        case Forbids():
+            for piece in loadout.bought:
+                if piece is not cause and constraint.forbids.matches(piece.traits, piece.cost):
+                    yield _forbidden(who, constraint, piece, cause)
+        case TakesOnly():
+            for piece in loadout.bought:
+                is_exempt = piece is cause or piece.offer.category.is_upgrade
+                if not is_exempt and not constraint.takes_only.matches(piece.traits, piece.cost):
+                    yield _forbidden(who, constraint, piece, cause)
+        case Requires():
+            if not any(constraint.requires.matches(piece.traits, piece.cost) for piece in loadout.pieces):
+                wanted = str(constraint.requires)
+                message = (
+                    f"{cause.name} on {with_article(who)} needs {wanted}"
+                    if cause
+                    else f"{who} needs {wanted}"
+                )
+                problem = breach(constraint, "requires", message, f"Needs {wanted}", message)
+                yield Fault(replace(problem, unfinished=not cause), (cause,) if cause else (), constraint)
+        case Carries():
+            yield from _carried(loadout, constraint)
+
+
+def _forbidden(who: str, constraint: BaseConstraint, piece: Piece, cause: Piece | None) -> Fault:
+    if cause:
+        message, brief = (
+            f"{who} cannot have {piece.name} with {cause.name}",
+            f"{piece.name} cannot go with {cause.name}",
+        )
+    else:
+        message, brief = f"{who} cannot take {piece.name}", f"Not for {with_article(who)}"
+    problem = breach(constraint, "excludes" if cause else "forbidden", message, brief, message)
+    return Fault(problem, (piece, cause) if cause else (piece,), constraint)
+
+
+def _carried(loadout: Loadout, constraint: Carries) -> Iterator[Fault]:
+    who, kind = loadout.entry.name, str(constraint.carries)
+    pieces = [piece for piece in loadout.pieces if constraint.carries.matches(piece.traits, piece.cost)]
+    if constraint.measure == "each":
+        copies = Counter(piece.name for piece in pieces if not piece.is_fixed)
+        for name, count in copies.items():
+            if constraint.max is not None and count > constraint.max:
+                message = f"{who} has {count} × {name}, and may have {constraint.max}"
+                problem = breach(
+                    constraint, "duplicate", message, f"At most {constraint.max} per model", name
+                )
+                duplicates = tuple(piece for piece in pieces if piece.name == name)
+                yield Fault(replace(problem, excess=count), duplicates, constraint)
+        return
+
+    count = _measure(pieces, constraint)
+    if count < constraint.min:
+        wanted = (
+            f"{constraint.min} hands of {kind}"
+            if constraint.measure == "hands"
+            else f"{constraint.min} × {kind}"
+        )
+        problem = breach(constraint, "too-few", f"{who} needs {wanted}", f"Needs {wanted}", kind)
+        yield Fault(replace(problem, excess=constraint.min - count, unfinished=True), (), constraint)
+    elif constraint.max is not None and count > constraint.max and _any_bought(pieces):
+        most = f"at most {constraint.max} {'type of' if constraint.measure == 'kinds' else '×'} {kind}"
+        message = f"{who} has {_names(pieces)}"
+        message += "" if constraint.why else f", and may have {most}"
+        problem = breach(constraint, "too-many", message, most[0].upper() + most[1:], kind)
+        yield Fault(replace(problem, excess=count), tuple(pieces), constraint)
+
+
+def _measure(pieces: list[Piece], constraint: Carries) -> int:
+    if constraint.measure == "hands":
+        return sum(piece.offer.hands or 0 for piece in pieces)
+    return len({piece.name for piece in pieces} if constraint.measure == "kinds" else pieces)
+
+
+def _hands(loadout: Loadout) -> Iterator[Fault]:
+    for hands in count_hands(loadout):
+        pool = hands.pool
+        if hands.used > pool.size and _any_bought(hands.pieces):
+            remarks = "".join(f"; {remark}" for remark in hands.remarks)
+            cause = next(
+                (p for p in hands.pieces if pool.only_with and pool.only_with.matches(p.traits)), None
+            )
+            if cause:
+                kind, remarks = "hands", f"; {cause.name} is {pool.only_with}"
+            else:
+                kind = f"{pool.name} hands"
+            message = f"{loadout.entry.name} needs {hands.used} {kind} for {_names(hands.pieces)}"
+            message += f", and has {pool.size}{remarks}"
+            brief = f"Needs {hands.used} of {pool.size} {kind}{remarks}"
+            yield Fault(Problem("hands", message, pool, brief, pool.name, hands.used), hands.pieces)
+
+
+def _any_bought(pieces: Iterable[Piece]) -> bool:
+    """Fixed kit is legal as the book gives it, however much of it there is."""
+    return any(not piece.is_fixed for piece in pieces)
+
+
+def _names(pieces: Iterable[Piece]) -> str:
+    counts = Counter(piece.name for piece in pieces)
+    return joined(name if count == 1 else f"{count} × {name}" for name, count in counts.items())

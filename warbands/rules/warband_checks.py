@@ -1,0 +1,137 @@
+"""The problems that need the whole warband in view: budgets, counts and Limits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from armoury.names import with_article
+from armoury.schema.constraints import CountKit, CountModels, PriceFloor
+from warbands.rules import costs
+from warbands.rules.conditions import in_force
+from warbands.rules.loadout import Loadout, Piece
+from warbands.rules.model_checks import breach, constraints_on
+from warbands.rules.sheet import Problem, Sheet, SheetModel
+
+
+def copy_ids(purchases: list[tuple[SheetModel, Piece]]) -> tuple[int, ...]:
+    return tuple(copy for model, piece in purchases if (copy := model.copy_id(piece)) is not None)
+
+
+def check_budget(sheet: Sheet) -> Iterator[Problem]:
+    for currency in sheet.catalogue.edition.ruleset.currencies:
+        spent, budget = sheet.cost[currency.key], sheet.document.budget.get(currency.key, 0)
+        if (over := spent - budget) > 0:
+            message = f"{currency.amount(spent)} spent, {over} over the budget of {budget}"
+            brief = f"{currency.amount(over)} over budget"
+            yield Problem("over-budget", message, sheet.catalogue.list, brief, currency.key, over)
+
+
+def check_entries(sheet: Sheet) -> Iterator[Problem]:
+    for key, entry in sheet.catalogue.entries.items():
+        models = sheet.recruits.get(key, ())
+        if not models and not entry.min:
+            continue
+        count, most, name = len(models), sheet.maximum(entry), entry.name
+        if count < entry.min:
+            wanted = (
+                with_article(name) if entry.min == 1 else f"at least {entry.min} × {name}, and has {count}"
+            )
+            message = f"The warband needs {wanted}"
+            yield Problem(
+                "too-few", message, entry.cite("min"), message, key, entry.min - count, unfinished=True
+            )
+        elif most is not None and count > most:
+            if most:
+                message, brief = f"The warband has {count} × {name}, and may have {most}", f"At most {most}"
+            else:
+                message = f"{sheet.catalogue.list.name} cannot recruit {with_article(name)}"
+                brief = "Cannot be recruited in this list"
+            culprits = tuple(model.id for model in models[most:])
+            message += f": {entry.note}" if entry.note else ""
+            yield Problem("too-many", message, entry.cite("max"), brief, key, count, culprits=culprits)
+
+
+def check_limits(sheet: Sheet) -> Iterator[Problem]:
+    for key, purchases in sheet.purchases.items():
+        offer = purchases[0][1].offer
+        limit = sheet.limit(offer)
+        if limit and (taken := sheet.taken(offer)) > limit:
+            unit = " models with it" if offer.line.limit_counts == "models" else ""
+            message = f"{offer.item.name} has Limit {limit}, and the warband has {taken}{unit}"
+            cited, brief = offer.line.cite("limit"), f"Limit {limit} is used up"
+            yield Problem("limit", message, cited, brief, key, taken, culprits=copy_ids(purchases))
+
+
+@lru_cache(maxsize=4096)
+def _wider_constraints(loadout: Loadout) -> tuple[list[CountModels | CountKit], list[PriceFloor]]:
+    """Of a loadout's constraints, those that look at other models, or at prices that depend on them."""
+    counts = [found for found, _ in loadout.own_constraints if isinstance(found, CountModels | CountKit)]
+    return counts, [found for found, _ in constraints_on(loadout) if isinstance(found, PriceFloor)]
+
+
+def check_constraints(sheet: Sheet) -> Iterator[Problem]:
+    rules = (*sheet.catalogue.edition.rules, *sheet.catalogue.list.rules)
+    counts = [found for rule in rules for found in rule.constraints if type(found) in (CountModels, CountKit)]
+    for model in sheet.models:
+        own_counts, floors = _wider_constraints(model.loadout)
+        counts += [constraint for constraint in own_counts if constraint not in counts]
+        for floor in floors:
+            yield from _floor(sheet, model, floor)
+    for constraint in counts:
+        if type(constraint) is CountModels and in_force(constraint, sheet):
+            yield from _count_models(sheet, constraint)
+        elif type(constraint) is CountKit and in_force(constraint, sheet):
+            yield from _count_kit(sheet, constraint)
+
+
+def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Problem]:
+    if not costs.reaches(model.cost, floor.costs_at_least) and in_force(floor, sheet, model):
+        price_text = sheet.catalogue.edition.price_text
+        least = price_text(floor.costs_at_least)
+        message = f"{model.entry.name} costs {price_text(model.cost)} with its kit, and must cost {least}"
+        problem = breach(floor, "price-floor", message, f"Must cost {least} with its kit", least)
+        yield replace(problem, model=model.id, unfinished=True)
+
+
+def _count_models(sheet: Sheet, constraint: CountModels) -> Iterator[Problem]:
+    ids = [model.id for model in sheet.models if constraint.count.matches(model.loadout.traits)]
+    if constraint.max_of is None:
+        yield from _bounds(constraint, str(constraint.count), len(ids), ids)
+        return
+    others = sum(constraint.max_of.matches(model.loadout.traits) for model in sheet.models)
+    most = max(0, (others - constraint.strictly_fewer) // constraint.per)
+    if len(ids) > most:
+        kind = str(constraint.count)
+        message = (
+            f"The warband has {len(ids)} × {kind} beside {others} × {constraint.max_of}, and may have {most}"
+        )
+        problem = breach(constraint, "ratio", message, f"Needs more of {constraint.max_of}", kind)
+        yield replace(problem, excess=len(ids) - most, culprits=tuple(ids[most:]))
+
+
+def _count_kit(sheet: Sheet, constraint: CountKit) -> Iterator[Problem]:
+    found = [
+        (model, piece)
+        for model in sheet.models
+        if constraint.models.matches(model.loadout.traits)
+        for piece in (model.pieces if constraint.with_fixed else model.loadout.bought)
+        if constraint.count_kit.matches(piece.traits, piece.cost)
+    ]
+    ids = [model.copy_id(piece) or model.id for model, piece in found]
+    yield from _bounds(constraint, str(constraint.count_kit), len(found), ids)
+
+
+def _bounds(constraint: CountModels | CountKit, kind: str, count: int, ids: list[int]) -> Iterator[Problem]:
+    if count < constraint.min:
+        wanted = (
+            with_article(kind)
+            if constraint.min == 1
+            else f"at least {constraint.min} × {kind}, and has {count}"
+        )
+        problem = breach(constraint, "too-few", f"The warband needs {wanted}", f"Needs {wanted}", kind)
+        yield replace(problem, excess=constraint.min - count, unfinished=True)
+    elif constraint.max is not None and count > constraint.max:
+        message = f"The warband has {count} × {kind}, and may have {constraint.max or 'none'}"
+        brief = f"At most {constraint.max} × {kind}" if constraint.max else f"No {kind} in this list"
+        problem = breach(constraint, "too-many", message, brief, kind)
+        yield replace(problem, excess=count, culprits=tuple(ids[constraint.max :]))

@@ -1,0 +1,15 @@
+"""Tidying the names and notes that players type."""
+
+import re
+import unicodedata
+
+# Control characters, lone surrogates, and marks that would reverse the text around a name.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def clean_line(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)).split())
+
+
+def clean_notes(text: str) -> str:
+    return "\n".join(clean_line(line) for line in text.splitlines()).strip()
