@@ -24,7 +24,9 @@ class PackAdmin(ReadOnlyAdmin):
     list_display = ["key", "digest", "is_current", "installed_at"]
 
 
-@admin.register(models.Faction, models.Item, models.Keyword, models.Option, models.Rule, models.Ruling)
+@admin.register(
+    models.Faction, models.Item, models.Keyword, models.Option, models.Rule, models.Ruling, models.Starter
+)
 class NamedRowAdmin(ReadOnlyAdmin):
     list_display = ["name", "page", "pack"]
     list_filter = ["pack"]

@@ -110,9 +110,8 @@ class Catalogue:
         offers += [self._offer(line) for line in self.list.armoury]
         lenders = [option.borrows for option in self.list.options if option.borrows]
         rules = [*self.list.rules, *(rule for entry in self.list.entries for rule in entry.abilities)]
-        effects = [
-            effect for holder in (*rules, *(offer.item for offer in offers)) for effect in holder.effects
-        ]
+        effects = [effect for rule in rules for effect in rule.effects]
+        effects += [effect for offer in offers for effect in offer.item.effects]
         lenders += [name for effect in effects if isinstance(effect, Borrows) for name in effect.borrows]
         for lender in dict.fromkeys(lenders):
             offers += [self._offer(line, lender=lender) for line in self.edition.factions[lender].armoury]

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from armoury.names import fold
 from armoury.schema.base import Cited, Cost, Named
-from armoury.schema.lists import Entry, FactionList, Item, Line, Rule
+from armoury.schema.lists import Entry, FactionList, Item, Line, Rule, Starter
 from armoury.schema.ruleset import Category, Keyword, PackHeader, Ruleset, Ruling
 
 NamedT = TypeVar("NamedT", bound=Named)
@@ -41,6 +41,7 @@ class Edition:
     items: dict[str, Item]  # by name, as packs refer to them
     rules: tuple[Rule, ...]
     rulings: tuple[Ruling, ...]
+    starters: dict[str, Starter]  # by the name of their list
     lists: dict[str, FactionList]  # by key
 
     @property
@@ -50,6 +51,11 @@ class Edition:
     @property
     def layers(self) -> tuple[str, ...]:
         return tuple(pack.key for pack in self.packs[1:])
+
+    @cached_property
+    def path(self) -> str:
+        """The edition in an address or on the command line: its packs' keys, joined by +."""
+        return "+".join(pack.key for pack in self.packs)
 
     @cached_property
     def name(self) -> str:

@@ -15,7 +15,7 @@ from armoury.shelf import Shelf
 
 
 def install_packs(root: Path) -> None:
-    """Make the packs under `root` current, storing each version not seen before. A bad pack changes nothing."""
+    """Make the packs under `root` current, storing each new version. A bad pack changes nothing."""
     folders = pack_folders(root)
     current = set(Pack.objects.filter(is_current=True).values_list("digest", flat=True))
     if current.issuperset(map(digest_of, folders)):
@@ -39,10 +39,10 @@ def current_shelf() -> Shelf:
 @lru_cache(maxsize=4)
 def _shelf(digests: tuple[str, ...]) -> Shelf:
     headers = Pack.objects.filter(digest__in=digests).values_list("digest", "header")
-    return Shelf({digest: PackHeader.model_validate(header) for digest, header in headers}, edition_at)
+    return Shelf({digest: PackHeader.model_validate(header) for digest, header in headers}, stored_edition)
 
 
 @lru_cache(maxsize=16)
-def edition_at(digests: tuple[str, ...]) -> Edition:
+def stored_edition(digests: tuple[str, ...]) -> Edition:
     """The edition made of these versions of a ruleset and its layers, current or not."""
     return assemble([load_pack(digest) for digest in digests])

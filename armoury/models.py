@@ -131,6 +131,10 @@ class Ruling(NamedRow):
     pass
 
 
+class Starter(NamedRow):
+    """A ready-made warband for the list with this name."""
+
+
 class Constraint(PackRow):
     """Something that a legal list must respect, beyond prices, Limits, maxima and who may buy what."""
 

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "&": " and "})
 _APOSTROPHES = re.compile(r"['’‘`´ʼ.]")
 _WORD = re.compile(r"[^\W_]+")
+LIKE_ENOUGH = 66
 
 
 def _words(name: str) -> list[str]:
@@ -33,6 +34,23 @@ def did_you_mean(name: str, known: Iterable[str], cutoff: int = 65) -> str:
     """The end of an error message that suggests the nearest known name, or nothing if none is near."""
     match = process.extractOne(name, sorted(known), scorer=fuzz.ratio, processor=fold, score_cutoff=cutoff)
     return f"; did you mean '{match[0]}'?" if match else ""
+
+
+def likeness(query: str, name: str) -> float:
+    """From 0 to 100: how well a query, perhaps misspelt or unfinished, matches some part of a name."""
+    wanted, found = fold(query), fold(name)
+    if not wanted:
+        return 0
+    whole = fuzz.ratio(wanted, found)
+    if wanted in found:
+        return 90 + 5 * found.startswith(wanted) + whole / 20
+    # A few letters resemble a part of almost anything.
+    part = fuzz.partial_ratio(wanted, found) if 4 <= len(wanted) <= len(found) else 0
+    return 0.9 * max(whole, part * 0.95)
+
+
+def resembles(query: str, name: str) -> bool:
+    return likeness(query, name) >= LIKE_ENOUGH
 
 
 def joined(names: Iterable[str], conjunction: str = "and") -> str:

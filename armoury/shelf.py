@@ -50,6 +50,20 @@ class Shelf:
             tuple(digests[header.key] for header in (base, *available) if header in (base, *chosen))
         )
 
+    def editions(self) -> list[tuple[str, str]]:
+        """The path and name of each ruleset alone, with each layer, and with all its layers."""
+        found = {}
+        for ruleset in self.rulesets:
+            layers = self.layers_of(ruleset.key)
+            for chosen in ([], *([layer] for layer in layers), layers):
+                packs = [ruleset, *chosen]
+                found["+".join(pack.key for pack in packs)] = " + ".join(pack.name for pack in packs)
+        return list(found.items())
+
+    def edition_at(self, path: str) -> Edition:
+        ruleset, *layers = path.split("+")
+        return self.edition(ruleset, layers)
+
     def catalogue(self, ruleset: str, layers: Sequence[str], list_key: str) -> Catalogue:
         edition = self.edition(ruleset, layers)
         if list_key not in edition.lists:
@@ -57,16 +71,14 @@ class Shelf:
         return catalogue_of(edition, list_key)
 
     def check(self) -> None:
-        """Raise a PackError unless each ruleset is sound alone, with each layer, and with all its layers."""
+        """Raise a PackError unless each of the `editions` is sound."""
         keys = [header.key for header in self.rulesets]
         for header in self.headers.values():
             if header.extends and header.extends not in keys:
                 cause = f"there is no ruleset '{header.extends}'{did_you_mean(header.extends, keys)}"
                 raise PackError(f"{header.key}/pack.toml", "pack.extends", cause)
-        for key in keys:
-            layers = tuple(layer.key for layer in self.layers_of(key))
-            for chosen in dict.fromkeys([(), *((layer,) for layer in layers), layers]):
-                check_references(self.edition(key, chosen))
+        for path, _ in self.editions():
+            check_references(self.edition_at(path))
 
 
 def _find(name: str, headers: list[PackHeader], refusal: str) -> PackHeader:

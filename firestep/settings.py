@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "armoury",
     "warbands",
+    "compendium",
     "rosters",
 ]
 
@@ -95,6 +96,9 @@ SESSION_COOKIE_AGE = 366 * 24 * 60 * 60
 SESSION_COOKIE_NAME = "firestep_session"
 CSRF_COOKIE_NAME = "firestep_csrf"
 CSRF_FAILURE_VIEW = "firestep.errors.csrf_failure"
+
+# Room for a pasted roster file of the largest size, so that it gets the same answer as an uploaded one.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -1,1 +1,15 @@
-urlpatterns = []
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import TemplateView
+
+urlpatterns = [
+    path("", include("warbands.urls")),
+    path("", include("compendium.urls")),
+    path("", include("rosters.urls")),
+    path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "firestep.errors.bad_request"
+handler403 = "firestep.errors.forbidden"
+handler404 = "firestep.errors.not_found"

@@ -30,6 +30,8 @@ class Model(Part):
     notes: str = ""
     kit: tuple[Copy, ...] = ()
     fireteam: int | None = None
+    # Neighbours with the same stack are identical, and are shown and edited as one.
+    stack: int | None = None
 
 
 class Choice(Part):

@@ -9,7 +9,7 @@ from armoury.catalogue import Catalogue, Offer, item_key_of
 from warbands.document import Choice, Document
 from warbands.rules import Sheet, evaluate
 from warbands.rules.loadout import Loadout
-from warbands.rules.options import accepts, is_on_show
+from warbands.rules.options import accepts, is_on_show, lends
 
 # Up to this many combinations are all tried. Beyond it, one change at a time, for a bounded number of trials.
 _EXHAUSTIVE = 256
@@ -58,9 +58,10 @@ def settle_terms(catalogue: Catalogue, document: Document, pinned: Mapping[int, 
 
 
 def _rank(sheet: Sheet) -> tuple[int, ...]:
-    """Fewest problems, then cheapest, counting the rarer currencies first."""
-    beyond_budget = sum(problem.code == "over-budget" for problem in sheet.problems)
-    return len(sheet.problems) - beyond_budget, beyond_budget, *reversed(sheet.cost.values())
+    """Fewest problems, then fewest offers meant for others, then cheapest in the rarest currency."""
+    codes = [problem.code for problem in sheet.problems]
+    beyond_budget = codes.count("over-budget")
+    return len(codes) - beyond_budget, codes.count("only-for"), beyond_budget, *reversed(sheet.cost.values())
 
 
 def _decisions(sheet: Sheet, pinned: Mapping[int, str]) -> Iterator[_Decision]:
@@ -91,7 +92,13 @@ def _candidates(sheet: Sheet, item_key: str, loadout: Loadout) -> list[Offer]:
     at_home = [offer for offer in shown if not offer.lender]
     if any(choice.value == item_key for choice in sheet.document.choices):
         return borrowed + at_home or own[:1]
-    return at_home + borrowed or own[:1]
+    # What an option lends is a candidate only once it is chosen, or if nothing else sells the item.
+    opened = [
+        offer
+        for offer in borrowed
+        if not any(lends(option, offer) for option in sheet.catalogue.list.options)
+    ]
+    return at_home + opened or borrowed or own[:1]
 
 
 def _with(document: Document, offers: Mapping[int, str], options: Mapping[int, str]) -> Document:

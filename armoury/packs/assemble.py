@@ -10,7 +10,7 @@ from armoury.names import did_you_mean
 from armoury.packs.merge import merge_array, merge_table
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
-from armoury.schema.lists import FactionList, Item, Rule
+from armoury.schema.lists import FactionList, Item, Rule, Starter
 from armoury.schema.ruleset import Keyword, Ruleset, Ruling
 
 # What a variant says for itself, and does not take from its faction.
@@ -23,8 +23,8 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
     ruleset: RawTable = {}
     for pack in packs:
         ruleset |= pack.ruleset
-        for array, tables in pack.shared.items():
-            shared[array] = merge_array(shared[array], tables, array)
+        for array, changes in pack.shared.items():
+            shared[array] = merge_array(shared[array], changes, array)
 
     def tables(schema: type[BaseModel], array: str) -> list[Any]:
         return [validate(schema, table, f"{array}[{title_of(table)}]") for table in shared[array]]
@@ -37,6 +37,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
         items={item.name: item for item in tables(Item, "items")},
         rules=tuple(tables(Rule, "rules")),
         rulings=tuple(tables(Ruling, "rulings")),
+        starters={starter.name: starter for starter in tables(Starter, "starters")},
         lists={faction_list.key: faction_list for faction_list in _lists(packs, shared)},
     )
 

@@ -60,6 +60,8 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
     document.setdefault("book", default_book)
     if ruleset := _table(document, "ruleset", file):
         pack.ruleset = {"book": document["book"], **ruleset}
+        if isinstance(pack.ruleset.get("fireteams"), dict):
+            pack.ruleset["fireteams"].setdefault("book", pack.ruleset["book"])
         _hand_down(pack.ruleset, file)
     _hand_down(document, file)
     is_list = "faction" in document

@@ -10,7 +10,7 @@ from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError
 from armoury.schema.base import Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
-from armoury.schema.lists import Entry, Item, Line
+from armoury.schema.lists import Entry, Item, Line, Starter, StarterModel
 
 _KEYWORD_FIELDS = ("keywords", "gain", "lose", "implies", "stipulations", "keyword")
 _PRICE_FIELDS = ("cost", "price", "budget", "spent", "costs_over", "costs_at_least")
@@ -24,11 +24,13 @@ def check_references(edition: Edition) -> None:
     header_file = f"{edition.packs[0].key}/{HEADER_FILE}"
     vocabulary.check(edition.ruleset, header_file, "ruleset")
     arrays = {"keywords": edition.keywords, "items": edition.items.values(), "rules": edition.rules}
-    for array, tables in arrays.items():
+    for array, tables in (*arrays.items(), ("starters", edition.starters.values())):
         for table in tables:
             vocabulary.check(table, header_file, f"{array}[{table.name}]")
     _check_distinct(edition.items.values(), "items")
-    _check_distinct(edition.lists.values(), "")
+    # A faction may go by the name of another's variant, since a roster file asks for the two apart.
+    _check_distinct(edition.factions.values(), "")
+    _check_distinct([found for found in edition.lists.values() if found.is_variant], "")
     for faction_list in edition.lists.values():
         vocabulary.check(faction_list, faction_list.file, "")
         _check_distinct(faction_list.entries, "entries")
@@ -59,7 +61,8 @@ class _Vocabulary:
             *self.keywords,
             *edition.items,
             *map(hands_trait, (1, 2)),
-            *(tag for table in (*entries, *edition.items.values()) for tag in table.tags),
+            *(tag for entry in entries for tag in entry.tags),
+            *(tag for item in edition.items.values() for tag in item.tags),
             *(trait for category in ruleset.categories for trait in (category.name, *category.tags)),
         }
         for faction_list in lists:
@@ -100,10 +103,17 @@ class _Vocabulary:
             return "name", self.traits
         if isinstance(table, Entry | ChangeProfile) and field in ("profile", "set", "add", "at_least"):
             return "characteristic", self.characteristics
-        if isinstance(table, Entry | Item | Line) and field in ("kit", "includes", "item", "replaces"):
+        if isinstance(table, Entry | Item | Line | StarterModel) and field in (
+            "kit",
+            "includes",
+            "item",
+            "replaces",
+        ):
             return "item", edition.items
         if field in _KEYWORD_FIELDS or (isinstance(table, HandPool) and field == "combo"):
             return "keyword", self.keywords
+        if isinstance(table, Starter) and field == "name":
+            return "list", {faction_list.name for faction_list in edition.lists.values()}
         if field in _PRICE_FIELDS:
             return "currency", self.currencies
         return {
@@ -111,6 +121,7 @@ class _Vocabulary:
             "category": ("category", edition.categories.keys()),
             "borrows": ("faction", self.factions),
             "hired_by": ("faction", self.factions),
+            "entry": ("entry", self.entries),
             "counts_as": ("entry", self.entries),
             "starts_with": ("entry", self.entries),
         }.get(field, ("", ()))

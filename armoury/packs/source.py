@@ -12,7 +12,7 @@ from armoury.schema.ruleset import PackHeader
 RawTable = dict[str, Any]
 
 # The arrays of tables that belong to a whole pack, and those that belong to one list.
-PACK_ARRAYS = ("keywords", "items", "rulings")
+PACK_ARRAYS = ("keywords", "items", "rulings", "starters")
 LIST_ARRAYS = ("rules", "options", "entries", "armoury", "upgrades")
 
 
@@ -55,7 +55,7 @@ def validate(schema: type[BaseModel], table: RawTable, key: str = "", file: str 
 def _locate(table: RawTable, steps: Sequence[int | str], file: str) -> tuple[str, str]:
     """Follow pydantic's location through the raw tables, to name things as their author did."""
     node: Any = table
-    file, path = table.get("file", file), ""
+    file, path = str(table.get("file", file)), ""
     for position, step in enumerate(steps):
         if isinstance(node, list) and isinstance(step, int):
             node = node[step]

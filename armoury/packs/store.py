@@ -16,6 +16,7 @@ _ROWS: dict[str, tuple[type[models.PackRow], dict[str, bool]]] = {
     "keywords": (models.Keyword, {}),
     "items": (models.Item, {}),
     "rulings": (models.Ruling, {}),
+    "starters": (models.Starter, {}),
     "rules": (models.Rule, {}),
     "options": (models.Option, {}),
     "entries": (models.Entry, {}),
@@ -28,7 +29,7 @@ def save_pack(source: PackSource) -> models.Pack:
     pack = models.Pack.objects.create(
         key=source.header.key, digest=source.digest, header=source.header.model_dump(), ruleset=source.ruleset
     )
-    tree = deepcopy({"shared": source.shared, "lists": source.lists})
+    tree: dict[str, Any] = deepcopy({"shared": source.shared, "lists": source.lists})
     models.Constraint.objects.bulk_create(_take_constraints(pack, tree, []))
 
     holders: list[tuple[Any, dict[str, models.Faction]]] = [(tree["shared"], {})]

@@ -29,17 +29,23 @@ class BaseConstraint(Cited):
 
 
 class Bounded(BaseConstraint):
+    """Fixed bounds or, with `max_of`, `times` of these for every `per` of those."""
+
     min: Count = 0
     max: Count | None = None
+    max_of: Selector | None = None
+    times: Count = 1
+    per: int = Field(default=1, ge=1)
+    strictly_fewer: bool = False
+
+    def most_beside(self, others: int) -> int:
+        return max(0, (others - self.strictly_fewer) * self.times // self.per)
 
 
 class CountModels(Bounded):
-    """How many such models the warband has: fixed bounds, or one for every `per` of another kind."""
+    """How many such models the warband has."""
 
     count: Selector
-    max_of: Selector | None = None
-    per: int = Field(default=1, ge=1)
-    strictly_fewer: bool = False
 
 
 class CountKit(Bounded):

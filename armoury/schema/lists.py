@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from armoury.names import slug
 from armoury.schema.base import EVERYTHING, Amendable, Count, Named, Names, Price, Selector, Table
 from armoury.schema.constraints import Constraint
@@ -91,6 +93,20 @@ class Option(Named):
     @property
     def choice_names(self) -> dict[str, str]:
         return {slug(choice): choice for choice in self.choices}
+
+
+class StarterModel(Table):
+    entry: str
+    count: int = Field(default=1, ge=1)
+    kit: Names = ()
+
+
+class Starter(Named):
+    """A legal warband to begin from, for the list with this name."""
+
+    # The choice for each option that needs one, by the option's name.
+    choices: dict[str, str] = {}
+    models: tuple[StarterModel, ...]
 
 
 class FactionList(Named):

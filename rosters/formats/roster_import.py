@@ -35,7 +35,9 @@ def read_warband(data: bytes, shelf: Shelf) -> Imported:
     if (total := sum(line.count for line in (*roster.models, *roster.unresolved.models))) > MAX_MODELS:
         raise UnreadableError(f"the warband has {total} models, over the limit of {MAX_MODELS}")
 
-    ids, models, lines, pinned = count(1), [], {}, {}
+    ids, models = count(1), []
+    lines: dict[int, int] = {}
+    pinned: dict[int, str] = {}
     for index, line in enumerate([*roster.models, *roster.unresolved.models]):
         try:
             is_listed = index < len(roster.models)
@@ -43,6 +45,7 @@ def read_warband(data: bytes, shelf: Shelf) -> Imported:
             offers = _kit(catalogue, line)
         except UnreadableError as error:
             raise UnreadableError(f"model {index + 1}: {error}") from None
+        stack = next(ids) if line.count > 1 else None
         for _ in range(line.count):
             model_id, kit = next(ids), tuple(Copy(id=next(ids), offer=key) for key, _ in offers)
             pinned |= {
@@ -57,6 +60,7 @@ def read_warband(data: bytes, shelf: Shelf) -> Imported:
                     notes=line.notes,
                     kit=kit,
                     fireteam=line.fireteam,
+                    stack=stack,
                 )
             )
 
@@ -81,10 +85,10 @@ def _unknown(kind: str, name: str, edition: Edition, known: list[str]) -> Unread
 
 
 def _list(edition: Edition, roster: RosterFile) -> FactionList:
-    faction = edition.lists_by_any_name.get(fold(roster.faction))
+    faction = (edition.lists_by_any_name | by_any_name(edition.factions.values())).get(fold(roster.faction))
     if faction is None:
         raise _unknown("faction", roster.faction, edition, list(edition.factions))
-    if not roster.variant:
+    if not roster.variant or fold(roster.variant) == fold(roster.faction):
         return faction
     variant = edition.lists_by_any_name.get(fold(roster.variant))
     if variant is None:

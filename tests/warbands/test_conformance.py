@@ -1,4 +1,4 @@
-"""Every case in tests/cases/. The cases are model-labelled; where one disagrees with the book, the book wins."""
+"""Every case in tests/cases/. They are model-labelled; where one disagrees with the book, the book wins."""
 
 import pytest
 

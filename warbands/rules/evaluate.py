@@ -39,7 +39,7 @@ def _loadout(catalogue: Catalogue, model: Model, choices: frozenset[str]) -> Loa
 
 
 def _priced(model: Model, loadout: Loadout, repriced: set[str]) -> SheetModel:
-    """Apply the prices meant for a warband's first copy. `repriced` collects the names that have had theirs."""
+    """Apply the prices for a warband's first copy. `repriced` collects the names that have had theirs."""
     if not loadout.first_copy_prices:
         return SheetModel(model, loadout, loadout.entry_cost, loadout.pieces, loadout.cost)
     entry_cost, pieces = loadout.entry_cost, list(loadout.pieces)

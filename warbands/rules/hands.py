@@ -48,8 +48,8 @@ def _count(pool: HandPool, loadout: Loadout) -> HandsInUse:
 
     if pool.combo and fillers and two_handed:
         lacking = [group for group in (two_handed, fillers) if all(pool.combo not in p.traits for p in group)]
-        if lacking:
-            remarks.append(f"{lacking[0][0].name} has no {pool.combo}")
-        else:
+        if not lacking:
             used -= 1
+        elif len(lacking) == 1:
+            remarks.append(f"{lacking[0][0].name} has no {pool.combo}")
     return HandsInUse(pool, used, (*weapons, *fillers), tuple(remarks))

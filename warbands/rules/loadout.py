@@ -14,7 +14,7 @@ from armoury.edition import Edition, hands_trait
 from armoury.schema.base import Cost
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import BaseEffect, ChangeKit, ChangePrice, ChangeProfile, Effect
-from armoury.schema.lists import Entry, Rule
+from armoury.schema.lists import Entry, Item, Rule
 from warbands.rules import costs
 from warbands.rules.characteristics import final_profile, plus
 
@@ -95,13 +95,13 @@ class Loadout:
     @cached_property
     def own_constraints(self) -> tuple[tuple[Constraint, Piece | None], ...]:
         """The constraints that the entry and its kit bring, each with the piece that brings it."""
-        rules = [rule for rule in self.entry.abilities if _concerns(rule, self.traits)]
-        found: list[tuple[Constraint, Piece | None]] = [
-            (constraint, None) for holder in (self.entry, *rules) for constraint in holder.constraints
-        ]
+        found: list[tuple[Constraint, Piece | None]] = []
+        holders: list[tuple[Entry | Item | Rule, Piece | None]] = [(self.entry, None)]
+        holders += [(rule, None) for rule in self.entry.abilities if _concerns(rule, self.traits)]
         for piece in {piece.name: piece for piece in self.pieces}.values():
-            for holder in (piece.offer.item, *piece.offer.item.rules):
-                found += [(constraint, piece) for constraint in holder.constraints]
+            holders += [(piece.offer.item, piece), *((rule, piece) for rule in piece.offer.item.rules)]
+        for holder, cause in holders:
+            found += [(constraint, cause) for constraint in holder.constraints]
         return tuple(found)
 
 

@@ -80,7 +80,8 @@ def _terms(loadout: Loadout, piece: Piece) -> Iterator[Fault]:
         message = f"{name} is not in the armoury of {catalogue.list.name}"
         problem = Problem("not-in-list", message, catalogue.list, "Not in this armoury")
     elif line.limit == 0:
-        message = f"{catalogue.list.name} cannot take {name}"
+        bearer = f" on {with_article(loadout.entry.name)}" if piece.offer.is_upgrade else ""
+        message = f"{catalogue.list.name} cannot take {name}{bearer}"
         problem = Problem("banned", message, line.cite("limit"), "Not allowed in this list")
     elif line.only and not line.only.matches(loadout.traits):
         problem = _not_for(loadout, name, line)
@@ -146,7 +147,10 @@ def _forbidden(who: str, constraint: BaseConstraint, piece: Piece, cause: Piece 
 
 def _carried(loadout: Loadout, constraint: Carries) -> Iterator[Fault]:
     who, kind = loadout.entry.name, str(constraint.carries)
-    pieces = [piece for piece in loadout.pieces if constraint.carries.matches(piece.traits, piece.cost)]
+    # Buying fixed kit again is a problem of its own, and is not counted twice.
+    fixed = {piece.name for piece in loadout.pieces if piece.is_fixed}
+    pieces = [piece for piece in loadout.pieces if piece.is_fixed or piece.name not in fixed]
+    pieces = [piece for piece in pieces if constraint.carries.matches(piece.traits, piece.cost)]
     if constraint.measure == "each":
         copies = Counter(piece.name for piece in pieces if not piece.is_fixed)
         for name, count in copies.items():
@@ -160,6 +164,10 @@ def _carried(loadout: Loadout, constraint: Carries) -> Iterator[Fault]:
         return
 
     count = _measure(pieces, constraint)
+    most = constraint.max
+    if constraint.max_of:
+        others = sum(constraint.max_of.matches(piece.traits, piece.cost) for piece in loadout.pieces)
+        most = constraint.most_beside(others)
     if count < constraint.min:
         wanted = (
             f"{constraint.min} hands of {kind}"
@@ -168,11 +176,10 @@ def _carried(loadout: Loadout, constraint: Carries) -> Iterator[Fault]:
         )
         problem = breach(constraint, "too-few", f"{who} needs {wanted}", f"Needs {wanted}", kind)
         yield Fault(replace(problem, excess=constraint.min - count, unfinished=True), (), constraint)
-    elif constraint.max is not None and count > constraint.max and _any_bought(pieces):
-        most = f"at most {constraint.max} {'type of' if constraint.measure == 'kinds' else '×'} {kind}"
-        message = f"{who} has {_names(pieces)}"
-        message += "" if constraint.why else f", and may have {most}"
-        problem = breach(constraint, "too-many", message, most[0].upper() + most[1:], kind)
+    elif most is not None and count > most and _any_bought(pieces):
+        allowed = f"{most} {'type of' if constraint.measure == 'kinds' else '×'} {kind}"
+        message = f"{who} has {_names(pieces)}" + ("" if constraint.why else f", and may have {allowed}")
+        problem = breach(constraint, "too-many", message, f"At most {allowed}", kind)
         yield Fault(replace(problem, excess=count), tuple(pieces), constraint)
 
 

@@ -50,7 +50,8 @@ def is_on_show(offer: Offer, loadout: Loadout) -> bool:
         return by_option or any(opens(effect, offer) for effect in loadout.effects_of(Borrows))
     if offer.is_upgrade:
         only = offer.line.only
-        return only is None or only.any is None or not loadout.traits.isdisjoint(only.any)
+        # What it asks for under `all`, such as a Sin, can still change, so that hides nothing.
+        return only is None or only.matches(loadout.traits.union(only.all))
     # A model with terms of its own for an item buys it on those.
     others = loadout.catalogue.offers_by_item[offer.item.key]
     return not any(other.is_upgrade and is_on_show(other, loadout) for other in others)
@@ -128,7 +129,9 @@ def _by_effect(sheet: Sheet, purchases: list[tuple[SheetModel, Piece]]) -> Itera
     ]
     for _, piece in purchases:
         if (model, piece) not in opened:
-            message = f"{piece.name} is from {piece.offer.lender}, and nothing lets this {model.entry.name} borrow it"
+            message = (
+                f"{piece.name} is from {piece.offer.lender}, and this {model.entry.name} cannot borrow it"
+            )
             cited, culprits = sheet.catalogue.list, copy_ids([(model, piece)])
             yield Problem(
                 "borrowed", message, cited, "Not in this armoury", piece.offer.key, 1, model.id, culprits

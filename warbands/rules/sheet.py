@@ -3,10 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import Cited, Cost
 from armoury.schema.lists import Entry
+from armoury.schema.ruleset import Group
 from warbands.document import Document, Model
 from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece
@@ -88,8 +90,26 @@ class Sheet:
     def model_count(self) -> int:
         return sum(model.entry.is_model for model in self.models)
 
-    def model(self, model_id: int) -> SheetModel | None:
-        return next((model for model in self.models if model.id == model_id), None)
+    @cached_property
+    def excesses(self) -> dict[tuple[str, int | None, str], int]:
+        return {problem.identity: problem.excess for problem in self.problems}
+
+    @cached_property
+    def stacks(self) -> list[list[SheetModel]]:
+        """The models in order, each on its own or with those that it is stacked with."""
+        return [list(run) for _, run in groupby(self.models, lambda model: model.model.stack or -model.id)]
+
+    def stack_of(self, model_id: int) -> list[SheetModel]:
+        """Empty if the model is gone."""
+        return self._stacks_by_member.get(model_id, [])
+
+    @cached_property
+    def _stacks_by_member(self) -> dict[int, list[SheetModel]]:
+        return {model.id: stack for stack in self.stacks for model in stack}
+
+    def group_of(self, model: SheetModel) -> Group:
+        groups = self.catalogue.edition.ruleset.groups
+        return next((group for group in groups if group.models.matches(model.loadout.traits)), groups[-1])
 
     @cached_property
     def purchases(self) -> dict[str, list[tuple[SheetModel, Piece]]]:

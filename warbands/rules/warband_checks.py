@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from armoury.names import with_article
+from armoury.schema.base import Selector
 from armoury.schema.constraints import CountKit, CountModels, PriceFloor
 from warbands.rules import costs
 from warbands.rules.conditions import in_force
@@ -71,17 +72,16 @@ def _wider_constraints(loadout: Loadout) -> tuple[list[CountModels | CountKit], 
 
 def check_constraints(sheet: Sheet) -> Iterator[Problem]:
     rules = (*sheet.catalogue.edition.rules, *sheet.catalogue.list.rules)
-    counts = [found for rule in rules for found in rule.constraints if type(found) in (CountModels, CountKit)]
+    found = (constraint for rule in rules for constraint in rule.constraints)
+    counts = [constraint for constraint in found if isinstance(constraint, CountModels | CountKit)]
     for model in sheet.models:
         own_counts, floors = _wider_constraints(model.loadout)
         counts += [constraint for constraint in own_counts if constraint not in counts]
         for floor in floors:
             yield from _floor(sheet, model, floor)
     for constraint in counts:
-        if type(constraint) is CountModels and in_force(constraint, sheet):
-            yield from _count_models(sheet, constraint)
-        elif type(constraint) is CountKit and in_force(constraint, sheet):
-            yield from _count_kit(sheet, constraint)
+        if in_force(constraint, sheet):
+            yield from _count(sheet, constraint)
 
 
 def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Problem]:
@@ -93,32 +93,30 @@ def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Probl
         yield replace(problem, model=model.id, unfinished=True)
 
 
-def _count_models(sheet: Sheet, constraint: CountModels) -> Iterator[Problem]:
-    ids = [model.id for model in sheet.models if constraint.count.matches(model.loadout.traits)]
-    if constraint.max_of is None:
-        yield from _bounds(constraint, str(constraint.count), len(ids), ids)
-        return
-    others = sum(constraint.max_of.matches(model.loadout.traits) for model in sheet.models)
-    most = max(0, (others - constraint.strictly_fewer) // constraint.per)
-    if len(ids) > most:
-        kind = str(constraint.count)
-        message = (
-            f"The warband has {len(ids)} × {kind} beside {others} × {constraint.max_of}, and may have {most}"
-        )
-        problem = breach(constraint, "ratio", message, f"Needs more of {constraint.max_of}", kind)
-        yield replace(problem, excess=len(ids) - most, culprits=tuple(ids[most:]))
+def _count(sheet: Sheet, constraint: CountModels | CountKit) -> Iterator[Problem]:
+    counted = constraint.count if isinstance(constraint, CountModels) else constraint.count_kit
+    kind, ids = str(counted), _matching(sheet, constraint, counted)
+    yield from _bounds(constraint, kind, len(ids), ids)
+    if constraint.max_of:
+        others = len(_matching(sheet, constraint, constraint.max_of))
+        if len(ids) > (most := constraint.most_beside(others)):
+            found = f"{len(ids)} × {kind} beside {others} × {constraint.max_of}"
+            message = f"The warband has {found}, and may have {most}"
+            problem = breach(constraint, "ratio", message, f"Needs another {constraint.max_of}", kind)
+            yield replace(problem, excess=len(ids) - most, culprits=tuple(ids[most:]))
 
 
-def _count_kit(sheet: Sheet, constraint: CountKit) -> Iterator[Problem]:
-    found = [
-        (model, piece)
+def _matching(sheet: Sheet, constraint: CountModels | CountKit, selector: Selector) -> list[int]:
+    """The ids of the models, or the copies, that match. Fixed kit stands for its bearer."""
+    if isinstance(constraint, CountModels):
+        return [model.id for model in sheet.models if selector.matches(model.loadout.traits)]
+    return [
+        model.copy_id(piece) or model.id
         for model in sheet.models
         if constraint.models.matches(model.loadout.traits)
         for piece in (model.pieces if constraint.with_fixed else model.loadout.bought)
-        if constraint.count_kit.matches(piece.traits, piece.cost)
+        if selector.matches(piece.traits, piece.cost)
     ]
-    ids = [model.copy_id(piece) or model.id for model, piece in found]
-    yield from _bounds(constraint, str(constraint.count_kit), len(found), ids)
 
 
 def _bounds(constraint: CountModels | CountKit, kind: str, count: int, ids: list[int]) -> Iterator[Problem]:

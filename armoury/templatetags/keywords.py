@@ -1,0 +1,59 @@
+"""Keywords and items as links that open their reminder."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from django import template
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from armoury.edition import Edition
+from armoury.mentions import mentions
+from armoury.schema.ruleset import Keyword
+
+register = template.Library()
+
+
+def _link(edition: Edition, keyword: Keyword | None, text: str) -> SafeString:
+    if keyword is None:
+        return escape(text)
+    return format_html(
+        '<a class="term" href="{}">{}</a>', reverse("keyword", args=[edition.path, keyword.key]), text
+    )
+
+
+@register.filter
+def keyword_links(keywords: Iterable[str], edition: Edition | None) -> str:
+    """Without an edition, as on paper, plain text."""
+    return _keyword_links(tuple(keywords), edition) if edition else ", ".join(keywords)
+
+
+@lru_cache(maxsize=4096)
+def _keyword_links(keywords: tuple[str, ...], edition: Edition) -> SafeString:
+    return mark_safe(", ".join(_link(edition, edition.keyword(printed), printed) for printed in keywords))
+
+
+@register.filter
+def linked(text: str, edition: Edition | None) -> str:
+    """A reminder, with each keyword in it a link."""
+    return _linked(text, edition) if edition else text
+
+
+@lru_cache(maxsize=4096)
+def _linked(text: str, edition: Edition) -> SafeString:
+    parts, position = [], 0
+    for start, end, keyword in mentions(edition, text):
+        parts += [escape(text[position:start]), _link(edition, keyword, text[start:end])]
+        position = end
+    return mark_safe("".join([*parts, escape(text[position:])]))
+
+
+@register.filter
+def item_url(item_key: str, edition: Edition) -> str:
+    return _item_url(item_key, edition)
+
+
+@lru_cache(maxsize=4096)
+def _item_url(item_key: str, edition: Edition) -> str:
+    return reverse("item", args=[edition.path, item_key])

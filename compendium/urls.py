@@ -1,0 +1,16 @@
+from django.urls import path
+
+from compendium import views
+
+urlpatterns = [
+    path("rules", views.front_door, name="compendium"),
+    path("rules/differences", views.differences, name="differences"),
+    path("rules/<str:path>", views.index, name="edition"),
+    path("rules/<str:path>/lists/<str:key>", views.faction_list, name="list"),
+    path("rules/<str:path>/lists/<str:list_key>/<str:key>", views.entry, name="entry"),
+    path("rules/<str:path>/items", views.items, name="items"),
+    path("rules/<str:path>/items/<str:key>", views.item, name="item"),
+    path("rules/<str:path>/keywords", views.keywords, name="keywords"),
+    path("rules/<str:path>/keywords/<str:key>", views.keyword, name="keyword"),
+    path("rules/<str:path>/rulings", views.rulings, name="rulings"),
+]

@@ -1,0 +1,178 @@
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.cache import patch_vary_headers
+from django.views.decorators.http import require_safe
+
+from armoury.catalogue import catalogue_of
+from armoury.edition import Edition
+from armoury.library import current_shelf
+from armoury.shelf import NotInstalledError
+from compendium import pages
+from compendium.differences import differences_between
+from compendium.search import search
+from warbands.blocks import Reminder, reminder_of
+
+Thing = TypeVar("Thing")
+
+
+def _edition(path: str) -> Edition:
+    try:
+        return current_shelf().edition_at(path)
+    except NotInstalledError:
+        raise Http404("No such edition is installed.") from None
+
+
+def _find(things: Mapping[str, Thing], key: str, edition: Edition) -> Thing:
+    if key not in things:
+        raise Http404(f"{edition.name} has nothing at this address.")
+    return things[key]
+
+
+def _page(request: HttpRequest, name: str, edition: Edition, **context: Any) -> HttpResponse:
+    """A tap on a term asks through htmx, and gets just the page's content, to show in a dialog."""
+    frame = "compendium/dialog.html" if getattr(request, "htmx", False) else "compendium/base.html"
+    response = render(request, f"compendium/{name}.html", {"frame": frame, "edition": edition, **context})
+    patch_vary_headers(response, ["HX-Request"])
+    return response
+
+
+@require_safe
+def front_door(request: HttpRequest) -> HttpResponse:
+    return redirect("edition", current_shelf().rulesets[0].key)
+
+
+@require_safe
+def index(request: HttpRequest, path: str) -> HttpResponse:
+    edition, query = _edition(path), request.GET.get("q", "").strip()[:80]
+    return _page(
+        request,
+        "results" if getattr(request, "htmx", False) else "index",
+        edition,
+        query=query,
+        results=search(edition, query) if query else None,
+        factions=[(faction, edition.variants_of(faction)) for faction in edition.factions.values()],
+        editions=current_shelf().editions(),
+    )
+
+
+@require_safe
+def faction_list(request: HttpRequest, path: str, key: str) -> HttpResponse:
+    edition = _edition(path)
+    catalogue = catalogue_of(edition, _find(edition.lists, key, edition).key)
+    sections: dict[str, list[pages.Sale]] = {category.name: [] for category in edition.ruleset.categories}
+    for sale in pages.sales_of(catalogue):
+        sections[sale.offer.category.name].append(sale)
+    options = [
+        Reminder(option.name, option.text, edition.short_source(option)) for option in catalogue.list.options
+    ]
+    return _page(
+        request,
+        "list",
+        edition,
+        catalogue=catalogue,
+        budget=edition.price_text(catalogue.budget),
+        source=edition.source(catalogue.list),
+        kin=[catalogue.faction, *edition.variants_of(catalogue.faction)],
+        rules=[reminder_of(edition, rule) for rule in catalogue.list.rules] + options,
+        general_rules=[reminder_of(edition, rule) for rule in edition.rules],
+        entries=[
+            (entry, pages.how_many(entry), pages.entry_block(catalogue, entry))
+            for entry in catalogue.list.entries
+            if entry.max != 0
+        ],
+        banned=[entry for entry in catalogue.list.entries if entry.max == 0],
+        sections=[(name, sales) for name, sales in sections.items() if sales],
+    )
+
+
+@require_safe
+def entry(request: HttpRequest, path: str, list_key: str, key: str) -> HttpResponse:
+    edition = _edition(path)
+    catalogue = catalogue_of(edition, _find(edition.lists, list_key, edition).key)
+    found = _find(catalogue.entries, key, edition)
+    return _page(
+        request,
+        "entry",
+        edition,
+        catalogue=catalogue,
+        entry=found,
+        how_many=pages.how_many(found),
+        model=pages.entry_block(catalogue, found),
+        source=edition.source(found),
+        sales=pages.upgrades_for(catalogue, found),
+    )
+
+
+@require_safe
+def items(request: HttpRequest, path: str) -> HttpResponse:
+    edition = _edition(path)
+    ordered = sorted(edition.items.values(), key=lambda found: found.key)
+    sections = [
+        (category.name, [found for found in ordered if found.category == category.key])
+        for category in edition.ruleset.categories
+    ]
+    return _page(request, "items", edition, sections=[section for section in sections if section[1]])
+
+
+@require_safe
+def item(request: HttpRequest, path: str, key: str) -> HttpResponse:
+    edition = _edition(path)
+    found = _find(edition.items_by_key, key, edition)
+    line = pages.item_line(edition, found)
+    keywords = {known.key: known for known in filter(None, map(edition.keyword, line.keywords))}.values()
+    return _page(
+        request,
+        "item",
+        edition,
+        item=found,
+        line=line,
+        source=edition.source(found),
+        glossary=[
+            Reminder(known.name, known.text, edition.short_source(known.cite("text"))) for known in keywords
+        ],
+        sales=pages.sellers_of(edition, found),
+        owners=pages.owners_of(edition, found),
+    )
+
+
+@require_safe
+def keywords(request: HttpRequest, path: str) -> HttpResponse:
+    edition = _edition(path)
+    ordered = sorted(edition.keywords, key=lambda known: known.name.casefold())
+    return _page(
+        request,
+        "keywords",
+        edition,
+        keywords=[(known, edition.short_source(known.cite("text"))) for known in ordered],
+    )
+
+
+@require_safe
+def keyword(request: HttpRequest, path: str, key: str) -> HttpResponse:
+    edition = _edition(path)
+    found = _find({known.key: known for known in edition.keywords}, key, edition)
+    bearers = [thing for thing in edition.items.values() if found in map(edition.keyword, thing.keywords)]
+    return _page(
+        request, "keyword", edition, keyword=found, source=edition.source(found.cite("text")), bearers=bearers
+    )
+
+
+@require_safe
+def rulings(request: HttpRequest, path: str) -> HttpResponse:
+    edition = _edition(path)
+    return _page(
+        request, "rulings", edition, rulings=[(ruling, edition.source(ruling)) for ruling in edition.rulings]
+    )
+
+
+@require_safe
+def differences(request: HttpRequest) -> HttpResponse:
+    editions = current_shelf().editions()
+    paths = [path for path, _ in editions]
+    old, new = _edition(request.GET.get("old") or paths[-1]), _edition(request.GET.get("new") or paths[0])
+    return _page(
+        request, "differences", new, old=old, editions=editions, chapters=differences_between(old, new)
+    )

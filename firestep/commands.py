@@ -1,0 +1,138 @@
+"""The commands that work on files: check, print and convert."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from armoury.library import current_shelf
+from armoury.shelf import NotInstalledError, Shelf
+from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
+from rosters.formats.report import check_report
+from rosters.formats.roster_export import roster_file
+from rosters.formats.roster_import import Imported, read_warband
+from rosters.formats.text_export import roster_markdown, roster_text
+from rosters.printing.page import PrintOptions, print_page
+from rosters.printing.renderer import STYLESHEETS, NoPangoError, render_pdf
+from warbands.comparison import compare
+from warbands.moving import move, nearest_list
+from warbands.rules import Sheet, evaluate
+
+LEGAL, ILLEGAL, UNREADABLE = 0, 1, 2
+
+
+def _read(name: str, shelf: Shelf) -> tuple[Imported, Sheet]:
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            with Path(name).open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UnreadableError(f"cannot read the file: {error.strerror}") from None
+    imported = read_warband(data, shelf)
+    return imported, evaluate(imported.catalogue, imported.document)
+
+
+def _refuse(subject: str, cause: object) -> int:
+    print(f"firestep: {subject}: {cause}", file=sys.stderr)
+    return UNREADABLE
+
+
+def check(arguments: Namespace) -> int:
+    shelf, status = current_shelf(), LEGAL
+    for name in arguments.files:
+        try:
+            imported, sheet = _read(name, shelf)
+        except UnreadableError as error:
+            status = UNREADABLE
+            print(
+                json.dumps({"file": name, "error": str(error)})
+                if arguments.json
+                else f"{name}: unreadable: {error}"
+            )
+            continue
+        status = max(status, LEGAL if sheet.legal else ILLEGAL)
+        report = {"file": name} | check_report(imported, sheet)
+        print(json.dumps(report) if arguments.json else _for_people(report, sheet))
+    return status
+
+
+def _for_people(report: dict[str, Any], sheet: Sheet) -> str:
+    currencies = sheet.catalogue.edition.ruleset.currencies
+    cost = ", ".join(currency.amount(sheet.cost[currency.key]) for currency in currencies)
+    lines = [
+        f"{report['file']}: {'legal' if sheet.legal else 'illegal'}, {cost} ({sheet.catalogue.list.name})"
+    ]
+    for mark, key in (("-", "problems"), ("note:", "notes")):
+        for found in report[key]:
+            where = "" if found["model"] is None else f"model {found['model'] + 1}: "
+            source = f" ({found['source']})" if found["source"] else ""
+            lines.append(f"  {mark} {where}{found['message']}{source}")
+    return "\n".join(lines)
+
+
+def print_sheet(arguments: Namespace) -> int:
+    try:
+        _, sheet = _read(arguments.file, current_shelf())
+    except UnreadableError as error:
+        return _refuse(arguments.file, error)
+    output, static_dir = Path(arguments.output), settings.RESOURCE_DIR / "static"
+    if output.exists() and arguments.file != "-" and output.samefile(arguments.file):
+        return _refuse(arguments.output, "the PDF would overwrite the roster file")
+    html = print_page(sheet, PrintOptions(arguments.layout, arguments.paper))
+    try:
+        try:
+            output.write_bytes(render_pdf(html, static_dir))
+        except NoPangoError as error:
+            page = output.with_name(output.name + ".html")
+            page.write_text(_with_styles(html, static_dir), encoding="utf-8")
+            return _refuse(arguments.output, f"{error} Meanwhile, open {page} and print it from a browser.")
+    except OSError as error:
+        return _refuse(arguments.output, f"cannot write the file: {error.strerror}")
+    return 0
+
+
+def _with_styles(html: str, static_dir: Path) -> str:
+    css = "".join((static_dir / name).read_text(encoding="utf-8") for name in STYLESHEETS)
+    return html.replace(
+        "</head>", f"<style>{css.replace('../', static_dir.as_uri() + '/')}</style></head>", 1
+    )
+
+
+def convert(arguments: Namespace) -> int:
+    shelf = current_shelf()
+    try:
+        imported, sheet = _read(arguments.file, shelf)
+        if arguments.ruleset:
+            sheet = _moved(sheet, shelf, arguments.ruleset)
+    except (UnreadableError, NotInstalledError) as error:
+        return _refuse(arguments.file, error)
+    for note in imported.notes:
+        print(f"note: {note}", file=sys.stderr)
+    print(
+        {"json": roster_file, "text": roster_text, "markdown": roster_markdown}[arguments.to](sheet), end=""
+    )
+    return 0
+
+
+def _moved(sheet: Sheet, shelf: Shelf, path: str) -> Sheet:
+    """The preview of the move goes to standard error, so that standard output stays one file."""
+    edition = shelf.edition_at(path)
+    target = nearest_list(sheet.catalogue, edition)
+    if target is None:
+        raise NotInstalledError(f"{edition.name} has no list for {sheet.catalogue.list.faction}")
+    moved = evaluate(target, move(sheet, target).document)
+    comparison = compare(sheet, moved)
+    lines = [f"{found.subject}: {detail}" for found in comparison.differences for detail in found.details]
+    lines += [f"New problem: {line}" for line in comparison.new_problems]
+    lines += [f"No longer a problem: {line}" for line in comparison.mended_problems]
+    print(*lines, f"Cost: {comparison.old_cost} → {comparison.new_cost}", sep="\n", file=sys.stderr)
+    return moved
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {"check": check, "print": print_sheet, "convert": convert}

@@ -1,0 +1,59 @@
+"""Error pages that say what happened and what to do. The 500 page is templates/500.html."""
+
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from warbands.access import NotYoursError
+
+_GONE_LINKS = {
+    "/s/": "This share link is incomplete or was revoked, or its warband was deleted. Ask for a new one.",
+    "/edit/": "This edit link is incomplete or was replaced, or its warband was deleted.",
+    "/recover/": "This recovery link is incomplete or was replaced.",
+}
+
+
+def _page(request: HttpRequest, status: int, heading: str, cause: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": cause}, status=status)
+    return render(request, "error.html", {"heading": heading, "cause": cause}, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        cause = (
+            "Firestep does not answer to this address. Start it with FIRESTEP_BASE_URL set to the address.\n"
+        )
+        return HttpResponse(cause, status=400, content_type="text/plain")
+    if isinstance(exception, RequestDataTooBig):
+        return _page(request, 413, "Too large", "That is larger than the limit of 5 MB.")
+    return _page(request, 400, "Not understood", "That request was malformed, so nothing was changed.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _page(request, 403, "Not allowed", str(exception) or "This browser may not do that.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    cause = "Nothing was changed. Firestep needs cookies; allow them, reload the page and try again."
+    return _page(request, 403, "That form has expired", cause)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, NotYoursError):
+        cause = (
+            "A builder's address works only in its owner's browser, and not once the warband is deleted. "
+            "If a friend sent it, ask for the link under Share. If it is yours, open its edit link "
+            "or your recovery link here."
+        )
+        return _page(request, 404, "This is not one of your warbands", cause)
+    for prefix, cause in _GONE_LINKS.items():
+        if request.path.startswith(prefix):
+            return _page(request, 404, "This link does not open", cause)
+    told = exception.args[0] if exception.args and isinstance(exception.args[0], str) else ""
+    return _page(
+        request,
+        404,
+        "Nothing here",
+        told if told.endswith(".") and "query" not in told else "No page has this address.",
+    )

@@ -1,0 +1,82 @@
+"""`firestep serve`: the app on a production server."""
+
+import ipaddress
+import signal
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+
+import ifaddr
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from rosters.formats.decode import MAX_FILE_BYTES
+from rosters.printing.worker import MOST_WAITING
+from warbands.addresses import Link
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def serve(arguments: Namespace) -> int:
+    host = arguments.host
+    try:
+        server = create_server(
+            get_wsgi_application(),
+            host=host,
+            port=arguments.port,
+            threads=MOST_WAITING + 4,
+            # Files somewhat past the limit reach the app, which explains; waitress just cuts off the rest.
+            max_request_body_size=12 * MAX_FILE_BYTES,
+            # A proxy on this computer may say that the visitor came over HTTPS.
+            trusted_proxy="127.0.0.1",
+            trusted_proxy_headers="x-forwarded-proto",
+            ident="Firestep",
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        print(
+            f"firestep: cannot listen on {host}, port {arguments.port}: {cause}; see --host and --port",
+            file=sys.stderr,
+        )
+        return 2
+
+    port = getattr(server, "effective_port", arguments.port)
+    url = _url("127.0.0.1" if host in _EVERY_ADDRESS else host, port)
+    print(f"Firestep is at {url}/")
+    if host in _EVERY_ADDRESS or Link(url).reach != "computer":
+        # A computer on a network goes by names that it cannot know.
+        settings.ALLOWED_HOSTS = ["*"]
+        settings.NETWORK_URL = _network_url(port) if host in _EVERY_ADDRESS else url
+        if settings.NETWORK_URL:
+            print(f"On this network it is at {settings.NETWORK_URL}/")
+    else:
+        settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
+    if settings.BASE_URL:
+        print(f"Links use {settings.BASE_URL}/")
+    print(f"Data is kept in {settings.DATA_DIR}. Ctrl-C stops the server.", flush=True)
+
+    if not arguments.no_browser:
+        threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    server.run()
+    return 0
+
+
+def _url(host: str, port: object) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _network_url(port: object) -> str:
+    """By this computer's likeliest address on a home or club network, if it has one."""
+    found = [
+        ipaddress.ip_address(ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+    usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
+    # Containers and virtual machines tend to take 172.x.
+    usable.sort(key=lambda address: (not address.startswith("192.168."), address.startswith("172.")))
+    return _url(usable[0], port) if usable else ""

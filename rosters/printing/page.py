@@ -1,0 +1,78 @@
+"""A warband laid out for paper, as HTML. WeasyPrint and the browser print the same page."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from django.template.loader import render_to_string
+
+from rosters.printing.glossary import glossary_of, reminders_in
+from warbands.addresses import Link
+from warbands.blocks import Block, block_of, grouped, list_line, totals_line, verdict, warband_rules
+from warbands.comparison import problem_lines
+from warbands.rules import Sheet
+
+# A page for WeasyPrint, a page for the browser to print, or just the sheet, to show inside another page.
+Medium = Literal["pdf", "browser", "preview"]
+
+LAYOUTS = {"sheet": "Full sheet", "compact": "Compact sheet", "cards": "Cards"}
+PAPERS = {"a4": "A4", "letter": "Letter"}
+# A card with more text than this many lines' worth is set in a smaller type, one step for each.
+_CARD_STEPS = (25, 31, 38)
+_CHARACTERS_PER_LINE = 68
+
+
+@dataclass(frozen=True)
+class PrintOptions:
+    layout: str = "sheet"
+    paper: str = "a4"
+    glossary: bool = True
+    # None for all of them.
+    models: frozenset[int] | None = None
+
+
+def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[str, Any]:
+    """What every read-only form of a warband shows, on screen or on paper."""
+    edition = sheet.catalogue.edition
+    groups = {
+        heading: [block_of(edition, stack) for stack in stacks if models is None or stack[0].id in models]
+        for heading, stacks in grouped(sheet).items()
+    }
+    blocks = [block for found in groups.values() for block in found]
+    return {
+        "sheet": sheet,
+        "list_line": list_line(sheet),
+        "totals_line": totals_line(sheet),
+        "verdict": verdict(sheet),
+        "problems": problem_lines(sheet, sheet.problems),
+        "groups": [(heading, found) for heading, found in groups.items() if found],
+        "blocks": blocks,
+        "rules": warband_rules(sheet),
+    }
+
+
+def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, medium: Medium = "pdf") -> str:
+    context = reading_context(sheet, options.models)
+    blocks, edition = context["blocks"], sheet.catalogue.edition
+    cards = [(block, _card_step(block)) for block in blocks]
+    context |= {
+        "options": options,
+        "frame": f"rosters/print/for_{medium}.html",
+        "qr_code": link and (link.on_network or link).qr_code,
+        "is_selection": sum(block.count for block in blocks) < len(sheet.models),
+        "columns": edition.ruleset.characteristics,
+        "main_book": next(iter(edition.books.values()), ""),
+        "game": edition.ruleset.game,
+        "glossary": glossary_of(edition, blocks, context["rules"]),
+        "reminders": reminders_in(blocks),
+        "card_rows": [cards[start : start + 2] for start in range(0, len(cards), 2)],
+    }
+    return render_to_string(f"rosters/print/{options.layout}.html", context)
+
+
+def _card_step(block: Block) -> int:
+    rules = [*block.abilities, *(rule for line in block.kit for rule in line.reminders)]
+    texts = [block.title * 2, ", ".join(block.keywords) * 2, *block.notes.splitlines()]
+    texts += [rule.name + rule.text + rule.source for rule in rules]
+    texts += [line.name + ", ".join(line.keywords) * 2 for line in block.kit]
+    lines = sum(1 + len(text) // _CHARACTERS_PER_LINE for text in texts) + len(block.weapons)
+    return sum(lines > step for step in _CARD_STEPS)

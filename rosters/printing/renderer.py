@@ -1,0 +1,95 @@
+"""HTML to PDF with WeasyPrint. It needs no Django, so the worker process that runs it starts quickly."""
+
+import contextlib
+import io
+import multiprocessing
+import os
+import signal
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+STYLESHEETS = ("css/fonts.css", "css/print.css")
+# Not a real place: the fetcher below answers for it.
+_BASE_URL = "https://firestep.invalid/"
+
+INSTALL_PANGO = (
+    "PDFs need the Pango library. Debian or Ubuntu: apt install libpango-1.0-0 libpangoft2-1.0-0 "
+    "libharfbuzz-subset0. macOS: brew install pango. Windows: install MSYS2's mingw-w64-ucrt-x86_64-pango "
+    "and set WEASYPRINT_DLL_DIRECTORIES to its bin folder."
+)
+
+
+class NoPangoError(Exception):
+    def __str__(self) -> str:
+        return INSTALL_PANGO
+
+
+@cache
+def _weasyprint() -> Any:
+    try:
+        # Without Pango the import prints a banner and raises OSError.
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            import weasyprint
+    except (ImportError, OSError):
+        return None
+    return weasyprint
+
+
+def has_pango() -> bool:
+    return _weasyprint() is not None
+
+
+@cache
+def _assets(static_dir: Path) -> tuple[Any, Any, list[Any]]:
+    """A fetcher, fonts and stylesheets. A FontConfiguration must never be shared between threads."""
+    from weasyprint import CSS
+    from weasyprint.text.fonts import FontConfiguration
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    fonts = {f"{_BASE_URL}fonts/{path.name}": path for path in (static_dir / "fonts").glob("*.woff2")}
+
+    class OnlyOurFonts(URLFetcher):  # type: ignore[misc]
+        """The default fetcher would read local files and make requests."""
+
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if url not in fonts:
+                raise ValueError(f"not one of the sheet's fonts: {url}")
+            return URLFetcherResponse(url, fonts[url].read_bytes(), {"Content-Type": "font/woff2"})
+
+    fetcher, configuration = OnlyOurFonts(), FontConfiguration()
+    stylesheets = [
+        CSS(
+            string=(static_dir / name).read_text(encoding="utf-8"),
+            base_url=_BASE_URL + name,
+            url_fetcher=fetcher,
+            font_config=configuration,
+        )
+        for name in STYLESHEETS
+    ]
+    return fetcher, configuration, stylesheets
+
+
+def lay_out(html: str, static_dir: Path) -> Any:
+    if not has_pango():
+        raise NoPangoError
+    fetcher, fonts, stylesheets = _assets(static_dir)
+    page = _weasyprint().HTML(string=html, base_url=_BASE_URL, url_fetcher=fetcher)
+    return page.render(stylesheets=stylesheets, font_config=fonts)
+
+
+def render_pdf(html: str, static_dir: Path) -> bytes:
+    return bytes(lay_out(html, static_dir).write_pdf())
+
+
+def start_worker() -> None:
+    """Leave Ctrl-C to the server, and end with it however it ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if parent := multiprocessing.parent_process():
+
+        def follow_parent() -> None:
+            parent.join()
+            os._exit(0)
+
+        threading.Thread(target=follow_parent, daemon=True).start()

@@ -1,0 +1,74 @@
+"""The web process's PDFs: cached, and rendered one at a time in a process of their own."""
+
+import hashlib
+import multiprocessing
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from django.conf import settings
+from django.core.cache import cache
+
+from rosters.printing.renderer import render_pdf, start_worker
+
+TIME_LIMIT_SECONDS = 120
+# Fewer than the server has threads, so that printing never holds up editing.
+MOST_WAITING = 8
+
+
+class PrintError(Exception):
+    """The message is meant for the player."""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._turn = threading.Lock()
+        self._queue = threading.BoundedSemaphore(MOST_WAITING)
+
+    def pdf_of(self, html: str) -> bytes:
+        key = f"pdf:{hashlib.sha256(html.encode()).hexdigest()}"
+        pdf: bytes | None = cache.get(key)
+        if pdf is not None:
+            return pdf
+        if not self._queue.acquire(blocking=False):
+            raise PrintError("Many sheets are being printed just now. Try again in a moment.")
+        try:
+            with self._turn:
+                pdf = cache.get(key) or self._render(html)
+                cache.set(key, pdf, timeout=None)
+                return pdf
+        finally:
+            self._queue.release()
+
+    def _render(self, html: str) -> bytes:
+        try:
+            return self._attempt(html)
+        except BrokenProcessPool:  # the worker died, perhaps long before this sheet
+            self._discard()
+        try:
+            return self._attempt(html)
+        except BrokenProcessPool:
+            self._discard()
+            raise PrintError("The PDF could not be made. The print-styled page still works.") from None
+
+    def _attempt(self, html: str) -> bytes:
+        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_worker)
+        try:
+            return self._pool.submit(render_pdf, html, settings.RESOURCE_DIR / "static").result(
+                TIME_LIMIT_SECONDS
+            )
+        except TimeoutError:
+            self._discard()
+            raise PrintError("The PDF took too long. Try printing fewer models at a time.") from None
+
+    def _discard(self) -> None:
+        if self._pool:
+            # The pool has no public way to stop a busy worker before Python 3.14.
+            for process in list((self._pool._processes or {}).values()):
+                process.kill()
+            self._pool.shutdown(wait=False)
+        self._pool = None
+
+
+pdf_of = _Worker().pdf_of

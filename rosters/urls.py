@@ -1,0 +1,16 @@
+from django.urls import path
+
+from rosters.views import intake, owner, reader
+
+urlpatterns = [
+    path("import", intake.upload, name="upload"),
+    path("api/v1/check", intake.api_check, name="api-check"),
+    path("api/v1/warbands", intake.api_warbands, name="api-warbands"),
+    path("w/<slug:slug>.<slug:extension>", owner.download, name="download"),
+    path("w/<slug:slug>/print", owner.print_options, name="print"),
+    path("w/<slug:slug>/share", owner.share, name="share"),
+    path("w/<slug:slug>/links", owner.change_links, name="links"),
+    path("s/<slug:token>", reader.shared, name="shared"),
+    path("s/<slug:token>.<slug:extension>", reader.shared_file, name="shared-file"),
+    path("s/<slug:token>/copy", reader.copy_shared, name="copy-shared"),
+]

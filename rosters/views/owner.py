@@ -1,0 +1,105 @@
+"""Printing and sharing, for those who can edit a warband."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from armoury.library import current_shelf
+from rosters.models import ShareLink
+from rosters.printing.page import LAYOUTS, PAPERS, print_page
+from rosters.views.files import PrintForm, file_response, usual_paper
+from warbands import access
+from warbands.access import editable
+from warbands.addresses import Link, link_to
+from warbands.models import Warband
+from warbands.revisions import sheet_of
+
+
+def _live_link(request: HttpRequest, warband: Warband) -> Link | None:
+    found = ShareLink.objects.filter(warband=warband, revision=None).first()
+    return link_to(request, found.get_absolute_url()) if found else None
+
+
+@require_safe
+def download(request: HttpRequest, slug: str, extension: str) -> HttpResponse:
+    warband = editable(request, slug)
+    return file_response(
+        request, sheet_of(warband.latest, current_shelf()), extension, _live_link(request, warband)
+    )
+
+
+@require_safe
+def print_options(request: HttpRequest, slug: str) -> HttpResponse:
+    warband = editable(request, slug)
+    sheet = sheet_of(warband.latest, current_shelf())
+    form = PrintForm(request, sheet)
+    form.is_valid()  # a choice that no longer fits the warband just falls back to the usual one
+    options = form.options(usual_paper(request))
+    context = {
+        "warband": warband,
+        "sheet": sheet,
+        "options": options,
+        "layouts": LAYOUTS.items(),
+        "papers": PAPERS.items(),
+        "stacks": [
+            (key, title, options.models is None or key in options.models) for key, title in form.stacks
+        ],
+        "preview": print_page(sheet, options, _live_link(request, warband), "preview"),
+    }
+    return render(request, "rosters/print.html", context)
+
+
+@require_safe
+def share(request: HttpRequest, slug: str) -> HttpResponse:
+    warband = editable(request, slug)
+    frozen = ShareLink.objects.filter(warband=warband).exclude(revision=None).select_related("revision")
+    edit_link = link_to(request, reverse("edit-link", args=[warband.edit_token]))
+    context = {
+        "warband": warband,
+        "sheet": sheet_of(warband.latest, current_shelf()),
+        "link": _live_link(request, warband),
+        "frozen": [(found, link_to(request, found.get_absolute_url())) for found in frozen.order_by("-pk")],
+        "edit_link": edit_link,
+        "paper": usual_paper(request),
+        "reach": (edit_link.on_network or edit_link).reach,
+        "may_replace": access.may_replace_edit_link(request, warband),
+    }
+    return render(request, "rosters/share.html", context)
+
+
+@require_POST
+def change_links(request: HttpRequest, slug: str) -> HttpResponse:
+    warband, links = editable(request, slug), ShareLink.objects
+    match request.POST.get("do", "").split():
+        case ["create"]:
+            links.get_or_create(warband=warband, revision=None)
+        case ["revoke"]:
+            links.filter(warband=warband, revision=None).delete()
+            messages.info(request, "Revoked. The link and any printed QR code no longer open.")
+        case ["revoke", token]:
+            links.filter(warband=warband, token=token).delete()
+            messages.info(request, "Revoked. That frozen link no longer opens.")
+        case ["freeze", number] if number.isascii() and number.isdigit() and len(number) < 10:
+            _freeze(warband, int(number))
+            return redirect(reverse("share", args=[slug]) + "#frozen")
+        case ["replace-edit-link"]:
+            if not access.may_replace_edit_link(request, warband):
+                raise PermissionDenied("Only the browser that made this warband can replace its edit link.")
+            access.replace_edit_link(request, warband)
+            messages.info(request, "Replaced. Devices that used the old edit link are shut out.")
+        case _:
+            raise Http404
+    return redirect("share", slug)
+
+
+def _freeze(warband: Warband, number: int) -> None:
+    """The latest revision is frozen as the builder shows it today; an earlier one, as it was."""
+    revision = get_object_or_404(warband.revisions, number=number)
+    versions = revision.pack_versions
+    if revision == warband.latest:
+        versions = list(sheet_of(revision, current_shelf()).catalogue.edition.digests)
+    if not any(link.pack_versions == versions for link in ShareLink.objects.filter(revision=revision)):
+        ShareLink.objects.create(warband=warband, revision=revision, pack_versions=versions)

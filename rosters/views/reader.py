@@ -1,0 +1,72 @@
+"""What anyone with a share link can do: read, download, and take a copy."""
+
+import hashlib
+import secrets
+
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, redirect, render
+from django.templatetags.static import static
+from django.utils.cache import get_conditional_response
+from django.views.decorators.http import require_POST, require_safe
+
+from armoury.library import current_shelf
+from armoury.shelf import Shelf
+from rosters.models import ShareLink
+from rosters.printing.page import reading_context
+from rosters.views.files import file_response, usual_paper
+from warbands.access import keeper_of
+from warbands.addresses import link_to
+from warbands.revisions import create_warband, sheet_of, sheet_under
+from warbands.rules import Sheet
+
+# Templates can change only with a restart, so a restart outdates every ETag.
+_THIS_RUN = secrets.token_hex(8)
+
+
+def _opened(token: str) -> ShareLink:
+    links = ShareLink.objects.select_related("warband__head", "revision")
+    return get_object_or_404(links, token=token, warband__deleted_at=None)
+
+
+def _sheet(link: ShareLink, shelf: Shelf) -> Sheet:
+    if link.revision:
+        return sheet_under(link.revision.document, link.pack_versions)
+    return sheet_of(link.warband.latest, shelf)
+
+
+@require_safe
+def shared(request: HttpRequest, token: str) -> HttpResponse:
+    link, shelf = _opened(token), current_shelf()
+    get_token(request)  # the page holds a form, so it is only good for one CSRF secret
+    state = (_THIS_RUN, link.revision_id or link.warband.head_id, *shelf.headers, request.META["CSRF_COOKIE"])
+    etag = f'W/"{hashlib.sha256(repr(state).encode()).hexdigest()[:32]}"'
+    response = get_conditional_response(request, etag)
+    if response is None:
+        sheet = _sheet(link, shelf)
+        context = reading_context(sheet) | {
+            "edition": sheet.catalogue.edition,
+            "link": link,
+            "address": link.get_absolute_url(),
+            "url": link_to(request, link.get_absolute_url()).url,
+            "image_url": link_to(request, static("img/preview.png")).url,
+            "paper": usual_paper(request),
+        }
+        response = render(request, "rosters/shared.html", context)
+    response["ETag"] = etag
+    return response
+
+
+@require_safe
+def shared_file(request: HttpRequest, token: str, extension: str) -> HttpResponse:
+    link = _opened(token)
+    return file_response(
+        request, _sheet(link, current_shelf()), extension, link_to(request, link.get_absolute_url())
+    )
+
+
+@require_POST
+def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
+    link = _opened(token)
+    sheet = sheet_of(link.revision or link.warband.latest, current_shelf())
+    return redirect(create_warband(sheet, "Copied from a shared link", keeper_of(request)))

@@ -1,0 +1,73 @@
+// What every page shares: reminders on tap, Copy buttons, and telling the player when a request fails.
+
+// A redrawn page must not overwrite what is being typed.
+Idiomorph.defaults.ignoreActiveValue = true;
+
+const byId = (id) => document.getElementById(id);
+const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+
+function announce(text) {
+  byId("announcer").textContent = text;
+}
+
+// Resolves to whether the player wants to try again. A returning connection counts as yes.
+function offerRetry(cause, giveUpLabel = "Dismiss") {
+  byId("offline-cause").textContent = cause;
+  byId("give-up").textContent = giveUpLabel;
+  byId("offline").hidden = false;
+  return new Promise((resolve) => {
+    const answer = (isRetry) => () => {
+      byId("offline").hidden = true;
+      window.ononline = null;
+      resolve(isRetry);
+    };
+    byId("retry").onclick = window.ononline = answer(true);
+    byId("give-up").onclick = answer(false);
+  });
+}
+
+function causeOf(status) {
+  if (!status) return "Firestep cannot be reached. Check your connection.";
+  if (status === 403 || status === 404) return "This browser can no longer do that. Reload the page to see why.";
+  return `The server failed (error ${status}).`;
+}
+
+// The builder retries its own requests, in order.
+for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+  document.addEventListener(failure, async ({ detail: { elt, target, xhr, requestConfig } }) => {
+    if (elt.id === "builder") return;
+    byId("reminder").close();
+    if (!(await offerRetry(causeOf(xhr.status)))) return;
+    htmx.ajax(requestConfig.verb, requestConfig.path, { source: elt, target });
+  });
+}
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id !== "reminder-body") return;
+  if (!byId("reminder").open) byId("reminder").showModal();
+  target.scrollTop = 0;
+  target.focus();
+});
+
+document.addEventListener("click", async (event) => {
+  const { target } = event;
+  // The second tap of a double tap would land on whatever the first one put there.
+  const isSecondTap = event.detail > 1 && target.closest("button, .builder a") && !target.closest("[data-repeat]");
+  if (isSecondTap) return event.preventDefault();
+
+  const term = target.closest("a.term");
+  if (term && isPlainClick(event)) {
+    event.preventDefault();
+    htmx.ajax("GET", term.href, { source: "#reminder-body", target: "#reminder-body" }).catch(() => {});
+  } else if (target === byId("reminder")) {
+    target.close();
+  } else if (target.dataset.copy) {
+    const field = byId(target.dataset.copy);
+    field.select();
+    // The clipboard API exists only on HTTPS and localhost, and a club's network is neither.
+    await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).catch(() => document.execCommand("copy"));
+    target.textContent = "Copied";
+    announce("Link copied");
+    setTimeout(() => (target.textContent = "Copy"), 2000);
+  }
+});

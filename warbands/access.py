@@ -1,0 +1,82 @@
+"""Who may edit what. A browser is known by a keeper's id in its session; no account is needed."""
+
+import time
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+
+from warbands.models import Access, Keeper, Warband, new_token
+
+_DAY = 24 * 60 * 60
+
+
+class NotYoursError(Http404):
+    """Raised alike for a warband that is someone else's and one that does not exist."""
+
+
+def renew_session(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware that moves a keeper's expiry to a year from this visit, with one write a day at most."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        today = int(time.time() // _DAY)
+        if "keeper" in request.session and request.session.get("renewed") != today:
+            request.session["renewed"] = today
+        return get_response(request)
+
+    return middleware
+
+
+def keeper_of(request: HttpRequest) -> Keeper:
+    """This browser's keeper, made when it is first needed."""
+    keeper = Keeper.objects.filter(pk=request.session.get("keeper", 0)).first()
+    return keeper or _become(request, Keeper.objects.create())
+
+
+def _become(request: HttpRequest, keeper: Keeper) -> Keeper:
+    request.session.cycle_key()
+    request.session.update({"keeper": keeper.pk, "renewed": int(time.time() // _DAY)})
+    return keeper
+
+
+def warbands_of(request: HttpRequest) -> QuerySet[Warband]:
+    """Deleted ones included."""
+    return Warband.objects.filter(access__keeper=request.session.get("keeper", 0)).select_related("head")
+
+
+def editable(request: HttpRequest, slug: str) -> Warband:
+    try:
+        return warbands_of(request).get(slug=slug, deleted_at=None)
+    except Warband.DoesNotExist:
+        raise NotYoursError from None
+
+
+def admit(request: HttpRequest, warband: Warband) -> None:
+    Access.objects.get_or_create(keeper=keeper_of(request), warband=warband)
+
+
+def may_replace_edit_link(request: HttpRequest, warband: Warband) -> bool:
+    """The owner may. A warband made through the API has no owner until an editor replaces its link."""
+    owners = set(warband.access.filter(is_owner=True).values_list("keeper", flat=True))
+    return not owners or request.session["keeper"] in owners
+
+
+@transaction.atomic
+def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
+    warband.access.filter(keeper=request.session["keeper"]).update(is_owner=True)
+    warband.access.filter(is_owner=False).delete()
+    warband.edit_token = new_token()
+    warband.save(update_fields=["edit_token"])
+
+
+@transaction.atomic
+def recover(request: HttpRequest, keeper: Keeper) -> None:
+    """Make this browser the given keeper, bringing along whatever it has made in the meantime."""
+    for held in Access.objects.filter(keeper=request.session.get("keeper", 0)):
+        access, _ = Access.objects.get_or_create(keeper=keeper, warband_id=held.warband_id)
+        if held.is_owner:
+            Access.objects.filter(pk=access.pk).update(is_owner=True)
+    _become(request, keeper)

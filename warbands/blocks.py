@@ -1,0 +1,181 @@
+"""A model and a warband as a reader sees them, shared by the builder, the compendium and every sheet."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from armoury.catalogue import Offer
+from armoury.edition import Edition, hands_trait
+from armoury.schema.lists import Mode, Rule
+from warbands.edits import title_of
+from warbands.rules import Sheet, SheetModel, costs
+from warbands.rules.loadout import Loadout, Piece
+from warbands.rules.options import choice_text
+
+
+@dataclass(frozen=True)
+class Reminder:
+    name: str
+    text: str
+    source: str
+
+
+@dataclass(frozen=True)
+class KitLine:
+    item: str
+    key: str
+    copies: int
+    kind: str
+    range: str
+    keywords: tuple[str, ...]
+    modes: tuple[Mode, ...]
+    reminders: tuple[Reminder, ...]
+    price: str
+
+    @property
+    def name(self) -> str:
+        return self.item if self.copies == 1 else f"{self.copies} × {self.item}"
+
+
+@dataclass(frozen=True)
+class Block:
+    id: int
+    title: str
+    # The entry, where the title is a name of the player's own.
+    subtitle: str
+    count: int
+    price: str
+    itemised: str
+    profile: tuple[tuple[str, str], ...]
+    keywords: tuple[str, ...]
+    weapons: tuple[KitLine, ...]
+    gear: tuple[KitLine, ...]
+    abilities: tuple[Reminder, ...]
+    fireteam: int | None
+    notes: str
+    source: str
+
+    @property
+    def short_profile(self) -> list[str]:
+        return [short_value(value) for _, value in self.profile]
+
+    @property
+    def kit(self) -> tuple[KitLine, ...]:
+        return (*self.weapons, *self.gear)
+
+
+def short_value(value: str) -> str:
+    """`6"` for `6"/Flying`: the keywords already say who flies."""
+    return value.partition("/")[0].replace("-", "−")
+
+
+def reminder_of(edition: Edition, rule: Rule) -> Reminder:
+    return Reminder(rule.name, rule.text, edition.short_source(rule.cite("text")))
+
+
+def kind_of(offer: Offer) -> str:
+    return hands_trait(offer.hands) if offer.hands else offer.category.name
+
+
+def profile_of(loadout: Loadout) -> tuple[tuple[str, str], ...]:
+    columns = loadout.catalogue.edition.ruleset.characteristics
+    return tuple((column.name, loadout.profile[column.key]) for column in columns)
+
+
+def item_reminders(edition: Edition, offer: Offer) -> tuple[Reminder, ...]:
+    item = offer.item
+    own = [Reminder("", item.text, edition.short_source(item.cite("text")))] if item.text else []
+    return (*own, *(reminder_of(edition, rule) for rule in item.rules if not rule.building))
+
+
+def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
+    copies = Counter((piece.name, piece.is_fixed) for piece in pieces)
+    lines = []
+    for (name, is_fixed), count in copies.items():
+        same = [piece for piece in pieces if (piece.name, piece.is_fixed) == (name, is_fixed)]
+        piece, price = same[0], edition.short_price(costs.total(piece.cost for piece in same))
+        lines.append(
+            KitLine(
+                item=name,
+                key=piece.offer.item.key if piece.offer.standing != "retired" else "",
+                copies=count,
+                kind=kind_of(piece.offer),
+                range=piece.range,
+                keywords=piece.keywords,
+                modes=piece.offer.item.modes,
+                reminders=item_reminders(edition, piece.offer),
+                price="fixed" if is_fixed else price,
+            )
+        )
+    return lines
+
+
+def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
+    model, loadout = stack[0], stack[0].loadout
+    lines = kit_lines(edition, model.pieces)
+    parts = [
+        (model.entry.name, model.entry_cost),
+        *((p.name, p.cost) for p in model.pieces if not p.is_fixed),
+    ]
+    return Block(
+        id=model.id,
+        title=title_of(stack),
+        subtitle=model.entry.name if model.model.name else "",
+        count=len(stack),
+        price=edition.short_price(costs.total(member.cost for member in stack)),
+        itemised=" + ".join(f"{name} {edition.short_price(cost)}" for name, cost in parts),
+        profile=profile_of(loadout),
+        keywords=loadout.keywords,
+        weapons=tuple(line for line in lines if line.range),
+        gear=tuple(line for line in lines if not line.range),
+        abilities=tuple(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building),
+        fireteam=model.model.fireteam,
+        notes=model.model.notes,
+        source=edition.short_source(model.entry),
+    )
+
+
+def grouped(sheet: Sheet) -> dict[str, list[list[SheetModel]]]:
+    """The stacks under each heading of the roster, empty headings included."""
+    groups: dict[str, list[list[SheetModel]]] = {
+        group.name: [] for group in sheet.catalogue.edition.ruleset.groups
+    }
+    for stack in sheet.stacks:
+        groups[sheet.group_of(stack[0]).name].append(stack)
+    return groups
+
+
+def list_line(sheet: Sheet) -> str:
+    """Faction, variant, choices and edition."""
+    catalogue = sheet.catalogue
+    names = dict.fromkeys([catalogue.list.faction, catalogue.list.name])
+    choices = [choice_text(catalogue, choice) for choice in sheet.document.choices]
+    return " · ".join([*names, *choices, catalogue.edition.name])
+
+
+def totals_line(sheet: Sheet) -> str:
+    """ "662 of 700 ducats · 9 models", with any other currency that is in use."""
+    main, *others = sheet.catalogue.edition.ruleset.currencies
+    budget = sheet.document.budget
+    used = [main, *(currency for currency in others if sheet.cost[currency.key] or budget.get(currency.key))]
+    parts = [
+        f"{sheet.cost[currency.key]} of {currency.amount(budget.get(currency.key, 0))}" for currency in used
+    ]
+    return " · ".join([*parts, f"{sheet.model_count} {'model' if sheet.model_count == 1 else 'models'}"])
+
+
+def verdict(sheet: Sheet) -> str:
+    count = len(
+        {(problem.message, problem.model and id(sheet.stack_of(problem.model))) for problem in sheet.problems}
+    )
+    return f"{count} {'problem' if count == 1 else 'problems'}" if count else "Legal"
+
+
+def warband_rules(sheet: Sheet) -> list[Reminder]:
+    """The list's rules that matter at the table and belong to no one model."""
+    catalogue = sheet.catalogue
+    rules = [
+        rule
+        for rule in (*catalogue.edition.rules, *catalogue.list.rules)
+        if not rule.building and not rule.models
+    ]
+    return [reminder_of(catalogue.edition, rule) for rule in rules]

@@ -1,0 +1,78 @@
+"""From what a button of the builder sends, such as `do=buy 3 shotgun`, to an edit."""
+
+from django.http import QueryDict
+
+from warbands import edits, revisions
+from warbands.edits import Change, EditError
+from warbands.forms import ModelFieldsForm, WarbandForm, first_error
+from warbands.models import Warband
+from warbands.rules import Sheet
+
+_NOT_UNDERSTOOD = "That request was not understood, so nothing was changed."
+_ON_ONE_MODEL = {
+    "remove": edits.remove,
+    "duplicate": edits.duplicate,
+    "grow": edits.grow,
+    "shrink": edits.shrink,
+    "split": edits.split,
+}
+
+
+def carry_out(warband: Warband, posted: QueryDict, sheet: Sheet) -> Change:
+    match posted.get("do", "").split():
+        case ["recruit", entry]:
+            return edits.recruit(sheet, entry)
+        case [verb, model] if verb in _ON_ONE_MODEL:
+            return _ON_ONE_MODEL[verb](sheet, _number(model))
+        case ["up" | "down" as direction, model]:
+            return edits.reorder(sheet, _number(model), -1 if direction == "up" else 1)
+        case ["buy", model, offer, *replaced]:
+            return edits.buy(sheet, _number(model), offer, *map(_number, replaced))
+        case ["drop", model, copy]:
+            return edits.drop(sheet, _number(model), _number(copy))
+        case ["choose", option]:
+            return edits.choose(sheet, option, posted.get("value", ""))
+        case ["choose", option, value]:
+            return edits.choose(sheet, option, value)
+        case ["describe"]:
+            return _describe(sheet, posted)
+        case ["undo"]:
+            return revisions.undo(warband, sheet)
+        case ["redo"]:
+            return revisions.redo(warband, sheet)
+        case ["restore", number]:
+            return revisions.restore(warband, sheet, _number(number))
+        case [verb, model]:
+            return _with_fields(sheet, verb, _number(model), posted)
+    raise EditError(_NOT_UNDERSTOOD)
+
+
+def _number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise EditError(_NOT_UNDERSTOOD)
+    return int(text)
+
+
+def _describe(sheet: Sheet, posted: QueryDict) -> Change:
+    form = WarbandForm(sheet.catalogue.edition, posted)
+    if not form.is_valid():
+        raise EditError(first_error(form))
+    return edits.describe(sheet, form.cleaned_data["name"], form.cleaned_data["notes"], form.amounts)
+
+
+def _with_fields(sheet: Sheet, verb: str, model_id: int, posted: QueryDict) -> Change:
+    form = ModelFieldsForm(posted)
+    if not form.is_valid():
+        raise EditError(first_error(form))
+    fields = form.cleaned_data
+    match verb:
+        case "rename":
+            return edits.rename(sheet, model_id, fields["name"])
+        case "annotate":
+            return edits.annotate(sheet, model_id, fields["notes"])
+        case "fireteam":
+            return edits.join_fireteam(sheet, model_id, fields["fireteam"])
+        case "move-kit" | "copy-kit":
+            copies = [_number(copy) for copy in posted.getlist("copy")]
+            return edits.hand_over(sheet, model_id, copies, fields["target"] or 0, keep=verb == "copy-kit")
+    raise EditError(_NOT_UNDERSTOOD)

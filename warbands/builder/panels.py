@@ -1,0 +1,155 @@
+"""The panel beside the roster (above it, on a phone): which one is open, and what it shows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import QueryDict
+
+from warbands.blocks import block_of, reminder_of
+from warbands.builder import picker
+from warbands.builder.recruiting import recruit_rows
+from warbands.builder.remedies import notice
+from warbands.builder.roster import problems_of
+from warbands.edits import title_of
+from warbands.rules import Sheet, SheetModel, costs, fireteams
+from warbands.rules.hands import count_hands
+from warbands.rules.options import values_of
+
+DETAILS_TAB = "Details"
+AFFORDABLE_TAB = "Affordable"
+_VIEWS = ("recruit", "settings", "problems", "spend")
+# "Spend the rest" tries the whole armoury on each model, so it looks at this many and links to the others.
+_SPEND_MODELS = 16
+_SPEND_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Panel:
+    view: str = ""
+    model: int | None = None
+    tab: str = ""
+    q: str = ""
+
+    @classmethod
+    def asked_for(cls, query: QueryDict) -> "Panel":
+        model, view = query.get("model", ""), query.get("view", "")
+        if model.isascii() and model.isdigit() and len(model) < 10:
+            return cls("model", int(model), query.get("tab", "")[:80], query.get("q", "").strip()[:80])
+        return cls(view if view in _VIEWS else "")
+
+    def settled(self, sheet: Sheet) -> "Panel":
+        """Closed if its model is gone, and on a tab that the model has."""
+        if self.model is None:
+            return self
+        if not (stack := sheet.stack_of(self.model)):
+            return Panel()
+        tab = self.tab
+        if tab not in (*picker.tabs_of(stack[0].loadout), DETAILS_TAB, AFFORDABLE_TAB):
+            tab = picker.first_useful_tab(sheet, stack[0]) or DETAILS_TAB
+        return replace(self, model=stack[0].id, tab=tab)
+
+    @property
+    def query(self) -> str:
+        fields = {"model": self.model, "tab": self.tab, "q": self.q} if self.model else {"view": self.view}
+        return urlencode({name: value for name, value in fields.items() if value})
+
+    @property
+    def template(self) -> str:
+        return f"warbands/panels/{self.view or 'recruit'}.html"
+
+    def context(self, sheet: Sheet) -> dict[str, Any]:
+        if self.model:
+            return _model_panel(sheet, sheet.stack_of(self.model), self)
+        others = {"settings": _settings_panel, "problems": _problems_panel, "spend": _spend_panel}
+        return others[self.view](sheet) if self.view in others else {"recruits": recruit_rows(sheet)}
+
+
+def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[str, Any]:
+    model, price = stack[0], sheet.catalogue.edition.short_price
+    tabs = picker.tabs_of(model.loadout)
+    context = {
+        "model": model,
+        "model_id": str(model.id),
+        "title": title_of(stack),
+        "count": len(stack),
+        "entry_price": price(model.entry_cost),
+        "kit_price": price(costs.difference(model.cost, model.entry_cost)),
+        "model_price": price(model.cost),
+        "hands": [
+            (
+                hands.pool.name,
+                [_hand(n, hands.used, hands.pool.size) for n in range(max(hands.used, hands.pool.size))],
+                f"{hands.used} of {hands.pool.size}",
+            )
+            for hands in count_hands(model.loadout)
+        ],
+        "model_notices": [notice(sheet, problem, stack) for problem in problems_of(sheet, stack)],
+        "tabs": [
+            (name, urlencode({"model": model.id, "tab": name}))
+            for name in (*tabs, AFFORDABLE_TAB, DETAILS_TAB)
+        ],
+    }
+    if panel.q:
+        return context | {"rows": picker.rows_for(sheet, model, picker.search(model, panel.q))}
+    if panel.tab == DETAILS_TAB:
+        return context | _details(sheet, stack)
+    if panel.tab == AFFORDABLE_TAB:
+        return context | {"rows": picker.affordable_rows(sheet, model)}
+    return context | {"rows": picker.rows_for(sheet, model, tabs[panel.tab])}
+
+
+def _hand(index: int, used: int, size: int) -> str:
+    return "over" if index >= size else "full" if index < used else "free"
+
+
+def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
+    model, edition = stack[0], sheet.catalogue.edition
+    teams = sorted({*range(1, fireteams.allowance(sheet) + 1), *fireteams.teams_of(sheet)})
+    members = fireteams.teams_of(sheet)
+    return {
+        "details": block_of(edition, stack),
+        "bought": [
+            (model.copy_id(piece), piece, edition.price_text(piece.cost))
+            for piece in model.pieces
+            if not piece.is_fixed
+        ],
+        "entry_price_text": edition.price_text(model.entry_cost),
+        "building_rules": [reminder_of(edition, rule) for rule in model.loadout.abilities if rule.building],
+        "fireteams": [
+            (number, ", ".join(member.name for member in members.get(number, ()))) for number in teams
+        ],
+        "others": [(other[0].id, title_of(other)) for other in sheet.stacks if other is not stack],
+    }
+
+
+def _settings_panel(sheet: Sheet) -> dict[str, Any]:
+    catalogue = sheet.catalogue
+    chosen = {choice.option: choice.value for choice in sheet.document.choices}
+    return {
+        "options": [
+            (key, option, values_of(catalogue, option).items(), chosen.get(key))
+            for key, option in catalogue.options.items()
+        ],
+        "list_rules": [reminder_of(catalogue.edition, rule) for rule in catalogue.list.rules],
+    }
+
+
+def _problems_panel(sheet: Sheet) -> dict[str, Any]:
+    found = {}
+    for problem in (*sheet.problems, *sheet.notes):
+        stack = sheet.stack_of(problem.model or 0)
+        owner = (stack[0].id, title_of(stack)) if stack else None
+        if (owner, problem.message) not in found:
+            found[owner, problem.message] = (owner, notice(sheet, problem))
+    return {"all_notices": list(found.values())}
+
+
+def _spend_panel(sheet: Sheet) -> dict[str, Any]:
+    recruits = [row for rows in recruit_rows(sheet).values() for row in rows if not row.barred]
+    buyers = []
+    for index, stack in enumerate(sheet.stacks):
+        rows = picker.affordable_rows(sheet, stack[0]) if index < _SPEND_MODELS else None
+        if rows != []:
+            buyers.append((stack[0].id, title_of(stack), (rows or [])[:_SPEND_ROWS], len(rows or ())))
+    return {"affordable_recruits": recruits, "buyers": buyers}

@@ -1,0 +1,42 @@
+"""The rows of entries that a warband can recruit."""
+
+from dataclasses import dataclass
+
+from armoury.schema.lists import Entry
+from warbands import edits
+from warbands.builder.picker import signed_price
+from warbands.builder.roster import card_profile
+from warbands.builder.trials import reasons, try_out
+from warbands.document import MAX_MODELS
+from warbands.rules import Sheet
+
+
+@dataclass(frozen=True)
+class RecruitRow:
+    entry: Entry
+    price: str
+    profile: str
+    limit: str
+    barred: str
+    # What the recruit will still lack, which is no reason not to take it.
+    needs: str
+
+
+def recruit_rows(sheet: Sheet) -> dict[str, list[RecruitRow]]:
+    """By heading of the roster, with the entries that this list bans last."""
+    edition = sheet.catalogue.edition
+    groups: dict[str, list[RecruitRow]] = {group.name: [] for group in edition.ruleset.groups}
+    entries = sheet.catalogue.list.entries if len(sheet.models) < MAX_MODELS else ()
+    for entry in sorted(entries, key=lambda entry: entry.max == 0):
+        trial = try_out(sheet, edits.recruit(sheet, entry.key))
+        recruit, most = trial.after.models[-1], sheet.maximum(entry)
+        row = RecruitRow(
+            entry=entry,
+            price=signed_price(edition, trial.price).lstrip("+"),
+            profile=" · ".join(f"{name} {value}" for name, value in card_profile(recruit.loadout)),
+            limit=f"{len(sheet.recruits.get(entry.key, ()))} of {most}" if most else "",
+            barred=reasons(sheet, [problem for problem in trial.breaks if not problem.unfinished]),
+            needs=reasons(sheet, [problem for problem in trial.breaks if problem.unfinished]),
+        )
+        groups[sheet.group_of(recruit).name].append(row)
+    return {name: rows for name, rows in groups.items() if rows}

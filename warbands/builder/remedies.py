@@ -1,0 +1,102 @@
+"""A problem as the builder shows it, with the one tap that mends it where there is one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from armoury.names import with_article
+from warbands import edits
+from warbands.builder.picker import all_offers
+from warbands.builder.trials import try_out
+from warbands.edits import Change, EditError
+from warbands.rules import Problem, Sheet, SheetModel
+from warbands.rules.options import values_of
+
+# With more ways to mend a problem than this, the picker is the better place to choose.
+_MOST_REMEDIES = 7
+
+Candidate = tuple[str, str, Change]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    command: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    remedies: tuple[Remedy, ...]
+    is_advice: bool
+
+
+def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None) -> Notice:
+    """With a `stack`, only remedies that change those models."""
+    source = sheet.catalogue.edition.short_source(problem.cited)
+    try:
+        remedies = tuple(_working(sheet, problem, _candidates(sheet, problem, stack)))
+    except EditError:  # the warband or the model is full
+        remedies = ()
+    text = f"{problem.message} ({source})." if source else f"{problem.message}."
+    return Notice(text, remedies if len(remedies) <= _MOST_REMEDIES else (), problem.advice)
+
+
+def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) -> Iterator[Remedy]:
+    seen = set()
+    for label, command, change in candidates:
+        if label in seen:
+            continue
+        seen.add(label)
+        trial = try_out(sheet, change)
+        is_better = trial.after.excesses.get(problem.identity, 0) < problem.excess
+        if is_better and all(found.unfinished or found.code == "over-budget" for found in trial.breaks):
+            yield Remedy(label, command)
+
+
+def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) -> Iterator[Candidate]:
+    if problem.advice or problem.code == "over-budget":
+        return
+    catalogue, bearer = sheet.catalogue, sheet.stack_of(problem.model or 0)
+    if problem.code == "option" and problem.unfinished:
+        for value, name in values_of(catalogue, catalogue.options[problem.subject]).items():
+            yield name, f"choose {problem.subject} {value}", edits.choose(sheet, problem.subject, value)
+    elif problem.unfinished and not bearer:
+        for key, entry in catalogue.entries.items():
+            if entry.name in problem.message:
+                yield f"Recruit {with_article(entry.name)}", f"recruit {key}", edits.recruit(sheet, key)
+        if sheet.models:
+            yield from _purchases(sheet, problem, sheet.models[0], f" for {sheet.models[0].name}")
+    elif problem.code == "requires":
+        yield from _purchases(sheet, problem, bearer[0])
+    for choice in sheet.document.choices:
+        if problem.code == "not-in-list" and problem.subject == choice.value and not bearer:
+            yield "Clear it", f"choose {choice.option}", edits.choose(sheet, choice.option)
+    yield from _removals(sheet, problem, stack)
+
+
+def _purchases(sheet: Sheet, problem: Problem, model: SheetModel, whom: str = "") -> Iterator[Candidate]:
+    wanted = getattr(problem.cited, "requires", None) or getattr(problem.cited, "count_kit", None)
+    for offer in all_offers(model) if wanted else ():
+        if wanted and wanted.matches(offer.labels, offer.line.cost) and not offer.lender:
+            yield (
+                f"Buy {offer.item.name}{whom}",
+                f"buy {model.id} {offer.key}",
+                edits.buy(sheet, model.id, offer.key),
+            )
+
+
+def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) -> Iterator[Candidate]:
+    is_misfit = problem.code in ("not-in-list", "retired") and not problem.culprits
+    for model in stack or sheet.models:
+        whose = "" if stack or problem.model else f" from {model.name}"
+        for piece in model.loadout.bought:
+            if (copy := model.copy_id(piece) or 0) in problem.culprits:
+                yield (
+                    f"Remove {piece.name}{whose}",
+                    f"drop {model.id} {copy}",
+                    edits.drop(sheet, model.id, copy),
+                )
+        if (model.id in problem.culprits and problem.code != "fireteam") or (
+            is_misfit and model.id == problem.model
+        ):
+            yield f"Remove {model.name}", f"shrink {model.id}", edits.shrink(sheet, model.id)

@@ -1,0 +1,132 @@
+"""The cards and totals of the builder."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from armoury.schema.constraints import CountModels
+from armoury.schema.ruleset import Group
+from warbands.blocks import grouped, short_value
+from warbands.builder.remedies import Notice, notice
+from warbands.edits import title_of
+from warbands.rules import Problem, Sheet, SheetModel, costs
+from warbands.rules.loadout import Loadout
+
+
+@dataclass(frozen=True)
+class Chip:
+    name: str
+    price: str
+    # "fixed", "wrong" or nothing
+    state: str
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    title: str
+    subtitle: str
+    price: str
+    profile: tuple[tuple[str, str], ...]
+    chips: tuple[Chip, ...]
+    notices: tuple[Notice, ...]
+    notes: str
+    is_open: bool
+
+    @property
+    def is_wrong(self) -> bool:
+        return any(not found.is_advice for found in self.notices)
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    heading: str
+    cards: list[Card]
+    # Its part of the budget bar, in per cent.
+    start: str
+    share: str
+
+
+@lru_cache(maxsize=1024)
+def card_profile(loadout: Loadout) -> tuple[tuple[str, str], ...]:
+    columns = loadout.catalogue.edition.ruleset.characteristics
+    values = loadout.profile
+    return tuple((c.name, short_value(values[c.key])) for c in columns if c.on_card)
+
+
+def problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
+    ids = {member.id for member in stack} | {copy.id for member in stack for copy in member.model.kit}
+    found = [p for p in (*sheet.problems, *sheet.notes) if p.model in ids or not ids.isdisjoint(p.culprits)]
+    return list({problem.message: problem for problem in reversed(found)}.values())[::-1]
+
+
+def sections_of(sheet: Sheet, open_model: int | None) -> list[Section]:
+    edition = sheet.catalogue.edition
+    main = edition.ruleset.currencies[0].key
+    whole = max(sheet.cost[main], sheet.document.budget.get(main, 0), 1)
+    sections, start = [], 0.0
+    for group, stacks in zip(edition.ruleset.groups, grouped(sheet).values(), strict=True):
+        if not stacks:
+            continue
+        models = [member for stack in stacks for member in stack]
+        cost, most = costs.total(model.cost for model in models), _most_in(sheet, group)
+        count = f"{len(models)} of {most}" if most else str(len(models))
+        share = 100 * cost.get(main, 0) / whole
+        cards = [_card(sheet, stack, open_model) for stack in stacks]
+        heading = f"{group.name} · {count} · {edition.price_text(cost)}"
+        sections.append(Section(group.name, heading, cards, f"{start:.1f}", f"{share:.1f}"))
+        start += share
+    return sections
+
+
+def _most_in(sheet: Sheet, group: Group) -> int | None:
+    constraints = (constraint for rule in sheet.catalogue.edition.rules for constraint in rule.constraints)
+    return next((c.max for c in constraints if type(c) is CountModels and c.count == group.models), None)
+
+
+def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card:
+    model, price = stack[0], sheet.catalogue.edition.short_price
+    problems = problems_of(sheet, stack)
+    blamed = {copy for problem in problems if not problem.advice for copy in problem.culprits}
+    chips = tuple(
+        Chip(piece.name, "fixed", "fixed")
+        if piece.is_fixed
+        else Chip(piece.name, price(piece.cost), "wrong" if model.copy_id(piece) in blamed else "")
+        for piece in model.pieces
+    )
+    is_uniform = len(stack) > 1 and all(member.cost == model.cost for member in stack)
+    remarks = [
+        model.entry.name if model.model.name else "",
+        f"{price(model.cost)} each" if is_uniform else "",
+        f"Fireteam {model.model.fireteam}" if model.model.fireteam else "",
+    ]
+    return Card(
+        id=str(model.id),
+        title=title_of(stack),
+        subtitle=" · ".join(filter(None, remarks)),
+        price=price(costs.total(member.cost for member in stack)),
+        profile=card_profile(model.loadout),
+        chips=chips,
+        notices=tuple(notice(sheet, problem, stack) for problem in problems),
+        notes=model.model.notes,
+        is_open=any(member.id == open_model for member in stack),
+    )
+
+
+def warband_notices(sheet: Sheet) -> list[Notice]:
+    """The problems that no card shows."""
+    return [notice(sheet, p) for p in (*sheet.problems, *sheet.notes) if p.model is None and not p.culprits]
+
+
+def balances(sheet: Sheet) -> list[dict[str, str | bool]]:
+    left = sheet.left
+    return [
+        {
+            "currency": currency.key,
+            "spent": str(sheet.cost[currency.key]),
+            "budget": str(sheet.document.budget.get(currency.key, 0)),
+            "left": str(abs(left[currency.key])),
+            "is_over": left[currency.key] < 0,
+        }
+        for currency in sheet.catalogue.edition.ruleset.currencies
+    ]

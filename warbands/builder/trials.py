@@ -1,0 +1,34 @@
+"""Asking the rules what an edit would do, by making it on a copy. The builder has no rules of its own."""
+
+from dataclasses import dataclass
+
+from armoury.schema.base import Cost
+from warbands.edits import Change
+from warbands.rules import Problem, Sheet, costs, evaluate
+
+
+@dataclass(frozen=True)
+class Trial:
+    after: Sheet
+    price: Cost
+    # The problems that it would add or make worse.
+    breaks: list[Problem]
+
+
+def try_out(sheet: Sheet, change: Change) -> Trial:
+    after = evaluate(sheet.catalogue, change.document)
+    present = sheet.excesses
+    breaks = [problem for problem in after.problems if problem.excess > present.get(problem.identity, 0)]
+    return Trial(after, costs.difference(after.cost, sheet.cost), breaks)
+
+
+def reasons(sheet: Sheet, problems: list[Problem]) -> str:
+    """Each problem in a few words, with its page."""
+    cite = sheet.catalogue.edition.short_source
+    lines = [
+        f"{problem.brief} ({source})"
+        if problem.code != "over-budget" and (source := cite(problem.cited))
+        else problem.brief
+        for problem in problems
+    ]
+    return " · ".join(dict.fromkeys(lines))

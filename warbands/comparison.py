@@ -1,0 +1,112 @@
+"""What differs between two states of one warband, in sentences."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from armoury.names import joined
+from warbands.rules import Problem, Sheet, SheetModel
+from warbands.rules.options import choice_text
+
+
+@dataclass(frozen=True)
+class Difference:
+    # "added", "removed" or "changed"
+    kind: str
+    subject: str
+    details: list[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old_cost: str
+    new_cost: str
+    differences: list[Difference]
+    new_problems: list[str]
+    mended_problems: list[str]
+
+
+def compare(old: Sheet, new: Sheet) -> Comparison:
+    old_models, new_models = ({model.id: model for model in sheet.models} for sheet in (old, new))
+    found = [Difference("changed", "Warband", list(_warband_changes(old, new)))]
+    for model_id, model in (new_models | old_models).items():
+        if model_id not in old_models or model_id not in new_models:
+            sheet, kind = (new, "added") if model_id in new_models else (old, "removed")
+            kit = [joined(piece.name for piece in model.loadout.bought)] if model.loadout.bought else []
+            found.append(Difference(kind, model.name, [*kit, sheet.catalogue.edition.price_text(model.cost)]))
+        else:
+            after = new_models[model_id]
+            found.append(Difference("changed", after.name, list(_model_changes(old, model, new, after))))
+    return Comparison(
+        old.catalogue.edition.price_text(old.cost),
+        new.catalogue.edition.price_text(new.cost),
+        _merged([difference for difference in found if difference.details]),
+        _only_in(new, old),
+        _only_in(old, new),
+    )
+
+
+def _merged(differences: list[Difference]) -> list[Difference]:
+    counts = Counter((found.kind, found.subject, tuple(found.details)) for found in differences)
+    return [
+        Difference(kind, subject if count == 1 else f"{count} × {subject}", list(details))
+        for (kind, subject, details), count in counts.items()
+    ]
+
+
+def _changed(label: str, before: str, after: str) -> Iterator[str]:
+    if before != after:
+        yield f"{label}: {before or 'none'} → {after or 'none'}"
+
+
+def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
+    def facts(sheet: Sheet) -> dict[str, str]:
+        catalogue, document = sheet.catalogue, sheet.document
+        return {
+            "Name": document.name,
+            "List": catalogue.list.name,
+            "Rules": catalogue.edition.name,
+            "Budget": catalogue.edition.price_text(document.budget),
+            "Options": ", ".join(sorted(choice_text(catalogue, choice) for choice in document.choices)),
+        }
+
+    for (label, before), after in zip(facts(old).items(), facts(new).values(), strict=True):
+        yield from _changed(label, before, after)
+    if old.document.notes != new.document.notes:
+        yield "Notes changed"
+    orders = [[model.id for model in a.models if b.stack_of(model.id)] for a, b in ((old, new), (new, old))]
+    if orders[0] != orders[1]:
+        yield "Models reordered"
+
+
+def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel) -> Iterator[str]:
+    old_price, new_price = old.catalogue.edition.price_text, new.catalogue.edition.price_text
+    yield from _changed("Name", before.model.name, after.model.name)
+    yield from _changed("Fireteam", str(before.model.fireteam or ""), str(after.model.fireteam or ""))
+    yield from _changed(after.entry.name, old_price(before.entry_cost), new_price(after.entry_cost))
+    had, has = ({model.copy_id(p): p for p in model.pieces if not p.is_fixed} for model in (before, after))
+    for copy_id, piece in (had | has).items():
+        if copy_id not in has:
+            yield f"− {piece.name} ({old_price(piece.cost)})"
+        elif copy_id not in had:
+            yield f"+ {piece.name} ({new_price(piece.cost)})"
+        else:
+            yield from _changed(piece.name, old_price(had[copy_id].cost), new_price(piece.cost))
+    if before.model.notes != after.model.notes:
+        yield "Notes changed"
+
+
+def _only_in(sheet: Sheet, other: Sheet) -> list[str]:
+    known = {problem.identity for problem in other.problems}
+    return problem_lines(sheet, [problem for problem in sheet.problems if problem.identity not in known])
+
+
+def problem_lines(sheet: Sheet, problems: list[Problem]) -> list[str]:
+    """Each problem once, with its page and its model's own name, if it has one."""
+    lines = []
+    for problem in problems:
+        stack = sheet.stack_of(problem.model or 0)
+        owner = f"{stack[0].model.name}: " if stack and stack[0].model.name else ""
+        source = sheet.catalogue.edition.short_source(problem.cited)
+        lines.append(f"{owner}{problem.message}{f' ({source})' if source else ''}.")
+    return list(dict.fromkeys(lines))

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django import forms
+
+from armoury.edition import Edition
+from armoury.schema.base import Cost
+from warbands.document import MAX_BUDGET, MAX_MODELS, MAX_NAME, MAX_NOTES
+from warbands.text import clean_line, clean_notes
+
+
+class NameField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(max_length=MAX_NAME, required=False)
+
+    def to_python(self, value: Any) -> str:
+        return clean_line(value or "")
+
+
+class NotesField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(max_length=MAX_NOTES, required=False)
+
+    def to_python(self, value: Any) -> str:
+        return clean_notes(value or "")
+
+
+class WarbandForm(forms.Form):
+    """A warband's name and notes, and an amount for each currency of its edition."""
+
+    name = NameField()
+    notes = NotesField()
+
+    def __init__(self, edition: Edition, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.currencies = [currency.key for currency in edition.ruleset.currencies]
+        for key in self.currencies:
+            self.fields[key] = forms.IntegerField(
+                min_value=0, max_value=MAX_BUDGET, required=key == self.currencies[0]
+            )
+
+    @property
+    def amounts(self) -> Cost:
+        return {key: self.cleaned_data[key] or 0 for key in self.currencies}
+
+
+class ModelFieldsForm(forms.Form):
+    name = NameField()
+    notes = NotesField()
+    fireteam = forms.IntegerField(min_value=1, max_value=MAX_MODELS, required=False)
+    target = forms.IntegerField(required=False)
+
+
+def first_error(form: forms.Form) -> str:
+    field, errors = next(iter(form.errors.items()))
+    return f"{form[field].label}: {errors[0]}"

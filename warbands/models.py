@@ -1,0 +1,92 @@
+import secrets
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from warbands.document import Document
+
+
+def new_token() -> str:
+    """160 bits, in letters and digits that survive any chat app's link detection."""
+    return secrets.token_hex(20)
+
+
+def new_slug() -> str:
+    return secrets.token_hex(6)
+
+
+class Keeper(models.Model):
+    """Whoever keeps some warbands: one browser, and any other that has opened its recovery link."""
+
+    recovery_token = models.CharField(max_length=40, unique=True, default=new_token)
+
+    def __str__(self) -> str:
+        return f"Keeper {self.pk}"
+
+
+class Warband(models.Model):
+    # The builder's address. It grants nothing.
+    slug = models.CharField(max_length=12, unique=True, default=new_slug)
+    edit_token = models.CharField(max_length=40, unique=True, default=new_token)
+    # Empty only inside the transaction that creates the warband.
+    head = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.slug
+
+    def get_absolute_url(self) -> str:
+        return reverse("builder", args=[self.slug])
+
+    @property
+    def latest(self) -> "Revision":
+        assert self.head
+        return self.head
+
+
+class Access(models.Model):
+    """A keeper's right to edit a warband. Replacing the edit link ends it, unless it is the owner's."""
+
+    keeper = models.ForeignKey(Keeper, models.CASCADE, related_name="access")
+    warband = models.ForeignKey(Warband, models.CASCADE, related_name="access")
+    is_owner = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["keeper", "warband"], name="one_access_per_keeper")]
+
+    def __str__(self) -> str:
+        return f"{self.keeper} on {self.warband}"
+
+
+class Revision(models.Model):
+    """One saved state of a warband. It is never changed."""
+
+    warband = models.ForeignKey(Warband, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    content = models.TextField(help_text="The document, as JSON")
+    summary = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # The packs that it was made under, and what they said of it, so that a later correction can be announced.
+    pack_versions = models.JSONField()
+    cost = models.JSONField()
+    is_legal = models.BooleanField()
+
+    # The revisions that Undo and Redo would bring back.
+    undo_to = models.PositiveIntegerField(null=True)
+    redo_to = models.PositiveIntegerField(null=True)
+
+    # The browser tab and the request that made it, to tell a stale tab and a repeated tap from a new edit.
+    window = models.CharField(max_length=40, blank=True)
+    fingerprint = models.CharField(max_length=40, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["warband", "number"], name="one_revision_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.warband_id} #{self.number}: {self.summary}"
+
+    @cached_property
+    def document(self) -> Document:
+        return Document.model_validate_json(self.content)

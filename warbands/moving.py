@@ -1,0 +1,64 @@
+"""Moving a warband to another variant, edition or set of layers. Things match by name; none is dropped."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from armoury.catalogue import Catalogue, catalogue_of, item_key_of
+from armoury.edition import Edition
+from armoury.names import fold
+from armoury.schema.base import Named
+from warbands.document import Choice, Copy
+from warbands.edits import Change
+from warbands.rules import Sheet, costs
+from warbands.terms import settle_terms
+
+NamedT = TypeVar("NamedT", bound=Named)
+
+
+def counterpart(thing: Named, by_any_name: Mapping[str, NamedT]) -> NamedT | None:
+    names = (thing.name, thing.key, *thing.aliases)
+    return next((by_any_name[fold(name)] for name in names if fold(name) in by_any_name), None)
+
+
+def nearest_list(catalogue: Catalogue, edition: Edition) -> Catalogue | None:
+    """The same list in another edition or, where that edition lacks the variant, its faction."""
+    for faction_list in (catalogue.list, catalogue.faction):
+        if found := counterpart(faction_list, edition.lists_by_any_name):
+            return catalogue_of(edition, found.key)
+    return None
+
+
+def move(sheet: Sheet, target: Catalogue) -> Change:
+    old, edition = sheet.catalogue, target.edition
+
+    def item_key(offer_key: str) -> str:
+        item = old.offer(item_key_of(offer_key)).item
+        return (counterpart(item, edition.items_by_any_name) or item).key
+
+    models = []
+    pinned: dict[int, str] = {}
+    for model in sheet.models:
+        kit = tuple(Copy(id=copy.id, offer=item_key(copy.offer)) for copy in model.model.kit)
+        pinned |= {
+            copy.id: copy.offer
+            for copy in model.model.kit
+            if copy.offer in target.offers and target.offers[copy.offer].lender
+        }
+        entry = counterpart(model.entry, target.entries_by_any_name) or model.entry
+        models.append(model.model.model_copy(update={"entry": entry.key, "kit": kit}))
+
+    choices = [
+        Choice(option=choice.option, value=item_key(choice.value)) for choice in sheet.document.choices
+    ]
+    # The agreed size of the game stays; what the list makes of it may differ.
+    size = costs.total([costs.difference(sheet.document.budget, old.budget), old.edition.ruleset.budget])
+    update = {
+        "ruleset": edition.key,
+        "layers": edition.layers,
+        "list": target.list.key,
+        "budget": target.budget_for(size),
+        "choices": tuple(choices),
+        "models": tuple(models),
+    }
+    document = settle_terms(target, sheet.document.model_copy(update=update), pinned)
+    return Change(document, f"Moved to {target.list.name}, {edition.name}")

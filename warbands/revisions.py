@@ -1,0 +1,169 @@
+"""The one door for writes: every state of a warband is saved here, as a new revision."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db import IntegrityError, transaction
+
+from armoury.catalogue import Catalogue, catalogue_of
+from armoury.library import stored_edition
+from armoury.shelf import NotInstalledError, Shelf
+from warbands.document import Document
+from warbands.edits import Change, EditError
+from warbands.models import Access, Keeper, Revision, Warband
+from warbands.rules import Sheet, evaluate
+
+
+class StaleTabError(Exception):
+    """The warband has changed elsewhere since the page that sent an edit was drawn."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The revision that the player was looking at, in which tab, and what they sent."""
+
+    seen: int
+    window: str = ""
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True)
+class Rewind(Change):
+    """An Undo or a Redo, which says for itself where the next one leads."""
+
+    undo_to: int | None = None
+    redo_to: int | None = None
+
+
+def sheet_of(revision: Revision, shelf: Shelf) -> Sheet:
+    """A revision under today's data or, if today's packs have lost its list, under its own."""
+    return evaluate(_catalogue(revision.document, revision.pack_versions, shelf), revision.document)
+
+
+def sheet_under(document: Document, pack_versions: list[str]) -> Sheet:
+    return evaluate(catalogue_of(stored_edition(tuple(pack_versions)), document.list), document)
+
+
+def _catalogue(document: Document, pack_versions: list[str], shelf: Shelf) -> Catalogue:
+    try:
+        return shelf.catalogue(document.ruleset, document.layers, document.list)
+    except NotInstalledError:
+        return catalogue_of(stored_edition(tuple(pack_versions)), document.list)
+
+
+@transaction.atomic
+def create_warband(sheet: Sheet, summary: str, owner: Keeper | None) -> Warband:
+    warband = Warband.objects.create()
+    _append(warband, Revision(number=1, summary=summary), sheet)
+    if owner:
+        Access.objects.create(keeper=owner, warband=warband, is_owner=True)
+    return warband
+
+
+def save_edit(
+    warband: Warband, shelf: Shelf, edit: Callable[[Sheet], Change], origin: Origin
+) -> tuple[Sheet, Change | None]:
+    """Apply an edit to the latest revision. The change is None where there was nothing (more) to do."""
+    while True:
+        head = warband.latest
+        sheet = sheet_of(head, shelf)
+        if _is_repeat(warband, origin):
+            return sheet, None
+        change = edit(sheet)
+        if change.document == sheet.document and not isinstance(change, Rewind):
+            return sheet, None
+        steps = (change.undo_to, change.redo_to) if isinstance(change, Rewind) else (head.number, None)
+        revision = Revision(
+            number=head.number + 1,
+            summary=change.summary,
+            undo_to=steps[0],
+            redo_to=steps[1],
+            window=origin.window,
+            fingerprint=origin.fingerprint,
+        )
+        sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document)
+        try:
+            with transaction.atomic():
+                _append(warband, revision, sheet)
+        except IntegrityError:  # another request took this number first
+            warband.refresh_from_db(fields=["head"])
+            if warband.latest.number == head.number:
+                raise
+        else:
+            return sheet, change
+
+
+def _is_repeat(warband: Warband, origin: Origin) -> bool:
+    """Raises StaleTabError unless all that the sender has not seen is its own work."""
+    if origin.seen == warband.latest.number:
+        return False
+    unseen = list(warband.revisions.filter(number__gt=origin.seen).values_list("window", "fingerprint"))
+    if origin.fingerprint and (origin.window, origin.fingerprint) in unseen:
+        return True
+    if not origin.window or {window for window, _ in unseen} != {origin.window}:
+        raise StaleTabError
+    return False
+
+
+def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
+    revision.warband = warband
+    revision.content = sheet.document.model_dump_json(exclude_none=True)
+    revision.pack_versions = list(sheet.catalogue.edition.digests)
+    revision.cost, revision.is_legal = sheet.cost, sheet.legal
+    revision.save()
+    Warband.objects.filter(pk=warband.pk).update(head=revision)
+    warband.head = revision
+
+
+def undo(warband: Warband, sheet: Sheet) -> Change:
+    head = warband.latest
+    target = _revision(warband, head.undo_to, "There is nothing to undo.")
+    return Rewind(
+        _revived(target, sheet), f"Undid: {_deed(warband, head)}", None, target.undo_to, head.number
+    )
+
+
+def redo(warband: Warband, sheet: Sheet) -> Change:
+    head = warband.latest
+    target = _revision(warband, head.redo_to, "There is nothing to redo.")
+    return Rewind(
+        _revived(target, sheet), f"Redid: {_deed(warband, target)}", None, head.number, target.redo_to
+    )
+
+
+def restore(warband: Warband, sheet: Sheet, number: int) -> Change:
+    target = _revision(warband, number, "There is no such revision.")
+    return Change(_revived(target, sheet), f"Restored revision {number}")
+
+
+def _deed(warband: Warband, revision: Revision) -> str:
+    """The edit that led to a revision's state, looking through Undo and Redo."""
+    while revision.summary.startswith("Undid: "):
+        undone = warband.revisions.get(number=revision.redo_to or 0)
+        revision = warband.revisions.get(number=undone.undo_to or 0)
+    return revision.summary.removeprefix("Redid: ")
+
+
+def _revision(warband: Warband, number: int | None, refusal: str) -> Revision:
+    if revision := warband.revisions.filter(number=number or 0).first():
+        return revision
+    raise EditError(refusal)
+
+
+def _revived(revision: Revision, sheet: Sheet) -> Document:
+    return revision.document.model_copy(update={"next_id": sheet.document.next_id})
+
+
+def correction_notice(revision: Revision, sheet: Sheet) -> str:
+    """What a correction of the game data has done to a warband since it was last edited, if anything."""
+    edition, changes = sheet.catalogue.edition, []
+    if revision.cost != sheet.cost:
+        changes.append(
+            f"it cost {edition.price_text(revision.cost)} and now costs {edition.price_text(sheet.cost)}"
+        )
+    if revision.is_legal != sheet.legal:
+        changes.append("it is now legal" if sheet.legal else "it is no longer legal")
+    if not changes:
+        return ""
+    cause = f"Firestep's data for {edition.name} was corrected after you last changed this warband"
+    return f"{cause}: {'; '.join(changes)}."

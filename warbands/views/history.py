@@ -1,0 +1,46 @@
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from armoury.library import current_shelf
+from warbands.access import editable
+from warbands.comparison import compare
+from warbands.models import Revision, Warband
+from warbands.revisions import sheet_of, sheet_under
+
+_PER_PAGE = 50
+
+
+@require_safe
+def history(request: HttpRequest, slug: str) -> HttpResponse:
+    warband = editable(request, slug)
+    sheet = sheet_of(warband.latest, current_shelf())
+    revisions = warband.revisions.order_by("-number").defer("content")
+    page = Paginator(revisions, _PER_PAGE).get_page(request.GET.get("page"))
+    rows = [(revision, sheet.catalogue.edition.price_text(revision.cost)) for revision in page]
+    return render(
+        request, "warbands/history.html", {"warband": warband, "sheet": sheet, "page": page, "rows": rows}
+    )
+
+
+@require_safe
+def compare_revisions(request: HttpRequest, slug: str) -> HttpResponse:
+    warband = editable(request, slug)
+    old, new = (_revision(warband, request.GET.get(name, "")) for name in ("old", "new"))
+    sheets = [sheet_under(revision.document, revision.pack_versions) for revision in (old, new)]
+    context = {"warband": warband, "old": old, "new": new, "sheet": sheets[1], "comparison": compare(*sheets)}
+    return render(request, "warbands/compare.html", context)
+
+
+def _revision(warband: Warband, number: str) -> Revision:
+    if not number:
+        return warband.latest
+    if (
+        number.isascii()
+        and number.isdigit()
+        and len(number) < 10
+        and 1 <= int(number) <= warband.latest.number
+    ):
+        return warband.revisions.get(number=int(number))
+    raise Http404(f"This warband has revisions 1 to {warband.latest.number}.")

@@ -1,0 +1,74 @@
+"""My warbands: the list, and what can be done to a whole warband from it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from armoury.library import current_shelf
+from warbands.access import admit, editable, keeper_of, warbands_of
+from warbands.blocks import list_line, totals_line, verdict
+from warbands.document import MAX_NAME
+from warbands.models import Warband
+from warbands.revisions import create_warband, sheet_of
+from warbands.rules import evaluate
+from warbands.views.builder import WORTH_KEEPING
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    shelf = current_shelf()
+    rows = [
+        {
+            "warband": warband,
+            "sheet": (sheet := sheet_of(warband.latest, shelf)),
+            "list_line": list_line(sheet),
+            "totals_line": totals_line(sheet),
+            "verdict": verdict(sheet),
+            "is_worth_keeping": len(sheet.models) >= WORTH_KEEPING,
+            "is_deleted": warband.deleted_at is not None,
+        }
+        for warband in warbands_of(request).order_by("-head__created_at")
+    ]
+    context = {
+        "kept": [row for row in rows if not row["is_deleted"]],
+        "deleted": [row for row in rows if row["is_deleted"]],
+        "offers_recovery": any(row["is_worth_keeping"] for row in rows),
+        "edition": shelf.edition(shelf.rulesets[0].key),
+    }
+    return render(request, "warbands/home.html", context)
+
+
+@require_POST
+def copy(request: HttpRequest, slug: str) -> HttpResponse:
+    sheet = sheet_of(editable(request, slug).latest, current_shelf())
+    suffix = " (copy)"
+    document = sheet.document.model_copy(update={"name": sheet.name[: MAX_NAME - len(suffix)] + suffix})
+    twin = create_warband(
+        evaluate(sheet.catalogue, document), f"Copied from {sheet.name}", keeper_of(request)
+    )
+    return redirect(twin)
+
+
+@require_POST
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    # A second tap finds it deleted already.
+    if not warbands_of(request).filter(slug=slug, deleted_at__isnull=False).exists():
+        Warband.objects.filter(pk=editable(request, slug).pk).update(deleted_at=timezone.now())
+        messages.info(request, "Deleted. You can bring it back from “Deleted warbands” below.")
+    return redirect("home")
+
+
+@require_POST
+def undelete(request: HttpRequest, slug: str) -> HttpResponse:
+    warband = get_object_or_404(warbands_of(request), slug=slug)
+    Warband.objects.filter(pk=warband.pk).update(deleted_at=None)
+    return redirect("home")
+
+
+@require_safe
+def edit_link(request: HttpRequest, token: str) -> HttpResponse:
+    warband = get_object_or_404(Warband, edit_token=token, deleted_at=None)
+    admit(request, warband)
+    return redirect(warband)
