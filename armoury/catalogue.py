@@ -61,7 +61,7 @@ class Offer:
         return frozenset(filter(None, (*names, self.lender and BORROWED)))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Catalogue:
     edition: Edition
     list: FactionList

@@ -32,7 +32,7 @@ def by_any_name(tables: Iterable[NamedT]) -> dict[str, NamedT]:
     return aliases | {fold(table.name): table for table in ordered}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Edition:
     packs: tuple[PackHeader, ...]
     digests: tuple[str, ...]

@@ -44,7 +44,6 @@ class Block:
     subtitle: str
     count: int
     price: str
-    itemised: str
     profile: tuple[tuple[str, str], ...]
     keywords: tuple[str, ...]
     weapons: tuple[KitLine, ...]
@@ -112,17 +111,12 @@ def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
 def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
     model, loadout = stack[0], stack[0].loadout
     lines = kit_lines(edition, model.pieces)
-    parts = [
-        (model.entry.name, model.entry_cost),
-        *((p.name, p.cost) for p in model.pieces if not p.is_fixed),
-    ]
     return Block(
         id=model.id,
         title=title_of(stack),
         subtitle=model.entry.name if model.model.name else "",
         count=len(stack),
         price=edition.short_price(costs.total(member.cost for member in stack)),
-        itemised=" + ".join(f"{name} {edition.short_price(cost)}" for name, cost in parts),
         profile=profile_of(loadout),
         keywords=loadout.keywords,
         weapons=tuple(line for line in lines if line.range),

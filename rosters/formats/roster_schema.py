@@ -112,7 +112,7 @@ def parse_roster(fields: Any) -> RosterFile:
         "missing": "is missing",
         "model_type": "should be an object",
         "literal_error": f"should be '{FORMAT}'; a later Firestep may have written this file",
-        "too_long": f"has {context.get('actual_length')} items, over the limit of {context.get('max_length')}",
+        "too_long": f"has {context.get('actual_length')} items; the limit is {context.get('max_length')}",
         "string_too_long": f"is over the limit of {context.get('max_length')} characters",
         "string_too_short": "is empty",
         "string_type": "should be text, in quotes",

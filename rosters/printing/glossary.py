@@ -25,10 +25,11 @@ def glossary_of(edition: Edition, blocks: list[Block], rules: list[Reminder]) ->
     for line in (line for block in blocks for line in block.kit):
         printed.update(line.keywords, *(mode.keywords for mode in line.modes))
     found = {keyword.key: keyword for keyword in filter(None, map(edition.keyword, printed))}
-    # What a keyword grants, or carries in brackets, is in use as well.
+    # What a keyword grants, or names as NEGATE FEAR does, is in use as well.
+    names = {keyword.name for keyword in found.values()}
     texts = [rule.text for rule in (*rules, *reminders_in(blocks))]
     texts += [implied for keyword in found.values() for implied in keyword.implies]
-    texts += [form.partition("(")[2] for form in printed]
+    texts += [form.partition(" ")[2] for form in printed if form.partition(" ")[0] in names]
     found |= {keyword.key: keyword for text in texts for _, _, keyword in mentions(edition, text)}
     return [
         Reminder(keyword.name, keyword.text, edition.short_source(keyword.cite("text")))

@@ -18,7 +18,10 @@ LAYOUTS = {"sheet": "Full sheet", "compact": "Compact sheet", "cards": "Cards"}
 PAPERS = {"a4": "A4", "letter": "Letter"}
 # A card with more text than this many lines' worth is set in a smaller type, one step for each.
 _CARD_STEPS = (25, 31, 38)
-_CHARACTERS_PER_LINE = 68
+_CARD_LINE = 62
+# Likewise for the compact sheet, counting its ten longest rows.
+_COMPACT_STEPS = (40, 50, 62)
+_COMPACT_LINE = 66
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
     blocks, edition = context["blocks"], sheet.catalogue.edition
     cards = [(block, _card_step(block)) for block in blocks]
     context |= {
+        # Paper has no links, so its reminders get no edition to link to.
+        "edition": None,
         "options": options,
         "frame": f"rosters/print/for_{medium}.html",
         "qr_code": link and (link.on_network or link).qr_code,
@@ -64,6 +69,7 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
         "game": edition.ruleset.game,
         "glossary": glossary_of(edition, blocks, context["rules"]),
         "reminders": reminders_in(blocks),
+        "compact_step": _compact_step(blocks),
         "card_rows": [cards[start : start + 2] for start in range(0, len(cards), 2)],
     }
     return render_to_string(f"rosters/print/{options.layout}.html", context)
@@ -74,5 +80,16 @@ def _card_step(block: Block) -> int:
     texts = [block.title * 2, ", ".join(block.keywords) * 2, *block.notes.splitlines()]
     texts += [rule.name + rule.text + rule.source for rule in rules]
     texts += [line.name + ", ".join(line.keywords) * 2 for line in block.kit]
-    lines = sum(1 + len(text) // _CHARACTERS_PER_LINE for text in texts) + len(block.weapons)
+    lines = sum(1 + len(text) // _CARD_LINE for text in texts) + len(block.weapons)
     return sum(lines > step for step in _CARD_STEPS)
+
+
+def _compact_step(blocks: list[Block]) -> int:
+    def lines(block: Block) -> int:
+        texts = [line.name + line.range + ", ".join(line.keywords) * (1 + len(line.modes)) for line in block.weapons]
+        texts.append(", ".join(named.name for named in block.gear) + ", ".join(rule.name for rule in block.abilities))
+        beside = 2 + len(block.title + block.subtitle) // 26 + len(", ".join(block.keywords)) // 26
+        return max(beside, sum(1 + len(text) // _COMPACT_LINE for text in texts))
+
+    longest = sum(sorted(map(lines, blocks))[-10:])
+    return sum(longest > step for step in _COMPACT_STEPS)

@@ -73,6 +73,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
         "model_id": str(model.id),
         "title": title_of(stack),
         "count": len(stack),
+        "carried": ", ".join(piece.name for piece in model.pieces),
         "entry_price": price(model.entry_cost),
         "kit_price": price(costs.difference(model.cost, model.entry_cost)),
         "model_price": price(model.cost),
@@ -87,7 +88,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
         "model_notices": [notice(sheet, problem, stack) for problem in problems_of(sheet, stack)],
         "tabs": [
             (name, urlencode({"model": model.id, "tab": name}))
-            for name in (*tabs, AFFORDABLE_TAB, DETAILS_TAB)
+            for name in tabs
         ],
     }
     if panel.q:

@@ -28,13 +28,13 @@ _GIST = 90
 class Row:
     offer: Offer
     name: str
-    # The item as this model would have it. The profile leads into the keywords.
+    # The item as this model would have it.
     profile: str
-    keywords: tuple[str, ...]
     trial: Trial
     price: str
     owned: int
-    limit: str
+    # How much of the Limit is used and, for a stack, the price per model.
+    remarks: str
     barred: str
     swaps: str
     # What the row's buttons send. An empty one is not shown.
@@ -106,18 +106,21 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
     if not owned and _lacks_room(trial, model):
         trial, replaced = _best_swap(sheet, model, offer, trial)
 
-    limit, keywords = sheet.limit(offer), (*piece.keywords, *offer.stipulations)
+    limit = sheet.limit(offer)
+    remarks = [
+        f"{edition.short_price(piece.cost)} each" if len(sheet.stack_of(model.id)) > 1 and not owned else "",
+        f"{sheet.taken(offer)} of {limit} taken" if limit else "",
+    ]
     may_add = not owned or all(problem.code in ("over-budget", "limit") for problem in trial.breaks)
     may_add = may_add and not (owned and any(note.code == "duplicate" for note in trial.after.notes))
     return Row(
         offer=offer,
         name=f"{len(owned)} × {offer.item.name}" if len(owned) > 1 else offer.item.name,
-        profile=_profile(piece, keywords),
-        keywords=keywords,
+        profile=_profile(piece),
         trial=trial,
         price=edition.short_price(owned[-1].cost) if owned else signed_price(edition, trial.price),
         owned=len(owned),
-        limit=f"{sheet.taken(offer)} of {limit} taken" if limit else "",
+        remarks=" · ".join(filter(None, remarks)),
         barred=reasons(sheet, trial.breaks) if may_add else "",
         swaps=joined(old.name for old in replaced),
         buy=" ".join([command, *(str(model.copy_id(old)) for old in replaced)]) if may_add else "",
@@ -126,18 +129,17 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
     )
 
 
-def _profile(piece: Piece, keywords: tuple[str, ...]) -> str:
+def _profile(piece: Piece) -> str:
     offer, item = piece.offer, piece.offer.item
-    gist = (
-        item.text or ("" if piece.range or not item.rules else item.rules[0].text) or ", ".join(item.includes)
-    )
+    first_rule = item.rules[0].text if item.rules and not piece.range else ""
     parts = [
         offer.lender and f"From {offer.lender}",
         piece.range,
         kind_of(offer) if offer.hands else "",
-        _cut(gist),
+        ", ".join((*piece.keywords, *offer.stipulations)),
+        _cut(item.text or first_rule or ", ".join(item.includes)),
     ]
-    return " · ".join([*filter(None, parts), *([""] if keywords else [])])
+    return " · ".join(filter(None, parts))
 
 
 def _cut(text: str) -> str:

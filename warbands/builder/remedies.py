@@ -26,6 +26,7 @@ class Remedy:
 @dataclass(frozen=True)
 class Notice:
     text: str
+    source: str
     remedies: tuple[Remedy, ...]
     is_advice: bool
 
@@ -37,8 +38,7 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
         remedies = tuple(_working(sheet, problem, _candidates(sheet, problem, stack)))
     except EditError:  # the warband or the model is full
         remedies = ()
-    text = f"{problem.message} ({source})." if source else f"{problem.message}."
-    return Notice(text, remedies if len(remedies) <= _MOST_REMEDIES else (), problem.advice)
+    return Notice(problem.message, source, remedies if len(remedies) <= _MOST_REMEDIES else (), problem.advice)
 
 
 def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) -> Iterator[Remedy]:

@@ -122,12 +122,10 @@ def _constraint(loadout: Loadout, constraint: Constraint, cause: Piece | None) -
         case Requires():
             if not any(constraint.requires.matches(piece.traits, piece.cost) for piece in loadout.pieces):
                 wanted = str(constraint.requires)
-                message = (
-                    f"{cause.name} on {with_article(who)} needs {wanted}"
-                    if cause
-                    else f"{who} needs {wanted}"
-                )
-                problem = breach(constraint, "requires", message, f"Needs {wanted}", message)
+                subject = f"{cause.name} on {with_article(who)}" if cause else who
+                message = f"{subject} needs {wanted}"
+                brief = f"{cause.name} needs {wanted}" if cause else f"Needs {wanted}"
+                problem = breach(constraint, "requires", message, brief, message)
                 yield Fault(replace(problem, unfinished=not cause), (cause,) if cause else (), constraint)
         case Carries():
             yield from _carried(loadout, constraint)
@@ -203,7 +201,7 @@ def _hands(loadout: Loadout) -> Iterator[Fault]:
                 kind = f"{pool.name} hands"
             message = f"{loadout.entry.name} needs {hands.used} {kind} for {_names(hands.pieces)}"
             message += f", and has {pool.size}{remarks}"
-            brief = f"Needs {hands.used} of {pool.size} {kind}{remarks}"
+            brief = f"Needs {hands.used} {kind}{remarks}"
             yield Fault(Problem("hands", message, pool, brief, pool.name, hands.used), hands.pieces)
 
 

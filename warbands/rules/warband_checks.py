@@ -59,7 +59,7 @@ def check_limits(sheet: Sheet) -> Iterator[Problem]:
         if limit and (taken := sheet.taken(offer)) > limit:
             unit = " models with it" if offer.line.limit_counts == "models" else ""
             message = f"{offer.item.name} has Limit {limit}, and the warband has {taken}{unit}"
-            cited, brief = offer.line.cite("limit"), f"Limit {limit} is used up"
+            cited, brief = offer.line.cite("limit"), f"Over its Limit of {limit}"
             yield Problem("limit", message, cited, brief, key, taken, culprits=copy_ids(purchases))
 
 

@@ -1,0 +1,158 @@
+"""Firestep's speed against its targets: python benchmarks/run.py. docs/performance.md has the method."""
+
+import gzip
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import cycle, islice, product
+from pathlib import Path
+
+from django.db import connection
+from django.template import Context, Engine
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from firestep.startup import prepare
+
+ROOT = Path(__file__).resolve().parents[1]
+ROWS = Context({"rows": [(f"Row {number}", number) for number in range(1000)]})
+TABLE = Engine().from_string("{% for name, n in rows %}<tr><td>{{ name }}</td><td>{{ n }}</td></tr>{% endfor %}")
+
+TEN_MODELS = [
+    ("Lieutenant", "Submachine Gun", "Sword/Axe", "Standard Armour", "Combat Helmet"),
+    ("Sniper Priest", "Sniper Rifle", "Trench Knife", "Gas Mask", "Mountaineer Kit"),
+    ("Trench Cleric", "Pistol", "Trench Club", "Trench Shield", "Medi-kit"),
+    ("Shock Trooper", "Shotgun", "Bayonet", "Frag Grenades", "Gas Mask"),
+    ("Shock Trooper", "Pistol", "Great Sword/Axe", "Frag Grenades", "Combat Helmet"),
+    ("Mechanized Heavy Infantry", "Machine Gun", "Great Hammer/Maul", "Gas Mask", "Combat Helmet"),
+    ("Yeoman", "Bolt-Action Rifle", "Bayonet", "Gas Mask", "Shovel"),
+    ("Yeoman", "Semi-Automatic Rifle", "Trench Club", "Combat Helmet", "Shovel"),
+    ("Yeoman", "Shotgun", "Trench Knife", "Frag Grenades", "Medi-kit"),
+    ("Yeoman", "Flamethrower", "Sword/Axe", "Standard Armour", "Gas Mask"),
+]
+RANGED = ["automatic-rifle", "automatic-shotgun", "heavy-shotgun", "grenade-launcher", "heavy-flamethrower"]
+
+
+def roster(size: int) -> str:
+    """Past the first ten, Yeomen. Every model is named, so that none stack."""
+    lines = [*TEN_MODELS, *islice(cycle(TEN_MODELS[6:9]), size - 10)]
+    models = [{"entry": entry, "name": f"Soldier {n}", "kit": kit} for n, (entry, *kit) in enumerate(lines)]
+    fields = {"format": "firestep/1", "ruleset": "trench-crusade-1.0.2", "faction": "New Antioch"}
+    return json.dumps(fields | {"budget": {"ducats": 100 * size}, "models": models})
+
+
+def timed(action):
+    start = time.perf_counter()
+    result = action()
+    return time.perf_counter() - start, result
+
+
+def yardstick() -> float:
+    return timed(lambda: TABLE.render(ROWS))[0]
+
+
+def measure(name: str, target: float, actions) -> float:
+    """Each action is timed in turn with the yardstick. Queries and bytes are those of the last."""
+    times, yardsticks = [], []
+    for action in actions:
+        yardsticks.append(yardstick())
+        with CaptureQueriesContext(connection) as queries:
+            seconds, response = timed(action)
+        assert response.status_code in (200, 304), response.status_code
+        times.append(seconds)
+        size, count = len(response.content) / 1000, len(queries)
+    median = statistics.median(times)
+    ratio = median / statistics.median(yardsticks)
+    print(f"| {name} | {ratio:.2f} | {target:.3g} | {median * 1000:.1f} | {count} | {size:.0f} |")
+    return ratio
+
+
+class Player:
+    def __init__(self, size: int) -> None:
+        self.client = Client(SERVER_NAME="localhost")
+        links = self.client.post("/api/v1/warbands", roster(size), "application/json").json()
+        self.share, self.builder = links["share_url"], self.client.get(links["edit_url"]).url
+        self.seen = 1
+
+    def get(self, url: str, **headers):
+        return lambda: self.client.get(url, headers=headers)
+
+    def edit(self, query: str, **fields):
+        def action():
+            self.seen += 1
+            url = f"{self.builder}?{query}&seen={self.seen - 1}"
+            return self.client.post(url, fields, headers={"HX-Request": "true"})
+
+        return action
+
+    def purchases(self):
+        """Swaps of the main gun, on the longest tab. No two are alike, and each is undone off the clock."""
+        for offer, model in product(RANGED, range(1, 50, 5)):
+            yield self.edit(f"model={model}&tab=Ranged", do=f"buy {model} {offer} {model + 1}")
+            self.edit("", do="undo")()
+
+    def fresh_pdfs(self):
+        self.get(f"{self.share}.pdf?paper=letter")()
+        for number in range(7):
+            self.edit("", do="rename 1", name=f"Take {number}")()
+            yield self.get(f"{self.share}.pdf")
+
+
+def check_files(folder: Path) -> None:
+    cases = [line for path in sorted(ROOT.glob("tests/cases/trench-*[0-9].jsonl")) for line in path.open("rb")]
+    for number, line in enumerate(islice(cycle(cases), 1000)):
+        (folder / f"{number}.json").write_text(json.dumps(json.loads(line)["roster"]))
+    command = [sys.executable, "-m", "firestep", "check", "--json", *(f"{n}.json" for n in range(1000))]
+    for name, data in (("", os.environ["FIRESTEP_DATA_DIR"]), (", first run ever", str(folder / "data"))):
+        before = [yardstick() for _ in range(10)]
+        start, environment = time.perf_counter(), os.environ | {"FIRESTEP_DATA_DIR": data}
+        output = subprocess.run(command, cwd=folder, env=environment, capture_output=True).stdout
+        seconds = time.perf_counter() - start
+        assert output.count(b'"legal"') == 1000
+        unit = statistics.median([*before, *(yardstick() for _ in range(10))])
+        print(f"| `firestep check` on 1,000 files{name} | {seconds / unit:.0f} | 400 | {seconds * 1000:.0f} | | |")
+
+
+def first_load(player: Player) -> float:
+    """The builder, with every stylesheet, script, font and icon that it could ask for."""
+    total, urls = 0, [player.builder]
+    for url in urls:
+        response = player.client.get(url)
+        body = b"".join(response) if response.streaming else response.content
+        total += min(len(body), len(gzip.compress(body, 6)))
+        found = re.findall(r'"(?:/static|\.\.)(/[\w./-]+)"', body.decode(errors="ignore"))
+        urls += [f"/static{path}" for path in dict.fromkeys(found) if f"/static{path}" not in urls]
+    return total / 1000
+
+
+def main(folder: Path) -> None:
+    os.environ["FIRESTEP_DATA_DIR"] = str(folder / "site")
+    prepare()
+    print("| | yardsticks | target | ms | queries | kB |\n| --- | --- | --- | --- | --- | --- |")
+    targets = [1.0, 1.0, 1.0]
+    for size in (10, 100):
+        player, suffix = Player(size), "" if size == 10 else ", 100 models"
+        ratios = [
+            measure(f"One purchase, with the picker{suffix}", targets[0], player.purchases()),
+            measure(f"The warband page{suffix}", targets[1], [player.get(player.builder)] * 50),
+            measure(f"The share page{suffix}", targets[2], [player.get(player.share)] * 50),
+        ]
+        targets = [10 * ratio for ratio in ratios]
+    player = Player(10)
+    etag = player.get(player.share)()["ETag"]
+    measure("The share page, 304", 0.25, [player.get(player.share, if_none_match=etag)] * 50)
+    measure("PDF, uncached", 90, player.fresh_pdfs())
+    measure("PDF, repeated", 1, [player.get(f"{player.share}.pdf")] * 50)
+    check_files(folder)
+    print(f"\nFirst page load: {first_load(player):.0f} kB compressed (target 250).")
+    print(f"One yardstick: {statistics.median(yardstick() for _ in range(30)) * 1000:.1f} ms.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
