@@ -7,8 +7,9 @@ from typing import Literal
 from armoury.edition import BORROWED, Edition, by_any_name
 from armoury.names import slug
 from armoury.schema.base import Cost
-from armoury.schema.effects import Borrows
-from armoury.schema.lists import Entry, FactionList, Item, Line, Option
+from armoury.schema.constraints import CountKit, CountModels
+from armoury.schema.effects import Borrows, RaiseLimit, RaiseMax
+from armoury.schema.lists import Entry, FactionList, Item, Line, Option, Rule
 from armoury.schema.ruleset import Category
 
 # "foreign": the edition has it and this list does not. "retired": the edition no longer has it.
@@ -69,6 +70,21 @@ class Catalogue:
     @property
     def faction(self) -> FactionList:
         return self.edition.factions[self.list.faction]
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """The game's rules, then the list's."""
+        return (*self.edition.rules, *self.list.rules)
+
+    @cached_property
+    def counts(self) -> tuple[CountModels | CountKit, ...]:
+        found = (constraint for rule in self.rules for constraint in rule.constraints)
+        return tuple(constraint for constraint in found if isinstance(constraint, CountModels | CountKit))
+
+    @cached_property
+    def cap_raises(self) -> tuple[RaiseLimit | RaiseMax, ...]:
+        found = (effect for rule in self.rules for effect in rule.effects)
+        return tuple(effect for effect in found if isinstance(effect, RaiseLimit | RaiseMax))
 
     @cached_property
     def budget(self) -> Cost:
@@ -140,9 +156,15 @@ class Catalogue:
 
     def fixed(self, item_name: str) -> Offer:
         """An item as fixed kit: free, with the stipulations that this list's armoury gives it."""
-        item = self.edition.items[item_name]
-        sold = self.offers.get(item.key)
-        return self._offer(_unpriced(item, sold.line.stipulations if sold else ()))
+        if item_name not in self._fixed:
+            item = self.edition.items[item_name]
+            sold = self.offers.get(item.key)
+            self._fixed[item_name] = self._offer(_unpriced(item, sold.line.stipulations if sold else ()))
+        return self._fixed[item_name]
+
+    @cached_property
+    def _fixed(self) -> dict[str, Offer]:
+        return {}
 
     def _offer(
         self, line: Line, *, is_upgrade: bool = False, lender: str = "", standing: Standing = "listed"

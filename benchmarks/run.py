@@ -21,7 +21,9 @@ from firestep.startup import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
 ROWS = Context({"rows": [(f"Row {number}", number) for number in range(1000)]})
-TABLE = Engine().from_string("{% for name, n in rows %}<tr><td>{{ name }}</td><td>{{ n }}</td></tr>{% endfor %}")
+TABLE = Engine().from_string(
+    "{% for name, n in rows %}<tr><td>{{ name }}</td><td>{{ n }}</td></tr>{% endfor %}"
+)
 
 TEN_MODELS = [
     ("Lieutenant", "Submachine Gun", "Sword/Axe", "Standard Armour", "Combat Helmet"),
@@ -96,15 +98,18 @@ class Player:
             yield self.edit(f"model={model}&tab=Ranged", do=f"buy {model} {offer} {model + 1}")
             self.edit("", do="undo")()
 
-    def fresh_pdfs(self):
-        self.get(f"{self.share}.pdf?paper=letter")()
-        for number in range(7):
-            self.edit("", do="rename 1", name=f"Take {number}")()
-            yield self.get(f"{self.share}.pdf")
+    def after_edits(self, url: str, samples: int):
+        """The warband changes before each request, so no sample repeats an earlier one."""
+        self.get(url)()
+        for _ in range(samples):
+            self.edit("", do="rename 1", name=f"Take {self.seen}")()
+            yield self.get(url)
 
 
 def check_files(folder: Path) -> None:
-    cases = [line for path in sorted(ROOT.glob("tests/cases/trench-*[0-9].jsonl")) for line in path.open("rb")]
+    cases = [
+        line for path in sorted(ROOT.glob("tests/cases/trench-*[0-9].jsonl")) for line in path.open("rb")
+    ]
     for number, line in enumerate(islice(cycle(cases), 1000)):
         (folder / f"{number}.json").write_text(json.dumps(json.loads(line)["roster"]))
     command = [sys.executable, "-m", "firestep", "check", "--json", *(f"{n}.json" for n in range(1000))]
@@ -115,7 +120,9 @@ def check_files(folder: Path) -> None:
         seconds = time.perf_counter() - start
         assert output.count(b'"legal"') == 1000
         unit = statistics.median([*before, *(yardstick() for _ in range(10))])
-        print(f"| `firestep check` on 1,000 files{name} | {seconds / unit:.0f} | 400 | {seconds * 1000:.0f} | | |")
+        print(
+            f"| `firestep check` on 1,000 files{name} | {seconds / unit:.0f} | 400 | {seconds * 1000:.0f} | | |"
+        )
 
 
 def first_load(player: Player) -> float:
@@ -139,14 +146,14 @@ def main(folder: Path) -> None:
         player, suffix = Player(size), "" if size == 10 else ", 100 models"
         ratios = [
             measure(f"One purchase, with the picker{suffix}", targets[0], player.purchases()),
-            measure(f"The warband page{suffix}", targets[1], [player.get(player.builder)] * 50),
-            measure(f"The share page{suffix}", targets[2], [player.get(player.share)] * 50),
+            measure(f"The warband page{suffix}", targets[1], player.after_edits(player.builder, 50)),
+            measure(f"The share page{suffix}", targets[2], player.after_edits(player.share, 50)),
         ]
         targets = [10 * ratio for ratio in ratios]
     player = Player(10)
     etag = player.get(player.share)()["ETag"]
     measure("The share page, 304", 0.25, [player.get(player.share, if_none_match=etag)] * 50)
-    measure("PDF, uncached", 90, player.fresh_pdfs())
+    measure("PDF, uncached", 90, player.after_edits(f"{player.share}.pdf", 9))
     measure("PDF, repeated", 1, [player.get(f"{player.share}.pdf")] * 50)
     check_files(folder)
     print(f"\nFirst page load: {first_load(player):.0f} kB compressed (target 250).")

@@ -30,7 +30,8 @@ def differences_between(old: Edition, new: Edition) -> list[Chapter]:
     for faction in new.factions.values():
         shared: list[Difference] = []
         for found in (faction, *new.variants_of(faction)):
-            if before := counterpart(found, old.lists_by_any_name):
+            before = counterpart(found, old.lists_by_any_name)
+            if before and before.is_variant == found.is_variant:
                 differences = list(_of_list(catalogue_of(old, before.key), catalogue_of(new, found.key)))
                 # A variant is told only where it parts from its faction.
                 chapters.append(Chapter(found.name, [one for one in differences if one not in shared]))
@@ -66,8 +67,12 @@ def _compare(
 ) -> Iterator[Difference]:
     unmatched = {thing.name: thing for thing in old}
     index = by_any_name(unmatched.values())
-    for thing in new:
-        before = counterpart(thing, index)
+    things = list(new)
+    # What keeps its own name has first claim, before anything that only has it as an alias.
+    kept = {thing.name for thing in things} & unmatched.keys()
+    index = {name: thing for name, thing in index.items() if thing.name not in kept}
+    for thing in things:
+        before = unmatched[thing.name] if thing.name in kept else counterpart(thing, index)
         if before is None:
             yield Difference(
                 "added",

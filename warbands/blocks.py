@@ -166,10 +166,5 @@ def verdict(sheet: Sheet) -> str:
 
 def warband_rules(sheet: Sheet) -> list[Reminder]:
     """The list's rules that matter at the table and belong to no one model."""
-    catalogue = sheet.catalogue
-    rules = [
-        rule
-        for rule in (*catalogue.edition.rules, *catalogue.list.rules)
-        if not rule.building and not rule.models
-    ]
-    return [reminder_of(catalogue.edition, rule) for rule in rules]
+    rules = [rule for rule in sheet.catalogue.rules if not rule.building and not rule.models]
+    return [reminder_of(sheet.catalogue.edition, rule) for rule in rules]

@@ -7,6 +7,7 @@ from armoury.catalogue import Catalogue, catalogue_of, item_key_of
 from armoury.edition import Edition
 from armoury.names import fold
 from armoury.schema.base import Named
+from armoury.schema.lists import Entry
 from warbands.document import Choice, Copy
 from warbands.edits import Change
 from warbands.rules import Sheet, costs
@@ -28,6 +29,20 @@ def nearest_list(catalogue: Catalogue, edition: Edition) -> Catalogue | None:
     return None
 
 
+def _entry_in(target: Catalogue, entry: Entry, is_other_edition: bool) -> Entry:
+    """One edition may give a name of its own to what another calls by the entry that it is based on."""
+    found = counterpart(entry, target.entries_by_any_name)
+    if not is_other_edition or (found and found.max != 0):
+        return found or entry
+    allowed = [other for other in target.list.entries if other.max != 0]
+    if found:
+        kin = [other for other in allowed if found.name in other.counts_as and other.cost == found.cost]
+        kin = [other for other in kin if (other.keywords, other.max) == (found.keywords, None)]
+    else:
+        kin = [other for other in allowed if other.name in entry.counts_as and other.cost == entry.cost]
+    return kin[0] if len(kin) == 1 else found or entry
+
+
 def move(sheet: Sheet, target: Catalogue) -> Change:
     old, edition = sheet.catalogue, target.edition
 
@@ -44,7 +59,7 @@ def move(sheet: Sheet, target: Catalogue) -> Change:
             for copy in model.model.kit
             if copy.offer in target.offers and target.offers[copy.offer].lender
         }
-        entry = counterpart(model.entry, target.entries_by_any_name) or model.entry
+        entry = _entry_in(target, model.entry, old.edition is not edition)
         models.append(model.model.model_copy(update={"entry": entry.key, "kit": kit}))
 
     choices = [

@@ -81,7 +81,7 @@ def save_edit(
             window=origin.window,
             fingerprint=origin.fingerprint,
         )
-        sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document)
+        sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document, like=sheet)
         try:
             with transaction.atomic():
                 _append(warband, revision, sheet)

@@ -27,6 +27,9 @@ class _Decision:
 
 def settle_terms(catalogue: Catalogue, document: Document, pinned: Mapping[int, str] = {}) -> Document:
     """Put each copy on the best offer of its item, apart from those `pinned` to one by their id."""
+    offers = [copy.offer for model in document.models for copy in model.kit]
+    if not document.choices and all(_is_only_offer(catalogue, key) for key in offers):
+        return document
     bare = _with(document, {copy.id: item_key_of(copy.offer) for m in document.models for copy in m.kit}, {})
     # Upgrades decide which other offers a model sees, so they are placed first.
     upgrades = {
@@ -38,9 +41,9 @@ def settle_terms(catalogue: Catalogue, document: Document, pinned: Mapping[int, 
         keys = [
             (decision, decision.candidates[pick]) for decision, pick in zip(decisions, picks, strict=True)
         ]
-        offers = {decision.copy_id: key for decision, key in keys if decision.copy_id is not None}
+        copies = {decision.copy_id: key for decision, key in keys if decision.copy_id is not None}
         options = {decision.choice_index: key for decision, key in keys if decision.choice_index is not None}
-        return evaluate(catalogue, _with(bare, offers, options))
+        return evaluate(catalogue, _with(bare, copies, options))
 
     sizes = [len(decision.candidates) for decision in decisions]
     picks = [0] * len(sizes)
@@ -55,6 +58,10 @@ def settle_terms(catalogue: Catalogue, document: Document, pinned: Mapping[int, 
         if _rank(sheet := outcome(trial)) < _rank(best):
             best, picks = sheet, trial
     return best.document
+
+
+def _is_only_offer(catalogue: Catalogue, key: str) -> bool:
+    return key in catalogue.offers and len(catalogue.offers_by_item.get(key, ())) == 1
 
 
 def _rank(sheet: Sheet) -> tuple[int, ...]:

@@ -1,6 +1,5 @@
 """What all pack tables share: citations, names, prices and selectors."""
 
-from collections.abc import Set as AbstractSet
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
@@ -69,10 +68,10 @@ class Selector(Table):
     def _names_mean_any(cls, value: Any) -> Any:
         return {"any": value} if isinstance(value, str | list) else value
 
-    def matches(self, traits: AbstractSet[str], cost: Cost | None = None) -> bool:
+    def matches(self, traits: frozenset[str], cost: Cost | None = None) -> bool:
         if self.any is not None and traits.isdisjoint(self.any):
             return False
-        if not traits.isdisjoint(self.none) or not all(term in traits for term in self.all):
+        if (self.none and not traits.isdisjoint(self.none)) or (self.all and not traits.issuperset(self.all)):
             return False
         if self.costs_over is None:
             return True

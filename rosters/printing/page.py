@@ -86,8 +86,13 @@ def _card_step(block: Block) -> int:
 
 def _compact_step(blocks: list[Block]) -> int:
     def lines(block: Block) -> int:
-        texts = [line.name + line.range + ", ".join(line.keywords) * (1 + len(line.modes)) for line in block.weapons]
-        texts.append(", ".join(named.name for named in block.gear) + ", ".join(rule.name for rule in block.abilities))
+        texts = [
+            line.name + line.range + ", ".join(line.keywords) * (1 + len(line.modes))
+            for line in block.weapons
+        ]
+        texts.append(
+            ", ".join(named.name for named in block.gear) + ", ".join(rule.name for rule in block.abilities)
+        )
         beside = 2 + len(block.title + block.subtitle) // 26 + len(", ".join(block.keywords)) // 26
         return max(beside, sum(1 + len(text) // _COMPACT_LINE for text in texts))
 

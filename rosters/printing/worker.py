@@ -9,7 +9,10 @@ from concurrent.futures.process import BrokenProcessPool
 from django.conf import settings
 from django.core.cache import cache
 
+from rosters.printing.page import PrintOptions, print_page
 from rosters.printing.renderer import render_pdf, start_worker
+from warbands.addresses import Link
+from warbands.rules import Sheet
 
 TIME_LIMIT_SECONDS = 120
 # Fewer than the server has threads, so that printing never holds up editing.
@@ -26,8 +29,9 @@ class _Worker:
         self._turn = threading.Lock()
         self._queue = threading.BoundedSemaphore(MOST_WAITING)
 
-    def pdf_of(self, html: str) -> bytes:
-        key = f"pdf:{hashlib.sha256(html.encode()).hexdigest()}"
+    def pdf_of(self, sheet: Sheet, options: PrintOptions, link: Link | None) -> bytes:
+        made_from = (sheet.catalogue.edition.digests, sheet.document.model_dump_json(), options, link)
+        key = f"pdf:{hashlib.sha256(repr(made_from).encode()).hexdigest()}"
         pdf: bytes | None = cache.get(key)
         if pdf is not None:
             return pdf
@@ -35,7 +39,7 @@ class _Worker:
             raise PrintError("Many sheets are being printed just now. Try again in a moment.")
         try:
             with self._turn:
-                pdf = cache.get(key) or self._render(html)
+                pdf = cache.get(key) or self._render(print_page(sheet, options, link))
                 cache.set(key, pdf, timeout=None)
                 return pdf
         finally:

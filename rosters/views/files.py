@@ -70,7 +70,7 @@ def _printed(request: HttpRequest, sheet: Sheet, extension: str, link: Link | No
         return HttpResponse(print_page(sheet, form.options(), link, "browser"))
     page_url = f"{request.path.removesuffix('.pdf')}.html?{request.GET.urlencode()}".rstrip("?")
     try:
-        pdf = pdf_of(print_page(sheet, form.options(), link))
+        pdf = pdf_of(sheet, form.options(), link)
     except NoPangoError:
         return redirect(page_url)
     except PrintError as error:

@@ -37,12 +37,14 @@ def _sheet(link: ShareLink, shelf: Shelf) -> Sheet:
 
 @require_safe
 def shared(request: HttpRequest, token: str) -> HttpResponse:
-    link, shelf = _opened(token), current_shelf()
+    showing = ShareLink.objects.filter(token=token).values_list("warband__head", "warband__deleted_at")
+    shelf = current_shelf()
     get_token(request)  # the page holds a form, so it is only good for one CSRF secret
-    state = (_THIS_RUN, link.revision_id or link.warband.head_id, *shelf.headers, request.META["CSRF_COOKIE"])
+    state = (_THIS_RUN, *showing, *shelf.headers, request.META["CSRF_COOKIE"])
     etag = f'W/"{hashlib.sha256(repr(state).encode()).hexdigest()[:32]}"'
     response = get_conditional_response(request, etag)
     if response is None:
+        link = _opened(token)
         sheet = _sheet(link, shelf)
         context = reading_context(sheet) | {
             "edition": sheet.catalogue.edition,

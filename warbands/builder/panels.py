@@ -46,7 +46,7 @@ class Panel:
             return Panel()
         tab = self.tab
         if tab not in (*picker.tabs_of(stack[0].loadout), DETAILS_TAB, AFFORDABLE_TAB):
-            tab = picker.first_useful_tab(sheet, stack[0]) or DETAILS_TAB
+            tab = picker.first_useful_tab(stack[0]) or DETAILS_TAB
         return replace(self, model=stack[0].id, tab=tab)
 
     @property
@@ -86,10 +86,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
             for hands in count_hands(model.loadout)
         ],
         "model_notices": [notice(sheet, problem, stack) for problem in problems_of(sheet, stack)],
-        "tabs": [
-            (name, urlencode({"model": model.id, "tab": name}))
-            for name in tabs
-        ],
+        "tabs": [(name, urlencode({"model": model.id, "tab": name})) for name in tabs],
     }
     if panel.q:
         return context | {"rows": picker.rows_for(sheet, model, picker.search(model, panel.q))}

@@ -9,30 +9,29 @@ from armoury.names import fold, joined, resembles
 from armoury.schema.base import Cost
 from warbands import edits
 from warbands.blocks import kind_of
-from warbands.builder.trials import Trial, reasons, try_out
+from warbands.builder.trials import reasons, try_out
 from warbands.document import MAX_KIT
 from warbands.rules import Sheet, SheetModel
-from warbands.rules.evaluate import choice_traits
-from warbands.rules.loadout import Loadout, Piece, loadout_of
-from warbands.rules.model_checks import faults_of
+from warbands.rules.conditions import in_force
+from warbands.rules.loadout import Loadout, Piece
+from warbands.rules.model_checks import faults_of, room_faults
 from warbands.rules.options import is_on_show
 
 # Problems that no other purchase or sale would mend. Such rows sink to the foot of the list.
 _NEVER_FOR_THIS_MODEL = ("banned", "fixed-kit", "forbidden", "only-for")
-# Problems of room, which giving up another item may mend.
-_NO_ROOM = ("hands", "too-many")
 _GIST = 90
 
 
 @dataclass(frozen=True)
 class Row:
-    offer: Offer
+    key: str
+    item: str
+    item_key: str
+    # With the number owned, if that is more than one.
     name: str
     # The item as this model would have it.
     profile: str
-    trial: Trial
     price: str
-    owned: int
     # How much of the Limit is used and, for a stack, the price per model.
     remarks: str
     barred: str
@@ -41,10 +40,10 @@ class Row:
     buy: str
     buy_as_well: str
     drop: str
-
-    @property
-    def is_out_of_reach(self) -> bool:
-        return not self.owned and any(problem.code in _NEVER_FOR_THIS_MODEL for problem in self.trial.breaks)
+    # For sorting and sifting.
+    is_out_of_reach: bool
+    is_affordable: bool
+    dearness: int
 
 
 @lru_cache(maxsize=1024)
@@ -58,11 +57,10 @@ def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     return {name: offers for name, offers in tabs.items() if offers}
 
 
-def first_useful_tab(sheet: Sheet, model: SheetModel) -> str | None:
-    choices = choice_traits(sheet.catalogue, sheet.document)
+def first_useful_tab(model: SheetModel) -> str | None:
     for name, offers in tabs_of(model.loadout).items():
         for offer in offers:
-            faults = faults_of(loadout_of(sheet.catalogue, model.entry.key, (offer.key,), choices))
+            faults = faults_of(model.loadout.with_kit((offer.key,)))
             if not any(fault.problem.code in _NEVER_FOR_THIS_MODEL for fault in faults):
                 return name
     return None
@@ -90,43 +88,65 @@ def rows_for(sheet: Sheet, model: SheetModel, offers: list[Offer]) -> list[Row]:
 
 def affordable_rows(sheet: Sheet, model: SheetModel) -> list[Row]:
     """What the model can add with no new problem, dearest first."""
-    rows = [row for row in rows_for(sheet, model, all_offers(model)) if not row.trial.breaks]
-    main = sheet.catalogue.edition.ruleset.currencies[0].key
-    spending = [row for row in rows if any(amount > 0 for amount in row.trial.price.values())]
-    return sorted(spending, key=lambda row: -row.trial.price[main])
+    rows = [row for row in rows_for(sheet, model, all_offers(model)) if row.is_affordable]
+    return sorted(rows, key=lambda row: -row.dearness)
 
 
 def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
     edition = sheet.catalogue.edition
     owned = [piece for piece in model.pieces if piece.offer is offer]
-    command = f"buy {model.id} {offer.key}"
-    trial = try_out(sheet, edits.buy(sheet, model.id, offer.key))
+    replaced = [] if owned else _in_the_way(sheet, model, offer)
+    copies = [model.copy_id(piece) or 0 for piece in replaced]
+    trial = try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies))
     piece = next(after for after in trial.after.models if after.id == model.id).pieces[-1]
-    replaced: list[Piece] = []
-    if not owned and _lacks_room(trial, model):
-        trial, replaced = _best_swap(sheet, model, offer, trial)
+    codes = {problem.code for problem in trial.breaks}
 
-    limit = sheet.limit(offer)
+    # A second copy is offered only where the model could use one.
+    is_pointless = any(note.code == "duplicate" and note.subject == piece.name for note in trial.after.notes)
+    may_add = not owned or (codes <= {"over-budget", "limit"} and not is_pointless)
+    limit, command = sheet.limit(offer), f"buy {model.id} {offer.key}"
     remarks = [
         f"{edition.short_price(piece.cost)} each" if len(sheet.stack_of(model.id)) > 1 and not owned else "",
         f"{sheet.taken(offer)} of {limit} taken" if limit else "",
     ]
-    may_add = not owned or all(problem.code in ("over-budget", "limit") for problem in trial.breaks)
-    may_add = may_add and not (owned and any(note.code == "duplicate" for note in trial.after.notes))
     return Row(
-        offer=offer,
-        name=f"{len(owned)} × {offer.item.name}" if len(owned) > 1 else offer.item.name,
+        key=offer.key,
+        item=piece.name,
+        item_key=offer.item.key,
+        name=f"{len(owned)} × {piece.name}" if len(owned) > 1 else piece.name,
         profile=_profile(piece),
-        trial=trial,
         price=edition.short_price(owned[-1].cost) if owned else signed_price(edition, trial.price),
-        owned=len(owned),
         remarks=" · ".join(filter(None, remarks)),
         barred=reasons(sheet, trial.breaks) if may_add else "",
         swaps=joined(old.name for old in replaced),
-        buy=" ".join([command, *(str(model.copy_id(old)) for old in replaced)]) if may_add else "",
+        buy=" ".join([command, *map(str, copies)]) if may_add else "",
         buy_as_well=command if replaced else "",
         drop=f"drop {model.id} {model.copy_id(owned[-1])}" if owned else "",
+        is_out_of_reach=not owned and not codes.isdisjoint(_NEVER_FOR_THIS_MODEL),
+        is_affordable=may_add and not codes and any(amount > 0 for amount in trial.price.values()),
+        dearness=trial.price[edition.ruleset.currencies[0].key],
     )
+
+
+def _in_the_way(sheet: Sheet, model: SheetModel, offer: Offer) -> list[Piece]:
+    """What to give up to make room: one item of the same kind or, failing that, all of them."""
+    rivals = [piece for piece in model.loadout.bought if piece.offer.category is offer.category]
+    if not rivals:
+        return []
+
+    def crowded_without(replaced: list[Piece]) -> set[Offer]:
+        kept = [
+            piece.offer.key for piece in model.loadout.bought if all(piece is not old for old in replaced)
+        ]
+        faults = room_faults(model.loadout.with_kit((*kept, offer.key)))
+        at_issue = [fault for fault in faults if any(piece.offer is offer for piece in fault.pieces)]
+        at_issue = [f for f in at_issue if f.constraint is None or in_force(f.constraint, sheet, model)]
+        return {piece.offer for fault in at_issue for piece in fault.pieces}
+
+    crowded = crowded_without([])
+    rivals = [piece for piece in rivals if piece.offer in crowded]
+    candidates = [[piece] for piece in reversed(rivals)] + ([rivals] if len(rivals) > 1 else [])
+    return next((replaced for replaced in candidates if not crowded_without(replaced)), [])
 
 
 def _profile(piece: Piece) -> str:
@@ -145,22 +165,6 @@ def _profile(piece: Piece) -> str:
 def _cut(text: str) -> str:
     """A tap on the item's name gives the rest."""
     return text.rstrip(".") if len(text) <= _GIST else f"{text[:_GIST].rpartition(' ')[0].rstrip('.,:;')}…"
-
-
-def _lacks_room(trial: Trial, model: SheetModel) -> bool:
-    return any(problem.code in _NO_ROOM and problem.model == model.id for problem in trial.breaks)
-
-
-def _best_swap(sheet: Sheet, model: SheetModel, offer: Offer, addition: Trial) -> tuple[Trial, list[Piece]]:
-    """Give up one item of the same kind that is in the way or, failing that, all of them."""
-    blamed = {copy for problem in addition.breaks if problem.code in _NO_ROOM for copy in problem.culprits}
-    rivals = [p for p in model.pieces if p.offer.category is offer.category and model.copy_id(p) in blamed]
-    for replaced in [[piece] for piece in reversed(rivals)] + ([rivals] if len(rivals) > 1 else []):
-        copies = [model.copy_id(piece) or 0 for piece in replaced]
-        trial = try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies))
-        if not _lacks_room(trial, model):
-            return trial, replaced
-    return addition, []
 
 
 def signed_price(edition: Edition, price: Cost) -> str:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from armoury.schema.lists import Entry
 from warbands import edits
 from warbands.builder.picker import signed_price
 from warbands.builder.roster import card_profile
@@ -13,7 +12,9 @@ from warbands.rules import Sheet
 
 @dataclass(frozen=True)
 class RecruitRow:
-    entry: Entry
+    list_key: str
+    key: str
+    name: str
     price: str
     profile: str
     limit: str
@@ -31,7 +32,9 @@ def recruit_rows(sheet: Sheet) -> dict[str, list[RecruitRow]]:
         trial = try_out(sheet, edits.recruit(sheet, entry.key))
         recruit, most = trial.after.models[-1], sheet.maximum(entry)
         row = RecruitRow(
-            entry=entry,
+            list_key=sheet.catalogue.list.key,
+            key=entry.key,
+            name=entry.name,
             price=signed_price(edition, trial.price).lstrip("+"),
             profile=" · ".join(f"{name} {value}" for name, value in card_profile(recruit.loadout)),
             limit=f"{len(sheet.recruits.get(entry.key, ()))} of {most}" if most else "",

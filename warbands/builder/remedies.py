@@ -38,7 +38,9 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
         remedies = tuple(_working(sheet, problem, _candidates(sheet, problem, stack)))
     except EditError:  # the warband or the model is full
         remedies = ()
-    return Notice(problem.message, source, remedies if len(remedies) <= _MOST_REMEDIES else (), problem.advice)
+    return Notice(
+        problem.message, source, remedies if len(remedies) <= _MOST_REMEDIES else (), problem.advice
+    )
 
 
 def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) -> Iterator[Remedy]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
@@ -12,8 +13,7 @@ from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout
 
 
-@dataclass(frozen=True)
-class Chip:
+class Chip(NamedTuple):
     name: str
     price: str
     # "fixed", "wrong" or nothing
@@ -55,6 +55,8 @@ def card_profile(loadout: Loadout) -> tuple[tuple[str, str], ...]:
 
 
 def problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
+    if not sheet.problems and not sheet.notes:
+        return []
     ids = {member.id for member in stack} | {copy.id for member in stack for copy in member.model.kit}
     found = [p for p in (*sheet.problems, *sheet.notes) if p.model in ids or not ids.isdisjoint(p.culprits)]
     return list({problem.message: problem for problem in reversed(found)}.values())[::-1]
@@ -80,8 +82,9 @@ def sections_of(sheet: Sheet, open_model: int | None) -> list[Section]:
 
 
 def _most_in(sheet: Sheet, group: Group) -> int | None:
-    constraints = (constraint for rule in sheet.catalogue.edition.rules for constraint in rule.constraints)
-    return next((c.max for c in constraints if type(c) is CountModels and c.count == group.models), None)
+    return next(
+        (c.max for c in sheet.catalogue.counts if type(c) is CountModels and c.count == group.models), None
+    )
 
 
 def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card:

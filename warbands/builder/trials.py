@@ -16,7 +16,7 @@ class Trial:
 
 
 def try_out(sheet: Sheet, change: Change) -> Trial:
-    after = evaluate(sheet.catalogue, change.document)
+    after = evaluate(sheet.catalogue, change.document, like=sheet)
     present = sheet.excesses
     breaks = [problem for problem in after.problems if problem.excess > present.get(problem.identity, 0)]
     return Trial(after, costs.difference(after.cost, sheet.cost), breaks)

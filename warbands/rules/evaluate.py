@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from armoury.catalogue import Catalogue
-from armoury.schema.effects import RaiseLimit, RaiseMax
+from armoury.schema.effects import RaiseLimit
 from warbands.document import Document, Model
 from warbands.rules import costs
 from warbands.rules.conditions import holds, in_force
@@ -16,10 +16,16 @@ from warbands.rules.sheet import Problem, Sheet, SheetModel
 from warbands.rules.warband_checks import check_budget, check_constraints, check_entries, check_limits
 
 
-def evaluate(catalogue: Catalogue, document: Document) -> Sheet:
-    choices = choice_traits(catalogue, document)
+def evaluate(catalogue: Catalogue, document: Document, like: Sheet | None = None) -> Sheet:
+    """`like` is a sheet of a similar document. It changes no result, and saves working out the same models."""
+    choices = frozenset(choice_text(catalogue, choice) for choice in document.choices)
+    is_alike = like and like.catalogue is catalogue and like.document.choices == document.choices
+    known = like.self_contained_models if like and is_alike else {}
     repriced: set[str] = set()
-    models = [_priced(model, _loadout(catalogue, model, choices), repriced) for model in document.models]
+    models = [
+        known.get(id(model)) or _priced(model, _loadout(catalogue, model, choices), repriced)
+        for model in document.models
+    ]
     nothing = {currency.key: 0 for currency in catalogue.edition.ruleset.currencies}
     sheet = Sheet(catalogue, document, models, costs.total([nothing, *(model.cost for model in models)]))
     _raise_caps(sheet)
@@ -27,10 +33,6 @@ def evaluate(catalogue: Catalogue, document: Document) -> Sheet:
         for problem in check(sheet):
             (sheet.notes if problem.advice else sheet.problems).append(problem)
     return sheet
-
-
-def choice_traits(catalogue: Catalogue, document: Document) -> frozenset[str]:
-    return frozenset(choice_text(catalogue, choice) for choice in document.choices)
 
 
 def _loadout(catalogue: Catalogue, model: Model, choices: frozenset[str]) -> Loadout:
@@ -64,15 +66,12 @@ def _priced(model: Model, loadout: Loadout, repriced: set[str]) -> SheetModel:
 def _raise_caps(sheet: Sheet) -> None:
     """Each effect counts once, however many models have the ability that carries it."""
     catalogue = sheet.catalogue
-    effects = [
-        effect for rule in (*catalogue.edition.rules, *catalogue.list.rules) for effect in rule.effects
-    ]
-    effects += [effect for model in sheet.models for effect in model.loadout.own_effects]
-    applied: list[RaiseLimit | RaiseMax] = []
-    for effect in {id(effect): effect for effect in effects}.values():
-        if not (type(effect) is RaiseLimit or type(effect) is RaiseMax) or effect in applied:
-            continue
-        applied.append(effect)
+    effects = list(catalogue.cap_raises)
+    for model in sheet.models:
+        for effect in model.loadout.cap_raises:
+            if effect not in effects:
+                effects.append(effect)
+    for effect in effects:
         if effect.when and not holds(effect.when, sheet):
             continue
         if isinstance(effect, RaiseLimit):

@@ -12,8 +12,16 @@ from typing import TypeVar
 from armoury.catalogue import Catalogue, Offer, Standing
 from armoury.edition import Edition, hands_trait
 from armoury.schema.base import Cost
-from armoury.schema.constraints import Constraint
-from armoury.schema.effects import BaseEffect, ChangeKit, ChangePrice, ChangeProfile, Effect
+from armoury.schema.constraints import Constraint, CountKit, CountModels, PriceFloor
+from armoury.schema.effects import (
+    BaseEffect,
+    ChangeKit,
+    ChangePrice,
+    ChangeProfile,
+    Effect,
+    RaiseLimit,
+    RaiseMax,
+)
 from armoury.schema.lists import Entry, Item, Rule
 from warbands.rules import costs
 from warbands.rules.characteristics import final_profile, plus
@@ -33,11 +41,11 @@ class Piece:
     cost: Cost
     repriced_by: ChangePrice | None = None
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.offer.item.name
 
-    @property
+    @cached_property
     def is_fixed(self) -> bool:
         return self.position is None
 
@@ -52,6 +60,8 @@ class Loadout:
     catalogue: Catalogue
     entry: Entry
     standing: Standing
+    choices: frozenset[str]
+    in_fireteam: bool
     pieces: tuple[Piece, ...]
     keywords: tuple[str, ...]
     traits: frozenset[str]
@@ -64,6 +74,9 @@ class Loadout:
     @cached_property
     def bought(self) -> tuple[Piece, ...]:
         return tuple(piece for piece in self.pieces if not piece.is_fixed)
+
+    def with_kit(self, offer_keys: tuple[str, ...]) -> "Loadout":
+        return loadout_of(self.catalogue, self.entry.key, offer_keys, self.choices, self.in_fireteam)
 
     def effects_of(self, kind: type[EffectT]) -> list[EffectT]:
         return _applying(self.effects, kind, self.traits)
@@ -104,6 +117,31 @@ class Loadout:
             found += [(constraint, cause) for constraint in holder.constraints]
         return tuple(found)
 
+    @cached_property
+    def constraints(self) -> tuple[tuple[Constraint, Piece | None], ...]:
+        """All that bind this model: its own, the list's and the game's."""
+        rules = [rule for rule in self.catalogue.rules if rule.constraints and _concerns(rule, self.traits)]
+        general = [(constraint, None) for rule in rules for constraint in rule.constraints]
+        return tuple(
+            pair for pair in (*self.own_constraints, *general) if pair[0].models.matches(self.traits)
+        )
+
+    @cached_property
+    def counts(self) -> list[CountModels | CountKit]:
+        return [
+            found
+            for found, _ in self.own_constraints
+            if type(found) is CountModels or type(found) is CountKit
+        ]
+
+    @cached_property
+    def price_floors(self) -> list[PriceFloor]:
+        return [found for found, _ in self.constraints if type(found) is PriceFloor]
+
+    @cached_property
+    def cap_raises(self) -> list[RaiseLimit | RaiseMax]:
+        return [found for found in self.own_effects if type(found) is RaiseLimit or type(found) is RaiseMax]
+
 
 @lru_cache(maxsize=4096)
 def loadout_of(
@@ -135,12 +173,24 @@ def loadout_of(
 
     own_effects = tuple(_own_effects(entry, pieces, traits))
     effects = (*_list_effects(list_rules, traits), *own_effects)
-    pieces = [_changed_piece(piece, _applying(effects, ChangeKit, traits)) for piece in pieces]
-    pieces = _priced(pieces, _applying(effects, ChangePrice, traits))
+    if kit_changes := _applying(effects, ChangeKit, traits):
+        pieces = [_changed_piece(piece, kit_changes) for piece in pieces]
+    if prices := _applying(effects, ChangePrice, traits):
+        pieces = _priced(pieces, prices)
     singled_out = [rule for rule in list_rules if rule.models]
     abilities = tuple(rule for rule in (*entry.abilities, *singled_out) if _concerns(rule, traits))
     return Loadout(
-        catalogue, entry, standing, tuple(pieces), tuple(keywords), traits, abilities, own_effects, effects
+        catalogue,
+        entry,
+        standing,
+        choices,
+        in_fireteam,
+        tuple(pieces),
+        tuple(keywords),
+        traits,
+        abilities,
+        own_effects,
+        effects,
     )
 
 
@@ -149,10 +199,12 @@ def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Pie
     fixed = [name for name in entry.kit if name not in replaced]
     fixed += [name for offer in offers for name in offer.item.includes]
     placed = [*((None, catalogue.fixed(name)) for name in fixed), *enumerate(offers)]
-    return [
-        Piece(offer, position, offer.item.keywords, offer.item.range, offer.line.cost)
-        for position, offer in placed
-    ]
+    return [_plain_piece(offer, position) for position, offer in placed]
+
+
+@lru_cache(maxsize=4096)
+def _plain_piece(offer: Offer, position: int | None) -> Piece:
+    return Piece(offer, position, offer.item.keywords, offer.item.range, offer.line.cost)
 
 
 def _labels_from(pieces: list[Piece]) -> Iterator[tuple[str, ...]]:

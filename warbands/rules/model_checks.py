@@ -31,29 +31,44 @@ def breach(constraint: BaseConstraint, code: str, message: str, brief: str, subj
     return Problem(code, message, constraint, brief, subject, advice=constraint.advice)
 
 
-def constraints_on(loadout: Loadout) -> Iterator[tuple[Constraint, Piece | None]]:
-    catalogue, traits = loadout.catalogue, loadout.traits
-    rules = (*catalogue.edition.rules, *catalogue.list.rules)
-    concerning = [
-        rule for rule in rules if rule.constraints and (not rule.models or rule.models.matches(traits))
-    ]
-    general = [(constraint, None) for rule in concerning for constraint in rule.constraints]
-    return (pair for pair in (*loadout.own_constraints, *general) if pair[0].models.matches(traits))
-
-
 @lru_cache(maxsize=4096)
 def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
     faults = [*_standing(loadout)]
     for piece in loadout.bought:
         faults += _terms(loadout, piece)
-    for constraint, cause in constraints_on(loadout):
-        faults += _constraint(loadout, constraint, cause)
-    faults += _hands(loadout)
-    return tuple(
-        {
-            (fault.problem.identity, fault.constraint and id(fault.constraint)): fault for fault in faults
-        }.values()
-    )
+    for constraint, cause in loadout.constraints:
+        if type(constraint) is not Carries:
+            faults += _constraint(loadout, constraint, cause)
+    faults += _carrying_faults(loadout)
+    # Two copies of an item break the same rule once.
+    return tuple({(fault.problem.identity, id(fault.constraint)): fault for fault in faults}.values())
+
+
+def room_faults(loadout: Loadout) -> list[Fault]:
+    """The faults that giving up other kit may mend."""
+    faults = _carrying_faults(loadout)
+    return [
+        fault for fault in faults if fault.problem.code in ("hands", "too-many") and not fault.problem.advice
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _carrying_faults(loadout: Loadout) -> tuple[Fault, ...]:
+    # Buying fixed kit again is a problem of its own, and is not counted twice.
+    fixed = {piece.name for piece in loadout.pieces if piece.is_fixed}
+    pieces = [piece for piece in loadout.pieces if piece.is_fixed or piece.name not in fixed]
+    faults: list[Fault] = []
+    for constraint, _ in loadout.constraints:
+        if type(constraint) is Carries:
+            matching = [piece for piece in pieces if constraint.carries.matches(piece.traits, piece.cost)]
+            if (
+                constraint.min
+                or constraint.max_of
+                or len(matching) > (constraint.max or 0)
+                or constraint.measure == "hands"
+            ):
+                faults += _carried(loadout, constraint, matching)
+    return (*faults, *_hands(loadout))
 
 
 def _standing(loadout: Loadout) -> Iterator[Fault]:
@@ -127,8 +142,6 @@ def _constraint(loadout: Loadout, constraint: Constraint, cause: Piece | None) -
                 brief = f"{cause.name} needs {wanted}" if cause else f"Needs {wanted}"
                 problem = breach(constraint, "requires", message, brief, message)
                 yield Fault(replace(problem, unfinished=not cause), (cause,) if cause else (), constraint)
-        case Carries():
-            yield from _carried(loadout, constraint)
 
 
 def _forbidden(who: str, constraint: BaseConstraint, piece: Piece, cause: Piece | None) -> Fault:
@@ -143,12 +156,8 @@ def _forbidden(who: str, constraint: BaseConstraint, piece: Piece, cause: Piece 
     return Fault(problem, (piece, cause) if cause else (piece,), constraint)
 
 
-def _carried(loadout: Loadout, constraint: Carries) -> Iterator[Fault]:
+def _carried(loadout: Loadout, constraint: Carries, pieces: list[Piece]) -> Iterator[Fault]:
     who, kind = loadout.entry.name, str(constraint.carries)
-    # Buying fixed kit again is a problem of its own, and is not counted twice.
-    fixed = {piece.name for piece in loadout.pieces if piece.is_fixed}
-    pieces = [piece for piece in loadout.pieces if piece.is_fixed or piece.name not in fixed]
-    pieces = [piece for piece in pieces if constraint.carries.matches(piece.traits, piece.cost)]
     if constraint.measure == "each":
         copies = Counter(piece.name for piece in pieces if not piece.is_fixed)
         for name, count in copies.items():

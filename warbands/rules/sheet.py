@@ -91,6 +91,11 @@ class Sheet:
         return sum(model.entry.is_model for model in self.models)
 
     @cached_property
+    def self_contained_models(self) -> dict[int, SheetModel]:
+        """The models whose prices owe nothing to others, by the identity of their part of the document."""
+        return {id(model.model): model for model in self.models if not model.loadout.first_copy_prices}
+
+    @cached_property
     def excesses(self) -> dict[tuple[str, int | None, str], int]:
         return {problem.identity: problem.excess for problem in self.problems}
 

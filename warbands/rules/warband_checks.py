@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from armoury.names import with_article
 from armoury.schema.base import Selector
 from armoury.schema.constraints import CountKit, CountModels, PriceFloor
 from warbands.rules import costs
 from warbands.rules.conditions import in_force
-from warbands.rules.loadout import Loadout, Piece
-from warbands.rules.model_checks import breach, constraints_on
+from warbands.rules.loadout import Piece
+from warbands.rules.model_checks import breach
 from warbands.rules.sheet import Problem, Sheet, SheetModel
 
 
@@ -55,29 +54,20 @@ def check_entries(sheet: Sheet) -> Iterator[Problem]:
 def check_limits(sheet: Sheet) -> Iterator[Problem]:
     for key, purchases in sheet.purchases.items():
         offer = purchases[0][1].offer
-        limit = sheet.limit(offer)
-        if limit and (taken := sheet.taken(offer)) > limit:
+        if offer.line.limit and (limit := sheet.limit(offer)) and (taken := sheet.taken(offer)) > limit:
             unit = " models with it" if offer.line.limit_counts == "models" else ""
             message = f"{offer.item.name} has Limit {limit}, and the warband has {taken}{unit}"
             cited, brief = offer.line.cite("limit"), f"Over its Limit of {limit}"
             yield Problem("limit", message, cited, brief, key, taken, culprits=copy_ids(purchases))
 
 
-@lru_cache(maxsize=4096)
-def _wider_constraints(loadout: Loadout) -> tuple[list[CountModels | CountKit], list[PriceFloor]]:
-    """Of a loadout's constraints, those that look at other models, or at prices that depend on them."""
-    counts = [found for found, _ in loadout.own_constraints if isinstance(found, CountModels | CountKit)]
-    return counts, [found for found, _ in constraints_on(loadout) if isinstance(found, PriceFloor)]
-
-
 def check_constraints(sheet: Sheet) -> Iterator[Problem]:
-    rules = (*sheet.catalogue.edition.rules, *sheet.catalogue.list.rules)
-    found = (constraint for rule in rules for constraint in rule.constraints)
-    counts = [constraint for constraint in found if isinstance(constraint, CountModels | CountKit)]
+    counts = list(sheet.catalogue.counts)
     for model in sheet.models:
-        own_counts, floors = _wider_constraints(model.loadout)
-        counts += [constraint for constraint in own_counts if constraint not in counts]
-        for floor in floors:
+        for constraint in model.loadout.counts:
+            if constraint not in counts:
+                counts.append(constraint)
+        for floor in model.loadout.price_floors:
             yield from _floor(sheet, model, floor)
     for constraint in counts:
         if in_force(constraint, sheet):
