@@ -120,16 +120,22 @@ class Catalogue:
         return {option_key(option): option for option in self.list.options}
 
     @cached_property
+    def lenders(self) -> tuple[str, ...]:
+        """The factions whose armouries an option, a rule or an item of this list can open."""
+        rules = [*self.list.rules, *(rule for entry in self.list.entries for rule in entry.abilities)]
+        items = [self.edition.items[line.item] for line in (*self.list.upgrades, *self.list.armoury)]
+        effects = [effect for rule in rules for effect in rule.effects]
+        effects += [effect for item in items for effect in item.effects]
+        names = [option.borrows for option in self.list.options if option.borrows]
+        names += [name for effect in effects if isinstance(effect, Borrows) for name in effect.borrows]
+        return tuple(dict.fromkeys(names))
+
+    @cached_property
     def offers(self) -> dict[str, Offer]:
         """Upgrades, then the list's own armoury, then each armoury that it can borrow from."""
         offers = [self._offer(line, is_upgrade=True) for line in self.list.upgrades]
         offers += [self._offer(line) for line in self.list.armoury]
-        lenders = [option.borrows for option in self.list.options if option.borrows]
-        rules = [*self.list.rules, *(rule for entry in self.list.entries for rule in entry.abilities)]
-        effects = [effect for rule in rules for effect in rule.effects]
-        effects += [effect for offer in offers for effect in offer.item.effects]
-        lenders += [name for effect in effects if isinstance(effect, Borrows) for name in effect.borrows]
-        for lender in dict.fromkeys(lenders):
+        for lender in self.lenders:
             offers += [self._offer(line, lender=lender) for line in self.edition.factions[lender].armoury]
         return {offer.key: offer for offer in offers}
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from armoury.edition import Edition
 from armoury.models import Pack
@@ -31,9 +31,10 @@ def install_packs(root: Path) -> None:
 
 def current_shelf() -> Shelf:
     """One query. What a digest stands for never changes, so all else is cached by digest."""
-    return _shelf(
-        tuple(Pack.objects.filter(is_current=True).order_by("key").values_list("digest", flat=True))
-    )
+    # Every request asks this, and building it with the ORM takes several times as long as running it.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT digest FROM armoury_pack WHERE is_current ORDER BY id")
+        return _shelf(tuple(digest for (digest,) in cursor.fetchall()))
 
 
 @lru_cache(maxsize=4)

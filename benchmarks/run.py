@@ -11,15 +11,18 @@ import tempfile
 import time
 from itertools import cycle, islice, product
 from pathlib import Path
+from urllib.parse import urlencode
 
 from django.db import connection
 from django.template import Context, Engine
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from armoury.names import slug
 from firestep.startup import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
+FORM = "application/x-www-form-urlencoded"
 ROWS = Context({"rows": [(f"Row {number}", number) for number in range(1000)]})
 TABLE = Engine().from_string(
     "{% for name, n in rows %}<tr><td>{{ name }}</td><td>{{ n }}</td></tr>{% endfor %}"
@@ -59,15 +62,17 @@ def yardstick() -> float:
 
 
 def measure(name: str, target: float, actions) -> float:
-    """Each action is timed in turn with the yardstick. Queries and bytes are those of the last."""
-    times, yardsticks = [], []
+    """Each action is timed in turn with the yardstick. The first only counts queries and bytes."""
+    actions, times, yardsticks = iter(actions), [], []
+    first = next(actions)
+    with CaptureQueriesContext(connection) as queries:
+        size = len(first().content) / 1000
+    count = len(queries)
     for action in actions:
         yardsticks.append(yardstick())
-        with CaptureQueriesContext(connection) as queries:
-            seconds, response = timed(action)
+        seconds, response = timed(action)
         assert response.status_code in (200, 304), response.status_code
         times.append(seconds)
-        size, count = len(response.content) / 1000, len(queries)
     median = statistics.median(times)
     ratio = median / statistics.median(yardsticks)
     print(f"| {name} | {ratio:.2f} | {target:.3g} | {median * 1000:.1f} | {count} | {size:.0f} |")
@@ -88,14 +93,15 @@ class Player:
         def action():
             self.seen += 1
             url = f"{self.builder}?{query}&seen={self.seen - 1}"
-            return self.client.post(url, fields, headers={"HX-Request": "true"})
+            return self.client.post(url, urlencode(fields), FORM, headers={"HX-Request": "true"})
 
         return action
 
     def purchases(self):
         """Swaps of the main gun, on the longest tab. No two are alike, and each is undone off the clock."""
-        for offer, model in product(RANGED, range(1, 50, 5)):
-            yield self.edit(f"model={model}&tab=Ranged", do=f"buy {model} {offer} {model + 1}")
+        for offer, (index, (_, gun, *_)) in product(RANGED, enumerate(TEN_MODELS)):
+            model = 1 + 5 * index
+            yield self.edit(f"model={model}&tab=Ranged", open=model, do=f"buy open {offer} {slug(gun)}")
             self.edit("", do="undo")()
 
     def after_edits(self, url: str, samples: int):

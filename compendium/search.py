@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.urls import reverse
-
+from armoury.addresses import address_of
 from armoury.edition import Edition
 from armoury.names import LIKE_ENOUGH, likeness
 from armoury.schema.base import Named
@@ -47,7 +46,7 @@ def _index(edition: Edition) -> list[Result]:
 
 def _everything(edition: Edition) -> Iterator[Result]:
     def result(thing: Named, kind: str, text: str, view: str, *keys: str) -> Result:
-        return Result(thing.name, thing.aliases, kind, text, reverse(view, args=[edition.path, *keys]))
+        return Result(thing.name, thing.aliases, kind, text, address_of(view, edition, *keys))
 
     for item in edition.items.values():
         profile = " · ".join(filter(None, [item.range, ", ".join(item.keywords), item.text]))

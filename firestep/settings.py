@@ -28,7 +28,6 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
-    "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
     "armoury",
@@ -91,6 +90,8 @@ CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 40}}
 }
 
+# A session holds only who the browser is. What it may edit is in the database, where it can be revoked.
+SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
 # A year from the last visit. The extra day is because a session is renewed only once a day.
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60
 # Cookies ignore the port, so the default names would clash with any other Django site on this computer.

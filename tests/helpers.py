@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from armoury.catalogue import catalogue_of
 from armoury.packs.read import pack_folders, read_pack
 from armoury.shelf import Shelf
 from rosters.formats.roster_import import read_warband
@@ -42,3 +43,12 @@ def messages_of(sheet):
 
 def case_id(case):
     return f"{case['file']}/{case['id']}"
+
+
+def every_catalogue():
+    editions = [SHELF.edition_at(path) for path, _ in SHELF.editions()]
+    return [catalogue_of(edition, key) for edition in editions for key in edition.lists]
+
+
+def catalogue_id(catalogue):
+    return f"{catalogue.edition.path}/{catalogue.list.key}"

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from warbands.models import Access, Keeper, Warband, new_token
 
 _DAY = 24 * 60 * 60
+_WITH_HEAD = Warband.objects.select_related("head")
 
 
 class NotYoursError(Http404):
@@ -19,7 +21,7 @@ class NotYoursError(Http404):
 def renew_session(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware that moves a keeper's expiry to a year from this visit, with one write a day at most."""
+    """Middleware that moves a keeper's expiry to a year from this visit, once a day."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         today = int(time.time() // _DAY)
@@ -30,26 +32,29 @@ def renew_session(
     return middleware
 
 
+def _keeper_id(request: HttpRequest) -> UUID:
+    return UUID(request.session.get("keeper", "0" * 32))
+
+
 def keeper_of(request: HttpRequest) -> Keeper:
     """This browser's keeper, made when it is first needed."""
-    keeper = Keeper.objects.filter(pk=request.session.get("keeper", 0)).first()
+    keeper = Keeper.objects.filter(pk=_keeper_id(request)).first()
     return keeper or _become(request, Keeper.objects.create())
 
 
 def _become(request: HttpRequest, keeper: Keeper) -> Keeper:
-    request.session.cycle_key()
-    request.session.update({"keeper": keeper.pk, "renewed": int(time.time() // _DAY)})
+    request.session.update({"keeper": keeper.pk.hex, "renewed": int(time.time() // _DAY)})
     return keeper
 
 
 def warbands_of(request: HttpRequest) -> QuerySet[Warband]:
     """Deleted ones included."""
-    return Warband.objects.filter(access__keeper=request.session.get("keeper", 0)).select_related("head")
+    return _WITH_HEAD.filter(access__keeper=_keeper_id(request))
 
 
 def editable(request: HttpRequest, slug: str) -> Warband:
     try:
-        return warbands_of(request).get(slug=slug, deleted_at=None)
+        return _WITH_HEAD.get(slug=slug, deleted_at=None, access__keeper=_keeper_id(request))
     except Warband.DoesNotExist:
         raise NotYoursError from None
 
@@ -61,12 +66,12 @@ def admit(request: HttpRequest, warband: Warband) -> None:
 def may_replace_edit_link(request: HttpRequest, warband: Warband) -> bool:
     """The owner may. A warband made through the API has no owner until an editor replaces its link."""
     owners = set(warband.access.filter(is_owner=True).values_list("keeper", flat=True))
-    return not owners or request.session["keeper"] in owners
+    return not owners or _keeper_id(request) in owners
 
 
 @transaction.atomic
 def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
-    warband.access.filter(keeper=request.session["keeper"]).update(is_owner=True)
+    warband.access.filter(keeper=_keeper_id(request)).update(is_owner=True)
     warband.access.filter(is_owner=False).delete()
     warband.edit_token = new_token()
     warband.save(update_fields=["edit_token"])
@@ -75,7 +80,7 @@ def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
 @transaction.atomic
 def recover(request: HttpRequest, keeper: Keeper) -> None:
     """Make this browser the given keeper, bringing along whatever it has made in the meantime."""
-    for held in Access.objects.filter(keeper=request.session.get("keeper", 0)):
+    for held in Access.objects.filter(keeper=_keeper_id(request)):
         access, _ = Access.objects.get_or_create(keeper=keeper, warband_id=held.warband_id)
         if held.is_owner:
             Access.objects.filter(pk=access.pk).update(is_owner=True)

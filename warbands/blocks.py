@@ -38,6 +38,7 @@ class KitLine:
 
 @dataclass(frozen=True)
 class Block:
+    edition: Edition
     id: int
     title: str
     # The entry, where the title is a name of the player's own.
@@ -112,6 +113,7 @@ def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
     model, loadout = stack[0], stack[0].loadout
     lines = kit_lines(edition, model.pieces)
     return Block(
+        edition=edition,
         id=model.id,
         title=title_of(stack),
         subtitle=model.entry.name if model.model.name else "",

@@ -1,4 +1,5 @@
 import secrets
+import uuid
 from functools import cached_property
 
 from django.db import models
@@ -19,6 +20,8 @@ def new_slug() -> str:
 class Keeper(models.Model):
     """Whoever keeps some warbands: one browser, and any other that has opened its recovery link."""
 
+    # Never reused, so a cookie that outlives its database cannot name someone else.
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     recovery_token = models.CharField(max_length=40, unique=True, default=new_token)
 
     def __str__(self) -> str:

@@ -1,5 +1,6 @@
 """What all pack tables share: citations, names, prices and selectors."""
 
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
@@ -82,6 +83,10 @@ class Selector(Table):
         return (*(self.any or ()), *self.all, *self.none)
 
     def __str__(self) -> str:
+        return self.wording
+
+    @cached_property
+    def wording(self) -> str:
         if self.label:
             return self.label
         wanted = [joined(self.any, "or")] if self.any else []

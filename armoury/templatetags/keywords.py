@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from django import template
-from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from armoury.addresses import address_of
 from armoury.edition import Edition
 from armoury.mentions import mentions
 from armoury.schema.ruleset import Keyword
@@ -18,9 +18,7 @@ register = template.Library()
 def _link(edition: Edition, keyword: Keyword | None, text: str) -> SafeString:
     if keyword is None:
         return escape(text)
-    return format_html(
-        '<a class="term" href="{}">{}</a>', reverse("keyword", args=[edition.path, keyword.key]), text
-    )
+    return format_html('<a class="term" href="{}">{}</a>', address_of("keyword", edition, keyword.key), text)
 
 
 @register.filter
@@ -51,9 +49,4 @@ def _linked(text: str, edition: Edition) -> SafeString:
 
 @register.filter
 def item_url(item_key: str, edition: Edition) -> str:
-    return _item_url(item_key, edition)
-
-
-@lru_cache(maxsize=4096)
-def _item_url(item_key: str, edition: Edition) -> str:
-    return reverse("item", args=[edition.path, item_key])
+    return address_of("item", edition, item_key)

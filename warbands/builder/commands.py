@@ -1,4 +1,8 @@
-"""From what a button of the builder sends, such as `do=buy 3 shotgun`, to an edit."""
+"""From what a button of the builder sends, such as `do=buy 3 shotgun`, to an edit.
+
+The picker's rows say `open` for the model, and name its kit by offer. They are then the same for every model
+that is equipped alike, and are drawn once.
+"""
 
 from django.http import QueryDict
 
@@ -27,9 +31,11 @@ def carry_out(warband: Warband, posted: QueryDict, sheet: Sheet) -> Change:
         case ["up" | "down" as direction, model]:
             return edits.reorder(sheet, _number(model), -1 if direction == "up" else 1)
         case ["buy", model, offer, *replaced]:
-            return edits.buy(sheet, _number(model), offer, *map(_number, replaced))
-        case ["drop", model, copy]:
-            return edits.drop(sheet, _number(model), _number(copy))
+            model_id = _number(posted.get("open", "") if model == "open" else model)
+            return edits.buy(sheet, model_id, offer, *_copies(sheet, model_id, replaced))
+        case ["drop", model, kit]:
+            model_id = _number(posted.get("open", "") if model == "open" else model)
+            return edits.drop(sheet, model_id, *_copies(sheet, model_id, [kit]))
         case ["choose", option]:
             return edits.choose(sheet, option, posted.get("value", ""))
         case ["choose", option, value]:
@@ -51,6 +57,20 @@ def _number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise EditError(_NOT_UNDERSTOOD)
     return int(text)
+
+
+def _copies(sheet: Sheet, model_id: int, offer_keys: list[str]) -> list[int]:
+    """The ids of a model's latest copies of these offers. One that it lacks is 0, which the edit refuses."""
+    stack = sheet.stack_of(model_id)
+    held = (
+        [(piece.offer.key, stack[0].copy_id(piece) or 0) for piece in stack[0].loadout.bought]
+        if stack
+        else []
+    )
+    ids: list[int] = []
+    for key in offer_keys:
+        ids.append(next((copy for offer, copy in reversed(held) if offer == key and copy not in ids), 0))
+    return ids
 
 
 def _describe(sheet: Sheet, posted: QueryDict) -> Change:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from django.http import QueryDict
 
@@ -86,7 +86,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
             for hands in count_hands(model.loadout)
         ],
         "model_notices": [notice(sheet, problem, stack) for problem in problems_of(sheet, stack)],
-        "tabs": [(name, urlencode({"model": model.id, "tab": name})) for name in tabs],
+        "tabs": [(name, quote(name)) for name in tabs],
     }
     if panel.q:
         return context | {"rows": picker.rows_for(sheet, model, picker.search(model, panel.q))}

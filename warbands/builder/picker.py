@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from armoury.addresses import address_of
 from armoury.catalogue import Offer
 from armoury.edition import Edition
 from armoury.names import fold, joined, resembles
@@ -12,9 +13,8 @@ from warbands.blocks import kind_of
 from warbands.builder.trials import reasons, try_out
 from warbands.document import MAX_KIT
 from warbands.rules import Sheet, SheetModel
-from warbands.rules.conditions import in_force
-from warbands.rules.loadout import Loadout, Piece
-from warbands.rules.model_checks import faults_of, room_faults
+from warbands.rules.loadout import Loadout, Piece, plain_piece
+from warbands.rules.model_checks import faults_of, in_the_way_of
 from warbands.rules.options import is_on_show
 
 # Problems that no other purchase or sale would mend. Such rows sink to the foot of the list.
@@ -26,7 +26,7 @@ _GIST = 90
 class Row:
     key: str
     item: str
-    item_key: str
+    url: str
     # With the number owned, if that is more than one.
     name: str
     # The item as this model would have it.
@@ -36,10 +36,9 @@ class Row:
     remarks: str
     barred: str
     swaps: str
-    # What the row's buttons send. An empty one is not shown.
+    is_owned: bool
+    # The offer to buy and those to give up for it, or nothing if no further copy is on offer.
     buy: str
-    buy_as_well: str
-    drop: str
     # For sorting and sifting.
     is_out_of_reach: bool
     is_affordable: bool
@@ -95,7 +94,7 @@ def affordable_rows(sheet: Sheet, model: SheetModel) -> list[Row]:
 def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
     edition = sheet.catalogue.edition
     owned = [piece for piece in model.pieces if piece.offer is offer]
-    replaced = [] if owned else _in_the_way(sheet, model, offer)
+    replaced = [] if owned else _to_give_up(model.loadout, offer)
     copies = [model.copy_id(piece) or 0 for piece in replaced]
     trial = try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies))
     piece = next(after for after in trial.after.models if after.id == model.id).pieces[-1]
@@ -104,7 +103,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
     # A second copy is offered only where the model could use one.
     is_pointless = any(note.code == "duplicate" and note.subject == piece.name for note in trial.after.notes)
     may_add = not owned or (codes <= {"over-budget", "limit"} and not is_pointless)
-    limit, command = sheet.limit(offer), f"buy {model.id} {offer.key}"
+    limit = sheet.limit(offer)
     remarks = [
         f"{edition.short_price(piece.cost)} each" if len(sheet.stack_of(model.id)) > 1 and not owned else "",
         f"{sheet.taken(offer)} of {limit} taken" if limit else "",
@@ -112,43 +111,41 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
     return Row(
         key=offer.key,
         item=piece.name,
-        item_key=offer.item.key,
+        url=address_of("item", edition, offer.item.key),
         name=f"{len(owned)} × {piece.name}" if len(owned) > 1 else piece.name,
         profile=_profile(piece),
         price=edition.short_price(owned[-1].cost) if owned else signed_price(edition, trial.price),
         remarks=" · ".join(filter(None, remarks)),
         barred=reasons(sheet, trial.breaks) if may_add else "",
         swaps=joined(old.name for old in replaced),
-        buy=" ".join([command, *map(str, copies)]) if may_add else "",
-        buy_as_well=command if replaced else "",
-        drop=f"drop {model.id} {model.copy_id(owned[-1])}" if owned else "",
+        is_owned=bool(owned),
+        buy=" ".join([offer.key, *(old.offer.key for old in replaced)]) if may_add else "",
         is_out_of_reach=not owned and not codes.isdisjoint(_NEVER_FOR_THIS_MODEL),
         is_affordable=may_add and not codes and any(amount > 0 for amount in trial.price.values()),
         dearness=trial.price[edition.ruleset.currencies[0].key],
     )
 
 
-def _in_the_way(sheet: Sheet, model: SheetModel, offer: Offer) -> list[Piece]:
-    """What to give up to make room: one item of the same kind or, failing that, all of them."""
-    rivals = [piece for piece in model.loadout.bought if piece.offer.category is offer.category]
-    if not rivals:
+@lru_cache(maxsize=4096)
+def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
+    """What to propose swapping: one item of the same kind that is in the way or, failing that, all of them."""
+    if not any(piece.offer.category is offer.category for piece in loadout.bought):
         return []
-
-    def crowded_without(replaced: list[Piece]) -> set[Offer]:
-        kept = [
-            piece.offer.key for piece in model.loadout.bought if all(piece is not old for old in replaced)
-        ]
-        faults = room_faults(model.loadout.with_kit((*kept, offer.key)))
-        at_issue = [fault for fault in faults if any(piece.offer is offer for piece in fault.pieces)]
-        at_issue = [f for f in at_issue if f.constraint is None or in_force(f.constraint, sheet, model)]
-        return {piece.offer for fault in at_issue for piece in fault.pieces}
-
-    crowded = crowded_without([])
-    rivals = [piece for piece in rivals if piece.offer in crowded]
-    candidates = [[piece] for piece in reversed(rivals)] + ([rivals] if len(rivals) > 1 else [])
-    return next((replaced for replaced in candidates if not crowded_without(replaced)), [])
+    newcomer = plain_piece(offer, len(loadout.bought))
+    carried = [
+        piece for piece in loadout.pieces if not (piece.is_fixed and piece.name in offer.line.replaces)
+    ]
+    blockers = in_the_way_of(newcomer, loadout, carried)
+    rivals = [
+        piece for piece in loadout.bought if piece.offer.category is offer.category and piece in blockers
+    ]
+    for replaced in [[piece] for piece in reversed(rivals)] + ([rivals] if len(rivals) > 1 else []):
+        if not in_the_way_of(newcomer, loadout, [piece for piece in carried if piece not in replaced]):
+            return replaced
+    return []
 
 
+@lru_cache(maxsize=4096)
 def _profile(piece: Piece) -> str:
     offer, item = piece.offer, piece.offer.item
     first_rule = item.rules[0].text if item.rules and not piece.range else ""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from armoury.addresses import address_of
 from warbands import edits
 from warbands.builder.picker import signed_price
 from warbands.builder.roster import card_profile
@@ -12,7 +13,7 @@ from warbands.rules import Sheet
 
 @dataclass(frozen=True)
 class RecruitRow:
-    list_key: str
+    url: str
     key: str
     name: str
     price: str
@@ -32,7 +33,7 @@ def recruit_rows(sheet: Sheet) -> dict[str, list[RecruitRow]]:
         trial = try_out(sheet, edits.recruit(sheet, entry.key))
         recruit, most = trial.after.models[-1], sheet.maximum(entry)
         row = RecruitRow(
-            list_key=sheet.catalogue.list.key,
+            url=address_of("entry", edition, sheet.catalogue.list.key, entry.key),
             key=entry.key,
             name=entry.name,
             price=signed_price(edition, trial.price).lstrip("+"),

@@ -95,7 +95,7 @@ def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) ->
             if (copy := model.copy_id(piece) or 0) in problem.culprits:
                 yield (
                     f"Remove {piece.name}{whose}",
-                    f"drop {model.id} {copy}",
+                    f"drop {model.id} {piece.offer.key}",
                     edits.drop(sheet, model.id, copy),
                 )
         if (model.id in problem.culprits and problem.code != "fireteam") or (

@@ -12,6 +12,8 @@ def holds(condition: Condition, sheet: Sheet, bearer: SheetModel | None = None) 
         return False
     if condition.spent is None:
         return True
+    if not costs.reaches(sheet.cost, condition.spent):
+        return False
     left_out = [bearer] if bearer and condition.besides_bearer else []
     if condition.besides:
         left_out += [model for model in sheet.models if condition.besides.matches(model.loadout.traits)]

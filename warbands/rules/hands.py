@@ -1,13 +1,13 @@
 """The one place where hands are counted."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from armoury.schema.effects import ChangeHands, HandPool
+from armoury.schema.effects import HandPool
 from warbands.rules.loadout import Loadout, Piece
 
 
-@dataclass(frozen=True)
-class HandsInUse:
+class HandsInUse(NamedTuple):
     pool: HandPool
     used: int
     pieces: tuple[Piece, ...]
@@ -15,24 +15,23 @@ class HandsInUse:
     remarks: tuple[str, ...]
 
 
-def count_hands(loadout: Loadout) -> list[HandsInUse]:
-    pools = {pool.name: pool for pool in loadout.catalogue.edition.ruleset.hands}
-    for effect in loadout.effects_of(ChangeHands):
-        for pool in effect.hands:
-            pools = {name: kept for name, kept in pools.items() if name not in pool.replaces} | {
-                pool.name: pool
-            }
+def count_hands(loadout: Loadout, pieces: Sequence[Piece] | None = None) -> list[HandsInUse]:
+    """For the model's own kit or, given `pieces`, for those in its hands instead."""
+    pieces = loadout.pieces if pieces is None else pieces
     return [
-        _count(pool, loadout)
-        for pool in pools.values()
-        if pool.only_with is None or any(pool.only_with.matches(piece.traits) for piece in loadout.pieces)
+        _count(pool, loadout, pieces)
+        for pool in loadout.hand_pools
+        if pool.only_with is None or any(pool.only_with.matches(piece.traits) for piece in pieces)
     ]
 
 
-def _count(pool: HandPool, loadout: Loadout) -> HandsInUse:
-    weapons = [piece for piece in loadout.pieces if pool.weapons.matches(piece.traits)]
-    others = [piece for piece in loadout.pieces if not pool.weapons.matches(piece.traits)]
-    fillers = [piece for piece in others if pool.fillers.matches(piece.traits)]
+def _count(pool: HandPool, loadout: Loadout, pieces: Sequence[Piece]) -> HandsInUse:
+    weapons, fillers = [], []
+    for piece in pieces:
+        if pool.weapons.matches(piece.traits):
+            weapons.append(piece)
+        elif pool.fillers.matches(piece.traits):
+            fillers.append(piece)
     two_handed = [piece for piece in weapons if (piece.offer.hands or 0) > 1]
     used = sum(piece.offer.hands or 0 for piece in weapons) + len(fillers)
     remarks = []

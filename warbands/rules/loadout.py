@@ -15,10 +15,12 @@ from armoury.schema.base import Cost
 from armoury.schema.constraints import Constraint, CountKit, CountModels, PriceFloor
 from armoury.schema.effects import (
     BaseEffect,
+    ChangeHands,
     ChangeKit,
     ChangePrice,
     ChangeProfile,
     Effect,
+    HandPool,
     RaiseLimit,
     RaiseMax,
 )
@@ -29,7 +31,7 @@ from warbands.rules.characteristics import final_profile, plus
 EffectT = TypeVar("EffectT", bound=BaseEffect)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Piece:
     """A piece of kit or an upgrade as this model has it."""
 
@@ -75,6 +77,10 @@ class Loadout:
     def bought(self) -> tuple[Piece, ...]:
         return tuple(piece for piece in self.pieces if not piece.is_fixed)
 
+    @cached_property
+    def rationed(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.bought if piece.offer.line.limit or piece.offer.lender)
+
     def with_kit(self, offer_keys: tuple[str, ...]) -> "Loadout":
         return loadout_of(self.catalogue, self.entry.key, offer_keys, self.choices, self.in_fireteam)
 
@@ -104,6 +110,15 @@ class Loadout:
         included = _applying(fixed_effects, ChangeProfile, self.traits)
         columns = edition.ruleset.characteristics
         return final_profile(columns, self.entry.profile, self.effects_of(ChangeProfile), included)
+
+    @cached_property
+    def hand_pools(self) -> tuple[HandPool, ...]:
+        pools = {pool.name: pool for pool in self.catalogue.edition.ruleset.hands}
+        for pool in (pool for effect in self.effects_of(ChangeHands) for pool in effect.hands):
+            pools = {name: kept for name, kept in pools.items() if name not in pool.replaces} | {
+                pool.name: pool
+            }
+        return tuple(pools.values())
 
     @cached_property
     def own_constraints(self) -> tuple[tuple[Constraint, Piece | None], ...]:
@@ -199,11 +214,11 @@ def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Pie
     fixed = [name for name in entry.kit if name not in replaced]
     fixed += [name for offer in offers for name in offer.item.includes]
     placed = [*((None, catalogue.fixed(name)) for name in fixed), *enumerate(offers)]
-    return [_plain_piece(offer, position) for position, offer in placed]
+    return [plain_piece(offer, position) for position, offer in placed]
 
 
 @lru_cache(maxsize=4096)
-def _plain_piece(offer: Offer, position: int | None) -> Piece:
+def plain_piece(offer: Offer, position: int | None) -> Piece:
     return Piece(offer, position, offer.item.keywords, offer.item.range, offer.line.cost)
 
 

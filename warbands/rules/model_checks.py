@@ -1,7 +1,7 @@
 """The problems that can be seen from one model alone."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -44,15 +44,19 @@ def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
     return tuple({(fault.problem.identity, id(fault.constraint)): fault for fault in faults}.values())
 
 
-def room_faults(loadout: Loadout) -> list[Fault]:
-    """The faults that giving up other kit may mend."""
-    faults = _carrying_faults(loadout)
-    return [
-        fault for fault in faults if fault.problem.code in ("hands", "too-many") and not fault.problem.advice
-    ]
+def in_the_way_of(newcomer: Piece, loadout: Loadout, kept: list[Piece]) -> list[Piece]:
+    """Those of the `kept` pieces that leave the model no hand or slot for one more."""
+    pieces = [*kept, newcomer]
+    crowds: list[Sequence[Piece]] = [h.pieces for h in count_hands(loadout, pieces) if h.used > h.pool.size]
+    for constraint, _ in loadout.constraints:
+        if type(constraint) is Carries and constraint.carries.matches(newcomer.traits, newcomer.cost):
+            matching = [piece for piece in pieces if constraint.carries.matches(piece.traits, piece.cost)]
+            is_firm = not (constraint.advice or constraint.when or constraint.measure == "each")
+            if is_firm and constraint.max is not None and _measure(matching, constraint) > constraint.max:
+                crowds.append(matching)
+    return [piece for crowd in crowds if newcomer in crowd for piece in crowd if piece is not newcomer]
 
 
-@lru_cache(maxsize=4096)
 def _carrying_faults(loadout: Loadout) -> tuple[Fault, ...]:
     # Buying fixed kit again is a problem of its own, and is not counted twice.
     fixed = {piece.name for piece in loadout.pieces if piece.is_fixed}

@@ -85,6 +85,8 @@ def accepts(catalogue: Catalogue, option: Option, value: str) -> bool:
 
 
 def check_borrowing(sheet: Sheet) -> Iterator[Problem]:
+    if not sheet.catalogue.lenders:
+        return
     by_model: dict[int, list[tuple[SheetModel, Piece]]] = {}
     for purchases in sheet.purchases.values():
         offer = purchases[0][1].offer

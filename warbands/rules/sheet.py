@@ -118,10 +118,10 @@ class Sheet:
 
     @cached_property
     def purchases(self) -> dict[str, list[tuple[SheetModel, Piece]]]:
-        """Every bought copy with its bearer, by offer key."""
+        """Every copy of a limited or borrowed offer, with its bearer, by offer key."""
         purchases: dict[str, list[tuple[SheetModel, Piece]]] = {}
         for model in self.models:
-            for piece in model.loadout.bought:
+            for piece in model.loadout.rationed:
                 purchases.setdefault(piece.offer.key, []).append((model, piece))
         return purchases
 

@@ -85,14 +85,14 @@ def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Probl
 
 def _count(sheet: Sheet, constraint: CountModels | CountKit) -> Iterator[Problem]:
     counted = constraint.count if isinstance(constraint, CountModels) else constraint.count_kit
-    kind, ids = str(counted), _matching(sheet, constraint, counted)
-    yield from _bounds(constraint, kind, len(ids), ids)
+    ids = _matching(sheet, constraint, counted)
+    yield from _bounds(constraint, counted, ids)
     if constraint.max_of:
         others = len(_matching(sheet, constraint, constraint.max_of))
         if len(ids) > (most := constraint.most_beside(others)):
-            found = f"{len(ids)} × {kind} beside {others} × {constraint.max_of}"
+            found = f"{len(ids)} × {counted} beside {others} × {constraint.max_of}"
             message = f"The warband has {found}, and may have {most}"
-            problem = breach(constraint, "ratio", message, f"Needs another {constraint.max_of}", kind)
+            problem = breach(constraint, "ratio", message, f"Needs another {constraint.max_of}", str(counted))
             yield replace(problem, excess=len(ids) - most, culprits=tuple(ids[most:]))
 
 
@@ -109,7 +109,8 @@ def _matching(sheet: Sheet, constraint: CountModels | CountKit, selector: Select
     ]
 
 
-def _bounds(constraint: CountModels | CountKit, kind: str, count: int, ids: list[int]) -> Iterator[Problem]:
+def _bounds(constraint: CountModels | CountKit, counted: Selector, ids: list[int]) -> Iterator[Problem]:
+    count, kind = len(ids), str(counted)
     if count < constraint.min:
         wanted = (
             with_article(kind)

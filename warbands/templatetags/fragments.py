@@ -5,21 +5,19 @@ from functools import lru_cache
 
 from django import template
 from django.conf import settings
-from django.template.loader import render_to_string
+from django.template import Context, Engine
 from django.utils.safestring import SafeString
-
-from armoury.edition import Edition
 
 register = template.Library()
 
 
-@register.simple_tag
-def fragment(name: str, part: Hashable, edition: Edition | None = None) -> SafeString:
+@register.filter
+def drawn(part: Hashable, template_name: str) -> SafeString:
     """Render a template for a frozen dataclass, which it sees as `part` and field by field."""
     draw = _draw.__wrapped__ if settings.DEBUG else _draw
-    return draw(name, part, edition)
+    return draw(part, template_name)
 
 
 @lru_cache(maxsize=2048)
-def _draw(name: str, part: Hashable, edition: Edition | None) -> SafeString:
-    return render_to_string(name, {**vars(part), "part": part, "edition": edition})
+def _draw(part: Hashable, template_name: str) -> SafeString:
+    return Engine.get_default().get_template(template_name).render(Context({**vars(part), "part": part}))

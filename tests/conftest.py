@@ -1,0 +1,112 @@
+import json
+import os
+import re
+import shutil
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
+
+from armoury.library import current_shelf, install_packs
+from rosters.printing.renderer import INSTALL_PANGO, has_pango
+from tests.helpers import CURRENT, ROOT, model, roster
+from warbands.models import Warband
+from warbands.revisions import sheet_of
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        install_packs(settings.PACKS_DIR)
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skips a test whose tool is missing, loudly, and in CI fails it."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture
+def pango(unavailable):
+    if not has_pango():
+        unavailable(f"NOT RUN. {INSTALL_PANGO}")
+
+
+@pytest.fixture
+def packs(tmp_path):
+    """A copy of the current ruleset's files, and a way to edit them."""
+
+    class Packs:
+        root = tmp_path / "fixtures"
+        folder = shutil.copytree(ROOT / "fixtures" / CURRENT, root / CURRENT)
+
+        def replace(self, file, old, new):
+            text = (self.folder / file).read_text(encoding="utf-8")
+            assert old in text
+            (self.folder / file).write_text(text.replace(old, new, 1), encoding="utf-8")
+
+    return Packs()
+
+
+class Tab:
+    """A browser tab on the builder. It sends what the page's own forms would."""
+
+    def __init__(self, client, url, window="first"):
+        self.client, self.url, self.window = client, url, window
+        self.open()
+
+    def open(self, query=""):
+        return self._show(self.client.get(f"{self.url}?{query}"))
+
+    def do(self, command, action=None, **fields):
+        headers = {"HX-Request": "true", "Firestep-Window": self.window}
+        return self._show(
+            self.client.post(self.url + (action or self.action), {"do": command, **fields}, headers=headers)
+        )
+
+    def _show(self, response):
+        if found := re.search(r'id="edit" method="post" action="([^"]*)"', response.text):
+            self.action = found.group(1).replace("&amp;", "&")
+        return response
+
+    @property
+    def warband(self):
+        return Warband.objects.get(slug=self.url.rpartition("/")[2])
+
+    @property
+    def sheet(self):
+        return sheet_of(self.warband.latest, current_shelf())
+
+    @property
+    def kit(self):
+        return {each.name: [piece.name for piece in each.loadout.bought] for each in self.sheet.models}
+
+    @property
+    def share_url(self):
+        return self.warband.share_links.get(revision=None).get_absolute_url()
+
+
+@pytest.fixture
+def tab_of():
+    return Tab
+
+
+@pytest.fixture
+def own(db, client):
+    """Imports a roster in this browser, and opens it."""
+    return lambda fields: Tab(client, client.post("/import", {"text": json.dumps(fields)}).url)
+
+
+@pytest.fixture
+def tab(own):
+    """A warband of a Lieutenant (id 1) with a Pistol, and a Yeoman (id 3)."""
+    return own(roster(model("Lieutenant", "Pistol"), model("Yeoman"), name="Lantern"))
+
+
+@pytest.fixture
+def stranger(db):
+    return Client()

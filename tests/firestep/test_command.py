@@ -1,0 +1,148 @@
+import json
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from urllib.error import HTTPError
+from urllib.request import Request
+
+import pytest
+from pypdf import PdfReader
+
+from tests.helpers import ROOT, model, roster
+from tests.running import COMMAND, environment, fetch, serving
+
+EXAMPLE = ROOT / "docs" / "example.json"
+
+
+@pytest.fixture(scope="module")
+def data_dir(tmp_path_factory):
+    return tmp_path_factory.mktemp("data")
+
+
+@pytest.fixture
+def firestep(data_dir, tmp_path):
+    (tmp_path / "over.json").write_text(json.dumps(roster(model("Lieutenant"), budget={"ducats": 58})))
+    (tmp_path / "typo.json").write_text(json.dumps(roster(model("Lieutenant", "Pistle"))))
+
+    def run(*arguments, data=data_dir, stdin=None, **more):
+        options = {
+            "cwd": tmp_path,
+            "env": environment(data, **more),
+            "capture_output": True,
+            "encoding": "utf-8",
+        }
+        result = subprocess.run([*COMMAND, *map(str, arguments)], input=stdin, timeout=120, **options)
+        assert "Traceback" not in result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture
+def without_pango(tmp_path):
+    """WeasyPrint as it behaves where Pango is missing."""
+    (tmp_path / "weasyprint.py").write_text("print('banner')\nraise OSError('cannot load library libpango')")
+    return {"PYTHONPATH": [str(tmp_path)]}
+
+
+def test_commands_that_start_together_on_an_empty_folder_all_work(firestep):
+    with ThreadPoolExecutor() as pool:
+        assert [result.returncode for result in pool.map(lambda _: firestep("check", EXAMPLE), range(3))] == [
+            0
+        ] * 3
+
+
+def test_check_prints_one_line_per_file_in_order(firestep):
+    result = firestep("check", "--json", "over.json", "typo.json", "gone.json", EXAMPLE)
+    over, typo, gone, example = map(json.loads, result.stdout.splitlines())
+    assert over == {
+        "file": "over.json",
+        "legal": False,
+        "cost": {"ducats": 70, "glory": 0},
+        "problems": [
+            {
+                "code": "over-budget",
+                "model": None,
+                "message": "70 ducats spent, 12 over the budget of 58",
+                "source": "Warbands 1.0.2, p. 23",
+            }
+        ],
+        "notes": [],
+    }
+    assert typo["error"] == "model 1: no item named 'Pistle' in Trench Crusade 1.0.2; did you mean 'Pistol'?"
+    assert (list(gone), example["legal"], result.returncode) == (["file", "error"], True, 2)
+
+
+def test_check_for_people(firestep):
+    result = firestep("check", "over.json", "-", stdin=EXAMPLE.read_text())
+    assert result.returncode == 1
+    assert result.stdout.splitlines()[:2] == [
+        "over.json: illegal, 70 ducats, 0 glory (New Antioch)",
+        "  - 70 ducats spent, 12 over the budget of 58 (Warbands 1.0.2, p. 23)",
+    ]
+
+
+def test_print(firestep, pango, tmp_path):
+    assert (
+        firestep("print", EXAMPLE, "-o", "out.pdf", "--layout", "cards", "--paper", "letter").returncode == 0
+    )
+    page = PdfReader(tmp_path / "out.pdf").pages[0]
+    assert ("Ysolde Marchetti" in page.extract_text(), page.mediabox.width) == (True, 612)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["print", "typo.json", "-o", "out.pdf"], "no item named 'Pistle'"),
+        (["print", "over.json", "-o", "nowhere/out.pdf"], "cannot write the file"),
+        (["print", "over.json", "-o", "over.json"], "would overwrite the roster file"),
+        (["convert", "over.json", "--ruleset", "chess"], "no ruleset named 'chess'"),
+        (["serve", "--port", "99999"], "not a port number"),
+    ],
+)
+def test_a_refusal_names_its_cause(firestep, tmp_path, arguments, cause):
+    result = firestep(*arguments)
+    assert (result.returncode, cause in result.stderr, (tmp_path / "out.pdf").exists()) == (2, True, False)
+
+
+def test_a_bad_environment_stops_start_up_with_its_name(firestep, tmp_path):
+    assert "FIRESTEP_BASE_URL" in firestep("check", EXAMPLE, FIRESTEP_BASE_URL="example.org").stderr
+    assert "FIRESTEP_DATA_DIR" in firestep("check", EXAMPLE, data=tmp_path / "over.json" / "data").stderr
+
+
+def test_convert_moves_a_list_and_previews_the_move(firestep):
+    result = firestep("convert", EXAMPLE, "--ruleset", "trench-crusade-1.6.3")
+    assert json.loads(result.stdout)["faction"] == "Principality of New Antioch"
+    assert "Rules: Trench Crusade 1.0.2 → Trench Crusade 1.6.3" in result.stderr
+    assert firestep("convert", EXAMPLE, "--to", "text").stdout.startswith("The Ninth Lantern\n")
+
+
+def test_serve_says_when_its_port_is_taken(firestep):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = firestep("serve", "--no-browser", "--port", taken.getsockname()[1])
+    assert (result.returncode, "cannot listen on 127.0.0.1" in result.stderr) == (2, True)
+
+
+def test_serve_is_a_production_server_that_keeps_its_data(data_dir):
+    with serving(data_dir) as address:
+        share_url = json.load(fetch(f"{address}/api/v1/warbands", EXAMPLE.read_bytes()))["share_url"]
+        assert fetch(f"{address}/static/css/base.css").status == 200
+        for request, status in (
+            (f"{address}/nowhere", 404),
+            (Request(address, headers={"Host": "other.example"}), 400),
+        ):
+            with pytest.raises(HTTPError) as refusal:
+                fetch(request)
+            assert (refusal.value.code, b"DEBUG" in refusal.value.read()) == (status, False)
+    with serving(data_dir) as again:
+        assert b"The Ninth Lantern" in fetch(share_url.replace(address, again)).read()
+
+
+def test_without_pango_print_gives_the_same_sheet_as_a_page(firestep, data_dir, tmp_path, without_pango):
+    with serving(data_dir, **without_pango) as address:
+        share_url = json.load(fetch(f"{address}/api/v1/warbands", EXAMPLE.read_bytes()))["share_url"]
+        page = fetch(f"{share_url}.pdf?paper=letter")
+        assert (page.url, b"Hold Your Fire!" in page.read()) == (f"{share_url}.html?paper=letter", True)
+    result = firestep("print", EXAMPLE, "-o", "out.pdf", **without_pango)
+    assert (result.returncode, result.stdout, "apt install libpango" in result.stderr) == (2, "", True)
+    assert "Hold Your Fire!" in (tmp_path / "out.pdf.html").read_text(encoding="utf-8")

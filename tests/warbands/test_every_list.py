@@ -1,0 +1,110 @@
+"""Guards that run over every list of every edition."""
+
+import re
+from itertools import combinations
+
+import pytest
+
+from armoury.catalogue import catalogue_of
+from armoury.schema.effects import ChangeProfile
+from tests.helpers import PACKS, SHELF, catalogue_id, every_catalogue
+from warbands.moving import move
+from warbands.rules import evaluate
+from warbands.rules.loadout import loadout_of
+from warbands.rules.model_checks import faults_of
+from warbands.starting import starter_warband
+
+every_list = pytest.mark.parametrize("catalogue", every_catalogue(), ids=catalogue_id)
+every_edition = pytest.mark.parametrize("path", [path for path, _ in SHELF.editions()])
+
+# Lines that the books print and nobody can buy, because all who may have the item have it already.
+ONLY_AS_FIXED_KIT = {"Engineer Body Armour", "Infernal Iron Armour", "Misericordia"}
+
+
+def can_buy(catalogue, offer):
+    """Whether some entry can take an offer, with up to three other purchases to open the way."""
+    choices = [frozenset([f"{o.name}: {name}"]) for o in catalogue.list.options for name in o.choices] or [
+        frozenset()
+    ]
+    entries = [entry for entry in catalogue.list.entries if entry.max != 0]
+    own = [other for other in catalogue.offers.values() if not other.lender and other is not offer]
+    upgrades = [other for other in own if other.is_upgrade]
+    for openers in ([()], combinations(own, 1), combinations(upgrades, 2), combinations(upgrades, 3)):
+        for others in openers:
+            keys = (*(other.key for other in others), offer.key)
+            for loadout in (
+                loadout_of(catalogue, entry.key, keys, choice) for entry in entries for choice in choices
+            ):
+                if all(fault.problem.unfinished or fault.problem.advice for fault in faults_of(loadout)):
+                    return True
+    return False
+
+
+def is_meant_for_a_banned_entry(catalogue, offer):
+    allowed = {
+        name for entry in catalogue.list.entries if entry.max != 0 for name in (entry.name, *entry.counts_as)
+    }
+    meant_for = set(offer.line.only.any or ()) if offer.line.only else set()
+    return meant_for and meant_for <= {entry.name for entry in catalogue.edition.entries.values()} - allowed
+
+
+@every_list
+def test_every_line_can_be_bought(catalogue):
+    offers = [offer for offer in catalogue.offers.values() if not offer.lender and offer.line.limit != 0]
+    offers = [offer for offer in offers if not is_meant_for_a_banned_entry(catalogue, offer)]
+    names = [
+        offer.item.name
+        for offer in offers
+        if offer.item.name not in ONLY_AS_FIXED_KIT and not can_buy(catalogue, offer)
+    ]
+    assert [name for name in names if (catalogue.list.name, name) not in SHUT_OUT] == []
+
+
+# Lines that a variant keeps, and gives nobody a way to reach.
+SHUT_OUT = set()
+
+
+@every_list
+def test_everything_has_its_page_and_a_reminder(catalogue):
+    found = catalogue.list
+    abilities = [rule for entry in found.entries for rule in entry.abilities]
+    assert [
+        table
+        for table in (*found.entries, *found.armoury, *found.upgrades, *found.rules, *abilities)
+        if not table.page
+    ] == []
+    assert all(rule.text for rule in (*found.rules, *abilities))
+    assert found.summary
+
+
+@every_list
+def test_a_variant_differs_from_its_faction_only_as_declared(catalogue):
+    tables = [table for pack in PACKS for table in pack.lists if table["name"] == catalogue.list.name]
+    for array, key in (("entries", "name"), ("armoury", "item"), ("upgrades", "item")):
+        declared = {row[key] for table in tables for row in table.get(array, ())}
+        own, parent = (getattr(found, array) for found in (catalogue.list, catalogue.faction))
+        assert [row for row in own if getattr(row, key) not in declared] == [
+            row for row in parent if getattr(row, key) not in declared
+        ]
+
+
+@every_list
+def test_switching_variant_and_back_changes_nothing(catalogue):
+    sheet = evaluate(catalogue, starter_warband(catalogue, catalogue.budget))
+    for other in (catalogue.faction, *catalogue.edition.variants_of(catalogue.faction)):
+        away = catalogue_of(catalogue.edition, other.key)
+        assert move(evaluate(away, move(sheet, away).document), catalogue).document == sheet.document, (
+            other.name
+        )
+
+
+@every_edition
+def test_armour_changes_the_profile_by_its_printed_modifier(path):
+    for item in SHELF.edition_at(path).items.values():
+        printed = [re.fullmatch(r"(-\d) INJURY MODIFIER", keyword) for keyword in item.keywords]
+        if item.category in ("armour", "shield") and any(printed):
+            effects = [*item.effects, *(effect for rule in item.rules for effect in rule.effects)]
+            added = sum(
+                effect.add.get("armour", 0) for effect in effects if isinstance(effect, ChangeProfile)
+            )
+            assert added == int(next(filter(None, printed)).group(1)), item.name
