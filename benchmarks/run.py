@@ -127,7 +127,8 @@ def check_files(folder: Path) -> None:
         assert output.count(b'"legal"') == 1000
         unit = statistics.median([*before, *(yardstick() for _ in range(10))])
         print(
-            f"| `firestep check` on 1,000 files{name} | {seconds / unit:.0f} | 400 | {seconds * 1000:.0f} | | |"
+            f"| `firestep check` on 1,000 files{name} "
+            f"| {seconds / unit:.0f} | 400 | {seconds * 1000:.0f} | | |"
         )
 
 

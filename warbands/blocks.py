@@ -109,6 +109,17 @@ def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
     return lines
 
 
+def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
+    """The entry of a model that has its own name, and the price of one model of a stack."""
+    model = stack[0]
+    is_uniform = len(stack) > 1 and all(member.cost == model.cost for member in stack)
+    remarks = [
+        model.entry.name if model.model.name else "",
+        f"{edition.short_price(model.cost)} each" if is_uniform else "",
+    ]
+    return " · ".join(filter(None, remarks))
+
+
 def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
     model, loadout = stack[0], stack[0].loadout
     lines = kit_lines(edition, model.pieces)
@@ -116,7 +127,7 @@ def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
         edition=edition,
         id=model.id,
         title=title_of(stack),
-        subtitle=model.entry.name if model.model.name else "",
+        subtitle=subtitle_of(edition, stack),
         count=len(stack),
         price=edition.short_price(costs.total(member.cost for member in stack)),
         profile=profile_of(loadout),
@@ -144,7 +155,11 @@ def list_line(sheet: Sheet) -> str:
     """Faction, variant, choices and edition."""
     catalogue = sheet.catalogue
     names = dict.fromkeys([catalogue.list.faction, catalogue.list.name])
-    choices = [choice_text(catalogue, choice) for choice in sheet.document.choices]
+    chosen: dict[str, list[str]] = {}
+    for choice in sheet.document.choices:
+        kind, _, value = choice_text(catalogue, choice).partition(": ")
+        chosen.setdefault(kind, []).append(value)
+    choices = [f"{kind}: {', '.join(values)}" for kind, values in chosen.items()]
     return " · ".join([*names, *choices, catalogue.edition.name])
 
 

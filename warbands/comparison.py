@@ -49,7 +49,7 @@ def compare(old: Sheet, new: Sheet) -> Comparison:
 def _merged(differences: list[Difference]) -> list[Difference]:
     counts = Counter((found.kind, found.subject, tuple(found.details)) for found in differences)
     return [
-        Difference(kind, subject if count == 1 else f"{count} × {subject}", list(details))
+        Difference(kind, subject if count == 1 else f"{count} × {subject}, each", list(details))
         for (kind, subject, details), count in counts.items()
     ]
 

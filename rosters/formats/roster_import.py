@@ -11,7 +11,7 @@ from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
 from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.decode import UnreadableError, decode_text, parse_json
-from rosters.formats.roster_schema import KitLine, ModelLine, RosterFile, parse_roster
+from rosters.formats.roster_schema import Fields, KitLine, ModelLine, RosterFile, parse_roster
 from warbands.document import MAX_KIT, MAX_MODELS, Choice, Copy, Document, Model
 from warbands.terms import settle_terms
 
@@ -174,10 +174,9 @@ def _choice(catalogue: Catalogue, text: str) -> Choice:
 
 
 def _unread_fields(roster: RosterFile) -> Iterator[str]:
-    places = [
-        ("", roster),
-        *((f"model {index}: ", line) for index, line in enumerate(roster.models, start=1)),
-    ]
+    places: list[tuple[str, Fields]] = [("", roster)]
+    for index, line in enumerate(roster.models, start=1):
+        places += [(f"model {index}: ", fields) for fields in (line, *line.kit)]
     for place, fields in places:
         for key in list(fields.model_extra or ())[:10]:
             if not key.startswith(("$", "_")):

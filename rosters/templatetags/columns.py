@@ -10,7 +10,7 @@ _CHARACTERS_PER_LINE = 70
 
 @register.filter
 def in_two_columns(reminders: list[Reminder]) -> tuple[list[Reminder], list[Reminder]]:
-    """Two halves of about equal height. Balancing CSS columns takes WeasyPrint as long as the rest of a sheet."""
+    """Two halves of about equal height. Balancing CSS columns would double the time of a PDF."""
     lengths = (len(rule.name) + len(rule.text) + len(rule.source) for rule in reminders)
     heights = list(accumulate(1.25 + length // _CHARACTERS_PER_LINE for length in lengths))
     middle = 1 + sum(height < heights[-1] / 2 for height in heights)

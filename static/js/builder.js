@@ -14,6 +14,7 @@
   }
 
   async function drain() {
+    byId("main").ariaBusy = true;
     while (queue.length) {
       const { verb, url, values } = queue[0];
       const before = { ...builder().dataset, focus: document.activeElement };
@@ -33,6 +34,7 @@
       }
     }
     document.body.classList.remove("is-saving");
+    byId("main").ariaBusy = false;
   }
 
   function settle(before) {

@@ -1,7 +1,10 @@
 // What every page shares: reminders on tap, Copy buttons, and telling the player when a request fails.
 
-// A redrawn page must not overwrite what is being typed.
-Idiomorph.defaults.ignoreActiveValue = true;
+// A redrawn page must not overwrite what is being typed. A focused button must still get its new command.
+document.addEventListener("htmx:beforeSwap", () => {
+  Idiomorph.defaults.ignoreActiveValue = document.activeElement.matches(":read-write");
+});
+addEventListener("popstate", () => byId("reminder").close());
 
 const byId = (id) => document.getElementById(id);
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);

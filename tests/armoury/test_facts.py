@@ -1,6 +1,7 @@
 """The packs against tests/facts/: model-labelled tables of the same books, made apart from the packs."""
 
 import csv
+import re
 
 import pytest
 
@@ -19,6 +20,9 @@ every_list = pytest.mark.parametrize("catalogue", CATALOGUES, ids=catalogue_id)
 
 # The packs give this as the entry's own price for the armoury's rifle; conformance cases cover it.
 PRICE_EFFECTS = {("Bolt Action Rifle", "5")}
+
+# The ban on FIRE covers ammunition that gives it (p. 30). The tables ban only the weapons.
+BANNED_BY_RULING = {("trench-crusade-1.6.3", "Knights of Avarice", "Incendiary Ammunition")}
 
 
 def rows(catalogue, table, *identity):
@@ -51,6 +55,11 @@ def number(text):
     return int(text) if text else None
 
 
+def plain(profile):
+    """The books write "no modifier" and "no attack" in two ways each."""
+    return {key: {"+0": "0", "N/A": "-"}.get(value, value) for key, value in profile.items()}
+
+
 def terms_on_offer(catalogue, name):
     item = catalogue.edition.items_by_any_name[fold(name)]
     return [
@@ -72,7 +81,7 @@ def test_prices_and_limits_of_the_armoury(catalogue):
         terms = terms_on_offer(catalogue, row["item"])
         if row["limit"] == "0":
             assert {limit for _, limit in terms} == {0}, row["item"]
-        elif (row["variant"], row["item"]) != ("", "Incendiary Ammunition") or terms[0][1] != 0:
+        elif (catalogue.edition.key, catalogue.list.name, row["item"]) not in BANNED_BY_RULING:
             assert (price(row), number(row["limit"])) in terms, row["item"]
 
 
@@ -106,5 +115,7 @@ def test_entries(catalogue):
             continue
         first_prices = [effect.price for effect in loadout.first_copy_prices if not effect.kit]
         assert paid([*first_prices, loadout.entry_cost][0]) == price(row), entry.name
-        assert loadout.profile == {key: row[key] for key in loadout.profile}, entry.name
+        # Where kit changes the base, the tables give both sizes.
+        printed = {key: re.sub(r"mm or \d+mm", "mm", row[key]) for key in loadout.profile}
+        assert plain(loadout.profile) == plain(printed), entry.name
         assert set(filter(None, row["keywords"].split("; "))) <= set(loadout.keywords), entry.name

@@ -55,7 +55,7 @@ def test_a_bad_pack_changes_nothing(packs):
 
 
 @pytest.mark.parametrize(
-    "table", apps.get_app_config("armoury").get_models(), ids=lambda table: table.__name__
+    "table", list(apps.get_app_config("armoury").get_models()), ids=lambda table: table.__name__
 )
 def test_the_admin_is_read_only(admin_client, table):
     name, row = f"admin:armoury_{table._meta.model_name}", table.objects.first()

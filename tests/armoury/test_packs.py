@@ -25,7 +25,11 @@ def checked(packs):
         ("ducats = 35 }", "ducats = -35 }", "armoury[Sniper Rifle].cost.ducats: Input should be greater"),
         ("ducats = 35 }", "ducts = 35 }", "there is no currency 'ducts'; did you mean 'ducats'?"),
         (RIFLE, RIFLE.replace("limit", "limt"), "armoury[Sniper Rifle].limt: unknown key"),
-        (RIFLE, RIFLE.replace("Rifle", "Riffle"), "no item 'Sniper Riffle'; did you mean 'Sniper Rifle'?"),
+        (
+            'item = "Trench Club"',
+            'item = "Trench Clob"',
+            "no item 'Trench Clob'; did you mean 'Trench Club'?",
+        ),
         (RIFLE, RIFLE.replace("Sniper Rifle", "Pistol"), "armoury[Pistol]: is given twice"),
         ('only = "ELITE"', 'only = "ELTIE"', "armoury[Automatic Pistol].only.any: there is no name 'ELTIE'"),
         (

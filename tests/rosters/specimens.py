@@ -1,4 +1,4 @@
-"""Warbands that are awkward to print. `python -m tests.rosters.specimens FOLDER` writes them as roster files."""
+"""Warbands that are awkward to print. `python -m tests.rosters.specimens FOLDER` writes their files."""
 
 import json
 import sys
@@ -13,8 +13,20 @@ NAMES = [
     "W" * 80,
     "Sir Reginald Featherstonehaugh-Cholmondeley of the Seventh Lamentation, OBE",
 ]
-FORMULAS = ["Human Hands", "Inhuman Strength", "Massive Size", "Gargantuan Size", "Additional Arm", "Two Heads", "Hawk Eyes",
-            "Hypnotic Eyes", "Elemental Resistance", "Seal of Solomon", "Regenerative Tissue", "Startling Speed"]  # fmt: skip
+FORMULAS = [
+    "Human Hands",
+    "Inhuman Strength",
+    "Massive Size",
+    "Gargantuan Size",
+    "Additional Arm",
+    "Two Heads",
+    "Hawk Eyes",
+    "Hypnotic Eyes",
+    "Elemental Resistance",
+    "Seal of Solomon",
+    "Regenerative Tissue",
+    "Startling Speed",
+]
 GEAR = ["Gas Mask", "Combat Helmet", "Medi-kit", "Shovel", "Mountaineer Kit"]
 
 SPECIMENS = {

@@ -147,9 +147,17 @@ def test_a_frozen_link_outlasts_edits_and_corrections(tab, stranger, packs):
 
 @pytest.mark.parametrize(
     ("host", "reach"),
-    [("127.0.0.1:8000", "computer"), ("localhost", "computer"), ("[::1]", "computer"), ("0.0.0.0", "computer"),
-     ("192.168.1.5:8000", "network"), ("laptop.local", "network"), ("laptop", "network"), ("firestep.example.org", "anywhere")],
-)  # fmt: skip
+    [
+        ("127.0.0.1:8000", "computer"),
+        ("localhost", "computer"),
+        ("[::1]", "computer"),
+        ("0.0.0.0", "computer"),
+        ("192.168.1.5:8000", "network"),
+        ("laptop.local", "network"),
+        ("laptop", "network"),
+        ("firestep.example.org", "anywhere"),
+    ],
+)
 def test_who_can_open_a_link(host, reach):
     assert Link(f"http://{host}/s/x").reach == reach
 

@@ -58,8 +58,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
 @pytest.mark.parametrize(
     ("change", "error"),
     [
-        ({"models": [model("Lieutenant"), model("Yeoman", "Pistle")]},
-         "model 2: no item named 'Pistle' in Trench Crusade 1.0.2; did you mean 'Pistol'?"),
+        (
+            {"models": [model("Lieutenant"), model("Yeoman", "Pistle")]},
+            "model 2: no item named 'Pistle' in Trench Crusade 1.0.2; did you mean 'Pistol'?",
+        ),
         ({"models": [model("Leftenant")]}, "model 1: no entry named 'Leftenant'"),
         ({"faction": "New Antiok"}, "did you mean 'New Antioch'?"),
         ({"variant": "Trench Ghosts"}, "Trench Ghosts is a list of Heretic Legions, not of New Antioch"),
@@ -72,7 +74,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
         ({"options": ["Sin: Rath"]}, "did you mean 'Wrath'?"),
         ({"models": None}, "'models' is missing"),
         ({"models": ["Yeoman"]}, "model 1 should be an object"),
-        ({"models": [{"entry": "Yeoman", "kits": ["Pistol"]}]}, "model 1: unknown field 'kits'; did you mean 'kit'?"),
+        (
+            {"models": [{"entry": "Yeoman", "kits": ["Pistol"]}]},
+            "model 1: unknown field 'kits'; did you mean 'kit'?",
+        ),
         ({"models": [model("Yeoman", count=0)]}, "model 1: 'count' should be greater than or equal to 1"),
         ({"models": [model("Yeoman", count=True)]}, "model 1: 'count' should be a whole number"),
         ({"models": [model("Yeoman", count=10**9)]}, "model 1: 'count' is over the limit of 250"),
@@ -82,7 +87,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
         ({"name": "x" * 81}, "'name' is over the limit of 80 characters"),
         ({"campaign": {"game": 3}}, "'campaign' belongs to a campaign"),
     ],
-)  # fmt: skip
+)
 def test_an_error_names_its_cause(change, error):
     with pytest.raises(UnreadableError) as refusal:
         imported(ROSTER | change)
@@ -95,7 +100,7 @@ def test_an_error_names_its_cause(change, error):
         (b"", "the file is empty"),
         (b"[1, 2]", "it should be a JSON object"),
         (b'{"format": "firestep/1",\n "x" 1}', "line 2, column 6"),
-        (b"PK\x03\x04\x14\x00\x00\x00", "not a text file"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00mimetype", "not a text file"),
         (b"[" * 100_000, "nested too deeply"),
         (b"9" * 5000, "number that is too long"),
         (b'{"models": [], "models": [1]}', "'models' is given twice"),
@@ -109,10 +114,18 @@ def test_what_is_no_roster_file_is_refused(data, error):
 
 
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()) | st.sampled_from(["Pistol", "Sin: Envy"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "from", "entry", "ducats", "models", "options"]), inner),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(st.characters())
+    | st.sampled_from(["Pistol", "Sin: Envy"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["name", "from", "entry", "ducats", "models", "options"]), inner)
+    ),
     max_leaves=6,
-)  # fmt: skip
+)
 FIELDS = [
     "ruleset",
     "layers",

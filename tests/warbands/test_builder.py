@@ -105,9 +105,27 @@ def test_options_fireteams_and_notes(own, tab):
 
 @pytest.mark.parametrize(
     "command",
-    ["", "explode", "buy", "buy 3", "buy x pistol", "buy 3 jezzail", "buy 99 pistol", "buy open pistol", "drop 3 pistol",
-     "recruit azeb", "remove 99", "remove ²", "choose sin wrath", "restore 99", "undo", "redo", "move-kit 1", "describe"],
-)  # fmt: skip
+    [
+        "",
+        "explode",
+        "buy",
+        "buy 3",
+        "buy x pistol",
+        "buy 3 jezzail",
+        "buy 99 pistol",
+        "buy open pistol",
+        "drop 3 pistol",
+        "recruit azeb",
+        "remove 99",
+        "remove ²",
+        "choose sin wrath",
+        "restore 99",
+        "undo",
+        "redo",
+        "move-kit 1",
+        "describe",
+    ],
+)
 def test_a_bad_command_is_refused_and_changes_nothing(tab, command):
     response = tab.do(command)
     assert (response.status_code, 'role="alert"' in response.text) == (422, True)

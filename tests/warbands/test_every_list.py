@@ -1,7 +1,7 @@
 """Guards that run over every list of every edition."""
 
 import re
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
@@ -61,7 +61,12 @@ def test_every_line_can_be_bought(catalogue):
 
 
 # Lines that a variant keeps, and gives nobody a way to reach.
-SHUT_OUT = set()
+SHUT_OUT = {
+    # Only for Mechanised Heavy Infantry, who come with their own.
+    *product(["Éire Rangers", "Eire Rangers"], ["Machine Armour", "Reinforced Armour"]),
+    # In the April review it is only for the Amalgam, which takes no kit.
+    *product(["Cult of the Black Grail", "Dirge of the Great Hegemon", "The Great Hunger"], ["Machine Gun"]),
+}
 
 
 @every_list

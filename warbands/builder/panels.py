@@ -9,7 +9,7 @@ from django.http import QueryDict
 from warbands.blocks import block_of, reminder_of
 from warbands.builder import picker
 from warbands.builder.recruiting import recruit_rows
-from warbands.builder.remedies import notice
+from warbands.builder.remedies import notice, notices_of
 from warbands.builder.roster import problems_of
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
@@ -46,7 +46,7 @@ class Panel:
             return Panel()
         tab = self.tab
         if tab not in (*picker.tabs_of(stack[0].loadout), DETAILS_TAB, AFFORDABLE_TAB):
-            tab = picker.first_useful_tab(stack[0]) or DETAILS_TAB
+            tab = picker.first_useful_tab(stack[0].loadout) or DETAILS_TAB
         return replace(self, model=stack[0].id, tab=tab)
 
     @property
@@ -85,7 +85,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
             )
             for hands in count_hands(model.loadout)
         ],
-        "model_notices": [notice(sheet, problem, stack) for problem in problems_of(sheet, stack)],
+        "model_notices": notices_of(sheet, problems_of(sheet, stack), stack),
         "tabs": [(name, quote(name)) for name in tabs],
     }
     if panel.q:
@@ -94,6 +94,8 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
         return context | _details(sheet, stack)
     if panel.tab == AFFORDABLE_TAB:
         return context | {"rows": picker.affordable_rows(sheet, model)}
+    if tabs[panel.tab][0].category.is_upgrade:
+        context["allowance"] = model.entry.battlekit
     return context | {"rows": picker.rows_for(sheet, model, tabs[panel.tab])}
 
 

@@ -56,13 +56,22 @@ def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     return {name: offers for name, offers in tabs.items() if offers}
 
 
-def first_useful_tab(model: SheetModel) -> str | None:
-    for name, offers in tabs_of(model.loadout).items():
+@lru_cache(maxsize=1024)
+def first_useful_tab(loadout: Loadout) -> str | None:
+    """The first tab with something that the model can take and, if it must buy kit, that it needs."""
+    needs, fallback = _needs(loadout), None
+    for name, offers in tabs_of(loadout).items():
         for offer in offers:
-            faults = faults_of(model.loadout.with_kit((offer.key,)))
-            if not any(fault.problem.code in _NEVER_FOR_THIS_MODEL for fault in faults):
-                return name
-    return None
+            after = loadout.with_kit((offer.key,))
+            if not any(fault.problem.code in _NEVER_FOR_THIS_MODEL for fault in faults_of(after)):
+                if not needs or _needs(after) < needs:
+                    return name
+                fallback = fallback or name
+    return fallback
+
+
+def _needs(loadout: Loadout) -> int:
+    return sum(fault.problem.excess for fault in faults_of(loadout) if fault.problem.unfinished)
 
 
 def all_offers(model: SheetModel) -> list[Offer]:
@@ -128,7 +137,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
 
 @lru_cache(maxsize=4096)
 def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
-    """What to propose swapping: one item of the same kind that is in the way or, failing that, all of them."""
+    """What to propose swapping: one item of the same kind that is in the way, or else all of them."""
     if not any(piece.offer.category is offer.category for piece in loadout.bought):
         return []
     newcomer = plain_piece(offer, len(loadout.bought))

@@ -1,7 +1,7 @@
 """A problem as the builder shows it, with the one tap that mends it where there is one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from armoury.names import with_article
 from warbands import edits
@@ -11,8 +11,9 @@ from warbands.edits import Change, EditError
 from warbands.rules import Problem, Sheet, SheetModel
 from warbands.rules.options import values_of
 
-# With more ways to mend a problem than this, the picker is the better place to choose.
+# With more ways to mend a problem than this, the picker or Options is the better place to choose.
 _MOST_REMEDIES = 7
+_CHEAPEST_PURCHASES = 3
 
 Candidate = tuple[str, str, Change]
 
@@ -29,6 +30,7 @@ class Notice:
     source: str
     remedies: tuple[Remedy, ...]
     is_advice: bool
+    is_for_options: bool
 
 
 def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None) -> Notice:
@@ -38,8 +40,19 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
         remedies = tuple(_working(sheet, problem, _candidates(sheet, problem, stack)))
     except EditError:  # the warband or the model is full
         remedies = ()
-    return Notice(
-        problem.message, source, remedies if len(remedies) <= _MOST_REMEDIES else (), problem.advice
+    if len(remedies) > _MOST_REMEDIES:
+        remedies = remedies[:_CHEAPEST_PURCHASES] if problem.code == "requires" else ()
+    is_for_options = problem.code == "option" and not remedies
+    return Notice(problem.message, source, remedies, problem.advice, is_for_options)
+
+
+def notices_of(sheet: Sheet, problems: list[Problem], stack: list[SheetModel]) -> tuple[Notice, ...]:
+    """A remedy for several of a model's problems stands once, under the last of them."""
+    found = [notice(sheet, problem, stack) for problem in problems]
+    last = {remedy: each for each in found for remedy in each.remedies}
+    return tuple(
+        replace(each, remedies=tuple(remedy for remedy in each.remedies if last[remedy] is each))
+        for each in found
     )
 
 
@@ -78,7 +91,9 @@ def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) 
 
 def _purchases(sheet: Sheet, problem: Problem, model: SheetModel, whom: str = "") -> Iterator[Candidate]:
     wanted = getattr(problem.cited, "requires", None) or getattr(problem.cited, "count_kit", None)
-    for offer in all_offers(model) if wanted else ():
+    currencies = sheet.catalogue.edition.ruleset.currencies[::-1]
+    offers = all_offers(model) if wanted else []
+    for offer in sorted(offers, key=lambda offer: [offer.line.cost.get(c.key, 0) for c in currencies]):
         if wanted and wanted.matches(offer.labels, offer.line.cost) and not offer.lender:
             yield (
                 f"Buy {offer.item.name}{whom}",

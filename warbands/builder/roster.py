@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
-from warbands.blocks import grouped, short_value
-from warbands.builder.remedies import Notice, notice
+from warbands.blocks import grouped, short_value, subtitle_of
+from warbands.builder.remedies import Notice, notice, notices_of
 from warbands.edits import title_of
 from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout
@@ -97,10 +97,8 @@ def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card
         else Chip(piece.name, price(piece.cost), "wrong" if model.copy_id(piece) in blamed else "")
         for piece in model.pieces
     )
-    is_uniform = len(stack) > 1 and all(member.cost == model.cost for member in stack)
     remarks = [
-        model.entry.name if model.model.name else "",
-        f"{price(model.cost)} each" if is_uniform else "",
+        subtitle_of(sheet.catalogue.edition, stack),
         f"Fireteam {model.model.fireteam}" if model.model.fireteam else "",
     ]
     return Card(
@@ -110,7 +108,7 @@ def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card
         price=price(costs.total(member.cost for member in stack)),
         profile=card_profile(model.loadout),
         chips=chips,
-        notices=tuple(notice(sheet, problem, stack) for problem in problems),
+        notices=notices_of(sheet, problems, stack),
         notes=model.model.notes,
         is_open=any(member.id == open_model for member in stack),
     )

@@ -17,7 +17,7 @@ from warbands.rules.warband_checks import check_budget, check_constraints, check
 
 
 def evaluate(catalogue: Catalogue, document: Document, like: Sheet | None = None) -> Sheet:
-    """`like` is a sheet of a similar document. It changes no result, and saves working out the same models."""
+    """`like` is a sheet of a similar document. It changes no result, and saves repeated work."""
     choices = frozenset(choice_text(catalogue, choice) for choice in document.choices)
     is_alike = like and like.catalogue is catalogue and like.document.choices == document.choices
     known = like.self_contained_models if like and is_alike else {}

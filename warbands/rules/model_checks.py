@@ -204,7 +204,7 @@ def _hands(loadout: Loadout) -> Iterator[Fault]:
     for hands in count_hands(loadout):
         pool = hands.pool
         if hands.used > pool.size and _any_bought(hands.pieces):
-            remarks = "".join(f"; {remark}" for remark in hands.remarks)
+            remarks = "".join(f"; {remark}" for remark in dict.fromkeys(hands.remarks))
             cause = next(
                 (p for p in hands.pieces if pool.only_with and pool.only_with.matches(p.traits)), None
             )

@@ -21,6 +21,8 @@ from warbands.rules import Sheet
 
 # A warband of this many models is worth a recovery link.
 WORTH_KEEPING = 3
+# What these commands change may be off the screen, so it is said in words too.
+_SAID_ON_SCREEN = ("undo", "redo", "move-kit", "copy-kit", "up", "down")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -42,7 +44,9 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
         panel = Panel("model", change.opens)
     if not _wants_fragment(request):
         return redirect(f"{warband.get_absolute_url()}?{panel.settled(sheet).query}".rstrip("?"))
-    return _draw(request, warband, sheet, panel, announcement=change.summary if change else "")
+    has_toast = request.POST.get("do", "").partition(" ")[0] in _SAID_ON_SCREEN
+    announcement = change.summary if change else ""
+    return _draw(request, warband, sheet, panel, announcement=announcement, has_toast=has_toast)
 
 
 def origin_of(request: HttpRequest) -> Origin:

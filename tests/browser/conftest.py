@@ -1,0 +1,48 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.player import DESKTOP, PHONE, Player
+from tests.chromium import find_chromium
+from tests.running import serving
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("site")) as address:
+        yield address
+
+
+# Playwright's event loop must be gone before another module touches the ORM.
+@pytest.fixture(scope="module")
+def chromium(unavailable):
+    if not (path := find_chromium()):
+        unavailable("BROWSER TESTS NOT RUN. Install Chromium or Chrome, or name it in FIRESTEP_CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--no-proxy-server"])
+
+
+@pytest.fixture
+def newcomer(chromium, site):
+    """Makes players, each with a browser of their own."""
+    players = []
+
+    def make(viewport=PHONE, **options):
+        context = chromium.new_context(base_url=site, viewport=viewport, reduced_motion="reduce", **options)
+        context.set_default_timeout(10_000)
+        players.append(Player(context.new_page()))
+        return players[-1]
+
+    yield make
+    for each in players:
+        each.page.context.close()
+    assert [error for each in players for error in each.script_errors] == []
+
+
+@pytest.fixture
+def player(newcomer):
+    return newcomer()
+
+
+@pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
+def anyone(request, newcomer):
+    return newcomer(request.param)

@@ -1,0 +1,163 @@
+"""How the builder behaves under the thumb, and when things go wrong."""
+
+from playwright.sync_api import expect
+
+from tests.browser.player import DESKTOP, Player
+from tests.helpers import model, roster
+
+LANTERN = roster(model("Lieutenant"), model("Yeoman", "Bolt-Action Rifle"), name="Lantern")
+
+
+def test_a_purchase_keeps_focus_and_scroll_and_is_announced_and_saved(anyone):
+    anyone.open(LANTERN)
+    anyone.tap("Lieutenant")
+    button = anyone.find("Buy Sniper Rifle")
+    button.evaluate("button => button.scrollIntoView({block: 'center'})")
+    top = button.bounding_box()["y"]
+    anyone.tap("Buy Sniper Rifle")
+    expect(anyone.find("Remove Sniper Rifle")).to_be_focused()
+    assert abs(anyone.find("Remove Sniper Rifle").bounding_box()["y"] - top) < 22
+    anyone.sees("Sniper Rifle", "#announcer")
+    anyone.page.reload()
+    expect(anyone.find("Remove Sniper Rifle")).to_be_visible()
+
+
+def test_the_button_that_bought_an_item_removes_it(player):
+    player.open(LANTERN)
+    player.tap("Lieutenant", "#o-pistol")
+    player.sees("−", "#o-pistol")
+    player.tap("#o-pistol")
+    player.sees_no("Pistol", "#roster")
+
+
+def test_an_answer_does_not_overwrite_what_is_being_typed(player):
+    player.open(LANTERN)
+    player.tap("Lieutenant")
+    search = player.page.get_by_label("Search the armoury")
+    search.press_sequentially("sniper", delay=160)
+    expect(player.page.locator("#rows .row")).to_have_count(2)
+    expect(search).to_have_value("sniper")
+
+
+def test_kit_is_copied_to_another_model_and_the_page_says_so(player):
+    player.open(LANTERN)
+    player.tap("Yeoman", "Details")
+    player.page.get_by_label("Give the ticked kit to").select_option(label="Lieutenant")
+    player.tap("Copy")
+    player.sees("Copied Bolt-Action Rifle from Yeoman to Lieutenant", ".toast")
+    player.sees("Bolt-Action Rifle", "#model-1")
+
+
+def test_one_tap_swaps_a_weapon_and_undo_takes_it_back(player):
+    player.open(LANTERN)
+    player.tap("Yeoman")
+    player.sees("+10", ".row:has(#o-semi-automatic-rifle)")
+    player.tap("Swap for Semi-Automatic Rifle")
+    player.sees_no("Bolt-Action Rifle", "#roster")
+    player.tap("Undo")
+    player.sees("Bolt-Action Rifle", "#roster")
+    player.tap("Redo")
+    player.sees("Semi-Automatic Rifle", "#roster")
+
+
+def test_a_remedy_mends_its_problem(player):
+    player.open(roster(model("Lieutenant"), model("Yeoman", "Automatic Pistol")))
+    player.tap("#verdict")
+    player.page.locator("#panel").get_by_role("button", name="Remove").click()
+    player.sees("Legal", "#verdict")
+
+
+def test_notes_save_themselves(player):
+    player.open(LANTERN)
+    player.tap("Yeoman", "Details")
+    player.page.get_by_label("Notes").fill("Owes <b>ten</b> ducats")
+    player.tap("#done")
+    player.page.reload()
+    player.sees("Owes <b>ten</b> ducats", "#roster")
+
+
+def test_a_double_tap_recruits_once(player):
+    player.open(LANTERN)
+    player.tap("#recruit")
+    player.find("Recruit Sniper Priest").dblclick()
+    player.wait()
+    player.page.reload()
+    player.sees("3 models", "#status")
+
+
+def test_quick_taps_all_count(player):
+    player.open(LANTERN)
+    player.tap("Yeoman")
+    player.find("One more").click(click_count=3)
+    player.sees("4 × Yeoman", "#roster")
+
+
+def test_a_failed_edit_is_shown_and_retried(player):
+    player.open(LANTERN)
+    player.tap("#recruit")
+    player.page.route("**/w/*", lambda route: route.abort(), times=1)
+    player.find("Recruit Sniper Priest").click()
+    player.sees("not saved yet", "#offline")
+    player.tap("Try again")
+    player.sees("3 models", "#status")
+    expect(player.find("#offline")).to_be_hidden()
+
+
+def test_an_edit_whose_answer_was_lost_is_not_made_twice(player):
+    player.open(LANTERN)
+    player.tap("#recruit")
+    player.page.route("**/w/*", lambda route: (route.fetch(), route.abort()), times=1)
+    player.find("Recruit Yeoman").click()
+    player.tap("Try again")
+    player.page.reload()
+    player.sees("3 models", "#status")
+
+
+def test_an_edit_from_a_stale_tab_is_held_back(player):
+    player.open(LANTERN)
+    stale = Player(player.page.context.new_page())
+    stale.page.goto(player.page.url)
+    stale.tap("#recruit")
+    player.recruit("Sniper Priest")
+    stale.recruit("Trench Cleric")
+    stale.sees("changed in another tab", "#alert")
+    stale.sees("3 models", "#status")
+    stale.tap("Make my change now")
+    stale.sees("4 models", "#status")
+
+
+def test_the_back_button_closes_a_panel(player):
+    player.open(LANTERN)
+    player.tap("Yeoman")
+    player.page.go_back()
+    expect(player.find("#recruit")).to_be_visible()
+
+
+def test_the_keyboard_alone_equips_a_model(newcomer):
+    player = newcomer(DESKTOP)
+    player.open(LANTERN)
+
+    def press(label):
+        for _ in range(80):
+            player.page.keyboard.press("Tab")
+            if player.find(label).evaluate("target => target === document.activeElement"):
+                player.page.keyboard.press("Enter")
+                return player.wait()
+        raise AssertionError(f"Tab never reaches {label}")
+
+    press("Yeoman")
+    press("Melee")
+    press("Buy Bayonet")
+    player.page.keyboard.press("Escape")
+    player.sees("Bayonet", "#roster")
+    expect(player.find("Yeoman")).to_be_focused()
+    player.page.keyboard.press("Control+z")
+    player.sees_no("Bayonet", "#roster")
+
+
+def test_a_chosen_theme_is_kept(player):
+    player.page.goto("/")
+    light = player.page.evaluate("getComputedStyle(document.body).backgroundColor")
+    player.tap("Light or dark")
+    player.page.reload()
+    expect(player.page.locator("body")).not_to_have_css("background-color", light)
