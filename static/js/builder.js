@@ -8,8 +8,8 @@
   const queue = [];
   let status;
 
-  function send(verb, url, values) {
-    queue.push({ verb, url, values });
+  function send(verb, url, values, button) {
+    queue.push({ verb, url, values, button });
     if (queue.length === 1) drain();
   }
 
@@ -67,6 +67,15 @@
     if (detail.elt.id === "builder") status = detail.xhr.status;
   });
 
+  // Rows above the tapped one may grow or shrink. Scrolling makes up for that, so it stays under the thumb.
+  builder().addEventListener("htmx:beforeSwap", () => {
+    const button = queue[0]?.button;
+    const list = button?.closest(".panel-body");
+    if (!list) return;
+    const top = button.getBoundingClientRect().top;
+    requestAnimationFrame(() => list.contains(button) && list.scrollBy(0, button.getBoundingClientRect().top - top));
+  });
+
   document.addEventListener("click", (event) => {
     const link = event.target.closest(".builder a[href]");
     if (!link || event.defaultPrevented || !isPlainClick(event)) return;
@@ -85,7 +94,7 @@
     if (!form.closest(".builder")) return;
     event.preventDefault();
     const values = new FormData(form, event.submitter);
-    if (form.method === "post") send("POST", form.action, values);
+    if (form.method === "post") send("POST", form.action, values, event.submitter);
     else send("GET", `${location.pathname}?${new URLSearchParams(values)}`);
     // Enter in a name puts a phone's keyboard away.
     if (isPhone.matches && document.activeElement.enterKeyHint) document.activeElement.blur();

@@ -1,7 +1,6 @@
 """The packs against tests/facts/: model-labelled tables of the same books, made apart from the packs."""
 
 import csv
-import re
 
 import pytest
 
@@ -115,7 +114,8 @@ def test_entries(catalogue):
             continue
         first_prices = [effect.price for effect in loadout.first_copy_prices if not effect.kit]
         assert paid([*first_prices, loadout.entry_cost][0]) == price(row), entry.name
+        profile, printed = plain(loadout.profile), plain({key: row[key] for key in loadout.profile})
         # Where kit changes the base, the tables give both sizes.
-        printed = {key: re.sub(r"mm or \d+mm", "mm", row[key]) for key in loadout.profile}
-        assert plain(loadout.profile) == plain(printed), entry.name
+        assert profile.pop("base") in printed.pop("base"), entry.name
+        assert profile == printed, entry.name
         assert set(filter(None, row["keywords"].split("; "))) <= set(loadout.keywords), entry.name

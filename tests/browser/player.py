@@ -23,7 +23,7 @@ class Player:
         if label.startswith("#"):
             return self.page.locator(label)
         link, button = (self.page.get_by_role(role, name=label, exact=True) for role in ("link", "button"))
-        return link.or_(button).first
+        return link.or_(button).and_(self.page.locator(":not([inert] *)")).first
 
     def tap(self, *labels):
         for label in labels:

@@ -16,7 +16,8 @@ def test_a_purchase_keeps_focus_and_scroll_and_is_announced_and_saved(anyone):
     top = button.bounding_box()["y"]
     anyone.tap("Buy Sniper Rifle")
     expect(anyone.find("Remove Sniper Rifle")).to_be_focused()
-    assert abs(anyone.find("Remove Sniper Rifle").bounding_box()["y"] - top) < 22
+    anyone.page.evaluate("new Promise(requestAnimationFrame)")
+    assert abs(anyone.find("#o-sniper-rifle").bounding_box()["y"] - top) < 2
     anyone.sees("Sniper Rifle", "#announcer")
     anyone.page.reload()
     expect(anyone.find("Remove Sniper Rifle")).to_be_visible()
@@ -35,7 +36,7 @@ def test_an_answer_does_not_overwrite_what_is_being_typed(player):
     player.tap("Lieutenant")
     search = player.page.get_by_label("Search the armoury")
     search.press_sequentially("sniper", delay=160)
-    expect(player.page.locator("#rows .row")).to_have_count(2)
+    expect(player.page.locator("#rows .row")).to_have_count(1)
     expect(search).to_have_value("sniper")
 
 

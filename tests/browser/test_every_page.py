@@ -25,9 +25,10 @@ PAGES = [
 ]
 
 # A link within a sentence is as tall as its line. A stretched link's target is the whole of its row or card.
-SMALL_TARGETS = """() => [...document.querySelectorAll("button, .button, input, select, summary, nav a, .stretch")]
+SMALL_TARGETS = """() => [
+    ...document.querySelectorAll("button, .button, input, select, summary, nav a, .stretch")]
     .filter((control) => control.checkVisibility() && !control.closest("[inert]"))
-    .map((control) => (control.matches(".stretch") ? control.offsetParent : (control.closest("label") ?? control)))
+    .map((each) => each.matches(".stretch") ? each.offsetParent : each.closest("label") ?? each)
     .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
     .map((target) => `${target.offsetWidth}x${target.offsetHeight} ${target.outerHTML.slice(0, 80)}`)"""
 

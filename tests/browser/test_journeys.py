@@ -46,6 +46,9 @@ def test_build_print_and_share_700_ducats(anyone, newcomer, pango):
     player.buy("Ranged", "Shotgun")
     player.buy("Melee", "Bayonet")
     player.tap("One more")
+    player.recruit("Yeoman")
+    player.buy("Ranged", "Semi-Automatic Rifle")
+    player.buy("Melee", "Bayonet")
     player.sees("700 of 700", "#status")
     player.sees("Legal", "#verdict")
     assert player.page_loads == loads

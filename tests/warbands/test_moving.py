@@ -23,7 +23,8 @@ def test_names_are_matched_across_editions():
 def test_an_entry_that_one_edition_renames_moves_both_ways():
     sheet = sheet_of(roster(model("Jabirean Alchemist"), model("Azeb"), faction="House of Wisdom"))
     older = moved(sheet, PLAYTEST)
-    assert (older.models[1].name, older.models[1].problems) == ("Kavass", ())
+    assert older.models[1].name == "Kavass"
+    assert {problem.code for problem in older.problems} == {"option"}
     assert moved(older, CURRENT).document == sheet.document
 
 

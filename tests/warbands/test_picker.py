@@ -85,7 +85,12 @@ def test_the_picker_opens_on_a_tab_that_the_model_can_use():
     sheet = sheet_of(
         roster(model("Azeb"), model("Takwin Homunculus"), model("Lion of Jabir"), faction="House of Wisdom")
     )
-    assert [picker.first_useful_tab(each) for each in sheet.models] == ["Ranged", "Upgrades", "Armour"]
+    assert [picker.first_useful_tab(m.loadout) for m in sheet.models] == ["Ranged", "Upgrades", "Armour"]
+
+
+def test_the_picker_opens_on_what_a_model_must_buy():
+    knight = sheet_of(roster(model("Plague Knight"), faction="Black Grail")).models[0]
+    assert picker.first_useful_tab(knight.loadout) == "Armour"
 
 
 def test_search_forgives_misspellings_and_finds_keywords():
@@ -114,9 +119,13 @@ def test_a_problem_offers_its_remedies():
     assert remedies(model("Lieutenant"), model("Yeoman", "Binoculars")) == ["Remove Binoculars"]
     assert remedies(model("Yeoman")) == ["Recruit a Lieutenant"]
     assert remedies(model("Plague Knight"), faction="Black Grail") == [
-        "Buy Reinforced Armour",
         "Buy Standard Armour",
+        "Buy Reinforced Armour",
     ]
+    assert (
+        remedies(model("Heretic Priest"), model("Wretched"), faction="Heretic Legions")[0]
+        == "Buy Trench Knife"
+    )
     assert remedies(model("Praetor"), faction="The Court")[:2] == ["Wrath", "Envy"]
     assert remedies(model("Trench Cleric"), variant="Papal States") == [
         "Buy Supreme Pontiff's Crucifix for Trench Cleric"

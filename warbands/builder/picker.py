@@ -111,7 +111,11 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
 
     # A second copy is offered only where the model could use one.
     is_pointless = any(note.code == "duplicate" and note.subject == piece.name for note in trial.after.notes)
-    may_add = not owned or (codes <= {"over-budget", "limit"} and not is_pointless)
+    is_misfit = bool(owned) and any(
+        fault.problem.code in _NEVER_FOR_THIS_MODEL and fault.problem.subject == offer.key
+        for fault in faults_of(model.loadout)
+    )
+    may_add = not owned or (codes <= {"over-budget", "limit"} and not is_pointless and not is_misfit)
     limit = sheet.limit(offer)
     remarks = [
         f"{edition.short_price(piece.cost)} each" if len(sheet.stack_of(model.id)) > 1 and not owned else "",
