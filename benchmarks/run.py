@@ -40,7 +40,14 @@ TEN_MODELS = [
     ("Yeoman", "Shotgun", "Trench Knife", "Frag Grenades", "Medi-kit"),
     ("Yeoman", "Flamethrower", "Sword/Axe", "Standard Armour", "Gas Mask"),
 ]
-RANGED = ["automatic-rifle", "automatic-shotgun", "heavy-shotgun", "grenade-launcher", "heavy-flamethrower"]
+ONE_FROM_EACH_TAB = [
+    ("Ranged", "automatic-pistol"),
+    ("Melee", "polearm"),
+    ("Grenades", "incendiary-grenades"),
+    ("Armour", "reinforced-armour"),
+    ("Gear", "binoculars"),
+]
+GUNS = ["automatic-rifle", "automatic-shotgun", "heavy-shotgun", "grenade-launcher", "heavy-flamethrower"]
 
 
 def roster(size: int) -> str:
@@ -97,11 +104,11 @@ class Player:
 
         return action
 
-    def purchases(self):
-        """Swaps of the main gun, on the longest tab. No two are alike, and each is undone off the clock."""
-        for offer, (index, (_, gun, *_)) in product(RANGED, enumerate(TEN_MODELS)):
-            model = 1 + 5 * index
-            yield self.edit(f"model={model}&tab=Ranged", open=model, do=f"buy open {offer} {slug(gun)}")
+    def purchases(self, offers):
+        """No two are alike, and each is undone off the clock. A gun is swapped for the one carried."""
+        for (tab, offer), (index, (_, gun, *_)) in product(offers, enumerate(TEN_MODELS)):
+            model, swapped = 1 + 5 * index, slug(gun) if tab == "Ranged" else ""
+            yield self.edit(f"model={model}&tab={tab}", open=model, do=f"buy open {offer} {swapped}")
             self.edit("", do="undo")()
 
     def after_edits(self, url: str, samples: int):
@@ -152,12 +159,15 @@ def main(folder: Path) -> None:
     for size in (10, 100):
         player, suffix = Player(size), "" if size == 10 else ", 100 models"
         ratios = [
-            measure(f"One purchase, with the picker{suffix}", targets[0], player.purchases()),
+            measure(
+                f"One purchase, with the picker{suffix}", targets[0], player.purchases(ONE_FROM_EACH_TAB)
+            ),
             measure(f"The warband page{suffix}", targets[1], player.after_edits(player.builder, 50)),
             measure(f"The share page{suffix}", targets[2], player.after_edits(player.share, 50)),
         ]
         targets = [10 * ratio for ratio in ratios]
     player = Player(10)
+    measure("One swap on the longest tab", 1, Player(10).purchases([("Ranged", gun) for gun in GUNS]))
     etag = player.get(player.share)()["ETag"]
     measure("The share page, 304", 0.25, [player.get(player.share, if_none_match=etag)] * 50)
     measure("PDF, uncached", 90, player.after_edits(f"{player.share}.pdf", 9))

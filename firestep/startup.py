@@ -1,5 +1,6 @@
 """Getting from any state of the data folder, an empty one included, to a working Firestep."""
 
+import gc
 import os
 
 import django
@@ -11,6 +12,8 @@ from filelock import FileLock
 
 
 def prepare() -> None:
+    # The picker's trials make many small objects and few cycles. Python's default collects after every 700.
+    gc.set_threshold(50_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "firestep.settings"
     django.setup()
     from armoury.library import install_packs  # models can be imported only once Django is set up

@@ -78,5 +78,6 @@ SPECIMENS = {
 }
 
 if __name__ == "__main__":
+    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for name, fields in SPECIMENS.items():
         Path(sys.argv[1], f"{name}.json").write_text(json.dumps(fields))

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from django.http import QueryDict
 
 from warbands.blocks import block_of, reminder_of
 from warbands.builder import picker
 from warbands.builder.recruiting import recruit_rows
-from warbands.builder.remedies import notice, notices_of
-from warbands.builder.roster import problems_of
+from warbands.builder.remedies import notice
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
 from warbands.rules.hands import count_hands
@@ -22,6 +21,25 @@ _VIEWS = ("recruit", "settings", "problems", "spend")
 # "Spend the rest" tries the whole armoury on each model, so it looks at this many and links to the others.
 _SPEND_MODELS = 16
 _SPEND_ROWS = 6
+
+
+@dataclass(frozen=True)
+class HandGauge:
+    name: str
+    used: int
+    size: int
+
+    @property
+    def dots(self) -> list[str]:
+        full = min(self.used, self.size)
+        return ["full"] * full + ["free"] * (self.size - full) + ["over"] * (self.used - full)
+
+
+@dataclass(frozen=True)
+class TabBar:
+    model_id: str
+    names: tuple[str, ...]
+    current: str
 
 
 @dataclass(frozen=True)
@@ -77,16 +95,8 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
         "entry_price": price(model.entry_cost),
         "kit_price": price(costs.difference(model.cost, model.entry_cost)),
         "model_price": price(model.cost),
-        "hands": [
-            (
-                hands.pool.name,
-                [_hand(n, hands.used, hands.pool.size) for n in range(max(hands.used, hands.pool.size))],
-                f"{hands.used} of {hands.pool.size}",
-            )
-            for hands in count_hands(model.loadout)
-        ],
-        "model_notices": notices_of(sheet, problems_of(sheet, stack), stack),
-        "tabs": [(name, quote(name)) for name in tabs],
+        "gauges": [HandGauge(pool.name, used, pool.size) for pool, used, *_ in count_hands(model.loadout)],
+        "tab_bar": TabBar(str(model.id), tuple(tabs), "" if panel.q else panel.tab),
     }
     if panel.q:
         return context | {"rows": picker.rows_for(sheet, model, picker.search(model, panel.q))}
@@ -97,10 +107,6 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
     if tabs[panel.tab][0].category.is_upgrade:
         context["allowance"] = model.entry.battlekit
     return context | {"rows": picker.rows_for(sheet, model, tabs[panel.tab])}
-
-
-def _hand(index: int, used: int, size: int) -> str:
-    return "over" if index >= size else "full" if index < used else "free"
 
 
 def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:

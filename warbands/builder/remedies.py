@@ -49,6 +49,8 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
 def notices_of(sheet: Sheet, problems: list[Problem], stack: list[SheetModel]) -> tuple[Notice, ...]:
     """A remedy for several of a model's problems stands once, under the last of them."""
     found = [notice(sheet, problem, stack) for problem in problems]
+    if len(found) < 2:
+        return tuple(found)
     last = {remedy: each for each in found for remedy in each.remedies}
     return tuple(
         replace(each, remedies=tuple(remedy for remedy in each.remedies if last[remedy] is each))

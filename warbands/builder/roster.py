@@ -54,7 +54,7 @@ def card_profile(loadout: Loadout) -> tuple[tuple[str, str], ...]:
     return tuple((c.name, short_value(values[c.key])) for c in columns if c.on_card)
 
 
-def problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
+def _problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
     if not sheet.problems and not sheet.notes:
         return []
     ids = {member.id for member in stack} | {copy.id for member in stack for copy in member.model.kit}
@@ -89,7 +89,7 @@ def _most_in(sheet: Sheet, group: Group) -> int | None:
 
 def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card:
     model, price = stack[0], sheet.catalogue.edition.short_price
-    problems = problems_of(sheet, stack)
+    problems = _problems_of(sheet, stack)
     blamed = {copy for problem in problems if not problem.advice for copy in problem.culprits}
     chips = tuple(
         Chip(piece.name, "fixed", "fixed")

@@ -15,11 +15,23 @@ class HandsInUse(NamedTuple):
     remarks: tuple[str, ...]
 
 
-def count_hands(loadout: Loadout, pieces: Sequence[Piece] | None = None) -> list[HandsInUse]:
-    """For the model's own kit or, given `pieces`, for those in its hands instead."""
-    pieces = loadout.pieces if pieces is None else pieces
+def count_hands(loadout: Loadout) -> list[HandsInUse]:
+    return [_count(pool, loadout, loadout.pieces) for pool in _pools(loadout, loadout.pieces)]
+
+
+def count_hands_for(newcomer: Piece, loadout: Loadout, kept: Sequence[Piece]) -> list[HandsInUse]:
+    """The hands that one more piece would share with those that the model keeps."""
+    pieces = [*kept, newcomer]
     return [
         _count(pool, loadout, pieces)
+        for pool in _pools(loadout, pieces)
+        if pool.weapons.matches(newcomer.traits) or pool.fillers.matches(newcomer.traits)
+    ]
+
+
+def _pools(loadout: Loadout, pieces: Sequence[Piece]) -> list[HandPool]:
+    return [
+        pool
         for pool in loadout.hand_pools
         if pool.only_with is None or any(pool.only_with.matches(piece.traits) for piece in pieces)
     ]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from armoury.names import joined, with_article
 from armoury.schema.constraints import BaseConstraint, Carries, Constraint, Forbids, Requires, TakesOnly
 from armoury.schema.lists import Line
-from warbands.rules.hands import count_hands
+from warbands.rules.hands import count_hands, count_hands_for
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.sheet import Problem
 
@@ -47,14 +47,15 @@ def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
 def in_the_way_of(newcomer: Piece, loadout: Loadout, kept: list[Piece]) -> list[Piece]:
     """Those of the `kept` pieces that leave the model no hand or slot for one more."""
     pieces = [*kept, newcomer]
-    crowds: list[Sequence[Piece]] = [h.pieces for h in count_hands(loadout, pieces) if h.used > h.pool.size]
+    counts = count_hands_for(newcomer, loadout, kept)
+    crowds: list[Sequence[Piece]] = [hands.pieces for hands in counts if hands.used > hands.pool.size]
     for constraint, _ in loadout.constraints:
         if type(constraint) is Carries and constraint.carries.matches(newcomer.traits, newcomer.cost):
             matching = [piece for piece in pieces if constraint.carries.matches(piece.traits, piece.cost)]
             is_firm = not (constraint.advice or constraint.when or constraint.measure == "each")
             if is_firm and constraint.max is not None and _measure(matching, constraint) > constraint.max:
                 crowds.append(matching)
-    return [piece for crowd in crowds if newcomer in crowd for piece in crowd if piece is not newcomer]
+    return [piece for crowd in crowds for piece in crowd if piece is not newcomer]
 
 
 def _carrying_faults(loadout: Loadout) -> tuple[Fault, ...]:

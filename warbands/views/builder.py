@@ -73,6 +73,7 @@ def _draw(
     request: HttpRequest, warband: Warband, sheet: Sheet, panel: Panel, status: int = 200, **extra: Any
 ) -> HttpResponse:
     panel, head = panel.settled(sheet), warband.latest
+    sections = sections_of(sheet, panel.model)
     context = {
         "address": warband.get_absolute_url(),
         "head": head,
@@ -82,7 +83,8 @@ def _draw(
         "totals_line": totals_line(sheet),
         "verdict": verdict(sheet),
         "balances": balances(sheet),
-        "sections": sections_of(sheet, panel.model),
+        "sections": sections,
+        "model_notices": next((card.notices for part in sections for card in part.cards if card.is_open), ()),
         "notices": warband_notices(sheet),
         "correction": correction_notice(head, sheet),
         "offers_recovery": len(sheet.models) >= WORTH_KEEPING
