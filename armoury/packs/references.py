@@ -1,6 +1,7 @@
 """Checking that every name a pack uses is one that it defines. A misspelt selector would match nothing."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from pydantic import BaseModel
 
@@ -8,7 +9,7 @@ from armoury.edition import BORROWED, Edition, hands_trait, option_trait
 from armoury.names import did_you_mean, fold
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError
-from armoury.schema.base import Named, Selector
+from armoury.schema.base import EVERYTHING, Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
 from armoury.schema.lists import Entry, Item, Line, Starter, StarterModel
 
@@ -45,9 +46,15 @@ def _check_distinct(tables: Collection[Named], array: str) -> None:
                 raise PackError(table.file, f"{array}[{table.name}]", f"'{name}' already names '{owner}'")
 
 
+@cache
+def _fields_of(table: type[BaseModel]) -> tuple[str, ...]:
+    return tuple(table.model_fields)
+
+
 class _Vocabulary:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
+        self.expectations: dict[tuple[type, str], tuple[str, Collection[str]]] = {}
         ruleset, lists = edition.ruleset, edition.lists.values()
         entries = [entry for faction_list in lists for entry in faction_list.entries]
         self.entries = {entry.name for entry in entries}
@@ -72,8 +79,11 @@ class _Vocabulary:
 
     def check(self, table: BaseModel, file: str, path: str) -> None:
         file = getattr(table, "file", "") or file
-        for field in type(table).model_fields:
-            value, key = getattr(table, field), f"{path}.{field}".lstrip(".")
+        for field in _fields_of(type(table)):
+            value = getattr(table, field)
+            if not value or isinstance(value, int) or value is EVERYTHING:
+                continue
+            key = f"{path}.{field}".lstrip(".")
             for kind, known, name in self._references(table, field):
                 if name not in known:
                     raise PackError(file, key, f"there is no {kind} '{name}'{did_you_mean(name, known)}")
@@ -89,10 +99,12 @@ class _Vocabulary:
 
     def _references(self, table: BaseModel, field: str) -> Iterator[Reference]:
         value = getattr(table, field)
-        if not value or isinstance(value, BaseModel | int):
+        if (type(table), field) not in self.expectations:
+            self.expectations[type(table), field] = self._expected(table, field)
+        kind, known = self.expectations[type(table), field]
+        if not kind or isinstance(value, BaseModel):
             return
-        kind, known = self._expected(table, field)
-        for name in ([value] if isinstance(value, str) else value) if kind else ():
+        for name in [value] if isinstance(value, str) else value:
             # A keyword may carry a value, as in AUTOMATIC 2.
             if kind not in ("keyword", "name") or not self.edition.keyword(name):
                 yield kind, known, name

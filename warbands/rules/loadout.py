@@ -56,6 +56,11 @@ class Piece:
         hands = self.offer.hands
         return self.offer.labels.union(self.keywords, [hands_trait(hands)] if hands else [])
 
+    @cached_property
+    def constraints(self) -> list[tuple[Constraint, "Piece"]]:
+        holders: list[Item | Rule] = [self.offer.item, *self.offer.item.rules]
+        return [(constraint, self) for holder in holders for constraint in holder.constraints]
+
 
 @dataclass(frozen=True, eq=False)
 class Loadout:
@@ -123,13 +128,15 @@ class Loadout:
     @cached_property
     def own_constraints(self) -> tuple[tuple[Constraint, Piece | None], ...]:
         """The constraints that the entry and its kit bring, each with the piece that brings it."""
-        found: list[tuple[Constraint, Piece | None]] = []
-        holders: list[tuple[Entry | Item | Rule, Piece | None]] = [(self.entry, None)]
-        holders += [(rule, None) for rule in self.entry.abilities if _concerns(rule, self.traits)]
+        holders: list[Entry | Rule] = [
+            self.entry,
+            *(rule for rule in self.entry.abilities if _concerns(rule, self.traits)),
+        ]
+        found: list[tuple[Constraint, Piece | None]] = [
+            (constraint, None) for holder in holders for constraint in holder.constraints
+        ]
         for piece in {piece.name: piece for piece in self.pieces}.values():
-            holders += [(piece.offer.item, piece), *((rule, piece) for rule in piece.offer.item.rules)]
-        for holder, cause in holders:
-            found += [(constraint, cause) for constraint in holder.constraints]
+            found += piece.constraints
         return tuple(found)
 
     @cached_property
@@ -180,14 +187,14 @@ def loadout_of(
     # Keywords are gained on the strength of those printed or carried; all else sees the final ones.
     traits = _with_keywords(edition, labels, keywords)
     list_rules = _list_rules(catalogue, entry, traits)
-    changes = _applying(
-        [*_list_effects(list_rules, traits), *_own_effects(entry, pieces, traits)], ChangeProfile, traits
-    )
-    keywords = _changed(keywords, changes)
-    traits = _with_keywords(edition, labels, keywords)
-
     own_effects = tuple(_own_effects(entry, pieces, traits))
     effects = (*_list_effects(list_rules, traits), *own_effects)
+    keywords = _changed(keywords, _applying(effects, ChangeProfile, traits))
+    if (final := _with_keywords(edition, labels, keywords)) != traits:
+        traits = final
+        own_effects = tuple(_own_effects(entry, pieces, traits))
+        effects = (*_list_effects(list_rules, traits), *own_effects)
+
     if kit_changes := _applying(effects, ChangeKit, traits):
         pieces = [_changed_piece(piece, kit_changes) for piece in pieces]
     if prices := _applying(effects, ChangePrice, traits):
@@ -260,7 +267,8 @@ def _own_effects(entry: Entry, pieces: list[Piece], traits: frozenset[str]) -> I
     yield from _list_effects(entry.abilities, traits)
     for piece in sorted(pieces, key=lambda piece: piece.name):
         yield from piece.offer.item.effects
-        yield from _list_effects(piece.offer.item.rules, traits)
+        if piece.offer.item.rules:
+            yield from _list_effects(piece.offer.item.rules, traits)
 
 
 def _applying(effects: Iterable[Effect], kind: type[EffectT], traits: frozenset[str]) -> list[EffectT]:

@@ -63,8 +63,12 @@ def _carrying_faults(loadout: Loadout) -> tuple[Fault, ...]:
     fixed = {piece.name for piece in loadout.pieces if piece.is_fixed}
     pieces = [piece for piece in loadout.pieces if piece.is_fixed or piece.name not in fixed]
     faults: list[Fault] = []
+    carried = frozenset().union(*(piece.traits for piece in pieces))
     for constraint, _ in loadout.constraints:
         if type(constraint) is Carries:
+            kinds = constraint.carries.any
+            if kinds and not constraint.min and carried.isdisjoint(kinds):
+                continue
             matching = [piece for piece in pieces if constraint.carries.matches(piece.traits, piece.cost)]
             if (
                 constraint.min
