@@ -7,6 +7,7 @@
   const isPhone = matchMedia("(max-width: 899px)");
   const queue = [];
   let status;
+  let taps = 0;
 
   function send(verb, url, values, button) {
     queue.push({ verb, url, values, button });
@@ -94,6 +95,8 @@
     if (!form.closest(".builder")) return;
     event.preventDefault();
     const values = new FormData(form, event.submitter);
+    // The server applies identical requests from one page once. Taps on these buttons must each count.
+    if (event.submitter?.matches("[data-repeat]")) values.append("tap", ++taps);
     if (form.method === "post") send("POST", form.action, values, event.submitter);
     else send("GET", `${location.pathname}?${new URLSearchParams(values)}`);
     // Enter in a name puts a phone's keyboard away.

@@ -89,7 +89,8 @@ def test_a_double_tap_recruits_once(player):
 def test_quick_taps_all_count(player):
     player.open(LANTERN)
     player.tap("Yeoman")
-    player.find("One more").click(click_count=3)
+    # All three land before the first answer.
+    player.find("One more").evaluate("button => [1, 2, 3].forEach(() => button.click())")
     player.sees("4 × Yeoman", "#roster")
 
 
