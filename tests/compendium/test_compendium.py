@@ -46,7 +46,7 @@ def test_search_admits_to_finding_nothing(db, client):
 
 def test_an_item_shows_who_sells_it_and_on_what_terms(db, client):
     text = " ".join(re.sub(r"<[^>]+>", " ", client.get(f"{BASE}/items/machine-gun").text).split())
-    assert "New Antioch Limit 2 p. 24 50 ducats" in text
+    assert "New Antioch Limit 2 · p. 24 50 ducats" in text
     assert "Trench Pilgrims p. 49 2 glory" in text
     assert "Procession of the Sacred Affliction p. 49, p. 61 Not allowed" in text
     assert "Papal States" not in text
