@@ -8,9 +8,11 @@
   const queue = [];
   let status;
   let taps = 0;
+  let searchTimer;
+  let hasUnsentText = false;
 
-  function send(verb, url, values, button) {
-    queue.push({ verb, url, values, button });
+  function send(verb, url, { values, button, isAutosave } = {}) {
+    queue.push({ verb, url, values, button, isAutosave });
     if (queue.length === 1) drain();
   }
 
@@ -68,6 +70,11 @@
     if (detail.elt.id === "builder") status = detail.xhr.status;
   });
 
+  // An answer from before a queued autosave would put old values back in its fields.
+  builder().addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (status === 200 && queue.slice(1).some(({ isAutosave }) => isAutosave)) detail.shouldSwap = false;
+  });
+
   // Rows above the tapped one may grow or shrink. Scrolling makes up for that, so it stays under the thumb.
   builder().addEventListener("htmx:beforeSwap", () => {
     const button = queue[0]?.button;
@@ -82,6 +89,7 @@
     if (!link || event.defaultPrevented || !isPlainClick(event)) return;
     if (link.getAttribute("href").startsWith("?")) {
       event.preventDefault();
+      clearTimeout(searchTimer);
       send("GET", link.href);
     } else if (queue.length && byId("offline").hidden) {
       // Print and Share must show the edit that is still on its way.
@@ -97,20 +105,31 @@
     const values = new FormData(form, event.submitter);
     // The server applies identical requests from one page once. Taps on these buttons must each count.
     if (event.submitter?.matches("[data-repeat]")) values.append("tap", ++taps);
-    if (form.method === "post") send("POST", form.action, values, event.submitter);
+    const isAutosave = form.matches("[data-autosave]");
+    if (isAutosave) hasUnsentText = false;
+    if (form.method === "post") send("POST", form.action, { values, button: event.submitter, isAutosave });
     else send("GET", `${location.pathname}?${new URLSearchParams(values)}`);
     // Enter in a name puts a phone's keyboard away.
     if (isPhone.matches && document.activeElement.enterKeyHint) document.activeElement.blur();
   });
 
-  document.addEventListener("change", ({ target }) => target.closest("[data-autosave]")?.requestSubmit());
-
-  let typing;
-  document.addEventListener("input", ({ target }) => {
-    if (target.id !== "q") return;
-    clearTimeout(typing);
-    typing = setTimeout(() => target.isConnected && target.form.requestSubmit(), 150);
+  document.addEventListener("change", ({ target }) => {
+    const form = target.closest("[data-autosave]");
+    if (!form) return;
+    form.requestSubmit();
+    // The server says what is wrong with a bad value, which must not hold up the form's other fields.
+    if (!target.validity.valid) target.value = target.defaultValue;
   });
+
+  document.addEventListener("input", ({ target }) => {
+    if (target.closest("[data-autosave]")) hasUnsentText = true;
+    if (target.id !== "q") return;
+    clearTimeout(searchTimer);
+    searchTimer = setTimeout(() => target.isConnected && target.form.requestSubmit(), 150);
+  });
+
+  // Typing that ends where it began fires no change.
+  document.addEventListener("focusout", () => (hasUnsentText = false));
 
   document.addEventListener("keydown", (event) => {
     if (byId("reminder").open) return;
@@ -124,8 +143,15 @@
     }
   });
 
-  addEventListener("popstate", () => location.hash || send("GET", location.href));
-  addEventListener("beforeunload", (event) => queue.some(({ verb }) => verb === "POST") && event.preventDefault());
+  addEventListener("popstate", () => {
+    if (location.hash) return;
+    const { href } = location;
+    document.activeElement.blur();
+    send("GET", href);
+  });
+  addEventListener("beforeunload", (event) => {
+    if (hasUnsentText || queue.some(({ verb }) => verb === "POST")) event.preventDefault();
+  });
   isPhone.addEventListener("change", coverRoster);
   coverRoster();
 }

@@ -77,6 +77,47 @@ def test_notes_save_themselves(player):
     player.sees("Owes <b>ten</b> ducats", "#roster")
 
 
+def test_a_late_answer_does_not_put_an_old_value_back(player):
+    player.open(LANTERN)
+    player.tap("Options")
+    held = []
+    player.page.route("**/w/*", lambda route: held.append(route), times=2)
+    for label, value in (("Warband name", "Alpha"), ("Ducats", "900")):
+        player.page.get_by_label(label, exact=True).fill(value)
+        player.page.keyboard.press("Tab")
+    with player.page.expect_request("**/w/*"):
+        held[0].continue_()
+    player.page.get_by_label("Notes").fill("Late")
+    player.page.keyboard.press("Tab")
+    held[1].continue_()
+    player.wait()
+    player.page.reload()
+    for text in ("Alpha", "of 900", "Late"):
+        player.sees(text)
+
+
+def test_a_bad_budget_is_explained_and_holds_up_nothing(player):
+    player.open(LANTERN)
+    player.tap("Options")
+    player.page.get_by_label("Ducats", exact=True).fill("-5")
+    player.page.keyboard.press("Tab")
+    player.sees("Ducats", "#alert")
+    player.page.get_by_label("Notes").fill("Kept")
+    player.tap("#done")
+    player.sees("Kept", "#roster")
+    player.sees("of 700", "#status")
+
+
+def test_going_back_while_typing_saves_and_closes_the_panel(player):
+    player.open(LANTERN)
+    player.tap("Yeoman")
+    player.page.get_by_label("Name of this Yeoman").fill("Piet")
+    player.page.go_back()
+    player.sees("Piet", "#roster")
+    player.wait()
+    expect(player.find("#recruit")).to_be_visible()
+
+
 def test_a_double_tap_recruits_once(player):
     player.open(LANTERN)
     player.tap("#recruit")
