@@ -130,9 +130,7 @@ def item(request: HttpRequest, path: str, key: str) -> HttpResponse:
         item=found,
         line=line,
         source=edition.source(found),
-        glossary=[
-            Reminder(known.name, known.text, edition.short_source(known.cite("text"))) for known in keywords
-        ],
+        glossary=[reminder_of(edition, known) for known in keywords],
         sales=pages.sellers_of(edition, found),
         owners=pages.owners_of(edition, found),
     )

@@ -59,11 +59,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         prepare()
-        from firestep import commands, server  # they import models, which need Django set up
+        # These import models, which need Django set up.
+        if arguments.command == "serve":
+            from firestep.server import serve
 
-        return (server.serve if arguments.command == "serve" else commands.COMMANDS[arguments.command])(
-            arguments
-        )
+            return serve(arguments)
+        from firestep.commands import COMMANDS
+
+        return COMMANDS[arguments.command](arguments)
     except (ImproperlyConfigured, PackError) as error:
         print(f"firestep: {error}", file=sys.stderr)
     except BrokenPipeError:  # as with `firestep check … | head`

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from armoury.catalogue import Offer
 from armoury.edition import Edition, hands_trait
 from armoury.schema.lists import Mode, Rule
+from armoury.schema.ruleset import Keyword
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout, Piece
@@ -41,7 +42,6 @@ class Block:
     edition: Edition
     id: int
     title: str
-    # The entry, where the title is a name of the player's own.
     subtitle: str
     count: int
     price: str
@@ -68,7 +68,7 @@ def short_value(value: str) -> str:
     return value.partition("/")[0].replace("-", "−")
 
 
-def reminder_of(edition: Edition, rule: Rule) -> Reminder:
+def reminder_of(edition: Edition, rule: Rule | Keyword) -> Reminder:
     return Reminder(rule.name, rule.text, edition.short_source(rule.cite("text")))
 
 

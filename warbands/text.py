@@ -1,4 +1,4 @@
-"""Tidying the names and notes that players type."""
+"""Tidying the names, notes and numbers that players send."""
 
 import re
 import unicodedata
@@ -13,3 +13,8 @@ def clean_line(text: str) -> str:
 
 def clean_notes(text: str) -> str:
     return "\n".join(clean_line(line) for line in text.splitlines()).strip()
+
+
+def whole_number(text: str) -> int | None:
+    """An id or a revision's number: up to nine ASCII digits. `isdigit` alone would let "²" through."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None

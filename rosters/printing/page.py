@@ -56,6 +56,7 @@ def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[
 def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, medium: Medium = "pdf") -> str:
     context = reading_context(sheet, options.models)
     blocks, edition = context["blocks"], sheet.catalogue.edition
+    reminders = reminders_in(blocks)
     cards = [(block, _card_step(block)) for block in blocks]
     context |= {
         # Paper has no links, so its reminders get no edition to link to.
@@ -67,8 +68,8 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
         "columns": edition.ruleset.characteristics,
         "main_book": next(iter(edition.books.values()), ""),
         "game": edition.ruleset.game,
-        "glossary": glossary_of(edition, blocks, context["rules"]),
-        "reminders": reminders_in(blocks),
+        "glossary": glossary_of(edition, blocks, context["rules"] + reminders),
+        "reminders": reminders,
         "compact_step": _compact_step(blocks),
         "card_rows": [cards[start : start + 2] for start in range(0, len(cards), 2)],
     }

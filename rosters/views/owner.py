@@ -16,6 +16,7 @@ from warbands.access import editable
 from warbands.addresses import Link, link_to
 from warbands.models import Warband
 from warbands.revisions import sheet_of
+from warbands.text import whole_number
 
 
 def _live_link(request: HttpRequest, warband: Warband) -> Link | None:
@@ -82,8 +83,8 @@ def change_links(request: HttpRequest, slug: str) -> HttpResponse:
         case ["revoke", token]:
             links.filter(warband=warband, token=token).delete()
             messages.info(request, "Revoked. That frozen link no longer opens.")
-        case ["freeze", number] if number.isascii() and number.isdigit() and len(number) < 10:
-            _freeze(warband, int(number))
+        case ["freeze", text] if (number := whole_number(text)) is not None:
+            _freeze(warband, number)
             return redirect(reverse("share", args=[slug]) + "#frozen")
         case ["replace-edit-link"]:
             if not access.may_replace_edit_link(request, warband):

@@ -11,6 +11,7 @@ from warbands.edits import Change, EditError
 from warbands.forms import ModelFieldsForm, WarbandForm, first_error
 from warbands.models import Warband
 from warbands.rules import Sheet
+from warbands.text import whole_number
 
 _NOT_UNDERSTOOD = "That request was not understood, so nothing was changed."
 _ON_ONE_MODEL = {
@@ -54,9 +55,9 @@ def carry_out(warband: Warband, posted: QueryDict, sheet: Sheet) -> Change:
 
 
 def _number(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 10):
+    if (number := whole_number(text)) is None:
         raise EditError(_NOT_UNDERSTOOD)
-    return int(text)
+    return number
 
 
 def _copies(sheet: Sheet, model_id: int, offer_keys: list[str]) -> list[int]:

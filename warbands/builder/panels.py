@@ -14,6 +14,7 @@ from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
 from warbands.rules.hands import count_hands
 from warbands.rules.options import values_of
+from warbands.text import whole_number
 
 DETAILS_TAB = "Details"
 AFFORDABLE_TAB = "Affordable"
@@ -51,9 +52,9 @@ class Panel:
 
     @classmethod
     def asked_for(cls, query: QueryDict) -> "Panel":
-        model, view = query.get("model", ""), query.get("view", "")
-        if model.isascii() and model.isdigit() and len(model) < 10:
-            return cls("model", int(model), query.get("tab", "")[:80], query.get("q", "").strip()[:80])
+        model, view = whole_number(query.get("model", "")), query.get("view", "")
+        if model is not None:
+            return cls("model", model, query.get("tab", "")[:80], query.get("q", "").strip()[:80])
         return cls(view if view in _VIEWS else "")
 
     def settled(self, sheet: Sheet) -> "Panel":

@@ -18,6 +18,7 @@ from warbands.edits import EditError
 from warbands.models import Warband
 from warbands.revisions import Origin, StaleTabError, correction_notice, save_edit, sheet_of
 from warbands.rules import Sheet
+from warbands.text import whole_number
 
 # A warband of this many models is worth a recovery link.
 WORTH_KEEPING = 3
@@ -52,8 +53,7 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
 def origin_of(request: HttpRequest) -> Origin:
     seen = request.GET.get("seen", "")
     fingerprint = hashlib.sha256(repr((seen, _fields(request))).encode()).hexdigest()[:40]
-    number = int(seen) if seen.isascii() and seen.isdigit() and len(seen) < 10 else 0
-    return Origin(number, request.headers.get("Firestep-Window", "")[:40], fingerprint)
+    return Origin(whole_number(seen) or 0, request.headers.get("Firestep-Window", "")[:40], fingerprint)
 
 
 def _fields(request: HttpRequest) -> list[tuple[str, str]]:

@@ -8,6 +8,7 @@ from warbands.access import editable
 from warbands.comparison import compare
 from warbands.models import Revision, Warband
 from warbands.revisions import sheet_of, sheet_under
+from warbands.text import whole_number
 
 _PER_PAGE = 50
 
@@ -33,14 +34,9 @@ def compare_revisions(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "warbands/compare.html", context)
 
 
-def _revision(warband: Warband, number: str) -> Revision:
-    if not number:
+def _revision(warband: Warband, text: str) -> Revision:
+    if not text:
         return warband.latest
-    if (
-        number.isascii()
-        and number.isdigit()
-        and len(number) < 10
-        and 1 <= int(number) <= warband.latest.number
-    ):
-        return warband.revisions.get(number=int(number))
+    if (number := whole_number(text)) and number <= warband.latest.number:
+        return warband.revisions.get(number=number)
     raise Http404(f"This warband has revisions 1 to {warband.latest.number}.")

@@ -1,5 +1,7 @@
 """My warbands: the list, and what can be done to a whole warband from it."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -19,22 +21,20 @@ from warbands.views.builder import WORTH_KEEPING
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     shelf = current_shelf()
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "warband": warband,
             "sheet": (sheet := sheet_of(warband.latest, shelf)),
             "list_line": list_line(sheet),
             "totals_line": totals_line(sheet),
             "verdict": verdict(sheet),
-            "is_worth_keeping": len(sheet.models) >= WORTH_KEEPING,
-            "is_deleted": warband.deleted_at is not None,
         }
         for warband in warbands_of(request).order_by("-head__created_at")
     ]
     context = {
-        "kept": [row for row in rows if not row["is_deleted"]],
-        "deleted": [row for row in rows if row["is_deleted"]],
-        "offers_recovery": any(row["is_worth_keeping"] for row in rows),
+        "kept": [row for row in rows if not row["warband"].deleted_at],
+        "deleted": [row for row in rows if row["warband"].deleted_at],
+        "offers_recovery": any(len(row["sheet"].models) >= WORTH_KEEPING for row in rows),
         "edition": shelf.edition(shelf.rulesets[0].key),
     }
     return render(request, "warbands/home.html", context)
