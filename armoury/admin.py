@@ -34,6 +34,12 @@ class NamedRowAdmin(ReadOnlyAdmin):
     search_fields = ["name"]
 
 
+@admin.register(models.CampaignTable)
+class CampaignTableAdmin(NamedRowAdmin):
+    list_display = ["name", "kind", "page", "pack"]
+    list_filter = ["pack", "kind"]
+
+
 class PricedAdmin(ReadOnlyAdmin):
     list_filter = ["pack", "faction"]
     list_select_related = ["faction"]
@@ -54,7 +60,7 @@ class EntryAdmin(PricedAdmin):
 
 @admin.register(models.Offer)
 class OfferAdmin(PricedAdmin):
-    list_display = ["item", "faction", "price", "limit", "only", "stipulations", "is_upgrade", "page"]
+    list_display = ["item", "faction", "price", "limit", "only", "stipulations", "kind", "page"]
     search_fields = ["item"]
 
 

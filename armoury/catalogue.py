@@ -1,10 +1,10 @@
 """One list of one edition, resolved and indexed: all that the rules need to judge a warband."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from armoury.edition import BORROWED, Edition, by_any_name
+from armoury.edition import BORROWED, GLORY_ITEM, Edition, by_any_name
 from armoury.names import slug
 from armoury.schema.base import Cost
 from armoury.schema.constraints import CountKit, CountModels
@@ -36,11 +36,12 @@ class Offer:
     is_upgrade: bool = False
     lender: str = ""
     standing: Standing = "listed"
+    is_glory_item: bool = False
 
     @property
     def origin(self) -> str:
         """What tells this offer from others of the same item: its faction if borrowed, else its section."""
-        return self.lender or self.line.section
+        return self.lender or (f"{GLORY_ITEM}s" if self.is_glory_item else self.line.section)
 
     @cached_property
     def key(self) -> str:
@@ -59,22 +60,42 @@ class Offer:
         """The traits that no effect can change."""
         item, category = self.item, self.category
         names = (item.name, category.name, self.line.section, *category.tags, *item.tags, *self.stipulations)
-        return frozenset(filter(None, (*names, self.lender and BORROWED)))
+        return frozenset(filter(None, (*names, self.lender and BORROWED, GLORY_ITEM * self.is_glory_item)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Catalogue:
     edition: Edition
     list: FactionList
+    # With the campaign's rules and Glory Items, and with what the warband has discovered added to its list.
+    in_campaign: bool = False
+
+    @property
+    def plain(self) -> "Catalogue":
+        return catalogue_of(self.edition, self.list.key)
 
     @property
     def faction(self) -> FactionList:
         return self.edition.factions[self.list.faction]
 
     @cached_property
+    def traits(self) -> frozenset[str]:
+        """The names that the campaign tables know this list by."""
+        return frozenset(filter(None, (self.list.name, self.list.faction, self.list.kin)))
+
+    @cached_property
+    def game_rules(self) -> tuple[Rule, ...]:
+        campaign = self.edition.campaign
+        return (*self.edition.rules, *(campaign.rules if campaign and self.in_campaign else ()))
+
+    @cached_property
     def rules(self) -> tuple[Rule, ...]:
-        """The game's rules, then the list's."""
-        return (*self.edition.rules, *self.list.rules)
+        return (*self.game_rules, *self.list.rules)
+
+    @cached_property
+    def glory_items(self) -> tuple[Line, ...]:
+        kin = self.edition.factions[self.list.kin].glory_items if self.list.kin else ()
+        return tuple({line.item: line for line in (*kin, *self.list.glory_items)}.values())
 
     @cached_property
     def counts(self) -> tuple[CountModels | CountKit, ...]:
@@ -124,6 +145,8 @@ class Catalogue:
         """The factions whose armouries an option, a rule or an item of this list can open."""
         rules = [*self.list.rules, *(rule for entry in self.list.entries for rule in entry.abilities)]
         items = [self.edition.items[line.item] for line in (*self.list.upgrades, *self.list.armoury)]
+        if self.in_campaign and self.edition.campaign:
+            rules += self.edition.campaign.skills.values()
         effects = [effect for rule in rules for effect in rule.effects]
         effects += [effect for item in items for effect in item.effects]
         names = [option.borrows for option in self.list.options if option.borrows]
@@ -132,9 +155,11 @@ class Catalogue:
 
     @cached_property
     def offers(self) -> dict[str, Offer]:
-        """Upgrades, then the list's own armoury, then each armoury that it can borrow from."""
+        """Upgrades, the list's own armoury and Glory Items, then each armoury that it can borrow from."""
         offers = [self._offer(line, is_upgrade=True) for line in self.list.upgrades]
         offers += [self._offer(line) for line in self.list.armoury]
+        if self.in_campaign:
+            offers += [replace(self._offer(line), is_glory_item=True) for line in self.glory_items]
         for lender in self.lenders:
             offers += [self._offer(line, lender=lender) for line in self.edition.factions[lender].armoury]
         return {offer.key: offer for offer in offers}
@@ -192,3 +217,21 @@ def option_key(option: Option) -> str:
 @lru_cache(maxsize=128)
 def catalogue_of(edition: Edition, list_key: str) -> Catalogue:
     return Catalogue(edition, edition.lists[list_key])
+
+
+@lru_cache(maxsize=128)
+def campaign_catalogue(edition: Edition, list_key: str, finds: tuple[tuple[str, str], ...] = ()) -> Catalogue:
+    """`finds` are the keys of each location and choice that changes the list."""
+    own, campaign = edition.lists[list_key], edition.campaign
+    found = [find for keys in finds if campaign and (find := campaign.find(*keys))]
+    sold = {line.item for line in own.armoury}
+    additions = {
+        "rules": (*own.rules, *(find.model_copy(update={"building": not find.lasts}) for find in found)),
+        "entries": (*own.entries, *(entry for find in found for entry in find.entries)),
+        "upgrades": (*own.upgrades, *(line for find in found for line in find.upgrades)),
+        "armoury": (
+            *own.armoury,
+            *(line for find in found for line in find.armoury if line.item not in sold),
+        ),
+    }
+    return Catalogue(edition, own.model_copy(update=additions), in_campaign=True)

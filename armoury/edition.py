@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from armoury.campaign_rules import CampaignRules
 from armoury.names import fold
 from armoury.schema.base import Cited, Cost, Named
+from armoury.schema.effects import RaiseLimit
 from armoury.schema.lists import Entry, FactionList, Item, Line, Rule, Starter
 from armoury.schema.ruleset import Category, Keyword, PackHeader, Ruleset, Ruling
 
@@ -15,6 +17,8 @@ NamedT = TypeVar("NamedT", bound=Named)
 
 # The trait of kit bought from another faction's armoury.
 BORROWED = "Borrowed"
+# The trait of kit from a list's `glory_items`.
+GLORY_ITEM = "Glory Item"
 
 
 def hands_trait(hands: int) -> str:
@@ -37,6 +41,7 @@ class Edition:
     packs: tuple[PackHeader, ...]
     digests: tuple[str, ...]
     ruleset: Ruleset
+    campaign: CampaignRules | None
     keywords: tuple[Keyword, ...]
     items: dict[str, Item]  # by name, as packs refer to them
     rules: tuple[Rule, ...]
@@ -80,7 +85,24 @@ class Edition:
     def entries(self) -> dict[str, Entry]:
         """Every entry by key, as the first list that has it prints it."""
         lists = reversed(self.lists.values())
-        return {entry.key: entry for faction_list in lists for entry in faction_list.entries}
+        found = {entry.key: entry for entry in self.discovered_entries}
+        return found | {entry.key: entry for faction_list in lists for entry in faction_list.entries}
+
+    @cached_property
+    def discovered_entries(self) -> list[Entry]:
+        """The entries that a list has only through a campaign's discoveries."""
+        return (
+            [entry for find in self.campaign.every_find() for entry in find.entries] if self.campaign else []
+        )
+
+    @cached_property
+    def chosen_limits(self) -> list[RaiseLimit]:
+        """The effects that raise the Limit of one item of the player's choice."""
+        effects = [effect for item in self.items.values() for effect in item.every_effect]
+        effects += (
+            [e for skill in self.campaign.skills.values() for e in skill.effects] if self.campaign else []
+        )
+        return [effect for effect in effects if type(effect) is RaiseLimit and effect.chosen]
 
     @cached_property
     def items_by_key(self) -> dict[str, Item]:
@@ -90,7 +112,8 @@ class Edition:
     def first_lines(self) -> dict[str, Line]:
         """The first line of any list that sells each item, by item name."""
         lists = reversed(self.lists.values())
-        return {line.item: line for found in lists for line in (*found.upgrades, *found.armoury)}
+        glory = {line.item: line for found in reversed(self.lists.values()) for line in found.glory_items}
+        return glory | {line.item: line for found in lists for line in (*found.upgrades, *found.armoury)}
 
     @cached_property
     def items_by_any_name(self) -> dict[str, Item]:
@@ -100,7 +123,8 @@ class Edition:
 
     @cached_property
     def entries_by_any_name(self) -> dict[str, Entry]:
-        return by_any_name(entry for faction_list in self.lists.values() for entry in faction_list.entries)
+        listed = [entry for faction_list in self.lists.values() for entry in faction_list.entries]
+        return by_any_name([*listed, *self.discovered_entries])
 
     @cached_property
     def lists_by_any_name(self) -> dict[str, FactionList]:

@@ -91,12 +91,12 @@ class Entry(NamedRow, InList):
 
 
 class Offer(PackRow, InList):
-    """A line of an armoury, or an upgrade on sale."""
+    """A line of an armoury, or an upgrade or Glory Item on sale."""
 
     columns = ("item", "page", "cost", "limit", "only", "stipulations")
 
     item = models.CharField(max_length=200)
-    is_upgrade = models.BooleanField(default=False)
+    kind = models.CharField(max_length=20, help_text="armoury, upgrades or glory_items")
     cost = models.JSONField(null=True, blank=True, help_text="An amount per currency: ducats, glory")
     limit = models.PositiveIntegerField(null=True, blank=True, help_text="Per warband; 0 bans the item")
     only = models.JSONField(null=True, blank=True, help_text="Who may buy it, such as ELITE")
@@ -133,6 +133,12 @@ class Ruling(NamedRow):
 
 class Starter(NamedRow):
     """A ready-made warband for the list with this name."""
+
+
+class CampaignTable(NamedRow):
+    """A Patron, skill, injury, location, scenario or general rule of campaigns."""
+
+    kind = models.CharField(max_length=20)
 
 
 class Constraint(PackRow):

@@ -9,6 +9,9 @@ from warbands.access import NotYoursError
 _GONE_LINKS = {
     "/s/": "This share link is incomplete or was revoked, or its warband was deleted. Ask for a new one.",
     "/edit/": "This edit link is incomplete or was replaced, or its warband was deleted.",
+    "/invite/": "This invitation is incomplete or was replaced. Ask the league’s organiser for a new one.",
+    "/organiser/": "This organiser’s link is incomplete or was replaced.",
+    "/seat/": "This link to a league seat is incomplete, or has been used. Ask the organiser for a new one.",
     "/recover/": "This recovery link is incomplete or was replaced.",
 }
 

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "warbands",
     "compendium",
     "rosters",
+    "campaigns",
 ]
 
 MIDDLEWARE = [

@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("warbands.urls")),
     path("", include("compendium.urls")),
     path("", include("rosters.urls")),
+    path("", include("campaigns.urls")),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     path("admin/", admin.site.urls),
 ]

@@ -6,12 +6,16 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.http import Http404, HttpRequest, HttpResponse
 
 from warbands.models import Access, Keeper, Warband, new_token
 
 _DAY = 24 * 60 * 60
 _WITH_HEAD = Warband.objects.select_related("head")
+
+# Sent when a browser becomes another keeper, with the `old` one's id and the `new` one.
+keeper_recovered = Signal()
 
 
 class NotYoursError(Http404):
@@ -32,13 +36,13 @@ def renew_session(
     return middleware
 
 
-def _keeper_id(request: HttpRequest) -> UUID:
+def keeper_id(request: HttpRequest) -> UUID:
     return UUID(request.session.get("keeper", "0" * 32))
 
 
 def keeper_of(request: HttpRequest) -> Keeper:
     """This browser's keeper, made when it is first needed."""
-    keeper = Keeper.objects.filter(pk=_keeper_id(request)).first()
+    keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
     return keeper or _become(request, Keeper.objects.create())
 
 
@@ -49,12 +53,12 @@ def _become(request: HttpRequest, keeper: Keeper) -> Keeper:
 
 def warbands_of(request: HttpRequest) -> QuerySet[Warband]:
     """Deleted ones included."""
-    return _WITH_HEAD.filter(access__keeper=_keeper_id(request))
+    return _WITH_HEAD.filter(access__keeper=keeper_id(request))
 
 
 def editable(request: HttpRequest, slug: str) -> Warband:
     try:
-        return _WITH_HEAD.get(slug=slug, deleted_at=None, access__keeper=_keeper_id(request))
+        return _WITH_HEAD.get(slug=slug, deleted_at=None, access__keeper=keeper_id(request))
     except Warband.DoesNotExist:
         raise NotYoursError from None
 
@@ -66,12 +70,12 @@ def admit(request: HttpRequest, warband: Warband) -> None:
 def may_replace_edit_link(request: HttpRequest, warband: Warband) -> bool:
     """The owner may. A warband made through the API has no owner until an editor replaces its link."""
     owners = set(warband.access.filter(is_owner=True).values_list("keeper", flat=True))
-    return not owners or _keeper_id(request) in owners
+    return not owners or keeper_id(request) in owners
 
 
 @transaction.atomic
 def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
-    warband.access.filter(keeper=_keeper_id(request)).update(is_owner=True)
+    warband.access.filter(keeper=keeper_id(request)).update(is_owner=True)
     warband.access.filter(is_owner=False).delete()
     warband.edit_token = new_token()
     warband.save(update_fields=["edit_token"])
@@ -80,8 +84,9 @@ def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
 @transaction.atomic
 def recover(request: HttpRequest, keeper: Keeper) -> None:
     """Make this browser the given keeper, bringing along whatever it has made in the meantime."""
-    for held in Access.objects.filter(keeper=_keeper_id(request)):
+    for held in Access.objects.filter(keeper=keeper_id(request)):
         access, _ = Access.objects.get_or_create(keeper=keeper, warband_id=held.warband_id)
         if held.is_owner:
             Access.objects.filter(pk=access.pk).update(is_owner=True)
+    keeper_recovered.send(Keeper, old=keeper_id(request), new=keeper)
     _become(request, keeper)

@@ -1,16 +1,19 @@
 """A model and a warband as a reader sees them, shared by the builder, the compendium and every sheet."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from armoury.catalogue import Offer
 from armoury.edition import Edition, hands_trait
 from armoury.schema.lists import Mode, Rule
 from armoury.schema.ruleset import Keyword
+from warbands.careers import Track, mark_name, track_of
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.options import choice_text
+from warbands.rules.perks import force_size
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Block:
     fireteam: int | None
     notes: str
     source: str
+    track: Track | None
 
     @property
     def short_profile(self) -> list[str]:
@@ -116,6 +120,7 @@ def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
     remarks = [
         model.entry.name if model.model.name else "",
         f"{edition.short_price(model.cost)} each" if is_uniform else "",
+        "Benched" if model.career.benched else "",
     ]
     return " · ".join(filter(None, remarks))
 
@@ -134,11 +139,29 @@ def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
         keywords=loadout.keywords,
         weapons=tuple(line for line in lines if line.range),
         gear=tuple(line for line in lines if not line.range),
-        abilities=tuple(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building),
+        abilities=(
+            *(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building),
+            *_mark_reminders(edition, model),
+        ),
         fireteam=model.model.fireteam,
         notes=model.model.notes,
         source=edition.short_source(model.entry),
+        track=track_of(model),
     )
+
+
+def _mark_reminders(edition: Edition, model: SheetModel) -> Iterator[Reminder]:
+    if (rules := edition.campaign) is None:
+        return
+    for kind, marks in (("Skill", model.career.skills), ("Injury", model.career.injuries)):
+        for mark in marks:
+            rule = rules.skills.get(mark.key) or rules.injuries.get(mark.key)
+            name = f"{kind}: {mark_name(rules, mark)}"
+            yield (
+                replace(reminder_of(edition, rule), name=name)
+                if rule and not mark.healed
+                else Reminder(name, "", "")
+            )
 
 
 def grouped(sheet: Sheet) -> dict[str, list[list[SheetModel]]]:
@@ -166,11 +189,18 @@ def list_line(sheet: Sheet) -> str:
 def totals_line(sheet: Sheet) -> str:
     """ "662 of 700 ducats · 9 models", with any other currency that is in use."""
     main, *others = sheet.catalogue.edition.ruleset.currencies
-    budget = sheet.document.budget
+    budget, campaign = sheet.budget, sheet.document.campaign
     used = [main, *(currency for currency in others if sheet.cost[currency.key] or budget.get(currency.key))]
     parts = [
-        f"{sheet.cost[currency.key]} of {currency.amount(budget.get(currency.key, 0))}" for currency in used
+        currency.amount(sheet.cost[currency.key])
+        if campaign and currency.key not in budget
+        else f"{sheet.cost[currency.key]} of {currency.amount(budget.get(currency.key, 0))}"
+        for currency in used
     ]
+    if campaign:
+        return " · ".join(
+            [f"Game {campaign.game}", *parts, f"{force_size(sheet)} of {sheet.field_strength} models"]
+        )
     return " · ".join([*parts, f"{sheet.model_count} {'model' if sheet.model_count == 1 else 'models'}"])
 
 

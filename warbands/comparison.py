@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from armoury.names import joined
+from warbands.careers import mark_name, standing_of
 from warbands.rules import Problem, Sheet, SheetModel
 from warbands.rules.options import choice_text
 
@@ -61,22 +62,45 @@ def _changed(label: str, before: str, after: str) -> Iterator[str]:
 
 def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
     def facts(sheet: Sheet) -> dict[str, str]:
-        catalogue, document = sheet.catalogue, sheet.document
+        catalogue, document, standing = sheet.catalogue, sheet.document, standing_of(sheet)
         return {
             "Name": document.name,
             "List": catalogue.list.name,
             "Rules": catalogue.edition.name,
-            "Budget": catalogue.edition.price_text(document.budget),
+            "Budget": catalogue.edition.price_text(sheet.budget),
             "Options": ", ".join(sorted(choice_text(catalogue, choice) for choice in document.choices)),
+            "Patron": standing.patron if standing else "",
+            "Next game": str(standing.game) if standing else "",
+            "Strongbox": standing.purse if standing else "",
+            "Campaign Victory Points": str(standing.points) if standing else "",
         }
 
     for (label, before), after in zip(facts(old).items(), facts(new).values(), strict=True):
         yield from _changed(label, before, after)
+    yield from _gained_and_lost(_stores(old), _stores(new))
     if old.document.notes != new.document.notes:
         yield "Notes changed"
     orders = [[model.id for model in a.models if b.stack_of(model.id)] for a, b in ((old, new), (new, old))]
-    if orders[0] != orders[1]:
+    # A campaign moves a model out of its stack whenever it gains a past of its own.
+    if orders[0] != orders[1] and not new.document.campaign:
         yield "Models reordered"
+
+
+def _gained_and_lost(before: list[str], after: list[str]) -> Iterator[str]:
+    yield from (f"− {name}" for name in (Counter(before) - Counter(after)).elements())
+    yield from (f"+ {name}" for name in (Counter(after) - Counter(before)).elements())
+
+
+def _stores(sheet: Sheet) -> list[str]:
+    standing = standing_of(sheet)
+    discoveries = [f"Discovery: {name}" for name in standing.discoveries] if standing else []
+    return [*discoveries, *(f"Arsenal: {stored.offer.item.name}" for stored in sheet.arsenal)]
+
+
+def _marks(model: SheetModel) -> list[str]:
+    rules, career = model.loadout.catalogue.edition.campaign, model.career
+    states = ["Promoted"] * career.promoted + ["Benched"] * career.benched
+    return states + [mark_name(rules, mark) for mark in (*career.skills, *career.injuries) if rules]
 
 
 def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel) -> Iterator[str]:
@@ -84,6 +108,9 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
     yield from _changed("Name", before.model.name, after.model.name)
     yield from _changed("Fireteam", str(before.model.fireteam or ""), str(after.model.fireteam or ""))
     yield from _changed(after.entry.name, old_price(before.entry_cost), new_price(after.entry_cost))
+    yield from _changed("Experience", str(before.career.xp), str(after.career.xp))
+    yield from _changed("Battle Scars", str(before.career.scars), str(after.career.scars))
+    yield from _gained_and_lost(_marks(before), _marks(after))
     had, has = ({model.copy_id(p): p for p in model.pieces if not p.is_fixed} for model in (before, after))
     for copy_id, piece in (had | has).items():
         if copy_id not in has:

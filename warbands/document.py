@@ -1,8 +1,12 @@
 """The stored form of a warband: the player's choices by stable key, and nothing that can be derived."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from armoury.schema.base import Cost
+from armoury.schema.campaign import Outcome
 
 MAX_MODELS = 250
 MAX_KIT = 40
@@ -10,10 +14,26 @@ MAX_OPTIONS = 20
 MAX_NAME = 80
 MAX_NOTES = 2000
 MAX_BUDGET = 1_000_000
+MAX_ARSENAL = 250
+MAX_GAMES = 99
+MAX_XP = 99
+MAX_SCARS = 9
+MAX_MARKS = 30
+MAX_LEDGER = 10_000
 
 
 class Part(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Receipt(Part):
+    """How a copy came to a campaign warband."""
+
+    # What it counts as and sells for. A later discount or correction does not change it.
+    cost: Cost
+    # What would be refunded. It is cleared by the next game.
+    paid: Cost | None = None
+    found: bool = False
 
 
 class Copy(Part):
@@ -21,6 +41,33 @@ class Copy(Part):
 
     id: int
     offer: str
+    receipt: Receipt | None = None
+
+
+class Mark(Part):
+    """A skill or an injury."""
+
+    key: str
+    # What the rule has the player write down: a hand, an enemy, an ACTION.
+    note: str = ""
+    # An injury that has run its course. It stays on record, since none is suffered twice.
+    healed: bool = False
+
+
+class Career(Part):
+    benched: bool = False
+    promoted: bool = False
+    xp: int = 0
+    scars: int = 0
+    # The Advancement Rolls made so far.
+    advancements: int = 0
+    skills: tuple[Mark, ...] = ()
+    injuries: tuple[Mark, ...] = ()
+    # Hired under a maximum that has since come down.
+    kept_on: bool = False
+
+
+NO_CAREER = Career()
 
 
 class Model(Part):
@@ -32,6 +79,9 @@ class Model(Part):
     fireteam: int | None = None
     # Neighbours with the same stack are identical, and are shown and edited as one.
     stack: int | None = None
+    career: Career | None = None
+    # As on a Receipt: only a new recruit of a campaign has this.
+    paid: Cost | None = None
 
 
 class Choice(Part):
@@ -39,6 +89,119 @@ class Choice(Part):
 
     option: str
     value: str
+
+
+class LedgerLine(Part):
+    # The game that it follows: 0 before the first.
+    game: int
+    day: date | None = None
+    text: str
+    amounts: Cost = {}
+    points: int = 0
+    kind: Literal["purchase", "sale", "ransom", "adjustment"] | None = None
+    # The model or copy that a purchase was for, so that a refund can strike the line out.
+    subject: int | None = None
+    # What a league knows a ransom by.
+    reference: str | None = None
+
+
+class Discovery(Part):
+    location: str
+    find: str
+    # The game after which it was made.
+    game: int = 0
+
+
+class PlayedGame(Part):
+    """A game as the chronicle tells it. Its wording is kept, so that no later change rewrites the past."""
+
+    number: int
+    day: date | None = None
+    scenario: str = ""
+    opponents: tuple[str, ...] = ()
+    outcome: Outcome
+    points: int
+    deeds: tuple[str, ...] = ()
+    journal: tuple[str, ...] = ()
+    reinforced: bool = False
+    # What a league knows the game by.
+    reference: str | None = None
+
+
+class Fallen(Part):
+    """A model that has left the roster, with the kit that it took along."""
+
+    model: Model
+    game: int
+    cause: str
+    # It was killed in a way that its entry's rules can undo.
+    may_return: bool = False
+
+
+class Opponent(Part):
+    name: str
+    # What a league knows the warband by.
+    seat: str | None = None
+
+
+class Result(Part):
+    opponents: tuple[Opponent, ...]
+    scenario: str
+    outcome: Outcome
+    points: int
+    day: date
+    reference: str | None = None
+
+
+class DoneDeed(Part):
+    name: str
+    model: int | None = None
+
+
+class Events(Part):
+    """What happened on the table, by the ids of models and copies."""
+
+    out_of_action: tuple[int, ...] = ()
+    deeds: tuple[DoneDeed, ...] = ()
+    used_up: tuple[int, ...] = ()
+    struck_off: tuple[int, ...] = ()
+
+
+class Answer(Part):
+    question: str
+    values: tuple[str, ...]
+    by_app: bool = False
+
+
+class Unfinished(Part):
+    """A sequence of steps that is under way. Nothing else changes until it is confirmed."""
+
+    # A game has a result. Anything else that is rolled or chosen between games is an errand.
+    result: Result | None = None
+    events: Events | None = None
+    errand: str = ""
+    answers: tuple[Answer, ...] = ()
+
+
+class Campaign(Part):
+    patron: str = ""
+    # The next game to be played.
+    game: int = 1
+    ledger: tuple[LedgerLine, ...] = ()
+    games: tuple[PlayedGame, ...] = ()
+    discoveries: tuple[Discovery, ...] = ()
+    fallen: tuple[Fallen, ...] = ()
+    # For each rule that raises the Limit of one item, the offer that it went to.
+    raised_limits: tuple[Choice, ...] = ()
+    # Promotion Dice rolled in a row without a promotion.
+    failed_promotions: int = 0
+    # A latecomer's Experience Points that are not yet shared out.
+    spare_xp: int = 0
+    # A house rule's change to the Threshold Value and to Field Strength.
+    extra_threshold: int = 0
+    extra_strength: int = 0
+    open_step: Literal["quartermaster", "reinforcements"] | None = None
+    unfinished: Unfinished | None = None
 
 
 class Document(Part):
@@ -49,8 +212,11 @@ class Document(Part):
     list: str
     name: str = ""
     notes: str = ""
+    # In a campaign, the Threshold Value takes the place of the first currency, and one left out has no cap.
     budget: dict[str, Annotated[int, Field(ge=0)]]
     choices: tuple[Choice, ...] = ()
     models: tuple[Model, ...] = ()
+    arsenal: tuple[Copy, ...] = ()
+    campaign: Campaign | None = None
     # Ids are never reused, so a late tap on something that is gone cannot hit something else.
     next_id: int = 1

@@ -4,7 +4,7 @@ No edit is refused for breaking a rule of the game. An edit to one model of a st
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import count
 
 from armoury.catalogue import Offer
@@ -26,6 +26,11 @@ class Change:
     summary: str
     # A model that the edit made, for the builder to open.
     opens: int | None = None
+    _: KW_ONLY
+    # In a campaign: its purchases and losses are already in the ledger and the Arsenal.
+    is_settled: bool = False
+    # Lines for a league's log, by kind: "roll", "undo" or "adjustment".
+    log: tuple[tuple[str, str], ...] = ()
 
 
 def title_of(stack: Sequence[SheetModel]) -> str:
@@ -42,12 +47,12 @@ def recruit(sheet: Sheet, entry_key: str) -> Change:
 
 
 def remove(sheet: Sheet, model_id: int) -> Change:
-    stack = _stack(sheet, model_id)
+    stack = stack_with(sheet, model_id)
     return Change(_replacing(sheet.document, stack, []), f"Removed {title_of(stack)}")
 
 
 def duplicate(sheet: Sheet, model_id: int) -> Change:
-    stack, ids = _stack(sheet, model_id), count(sheet.document.next_id)
+    stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
     twin = _twin(stack[0].model, ids).model_copy(
         update={"name": "", "notes": "", "fireteam": None, "stack": None}
     )
@@ -56,7 +61,9 @@ def duplicate(sheet: Sheet, model_id: int) -> Change:
 
 
 def grow(sheet: Sheet, model_id: int) -> Change:
-    stack, ids = _stack(sheet, model_id), count(sheet.document.next_id)
+    stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
+    if stack[0].model.career:  # nobody else has its past
+        return duplicate(sheet, model_id)
     number = stack[0].model.stack or next(ids)
     members = [*(member.model for member in stack), _twin(stack[0].model, ids)]
     members = [member.model_copy(update={"stack": number}) for member in members]
@@ -64,12 +71,12 @@ def grow(sheet: Sheet, model_id: int) -> Change:
 
 
 def shrink(sheet: Sheet, model_id: int) -> Change:
-    stack = _stack(sheet, model_id)
+    stack = stack_with(sheet, model_id)
     return Change(_replacing(sheet.document, stack[-1:], []), f"Removed one {stack[0].name}")
 
 
 def split(sheet: Sheet, model_id: int) -> Change:
-    stack = _stack(sheet, model_id)
+    stack = stack_with(sheet, model_id)
     single = stack[-1].model.model_copy(update={"stack": None})
     return Change(
         _replacing(sheet.document, stack[-1:], [single]), f"Split one off {title_of(stack)}", single.id
@@ -78,7 +85,7 @@ def split(sheet: Sheet, model_id: int) -> Change:
 
 def reorder(sheet: Sheet, model_id: int, step: int) -> Change:
     """Swap a model with its neighbour under the same heading."""
-    stack, stacks = _stack(sheet, model_id), list(sheet.stacks)
+    stack, stacks = stack_with(sheet, model_id), list(sheet.stacks)
     places = [i for i, other in enumerate(stacks) if sheet.group_of(other[0]) is sheet.group_of(stack[0])]
     here = next(index for index, place in enumerate(places) if stacks[place] is stack)
     a, b = places[here], places[min(max(here + step, 0), len(places) - 1)]
@@ -88,7 +95,7 @@ def reorder(sheet: Sheet, model_id: int, step: int) -> Change:
 
 
 def rename(sheet: Sheet, model_id: int, name: str) -> Change:
-    stack = _stack(sheet, model_id)
+    stack = stack_with(sheet, model_id)
     summary = (
         f"Named {with_article(stack[0].entry.name)} {name}" if name else f"Took the name off {stack[0].name}"
     )
@@ -96,25 +103,25 @@ def rename(sheet: Sheet, model_id: int, name: str) -> Change:
 
 
 def annotate(sheet: Sheet, model_id: int, notes: str) -> Change:
-    stack = _stack(sheet, model_id)
+    stack = stack_with(sheet, model_id)
     return Change(_updating(sheet, stack, notes=notes), f"Changed the notes on {title_of(stack)}")
 
 
 def join_fireteam(sheet: Sheet, model_id: int, fireteam: int | None) -> Change:
-    stack = _stack(sheet, model_id)
+    stack = stack_with(sheet, model_id)
     summary = f"Put {title_of(stack)} in " + (f"Fireteam {fireteam}" if fireteam else "no Fireteam")
     return Change(_updating(sheet, stack, fireteam=fireteam), summary)
 
 
 def buy(sheet: Sheet, model_id: int, offer_key: str, *replaced_copies: int) -> Change:
     """Buy an item, in place of the given copies if there are any."""
-    stack = _stack(sheet, model_id)
+    stack = stack_with(sheet, model_id)
     if offer_key not in sheet.catalogue.offers:
         raise EditError("That item is not in this armoury.")
-    offer, places = sheet.catalogue.offers[offer_key], [_place(stack, copy) for copy in replaced_copies]
+    offer, places = sheet.catalogue.offers[offer_key], [place_of(stack, copy) for copy in replaced_copies]
     document = _rekitted(sheet.document, stack, places, offer_key)
     if offer.lender:
-        document = _choosing(sheet, document, offer)
+        document = choosing(sheet, document, offer)
     if not places:
         return Change(document, f"Bought {offer.item.name} for {title_of(stack)}")
     old = joined(stack[0].loadout.bought[place].name for place in places)
@@ -122,18 +129,18 @@ def buy(sheet: Sheet, model_id: int, offer_key: str, *replaced_copies: int) -> C
 
 
 def drop(sheet: Sheet, model_id: int, copy_id: int) -> Change:
-    stack = _stack(sheet, model_id)
-    place = _place(stack, copy_id)
+    stack = stack_with(sheet, model_id)
+    place = place_of(stack, copy_id)
     name = stack[0].loadout.bought[place].name
     return Change(_rekitted(sheet.document, stack, [place]), f"Removed {name} from {title_of(stack)}")
 
 
 def hand_over(sheet: Sheet, model_id: int, copy_ids: Sequence[int], target_id: int, *, keep: bool) -> Change:
     """Move copies to another model or, with `keep`, buy it the same."""
-    stack, target = _stack(sheet, model_id), _stack(sheet, target_id)
+    stack, target = stack_with(sheet, model_id), stack_with(sheet, target_id)
     if stack is target or not copy_ids:
         raise EditError("Choose some kit, and another model to take it.")
-    places = sorted({_place(stack, copy) for copy in copy_ids})
+    places = sorted({place_of(stack, copy) for copy in copy_ids})
     pieces = [stack[0].loadout.bought[place] for place in places]
     document = _rekitted(sheet.document, target, [], *(stack[0].model.kit[place].offer for place in places))
     if not keep:
@@ -167,13 +174,13 @@ def describe(sheet: Sheet, name: str, notes: str, budget: Cost) -> Change:
     return Change(document, summary[:1].upper() + summary[1:])
 
 
-def _stack(sheet: Sheet, model_id: int) -> list[SheetModel]:
+def stack_with(sheet: Sheet, model_id: int) -> list[SheetModel]:
     if stack := sheet.stack_of(model_id):
         return stack
     raise EditError("That model is no longer in the warband.")
 
 
-def _place(stack: list[SheetModel], copy_id: int) -> int:
+def place_of(stack: list[SheetModel], copy_id: int) -> int:
     for member in stack:
         for place, copy in enumerate(member.model.kit):
             if copy.id == copy_id:
@@ -183,7 +190,7 @@ def _place(stack: list[SheetModel], copy_id: int) -> int:
 
 def _twin(model: Model, ids: Iterator[int]) -> Model:
     fresh = {"id": next(ids), "kit": tuple(Copy(id=next(ids), offer=copy.offer) for copy in model.kit)}
-    return model.model_copy(update=fresh)
+    return model.model_copy(update={**fresh, "career": None, "paid": None})
 
 
 def _with_models(document: Document, models: list[Model], ids: Iterator[int] | None = None) -> Document:
@@ -218,9 +225,10 @@ def _rekitted(document: Document, stack: list[SheetModel], dropped: list[int], *
     return _replacing(document, stack, models, ids)
 
 
-def _choosing(sheet: Sheet, document: Document, offer: Offer) -> Document:
-    """Make a borrowed item the warband's choice from its armoury, unless a model carries the present one."""
-    carried = [sheet.catalogue.offer(copy.offer) for model in document.models for copy in model.kit]
+def choosing(sheet: Sheet, document: Document, offer: Offer) -> Document:
+    """Make a borrowed item the warband's choice from its armoury, unless it still has the present one."""
+    copies = [*document.arsenal, *(copy for model in document.models for copy in model.kit)]
+    carried = [sheet.catalogue.offer(copy.offer) for copy in copies]
     in_use = {other.item.key for other in carried if other.lender == offer.lender}
     for key, option in sheet.catalogue.options.items():
         present = {choice.value for choice in document.choices if choice.option == key}

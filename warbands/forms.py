@@ -25,14 +25,14 @@ class NotesField(forms.CharField):
 
 
 class WarbandForm(forms.Form):
-    """A warband's name and notes, and an amount for each currency of its edition."""
+    """A warband's name and notes, and an amount for each currency of the edition, if one is given."""
 
     name = NameField()
     notes = NotesField()
 
-    def __init__(self, edition: Edition, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, edition: Edition | None, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.currencies = [currency.key for currency in edition.ruleset.currencies]
+        self.currencies = [currency.key for currency in edition.ruleset.currencies] if edition else []
         for key in self.currencies:
             self.fields[key] = forms.IntegerField(
                 min_value=0, max_value=MAX_BUDGET, required=key == self.currencies[0]

@@ -8,9 +8,10 @@ from armoury.edition import Edition
 from armoury.names import fold
 from armoury.schema.base import Named
 from armoury.schema.lists import Entry
-from warbands.document import Choice, Copy
-from warbands.edits import Change
+from warbands.document import Choice
+from warbands.edits import Change, EditError
 from warbands.rules import Sheet, costs
+from warbands.rules.evaluate import catalogue_for
 from warbands.terms import settle_terms
 
 NamedT = TypeVar("NamedT", bound=Named)
@@ -46,6 +47,10 @@ def _entry_in(target: Catalogue, entry: Entry, is_other_edition: bool) -> Entry:
 def move(sheet: Sheet, target: Catalogue) -> Change:
     old, edition = sheet.catalogue, target.edition
 
+    if old.in_campaign and edition.campaign is None:
+        raise EditError(f"{edition.name} has no campaign rules, so a campaign warband cannot move to it.")
+    target = catalogue_for(target, sheet.document.model_copy(update={"list": target.list.key}))
+
     def item_key(offer_key: str) -> str:
         item = old.offer(item_key_of(offer_key)).item
         return (counterpart(item, edition.items_by_any_name) or item).key
@@ -53,11 +58,11 @@ def move(sheet: Sheet, target: Catalogue) -> Change:
     models = []
     pinned: dict[int, str] = {}
     for model in sheet.models:
-        kit = tuple(Copy(id=copy.id, offer=item_key(copy.offer)) for copy in model.model.kit)
+        kit = tuple(copy.model_copy(update={"offer": item_key(copy.offer)}) for copy in model.model.kit)
         pinned |= {
             copy.id: copy.offer
             for copy in model.model.kit
-            if copy.offer in target.offers and target.offers[copy.offer].lender
+            if (offer := target.offers.get(copy.offer)) and (offer.lender or offer.is_glory_item)
         }
         entry = _entry_in(target, model.entry, old.edition is not edition)
         models.append(model.model.model_copy(update={"entry": entry.key, "kit": kit}))
@@ -71,9 +76,10 @@ def move(sheet: Sheet, target: Catalogue) -> Change:
         "ruleset": edition.key,
         "layers": edition.layers,
         "list": target.list.key,
-        "budget": target.budget_for(size),
+        "budget": sheet.document.budget if sheet.document.campaign else target.budget_for(size),
         "choices": tuple(choices),
         "models": tuple(models),
     }
     document = settle_terms(target, sheet.document.model_copy(update=update), pinned)
-    return Change(document, f"Moved to {target.list.name}, {edition.name}")
+    summary = f"Moved to {target.list.name}, {edition.name}"
+    return Change(document, summary, is_settled=True, log=(("adjustment", summary),))

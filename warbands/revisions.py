@@ -1,14 +1,15 @@
 """The one door for writes: every state of a warband is saved here, as a new revision."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from django.db import IntegrityError, transaction
+from django.dispatch import Signal
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.library import stored_edition
 from armoury.shelf import NotInstalledError, Shelf
-from warbands.document import Document
+from warbands.document import MAX_ARSENAL, MAX_LEDGER, MAX_MODELS, Document
 from warbands.edits import Change, EditError
 from warbands.models import Access, Keeper, Revision, Warband
 from warbands.rules import Sheet, evaluate
@@ -27,9 +28,15 @@ class Origin:
     fingerprint: str = ""
 
 
+_AMENDED = "From the league: "
+
+# Sent inside the transaction that saves an edit of a campaign warband, with `warband`, `before` and `change`.
+campaign_changed = Signal()
+
+
 @dataclass(frozen=True)
 class Rewind(Change):
-    """An Undo or a Redo, which says for itself where the next one leads."""
+    """A change that says for itself where the next Undo and Redo lead."""
 
     undo_to: int | None = None
     redo_to: int | None = None
@@ -61,36 +68,65 @@ def create_warband(sheet: Sheet, summary: str, owner: Keeper | None) -> Warband:
 
 
 def save_edit(
-    warband: Warband, shelf: Shelf, edit: Callable[[Sheet], Change], origin: Origin
+    warband: Warband, shelf: Shelf, edit: Callable[[Sheet], Change], origin: Origin | None
 ) -> tuple[Sheet, Change | None]:
-    """Apply an edit to the latest revision. The change is None where there was nothing (more) to do."""
+    """Apply an edit to the latest revision. The change is None where there was nothing (more) to do.
+
+    Without an `origin`, the edit itself must tell whether it is stale or repeated.
+    """
     while True:
         head = warband.latest
         sheet = sheet_of(head, shelf)
-        if _is_repeat(warband, origin):
+        if origin and _is_repeat(warband, origin):
             return sheet, None
         change = edit(sheet)
         if change.document == sheet.document and not isinstance(change, Rewind):
             return sheet, None
+        _refuse_overflow(change.document)
         steps = (change.undo_to, change.redo_to) if isinstance(change, Rewind) else (head.number, None)
         revision = Revision(
             number=head.number + 1,
             summary=change.summary,
             undo_to=steps[0],
             redo_to=steps[1],
-            window=origin.window,
-            fingerprint=origin.fingerprint,
+            window=origin.window if origin else "",
+            fingerprint=origin.fingerprint if origin else "",
         )
+        before = sheet.document
         sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document, like=sheet)
         try:
             with transaction.atomic():
                 _append(warband, revision, sheet)
+                if before.campaign or change.document.campaign:
+                    campaign_changed.send(Warband, warband=warband, before=before, change=change)
         except IntegrityError:  # another request took this number first
             warband.refresh_from_db(fields=["head"])
             if warband.latest.number == head.number:
                 raise
         else:
-            return sheet, change
+            # Whoever heard of the change may have followed it with one of their own.
+            return sheet if warband.latest is revision else sheet_of(warband.latest, shelf), change
+
+
+def amend(warband: Warband, shelf: Shelf, edit: Callable[[Sheet], Change]) -> None:
+    """Save a change that is not the player's own. Undo and Redo lead where they did before."""
+
+    def unnoticed(sheet: Sheet) -> Change:
+        change, head = edit(sheet), warband.latest
+        if change.document == sheet.document:
+            return change
+        return Rewind(change.document, _AMENDED + change.summary, None, head.undo_to, head.redo_to)
+
+    save_edit(warband, shelf, unnoticed, None)
+
+
+def _refuse_overflow(document: Document) -> None:
+    if len(document.arsenal) > MAX_ARSENAL:
+        raise EditError(f"The Arsenal can hold {MAX_ARSENAL} items at most.")
+    if len(document.models) > MAX_MODELS:
+        raise EditError(f"A warband can hold {MAX_MODELS} models at most.")
+    if document.campaign and max(len(document.campaign.ledger), len(document.campaign.fallen)) > MAX_LEDGER:
+        raise EditError(f"The ledger can hold {MAX_LEDGER} lines at most.")
 
 
 def _is_repeat(warband: Warband, origin: Origin) -> bool:
@@ -118,27 +154,39 @@ def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
 def undo(warband: Warband, sheet: Sheet) -> Change:
     head = warband.latest
     target = _revision(warband, head.undo_to, "There is nothing to undo.")
-    return Rewind(
-        _revived(target, sheet), f"Undid: {_deed(warband, head)}", None, target.undo_to, head.number
-    )
+    return rewind(target, sheet, f"Undid: {_deed(warband, head)}", target.undo_to, head.number)
 
 
 def redo(warband: Warband, sheet: Sheet) -> Change:
     head = warband.latest
     target = _revision(warband, head.redo_to, "There is nothing to redo.")
-    return Rewind(
-        _revived(target, sheet), f"Redid: {_deed(warband, target)}", None, head.number, target.redo_to
-    )
+    return rewind(target, sheet, f"Redid: {_deed(warband, target)}", head.number, target.redo_to)
 
 
 def restore(warband: Warband, sheet: Sheet, number: int) -> Change:
     target = _revision(warband, number, "There is no such revision.")
-    return Change(_revived(target, sheet), f"Restored revision {number}")
+    summary = f"Restored revision {number}"
+    return Change(_revived(target, sheet), summary, log=(("undo", summary),))
+
+
+def rewind(target: Revision, sheet: Sheet, summary: str, undo_to: int | None, redo_to: int | None) -> Change:
+    return Rewind(_revived(target, sheet), summary, None, undo_to, redo_to, log=(("undo", summary),))
+
+
+def earlier_states(warband: Warband) -> Iterator[Revision]:
+    """The revisions that Undo after Undo would bring back, latest first."""
+    number = warband.latest.undo_to
+    while number:
+        yield (revision := warband.revisions.get(number=number))
+        number = revision.undo_to
 
 
 def _deed(warband: Warband, revision: Revision) -> str:
     """The edit that led to a revision's state, looking through Undo and Redo."""
-    while revision.summary.startswith("Undid: "):
+    while revision.summary.startswith(("Undid: ", _AMENDED)):
+        if revision.summary.startswith(_AMENDED):
+            revision = warband.revisions.get(number=revision.number - 1)
+            continue
         undone = warband.revisions.get(number=revision.redo_to or 0)
         revision = warband.revisions.get(number=undone.undo_to or 0)
     return revision.summary.removeprefix("Redid: ")

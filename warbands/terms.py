@@ -124,3 +124,13 @@ def _with(document: Document, offers: Mapping[int, str], options: Mapping[int, s
         for index, choice in enumerate(document.choices)
     )
     return document.model_copy(update={"models": models, "choices": choices})
+
+
+def storage_offer(catalogue: Catalogue, item_key: str) -> str:
+    """The offer of an item that no model carries: the armoury's own line, if there is one."""
+    offers = sorted(
+        catalogue.offers_by_item.get(item_key, ()),
+        key=lambda offer: (bool(offer.lender), offer.is_upgrade, offer.is_glory_item),
+    )
+    usable = (o for o in offers if not o.lender or any(lends(option, o) for option in catalogue.list.options))
+    return next((offer.key for offer in usable), item_key)

@@ -5,11 +5,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
 from armoury.names import did_you_mean
 from armoury.packs.merge import merge_array, merge_table
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
+from armoury.schema.campaign import Injury, Location, Patron, Scenario, Skill
 from armoury.schema.lists import FactionList, Item, Rule, Starter
 from armoury.schema.ruleset import Keyword, Ruleset, Ruling
 
@@ -29,10 +31,26 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
     def tables(schema: type[BaseModel], array: str) -> list[Any]:
         return [validate(schema, table, f"{array}[{title_of(table)}]") for table in shared[array]]
 
+    def by_key(schema: type[BaseModel], array: str) -> dict[str, Any]:
+        return {table.key: table for table in tables(schema, array)}
+
+    game: Ruleset = validate(Ruleset, ruleset, "ruleset", f"{packs[-1].header.key}/{HEADER_FILE}")
+    campaign = None
+    if game.campaign:
+        campaign = CampaignRules(
+            game.campaign,
+            tuple(tables(Rule, "campaign_rules")),
+            by_key(Patron, "patrons"),
+            by_key(Skill, "skills"),
+            by_key(Injury, "injuries"),
+            by_key(Location, "locations"),
+            by_key(Scenario, "scenarios"),
+        )
     return Edition(
         packs=tuple(pack.header for pack in packs),
         digests=tuple(pack.digest for pack in packs),
-        ruleset=validate(Ruleset, ruleset, "ruleset", f"{packs[-1].header.key}/{HEADER_FILE}"),
+        ruleset=game,
+        campaign=campaign,
         keywords=tuple(tables(Keyword, "keywords")),
         items={item.name: item for item in tables(Item, "items")},
         rules=tuple(tables(Rule, "rules")),
@@ -73,7 +91,8 @@ def _page(table: RawTable) -> int:
 
 def _common_part(faction: str, shared: dict[str, list[RawTable]]) -> RawTable:
     entries = [entry for entry in shared["entries"] if faction in entry.get("hired_by", [faction])]
-    return {"entries": entries} | {array: shared[array] for array in ("options", "armoury", "upgrades")}
+    others = ("options", "armoury", "upgrades", "glory_items")
+    return {"entries": entries} | {array: shared[array] for array in others}
 
 
 def _apply(parent: RawTable, history: list[RawTable]) -> RawTable:

@@ -10,7 +10,7 @@ from typing import Any
 from armoury.names import did_you_mean
 from armoury.packs.source import PackError, RawTable, title_of
 
-_MERGED_ARRAYS = {"rules", "options", "entries", "armoury", "upgrades", "abilities"}
+_MERGED_ARRAYS = {"rules", "options", "entries", "armoury", "upgrades", "glory_items", "abilities", "finds"}
 _BOOKKEEPING = {"name", "item", "section", "book", "page", "file", "unset"}
 # What makes an entry itself, and so is not copied by `based_on`.
 _OWN_FIELDS = {"key", "aliases", "min", "max", "hired_by", "note", "amended"}

@@ -10,8 +10,9 @@ from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource
 from armoury.schema.ruleset import PackHeader
 
 HEADER_FILE = "pack.toml"
-_NAMED_ARRAYS = {*PACK_ARRAYS, *LIST_ARRAYS, "abilities"}
+_NAMED_ARRAYS = {*PACK_ARRAYS, *LIST_ARRAYS, "abilities", "finds"}
 _CITED_ARRAYS = {*_NAMED_ARRAYS, "effects", "constraints", "hands"}
+_RULE_ARRAYS = {"rules", "abilities", "items", "campaign_rules", "skills", "injuries", "finds"}
 
 
 def pack_folders(root: Path) -> list[Path]:
@@ -59,10 +60,12 @@ def _table(document: RawTable, key: str, file: str) -> RawTable:
 def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str) -> None:
     document.setdefault("book", default_book)
     if ruleset := _table(document, "ruleset", file):
-        pack.ruleset = {"book": document["book"], **ruleset}
+        pack.ruleset |= {"book": document["book"], **ruleset}
         if isinstance(pack.ruleset.get("fireteams"), dict):
             pack.ruleset["fireteams"].setdefault("book", pack.ruleset["book"])
         _hand_down(pack.ruleset, file)
+    if figures := _table(document, "campaign", file):
+        pack.ruleset["campaign"] = {"book": document["book"], **figures}
     _hand_down(document, file)
     is_list = "faction" in document
     for array in PACK_ARRAYS if is_list else PACK_ARRAYS + LIST_ARRAYS:
@@ -92,7 +95,7 @@ def _hand_down(table: RawTable, file: str, rule: str = "") -> None:
                 child["file"] = file
             elif rule and array != "hands":
                 child["rule"] = rule
-            _hand_down(child, file, title_of(child) if array in ("rules", "abilities", "items") else "")
+            _hand_down(child, file, title_of(child) if array in _RULE_ARRAYS else "")
 
 
 def _holds_tables(value: Any) -> bool:

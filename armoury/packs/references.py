@@ -1,20 +1,26 @@
 """Checking that every name a pack uses is one that it defines. A misspelt selector would match nothing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
 from pydantic import BaseModel
 
-from armoury.edition import BORROWED, Edition, hands_trait, option_trait
+from armoury.campaign_rules import CampaignRules
+from armoury.edition import BORROWED, GLORY_ITEM, Edition, hands_trait, option_trait
 from armoury.names import did_you_mean, fold
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError
 from armoury.schema.base import EVERYTHING, Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
 from armoury.schema.lists import Entry, Item, Line, Starter, StarterModel
+from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Pick, Reward
 
-_KEYWORD_FIELDS = ("keywords", "gain", "lose", "implies", "stipulations", "keyword")
-_PRICE_FIELDS = ("cost", "price", "budget", "spent", "costs_over", "costs_at_least")
+_KEYWORD_FIELDS = ("keywords", "gain", "lose", "implies", "stipulations", "keyword", "elite", "leader")
+_PRICE_FIELDS = (
+    *("cost", "price", "budget", "spent", "costs_over", "costs_at_least", "worth", "exchange", "income"),
+    *("discount", "surcharge", "revival", "sells_for", "with_reinforcements", "glory_items_up_to", "renown"),
+)
+_ITEM_FIELDS = ("kit", "includes", "item", "items", "replaces", "among")
 
 # What kind of thing a name must be, the names of that kind, and the name in question.
 Reference = tuple[str, Collection[str], str]
@@ -24,8 +30,19 @@ def check_references(edition: Edition) -> None:
     vocabulary = _Vocabulary(edition)
     header_file = f"{edition.packs[0].key}/{HEADER_FILE}"
     vocabulary.check(edition.ruleset, header_file, "ruleset")
-    arrays = {"keywords": edition.keywords, "items": edition.items.values(), "rules": edition.rules}
-    for array, tables in (*arrays.items(), ("starters", edition.starters.values())):
+    arrays: dict[str, Iterable[Named]] = {
+        "keywords": edition.keywords,
+        "items": edition.items.values(),
+        "rules": edition.rules,
+        "starters": edition.starters.values(),
+    }
+    if campaign := edition.campaign:
+        arrays["campaign_rules"] = campaign.rules
+        for array in ("patrons", "skills", "injuries", "locations", "scenarios"):
+            arrays[array] = getattr(campaign, array).values()
+            _check_distinct(getattr(campaign, array).values(), array)
+        _check_trauma_table(campaign, header_file)
+    for array, tables in arrays.items():
         for table in tables:
             vocabulary.check(table, header_file, f"{array}[{table.name}]")
     _check_distinct(edition.items.values(), "items")
@@ -35,6 +52,12 @@ def check_references(edition: Edition) -> None:
     for faction_list in edition.lists.values():
         vocabulary.check(faction_list, faction_list.file, "")
         _check_distinct(faction_list.entries, "entries")
+
+
+def _check_trauma_table(campaign: CampaignRules, file: str) -> None:
+    for roll in (10 * tens + units for tens in range(1, 7) for units in range(1, 7)):
+        if campaign.trauma(roll) is None:
+            raise PackError(file, "injuries", f"none has the roll {roll}")
 
 
 def _check_distinct(tables: Collection[Named], array: str) -> None:
@@ -57,6 +80,7 @@ class _Vocabulary:
         self.expectations: dict[tuple[type, str], tuple[str, Collection[str]]] = {}
         ruleset, lists = edition.ruleset, edition.lists.values()
         entries = [entry for faction_list in lists for entry in faction_list.entries]
+        entries += edition.discovered_entries
         self.entries = {entry.name for entry in entries}
         self.factions = {faction_list.faction for faction_list in lists}
         self.keywords = {keyword.name for keyword in edition.keywords}
@@ -64,6 +88,8 @@ class _Vocabulary:
         self.characteristics = {characteristic.key for characteristic in ruleset.characteristics}
         self.traits = {
             BORROWED,
+            GLORY_ITEM,
+            *(faction_list.name for faction_list in lists),
             *self.entries,
             *self.keywords,
             *edition.items,
@@ -76,6 +102,24 @@ class _Vocabulary:
             self.traits.update(line.section for line in (*faction_list.armoury, *faction_list.upgrades))
             for option in faction_list.options:
                 self.traits.update(option_trait(option.name, choice) for choice in option.choices)
+        self.campaign_names = self._campaign_names(edition.campaign) if edition.campaign else {}
+
+    def _campaign_names(self, campaign: CampaignRules) -> dict[str, tuple[str, Collection[str]]]:
+        """The fields that name a table of the campaign. Skills and injuries are traits too."""
+        skills = {skill.name for skill in campaign.skills.values()}
+        self.traits.update(skills, (injury.name for injury in campaign.injuries.values()))
+        self.traits.update(line.section for find in campaign.every_find() for line in find.armoury)
+        tables = {skill.table for skill in campaign.skills.values()}
+        return {
+            "only_patrons": ("Patron", campaign.patrons_by_name.keys()),
+            "mark": ("skill", skills),
+            "skill_from": ("skill table", {*tables, OWN_PATRON, ANY_PATRON}),
+            "skill_tables": ("skill table", tables),
+            "tables": ("location table", {location.table for location in campaign.locations.values()}),
+            "discovers": ("location", {location.name for location in campaign.locations.values()}),
+            "scenarios": ("scenario", campaign.scenarios_by_name.keys()),
+            "final_scenario": ("scenario", campaign.scenarios_by_name.keys()),
+        }
 
     def check(self, table: BaseModel, file: str, path: str) -> None:
         file = getattr(table, "file", "") or file
@@ -115,12 +159,9 @@ class _Vocabulary:
             return "name", self.traits
         if isinstance(table, Entry | ChangeProfile) and field in ("profile", "set", "add", "at_least"):
             return "characteristic", self.characteristics
-        if isinstance(table, Entry | Item | Line | StarterModel) and field in (
-            "kit",
-            "includes",
-            "item",
-            "replaces",
-        ):
+        if isinstance(table, Reward) and field == "gain":
+            return "currency", self.currencies
+        if isinstance(table, Entry | Item | Line | StarterModel | Reward | Pick) and field in _ITEM_FIELDS:
             return "item", edition.items
         if field in _KEYWORD_FIELDS or (isinstance(table, HandPool) and field == "combo"):
             return "keyword", self.keywords
@@ -136,4 +177,9 @@ class _Vocabulary:
             "entry": ("entry", self.entries),
             "counts_as": ("entry", self.entries),
             "starts_with": ("entry", self.entries),
+            "recruit": ("entry", self.entries),
+            "returns_as": ("entry", self.entries),
+            "kin": ("faction", self.factions),
+            "below": ("characteristic", self.characteristics),
+            **self.campaign_names,
         }.get(field, ("", ()))

@@ -7,12 +7,12 @@ from operator import getitem
 from typing import Any
 
 from armoury import models
-from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackSource, RawTable, title_of
+from armoury.packs.source import CAMPAIGN_ARRAYS, LIST_ARRAYS, PACK_ARRAYS, PackSource, RawTable, title_of
 from armoury.schema.constraints import constraint_verb
 from armoury.schema.ruleset import PackHeader
 
 # The model that holds each array, and the values that mark the array's rows.
-_ROWS: dict[str, tuple[type[models.PackRow], dict[str, bool]]] = {
+_ROWS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
     "keywords": (models.Keyword, {}),
     "items": (models.Item, {}),
     "rulings": (models.Ruling, {}),
@@ -20,8 +20,8 @@ _ROWS: dict[str, tuple[type[models.PackRow], dict[str, bool]]] = {
     "rules": (models.Rule, {}),
     "options": (models.Option, {}),
     "entries": (models.Entry, {}),
-    "armoury": (models.Offer, {"is_upgrade": False}),
-    "upgrades": (models.Offer, {"is_upgrade": True}),
+    **{array: (models.Offer, {"kind": array}) for array in ("armoury", "upgrades", "glory_items")},
+    **{array: (models.CampaignTable, {"kind": array}) for array in CAMPAIGN_ARRAYS},
 }
 
 

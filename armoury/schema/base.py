@@ -95,3 +95,8 @@ class Selector(Table):
 
 
 EVERYTHING = Selector()
+
+
+class BaseEffect(Cited):
+    models: Selector = EVERYTHING
+    rule: str = ""

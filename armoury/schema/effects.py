@@ -4,13 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, StrictInt, Tag
 
-from armoury.schema.base import EVERYTHING, Cited, Count, Names, Price, Selector, Table
+from armoury.schema.base import EVERYTHING, BaseEffect, Cited, Count, Names, Price, Selector, Table
 from armoury.schema.constraints import Condition
-
-
-class BaseEffect(Cited):
-    models: Selector = EVERYTHING
-    rule: str = ""
+from armoury.schema.perks import Binds, BuysLate, Discount, Errand, Income, Perk, Revival, StrikesOff
 
 
 class ChangeProfile(BaseEffect):
@@ -41,11 +37,22 @@ class RaiseLimit(BaseEffect):
     limit_plus: StrictInt
     kit: Selector
     when: Condition | None = None
+    # Raises the Limit of one such item only, "while" the warband has the effect or "for good".
+    chosen: Literal["while", "for good"] | None = None
 
 
 class RaiseMax(BaseEffect):
     max_plus: StrictInt
     when: Condition | None = None
+    # Only entries whose characteristics are below these.
+    below: dict[str, Count] = {}
+
+
+class Waives(BaseEffect):
+    """Lets the model have `count` pieces of such kit that are meant only for others."""
+
+    waives: Selector
+    count: Count = 1
 
 
 class Borrows(BaseEffect):
@@ -84,6 +91,7 @@ class HandPool(Cited):
     one_handed: OneHanded | None = None
     only_with: Selector | None = None
     replaces: Names = ()
+    why: str = ""
 
 
 class ChangeHands(BaseEffect):
@@ -93,6 +101,9 @@ class ChangeHands(BaseEffect):
 
 
 _KINDS = {
+    **{key: key for key in ("income", "binds", "buys_late", "discount", "strikes_off", "revival", "errand")},
+    **dict.fromkeys(Perk.model_fields.keys() - BaseEffect.model_fields.keys(), "perk"),
+    "waives": "waives",
     "limit_plus": "limit",
     "max_plus": "max",
     "price": "price",
@@ -116,6 +127,15 @@ Effect = Annotated[
     | Annotated[RaiseMax, Tag("max")]
     | Annotated[Borrows, Tag("borrows")]
     | Annotated[Fireteams, Tag("fireteams")]
-    | Annotated[ChangeHands, Tag("hands")],
+    | Annotated[ChangeHands, Tag("hands")]
+    | Annotated[Waives, Tag("waives")]
+    | Annotated[Perk, Tag("perk")]
+    | Annotated[Income, Tag("income")]
+    | Annotated[Binds, Tag("binds")]
+    | Annotated[BuysLate, Tag("buys_late")]
+    | Annotated[Discount, Tag("discount")]
+    | Annotated[StrikesOff, Tag("strikes_off")]
+    | Annotated[Revival, Tag("revival")]
+    | Annotated[Errand, Tag("errand")],
     Discriminator(_effect_kind),
 ]

@@ -44,6 +44,10 @@ class Item(Named):
     effects: tuple[Effect, ...] = ()
     constraints: tuple[Constraint, ...] = ()
 
+    @property
+    def every_effect(self) -> tuple[Effect, ...]:
+        return (*self.effects, *(effect for rule in self.rules for effect in rule.effects))
+
 
 class Line(Amendable):
     """The terms on which a list sells an item or upgrade."""
@@ -123,6 +127,11 @@ class FactionList(Named):
     entries: tuple[Entry, ...] = ()
     armoury: tuple[Line, ...] = ()
     upgrades: tuple[Line, ...] = ()
+    glory_items: tuple[Line, ...] = ()
+    # The faction that the campaign tables take this one for, if they do not name it.
+    kin: str = ""
+    # Its only Patrons, whatever the Patrons themselves say.
+    only_patrons: Names = ()
 
     @property
     def is_variant(self) -> bool:

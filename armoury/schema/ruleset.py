@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from armoury.schema.base import Cited, Count, Named, Names, Price, Selector, Table
+from armoury.schema.campaign import CampaignFigures
 from armoury.schema.effects import HandPool
 
 
@@ -67,6 +68,7 @@ class Ruleset(Cited):
     fireteams: FireteamRules | None = None
     # Models that a list's special rules do not change, unless a rule names their entry.
     outside_list_rules: Selector = Selector(any=())
+    campaign: CampaignFigures | None = None
 
 
 class Keyword(Named):

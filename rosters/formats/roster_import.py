@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition, by_any_name
-from armoury.names import did_you_mean, fold, joined, slug
+from armoury.names import fold, slug
 from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
 from armoury.shelf import NotInstalledError, Shelf
+from rosters.formats.campaign_import import campaign_notes, finish_campaign, open_campaign
 from rosters.formats.decode import UnreadableError, decode_text, parse_json
-from rosters.formats.roster_schema import Fields, KitLine, ModelLine, RosterFile, parse_roster
-from warbands.document import MAX_KIT, MAX_MODELS, Choice, Copy, Document, Model
+from rosters.formats.line_import import LineReader, amounts_of, unknown, within
+from rosters.formats.roster_schema import Fields, RosterFile, parse_roster
+from warbands.document import MAX_MODELS, Choice, Document
 from warbands.terms import settle_terms
 
 
@@ -34,36 +35,6 @@ def read_warband(data: bytes, shelf: Shelf) -> Imported:
     catalogue = catalogue_of(edition, _list(edition, roster).key)
     if (total := sum(line.count for line in (*roster.models, *roster.unresolved.models))) > MAX_MODELS:
         raise UnreadableError(f"the warband has {total} models, over the limit of {MAX_MODELS}")
-
-    ids, models = count(1), []
-    lines: dict[int, int] = {}
-    pinned: dict[int, str] = {}
-    for index, line in enumerate([*roster.models, *roster.unresolved.models]):
-        try:
-            is_listed = index < len(roster.models)
-            entry = _entry(catalogue, line) if is_listed else slug(line.entry) or "unknown"
-            offers = _kit(catalogue, line)
-        except UnreadableError as error:
-            raise UnreadableError(f"model {index + 1}: {error}") from None
-        stack = next(ids) if line.count > 1 else None
-        for _ in range(line.count):
-            model_id, kit = next(ids), tuple(Copy(id=next(ids), offer=key) for key, _ in offers)
-            pinned |= {
-                copy.id: copy.offer for copy, (_, is_pinned) in zip(kit, offers, strict=True) if is_pinned
-            }
-            lines |= {model_id: index} if is_listed else {}
-            models.append(
-                Model(
-                    id=model_id,
-                    entry=entry,
-                    name=line.name,
-                    notes=line.notes,
-                    kit=kit,
-                    fireteam=line.fireteam,
-                    stack=stack,
-                )
-            )
-
     choices = [_choice(catalogue, text) for text in roster.options]
     choices += [Choice(option=option, value=value) for option, value in roster.unresolved.options]
     document = Document(
@@ -72,86 +43,50 @@ def read_warband(data: bytes, shelf: Shelf) -> Imported:
         list=catalogue.list.key,
         name=roster.name,
         notes=roster.notes,
-        budget=_budget(catalogue, roster.budget),
+        budget=_budget(catalogue, roster),
         choices=tuple(choices),
-        models=tuple(models),
-        next_id=next(ids),
     )
-    return Imported(catalogue, settle_terms(catalogue, document, pinned), lines, list(_unread_fields(roster)))
+    catalogue, document = open_campaign(catalogue, document, roster)
 
-
-def _unknown(kind: str, name: str, edition: Edition, known: list[str]) -> UnreadableError:
-    return UnreadableError(f"no {kind} named '{name}' in {edition.name}{did_you_mean(name, known)}")
+    reader, models = LineReader(catalogue, roster), []
+    lines: dict[int, int] = {}
+    for index, line in enumerate([*roster.models, *roster.unresolved.models]):
+        is_listed = index < len(roster.models)
+        with within(f"model {index + 1}"):
+            made = reader.models(line, is_listed=is_listed)
+        lines |= {model.id: index for model in made if is_listed}
+        models += made
+    with within("arsenal"):
+        arsenal = tuple(reader.stored(line) for line in roster.arsenal)
+    document = document.model_copy(update={"models": tuple(models), "arsenal": arsenal})
+    document = finish_campaign(catalogue, settle_terms(catalogue, document, reader.pinned), roster, reader)
+    document = document.model_copy(update={"next_id": reader.new_id()})
+    return Imported(
+        catalogue, document, lines, [*campaign_notes(catalogue, document, roster), *_unread_fields(roster)]
+    )
 
 
 def _list(edition: Edition, roster: RosterFile) -> FactionList:
     faction = (edition.lists_by_any_name | by_any_name(edition.factions.values())).get(fold(roster.faction))
     if faction is None:
-        raise _unknown("faction", roster.faction, edition, list(edition.factions))
+        raise unknown("faction", roster.faction, edition, list(edition.factions))
     if not roster.variant or fold(roster.variant) == fold(roster.faction):
         return faction
     variant = edition.lists_by_any_name.get(fold(roster.variant))
     if variant is None:
-        raise _unknown("variant", roster.variant, edition, [found.name for found in edition.lists.values()])
+        raise unknown("variant", roster.variant, edition, [found.name for found in edition.lists.values()])
     if variant.faction != faction.faction:
         raise UnreadableError(f"{variant.name} is a list of {variant.faction}, not of {faction.name}")
     return variant
 
 
-def _budget(catalogue: Catalogue, stated: Cost) -> Cost:
-    budget = dict(catalogue.budget)
-    for name, amount in stated.items():
-        if fold(name) not in budget:
-            raise UnreadableError(
-                f"budget: no currency named '{name}'; {catalogue.edition.name} has {joined(budget)}"
-            )
-        budget[fold(name)] = amount
-    return budget
-
-
-def _entry(catalogue: Catalogue, line: ModelLine) -> str:
-    entry = catalogue.entries_by_any_name.get(fold(line.entry))
-    if entry is None:
-        raise _unknown(
-            "entry", line.entry, catalogue.edition, [e.name for e in catalogue.edition.entries.values()]
-        )
-    return entry.key
-
-
-def _kit(catalogue: Catalogue, line: ModelLine) -> list[tuple[str, bool]]:
-    """Each copy's offer, and whether the file settles which offer of the item it is."""
-    offers = [_offer(catalogue, kit) for kit in line.kit] + [(key, False) for key in line.unresolved]
-    if len(offers) > MAX_KIT:
-        raise UnreadableError(f"'kit' has {len(offers)} items, over the limit of {MAX_KIT}")
-    return offers
-
-
-def _offer(catalogue: Catalogue, kit: KitLine) -> tuple[str, bool]:
-    edition = catalogue.edition
-    item = edition.items_by_any_name.get(fold(kit.name))
-    if item is None:
-        raise _unknown("item", kit.name, edition, list(edition.items))
-    offers = catalogue.offers_by_item.get(item.key, ())
-    if not kit.origin:
-        named = [offer for offer in offers if fold(kit.name) in map(fold, offer.line.aliases)]
-        return (named[0].key, True) if named else (item.key, False)
-
-    origin = fold(kit.origin)
-    armoury = edition.lists_by_any_name.get(origin)
-    is_home = origin == "armoury" or (armoury is not None and armoury.faction == catalogue.list.faction)
-    matching = [
-        offer for offer in offers if offer.origin and origin in (fold(offer.origin), fold(offer.origin) + "s")
-    ]
-    matching += [offer for offer in offers if armoury and offer.lender == armoury.faction]
-    matching += [offer for offer in offers if is_home and not offer.origin]
-    if matching:
-        return matching[0].key, True
-    if origin in ("upgrade", "upgrades") or is_home or not offers:
-        return item.key, False
-    if armoury:
-        return f"{item.key}@{slug(armoury.faction)}", True
-    origins = joined(dict.fromkeys(f"'{offer.origin or catalogue.list.faction}'" for offer in offers), "or")
-    raise UnreadableError(f"{item.name} is not sold by '{kit.origin}'; its \"from\" can be {origins}")
+def _budget(catalogue: Catalogue, roster: RosterFile) -> Cost:
+    with within("budget"):
+        stated = amounts_of(catalogue.edition, roster.budget)
+    if roster.campaign is None:
+        return catalogue.budget | stated
+    main = catalogue.edition.ruleset.currencies[0].key
+    return {currency: amount for currency, amount in stated.items() if currency != main}
 
 
 def _choice(catalogue: Catalogue, text: str) -> Choice:
@@ -162,19 +97,22 @@ def _choice(catalogue: Catalogue, text: str) -> Choice:
     options = [option for found in (catalogue.list, *edition.lists.values()) for option in found.options]
     option = by_any_name(options).get(fold(kind))
     if option is None:
-        raise _unknown("option", kind, edition, [option.name for option in options])
+        raise unknown("option", kind, edition, [option.name for option in options])
     if option.borrows:
         if item := edition.items_by_any_name.get(fold(value)):
             return Choice(option=option.key, value=item.key)
-        raise _unknown("item", value, edition, list(edition.items))
+        raise unknown("item", value, edition, list(edition.items))
     for choice in option.choices:
         if fold(choice) == fold(value):
             return Choice(option=option.key, value=slug(choice))
-    raise _unknown(option.name, value, edition, list(option.choices))
+    raise unknown(option.name, value, edition, list(option.choices))
 
 
 def _unread_fields(roster: RosterFile) -> Iterator[str]:
-    places: list[tuple[str, Fields]] = [("", roster)]
+    places: list[tuple[str, Fields]] = [
+        ("", roster),
+        *([("campaign: ", roster.campaign)] if roster.campaign else []),
+    ]
     for index, line in enumerate(roster.models, start=1):
         places += [(f"model {index}: ", fields) for fields in (line, *line.kit)]
     for place, fields in places:

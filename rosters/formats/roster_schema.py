@@ -1,5 +1,6 @@
 """The roster file: a warband described by the names printed in the books. docs/formats.md is its manual."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
@@ -7,11 +8,29 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from armoury.names import did_you_mean
 from rosters.formats.decode import UnreadableError
-from warbands.document import MAX_BUDGET, MAX_KIT, MAX_MODELS, MAX_NAME, MAX_NOTES, MAX_OPTIONS
+from warbands.document import (
+    MAX_ARSENAL,
+    MAX_BUDGET,
+    MAX_GAMES,
+    MAX_KIT,
+    MAX_LEDGER,
+    MAX_MARKS,
+    MAX_MODELS,
+    MAX_NAME,
+    MAX_NOTES,
+    MAX_OPTIONS,
+    MAX_SCARS,
+    MAX_XP,
+    LedgerLine,
+    PlayedGame,
+    Unfinished,
+)
 from warbands.text import clean_line, clean_notes
 
 FORMAT = "firestep/1"
-CAMPAIGN_FIELDS = ("campaign", "arsenal", "promoted", "xp", "scars", "skills", "injuries", "benched")
+_DEEPEST = 4
+_LONGEST_RECORD = 10_000
+_LARGEST_NUMBER = 999_999_999
 
 
 def _line(value: Any) -> Any:
@@ -28,11 +47,31 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
+def _bounded(value: Any, depth: int = 0) -> Any:
+    """A record that is stored as it comes, with its text tidied and every size checked."""
+    if depth > _DEEPEST or (isinstance(value, list | dict) and len(value) > MAX_NOTES):
+        raise ValueError("is too large")
+    if isinstance(value, dict):
+        return {_bounded(key): _bounded(part, depth + 1) for key, part in value.items() if part is not None}
+    if isinstance(value, list):
+        return [_bounded(part, depth + 1) for part in value]
+    if isinstance(value, str) and len(value) > _LONGEST_RECORD:
+        raise ValueError(f"has a text over the limit of {_LONGEST_RECORD} characters")
+    if isinstance(value, int | float) and not abs(value) <= _LARGEST_NUMBER:
+        raise ValueError(f"has a number over the limit of {_LARGEST_NUMBER}")
+    return _line(value)
+
+
 Name = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_line)]
 OwnName = Annotated[str, Field(max_length=MAX_NAME), BeforeValidator(_line)]
 Notes = Annotated[str, Field(max_length=MAX_NOTES), BeforeValidator(_notes)]
 Key = Annotated[str, Field(pattern=r"^[\w@-]{1,120}$")]
 Whole = BeforeValidator(_not_a_flag)
+Bounded = BeforeValidator(_bounded)
+Amounts = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_BUDGET), Whole]], Field(max_length=20)]
+Balance = Annotated[dict[Name, Annotated[int, Bounded, Whole]], Field(max_length=20)]
+GameNumber = Annotated[int, Field(ge=0, le=MAX_GAMES), Whole]
+Id = Annotated[int, Field(ge=1, le=_LARGEST_NUMBER // 2), Whole]
 
 
 class Fields(BaseModel):
@@ -45,11 +84,6 @@ class Fields(BaseModel):
         if not isinstance(fields, dict):
             return fields
         tidy = {clean_line(key).lower(): value for key, value in fields.items() if value is not None}
-        for key in [key for key in tidy if key in CAMPAIGN_FIELDS]:
-            if tidy.pop(key):
-                raise ValueError(
-                    f"'{key}' belongs to a campaign, and this version of Firestep has no campaigns"
-                )
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in list(tidy)[:50]:
             if key not in known and (hint := did_you_mean(key[:80], set(known) - set(tidy), cutoff=80)):
@@ -57,14 +91,35 @@ class Fields(BaseModel):
         return tidy
 
 
-class KitLine(Fields):
+class Line(Fields):
+    """Something that may be given by its bare name."""
+
     name: Name
-    origin: OwnName = Field(default="", alias="from")
 
     @model_validator(mode="before")
     @classmethod
     def _bare_name(cls, value: Any) -> Any:
         return {"name": value} if isinstance(value, str) else value
+
+
+class KitLine(Line):
+    origin: OwnName = Field(default="", alias="from")
+    cost: Amounts | None = None
+    paid: Amounts | None = None
+    found: bool = False
+    retired: bool = False
+    id: Id | None = None
+
+
+class MarkLine(Line):
+    note: OwnName = ""
+    healed: bool = False
+    retired: bool = False
+
+
+class DiscoveryLine(Line):
+    game: GameNumber = 0
+    retired: bool = False
 
 
 class ModelLine(Fields):
@@ -75,6 +130,46 @@ class ModelLine(Fields):
     notes: Notes = ""
     fireteam: Annotated[int, Field(ge=1, le=MAX_MODELS), Whole] | None = None
     unresolved: list[Key] = Field(default=[], max_length=MAX_KIT)
+    benched: bool = False
+    promoted: bool = False
+    xp: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0
+    scars: Annotated[int, Field(ge=0, le=MAX_SCARS), Whole] = 0
+    skills: list[MarkLine] = Field(default=[], max_length=MAX_MARKS)
+    injuries: list[MarkLine] = Field(default=[], max_length=MAX_MARKS)
+    advancements: Annotated[int, Field(ge=0, le=MAX_XP), Whole] | None = None
+    kept_on: bool = False
+    paid: Amounts | None = None
+    id: Id | None = None
+
+    @property
+    def has_career(self) -> bool:
+        return any(
+            [self.benched, self.promoted, self.xp, self.scars, self.skills, self.injuries, self.kept_on]
+        )
+
+
+class FallenLine(ModelLine):
+    game: GameNumber = 0
+    cause: Name = "Dead"
+    may_return: bool = False
+    retired: bool = False
+
+
+class CampaignFields(Fields):
+    game: Annotated[GameNumber, Field(ge=1)] = 1
+    patron: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
+    discoveries: list[DiscoveryLine] = Field(default=[], max_length=MAX_GAMES * 2)
+    strongbox: Balance | None = None
+    ledger: list[Annotated[LedgerLine, Bounded]] | None = Field(default=None, max_length=MAX_LEDGER)
+    games: list[Annotated[PlayedGame, Bounded]] = Field(default=[], max_length=MAX_GAMES * 2)
+    fallen: list[FallenLine] = Field(default=[], max_length=MAX_LEDGER)
+    raised_limits: list[tuple[Key, Key]] = Field(default=[], max_length=MAX_OPTIONS)
+    failed_promotions: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0
+    spare_xp: Annotated[int, Field(ge=0, le=MAX_XP * 10), Whole] = 0
+    extra_threshold: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] = 0
+    extra_strength: Annotated[int, Field(ge=-MAX_MODELS, le=MAX_MODELS), Whole] = 0
+    open_step: Literal["quartermaster", "reinforcements"] | None = None
+    unfinished: Annotated[Unfinished, Bounded] | None = None
 
 
 class Unresolved(Fields):
@@ -92,12 +187,12 @@ class RosterFile(Fields):
     variant: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
     name: OwnName = ""
     notes: Notes = ""
-    budget: Annotated[
-        dict[Name, Annotated[int, Field(ge=0, le=MAX_BUDGET), Whole]], Field(max_length=20)
-    ] = {}
+    budget: Amounts = {}
     options: list[Name] = Field(default=[], max_length=MAX_OPTIONS)
     models: list[ModelLine] = Field(max_length=MAX_MODELS)
     unresolved: Unresolved = Unresolved()
+    campaign: CampaignFields | None = None
+    arsenal: list[KitLine] = Field(default=[], max_length=MAX_ARSENAL)
 
 
 def parse_roster(fields: Any) -> RosterFile:
@@ -111,13 +206,15 @@ def parse_roster(fields: Any) -> RosterFile:
     cause = {
         "missing": "is missing",
         "model_type": "should be an object",
-        "literal_error": f"should be '{FORMAT}'; a later Firestep may have written this file",
+        "extra_forbidden": "is not a field that Firestep knows",
         "too_long": f"has {context.get('actual_length')} items; the limit is {context.get('max_length')}",
         "string_too_long": f"is over the limit of {context.get('max_length')} characters",
         "string_too_short": "is empty",
         "string_type": "should be text, in quotes",
         "less_than_equal": f"is over the limit of {context.get('le')}",
     }.get(error["type"], error["msg"].removeprefix("Value error, ").removeprefix("Input "))
+    if error["loc"] == ("format",):
+        cause = f"should be '{FORMAT}'; a later Firestep may have written this file"
     place = _place(error["loc"])
     joint = ": " if cause.startswith(("'", "unknown")) else " "
     raise UnreadableError(f"{place}{joint}{cause}" if place else cause)
@@ -128,7 +225,8 @@ def _place(steps: Sequence[int | str]) -> str:
     words: list[str] = []
     for step in steps:
         if isinstance(step, int):
-            words[-1] = f"{words[-1].strip(chr(39)).removesuffix('s')} {step + 1}"
+            singular = re.sub("ies$", "y", words[-1].strip("'")).removesuffix("s")
+            words[-1] = f"{singular} {step + 1}"
         else:
             words.append(f"'{clean_line(step)[:80]}'")
     return ": ".join(words)

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from rosters.printing.glossary import glossary_of, reminders_in
 from warbands.addresses import Link
 from warbands.blocks import Block, block_of, grouped, list_line, totals_line, verdict, warband_rules
+from warbands.careers import standing_of, stored_names
 from warbands.comparison import problem_lines
 from warbands.rules import Sheet
 
@@ -50,6 +51,8 @@ def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[
         "groups": [(heading, found) for heading, found in groups.items() if found],
         "blocks": blocks,
         "rules": warband_rules(sheet),
+        "standing": standing_of(sheet),
+        "stored": stored_names(sheet),
     }
 
 
@@ -81,7 +84,7 @@ def _card_step(block: Block) -> int:
     texts = [block.title * 2, ", ".join(block.keywords) * 2, *block.notes.splitlines()]
     texts += [rule.name + rule.text + rule.source for rule in rules]
     texts += [line.name + ", ".join(line.keywords) * 2 for line in block.kit]
-    lines = sum(1 + len(text) // _CARD_LINE for text in texts) + len(block.weapons)
+    lines = sum(1 + len(text) // _CARD_LINE for text in texts) + len(block.weapons) + 2 * bool(block.track)
     return sum(lines > step for step in _CARD_STEPS)
 
 
@@ -95,7 +98,7 @@ def _compact_step(blocks: list[Block]) -> int:
             ", ".join(named.name for named in block.gear) + ", ".join(rule.name for rule in block.abilities)
         )
         beside = 2 + len(block.title + block.subtitle) // 26 + len(", ".join(block.keywords)) // 26
-        return max(beside, sum(1 + len(text) // _COMPACT_LINE for text in texts))
+        return max(beside, sum(1 + len(text) // _COMPACT_LINE for text in texts) + bool(block.track))
 
     longest = sum(sorted(map(lines, blocks))[-10:])
     return sum(longest > step for step in _COMPACT_STEPS)

@@ -85,7 +85,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
         ({"models": [model("Yeoman", *["Pistol"] * 41)]}, "'kit' has 41 items; the limit is 40"),
         ({"models": [model("Yeoman", {"name": "Pistol", "from": "Mars"})]}, "Pistol is not sold by 'Mars'"),
         ({"name": "x" * 81}, "'name' is over the limit of 80 characters"),
-        ({"campaign": {"game": 3}}, "'campaign' belongs to a campaign"),
+        ({"campaign": {"game": 0}}, "'campaign': 'game' should be greater than or equal to 1"),
     ],
 )
 def test_an_error_names_its_cause(change, error):

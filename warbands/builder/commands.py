@@ -4,12 +4,16 @@ The picker's rows say `open` for the model, and name its kit by offer. They are 
 that is equipped alike, and are drawn once.
 """
 
+from dataclasses import replace
+
 from django.http import QueryDict
 
 from warbands import edits, revisions
 from warbands.edits import Change, EditError
 from warbands.forms import ModelFieldsForm, WarbandForm, first_error
 from warbands.models import Warband
+from warbands.quartermaster import edits as quartermaster
+from warbands.quartermaster.settling import settle
 from warbands.rules import Sheet
 from warbands.text import whole_number
 
@@ -24,6 +28,39 @@ _ON_ONE_MODEL = {
 
 
 def carry_out(warband: Warband, posted: QueryDict, sheet: Sheet) -> Change:
+    match posted.get("do", "").split():
+        case ["undo"]:
+            return revisions.undo(warband, sheet)
+        case ["redo"]:
+            return revisions.redo(warband, sheet)
+        case ["restore", number]:
+            return revisions.restore(warband, sheet, _number(number))
+    return _in_campaign(sheet, posted) or settle(sheet, _edit(sheet, posted))
+
+
+def _in_campaign(sheet: Sheet, posted: QueryDict) -> Change | None:
+    match posted.get("do", "").split():
+        case ["bench" | "field" as verb, model]:
+            return quartermaster.bench(sheet, _number(model), benched=verb == "bench")
+        case ["stock", offer]:
+            return quartermaster.stock(sheet, offer)
+        case ["issue", model, copy]:
+            return quartermaster.issue(sheet, _number(model), _number(copy))
+        case ["issue", copy]:
+            change = quartermaster.issue(sheet, _number(posted.get("target", "")), _number(copy))
+            return replace(change, opens=None)
+        case ["sell", copy]:
+            return quartermaster.sell_stored(sheet, _number(copy))
+        case ["sell", model, copy]:
+            return quartermaster.sell_carried(sheet, _number(model), _number(copy))
+        case ["revive", model]:
+            return quartermaster.revive(sheet, _number(model))
+        case ["close-step"]:
+            return quartermaster.close_step(sheet)
+    return None
+
+
+def _edit(sheet: Sheet, posted: QueryDict) -> Change:
     match posted.get("do", "").split():
         case ["recruit", entry]:
             return edits.recruit(sheet, entry)
@@ -43,12 +80,6 @@ def carry_out(warband: Warband, posted: QueryDict, sheet: Sheet) -> Change:
             return edits.choose(sheet, option, value)
         case ["describe"]:
             return _describe(sheet, posted)
-        case ["undo"]:
-            return revisions.undo(warband, sheet)
-        case ["redo"]:
-            return revisions.redo(warband, sheet)
-        case ["restore", number]:
-            return revisions.restore(warband, sheet, _number(number))
         case [verb, model]:
             return _with_fields(sheet, verb, _number(model), posted)
     raise EditError(_NOT_UNDERSTOOD)
@@ -75,10 +106,12 @@ def _copies(sheet: Sheet, model_id: int, offer_keys: list[str]) -> list[int]:
 
 
 def _describe(sheet: Sheet, posted: QueryDict) -> Change:
-    form = WarbandForm(sheet.catalogue.edition, posted)
+    in_campaign = sheet.document.campaign is not None
+    form = WarbandForm(None if in_campaign else sheet.catalogue.edition, posted)
     if not form.is_valid():
         raise EditError(first_error(form))
-    return edits.describe(sheet, form.cleaned_data["name"], form.cleaned_data["notes"], form.amounts)
+    budget = sheet.document.budget if in_campaign else form.amounts
+    return edits.describe(sheet, form.cleaned_data["name"], form.cleaned_data["notes"], budget)
 
 
 def _with_fields(sheet: Sheet, verb: str, model_id: int, posted: QueryDict) -> Change:
@@ -95,5 +128,7 @@ def _with_fields(sheet: Sheet, verb: str, model_id: int, posted: QueryDict) -> C
             return edits.join_fireteam(sheet, model_id, fields["fireteam"])
         case "move-kit" | "copy-kit":
             copies = [_number(copy) for copy in posted.getlist("copy")]
+            if verb == "move-kit":
+                quartermaster.refuse_bound_kit(sheet, model_id, copies)
             return edits.hand_over(sheet, model_id, copies, fields["target"] or 0, keep=verb == "copy-kit")
     raise EditError(_NOT_UNDERSTOOD)

@@ -7,18 +7,21 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from warbands.blocks import block_of, reminder_of
-from warbands.builder import picker
+from warbands.builder import picker, stores
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
+from warbands.document import Copy
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
 from warbands.rules.hands import count_hands
+from warbands.rules.loadout import Piece
 from warbands.rules.options import values_of
 from warbands.text import whole_number
 
 DETAILS_TAB = "Details"
 AFFORDABLE_TAB = "Affordable"
 _VIEWS = ("recruit", "settings", "problems", "spend")
+_CAMPAIGN_VIEWS = ("force", "arsenal")
 # "Spend the rest" tries the whole armoury on each model, so it looks at this many and links to the others.
 _SPEND_MODELS = 16
 _SPEND_ROWS = 6
@@ -55,22 +58,25 @@ class Panel:
         model, view = whole_number(query.get("model", "")), query.get("view", "")
         if model is not None:
             return cls("model", model, query.get("tab", "")[:80], query.get("q", "").strip()[:80])
+        if view in _CAMPAIGN_VIEWS:
+            return cls(view, tab=query.get("tab", "")[:80])
         return cls(view if view in _VIEWS else "")
 
     def settled(self, sheet: Sheet) -> "Panel":
         """Closed if its model is gone, and on a tab that the model has."""
         if self.model is None:
-            return self
+            return Panel() if self.view in _CAMPAIGN_VIEWS and not sheet.document.campaign else self
         if not (stack := sheet.stack_of(self.model)):
             return Panel()
         tab = self.tab
-        if tab not in (*picker.tabs_of(stack[0].loadout), DETAILS_TAB, AFFORDABLE_TAB):
+        if tab not in (*_tab_names(sheet, stack[0]), DETAILS_TAB, AFFORDABLE_TAB):
             tab = picker.first_useful_tab(stack[0].loadout) or DETAILS_TAB
         return replace(self, model=stack[0].id, tab=tab)
 
     @property
     def query(self) -> str:
-        fields = {"model": self.model, "tab": self.tab, "q": self.q} if self.model else {"view": self.view}
+        subject = {"model": self.model} if self.model else {"view": self.view}
+        fields = {**subject, "tab": self.tab, "q": self.q}
         return urlencode({name: value for name, value in fields.items() if value})
 
     @property
@@ -80,8 +86,20 @@ class Panel:
     def context(self, sheet: Sheet) -> dict[str, Any]:
         if self.model:
             return _model_panel(sheet, sheet.stack_of(self.model), self)
-        others = {"settings": _settings_panel, "problems": _problems_panel, "spend": _spend_panel}
+        if self.view == "arsenal":
+            return stores.arsenal_panel(sheet, self.tab)
+        others = {
+            "settings": _settings_panel,
+            "problems": _problems_panel,
+            "spend": _spend_panel,
+            "force": stores.force_panel,
+        }
         return others[self.view](sheet) if self.view in others else {"recruits": recruit_rows(sheet)}
+
+
+def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
+    has_stores = sheet.arsenal and sheet.document.campaign
+    return (*picker.tabs_of(model.loadout), *([stores.ARSENAL_TAB] if has_stores else []))
 
 
 def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[str, Any]:
@@ -97,7 +115,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
         "kit_price": price(costs.difference(model.cost, model.entry_cost)),
         "model_price": price(model.cost),
         "gauges": [HandGauge(pool.name, used, pool.size) for pool, used, *_ in count_hands(model.loadout)],
-        "tab_bar": TabBar(str(model.id), tuple(tabs), "" if panel.q else panel.tab),
+        "tab_bar": TabBar(str(model.id), _tab_names(sheet, model), "" if panel.q else panel.tab),
     }
     if panel.q:
         return context | {"rows": picker.rows_for(sheet, model, picker.search(model, panel.q))}
@@ -105,6 +123,8 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
         return context | _details(sheet, stack)
     if panel.tab == AFFORDABLE_TAB:
         return context | {"rows": picker.affordable_rows(sheet, model)}
+    if panel.tab == stores.ARSENAL_TAB:
+        return context | {"store_rows": stores.issue_rows(sheet, model)}
     if tabs[panel.tab][0].category.is_upgrade:
         context["allowance"] = model.entry.battlekit
     return context | {"rows": picker.rows_for(sheet, model, tabs[panel.tab])}
@@ -114,12 +134,15 @@ def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
     model, edition = stack[0], sheet.catalogue.edition
     teams = sorted({*range(1, fireteams.allowance(sheet) + 1), *fireteams.teams_of(sheet)})
     members = fireteams.teams_of(sheet)
+
+    def sale(copy: Copy, piece: Piece) -> str:
+        return stores.sale_label(sheet, copy, piece, model) if sheet.document.campaign else ""
+
     return {
         "details": block_of(edition, stack),
         "bought": [
-            (model.copy_id(piece), piece, edition.price_text(piece.cost))
-            for piece in model.pieces
-            if not piece.is_fixed
+            (copy.id, piece, edition.price_text(piece.cost), sale(copy, piece))
+            for copy, piece in model.copies
         ],
         "entry_price_text": edition.price_text(model.entry_cost),
         "building_rules": [reminder_of(edition, rule) for rule in model.loadout.abilities if rule.building],

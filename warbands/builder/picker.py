@@ -45,6 +45,10 @@ class Row:
     dearness: int
 
 
+def tab_of(offer: Offer) -> str:
+    return "Glory" if offer.is_glory_item else offer.lender or offer.category.tab
+
+
 @lru_cache(maxsize=1024)
 def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     """The offers on show to a model, under their categories and then under each lending faction."""
@@ -52,7 +56,7 @@ def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     tabs: dict[str, list[Offer]] = {category.tab: [] for category in catalogue.edition.ruleset.categories}
     for offer in catalogue.offers.values():
         if is_on_show(offer, loadout):
-            tabs.setdefault(offer.lender or offer.category.tab, []).append(offer)
+            tabs.setdefault(tab_of(offer), []).append(offer)
     return {name: offers for name, offers in tabs.items() if offers}
 
 
@@ -120,13 +124,14 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
     remarks = [
         f"{edition.short_price(piece.cost)} each" if len(sheet.stack_of(model.id)) > 1 and not owned else "",
         f"{sheet.taken(offer)} of {limit} taken" if limit else "",
+        f"{len(stored)} in the Arsenal" if sheet.arsenal and (stored := sheet.stored_ids(offer)) else "",
     ]
     return Row(
         key=offer.key,
         item=piece.name,
         url=address_of("item", edition, offer.item.key),
         name=f"{len(owned)} × {piece.name}" if len(owned) > 1 else piece.name,
-        profile=_profile(piece),
+        profile=item_profile(piece),
         price=edition.short_price(owned[-1].cost) if owned else signed_price(edition, trial.price),
         remarks=" · ".join(filter(None, remarks)),
         barred=reasons(sheet, trial.breaks) if may_add else "",
@@ -159,7 +164,7 @@ def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
 
 
 @lru_cache(maxsize=4096)
-def _profile(piece: Piece) -> str:
+def item_profile(piece: Piece) -> str:
     offer, item = piece.offer, piece.offer.item
     first_rule = item.rules[0].text if item.rules and not piece.range else ""
     parts = [

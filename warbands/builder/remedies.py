@@ -8,7 +8,9 @@ from warbands import edits
 from warbands.builder.picker import all_offers
 from warbands.builder.trials import try_out
 from warbands.edits import Change, EditError
+from warbands.quartermaster.edits import bench
 from warbands.rules import Problem, Sheet, SheetModel
+from warbands.rules.campaign_checks import FORCE_PROBLEMS
 from warbands.rules.options import values_of
 
 # With more ways to mend a problem than this, the picker or Options is the better place to choose.
@@ -30,7 +32,8 @@ class Notice:
     source: str
     remedies: tuple[Remedy, ...]
     is_advice: bool
-    is_for_options: bool
+    # The panel where the player mends it, where one tap cannot.
+    view: str
 
 
 def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None) -> Notice:
@@ -42,8 +45,17 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
         remedies = ()
     if len(remedies) > _MOST_REMEDIES:
         remedies = remedies[:_CHEAPEST_PURCHASES] if problem.code == "requires" else ()
-    is_for_options = problem.code == "option" and not remedies
-    return Notice(problem.message, source, remedies, problem.advice, is_for_options)
+    return Notice(
+        problem.message, source, remedies, problem.advice, "" if remedies else _view_for(sheet, problem)
+    )
+
+
+def _view_for(sheet: Sheet, problem: Problem) -> str:
+    if problem.code in FORCE_PROBLEMS:
+        return "force"
+    if any(stored.copy.id in problem.culprits for stored in sheet.arsenal):
+        return "arsenal"
+    return "settings" if problem.code == "option" else ""
 
 
 def notices_of(sheet: Sheet, problems: list[Problem], stack: list[SheetModel]) -> tuple[Notice, ...]:
@@ -71,8 +83,10 @@ def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) ->
 
 
 def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) -> Iterator[Candidate]:
-    if problem.advice or problem.code == "over-budget":
+    if problem.advice or problem.code in ("over-budget", *FORCE_PROBLEMS):
         return
+    if problem.code == "must-rest" and problem.model:
+        yield "Bench it", f"bench {problem.model}", bench(sheet, problem.model, benched=True)
     catalogue, bearer = sheet.catalogue, sheet.stack_of(problem.model or 0)
     if problem.code == "option" and problem.unfinished:
         for value, name in values_of(catalogue, catalogue.options[problem.subject]).items():

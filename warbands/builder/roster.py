@@ -8,6 +8,7 @@ from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
 from warbands.blocks import grouped, short_value, subtitle_of
 from warbands.builder.remedies import Notice, notice, notices_of
+from warbands.careers import Track, mark_name, track_of
 from warbands.edits import title_of
 from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout
@@ -16,7 +17,7 @@ from warbands.rules.loadout import Loadout
 class Chip(NamedTuple):
     name: str
     price: str
-    # "fixed", "wrong" or nothing
+    # "fixed", "wrong", "skill", "injury" or nothing
     state: str
 
 
@@ -31,6 +32,8 @@ class Card:
     notices: tuple[Notice, ...]
     notes: str
     is_open: bool
+    track: Track | None
+    is_benched: bool
 
     @property
     def is_wrong(self) -> bool:
@@ -65,7 +68,7 @@ def _problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
 def sections_of(sheet: Sheet, open_model: int | None) -> list[Section]:
     edition = sheet.catalogue.edition
     main = edition.ruleset.currencies[0].key
-    whole = max(sheet.cost[main], sheet.document.budget.get(main, 0), 1)
+    whole = max(sheet.cost[main], sheet.budget.get(main, 0), 1)
     sections, start = [], 0.0
     for group, stacks in zip(edition.ruleset.groups, grouped(sheet).values(), strict=True):
         if not stacks:
@@ -73,7 +76,7 @@ def sections_of(sheet: Sheet, open_model: int | None) -> list[Section]:
         models = [member for stack in stacks for member in stack]
         cost, most = costs.total(model.cost for model in models), _most_in(sheet, group)
         count = f"{len(models)} of {most}" if most else str(len(models))
-        share = 100 * cost.get(main, 0) / whole
+        share = 100 * sum(model.cost.get(main, 0) for model in models if not model.career.benched) / whole
         cards = [_card(sheet, stack, open_model) for stack in stacks]
         heading = f"{group.name} · {count} · {edition.price_text(cost)}"
         sections.append(Section(group.name, heading, cards, f"{start:.1f}", f"{share:.1f}"))
@@ -83,7 +86,12 @@ def sections_of(sheet: Sheet, open_model: int | None) -> list[Section]:
 
 def _most_in(sheet: Sheet, group: Group) -> int | None:
     return next(
-        (c.max for c in sheet.catalogue.counts if type(c) is CountModels and c.count == group.models), None
+        (
+            c.max
+            for c in sheet.catalogue.counts
+            if type(c) is CountModels and str(c.count) == str(group.models)
+        ),
+        None,
     )
 
 
@@ -97,6 +105,9 @@ def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card
         else Chip(piece.name, price(piece.cost), "wrong" if model.copy_id(piece) in blamed else "")
         for piece in model.pieces
     )
+    if model.model.career and (rules := sheet.catalogue.edition.campaign):
+        for state, marks in (("skill", model.career.skills), ("injury", model.career.injuries)):
+            chips += tuple(Chip(mark_name(rules, mark), "", state) for mark in marks if not mark.healed)
     remarks = [
         subtitle_of(sheet.catalogue.edition, stack),
         f"Fireteam {model.model.fireteam}" if model.model.fireteam else "",
@@ -111,23 +122,28 @@ def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card
         notices=notices_of(sheet, problems, stack),
         notes=model.model.notes,
         is_open=any(member.id == open_model for member in stack),
+        track=track_of(model),
+        is_benched=model.career.benched,
     )
 
 
 def warband_notices(sheet: Sheet) -> list[Notice]:
     """The problems that no card shows."""
-    return [notice(sheet, p) for p in (*sheet.problems, *sheet.notes) if p.model is None and not p.culprits]
+    stored = {each.copy.id for each in sheet.arsenal}
+    found = [p for p in (*sheet.problems, *sheet.notes) if p.model is None and stored.issuperset(p.culprits)]
+    return [notice(sheet, problem) for problem in found]
 
 
 def balances(sheet: Sheet) -> list[dict[str, str | bool]]:
-    left = sheet.left
+    left, budget = sheet.left, sheet.budget
     return [
         {
             "currency": currency.key,
             "spent": str(sheet.cost[currency.key]),
-            "budget": str(sheet.document.budget.get(currency.key, 0)),
+            "budget": str(budget.get(currency.key, 0)),
             "left": str(abs(left[currency.key])),
             "is_over": left[currency.key] < 0,
+            "is_full": sheet.cost[currency.key] > budget.get(currency.key, 0),
         }
         for currency in sheet.catalogue.edition.ruleset.currencies
     ]

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from armoury.schema.base import Cost
 from warbands.edits import Change
+from warbands.quartermaster.settling import settle
 from warbands.rules import Problem, Sheet, costs, evaluate
+from warbands.rules.campaign_checks import FORCE_PROBLEMS
 
 
 @dataclass(frozen=True)
@@ -16,10 +18,13 @@ class Trial:
 
 
 def try_out(sheet: Sheet, change: Change) -> Trial:
-    after = evaluate(sheet.catalogue, change.document, like=sheet)
+    after = evaluate(sheet.catalogue, settle(sheet, change).document, like=sheet)
     present = sheet.excesses
     breaks = [problem for problem in after.problems if problem.excess > present.get(problem.identity, 0)]
-    return Trial(after, costs.difference(after.cost, sheet.cost), breaks)
+    if not sheet.document.campaign:
+        return Trial(after, costs.difference(after.cost, sheet.cost), breaks)
+    breaks = [problem for problem in breaks if problem.code not in FORCE_PROBLEMS]
+    return Trial(after, costs.difference(sheet.purse, after.purse), breaks)
 
 
 def reasons(sheet: Sheet, problems: list[Problem]) -> str:

@@ -20,7 +20,7 @@ def plus(value: str, amount: int, *, signed: bool = False, lowest: int | None = 
     return _NUMBER.sub(shifted, value, count=1)
 
 
-def _size(value: str) -> int:
+def size_of(value: str) -> int:
     return max((int(number) for number in _NUMBER.findall(value)), default=0)
 
 
@@ -44,5 +44,5 @@ def final_profile(
         if amount := amount - sum(effect.add.get(key, 0) for effect in included):
             value = plus(value, amount, signed=column.signed, lowest=column.lowest)
         floors = [effect.at_least[key] for effect in effects if key in effect.at_least]
-        profile[key] = max([value, *floors], key=_size) if floors else value
+        profile[key] = max([value, *floors], key=size_of) if floors else value
     return profile

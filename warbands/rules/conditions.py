@@ -12,7 +12,7 @@ def holds(condition: Condition, sheet: Sheet, bearer: SheetModel | None = None) 
         return False
     if condition.spent is None:
         return True
-    if not costs.reaches(sheet.cost, condition.spent):
+    if not costs.reaches(sheet.worth, condition.spent):
         return False
     left_out = [bearer] if bearer and condition.besides_bearer else []
     if condition.besides:
@@ -23,7 +23,7 @@ def holds(condition: Condition, sheet: Sheet, bearer: SheetModel | None = None) 
         ]
         currency = next(iter(condition.spent))
         left_out += sorted(matching, key=lambda model: model.cost.get(currency, 0))[:1]
-    spent = costs.difference(sheet.cost, costs.total({model.id: model.cost for model in left_out}.values()))
+    spent = costs.difference(sheet.worth, costs.total({model.id: model.cost for model in left_out}.values()))
     return costs.reaches(spent, condition.spent)
 
 

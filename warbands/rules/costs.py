@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from armoury.schema.base import Cost
 from armoury.schema.effects import ChangePrice
+from armoury.schema.perks import Discount
 
 
 def total(costs: Iterable[Cost]) -> Cost:
@@ -25,3 +26,19 @@ def reaches(cost: Cost, threshold: Cost) -> bool:
 
 def repriced(cost: Cost, effect: ChangePrice) -> Cost:
     return {key: math.ceil(amount * effect.price_times) for key, amount in (effect.price or cost).items()}
+
+
+def discounted(cost: Cost, effect: Discount) -> Cost:
+    return {
+        key: min(amount, max(effect.down_to, amount - effect.discount.get(key, 0)))
+        for key, amount in cost.items()
+    }
+
+
+def negated(cost: Cost) -> Cost:
+    return {currency: -amount for currency, amount in cost.items()}
+
+
+def halved(cost: Cost) -> Cost:
+    """Rounded up."""
+    return {currency: (amount + 1) // 2 for currency, amount in cost.items()}

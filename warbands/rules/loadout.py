@@ -7,14 +7,13 @@ work out only the model that they change.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from armoury.catalogue import Catalogue, Offer, Standing
 from armoury.edition import Edition, hands_trait
-from armoury.schema.base import Cost
+from armoury.schema.base import BaseEffect, Cost
 from armoury.schema.constraints import Constraint, CountKit, CountModels, PriceFloor
 from armoury.schema.effects import (
-    BaseEffect,
     ChangeHands,
     ChangeKit,
     ChangePrice,
@@ -25,10 +24,27 @@ from armoury.schema.effects import (
     RaiseMax,
 )
 from armoury.schema.lists import Entry, Item, Rule
+from warbands.document import Career
 from warbands.rules import costs
 from warbands.rules.characteristics import final_profile, plus
 
 EffectT = TypeVar("EffectT", bound=BaseEffect)
+
+
+class Marks(NamedTuple):
+    """The part of a career that changes a loadout. Skills and injuries are keys."""
+
+    promoted: bool = False
+    skills: tuple[str, ...] = ()
+    injuries: tuple[str, ...] = ()
+
+
+UNMARKED = Marks()
+
+
+def marks_of(career: Career) -> Marks:
+    injuries = tuple(dict.fromkeys(mark.key for mark in career.injuries if not mark.healed))
+    return Marks(career.promoted, tuple(mark.key for mark in career.skills), injuries)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +57,7 @@ class Piece:
     keywords: tuple[str, ...]
     range: str
     cost: Cost
-    repriced_by: ChangePrice | None = None
+    repriced_by: BaseEffect | None = None
 
     @cached_property
     def name(self) -> str:
@@ -69,12 +85,13 @@ class Loadout:
     standing: Standing
     choices: frozenset[str]
     in_fireteam: bool
+    marks: Marks
     pieces: tuple[Piece, ...]
     keywords: tuple[str, ...]
     traits: frozenset[str]
     # The entry's abilities, then the list's rules that single this model out.
     abilities: tuple[Rule, ...]
-    # What the entry and its kit bring, apart from the effects of the list's rules.
+    # What the entry, its kit and its marks bring, apart from the effects of the list's rules.
     own_effects: tuple[Effect, ...]
     effects: tuple[Effect, ...]
 
@@ -87,10 +104,18 @@ class Loadout:
         return tuple(piece for piece in self.bought if piece.offer.line.limit or piece.offer.lender)
 
     def with_kit(self, offer_keys: tuple[str, ...]) -> "Loadout":
-        return loadout_of(self.catalogue, self.entry.key, offer_keys, self.choices, self.in_fireteam)
+        return loadout_of(
+            self.catalogue, self.entry.key, offer_keys, self.choices, self.in_fireteam, self.marks
+        )
 
     def effects_of(self, kind: type[EffectT]) -> list[EffectT]:
-        return _applying(self.effects, kind, self.traits)
+        if kind not in self._effects_by_kind:
+            self._effects_by_kind[kind] = _applying(self.effects, kind, self.traits)
+        return self._effects_by_kind[kind]
+
+    @cached_property
+    def _effects_by_kind(self) -> dict[type, list[Any]]:
+        return {}
 
     @cached_property
     def entry_cost(self) -> Cost:
@@ -131,6 +156,7 @@ class Loadout:
         holders: list[Entry | Rule] = [
             self.entry,
             *(rule for rule in self.entry.abilities if _concerns(rule, self.traits)),
+            *_rules_of(self.catalogue.edition, self.marks),
         ]
         found: list[tuple[Constraint, Piece | None]] = [
             (constraint, None) for holder in holders for constraint in holder.constraints
@@ -172,14 +198,20 @@ def loadout_of(
     offer_keys: tuple[str, ...] = (),
     choices: frozenset[str] = frozenset(),
     in_fireteam: bool = False,
+    marks: Marks = UNMARKED,
 ) -> Loadout:
     """`choices` are the warband's options, as traits that each of its models has."""
     edition = catalogue.edition
     entry, standing = catalogue.entry(entry_key)
     pieces = _pieces(catalogue, entry, [catalogue.offer(key) for key in offer_keys])
     labels = choices.union([entry.name], entry.counts_as, entry.tags, *_labels_from(pieces))
+    marked = _rules_of(edition, marks)
+    if catalogue.in_campaign:
+        labels = labels.union(catalogue.traits, (rule.name for rule in marked))
 
     keywords = list(entry.keywords)
+    if marks.promoted and edition.campaign:
+        keywords.append(edition.campaign.figures.elite)
     if in_fireteam and edition.ruleset.fireteams:
         keywords.append(edition.ruleset.fireteams.keyword)
     keywords += _conferred(edition, pieces)
@@ -187,12 +219,12 @@ def loadout_of(
     # Keywords are gained on the strength of those printed or carried; all else sees the final ones.
     traits = _with_keywords(edition, labels, keywords)
     list_rules = _list_rules(catalogue, entry, traits)
-    own_effects = tuple(_own_effects(entry, pieces, traits))
+    own_effects = tuple(_own_effects(entry, pieces, marked, traits))
     effects = (*_list_effects(list_rules, traits), *own_effects)
     keywords = _changed(keywords, _applying(effects, ChangeProfile, traits))
     if (final := _with_keywords(edition, labels, keywords)) != traits:
         traits = final
-        own_effects = tuple(_own_effects(entry, pieces, traits))
+        own_effects = tuple(_own_effects(entry, pieces, marked, traits))
         effects = (*_list_effects(list_rules, traits), *own_effects)
 
     if kit_changes := _applying(effects, ChangeKit, traits):
@@ -207,6 +239,7 @@ def loadout_of(
         standing,
         choices,
         in_fireteam,
+        marks,
         tuple(pieces),
         tuple(keywords),
         traits,
@@ -214,6 +247,14 @@ def loadout_of(
         own_effects,
         effects,
     )
+
+
+def _rules_of(edition: Edition, marks: Marks) -> list[Rule]:
+    if marks is UNMARKED or edition.campaign is None:
+        return []
+    skills, injuries = edition.campaign.skills, edition.campaign.injuries
+    found: list[Rule | None] = [*map(skills.get, marks.skills), *map(injuries.get, marks.injuries)]
+    return [rule for rule in found if rule]
 
 
 def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Piece]:
@@ -252,7 +293,7 @@ def _list_rules(catalogue: Catalogue, entry: Entry, traits: frozenset[str]) -> l
     rules = catalogue.list.rules
     if catalogue.edition.ruleset.outside_list_rules.matches(traits):
         rules = tuple(rule for rule in rules if rule.models and entry.name in rule.models.terms)
-    return [*catalogue.edition.rules, *rules]
+    return [*catalogue.game_rules, *rules]
 
 
 def _concerns(rule: Rule, traits: frozenset[str]) -> bool:
@@ -263,12 +304,15 @@ def _list_effects(rules: Iterable[Rule], traits: frozenset[str]) -> Iterator[Eff
     return (effect for rule in rules if _concerns(rule, traits) for effect in rule.effects)
 
 
-def _own_effects(entry: Entry, pieces: list[Piece], traits: frozenset[str]) -> Iterator[Effect]:
+def _own_effects(
+    entry: Entry, pieces: list[Piece], marked: list[Rule], traits: frozenset[str]
+) -> Iterator[Effect]:
     yield from _list_effects(entry.abilities, traits)
     for piece in sorted(pieces, key=lambda piece: piece.name):
         yield from piece.offer.item.effects
         if piece.offer.item.rules:
             yield from _list_effects(piece.offer.item.rules, traits)
+    yield from _list_effects(marked, traits)
 
 
 def _applying(effects: Iterable[Effect], kind: type[EffectT], traits: frozenset[str]) -> list[EffectT]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from armoury.names import joined, with_article
 from armoury.schema.constraints import BaseConstraint, Carries, Constraint, Forbids, Requires, TakesOnly
+from armoury.schema.effects import Waives
 from armoury.schema.lists import Line
 from warbands.rules.hands import count_hands, count_hands_for
 from warbands.rules.loadout import Loadout, Piece
@@ -40,6 +41,11 @@ def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
         if type(constraint) is not Carries:
             faults += _constraint(loadout, constraint, cause)
     faults += _carrying_faults(loadout)
+    for effect in loadout.effects_of(Waives) if faults else ():
+        barred = [
+            f for f in faults if f.problem.code == "only-for" and effect.waives.matches(f.pieces[0].traits)
+        ]
+        faults = [fault for fault in faults if fault not in barred[: effect.count]]
     # Two copies of an item break the same rule once.
     return tuple({(fault.problem.identity, id(fault.constraint)): fault for fault in faults}.values())
 
@@ -103,11 +109,14 @@ def _terms(loadout: Loadout, piece: Piece) -> Iterator[Fault]:
     elif piece.offer.standing == "foreign":
         message = f"{name} is not in the armoury of {catalogue.list.name}"
         problem = Problem("not-in-list", message, catalogue.list, "Not in this armoury")
+        if (rules := catalogue.edition.campaign) and any(sold.item == name for sold in catalogue.glory_items):
+            message = f"{name} is a Glory Item, which only a campaign gives"
+            problem = Problem("not-in-list", message, rules.cite("glory_items"), "Only in a campaign")
     elif line.limit == 0:
         bearer = f" on {with_article(loadout.entry.name)}" if piece.offer.is_upgrade else ""
         message = f"{catalogue.list.name} cannot take {name}{bearer}"
         problem = Problem("banned", message, line.cite("limit"), "Not allowed in this list")
-    elif line.only and not line.only.matches(loadout.traits):
+    elif line.only and not line.only.matches(loadout.traits) and not _kept_from_the_ranks(loadout, piece):
         problem = _not_for(loadout, name, line)
     elif any(other.is_fixed and other.name == name for other in loadout.pieces):
         message = f"{loadout.entry.name} already has {name} as fixed kit"
@@ -115,6 +124,14 @@ def _terms(loadout: Loadout, piece: Piece) -> Iterator[Fault]:
     else:
         return
     yield Fault(replace(problem, subject=piece.offer.key), (piece,))
+
+
+def _kept_from_the_ranks(loadout: Loadout, piece: Piece) -> bool:
+    """A promotion does not undo an upgrade that only Troops can buy."""
+    rules, only = loadout.catalogue.edition.campaign, piece.offer.line.only
+    if not (rules and only and loadout.marks.promoted and piece.offer.category.is_upgrade):
+        return False
+    return only.matches(loadout.traits - {rules.figures.elite})
 
 
 def _not_for(loadout: Loadout, name: str, line: Line) -> Problem:
@@ -215,6 +232,8 @@ def _hands(loadout: Loadout) -> Iterator[Fault]:
             )
             if cause:
                 kind, remarks = "hands", f"; {cause.name} is {pool.only_with}"
+            elif pool.why:
+                kind, remarks = "hands", f"; {pool.why}"
             else:
                 kind = f"{pool.name} hands"
             message = f"{loadout.entry.name} needs {hands.used} {kind} for {_names(hands.pieces)}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from armoury.catalogue import Catalogue, Offer, item_key_of
 from armoury.edition import option_trait
 from armoury.names import joined
-from armoury.schema.effects import Borrows
+from armoury.schema.effects import Borrows, Waives
 from armoury.schema.lists import Option
 from warbands.document import Choice
 from warbands.rules.loadout import Loadout, Piece
@@ -48,7 +48,14 @@ def is_on_show(offer: Offer, loadout: Loadout) -> bool:
     if offer.lender:
         by_option = any(lends(option, offer) for option in loadout.catalogue.list.options)
         return by_option or any(opens(effect, offer) for effect in loadout.effects_of(Borrows))
-    if offer.is_upgrade:
+    if (rules := loadout.catalogue.edition.campaign) and loadout.catalogue.in_campaign:
+        if rules.figures.not_for_sale.matches(offer.labels):
+            return False
+        if offer.is_glory_item and not offer.category.is_upgrade:
+            return True
+        if any(effect.waives.matches(offer.labels) for effect in loadout.effects_of(Waives)):
+            return True
+    if offer.is_upgrade or offer.is_glory_item:
         only = offer.line.only
         # What it asks for under `all`, such as a Sin, can still change, so that hides nothing.
         return only is None or only.matches(loadout.traits.union(only.all))
@@ -88,10 +95,10 @@ def check_borrowing(sheet: Sheet) -> Iterator[Problem]:
     if not sheet.catalogue.lenders:
         return
     by_model: dict[int, list[tuple[SheetModel, Piece]]] = {}
-    for purchases in sheet.purchases.values():
-        offer = purchases[0][1].offer
+    for offer in sheet.rationed_offers:
         if not offer.lender:
             continue
+        purchases = sheet.purchases.get(offer.key, [])
         lending = {key: option for key, option in sheet.catalogue.options.items() if lends(option, offer)}
         if lending:
             yield from _by_option(sheet, lending, offer, purchases)
@@ -105,7 +112,7 @@ def check_borrowing(sheet: Sheet) -> Iterator[Problem]:
 def _by_option(
     sheet: Sheet, lending: dict[str, Option], offer: Offer, purchases: list[tuple[SheetModel, Piece]]
 ) -> Iterator[Problem]:
-    name = offer.item.name
+    name, copies = offer.item.name, copy_ids(purchases) + sheet.stored_ids(offer)
     chosen = [
         option
         for key, option in lending.items()
@@ -115,12 +122,12 @@ def _by_option(
     if not chosen:
         message = f"{name} is from {offer.lender}, and is not the warband's choice for {option.name}"
         brief = f"{option.name} allows one item from {offer.lender}"
-    elif option.copies != "limit" and len(purchases) > option.copies:
-        message = f"{option.name} allows {option.copies} × {name}, and the warband has {len(purchases)}"
+    elif option.copies != "limit" and len(copies) > option.copies:
+        message = f"{option.name} allows {option.copies} × {name}, and the warband has {len(copies)}"
         brief = f"{option.name} allows {option.copies}"
     else:
         return
-    yield Problem("borrowed", message, option, brief, offer.key, len(purchases), culprits=copy_ids(purchases))
+    yield Problem("borrowed", message, option, brief, offer.key, len(copies), culprits=copies)
 
 
 def _by_effect(sheet: Sheet, purchases: list[tuple[SheetModel, Piece]]) -> Iterator[Problem]:

@@ -1,15 +1,17 @@
 """What `evaluate` returns. Pages, PDFs, exports and the command line all draw from it."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import Cited, Cost
+from armoury.schema.campaign import Find
 from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Group
-from warbands.document import Document, Model
+from warbands.document import NO_CAREER, Career, Choice, Copy, Document, Model
 from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece
 
@@ -58,8 +60,43 @@ class SheetModel:
     def name(self) -> str:
         return self.model.name or self.entry.name
 
+    @property
+    def career(self) -> Career:
+        return self.model.career or NO_CAREER
+
+    @cached_property
+    def bought(self) -> list[Piece]:
+        """In the order of the model's copies."""
+        return [piece for piece in self.pieces if not piece.is_fixed]
+
+    @cached_property
+    def copies(self) -> list[tuple[Copy, Piece]]:
+        return list(zip(self.model.kit, self.bought, strict=True))
+
+    @cached_property
+    def is_self_contained(self) -> bool:
+        """Whether its prices owe nothing to other models."""
+        is_open = self.loadout.catalogue.in_campaign and not all(copy.receipt for copy in self.model.kit)
+        return not (is_open or self.loadout.first_copy_prices)
+
+    @cached_property
+    def new_copies(self) -> list[tuple[Copy, Piece]]:
+        """Those bought since the last game."""
+        return [
+            (copy, piece) for copy, piece in self.copies if copy.receipt and copy.receipt.paid is not None
+        ]
+
     def copy_id(self, piece: Piece) -> int | None:
         return None if piece.position is None else self.model.kit[piece.position].id
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A copy in the Arsenal."""
+
+    copy: Copy
+    offer: Offer
+    cost: Cost
 
 
 @dataclass
@@ -67,12 +104,28 @@ class Sheet:
     catalogue: Catalogue
     document: Document
     models: list[SheetModel]
+    # The models that are not benched, and what they cost.
+    force: list[SheetModel]
     cost: Cost
-    problems: list[Problem] = field(default_factory=list)
-    notes: list[Problem] = field(default_factory=list)
+    arsenal: list[Stored]
+    # Asked only when the problems are wanted. The steps after a game price many sheets and judge few.
+    judge: Callable[["Sheet"], Iterable[Problem]] = field(compare=False, repr=False)
     # How far effects have raised Limits and maxima, by offer key and by entry key.
     extra_limits: Counter[str] = field(default_factory=Counter)
     extra_maxima: Counter[str] = field(default_factory=Counter)
+    raised_limits: list[Choice] = field(default_factory=list)
+
+    @cached_property
+    def _findings(self) -> list[Problem]:
+        return list(self.judge(self))
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return [found for found in self._findings if not found.advice]
+
+    @cached_property
+    def notes(self) -> list[Problem]:
+        return [found for found in self._findings if found.advice]
 
     @property
     def legal(self) -> bool:
@@ -83,8 +136,53 @@ class Sheet:
         return self.document.name or f"{self.catalogue.list.name} warband"
 
     @property
+    def worth(self) -> Cost:
+        """The cost of all models, the benched included."""
+        if self.force is self.models:
+            return self.cost
+        return costs.total([dict.fromkeys(self.cost, 0), *(model.cost for model in self.models)])
+
+    @property
+    def budget(self) -> Cost:
+        """The most that the Force may cost. In a campaign, a currency that is left out has no cap."""
+        campaign, rules = self.document.campaign, self.catalogue.edition.campaign
+        if campaign is None or rules is None:
+            return self.document.budget
+        main = self.catalogue.edition.ruleset.currencies[0].key
+        value = rules.threshold(campaign.game).value + campaign.extra_threshold
+        return self.document.budget | {main: self.catalogue.budget_for({main: value})[main]}
+
+    @property
+    def field_strength(self) -> int | None:
+        campaign, rules = self.document.campaign, self.catalogue.edition.campaign
+        if campaign is None or rules is None:
+            return None
+        return rules.threshold(campaign.game).field_strength + campaign.extra_strength
+
+    @property
     def left(self) -> Cost:
-        return costs.difference(self.document.budget, self.cost)
+        """What can still be spent."""
+        return self.purse if self.document.campaign else costs.difference(self.document.budget, self.cost)
+
+    @cached_property
+    def purse(self) -> Cost:
+        """The strongbox and glory: the sum of the ledger."""
+        ledger = self.document.campaign.ledger if self.document.campaign else ()
+        return costs.total([dict.fromkeys(self.cost, 0), *(line.amounts for line in ledger)])
+
+    @property
+    def finds(self) -> list[Find]:
+        campaign, rules = self.document.campaign, self.catalogue.edition.campaign
+        if campaign is None or rules is None:
+            return []
+        return [find for found in campaign.discoveries if (find := rules.find(found.location, found.find))]
+
+    @property
+    def was_reinforced(self) -> bool:
+        """Whether Reinforcements took the place of the last Quartermaster Step."""
+        campaign = self.document.campaign
+        last = campaign.games[-1] if campaign and campaign.games else None
+        return bool(campaign and last and last.reinforced and last.number == campaign.game - 1)
 
     @property
     def model_count(self) -> int:
@@ -92,8 +190,8 @@ class Sheet:
 
     @cached_property
     def self_contained_models(self) -> dict[int, SheetModel]:
-        """The models whose prices owe nothing to others, by the identity of their part of the document."""
-        return {id(model.model): model for model in self.models if not model.loadout.first_copy_prices}
+        """By the identity of their part of the document."""
+        return {id(model.model): model for model in self.models if model.is_self_contained}
 
     @cached_property
     def excesses(self) -> dict[tuple[str, int | None, str], int]:
@@ -132,10 +230,22 @@ class Sheet:
             recruits.setdefault(model.entry.key, []).append(model)
         return recruits
 
+    @property
+    def rationed_offers(self) -> list[Offer]:
+        """Each limited or borrowed offer of which the warband has a copy, carried or stored."""
+        carried = [purchases[0][1].offer for purchases in self.purchases.values()]
+        stored = {each.offer.key: each.offer for each in self.arsenal if each.offer.key not in self.purchases}
+        return carried + [offer for offer in stored.values() if offer.line.limit or offer.lender]
+
+    def stored_ids(self, offer: Offer) -> tuple[int, ...]:
+        return tuple([each.copy.id for each in self.arsenal if each.offer.key == offer.key])
+
     def taken(self, offer: Offer) -> int:
         """How much of an offer's Limit is used."""
         purchases = self.purchases.get(offer.key, [])
-        return len({model.id for model, _ in purchases} if offer.line.limit_counts == "models" else purchases)
+        if offer.line.limit_counts == "models":
+            return len({model.id for model, _ in purchases})
+        return len(purchases) + (len(self.stored_ids(offer)) if self.arsenal else 0)
 
     def limit(self, offer: Offer) -> int | None:
         # What is banned or unlimited stays so.

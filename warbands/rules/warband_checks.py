@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from armoury.names import with_article
-from armoury.schema.base import Selector
+from armoury.schema.base import EVERYTHING, Selector
 from armoury.schema.constraints import CountKit, CountModels, PriceFloor
 from warbands.rules import costs
+from warbands.rules.caps import stands_outside_maximum
 from warbands.rules.conditions import in_force
 from warbands.rules.loadout import Piece
 from warbands.rules.model_checks import breach
@@ -18,8 +19,11 @@ def copy_ids(purchases: list[tuple[SheetModel, Piece]]) -> tuple[int, ...]:
 
 
 def check_budget(sheet: Sheet) -> Iterator[Problem]:
-    for currency in sheet.catalogue.edition.ruleset.currencies:
-        spent, budget = sheet.cost[currency.key], sheet.document.budget.get(currency.key, 0)
+    currencies, caps = sheet.catalogue.edition.ruleset.currencies, sheet.document.budget
+    if sheet.document.campaign:
+        currencies = tuple(currency for currency in currencies[1:] if currency.key in caps)
+    for currency in currencies:
+        spent, budget = sheet.cost[currency.key], caps.get(currency.key, 0)
         if (over := spent - budget) > 0:
             message = f"{currency.amount(spent)} spent, {over} over the budget of {budget}"
             brief = f"{currency.amount(over)} over budget"
@@ -28,7 +32,7 @@ def check_budget(sheet: Sheet) -> Iterator[Problem]:
 
 def check_entries(sheet: Sheet) -> Iterator[Problem]:
     for key, entry in sheet.catalogue.entries.items():
-        models = sheet.recruits.get(key, ())
+        models = sheet.recruits.get(key, [])
         if not models and not entry.min:
             continue
         count, most, name = len(models), sheet.maximum(entry), entry.name
@@ -40,7 +44,7 @@ def check_entries(sheet: Sheet) -> Iterator[Problem]:
             yield Problem(
                 "too-few", message, entry.cite("min"), message, key, entry.min - count, unfinished=True
             )
-        elif most is not None and count > most:
+        elif most is not None and count > most and not stands_outside_maximum(sheet, entry, models):
             if most:
                 message, brief = f"The warband has {count} × {name}, and may have {most}", f"At most {most}"
             else:
@@ -52,13 +56,13 @@ def check_entries(sheet: Sheet) -> Iterator[Problem]:
 
 
 def check_limits(sheet: Sheet) -> Iterator[Problem]:
-    for key, purchases in sheet.purchases.items():
-        offer = purchases[0][1].offer
+    for offer in sheet.rationed_offers:
         if offer.line.limit and (limit := sheet.limit(offer)) and (taken := sheet.taken(offer)) > limit:
             unit = " models with it" if offer.line.limit_counts == "models" else ""
             message = f"{offer.item.name} has Limit {limit}, and the warband has {taken}{unit}"
             cited, brief = offer.line.cite("limit"), f"Over its Limit of {limit}"
-            yield Problem("limit", message, cited, brief, key, taken, culprits=copy_ids(purchases))
+            culprits = copy_ids(sheet.purchases.get(offer.key, [])) + sheet.stored_ids(offer)
+            yield Problem("limit", message, cited, brief, offer.key, taken, culprits=culprits)
 
 
 def check_constraints(sheet: Sheet) -> Iterator[Problem]:
@@ -100,7 +104,13 @@ def _matching(sheet: Sheet, constraint: CountModels | CountKit, selector: Select
     """The ids of the models, or the copies, that match. Fixed kit stands for its bearer."""
     if isinstance(constraint, CountModels):
         return [model.id for model in sheet.models if selector.matches(model.loadout.traits)]
-    return [
+    is_a_limit = constraint.models is EVERYTHING and not (constraint.min or constraint.max_of)
+    stored = [
+        each.copy.id
+        for each in sheet.arsenal
+        if is_a_limit and selector.matches(each.offer.labels, each.cost)
+    ]
+    return stored + [
         model.copy_id(piece) or model.id
         for model in sheet.models
         if constraint.models.matches(model.loadout.traits)

@@ -14,16 +14,18 @@ from warbands.blocks import list_line, totals_line, verdict
 from warbands.builder.commands import carry_out
 from warbands.builder.panels import Panel
 from warbands.builder.roster import balances, sections_of, warband_notices
+from warbands.builder.stores import campaign_banner
 from warbands.edits import EditError
 from warbands.models import Warband
 from warbands.revisions import Origin, StaleTabError, correction_notice, save_edit, sheet_of
 from warbands.rules import Sheet
+from warbands.rules.perks import force_size
 from warbands.text import whole_number
 
 # A warband of this many models is worth a recovery link.
 WORTH_KEEPING = 3
 # What these commands change may be off the screen, so it is said in words too.
-_SAID_ON_SCREEN = ("undo", "redo", "move-kit", "copy-kit", "up", "down")
+_SAID_ON_SCREEN = ("undo", "redo", "move-kit", "copy-kit", "up", "down", "sell", "issue", "stock", "revive")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -47,6 +49,8 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(f"{warband.get_absolute_url()}?{panel.settled(sheet).query}".rstrip("?"))
     has_toast = request.POST.get("do", "").partition(" ")[0] in _SAID_ON_SCREEN
     announcement = change.summary if change else ""
+    # In a campaign, an edit's summary goes on to say where the kit and the money went.
+    has_toast = has_toast or (sheet.document.campaign is not None and "; " in announcement)
     return _draw(request, warband, sheet, panel, announcement=announcement, has_toast=has_toast)
 
 
@@ -91,6 +95,7 @@ def _draw(
         and not request.session.get("has_recovery_link"),
         "panel": panel,
         "action": f"?{panel.query}&seen={head.number}",
+        **(campaign_banner(sheet) | {"force_size": force_size(sheet)} if sheet.document.campaign else {}),
         **panel.context(sheet),
         **extra,
     }

@@ -14,6 +14,7 @@ from armoury.names import fold
 from armoury.shelf import NotInstalledError, Shelf
 from warbands.access import editable, keeper_of
 from warbands.comparison import compare
+from warbands.edits import EditError
 from warbands.forms import WarbandForm
 from warbands.moving import move, nearest_list
 from warbands.revisions import StaleTabError, create_warband, save_edit, sheet_of
@@ -47,7 +48,12 @@ def new(request: HttpRequest) -> HttpResponse:
 def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
     warband, shelf, fields = editable(request, slug), current_shelf(), request.POST or request.GET
     sheet = sheet_of(warband.latest, shelf)
-    target = _chosen(shelf, fields, sheet.catalogue)
+    target = _chosen(shelf, fields, sheet.catalogue.plain)
+    context = _choices(shelf, target) | {"warband": warband, "sheet": sheet}
+    try:
+        moved = move(sheet, target).document
+    except EditError as error:
+        return render(request, "warbands/move.html", context | {"refusal": str(error)})
     if request.method == "POST" and fields.get("confirm"):
         try:
             save_edit(warband, shelf, lambda latest: move(latest, target), origin_of(request))
@@ -57,9 +63,10 @@ def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
             )
         else:
             return redirect(warband)
-    comparison = compare(sheet, evaluate(target, move(sheet, target).document))
-    context = _choices(shelf, target) | {"warband": warband, "sheet": sheet, "comparison": comparison}
-    context |= {"is_same": target is sheet.catalogue}
+    context |= {
+        "comparison": compare(sheet, evaluate(target, moved)),
+        "is_same": target is sheet.catalogue.plain,
+    }
     return render(request, "warbands/move.html", context)
 
 

@@ -1,0 +1,51 @@
+"""A warband's past, game by game."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+from warbands.careers import purse_text, signed_amounts
+from warbands.document import LedgerLine, PlayedGame
+from warbands.rules import Sheet, costs
+
+
+@dataclass(frozen=True)
+class Entry:
+    line: LedgerLine
+    amounts: str
+    balance: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A game, and all that changed from its end until the next."""
+
+    number: int
+    game: PlayedGame | None
+    dealings: list[Entry]
+
+
+def ledger_of(sheet: Sheet) -> list[Entry]:
+    edition, lines = (
+        sheet.catalogue.edition,
+        sheet.document.campaign.ledger if sheet.document.campaign else (),
+    )
+    balances = accumulate((line.amounts for line in lines), lambda total, more: costs.total([total, more]))
+    return [
+        Entry(line, signed_amounts(edition, line.amounts, line.points), purse_text(edition, balance))
+        for line, balance in zip(lines, balances, strict=True)
+    ]
+
+
+def chapters_of(sheet: Sheet) -> list[Chapter]:
+    """The latest first. What a game's journal already tells is left out of its dealings."""
+    games, entries = sheet.document.campaign.games if sheet.document.campaign else (), ledger_of(sheet)
+    chapters = [Chapter(game.number, game, []) for game in games]
+    for entry in entries:
+        chapter = next((each for each in reversed(chapters) if each.number == entry.line.game), None)
+        if chapter is None:
+            chapters.append(chapter := Chapter(entry.line.game, None, []))
+        if not (
+            chapter.game and any(text.startswith(f"{entry.line.text}: ") for text in chapter.game.journal)
+        ):
+            chapter.dealings.append(entry)
+    return sorted(chapters, key=lambda chapter: chapter.number)[::-1]

@@ -1,0 +1,214 @@
+"""The forms for changes by hand. Each makes its own edit."""
+
+from typing import Any
+
+from django import forms
+
+from armoury.campaign_rules import CampaignRules
+from campaigns import adjustments
+from campaigns.forms.fields import AmountsForm, CountField, LineField
+from warbands.builder.picker import tab_of
+from warbands.careers import call_names, discovery_name, mark_name
+from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_MODELS, MAX_SCARS, MAX_XP, Campaign, Discovery, Mark
+from warbands.edits import Change
+from warbands.rules import Sheet, SheetModel
+
+_BLANK = [("", "Choose one")]
+
+
+def _grouped(options: list[tuple[str, str, str]], blank: list[tuple[str, str]] = _BLANK) -> list[Any]:
+    """From (group, value, label)."""
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for group, value, label in options:
+        groups.setdefault(group, []).append((value, label))
+    return [*blank, *groups.items()]
+
+
+class Adjustment(AmountsForm):
+    title = ""
+    button = "Apply"
+
+    def __init__(self, sheet: Sheet, data: Any, prefix: str) -> None:
+        super().__init__(data, prefix=prefix)
+        rules, campaign = sheet.catalogue.edition.campaign, sheet.document.campaign
+        assert rules
+        assert campaign
+        self.add_fields(sheet, rules, campaign)
+        self.fields["reason"] = LineField(label="Reason", max_length=200)
+        self.fields["reason"].widget.attrs["list"] = "reasons"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        raise NotImplementedError
+
+    def edit(self, sheet: Sheet) -> Change:
+        raise NotImplementedError
+
+    @property
+    def reason(self) -> str:
+        return str(self.cleaned_data["reason"])
+
+
+class MoneyForm(Adjustment):
+    title, button = "Strongbox, glory and Victory Points", "Add to the ledger"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        self.fields["sign"] = forms.ChoiceField(label="Change", choices=[("1", "Gain"), ("-1", "Lose")])
+        self.add_amounts(sheet.catalogue.edition)
+        self.fields["points"] = CountField("Points", 0, 999)
+
+    def edit(self, sheet: Sheet) -> Change:
+        sign = int(self.cleaned_data["sign"])
+        amounts = {currency: sign * amount for currency, amount in self.amounts.items()}
+        return adjustments.post_amounts(sheet, amounts, sign * self.cleaned_data["points"], self.reason)
+
+
+class FiguresForm(Adjustment):
+    title = "Game, Patron and the size of the Force"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        patrons = [("", "None"), *((key, patron.name) for key, patron in rules.patrons.items())]
+        self.fields |= {
+            "game": forms.IntegerField(label="Next game", min_value=1, max_value=MAX_GAMES),
+            "patron": forms.ChoiceField(label="Patron", choices=patrons, required=False),
+            "extra_threshold": CountField("Added to the Threshold Value", -MAX_BUDGET, MAX_BUDGET),
+            "extra_strength": CountField("Added to Field Strength", -MAX_MODELS, MAX_MODELS),
+            "failed_promotions": CountField("Promotion Dice failed in a row", 0, rules.figures.sure_after),
+        }
+        self.initial = campaign.model_dump(include=set(self.fields))
+
+    def edit(self, sheet: Sheet) -> Change:
+        return adjustments.set_figures(sheet, self.cleaned_data, self.reason)
+
+
+class AddItemForm(Adjustment):
+    title, button = "Gain an item for free", "Add to the Arsenal"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        catalogue = sheet.catalogue
+        offers = [
+            o for o in catalogue.offers.values() if not (o.lender or o.is_upgrade or o.category.is_upgrade)
+        ]
+        sold = {offer.item.key for offer in offers}
+        items = [item for item in catalogue.edition.items.values() if item.key not in sold]
+        others = [item for item in items if not catalogue.edition.categories[item.category].is_upgrade]
+        options = [(tab_of(offer), offer.key, offer.item.name) for offer in offers]
+        options += [
+            ("Not in this armoury", item.key, item.name) for item in sorted(others, key=lambda i: i.name)
+        ]
+        self.fields["item"] = forms.ChoiceField(choices=_grouped(options))
+
+    def edit(self, sheet: Sheet) -> Change:
+        return adjustments.add_item(sheet, self.cleaned_data["item"], self.reason)
+
+
+class LoseItemForm(Adjustment):
+    title, button = "Lose an item", "Lose it"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        names = call_names(sheet)
+        options = [("Arsenal", str(stored.copy.id), stored.offer.item.name) for stored in sheet.arsenal]
+        options += [(names[m.id], str(copy.id), piece.name) for m in sheet.models for copy, piece in m.copies]
+        self.fields["item"] = forms.TypedChoiceField(coerce=int, choices=_grouped(options))
+
+    def edit(self, sheet: Sheet) -> Change:
+        return adjustments.lose_item(sheet, self.cleaned_data["item"], self.reason)
+
+
+class AddModelForm(Adjustment):
+    title, button = "Gain a model for free", "Add to the roster"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        entries = [(key, entry.name) for key, entry in sheet.catalogue.entries.items()]
+        self.fields["entry"] = forms.ChoiceField(label="Model", choices=[*_BLANK, *entries])
+
+    def edit(self, sheet: Sheet) -> Change:
+        return adjustments.add_model(sheet, self.cleaned_data["entry"], self.reason)
+
+
+class DiscoveryForm(Adjustment):
+    title = "Record or strike out a discovery"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        def option(group: str, found: Discovery) -> tuple[str, str, str]:
+            return group, f"{found.location} {found.find}", discovery_name(rules, found)
+
+        known = {found.location for found in campaign.discoveries}
+        options = [option("Strike out", found) for found in campaign.discoveries]
+        options += [
+            option(f"Record: {location.table or 'Other'}", Discovery(location=key, find=find.key))
+            for key, location in rules.locations.items()
+            for find in location.finds
+            if key not in known and find.lists.matches(sheet.catalogue.traits)
+        ]
+        hint = "Lasting effects apply. Add any money or kit that it gave separately."
+        self.fields["discovery"] = forms.ChoiceField(choices=_grouped(options), help_text=hint)
+
+    def edit(self, sheet: Sheet) -> Change:
+        location, _, find = self.cleaned_data["discovery"].partition(" ")
+        return adjustments.set_discovery(sheet, location, find, self.reason)
+
+
+WARBAND_FORMS = {
+    "money": MoneyForm,
+    "figures": FiguresForm,
+    "gain": AddItemForm,
+    "lose": LoseItemForm,
+    "model": AddModelForm,
+    "discovery": DiscoveryForm,
+}
+
+
+class ModelAdjustment(Adjustment):
+    def __init__(self, sheet: Sheet, data: Any, prefix: str, model: SheetModel) -> None:
+        self.model = model
+        super().__init__(sheet, data, prefix)
+
+
+class RecordForm(ModelAdjustment):
+    title, button = "Experience, scars, skills and injuries", "Save"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        career, none = self.model.career, [("", "None")]
+        skills = [(skill.table or "Gifts", key, skill.name) for key, skill in rules.skills.items()]
+        patron = rules.patrons.get(campaign.patron)
+        others = rules.patrons_by_name.keys() - {patron.name if patron else ""}
+        skills.sort(key=lambda option: option[0] in others)
+        injuries = [(key, injury.name) for key, injury in rules.injuries.items() if injury.is_recorded]
+        held = [
+            (f"{field} {index}", mark_name(rules, mark))
+            for field in ("skills", "injuries")
+            for index, mark in enumerate(getattr(career, field))
+        ]
+        self.fields |= {
+            "xp": CountField("Experience Points", 0, MAX_XP, initial=career.xp),
+            "scars": CountField("Battle Scars", 0, MAX_SCARS, initial=career.scars),
+            "promoted": forms.BooleanField(label="Promoted", required=False, initial=career.promoted),
+            "skill": forms.ChoiceField(label="Add a skill", required=False, choices=_grouped(skills, none)),
+            "injury": forms.ChoiceField(label="Add an injury", required=False, choices=[*none, *injuries]),
+            "note": LineField(label="Note on it", required=False, help_text="Which hand, enemy or ACTION."),
+        }
+        if held:
+            self.fields["dropped"] = forms.MultipleChoiceField(
+                label="Remove", required=False, choices=held, widget=forms.CheckboxSelectMultiple
+            )
+
+    def edit(self, sheet: Sheet) -> Change:
+        data = self.cleaned_data
+        added = [Mark(key=data[field], note=data["note"]) for field in ("skill", "injury") if data[field]]
+        figures = {field: data[field] for field in ("promoted", "xp", "scars")}
+        return adjustments.set_record(
+            sheet, self.model.id, figures, data.get("dropped", ()), added, self.reason
+        )
+
+
+class StrikeOffForm(ModelAdjustment):
+    title, button = "Count it among the fallen", "Strike it off, with its kit"
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        """The reason is all that it needs."""
+
+    def edit(self, sheet: Sheet) -> Change:
+        return adjustments.strike_off(sheet, self.model.id, self.reason)
+
+
+MODEL_FORMS = {"record": RecordForm, "strike": StrikeOffForm}

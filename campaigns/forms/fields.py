@@ -1,0 +1,59 @@
+"""Fields that several of the campaign's forms have."""
+
+from typing import Any
+
+from django import forms
+
+from armoury.campaign_rules import CampaignRules
+from armoury.edition import Edition
+from armoury.schema.base import Cost
+from warbands.document import MAX_BUDGET, MAX_NAME
+from warbands.text import clean_line
+
+
+class LineField(forms.CharField):
+    def __init__(self, max_length: int = MAX_NAME, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+        self.widget.attrs["autocomplete"] = "off"
+
+    def to_python(self, value: Any) -> str:
+        return clean_line(value or "")
+
+
+class CountField(forms.IntegerField):
+    """Left empty, it is 0."""
+
+    def __init__(self, label: str, least: int, most: int, **options: Any) -> None:
+        super().__init__(label=label, min_value=least, max_value=most, required=False, **options)
+        if least >= 0:  # a phone's number pad has no minus sign
+            self.widget.attrs["inputmode"] = "numeric"
+
+    def clean(self, value: Any) -> int:
+        return super().clean(str(value or "").replace("−", "-")) or 0
+
+
+class AmountsForm(forms.Form):
+    """Has a field for each currency."""
+
+    def add_amounts(self, edition: Edition, least: int = 0) -> None:
+        self.currencies = [currency.key for currency in edition.ruleset.currencies]
+        for key in self.currencies:
+            self.fields[key] = CountField(key.capitalize(), least, MAX_BUDGET)
+
+    @property
+    def amount_fields(self) -> list[forms.BoundField]:
+        return [self[key] for key in self.currencies]
+
+    @property
+    def amounts(self) -> Cost:
+        return {key: self.cleaned_data[key] for key in self.currencies}
+
+
+def scenario_field(rules: CampaignRules, game: int = 0, length: int = 0, also: str = "") -> forms.ChoiceField:
+    """With a game, the scenarios of its table come first."""
+    band = rules.scenario_band(game, length) if game else None
+    usual = band.scenarios if band else ()
+    others = [name for name in dict.fromkeys([*rules.scenarios_by_name, also]) if name and name not in usual]
+    groups = [(band.name if band else "", usual), ("Others" if band else "Scenarios", others)]
+    choices: list[Any] = [(label, [(name, name) for name in names]) for label, names in groups if names]
+    return forms.ChoiceField(label="Scenario", required=False, choices=[("", "Another scenario"), *choices])

@@ -1,0 +1,94 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from armoury.campaign_rules import CampaignRules
+from armoury.shelf import Shelf
+from campaigns.forms.fields import LineField, scenario_field
+from campaigns.forms.reporting import ResultForm
+from campaigns.models import OUTCOMES, Game, League
+from warbands.document import MAX_GAMES, Opponent
+from warbands.models import new_slug
+
+
+class LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
+    name = LineField(label="Name of the league")
+    length = forms.IntegerField(label="Number of games", min_value=1, max_value=MAX_GAMES - 2)
+
+    class Meta:
+        model = League
+        fields = ["name", "edition", "length"]
+
+    def __init__(self, shelf: Shelf, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        editions = [
+            (path, name, rules)
+            for path, name in shelf.editions()
+            if (rules := shelf.edition_at(path).campaign)
+        ]
+        self.fields["edition"] = forms.ChoiceField(
+            label="Rules", widget=forms.RadioSelect, choices=[(path, name) for path, name, _ in editions]
+        )
+        if editions and not self.instance.pk:
+            self.initial.update(edition=editions[0][0], length=editions[0][2].games)
+
+
+class JoinForm(forms.Form):
+    player = LineField(label="Your name")
+
+
+class AbsentResultForm(ResultForm):
+    """The organiser's report, from the side of one warband."""
+
+    key = forms.RegexField(r"^[0-9a-f]{12}\Z", widget=forms.HiddenInput, initial=new_slug)
+
+    def __init__(self, rules: CampaignRules, seats: Mapping[str, Opponent], data: Any) -> None:
+        super().__init__(rules, seats, data)
+        choices = [(each.seat, label) for label, each in seats.items()]
+        self.fields["own"] = forms.ChoiceField(label="Warband", choices=choices)
+
+    def clean(self) -> None:
+        super().clean()
+        if any(each.seat == self.cleaned_data.get("own") for each in self.opponents if each.seat):
+            self.add_error("own", "A warband cannot play itself.")
+
+    @property
+    def parties(self) -> list[Opponent]:
+        return [self.seats[self.cleaned_data["own"]], *self.opponents]
+
+
+class CorrectionForm(forms.Form):
+    def __init__(self, rules: CampaignRules, game: Game, data: Any) -> None:
+        super().__init__(data, initial={"scenario": game.scenario, "is_void": game.is_void})
+        self.rules, self.sides = rules, list(game.sides.all())
+        for side in self.sides:
+            self.fields[f"outcome{side.pk}"] = forms.ChoiceField(
+                label=side.name, choices=OUTCOMES.items(), initial=side.outcome
+            )
+            self.fields[f"points{side.pk}"] = forms.IntegerField(
+                label="Points",
+                min_value=-999,
+                max_value=999,
+                required=False,
+                initial=None if side.points in rules.figures.points.values() else side.points,
+                widget=forms.NumberInput(attrs={"placeholder": "As usual"}),
+            )
+        self.fields["scenario"] = scenario_field(rules, also=game.scenario)
+        self.fields["is_void"] = forms.BooleanField(label="Void: the game scores nothing", required=False)
+
+    @property
+    def rows(self) -> list[list[forms.BoundField]]:
+        return [[self[f"outcome{side.pk}"], self[f"points{side.pk}"]] for side in self.sides]
+
+    @property
+    def results(self) -> dict[int, tuple[str, int]]:
+        given = {
+            side.pk: (self.cleaned_data[f"outcome{side.pk}"], self.cleaned_data[f"points{side.pk}"])
+            for side in self.sides
+        }
+        usual = self.rules.figures.points
+        return {
+            pk: (outcome, usual[outcome] if points is None else points)
+            for pk, (outcome, points) in given.items()
+        }

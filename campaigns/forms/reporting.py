@@ -1,0 +1,176 @@
+"""The two forms that begin the steps after a game."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from armoury.campaign_rules import CampaignRules
+from armoury.schema.campaign import Deed
+from campaigns.forms.fields import LineField, scenario_field
+from campaigns.models import OUTCOMES
+from campaigns.sequence.play import about
+from campaigns.sequence.result import deeds_of, ways_off_the_roster
+from warbands.careers import call_names
+from warbands.document import DoneDeed, Events, Opponent, Result
+from warbands.quartermaster.books import today
+from warbands.rules import Sheet
+from warbands.rules.perks import companions
+
+_MOST_OPPONENTS = 5
+_OTHER_DEED = "Another Glorious Deed"
+_BY_WARBAND = "0"
+
+
+class ResultForm(forms.Form):
+    outcome = forms.ChoiceField(
+        choices=OUTCOMES.items(),
+        widget=forms.RadioSelect,
+        error_messages={"required": "Say how the game ended."},
+    )
+    points = forms.IntegerField(
+        label="Campaign Victory Points", min_value=-999, max_value=999, required=False
+    )
+
+    def __init__(
+        self,
+        rules: CampaignRules,
+        seats: Mapping[str, Opponent],
+        data: Any,
+        *,
+        game: int = 0,
+        length: int = 0,
+        earlier: Result | None = None,
+    ) -> None:
+        """`seats` are the other warbands of a league, by the words that offer them."""
+        super().__init__(data, initial=_initial(rules, earlier))
+        self.rules, self.seats = rules, {each.seat: each for each in seats.values()}
+        self.fields["scenario"] = scenario_field(rules, game, length, earlier.scenario if earlier else "")
+        choices = [("", "Nobody from the league"), *((each.seat, label) for label, each in seats.items())]
+        for number in range(_MOST_OPPONENTS):
+            if seats:
+                self.fields[f"seat{number}"] = forms.ChoiceField(
+                    label="Opponent", choices=choices, required=False
+                )
+            label = "Or an outsider’s name" if seats else "Opponent"
+            self.fields[f"name{number}"] = LineField(label=label, required=False)
+
+    @property
+    def sides(self) -> list[list[forms.BoundField]]:
+        names = [[f"seat{number}", f"name{number}"] for number in range(_MOST_OPPONENTS)]
+        return [[self[name] for name in pair if name in self.fields] for pair in names]
+
+    @property
+    def has_more_sides(self) -> bool:
+        return any(field.value() for side in self.sides[1:] for field in side)
+
+    @property
+    def opponents(self) -> tuple[Opponent, ...]:
+        found = []
+        for number in range(_MOST_OPPONENTS):
+            seat, name = self.cleaned_data.get(f"seat{number}"), self.cleaned_data.get(f"name{number}")
+            found += [self.seats[seat]] if seat else [Opponent(name=name)] if name else []
+        return tuple(dict.fromkeys(found))
+
+    def clean(self) -> None:
+        if not self.opponents and not self.errors.get("name0"):
+            self.add_error("name0", "Say who the game was against.")
+
+    @property
+    def result(self) -> Result:
+        data = self.cleaned_data
+        points = self.rules.figures.points[data["outcome"]] if data["points"] is None else data["points"]
+        return Result(
+            opponents=self.opponents,
+            scenario=data["scenario"],
+            outcome=data["outcome"],
+            points=points,
+            day=today(),
+        )
+
+
+def _initial(rules: CampaignRules, result: Result | None) -> dict[str, Any]:
+    if result is None:
+        return {}
+    initial: dict[str, Any] = {"scenario": result.scenario, "outcome": result.outcome}
+    if result.points != rules.figures.points[result.outcome]:
+        initial["points"] = result.points
+    for number, each in enumerate(result.opponents):
+        initial |= {f"seat{number}": each.seat} if each.seat else {f"name{number}": each.name}
+    return initial
+
+
+class EventsForm(forms.Form):
+    def __init__(self, sheet: Sheet, result: Result, earlier: Events | None, data: Any) -> None:
+        super().__init__(data)
+        rules, names = sheet.catalogue.edition.campaign, call_names(sheet)
+        assert rules
+        carried = [(model, copy, piece) for model in sheet.force for copy, piece in model.copies]
+        consumables = [each for each in carried if rules.figures.consumable.matches(each[2].traits)]
+        # Each list is of an id, a name and a remark.
+        self.ticks = {
+            "out_of_action": [
+                *((model.id, names[model.id], about(model)) for model in sheet.force),
+                *(
+                    (m.copy_id(p) or 0, p.name, f"of {names[m.id]}")
+                    for m in sheet.force
+                    for p, _ in companions(m)
+                ),
+            ],
+            "used_up": [(copy.id, piece.name, names[model.id]) for model, copy, piece in consumables],
+            "struck_off": [
+                (model.id, names[model.id], way.rule) for model, way in ways_off_the_roster(sheet)
+            ],
+        }
+        always = [
+            copy.id for _, copy, piece in consumables if rules.figures.always_consumed.matches(piece.traits)
+        ]
+        earlier = earlier or Events(used_up=tuple(always))
+        for field, rows in self.ticks.items():
+            self.fields[field] = forms.TypedMultipleChoiceField(
+                coerce=int,
+                required=False,
+                choices=[row[:2] for row in rows],
+                initial=list(getattr(earlier, field)),
+            )
+
+        known = deeds_of(sheet, result.scenario)
+        self.earned = [deed.name for deed in known if deed.for_winning and result.outcome == "won"]
+        listed = [deed for deed in known if not deed.for_winning]
+        self.is_scenario_known = result.scenario in rules.scenarios_by_name
+        self.deeds = [*listed, *[Deed(name=_OTHER_DEED)] * (2 if self.is_scenario_known else 6)]
+        done, doers = list(earlier.deeds), [(str(model.id), names[model.id]) for model in sheet.force]
+        for number, deed in enumerate(self.deeds):
+            choices = doers if deed.by == "model" else []
+            if deed.by != "model" or deed.name == _OTHER_DEED:
+                choices = [*choices, (_BY_WARBAND, "The warband")]
+            if given := next((each for each in done if each.name == deed.name), None):
+                done.remove(given)
+            self.fields[f"deed{number}"] = forms.ChoiceField(
+                label=deed.name,
+                required=False,
+                choices=[("", "Not done"), *choices],
+                initial=str(given.model or _BY_WARBAND) if given else "",
+            )
+
+    def ticked(self) -> dict[str, list[tuple[int, str, str, bool]]]:
+        return {
+            field: [(*row, str(row[0]) in map(str, self[field].value() or ())) for row in rows]
+            for field, rows in self.ticks.items()
+        }
+
+    @property
+    def deed_fields(self) -> tuple[list[forms.BoundField], list[forms.BoundField]]:
+        """The scenario's own, and the spare ones."""
+        fields = [self[f"deed{number}"] for number in range(len(self.deeds))]
+        return [f for f in fields if f.label != _OTHER_DEED], [f for f in fields if f.label == _OTHER_DEED]
+
+    @property
+    def shows_spare_deeds(self) -> bool:
+        return not self.is_scenario_known or any(field.value() for field in self.deed_fields[1])
+
+    @property
+    def events(self) -> Events:
+        doers = [(deed, self.cleaned_data[f"deed{number}"]) for number, deed in enumerate(self.deeds)]
+        deeds = tuple(DoneDeed(name=deed.name, model=int(doer) or None) for deed, doer in doers if doer)
+        return Events(deeds=deeds, **{field: tuple(self.cleaned_data[field]) for field in self.ticks})

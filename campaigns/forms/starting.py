@@ -1,0 +1,34 @@
+from typing import Any
+
+from django import forms
+
+from campaigns.forms.fields import AmountsForm, CountField
+from campaigns.starting import start_campaign
+from warbands.document import MAX_GAMES
+from warbands.edits import Change
+from warbands.rules import Sheet
+from warbands.rules.campaign_checks import patrons_open_to
+
+
+class StartForm(AmountsForm):
+    way = forms.ChoiceField(choices=[(way, way) for way in ("new", "latecomer", "under way")], initial="new")
+    played = CountField("Games played", 0, MAX_GAMES - 1)
+
+    def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.patrons = patrons_open_to(sheet)
+        self.fields["patron"] = forms.ChoiceField(
+            choices=[(patron.key, patron.name) for patron in self.patrons],
+            required=bool(self.patrons),
+            initial=self.patrons[0].key if len(self.patrons) == 1 else None,
+            error_messages={"required": "Choose one."},
+        )
+        self.add_amounts(sheet.catalogue.edition)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("way") == "latecomer" and self.cleaned_data.get("played") == 0:
+            self.add_error("played", "A latecomer joins after at least one game.")
+
+    def start(self, sheet: Sheet) -> Change:
+        data = self.cleaned_data
+        return start_campaign(sheet, data["patron"], data["way"], data["played"], self.amounts)

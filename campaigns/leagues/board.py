@@ -1,0 +1,144 @@
+"""The board: standings, who is ready, and the next game's scenario."""
+
+from dataclasses import dataclass
+
+from armoury.campaign_rules import CampaignRules
+from armoury.library import current_shelf
+from armoury.names import joined
+from armoury.shelf import Shelf
+from campaigns.dice import roll_dice
+from campaigns.leagues.games import played_keys
+from campaigns.models import League, Seat, Side
+from warbands.blocks import verdict
+from warbands.document import MAX_NAME, Opponent
+from warbands.revisions import sheet_of
+from warbands.rules import Sheet
+
+
+@dataclass(eq=False)
+class Row:
+    seat: Seat
+    sheet: Sheet
+    outcomes: list[str]
+    points: int
+    owes_steps: bool
+    # Counts a game that its other side has not yet confirmed.
+    is_provisional: bool
+    rank: int = 0
+    force: str = ""
+    is_legal: bool = False
+    state: str = ""
+
+    @property
+    def played(self) -> int:
+        """A latecomer counts the games that it joined after."""
+        campaign = self.sheet.document.campaign
+        recorded = len(campaign.games) if campaign else 0
+        return len(self.outcomes) + (max(0, campaign.game - 1 - recorded) if campaign else 0)
+
+    @property
+    def record(self) -> str:
+        return "–".join(str(self.outcomes.count(outcome)) for outcome in ("won", "drawn", "lost"))
+
+    @property
+    def is_playing(self) -> bool:
+        return self.seat.status == Seat.Status.PLAYING and not self.seat.warband.deleted_at
+
+
+def _row(seat: Seat, sheet: Sheet, length: int) -> Row:
+    campaign, every = sheet.document.campaign, list(seat.sides.all())
+    sides = [side for side in every if not side.game.is_void]
+    # Games from before the warband took its seat count too.
+    keys = {side.game.key for side in every}
+    brought = [game for game in campaign.games if game.reference not in keys] if campaign else []
+    scores = [game.points for game in brought] + [side.points for side in sides]
+    row = Row(
+        seat,
+        sheet,
+        outcomes=[*(game.outcome for game in brought), *(side.outcome for side in sides)],
+        points=sum(line.points for line in campaign.ledger) if campaign else 0,
+        owes_steps=any(side.game.key not in played_keys(campaign) for side in sides)
+        or bool(campaign and campaign.unfinished),
+        is_provisional=any(
+            other.word in (Side.Word.AWAITED, Side.Word.DISPUTED)
+            for side in sides
+            for other in side.game.sides.all()
+        ),
+    )
+    # Whoever plays an extra final game, to pair an odd player, keeps the better of the two results.
+    finals = max(0, min(len(scores), row.played - length + 1))
+    row.points += sum(scores[: len(scores) - finals]) + max(scores[len(scores) - finals :], default=0)
+    return row
+
+
+def board_of(league: League, shelf: Shelf) -> list[Row]:
+    """Best first, and those who have left last."""
+    seats = league.seats.select_related("warband__head").prefetch_related("sides__game__sides").order_by("pk")
+    rows = [_row(seat, sheet_of(seat.warband.latest, shelf), league.length) for seat in seats]
+    rows.sort(key=lambda row: (not row.is_playing, -row.points))
+    playing = [row for row in rows if row.is_playing]
+    for row in playing:
+        row.rank = 1 + sum(other.points > row.points for other in playing)
+        row.is_legal, row.force = _force(row.sheet, league)
+        row.state = _state(row, league, min(other.played for other in playing))
+    return rows
+
+
+def _force(sheet: Sheet, league: League) -> tuple[bool, str]:
+    if sheet.catalogue.edition.path != league.edition:
+        return False, "On other rules"
+    if sheet.document.campaign is None:
+        return False, "Not in a campaign"
+    return sheet.legal, "Force legal" if sheet.legal else f"Force has {verdict(sheet)}"
+
+
+def _state(row: Row, league: League, fewest: int) -> str:
+    campaign = row.sheet.document.campaign
+    if row.owes_steps:
+        return "Owes post-game steps"
+    if row.played >= league.length:
+        return "Finished"
+    if campaign and campaign.open_step:
+        return "Hiring Reinforcements" if campaign.open_step == "reinforcements" else "At the Quartermaster"
+    if row.played == league.length - 1 > fewest:
+        return "Waits for the others before the final game"
+    return f"Ready for game {row.played + 1}"
+
+
+def winners(rows: list[Row], league: League) -> list[Row]:
+    """Nobody, until everyone has played every game and every result stands."""
+    playing = [row for row in rows if row.is_playing]
+    is_over = all(
+        row.played >= league.length and not row.owes_steps and not row.is_provisional for row in playing
+    )
+    return [row for row in playing if is_over and row.rank == 1]
+
+
+def rolled_scenario(rules: CampaignRules, game: int, length: int, owner: str, chooser: str) -> str:
+    """The roll for a game's scenario, in words. The same `owner` always gets the same roll for a game."""
+    band = rules.scenario_band(game, length)
+    if len(band.scenarios) == 1:
+        return f"Game {game} is the {band.name}: {band.scenarios[0]}"
+    (roll,) = roll_dice(owner, f"scenario {game}")
+    picks = f"{chooser} chooses {joined(band.scenarios, 'or')}"
+    outcome = band.scenarios[roll - 1] if roll <= len(band.scenarios) else picks
+    return f"Game {game}, {band.name} table, a roll of {roll}: {outcome}"
+
+
+def scenario_for(league: League, rules: CampaignRules, first: Row, second: Row) -> str:
+    fewer, more = sorted((first, second), key=lambda row: (row.played, row.seat.pk))
+    chooser = fewer.seat.player if fewer.played < more.played else "the winner of a roll-off"
+    owner = f"{fewer.seat.key} {fewer.played} {more.seat.key}"
+    rolled = rolled_scenario(rules, more.played + 1, league.length, owner, chooser)
+    return f"{fewer.seat.player} and {more.seat.player}. {rolled}"
+
+
+def opponents_in(league: League, besides: Seat | None = None) -> dict[str, Opponent]:
+    """The warbands that can be played, by the words that offer them."""
+    seats = league.seats.filter(status=Seat.Status.PLAYING).select_related("warband__head").order_by("pk")
+    found: dict[str, Opponent] = {}
+    for seat in seats.exclude(pk=besides.pk if besides else 0):
+        name = sheet_of(seat.warband.latest, current_shelf()).name[:MAX_NAME]
+        label = f"{seat.player}: {name}"
+        found[f"{label} ({len(found) + 1})" if label in found else label] = Opponent(name=name, seat=seat.key)
+    return found

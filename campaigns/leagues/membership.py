@@ -1,0 +1,104 @@
+"""Who may see and run a league, and taking or leaving a seat."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest
+
+from armoury.shelf import Shelf
+from campaigns.leagues import ORGANISER
+from campaigns.models import League, Member, Seat
+from warbands.access import keeper_id, keeper_of
+from warbands.edits import EditError
+from warbands.models import Keeper, Warband, new_token
+from warbands.revisions import create_warband, sheet_of
+
+MAX_SEATS = 100
+
+
+def leagues_of(request: HttpRequest) -> QuerySet[League]:
+    keeper = keeper_id(request)
+    invited = Member.objects.filter(keeper=keeper).values("league")
+    seated = Seat.objects.filter(warband__access__keeper=keeper).exclude(status=Seat.Status.REMOVED)
+    return League.objects.filter(Q(pk__in=invited) | Q(pk__in=seated.values("league")))
+
+
+def readable(request: HttpRequest, slug: str) -> League:
+    if league := leagues_of(request).filter(slug=slug).first():
+        return league
+    raise Http404("A league’s pages open only for its members. Ask the organiser for the invitation link.")
+
+
+def is_organiser(request: HttpRequest, league: League) -> bool:
+    return league.members.filter(keeper=keeper_id(request), is_organiser=True).exists()
+
+
+def own_seats(request: HttpRequest, league: League) -> QuerySet[Seat]:
+    return league.seats.filter(warband__access__keeper=keeper_id(request), status=Seat.Status.PLAYING)
+
+
+def seat_of(warband: Warband) -> Seat | None:
+    return Seat.objects.select_related("league").filter(warband=warband, status=Seat.Status.PLAYING).first()
+
+
+def admit(request: HttpRequest, league: League, *, as_organiser: bool = False) -> None:
+    member, _ = league.members.get_or_create(keeper=keeper_of(request))
+    if as_organiser:
+        league.members.filter(pk=member.pk).update(is_organiser=True)
+
+
+def carry_over(old: UUID, new: Keeper, **_: Any) -> None:
+    """A browser that opens a recovery link keeps the leagues that it has joined meanwhile."""
+    for held in Member.objects.filter(keeper=old):
+        member, _created = Member.objects.get_or_create(keeper=new, league=held.league)
+        if held.is_organiser:
+            Member.objects.filter(pk=member.pk).update(is_organiser=True)
+
+
+def take_seat(league: League, warband: Warband, shelf: Shelf, player: str, circumstances: str) -> None:
+    sheet = sheet_of(warband.latest, shelf)
+    if sheet.catalogue.edition.path != league.edition:
+        raise EditError(f"{sheet.name} is not on the league’s rules. Move it first, under Options.")
+    if seat := seat_of(warband):
+        raise EditError(f"{sheet.name} already plays in {seat.league.name}.")
+    if league.seats.count() >= MAX_SEATS:
+        raise EditError(f"A league can have {MAX_SEATS} seats at most.")
+    league.seats.create(warband=warband, player=player)
+    league.log.create(who=player, kind="seat", text=f"Joined with {sheet.name}, {circumstances}")
+
+
+@transaction.atomic
+def vacate(seat: Seat, status: Seat.Status) -> None:
+    """The warband carries on alone, and its games stay on the board."""
+    if not Seat.objects.filter(pk=seat.pk, status=Seat.Status.PLAYING).update(status=status, claim_token=""):
+        return
+    if status == Seat.Status.DISBANDED:
+        seat.league.log.create(who=seat.player, kind="seat", text="Disbanded their warband")
+        return
+    _shut_out(seat)
+    seat.league.log.create(who=ORGANISER, kind="seat", text=f"Removed {seat.player}")
+
+
+def _shut_out(seat: Seat) -> None:
+    seat.league.members.filter(keeper__access__warband=seat.warband, is_organiser=False).delete()
+
+
+@transaction.atomic
+def reissue(seat: Seat) -> None:
+    Seat.objects.filter(pk=seat.pk).update(claim_token=new_token())
+    seat.league.log.create(who=ORGANISER, kind="seat", text=f"Reissued the seat of {seat.player}")
+
+
+@transaction.atomic
+def claim(request: HttpRequest, seat: Seat, shelf: Shelf) -> Warband:
+    """The seat moves to a copy of its warband, so that no organiser can reach a player's own."""
+    _shut_out(seat)
+    sheet = sheet_of(seat.warband.latest, shelf)
+    seat.warband = create_warband(sheet, f"Took over the seat of {seat.player}", keeper_of(request))
+    seat.claim_token = ""
+    seat.save(update_fields=["warband", "claim_token"])
+    admit(request, seat.league)
+    seat.league.log.create(who=seat.player, kind="seat", text="Took up the reissued seat on another device")
+    return seat.warband

@@ -1,0 +1,138 @@
+"""Leagues. A warband's own campaign is in its document; these rows hold what several players share."""
+
+from django.db import models
+from django.urls import reverse
+
+from warbands.document import MAX_NAME
+from warbands.models import Keeper, Warband, new_slug, new_token
+
+OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
+
+
+class League(models.Model):
+    # The board's address. It grants nothing.
+    slug = models.CharField(max_length=12, unique=True, default=new_slug)
+    name = models.CharField(max_length=MAX_NAME)
+    edition = models.CharField(
+        max_length=1000, help_text="The keys of the ruleset and its layers, joined by +"
+    )
+    length = models.PositiveSmallIntegerField(help_text="The number of games")
+    invite_token = models.CharField(max_length=40, unique=True, default=new_token)
+    organiser_token = models.CharField(max_length=40, unique=True, default=new_token)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("league", args=[self.slug])
+
+
+class Member(models.Model):
+    """A keeper who has been invited. Whoever can edit a seated warband is a member without such a row."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="members")
+    keeper = models.ForeignKey(Keeper, models.CASCADE, related_name="memberships")
+    is_organiser = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "keeper"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.keeper} in {self.league}"
+
+
+class Seat(models.Model):
+    class Status(models.TextChoices):
+        PLAYING = "playing"
+        DISBANDED = "disbanded"
+        REMOVED = "removed"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="seats")
+    # What documents and forms know the seat by. It grants nothing.
+    key = models.CharField(max_length=12, unique=True, default=new_slug)
+    warband = models.ForeignKey(Warband, models.PROTECT, related_name="seats")
+    player = models.CharField(max_length=MAX_NAME)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
+    # Set from when the organiser reissues the seat until someone takes it.
+    claim_token = models.CharField(max_length=40, blank=True, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["warband"], condition=models.Q(status="playing"), name="one_seat_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.player
+
+    def get_absolute_url(self) -> str:
+        return reverse("seat", args=[self.league.slug, self.key])
+
+
+class Game(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="games")
+    key = models.CharField(max_length=12, unique=True, default=new_slug)
+    scenario = models.CharField(max_length=MAX_NAME, blank=True)
+    reported_at = models.DateTimeField(auto_now_add=True)
+    # A void game scores nothing. What it did to the warbands stays.
+    is_void = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.sides.all())) + (f" ({self.scenario})" if self.scenario else "")
+
+
+class Side(models.Model):
+    class Word(models.TextChoices):
+        REPORTED = "reported"
+        AWAITED = "awaited"
+        CONFIRMED = "confirmed"
+        DISPUTED = "disputed"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="sides")
+    # Empty for an outsider.
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, blank=True, related_name="sides")
+    name = models.CharField(max_length=MAX_NAME)
+    outcome = models.CharField(max_length=5, choices=OUTCOMES)
+    points = models.IntegerField()
+    word = models.CharField(max_length=10, choices=Word, help_text="What this side says of the result")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["game", "seat"], name="one_side_per_seat")]
+
+    def __str__(self) -> str:
+        return f"{self.name} {OUTCOMES[self.outcome].lower()}"
+
+
+class Ransom(models.Model):
+    """A line of the payer's ledger, copied here so that the captor's ledger can follow it."""
+
+    payer = models.ForeignKey(Seat, models.CASCADE, related_name="ransoms_paid")
+    captor = models.ForeignKey(Seat, models.CASCADE, related_name="ransoms_taken")
+    reference = models.CharField(max_length=60)
+    text = models.TextField()
+    amounts = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class LogLine(models.Model):
+    """Never changed or deleted."""
+
+    class Kind(models.TextChoices):
+        ROLL = "roll"
+        UNDO = "undo"
+        ADJUSTMENT = "adjustment"
+        GAME = "game"
+        SEAT = "seat"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="log")
+    who = models.CharField(max_length=MAX_NAME)
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.who}: {self.text}"

@@ -1,0 +1,153 @@
+"""One run through a sequence: the warband so far, the answers to draw on, and the journal."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from armoury.names import joined
+from armoury.schema.base import Cited, Cost
+from armoury.schema.perks import Perk, Revival
+from campaigns.sequence.questions import Choose, Number, Option, Question, Roll
+from warbands.careers import call_names, signed_amounts
+from warbands.document import Answer, Mark, Unfinished
+from warbands.quartermaster.books import Books
+from warbands.rules import Sheet, SheetModel
+from warbands.rules.perks import binding
+
+_DICE = re.compile(r"(?:(\d+)\+)?(\d?)D(\d)(?:x(\d+))?")
+
+
+class UnansweredError(Exception):
+    """The run has reached a question that the player has yet to answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+@dataclass(frozen=True)
+class JournalLine:
+    step: str
+    text: str
+    # How many answers had been given when it was written.
+    answers: int
+
+
+class Play(Books):
+    def __init__(self, sheet: Sheet, unfinished: Unfinished, day: date | None) -> None:
+        super().__init__(sheet, day=day)
+        self.figures, self.edition = self.rules.figures, sheet.catalogue.edition
+        self.main = self.edition.ruleset.currencies[0]
+        self.fielded = {model.id for model in sheet.force}
+        self.step, self.cited = "", self.rules.cite("experience")
+        self.journal: list[JournalLine] = []
+        self.used: list[tuple[Question, Answer]] = []
+        self._answers = {answer.question: answer for answer in unfinished.answers}
+        # Fixed at the start, so that nobody is renumbered by a death.
+        self._names = call_names(sheet)
+
+    def begin(self, step: str, part: str) -> None:
+        self.step, self.cited = step, self.rules.cite(part)
+
+    def name(self, model: SheetModel) -> str:
+        return self._names.get(model.id, model.name)
+
+    def say(self, text: str) -> None:
+        self.journal.append(JournalLine(self.step, text, len(self.used)))
+
+    def gain(self, text: str, amounts: Cost, points: int = 0) -> None:
+        self.post(text, amounts, points=points)
+        self.say(f"{text}: {signed_amounts(self.edition, amounts, points) or 'nothing'}.")
+
+    def explain(self, text: str, cited: Cited | None = None) -> str:
+        return f"{text} ({self.edition.short_source(cited or self.cited)})"
+
+    def ask(self, question: Question) -> tuple[str, ...]:
+        answer = self._answers.get(question.key)
+        if answer is None or question.objection(answer.values):
+            raise UnansweredError(question)
+        self.used.append((question, answer))
+        return answer.values
+
+    def roll(
+        self, key: str, title: str, hint: str, dice: int = 1, faces: int = 6, labels: tuple[str, ...] = ()
+    ) -> list[int]:
+        return [int(value) for value in self.ask(Roll(key, title, hint, dice, faces, labels))]
+
+    def amount(self, key: str, title: str, amount: str) -> int:
+        """A number, or dice such as 3+D3 or 6D6x10."""
+        if (match := _DICE.fullmatch(amount)) is None:
+            return int(amount)
+        plus, dice, faces, times = (int(part or 0) for part in match.groups())
+        rolled = self.roll(key, title, f"Roll {amount.replace('x', ' × ')}.", dice or 1, faces)
+        return plus + sum(rolled) * (times or 1)
+
+    def choose(self, key: str, title: str, hint: str, options: Sequence[Option]) -> str:
+        """With only one option, there is nothing to ask."""
+        if len(options) == 1:
+            return options[0].value
+        return self.ask(Choose(key, title, hint, tuple(options)))[0]
+
+    def choose_model(
+        self, key: str, title: str, hint: str, models: Sequence[SheetModel], decline: str = ""
+    ) -> SheetModel | None:
+        options = [Option(str(model.id), self.name(model), about(model)) for model in models]
+        if not options:
+            return None
+        chosen = self.choose(key, title, hint, options + ([Option("0", decline)] if decline else []))
+        return next((model for model in models if str(model.id) == chosen), None)
+
+    def number(self, key: str, title: str, hint: str, most: int, unit: str) -> int:
+        return int(self.ask(Number(key, title, hint, most, unit))[0]) if most > 0 else 0
+
+    def heal(self, model: SheetModel, is_over: Callable[[Perk], bool]) -> bool:
+        """End the effect of each injury that has such a perk, and say whether there was one."""
+
+        def ends(mark: Mark) -> bool:
+            injury = self.rules.injuries.get(mark.key)
+            effects = injury.effects if injury and not mark.healed else ()
+            return any(type(effect) is Perk and is_over(effect) for effect in effects)
+
+        before = model.career.injuries
+        after = tuple(mark.model_copy(update={"healed": True}) if ends(mark) else mark for mark in before)
+        self.update_career(model.id, injuries=after)
+        return after != before
+
+    def remove(
+        self, model: SheetModel, cause: str, words: str, *, keeps_kit: bool = False, is_killed: bool = False
+    ) -> None:
+        """Take a model off the roster. With `keeps_kit`, what can be taken from it goes to the Arsenal."""
+        model = self.model(model.id)
+        ties = [binding(model.loadout, piece) for _, piece in model.copies]
+        is_loose = [tie is None or tie.outlasts_bearer for tie in ties]
+        kept = [pair for pair, loose in zip(model.copies, is_loose, strict=True) if loose and keeps_kit]
+        lost = [pair for pair in model.copies if pair not in kept]
+        revivals = model.loadout.effects_of(Revival)[:1] if is_killed else []
+        self.store(copy for copy, _ in kept)
+        self.bury(
+            model.model.model_copy(update={"kit": tuple(c for c, _ in lost)}),
+            cause,
+            may_return=bool(revivals),
+        )
+        lost_names = joined(piece.name for _, piece in lost if not piece.offer.category.is_upgrade)
+        sentences = [
+            f"{self.name(model)} {words}.",
+            f"To the Arsenal: {joined(piece.name for _, piece in kept)}." if kept else "",
+            f"Lost: {lost_names}." if lost_names else "",
+        ]
+        for effect in revivals:
+            price = self.edition.price_text(effect.revival)
+            sentences.append(f"{effect.rule} can undo that in the Quartermaster Step, for {price}.")
+        self.say(" ".join(filter(None, sentences)))
+
+
+def about(model: SheetModel) -> str:
+    """Enough to tell a model from its fellows."""
+    career = model.career
+    parts = [
+        model.entry.name if model.model.name else "",
+        f"{career.xp} XP" if career.xp else "",
+        f"{career.scars} scar{'s' * (career.scars > 1)}" if career.scars else "",
+        ", ".join(piece.name for piece in model.bought),
+    ]
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,40 @@
+"""Taking a warband into a campaign."""
+
+from typing import Literal
+
+from armoury.schema.base import Cost
+from warbands.document import Campaign
+from warbands.edits import Change, EditError
+from warbands.quartermaster.books import Books, with_receipts
+from warbands.rules import Sheet, costs, evaluate
+
+Way = Literal["new", "latecomer", "under way"]
+
+
+def start_campaign(
+    sheet: Sheet, patron: str, way: Way = "new", played: int = 0, strongbox: Cost | None = None
+) -> Change:
+    """`played` is the games of a campaign under way, or for a latecomer the most that anyone has played."""
+    rules, document = sheet.catalogue.edition.campaign, sheet.document
+    if document.campaign:
+        return Change(document, "")
+    if rules is None:
+        raise EditError(f"{sheet.catalogue.edition.name} has no campaign rules.")
+    spare_xp = played * rules.figures.latecomer_xp if way == "latecomer" else 0
+    campaign = Campaign(patron=patron, game=1 if way == "new" else played + 1, spare_xp=spare_xp)
+    begun = evaluate(sheet.catalogue, document.model_copy(update={"campaign": campaign, "budget": {}}))
+    # Until its first game, a new warband can still be rebuilt at full price.
+    books = Books(begun, with_receipts(begun, refundable=way != "under way"))
+    if way == "under way":
+        books.post(f"Brought forward after {played} games", strongbox or {}, kind="adjustment")
+    else:
+        funds = document.budget if way == "new" else sheet.catalogue.budget | begun.budget
+        books.post(
+            "Starting funds" if way == "new" else f"A latecomer’s funds for game {campaign.game}", funds
+        )
+        books.post(
+            "Recruited the warband",
+            costs.negated(costs.total([begun.worth, *(s.cost for s in begun.arsenal)])),
+        )
+    name = rules.patrons[patron].name if patron in rules.patrons else "no Patron"
+    return Change(books.document, f"Began a campaign under {name}", is_settled=True)

@@ -1,0 +1,68 @@
+"""Changes by hand, to the warband or to one model."""
+
+from collections.abc import Mapping
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
+
+from armoury.library import current_shelf
+from campaigns.forms.adjusting import MODEL_FORMS, WARBAND_FORMS, Adjustment
+from campaigns.views.opening import Page
+from warbands.blocks import block_of
+from warbands.careers import call_names, standing_of
+from warbands.edits import EditError
+from warbands.revisions import Origin, StaleTabError, save_edit
+from warbands.views.builder import origin_of
+
+
+def _data(request: HttpRequest, name: str) -> object:
+    return request.POST if request.POST.get("form") == name else None
+
+
+def _saved(page: Page, forms: Mapping[str, Adjustment]) -> bool:
+    form = forms.get(page.request.POST.get("form", ""))
+    if form is None or not form.is_valid():
+        return False
+    sent = origin_of(page.request)
+    try:
+        # The form is its own tab: only its own repeat may have come since it was drawn.
+        _, change = save_edit(
+            page.warband, current_shelf(), form.edit, Origin(sent.seen, sent.fingerprint, sent.fingerprint)
+        )
+    except StaleTabError:
+        form.add_error(
+            None, "The warband has changed since this page was drawn. Check this, and send it again."
+        )
+    except EditError as error:
+        form.add_error(None, str(error))
+    else:
+        if change:
+            messages.info(page.request, f"{change.summary}.")
+    return not form.errors
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def adjust(request: HttpRequest, slug: str) -> HttpResponse:
+    page = Page.of(request, slug)
+    standing = standing_of(page.sheet)
+    forms = {name: form(page.sheet, _data(request, name), name) for name, form in WARBAND_FORMS.items()}
+    if _saved(page, forms):
+        return page.go("adjust")
+    status = 422 if request.method == "POST" else 200
+    return page.draw("adjust", status, forms=forms, standing=standing, models=call_names(page.sheet).items())
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
+    page = Page.of(request, slug)
+    model = next((model for model in page.sheet.models if model.id == model_id), None)
+    if model is None:
+        return page.go("adjust")
+    forms = {name: form(page.sheet, _data(request, name), name, model) for name, form in MODEL_FORMS.items()}
+    if _saved(page, forms):
+        return redirect(request.path)
+    block = block_of(page.sheet.catalogue.edition, [model])
+    status = 422 if request.method == "POST" else 200
+    return page.draw("adjust_model", status, forms=forms, model=block, name=call_names(page.sheet)[model.id])

@@ -1,0 +1,127 @@
+"""Founding a league, the links that let people in, and taking a seat."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from armoury.library import current_shelf
+from campaigns.forms.leagues import JoinForm, LeagueForm
+from campaigns.forms.starting import StartForm
+from campaigns.leagues import ORGANISER, membership
+from campaigns.leagues.board import board_of
+from campaigns.models import League, Seat
+from campaigns.views.campaign import start_context
+from campaigns.views.league import draw, rules_of
+from warbands.access import editable, warbands_of
+from warbands.blocks import list_line, totals_line
+from warbands.careers import purse_text, victory_points
+from warbands.edits import EditError
+from warbands.revisions import save_edit, sheet_of
+from warbands.rules import Sheet
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def leagues(request: HttpRequest) -> HttpResponse:
+    form = LeagueForm(current_shelf(), request.POST or None)
+    if form.is_valid():
+        with transaction.atomic():
+            league = form.save()
+            membership.admit(request, league, as_organiser=True)
+            league.log.create(
+                who=ORGANISER, kind="seat", text=f"Founded the league, for {league.length} games"
+            )
+        return redirect(league)
+    context = {"form": form, "leagues": membership.leagues_of(request).order_by("-pk")}
+    return render(request, "campaigns/league/list.html", context, status=422 if form.errors else 200)
+
+
+@require_safe
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    membership.admit(request, league := get_object_or_404(League, invite_token=token))
+    return redirect(league)
+
+
+@require_safe
+def organiser_link(request: HttpRequest, token: str) -> HttpResponse:
+    membership.admit(request, league := get_object_or_404(League, organiser_token=token), as_organiser=True)
+    return redirect(league)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
+    """It works once, so a chat app's preview must not be what uses it."""
+    seats = Seat.objects.filter(status=Seat.Status.PLAYING)
+    if request.method == "POST":
+        with transaction.atomic():
+            return redirect(
+                membership.claim(request, get_object_or_404(seats, claim_token=token), current_shelf())
+            )
+    return render(
+        request, "campaigns/league/claim.html", {"seat": get_object_or_404(seats, claim_token=token)}
+    )
+
+
+def _most_played(league: League) -> int:
+    played = [row.played for row in board_of(league, current_shelf()) if row.is_playing]
+    return min(max(played, default=0), league.length - 1)
+
+
+@require_safe
+def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
+    league, shelf = membership.readable(request, slug), current_shelf()
+    (edition, rules), played = rules_of(league), _most_played(league)
+    free = warbands_of(request).filter(deleted_at=None).exclude(seats__status=Seat.Status.PLAYING)
+    sheets = [(warband, sheet_of(warband.latest, shelf)) for warband in free.order_by("-head__created_at")]
+    rows = [
+        (
+            warband,
+            sheet,
+            f"{list_line(sheet)} · {totals_line(sheet)}",
+            sheet.catalogue.edition.path == league.edition,
+        )
+        for warband, sheet in sheets
+    ]
+    size = f"{edition.ruleset.currencies[0].key}={rules.threshold(played + 1).value}"
+    query = "&".join([f"ruleset={edition.key}", *(f"layer={layer}" for layer in edition.layers), size])
+    return draw(request, league, "choose", rows=rows, played=played, query=query)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
+    league, warband, shelf = (
+        membership.readable(request, slug),
+        editable(request, warband_slug),
+        current_shelf(),
+    )
+    sheet, played = sheet_of(warband.latest, shelf), _most_played(league)
+    if sheet.catalogue.edition.path != league.edition or membership.seat_of(warband):
+        return (
+            redirect(league)
+            if league.seats.filter(warband=warband).exists()
+            else redirect("choose-warband", slug)
+        )
+    who = JoinForm(request.POST or None)
+    initial = {"way": "latecomer", "played": played} if played else {}
+    start = None if sheet.document.campaign else StartForm(sheet, request.POST or None, initial=initial)
+    if all([who.is_valid(), start is None or start.is_valid()]):
+        try:
+            with transaction.atomic():
+                sheet = save_edit(warband, shelf, start.start, None)[0] if start else sheet
+                membership.take_seat(
+                    league, warband, shelf, who.cleaned_data["player"], _circumstances(sheet)
+                )
+        except EditError as error:
+            messages.error(request, str(error))
+        return redirect(league)
+    context = start_context(sheet, start) if start else {}
+    return draw(request, league, "join", 422 if request.POST else 200, who=who, sheet=sheet, **context)
+
+
+def _circumstances(sheet: Sheet) -> str:
+    campaign, edition = sheet.document.campaign, sheet.catalogue.edition
+    assert campaign
+    worth, purse = edition.price_text(sheet.worth), purse_text(edition, sheet.purse)
+    points = victory_points(campaign)
+    return f"at game {campaign.game}: models worth {worth}, {purse} in hand, {points} Victory Points"

@@ -1,0 +1,82 @@
+"""What every campaign page of a warband starts from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from armoury.campaign_rules import CampaignRules
+from armoury.library import current_shelf
+from campaigns.leagues.membership import seat_of
+from campaigns.models import Seat
+from warbands.access import editable
+from warbands.blocks import list_line
+from warbands.document import Campaign
+from warbands.edits import Change, EditError
+from warbands.models import Warband
+from warbands.revisions import save_edit, sheet_of
+from warbands.rules import Sheet
+
+
+@dataclass
+class Page:
+    request: HttpRequest
+    warband: Warband
+    sheet: Sheet
+    rules: CampaignRules
+    seat: Seat | None
+
+    @classmethod
+    def of(cls, request: HttpRequest, slug: str, *, needs_campaign: bool = True) -> "Page":
+        warband = editable(request, slug)
+        sheet = sheet_of(warband.latest, current_shelf())
+        if (rules := sheet.catalogue.edition.campaign) is None:
+            raise Http404(f"{sheet.catalogue.edition.name} has no campaign rules.")
+        if needs_campaign and sheet.document.campaign is None:
+            raise Http404("This warband is not in a campaign. Start one under Campaign, in its builder.")
+        return cls(request, warband, sheet, rules, seat_of(warband))
+
+    @property
+    def campaign(self) -> Campaign:
+        assert self.sheet.document.campaign
+        return self.sheet.document.campaign
+
+    @property
+    def length(self) -> int:
+        return self.seat.league.length if self.seat else self.rules.games
+
+    @property
+    def dice_owner(self) -> str:
+        """A seat keeps its dice when it is reissued."""
+        return self.seat.key if self.seat else self.warband.slug
+
+    def save(self, edit: Callable[[Sheet], Change]) -> bool:
+        """For edits that tell for themselves whether they are stale. A refusal becomes a message."""
+        try:
+            self.sheet, _ = save_edit(self.warband, current_shelf(), edit, None)
+        except EditError as error:
+            messages.error(self.request, str(error))
+            return False
+        return True
+
+    def draw(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
+        context |= {
+            "warband": self.warband,
+            "address": self.warband.get_absolute_url(),
+            "sheet": self.sheet,
+            "edition": self.sheet.catalogue.edition,
+            "campaign": self.sheet.document.campaign,
+            "list_line": list_line(self.sheet),
+            "seat": self.seat,
+            "length": self.length,
+        }
+        response = render(self.request, f"campaigns/{template}.html", context, status=status)
+        # Going back must not offer a question that has been answered.
+        response["Cache-Control"] = "no-store"
+        return response
+
+    def go(self, name: str, *args: Any) -> HttpResponse:
+        return redirect(name, self.warband.slug, *args)

@@ -1,0 +1,95 @@
+"""What only the organiser can do. All of it goes in the log."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+
+from armoury.library import current_shelf
+from campaigns.forms.leagues import AbsentResultForm, CorrectionForm, LeagueForm
+from campaigns.leagues import ORGANISER, games, membership
+from campaigns.leagues.board import opponents_in
+from campaigns.models import League, Seat
+from campaigns.views.league import draw, rules_of
+from warbands.access import keeper_id
+from warbands.addresses import link_to
+from warbands.models import new_token
+
+
+def _organised(request: HttpRequest, slug: str) -> League:
+    league = membership.readable(request, slug)
+    if not membership.is_organiser(request, league):
+        raise PermissionDenied("Only the league’s organiser can do that.")
+    return league
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def organise(request: HttpRequest, slug: str) -> HttpResponse:
+    league, command = _organised(request, slug), request.POST.get("do", "")
+    form = LeagueForm(
+        current_shelf(),
+        request.POST if command == "save" else None,
+        instance=League.objects.get(pk=league.pk),
+    )
+    if request.method == "POST" and (command != "save" or form.is_valid()):
+        _carry_out(request, league, command, form)
+        return redirect("organise", slug)
+    seats = [
+        (seat, seat.claim_token and link_to(request, reverse("claim-seat", args=[seat.claim_token])))
+        for seat in league.seats.filter(status=Seat.Status.PLAYING).order_by("pk")
+    ]
+    links = {
+        "invitation": link_to(request, reverse("invitation", args=[league.invite_token])),
+        "own_link": link_to(request, reverse("organiser-link", args=[league.organiser_token])),
+    }
+    return draw(request, league, "organise", 422 if form.errors else 200, form=form, seats=seats, **links)
+
+
+def _carry_out(request: HttpRequest, league: League, command: str, form: LeagueForm) -> None:
+    match command.split():
+        case ["save"]:
+            if form.has_changed():
+                saved = form.save()
+                text = f"Set the league to {saved.length} games of {rules_of(saved)[0].name}, as {saved.name}"
+                league.log.create(who=ORGANISER, kind="adjustment", text=text)
+            messages.info(request, "Saved.")
+        case ["remove", key]:
+            membership.vacate(seat := get_object_or_404(league.seats, key=key), Seat.Status.REMOVED)
+            messages.info(request, f"Removed {seat.player}. To keep them out, replace the invitation link.")
+        case ["reissue", key]:
+            membership.reissue(get_object_or_404(league.seats, key=key, status=Seat.Status.PLAYING))
+        case ["new-invitation"]:
+            League.objects.filter(pk=league.pk).update(invite_token=new_token())
+            league.members.filter(is_organiser=False).delete()
+            messages.info(request, "Replaced. Whoever has no seat now needs the new link.")
+        case ["new-organiser-link"]:
+            League.objects.filter(pk=league.pk).update(organiser_token=new_token())
+            league.members.exclude(keeper=keeper_id(request)).update(is_organiser=False)
+            messages.info(request, "Replaced. This browser is now the only organiser.")
+        case _:
+            raise Http404
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def report_game(request: HttpRequest, slug: str) -> HttpResponse:
+    league = _organised(request, slug)
+    rules = rules_of(league)[1]
+    form = AbsentResultForm(rules, opponents_in(league), request.POST or None)
+    if form.is_valid():
+        data = form.cleaned_data
+        games.report_for(league, data["key"], form.parties, data["outcome"], data["scenario"], rules.figures)
+        return redirect(league)
+    return draw(request, league, "report", 422 if form.errors else 200, form=form)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def correct_game(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    league = _organised(request, slug)
+    game = get_object_or_404(league.games, key=key)
+    form = CorrectionForm(rules_of(league)[1], game, request.POST or None)
+    if form.is_valid():
+        games.correct(game, form.cleaned_data["scenario"], form.results, is_void=form.cleaned_data["is_void"])
+        return redirect(league)
+    return draw(request, league, "correct", 422 if form.errors else 200, form=form, game=game)

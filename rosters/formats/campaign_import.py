@@ -1,0 +1,158 @@
+"""Reading the `campaign` of a roster file."""
+
+from collections.abc import Iterator
+
+from armoury.catalogue import Catalogue, campaign_catalogue
+from armoury.edition import by_any_name
+from armoury.names import fold, slug
+from armoury.schema.campaign import Find, Location
+from armoury.schema.effects import RaiseLimit
+from rosters.formats.decode import UnreadableError
+from rosters.formats.line_import import LineReader, amounts_of, unknown, within
+from rosters.formats.roster_schema import CampaignFields, DiscoveryLine, RosterFile
+from warbands.document import Campaign, Choice, Copy, Discovery, Document, Fallen, LedgerLine, Receipt
+from warbands.quartermaster.books import with_receipts
+from warbands.quartermaster.provenance import likely_finds
+from warbands.rules import costs, evaluate
+from warbands.rules.evaluate import catalogue_for
+from warbands.terms import storage_offer
+
+
+def open_campaign(catalogue: Catalogue, document: Document, roster: RosterFile) -> tuple[Catalogue, Document]:
+    """What must be known before the models are read, since a discovery can add to the list."""
+    edition = catalogue.edition
+    lines = [*roster.models, *roster.unresolved.models]
+    if not (roster.campaign or roster.arsenal or any(line.has_career for line in lines)):
+        return catalogue, document
+    if edition.campaign is None:
+        raise UnreadableError(f"the file has campaign fields, and {edition.name} has no campaign rules")
+    if roster.campaign is None:
+        return campaign_catalogue(edition, catalogue.list.key), document
+    with within("campaign"):
+        document = document.model_copy(update={"campaign": _campaign(catalogue, roster.campaign)})
+    return catalogue_for(catalogue, document), document
+
+
+def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
+    edition, rules = catalogue.edition, catalogue.edition.campaign
+    assert rules
+    patron = by_any_name(rules.patrons.values()).get(fold(fields.patron))
+    if fields.patron and patron is None:
+        raise unknown("Patron", fields.patron, edition, list(rules.patrons_by_name))
+    ledger = [
+        line.model_copy(
+            update={"subject": None, "reference": None, "amounts": amounts_of(edition, line.amounts)}
+        )
+        for line in fields.ledger or ()
+    ]
+    stated = amounts_of(edition, fields.strongbox or {})
+    total = costs.total(line.amounts for line in ledger)
+    if missing := {
+        key: amount - total.get(key, 0) for key, amount in stated.items() if amount != total.get(key, 0)
+    }:
+        text = "To match the strongbox in the roster file" if ledger else "Brought forward"
+        ledger.append(LedgerLine(game=fields.game - 1, text=text, amounts=missing, kind="adjustment"))
+    return Campaign(
+        patron=patron.key if patron else "",
+        discoveries=tuple(_discovery(catalogue, line) for line in fields.discoveries),
+        ledger=tuple(ledger),
+        games=tuple(game.model_copy(update={"reference": None}) for game in fields.games),
+        raised_limits=tuple(Choice(option=rule, value=offer) for rule, offer in fields.raised_limits),
+        game=fields.game,
+        failed_promotions=fields.failed_promotions,
+        spare_xp=fields.spare_xp,
+        extra_threshold=fields.extra_threshold,
+        extra_strength=fields.extra_strength,
+        open_step=fields.open_step,
+        unfinished=fields.unfinished,
+    )
+
+
+def _discovery(catalogue: Catalogue, line: DiscoveryLine) -> Discovery:
+    edition, rules = catalogue.edition, catalogue.edition.campaign
+    assert rules
+    name, _, choice = (part.strip() for part in line.name.partition(":"))
+    if line.retired:
+        return Discovery(location=slug(name), find=slug(choice), game=line.game)
+    location = by_any_name(rules.locations.values()).get(fold(name))
+    if location is None:
+        raise unknown("discovery", name, edition, [each.name for each in rules.locations.values()])
+    find = by_any_name(location.finds).get(fold(choice)) if choice else _lasting_find(catalogue, location)
+    if find is None:
+        raise unknown(f"choice at {location.name}", choice, edition, [each.name for each in location.finds])
+    return Discovery(location=location.key, find=find.key, game=line.game)
+
+
+def _lasting_find(catalogue: Catalogue, location: Location) -> Find:
+    """The choice that a bare name means: one that changes the list, else one that gives a Glory Item."""
+
+    def rank(find: Find) -> tuple[bool, ...]:
+        gives_glory = any(reward.pick and reward.pick.source == "glory items" for reward in find.rewards)
+        gives_kit = any(reward.items or reward.mark for reward in find.rewards)
+        is_lasting = find.changes_list and find.lasts != "one game"
+        return find.lists.matches(catalogue.traits), is_lasting, gives_glory, gives_kit
+
+    return max(location.finds, key=rank)
+
+
+def finish_campaign(
+    catalogue: Catalogue, document: Document, roster: RosterFile, reader: LineReader
+) -> Document:
+    """Add the fallen, and what each copy cost."""
+    if roster.campaign is None or document.campaign is None:
+        return document
+    fallen = []
+    for index, line in enumerate(roster.campaign.fallen, start=1):
+        with within(f"campaign: fallen {index}"):
+            body = reader.models(
+                line.model_copy(update={"count": 1, "id": None}), is_listed=not line.retired
+            )[0]
+            kit = tuple(_with_receipt(catalogue, reader, copy, always=True) for copy in body.kit)
+        body = body.model_copy(update={"kit": kit})
+        fallen.append(Fallen(model=body, game=line.game, cause=line.cause, may_return=line.may_return))
+    limits = (*document.campaign.raised_limits, *_named_limits(catalogue, document))
+    campaign = document.campaign.model_copy(update={"fallen": tuple(fallen), "raised_limits": limits})
+    document = document.model_copy(update={"campaign": campaign})
+
+    # A file with no ledger was not kept by Firestep, so it may not say what was found.
+    found = likely_finds(evaluate(catalogue, document)) if roster.campaign.ledger is None else set()
+    for copy_id in found:
+        reader.kit_lines[copy_id] = reader.kit_lines[copy_id].model_copy(update={"found": True})
+
+    def stated(copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
+        return tuple(_with_receipt(catalogue, reader, copy, always=False) for copy in copies)
+
+    models = tuple(model.model_copy(update={"kit": stated(model.kit)}) for model in document.models)
+    document = document.model_copy(update={"models": models, "arsenal": stated(document.arsenal)})
+    return with_receipts(evaluate(catalogue, document), refundable=False)
+
+
+def _with_receipt(catalogue: Catalogue, reader: LineReader, copy: Copy, *, always: bool) -> Copy:
+    line, edition = reader.kit_lines[copy.id], catalogue.edition
+    if line.cost is None and line.paid is None and not line.found and not always:
+        return copy
+    offer = catalogue.offer(copy.offer)
+    cost = offer.line.cost if line.cost is None else amounts_of(edition, line.cost)
+    paid = None if line.paid is None else amounts_of(edition, line.paid)
+    key = offer.key if offer.standing == "listed" else copy.offer
+    return Copy(id=copy.id, offer=key, receipt=Receipt(cost=cost, paid=paid, found=line.found))
+
+
+def _named_limits(catalogue: Catalogue, document: Document) -> Iterator[Choice]:
+    """A skill that raises one Limit may name its item: "Knowledge of Sciences: Sniper Rifle"."""
+    edition, rules = catalogue.edition, catalogue.edition.campaign
+    assert rules
+    assert document.campaign
+    recorded = {choice.option for choice in document.campaign.raised_limits}
+    for mark in (mark for model in document.models if model.career for mark in model.career.skills):
+        skill, item = rules.skills.get(mark.key), edition.items_by_any_name.get(fold(mark.note))
+        is_choice = skill and any(type(effect) is RaiseLimit and effect.chosen for effect in skill.effects)
+        if skill and item and is_choice and slug(skill.name) not in recorded:
+            recorded.add(slug(skill.name))
+            yield Choice(option=slug(skill.name), value=storage_offer(catalogue, item.key))
+
+
+def campaign_notes(catalogue: Catalogue, document: Document, roster: RosterFile) -> Iterator[str]:
+    main = catalogue.edition.ruleset.currencies[0].key
+    if document.campaign and main in map(fold, roster.budget):
+        yield f"the Threshold Value of game {document.campaign.game} takes the place of the budget in {main}"

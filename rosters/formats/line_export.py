@@ -1,0 +1,109 @@
+"""Writing the lines of a roster file: models, their kit and their careers."""
+
+from typing import Any
+
+from armoury.catalogue import item_key_of
+from rosters.formats.line_import import usual_advancements
+from warbands.document import Career, Copy, Document, Mark, Model
+from warbands.rules import Sheet, evaluate
+from warbands.terms import settle_terms, storage_offer
+
+
+def given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}
+
+
+def named(fields: dict[str, Any]) -> str | dict[str, Any]:
+    """A line with nothing but a name is written as that name."""
+    return fields if len(fields) > 1 else str(fields["name"])
+
+
+def _without_receipts(document: Document) -> Document:
+    def bare(copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
+        return tuple(Copy(id=copy.id, offer=copy.offer) for copy in copies)
+
+    models = tuple(model.model_copy(update={"kit": bare(model.kit)}) for model in document.models)
+    return document.model_copy(update={"models": models, "arsenal": bare(document.arsenal)})
+
+
+class LineWriter:
+    """It writes only what reading the file would not work out by itself."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.catalogue, campaign = sheet.catalogue, sheet.document.campaign
+        bare = _without_receipts(sheet.document) if campaign else sheet.document
+        settled = settle_terms(self.catalogue, bare)
+        self._is_plain = [model.kit for model in settled.models] == [model.kit for model in bare.models]
+        self._has_ids = bool(campaign and campaign.unfinished)
+        self._repriced = self._repriced_items(sheet, evaluate(self.catalogue, bare)) if campaign else set()
+
+    @staticmethod
+    def _repriced_items(sheet: Sheet, today: Sheet) -> set[str]:
+        """The items of which some copy counts as other than it would cost today."""
+        pairs = [
+            (piece.offer, piece.cost, other.cost)
+            for model, same in zip(sheet.models, today.models, strict=True)
+            for piece, other in zip(model.bought, same.bought, strict=True)
+        ]
+        pairs += [(a.offer, a.cost, b.cost) for a, b in zip(sheet.arsenal, today.arsenal, strict=True)]
+        return {offer.item.key for offer, cost, other in pairs if cost != other or cost != offer.line.cost}
+
+    def model(self, model: Model) -> dict[str, Any]:
+        entry, standing = self.catalogue.entry(model.entry)
+        lost = [
+            copy
+            for copy in model.kit
+            if self.catalogue.offer(copy.offer).standing == "retired" and not copy.receipt
+        ]
+        fields = {
+            "entry": entry.key if standing == "retired" else entry.name,
+            "name": model.name,
+            "kit": [self._carried(copy) for copy in model.kit if copy not in lost],
+            "notes": model.notes,
+            "fireteam": model.fireteam,
+            "unresolved": [item_key_of(copy.offer) for copy in lost],
+            "id": self._has_ids and model.id,
+        }
+        paid = {} if model.paid is None else {"paid": model.paid}
+        return given(fields) | (self._career(model.career) if model.career else {}) | paid
+
+    def stored(self, copy: Copy) -> str | dict[str, Any]:
+        offer = self.catalogue.offer(copy.offer)
+        return self._kit(
+            copy, self.catalogue.offer(storage_offer(self.catalogue, offer.item.key)).key != offer.key
+        )
+
+    def _carried(self, copy: Copy) -> str | dict[str, Any]:
+        if copy.receipt and copy.receipt.found:
+            return self.stored(copy)
+        offer = self.catalogue.offer(copy.offer)
+        rivals = self.catalogue.offers_by_item.get(offer.item.key, ())
+        return self._kit(copy, not self._is_plain and (len(rivals) > 1 or bool(offer.lender)))
+
+    def _kit(self, copy: Copy, needs_origin: bool) -> str | dict[str, Any]:
+        offer, receipt = self.catalogue.offer(copy.offer), copy.receipt
+        fields = {
+            "name": offer.item.name,
+            "from": needs_origin and (offer.origin or self.catalogue.list.faction),
+            "retired": offer.standing == "retired",
+            "found": receipt and receipt.found,
+            "cost": receipt and offer.item.key in self._repriced and receipt.cost,
+            "id": self._has_ids and copy.id,
+        }
+        paid = {"paid": receipt.paid} if receipt and receipt.paid is not None else {}
+        return named(given(fields) | paid)
+
+    def _career(self, career: Career) -> dict[str, Any]:
+        fields = career.model_dump(include={"benched", "promoted", "xp", "scars", "kept_on"})
+        fields |= {
+            "skills": [*map(self._mark, career.skills)],
+            "injuries": [*map(self._mark, career.injuries)],
+        }
+        usual = usual_advancements(self.catalogue.edition, career.xp, len(career.skills))
+        return given(fields) | ({} if career.advancements == usual else {"advancements": career.advancements})
+
+    def _mark(self, mark: Mark) -> str | dict[str, Any]:
+        rules = self.catalogue.edition.campaign
+        known = rules and (rules.skills.get(mark.key) or rules.injuries.get(mark.key))
+        name = known.name if known else mark.key
+        return named(given({"name": name, "note": mark.note, "healed": mark.healed, "retired": not known}))

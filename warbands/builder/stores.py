@@ -1,0 +1,148 @@
+"""The builder's campaign panels: the Force, the Arsenal, and what can be bought for it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from armoury.addresses import address_of
+from armoury.catalogue import Offer
+from armoury.names import with_article
+from warbands.builder.picker import item_profile, signed_price, tab_of
+from warbands.builder.trials import reasons, try_out
+from warbands.careers import call_names, career_remarks
+from warbands.document import MAX_KIT, Copy
+from warbands.edits import title_of
+from warbands.quartermaster import edits
+from warbands.quartermaster.duties import duties_of
+from warbands.rules import Sheet, SheetModel, costs
+from warbands.rules.loadout import Piece, plain_piece
+from warbands.rules.options import lends
+from warbands.rules.perks import binding
+
+ARSENAL_TAB = "Arsenal"
+
+
+@dataclass(frozen=True)
+class StoreRow:
+    """An item, and the one command that its button sends."""
+
+    url: str
+    name: str
+    profile: str
+    remarks: str
+    price: str
+    barred: str
+    command: str
+    label: str
+
+
+def force_panel(sheet: Sheet) -> dict[str, Any]:
+    names, price = call_names(sheet), sheet.catalogue.edition.short_price
+    rows = [
+        {
+            "id": model.id,
+            "name": names[model.id],
+            "about": " · ".join([*career_remarks(model), ", ".join(piece.name for piece in model.bought)]),
+            "price": price(model.cost),
+            "benched": model.career.benched,
+        }
+        for model in sheet.models
+    ]
+    return {"force_rows": rows}
+
+
+def sale_label(sheet: Sheet, copy: Copy, piece: Piece, bearer: SheetModel | None = None) -> str:
+    """What the button that sells a copy says, or nothing if it cannot be sold."""
+    price = sheet.catalogue.edition.short_price
+    if copy.receipt and copy.receipt.paid is not None:
+        return f"Refund {price(copy.receipt.paid)}"
+    tie = bearer and binding(bearer.loadout, piece)
+    return "" if tie and not tie.can_be_sold else f"Sell {price(costs.halved(piece.cost))}"
+
+
+def arsenal_panel(sheet: Sheet, tab: str) -> dict[str, Any]:
+    edition, tabs = sheet.catalogue.edition, _tabs(sheet)
+    stored = []
+    for each in sheet.arsenal:
+        piece = Piece(each.offer, 0, each.offer.item.keywords, each.offer.item.range, each.cost)
+        stored.append(
+            {
+                "id": each.copy.id,
+                "name": piece.name,
+                "url": address_of("item", edition, each.offer.item.key),
+                "profile": item_profile(plain_piece(each.offer, 0)),
+                "sale": sale_label(sheet, each.copy, piece),
+            }
+        )
+    return {
+        "stored": stored,
+        "bearers": [(stack[0].id, title_of(stack)) for stack in sheet.stacks],
+        "store_tabs": list(tabs),
+        "store_rows": [_stock_row(sheet, offer) for offer in tabs.get(tab, ())],
+    }
+
+
+def _tabs(sheet: Sheet) -> dict[str, list[Offer]]:
+    catalogue, rules = sheet.catalogue, sheet.catalogue.edition.campaign
+    tabs: dict[str, list[Offer]] = {category.tab: [] for category in catalogue.edition.ruleset.categories}
+    for offer in catalogue.offers.values():
+        if (
+            offer.is_upgrade
+            or offer.category.is_upgrade
+            or (rules and rules.figures.not_for_sale.matches(offer.labels))
+        ):
+            continue
+        if not offer.lender or any(lends(option, offer) for option in catalogue.list.options):
+            tabs.setdefault(tab_of(offer), []).append(offer)
+    return {name: offers for name, offers in tabs.items() if offers}
+
+
+def _stock_row(sheet: Sheet, offer: Offer) -> StoreRow:
+    edition, trial = sheet.catalogue.edition, try_out(sheet, edits.stock(sheet, offer.key))
+    limit = sheet.limit(offer)
+    return StoreRow(
+        url=address_of("item", edition, offer.item.key),
+        name=offer.item.name,
+        profile=item_profile(plain_piece(offer, 0)),
+        remarks=f"{sheet.taken(offer)} of {limit} taken" if limit else "",
+        price=signed_price(edition, trial.price),
+        barred=reasons(sheet, trial.breaks),
+        command=f"stock {offer.key}",
+        label=f"Buy {offer.item.name} for the Arsenal",
+    )
+
+
+def issue_rows(sheet: Sheet, model: SheetModel) -> list[StoreRow]:
+    """What the Arsenal could give one model."""
+    edition, rows = sheet.catalogue.edition, []
+    kinds = (
+        {each.offer.key: each for each in reversed(sheet.arsenal)} if len(model.model.kit) < MAX_KIT else {}
+    )
+    for each in reversed(kinds.values()):
+        trial, count = (
+            try_out(sheet, edits.issue(sheet, model.id, each.copy.id)),
+            len(sheet.stored_ids(each.offer)),
+        )
+        row = StoreRow(
+            url=address_of("item", edition, each.offer.item.key),
+            name=each.offer.item.name,
+            profile=item_profile(plain_piece(each.offer, 0)),
+            remarks=f"{count} stored" if count > 1 else "",
+            price="",
+            barred=reasons(sheet, trial.breaks),
+            command=f"issue {model.id} {each.copy.id}",
+            label=f"Take {each.offer.item.name} from the Arsenal",
+        )
+        rows.append(row)
+    return rows
+
+
+def campaign_banner(sheet: Sheet) -> dict[str, Any]:
+    """What the campaign is waiting for."""
+    catalogue, revivals = sheet.catalogue, []
+    for fallen, effect in edits.revivable(sheet):
+        who = fallen.model.name or with_article(catalogue.entry(fallen.model.entry)[0].name)
+        form = f" as {with_article(effect.returns_as)}" if effect.returns_as else ""
+        revivals.append(
+            (fallen.model.id, f"Bring back {who}{form} for {catalogue.edition.price_text(effect.revival)}")
+        )
+    return {"campaign": sheet.document.campaign, "revivals": revivals, "duties": duties_of(sheet)}

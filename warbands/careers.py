@@ -1,0 +1,134 @@
+"""A campaign as a reader sees it, shared by the builder, the share page, the chronicle and the sheets."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from armoury.campaign_rules import CampaignRules
+from armoury.edition import Edition
+from armoury.names import joined
+from armoury.schema.base import Cost
+from warbands.document import Campaign, Discovery, Fallen, Mark, PlayedGame
+from warbands.rules import Sheet, SheetModel
+from warbands.rules.perks import is_elite, unfit_at, xp_cap
+
+
+@dataclass(frozen=True)
+class Track:
+    """The boxes of a model's record."""
+
+    xp: int
+    # Whether each Experience box is ticked, and whether it brings an Advancement Roll.
+    boxes: tuple[tuple[bool, bool], ...]
+    scars: int
+    scar_boxes: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class Standing:
+    patron: str
+    game: int
+    purse: str
+    points: int
+    discoveries: tuple[str, ...]
+    games: tuple[PlayedGame, ...]
+    fallen: tuple[str, ...]
+    failed_promotions: int
+    # The numbers of the games that are still to be played.
+    to_play: range
+
+
+def track_of(model: SheetModel) -> Track | None:
+    """Only ELITE models of a campaign have one, and any that a player has given experience or scars."""
+    rules, career = model.loadout.catalogue.edition.campaign, model.career
+    if not (rules and model.loadout.catalogue.in_campaign and (is_elite(model) or career.xp or career.scars)):
+        return None
+    cap = xp_cap(model.loadout)
+    length = (cap.max_xp or 0) if cap else rules.figures.xp_track
+    boxes = tuple((box <= career.xp, box in rules.figures.advancements) for box in range(1, length + 1))
+    scars = tuple(box <= career.scars for box in range(1, unfit_at(model.loadout) + 1))
+    return Track(career.xp, boxes, career.scars, scars)
+
+
+def mark_name(rules: CampaignRules, mark: Mark) -> str:
+    known = rules.skills.get(mark.key) or rules.injuries.get(mark.key)
+    remarks = ", ".join(filter(None, [mark.note, "healed" * mark.healed]))
+    return (known.name if known else mark.key.replace("-", " ").title()) + (
+        f" ({remarks})" if remarks else ""
+    )
+
+
+def career_remarks(model: SheetModel) -> list[str]:
+    career = model.career
+    remarks = [
+        "Benched" * career.benched,
+        "Promoted" * career.promoted,
+        f"{career.xp} XP" if career.xp else "",
+        f"{career.scars} scar{'s' * (career.scars > 1)}" if career.scars else "",
+    ]
+    return list(filter(None, remarks))
+
+
+def call_names(sheet: Sheet) -> dict[int, str]:
+    """A name for each model by id, numbered where several share one."""
+    totals, seen = Counter(model.name for model in sheet.models), Counter[str]()
+    names = {}
+    for model in sheet.models:
+        seen[model.name] += 1
+        names[model.id] = model.name if totals[model.name] == 1 else f"{model.name} {seen[model.name]}"
+    return names
+
+
+def discovery_name(rules: CampaignRules, found: Discovery) -> str:
+    """As a roster file has it: "Trench Merchant: Trade"."""
+    location, find = rules.locations.get(found.location), rules.find(found.location, found.find)
+    if location is None:
+        return found.location.replace("-", " ").title()
+    return f"{location.name}: {find.name}" if find and len(location.finds) > 1 else location.name
+
+
+def fallen_line(sheet: Sheet, fallen: Fallen) -> str:
+    entry = sheet.catalogue.entry(fallen.model.entry)[0].name
+    who = f"{fallen.model.name} ({entry})" if fallen.model.name else entry
+    return f"{who}: {fallen.cause}, {f'after game {fallen.game}' if fallen.game else 'before the first game'}"
+
+
+def victory_points(campaign: Campaign) -> int:
+    return sum(game.points for game in campaign.games) + sum(line.points for line in campaign.ledger)
+
+
+def purse_text(edition: Edition, purse: Cost) -> str:
+    """Every currency, even an empty one: "35 ducats and 0 glory"."""
+    amounts = (currency.amount(purse.get(currency.key, 0)) for currency in edition.ruleset.currencies)
+    return joined(amounts).replace("-", "−")
+
+
+def signed_amounts(edition: Edition, amounts: Cost, points: int = 0) -> str:
+    parts = [
+        f"{'+' if amounts[currency.key] > 0 else '−'}{currency.amount(abs(amounts[currency.key]))}"
+        for currency in edition.ruleset.currencies
+        if amounts.get(currency.key)
+    ]
+    return ", ".join(parts + ([f"{points:+d} Victory Points".replace("-", "−")] if points else []))
+
+
+def stored_names(sheet: Sheet) -> tuple[str, ...]:
+    counts = Counter(stored.offer.item.name for stored in sheet.arsenal)
+    return tuple(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
+
+
+def standing_of(sheet: Sheet) -> Standing | None:
+    campaign, edition = sheet.document.campaign, sheet.catalogue.edition
+    if campaign is None or (rules := edition.campaign) is None:
+        return None
+    patron = rules.patrons.get(campaign.patron)
+    return Standing(
+        patron=patron.name if patron else "",
+        game=campaign.game,
+        purse=purse_text(edition, sheet.purse),
+        points=victory_points(campaign),
+        discoveries=tuple(discovery_name(rules, found) for found in campaign.discoveries),
+        games=campaign.games,
+        fallen=tuple(fallen_line(sheet, fallen) for fallen in campaign.fallen),
+        failed_promotions=campaign.failed_promotions,
+        to_play=range(campaign.game, rules.games + 1),
+    )

@@ -1,0 +1,143 @@
+"""What an ordinary edit of the builder means in a campaign.
+
+The edits know nothing of money. `settle` compares the warband before and after one: what is gone is
+refunded or put in the Arsenal, and what is new comes from the Arsenal or is paid for.
+"""
+
+from dataclasses import replace
+
+from armoury.names import joined
+from armoury.schema.base import Cost
+from armoury.schema.perks import BuysLate, Perk
+from warbands.document import Copy, Receipt
+from warbands.edits import Change
+from warbands.quartermaster.books import Books
+from warbands.rules import Sheet, SheetModel, costs
+from warbands.rules.campaign_checks import is_new
+from warbands.rules.loadout import Piece
+from warbands.rules.perks import binding
+
+
+def settle(sheet: Sheet, change: Change) -> Change:
+    if change.is_settled or not change.document.campaign or not sheet.catalogue.in_campaign:
+        return change
+    books, remarks = Books(sheet, change.document), []
+    present = {model.id for model in change.document.models}
+    present |= {copy.id for model in change.document.models for copy in model.kit}
+    for model in sheet.models:
+        if model.id not in present:
+            remarks += _release(books, model)
+            continue
+        for copy, piece in model.copies:
+            if copy.id not in present:
+                remarks += _put_away(books, model, copy, piece)
+    _draw_from_arsenal(books)
+    _pay(books, sheet)
+    if len(change.document.models) < len(sheet.models):
+        books.keep_on(sheet)
+    if stored := [each for each in books.document.arsenal if each not in sheet.document.arsenal]:
+        names = dict.fromkeys(sheet.catalogue.offer(copy.offer).item.name for copy in stored)
+        remarks.append(f"{joined(names)} went to the Arsenal")
+    summary = "; ".join([change.summary, *dict.fromkeys(remarks)])
+    return replace(change, document=books.document, summary=summary, is_settled=True)
+
+
+def sell_copy(books: Books, copy: Copy, name: str, cost: Cost) -> None:
+    """The copy has already been taken from where it was."""
+    if copy.receipt and copy.receipt.paid is not None:
+        books.refund(copy.id, name, copy.receipt.paid)
+    else:
+        books.post(f"Sold {name}", costs.halved(cost), kind="sale")
+
+
+def _put_away(books: Books, model: SheetModel, copy: Copy, piece: Piece) -> list[str]:
+    tie = binding(model.loadout, piece)
+    if is_new(copy):
+        sell_copy(books, copy, piece.name, piece.cost)
+    elif tie is None:
+        books.store([copy])
+    elif tie.can_be_sold:
+        sell_copy(books, copy, piece.name, piece.cost)
+        return [f"{piece.name} cannot be reallocated, so it was sold"]
+    else:
+        books.post(f"{model.name} gave up {piece.name}, which cannot be sold or reallocated", {})
+        return [f"{piece.name} cannot be sold or reallocated, so it is lost"]
+    return []
+
+
+def _release(books: Books, model: SheetModel) -> list[str]:
+    kit = model.copies
+    price = next((perk.sells_for for perk in model.loadout.effects_of(Perk) if perk.sells_for), None)
+    is_sold, taken_along = price is not None and model.model.paid is None, []
+    for copy, piece in kit:
+        tie = binding(model.loadout, piece)
+        if is_new(copy):
+            sell_copy(books, copy, piece.name, piece.cost)
+        elif is_sold or (tie and not tie.outlasts_bearer):
+            taken_along.append((copy, piece))
+        else:
+            books.store([copy])
+    if model.model.paid is not None:
+        books.refund(model.id, model.name, model.model.paid)
+        return []
+
+    body = model.model.model_copy(update={"kit": tuple(copy for copy, _ in taken_along)})
+    if price:
+        worth = costs.total(piece.cost for _, piece in taken_along)
+        amounts = costs.total([price, costs.halved({currency: worth.get(currency, 0) for currency in price})])
+        books.post(f"Sold {model.name}", amounts, kind="sale")
+        books.bury(body, "Sold")
+        return [f"sold for {books.catalogue.edition.price_text(amounts)}"]
+    if model.career.scars >= (scars := books.rules.figures.retires_at):
+        books.bury(body, "Retired")
+        return ["it retires"]
+    reason = f"by the book, only a model with {scars} Battle Scars can retire"
+    books.post(f"Dismissed {model.name}: {reason}", {}, kind="adjustment")
+    books.bury(body, "Dismissed")
+    return [reason]
+
+
+def _draw_from_arsenal(books: Books) -> None:
+    arsenal = list(books.document.arsenal)
+    for model in books.document.models if arsenal else ():
+        kit = list(model.kit)
+        for place, copy in enumerate(kit):
+            if copy.receipt is None and (stored := next((c for c in arsenal if c.offer == copy.offer), None)):
+                arsenal.remove(stored)
+                kit[place] = stored
+        if len(arsenal) < len(books.document.arsenal):
+            books.update_model(model.id, kit=tuple(kit))
+            books.update(arsenal=tuple(arsenal))
+
+
+def _pay(books: Books, before: Sheet) -> None:
+    veterans = {model.id for model in before.models}
+    unpaid = [
+        model.id
+        for model in books.document.models
+        if model.id not in veterans or not all(copy.receipt for copy in model.kit)
+    ]
+    for model in [model for model in books.sheet.models if model.id in unpaid] if unpaid else ():
+        if model.id not in veterans:
+            books.post(
+                f"Hired {model.name}", costs.negated(model.entry_cost), kind="purchase", subject=model.id
+            )
+            books.update_model(model.id, paid=model.entry_cost)
+        kit = list(model.model.kit)
+        for place, piece in enumerate(model.bought):
+            if kit[place].receipt is None:
+                paid = costs.total([piece.cost, _surcharge(model, piece) if model.id in veterans else {}])
+                text = f"Bought {piece.name} for {model.name}"
+                books.post(text, costs.negated(paid), kind="purchase", subject=kit[place].id)
+                kit[place] = kit[place].model_copy(update={"receipt": Receipt(cost=piece.cost, paid=paid)})
+        books.update_model(model.id, kit=tuple(kit))
+
+
+def _surcharge(model: SheetModel, piece: Piece) -> Cost:
+    receipts = [copy.receipt for copy in model.model.kit if copy.receipt and copy.receipt.paid is not None]
+    if model.model.paid is not None or any(receipt.paid != receipt.cost for receipt in receipts):
+        return {}
+    effects = [
+        effect for effect in model.loadout.effects_of(BuysLate) if effect.buys_late.matches(piece.traits)
+    ]
+    return min((effect.surcharge or {} for effect in effects), key=len, default={})
