@@ -44,7 +44,7 @@ class Table:
     def play(
         self, outcome="lost", scenario="Relic Hunt", out=(), deeds=(), used=(), struck=(), enemies=("Foe",)
     ):
-        """`out` and `struck` are names of models, `used` of items, and `deeds` pairs of a deed and its doer."""
+        """`out` and `struck` name models, `used` names items, and `deeds` pairs a deed with its doer."""
         ids = {model.name: model.id for model in self.sheet.models}
         events = Events(
             out_of_action=tuple(ids.get(name) or self.copy(name) for name in out),
