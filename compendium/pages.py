@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from armoury.catalogue import Catalogue, Offer, catalogue_of
-from armoury.edition import Edition
+from armoury.catalogue import Catalogue, Offer, campaign_catalogue, catalogue_of
+from armoury.edition import GLORY_ITEM, Edition
 from armoury.schema.lists import Entry, FactionList, Item
 from warbands.blocks import Block, KitLine, block_of, item_reminders, kind_of, reminder_of
 from warbands.document import Document, Model
@@ -30,6 +30,16 @@ class Sale:
     terms: Terms
     source: str
     is_changed: bool
+
+
+def catalogue_with(catalogue: Catalogue, entry_key: str) -> Catalogue:
+    """The list, with the discovery that adds this entry to it if it takes one."""
+    edition = catalogue.edition
+    for location in edition.campaign.locations.values() if edition.campaign else ():
+        for find in location.finds:
+            if any(entry.key == entry_key for entry in find.entries):
+                return campaign_catalogue(edition, catalogue.list.key, ((location.key, find.key),))
+    return catalogue
 
 
 def recruit_of(catalogue: Catalogue, entry: Entry) -> SheetModel:
@@ -70,6 +80,7 @@ def terms_of(edition: Edition, offer: Offer) -> Terms:
         f"Limit {line.limit}" if line.limit else "",
         f"replaces {', '.join(line.replaces)}" if line.replaces else "",
         line.note,
+        GLORY_ITEM * offer.is_glory_item,
     ]
     return Terms(edition.price_text(line.cost), tuple(filter(None, conditions)), offer.stipulations)
 
@@ -91,6 +102,24 @@ def sales_of(catalogue: Catalogue) -> list[Sale]:
     return sales
 
 
+def glory_sales(catalogue: Catalogue) -> list[Sale]:
+    edition = catalogue.edition
+    own, parent = (
+        campaign_catalogue(edition, found.key).offers for found in (catalogue.list, catalogue.faction)
+    )
+    return [
+        Sale(
+            catalogue.list,
+            offer,
+            terms,
+            edition.short_source(offer.line),
+            terms != terms_of(edition, parent.get(key, offer)),
+        )
+        for key, offer in own.items()
+        if offer.is_glory_item and (terms := terms_of(edition, offer))
+    ]
+
+
 def upgrades_for(catalogue: Catalogue, entry: Entry) -> list[Sale]:
     loadout = recruit_of(catalogue, entry).loadout
     sales = [sale for sale in sales_of(catalogue) if sale.offer.is_upgrade and sale.offer.line.limit != 0]
@@ -104,6 +133,12 @@ def sellers_of(edition: Edition, item: Item) -> list[Sale]:
     ]
     catalogues = [catalogue_of(edition, found.key) for found in lists]
     sales = [sale for found in catalogues if item.key in found.offers_by_item for sale in sales_of(found)]
+    sales += [
+        sale
+        for found in catalogues
+        if any(line.item == item.name for line in found.glory_items)
+        for sale in glory_sales(found)
+    ]
     return [
         sale for sale in sales if sale.offer.item is item and (sale.is_changed or not sale.list.is_variant)
     ]

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from armoury.addresses import address_of
+from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
-from armoury.names import LIKE_ENOUGH, likeness
+from armoury.names import LIKE_ENOUGH, likeness, slug
 from armoury.schema.base import Named
+from compendium.campaign import locations_heading, place_reminder, skills_heading
 
 _MOST_RESULTS = 25
 
@@ -54,6 +56,8 @@ def _everything(edition: Edition) -> Iterator[Result]:
         yield from (result(rule, f"Rule of {item.name}", rule.text, "item", item.key) for rule in item.rules)
     for keyword in edition.keywords:
         yield result(keyword, "Keyword", keyword.text, "keyword", keyword.key)
+    if edition.campaign:
+        yield from _of_campaign(edition, edition.campaign)
     for found in edition.lists.values():
         yield result(
             found,
@@ -69,3 +73,14 @@ def _everything(edition: Edition) -> Iterator[Result]:
             yield result(entry, kind, "", "entry", found.key, entry.key)
             for rule in entry.abilities:
                 yield result(rule, f"Ability of {entry.name}", rule.text, "entry", found.key, entry.key)
+
+
+def _of_campaign(edition: Edition, rules: CampaignRules) -> Iterator[Result]:
+    def result(thing: Named, heading: str, text: str) -> Result:
+        url = f"{address_of('campaign-tables', edition)}#{slug(heading)}"
+        return Result(thing.name, thing.aliases, heading, text, url)
+
+    yield from (result(injury, "Trauma Table", injury.text) for injury in rules.injuries.values())
+    yield from (result(skill, skills_heading(skill.table), skill.text) for skill in rules.skills.values())
+    for place in (place for place in rules.locations.values() if place.table):
+        yield result(place, locations_heading(place.table), place_reminder(edition, place).text)

@@ -12,5 +12,6 @@ urlpatterns = [
     path("rules/<str:path>/items/<str:key>", views.item, name="item"),
     path("rules/<str:path>/keywords", views.keywords, name="keywords"),
     path("rules/<str:path>/keywords/<str:key>", views.keyword, name="keyword"),
+    path("rules/<str:path>/campaign", views.campaign, name="campaign-tables"),
     path("rules/<str:path>/rulings", views.rulings, name="rulings"),
 ]

@@ -11,6 +11,7 @@ from armoury.edition import Edition
 from armoury.library import current_shelf
 from armoury.shelf import NotInstalledError
 from compendium import pages
+from compendium.campaign import listings_of
 from compendium.differences import differences_between
 from compendium.search import search
 from warbands.blocks import Reminder, reminder_of
@@ -65,6 +66,7 @@ def faction_list(request: HttpRequest, path: str, key: str) -> HttpResponse:
     sections: dict[str, list[pages.Sale]] = {category.name: [] for category in edition.ruleset.categories}
     for sale in pages.sales_of(catalogue):
         sections[sale.offer.category.name].append(sale)
+    sections["Glory Items, in a campaign"] = pages.glory_sales(catalogue)
     options = [
         Reminder(option.name, option.text, edition.short_source(option)) for option in catalogue.list.options
     ]
@@ -91,7 +93,7 @@ def faction_list(request: HttpRequest, path: str, key: str) -> HttpResponse:
 @require_safe
 def entry(request: HttpRequest, path: str, list_key: str, key: str) -> HttpResponse:
     edition = _edition(path)
-    catalogue = catalogue_of(edition, _find(edition.lists, list_key, edition).key)
+    catalogue = pages.catalogue_with(catalogue_of(edition, _find(edition.lists, list_key, edition).key), key)
     found = _find(catalogue.entries, key, edition)
     return _page(
         request,
@@ -164,6 +166,15 @@ def rulings(request: HttpRequest, path: str) -> HttpResponse:
     return _page(
         request, "rulings", edition, rulings=[(ruling, edition.source(ruling)) for ruling in edition.rulings]
     )
+
+
+@require_safe
+def campaign(request: HttpRequest, path: str) -> HttpResponse:
+    edition = _edition(path)
+    if (rules := edition.campaign) is None:
+        raise Http404(f"{edition.name} has no campaign rules.")
+    source = edition.short_source(rules.cite("forces"))
+    return _page(request, "campaign", edition, listings=listings_of(edition, rules), source=source)
 
 
 @require_safe

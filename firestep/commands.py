@@ -19,6 +19,7 @@ from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.printing.page import PrintOptions, print_page
 from rosters.printing.renderer import STYLESHEETS, NoPangoError, render_pdf
 from warbands.comparison import compare
+from warbands.edits import EditError
 from warbands.moving import move, nearest_list
 from warbands.rules import Sheet, evaluate
 
@@ -110,7 +111,7 @@ def convert(arguments: Namespace) -> int:
         imported, sheet = _read(arguments.file, shelf)
         if arguments.ruleset:
             sheet = _moved(sheet, shelf, arguments.ruleset)
-    except (UnreadableError, NotInstalledError) as error:
+    except (UnreadableError, NotInstalledError, EditError) as error:
         return _refuse(arguments.file, error)
     for note in imported.notes:
         print(f"note: {note}", file=sys.stderr)

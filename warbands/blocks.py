@@ -153,7 +153,7 @@ def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
 def _mark_reminders(edition: Edition, model: SheetModel) -> Iterator[Reminder]:
     if (rules := edition.campaign) is None:
         return
-    for kind, marks in (("Skill", model.career.skills), ("Injury", model.career.injuries)):
+    for kind, marks in (("Skill", model.career.skills), ("Trauma", model.career.injuries)):
         for mark in marks:
             rule = rules.skills.get(mark.key) or rules.injuries.get(mark.key)
             name = f"{kind}: {mark_name(rules, mark)}"

@@ -67,10 +67,11 @@ def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
             "Name": document.name,
             "List": catalogue.list.name,
             "Rules": catalogue.edition.name,
-            "Budget": catalogue.edition.price_text(sheet.budget),
+            "Budget": "" if standing else catalogue.edition.price_text(sheet.budget),
             "Options": ", ".join(sorted(choice_text(catalogue, choice) for choice in document.choices)),
             "Patron": standing.patron if standing else "",
             "Next game": str(standing.game) if standing else "",
+            "Threshold Value": catalogue.edition.price_text(sheet.budget) if standing else "",
             "Strongbox": standing.purse if standing else "",
             "Campaign Victory Points": str(standing.points) if standing else "",
         }

@@ -12,6 +12,19 @@ WARBAND = roster(
     model("Yeoman", "Automatic Pistol", count=3, notes="Breaks a rule."),
     name="The Most Reverend Company of the Ninth Lantern",
 )
+VETERANS = roster(
+    model("Lieutenant", "Pistol", xp=4, scars=1, skills=["Parry", "Dodge"], injuries=["Leg Wound"]),
+    model("Yeoman", "Bolt-Action Rifle", count=2),
+    model("Yeoman", benched=True),
+    name=WARBAND["name"],
+    arsenal=["Shotgun"],
+    campaign={
+        "game": 3,
+        "patron": "Temporal Lord",
+        "discoveries": ["Trench Merchant"],
+        "strongbox": {"ducats": 60},
+    },
+)
 RULES = f"/rules/{CURRENT}"
 PAGES = [
     *("/", "/new?faction=iron-sultanate", "/import", "/recovery", "/nowhere", "{share}", "{builder}"),
@@ -19,7 +32,7 @@ PAGES = [
     *("{builder}?model=1", "{builder}?model=4&tab=Details"),
     *(f"{{builder}}/{page}" for page in ("print", "share", "history", "compare?old=1", "move")),
     *(RULES, f"{RULES}?q=rifle", f"{RULES}/items/pistol", f"{RULES}/keywords/heavy"),
-    *(f"{RULES}/{page}" for page in ("items", "keywords", "rulings", "lists/house-of-wisdom")),
+    *(f"{RULES}/{page}" for page in ("items", "keywords", "campaign", "rulings", "lists/house-of-wisdom")),
     f"{RULES}/lists/iron-sultanate/azeb",
     f"/rules/differences?old={CURRENT}&new={CURRENT}%2Bapril-2026",
 ]
@@ -41,6 +54,58 @@ def visit(player):
         status = player.page.goto(path.format(share=share, builder=builder)).status
         assert status == (404 if path == "/nowhere" else 200), path
         yield path
+    yield from visit_campaign(player, builder.partition("?")[0])
+
+
+def visit_campaign(player, builder):
+    def at(*paths):
+        for path in paths:
+            assert player.page.goto(path).status == 200, path
+            yield path
+
+    yield from at(f"{builder}/campaign", "/leagues")
+    player.page.get_by_label("Name of the league").fill(WARBAND["name"])
+    player.tap("Found the league")
+    league = player.page.url
+    player.open(VETERANS)
+    builder = player.page.url
+    yield from at(f"{league}/join", f"{league}/join/{builder.rpartition('/')[2]}")
+    player.page.get_by_label("Your name").fill("Ada")
+    player.tap("Take the seat")
+    yield from at(
+        builder,
+        f"{builder}?view=force",
+        f"{builder}?view=arsenal&tab=Glory",
+        f"{builder}?model=1&tab=Details",
+    )
+    yield from at(f"{builder}/campaign/result")
+    player.page.get_by_label("Opponent").first.fill("A passing stranger")
+    player.page.get_by_label("Won").check()
+    player.tap("Next")
+    player.page.get_by_role("checkbox").first.check()
+    player.page.get_by_label("Another Glorious Deed").first.select_option(index=1)
+    yield "events"
+    player.tap("Next")
+    seen = set()
+    while player.page.locator("#question").count():
+        if (kind := player.page.locator("#question > :not(input)").first.get_attribute("class")) not in seen:
+            seen.add(kind)
+            yield kind
+        for field in player.page.locator("#question input[type=text], #question .fields input").all():
+            field.fill("0")
+        with player.page.expect_navigation():
+            player.page.locator("#question button").first.click()
+    yield "summary"
+    player.tap("Confirm, and visit the Quartermaster")
+    yield from at(*(f"{builder}/campaign{page}" for page in ("", "/chronicle", "/ledger", "/adjust")))
+    player.page.locator(".results a").first.click()
+    yield "a model's record"
+    yield from at(*(f"{league}{page}" for page in ("/log", "/organise", "/report", "")))
+    links = [
+        player.page.locator(f"{part} a").first.get_attribute("href")
+        for part in (".standings", ".league-games")
+    ]
+    yield from at(*links)
 
 
 @pytest.mark.parametrize(("viewport", "theme"), [(NARROW, "dark"), (DESKTOP, "light")], ids=["dark", "light"])

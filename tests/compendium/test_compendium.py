@@ -85,3 +85,15 @@ def test_the_differences_page_names_each_change(db, client):
 )
 def test_an_unknown_page_is_a_404(db, client, url):
     assert client.get(url).status_code == 404
+
+
+def test_the_campaign_tables_can_be_read_and_searched(db, client):
+    rules = f"/rules/{CURRENT}"
+    tables = client.get(f"{rules}/campaign").text
+    assert all(
+        line in tables for line in ("41–63 Full Recovery", "8 Strength of Samson", "11 Trench Merchant")
+    )
+    assert f"{rules}/campaign#trauma-table" in client.get(f"{rules}?q=lost+arm").text
+    assert "4 glory" in client.get(f"{rules}/items/knighthood").text
+    assert "Artificial Life" in client.get(f"{rules}/lists/new-antioch/golem").text
+    assert client.get("/rules/trench-crusade-1.6.3/campaign").status_code == 404

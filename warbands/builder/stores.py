@@ -56,7 +56,7 @@ def sale_label(sheet: Sheet, copy: Copy, piece: Piece, bearer: SheetModel | None
     if copy.receipt and copy.receipt.paid is not None:
         return f"Refund {price(copy.receipt.paid)}"
     tie = bearer and binding(bearer.loadout, piece)
-    return "" if tie and not tie.can_be_sold else f"Sell {price(costs.halved(piece.cost))}"
+    return "" if tie and not tie.can_be_sold else f"Sell for {price(costs.halved(piece.cost))}"
 
 
 def arsenal_panel(sheet: Sheet, tab: str) -> dict[str, Any]:

@@ -123,7 +123,7 @@ def _origins(sheet: Sheet, rules: CampaignRules) -> Iterator[Problem]:
         name, cited = offer.item.name, offer.line.cite("limit")
         if offer.is_glory_item and not offer.category.is_upgrade and not is_unlocked(sheet, offer):
             price = catalogue.edition.price_text(offer.line.cost)
-            code, cited, brief = "locked", rules.cite("glory_items"), "Needs a discovery that sells it"
+            code, cited, brief = "locked", rules.cite("glory_items"), "Needs a discovery"
             message = f"{name} is a Glory Item, and no discovery lets the warband buy one that costs {price}"
         elif rules.figures.not_for_sale.matches(offer.labels):
             code, message, brief = "forbidden", f"{name} can only be found, not bought", "Not for sale"
