@@ -25,7 +25,14 @@ class PackAdmin(ReadOnlyAdmin):
 
 
 @admin.register(
-    models.Faction, models.Item, models.Keyword, models.Option, models.Rule, models.Ruling, models.Starter
+    models.Faction,
+    models.Item,
+    models.Keyword,
+    models.Option,
+    models.Rule,
+    models.Ruling,
+    models.Spelling,
+    models.Starter,
 )
 class NamedRowAdmin(ReadOnlyAdmin):
     list_display = ["name", "page", "pack"]

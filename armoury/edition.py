@@ -11,7 +11,7 @@ from armoury.names import fold
 from armoury.schema.base import Cited, Cost, Named
 from armoury.schema.effects import RaiseLimit
 from armoury.schema.lists import Entry, FactionList, Item, Line, Rule, Starter
-from armoury.schema.ruleset import Category, Keyword, PackHeader, Ruleset, Ruling
+from armoury.schema.ruleset import Category, Keyword, PackHeader, Ruleset, Ruling, Spelling
 
 NamedT = TypeVar("NamedT", bound=Named)
 
@@ -46,6 +46,7 @@ class Edition:
     items: dict[str, Item]  # by name, as packs refer to them
     rules: tuple[Rule, ...]
     rulings: tuple[Ruling, ...]
+    spellings: tuple[Spelling, ...]
     starters: dict[str, Starter]  # by the name of their list
     lists: dict[str, FactionList]  # by key
 

@@ -135,6 +135,10 @@ class Starter(NamedRow):
     """A ready-made warband for the list with this name."""
 
 
+class Spelling(NamedRow):
+    """What a name in another builder's files means."""
+
+
 class CampaignTable(NamedRow):
     """A Patron, skill, injury, location, scenario or general rule of campaigns."""
 

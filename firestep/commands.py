@@ -14,8 +14,9 @@ from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
 from rosters.formats.roster_export import roster_file
-from rosters.formats.roster_import import Imported, read_warband
+from rosters.formats.roster_import import Imported
 from rosters.formats.text_export import roster_markdown, roster_text
+from rosters.importing.reading import read_warband
 from rosters.printing.page import PrintOptions, print_page
 from rosters.printing.renderer import STYLESHEETS, NoPangoError, render_pdf
 from warbands.comparison import compare
@@ -114,7 +115,7 @@ def convert(arguments: Namespace) -> int:
     except (UnreadableError, NotInstalledError, EditError) as error:
         return _refuse(arguments.file, error)
     for note in imported.notes:
-        print(f"note: {note}", file=sys.stderr)
+        print(f"note: {note.message}", file=sys.stderr)
     print(
         {"json": roster_file, "text": roster_text, "markdown": roster_markdown}[arguments.to](sheet), end=""
     )

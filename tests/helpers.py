@@ -6,7 +6,7 @@ from pathlib import Path
 from armoury.catalogue import catalogue_of
 from armoury.packs.read import pack_folders, read_pack
 from armoury.shelf import Shelf
-from rosters.formats.roster_import import read_warband
+from rosters.importing.reading import read_warband
 from warbands.rules import evaluate
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -13,7 +13,7 @@ from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
 from armoury.schema.campaign import Injury, Location, Patron, Scenario, Skill
 from armoury.schema.lists import FactionList, Item, Rule, Starter
-from armoury.schema.ruleset import Keyword, Ruleset, Ruling
+from armoury.schema.ruleset import Keyword, Ruleset, Ruling, Spelling
 
 # What a variant says for itself, and does not take from its faction.
 _OWN_FIELDS = {"name", "key", "aliases", "summary", "book", "page", "file", "amended"}
@@ -55,6 +55,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
         items={item.name: item for item in tables(Item, "items")},
         rules=tuple(tables(Rule, "rules")),
         rulings=tuple(tables(Ruling, "rulings")),
+        spellings=tuple(tables(Spelling, "spellings")),
         starters={starter.name: starter for starter in tables(Starter, "starters")},
         lists={faction_list.key: faction_list for faction_list in _lists(packs, shared)},
     )

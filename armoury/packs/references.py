@@ -14,11 +14,21 @@ from armoury.schema.base import EVERYTHING, Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
 from armoury.schema.lists import Entry, Item, Line, Starter, StarterModel
 from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Pick, Reward
+from armoury.schema.ruleset import Spelling
 
 _KEYWORD_FIELDS = ("keywords", "gain", "lose", "implies", "stipulations", "keyword", "elite", "leader")
 _PRICE_FIELDS = (
     *("cost", "price", "budget", "spent", "costs_over", "costs_at_least", "worth", "exchange", "income"),
-    *("discount", "surcharge", "revival", "sells_for", "with_reinforcements", "glory_items_up_to", "renown"),
+    *(
+        "discount",
+        "surcharge",
+        "revival",
+        "sells_for",
+        "with_reinforcements",
+        "glory_items_up_to",
+        "renown",
+        "replacement",
+    ),
 )
 _ITEM_FIELDS = ("kit", "includes", "item", "items", "replaces", "among")
 
@@ -30,10 +40,11 @@ def check_references(edition: Edition) -> None:
     vocabulary = _Vocabulary(edition)
     header_file = f"{edition.packs[0].key}/{HEADER_FILE}"
     vocabulary.check(edition.ruleset, header_file, "ruleset")
-    arrays: dict[str, Iterable[Named]] = {
+    arrays: dict[str, Iterable[Named | Spelling]] = {
         "keywords": edition.keywords,
         "items": edition.items.values(),
         "rules": edition.rules,
+        "spellings": edition.spellings,
         "starters": edition.starters.values(),
     }
     if campaign := edition.campaign:
@@ -177,6 +188,8 @@ class _Vocabulary:
             "entry": ("entry", self.entries),
             "counts_as": ("entry", self.entries),
             "starts_with": ("entry", self.entries),
+            "means": ("entry or item", self.entries | edition.items.keys()),
+            "on": ("entry", self.entries),
             "recruit": ("entry", self.entries),
             "returns_as": ("entry", self.entries),
             "kin": ("faction", self.factions),

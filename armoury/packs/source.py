@@ -13,7 +13,7 @@ RawTable = dict[str, Any]
 
 # The arrays of tables that belong to a whole pack, and those that belong to one list.
 CAMPAIGN_ARRAYS = ("campaign_rules", "patrons", "skills", "injuries", "locations", "scenarios")
-PACK_ARRAYS = ("keywords", "items", "rulings", "starters", *CAMPAIGN_ARRAYS)
+PACK_ARRAYS = ("keywords", "items", "rulings", "starters", "spellings", *CAMPAIGN_ARRAYS)
 LIST_ARRAYS = ("rules", "options", "entries", "armoury", "upgrades", "glory_items")
 
 

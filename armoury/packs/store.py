@@ -17,6 +17,7 @@ _ROWS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
     "items": (models.Item, {}),
     "rulings": (models.Ruling, {}),
     "starters": (models.Starter, {}),
+    "spellings": (models.Spelling, {}),
     "rules": (models.Rule, {}),
     "options": (models.Option, {}),
     "entries": (models.Entry, {}),

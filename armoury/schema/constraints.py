@@ -12,6 +12,8 @@ class Condition(Table):
 
     has: Selector | None = None
     lacks: Selector | None = None
+    # It has not yet played a game of a campaign.
+    is_new: bool = False
     spent: Price | None = None
     # Which models `spent` leaves out.
     besides: Selector | None = None

@@ -56,6 +56,8 @@ class Line(Amendable):
     section: str = ""
     aliases: Names = ()
     cost: Price
+    # Paid on top when it is bought after a campaign's first game.
+    replacement: Price | None = None
     limit: Count | None = None
     limit_counts: Literal["copies", "models"] = "copies"
     only: Selector | None = None

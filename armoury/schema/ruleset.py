@@ -85,3 +85,15 @@ class Ruling(Named):
     """A place where a book is unclear, and the reading that Firestep takes."""
 
     reading: str
+
+
+class Spelling(Cited):
+    """A name from another builder's files that is no alias, since it means several things or none."""
+
+    name: str
+    file: str = ""
+    amended: dict[str, Cited] = {}
+    # An entry, items, or an entry and then its items. A placeholder means nothing.
+    means: Names = ()
+    # It has this meaning only on these entries.
+    on: Names = ()

@@ -52,6 +52,12 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
     }:
         text = "To match the strongbox in the roster file" if ledger else "Brought forward"
         ledger.append(LedgerLine(game=fields.game - 1, text=text, amounts=missing, kind="adjustment"))
+    scored = sum(game.points for game in fields.games) + sum(line.points for line in ledger)
+    if fields.points is not None and fields.points != scored:
+        text = "Campaign Victory Points brought forward"
+        ledger.append(
+            LedgerLine(game=fields.game - 1, text=text, points=fields.points - scored, kind="adjustment")
+        )
     return Campaign(
         patron=patron.key if patron else "",
         discoveries=tuple(_discovery(catalogue, line) for line in fields.discoveries),
@@ -77,13 +83,13 @@ def _discovery(catalogue: Catalogue, line: DiscoveryLine) -> Discovery:
     location = by_any_name(rules.locations.values()).get(fold(name))
     if location is None:
         raise unknown("discovery", name, edition, [each.name for each in rules.locations.values()])
-    find = by_any_name(location.finds).get(fold(choice)) if choice else _lasting_find(catalogue, location)
+    find = by_any_name(location.finds).get(fold(choice)) if choice else lasting_find(catalogue, location)
     if find is None:
         raise unknown(f"choice at {location.name}", choice, edition, [each.name for each in location.finds])
     return Discovery(location=location.key, find=find.key, game=line.game)
 
 
-def _lasting_find(catalogue: Catalogue, location: Location) -> Find:
+def lasting_find(catalogue: Catalogue, location: Location) -> Find:
     """The choice that a bare name means: one that changes the list, else one that gives a Glory Item."""
 
     def rank(find: Find) -> tuple[bool, ...]:

@@ -40,7 +40,7 @@ def decode_text(data: bytes) -> str:
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text[:1000].rstrip("\0"):
-        raise UnreadableError("this is not a text file; a roster file is JSON")
+        raise UnreadableError("this is not a text file, nor a .rosz file")
     if not (text := text.translate(_PLAIN_SPACES).strip().rstrip("\0\x1a")):
         raise UnreadableError("the file is empty")
     return text
@@ -59,18 +59,18 @@ def parse_json(text: str) -> Any:
         except json.JSONDecodeError:
             continue
     where = f"line {first_error.lineno}, column {first_error.colno}"
-    raise UnreadableError(f"not a roster file: the JSON breaks at {where} ({first_error.msg.lower()})")
+    raise UnreadableError(f"the JSON breaks at {where} ({first_error.msg.lower()})")
 
 
 def _loads(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats, strict=False)
     except RecursionError:
-        raise UnreadableError("not a roster file: the JSON is nested too deeply") from None
+        raise UnreadableError("the JSON is nested too deeply") from None
     except json.JSONDecodeError:
         raise
     except ValueError:
-        raise UnreadableError("not a roster file: it holds a number that is too long") from None
+        raise UnreadableError("the JSON holds a number that is too long") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -20,7 +20,10 @@ def check_report(imported: Imported, sheet: Sheet) -> dict[str, Any]:
         # The models of one line with a `count` all have the same problems.
         return list({tuple(line.values()): line for line in found}.values())
 
-    unread = [{"code": "unread", "model": None, "message": note, "source": ""} for note in imported.notes]
+    unread = [
+        {"code": note.code, "model": note.model, "message": note.message, "source": ""}
+        for note in imported.notes
+    ]
     return {
         "legal": sheet.legal,
         "cost": sheet.cost,

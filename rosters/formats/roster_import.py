@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition, by_any_name
@@ -10,11 +11,21 @@ from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
 from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.campaign_import import campaign_notes, finish_campaign, open_campaign
-from rosters.formats.decode import UnreadableError, decode_text, parse_json
+from rosters.formats.decode import UnreadableError
 from rosters.formats.line_import import LineReader, amounts_of, unknown, within
 from rosters.formats.roster_schema import Fields, RosterFile, parse_roster
 from warbands.document import MAX_MODELS, Choice, Document
 from warbands.terms import settle_terms
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the player should know about how a file was read."""
+
+    code: str
+    message: str
+    # An index into the file's models.
+    model: int | None = None
 
 
 @dataclass(frozen=True)
@@ -23,11 +34,11 @@ class Imported:
     document: Document
     # For each model's id, its index in the file's `models`.
     lines: dict[int, int]
-    notes: list[str]
+    notes: list[Note]
 
 
-def read_warband(data: bytes, shelf: Shelf) -> Imported:
-    roster = parse_roster(parse_json(decode_text(data)))
+def import_roster(fields: Any, shelf: Shelf) -> Imported:
+    roster = parse_roster(fields)
     try:
         edition = shelf.edition(roster.ruleset, roster.layers)
     except NotInstalledError as error:
@@ -61,9 +72,8 @@ def read_warband(data: bytes, shelf: Shelf) -> Imported:
     document = document.model_copy(update={"models": tuple(models), "arsenal": arsenal})
     document = finish_campaign(catalogue, settle_terms(catalogue, document, reader.pinned), roster, reader)
     document = document.model_copy(update={"next_id": reader.new_id()})
-    return Imported(
-        catalogue, document, lines, [*campaign_notes(catalogue, document, roster), *_unread_fields(roster)]
-    )
+    notes = [*campaign_notes(catalogue, document, roster), *_unread_fields(roster)]
+    return Imported(catalogue, document, lines, [Note("unread", text) for text in notes])
 
 
 def _list(edition: Edition, roster: RosterFile) -> FactionList:

@@ -160,6 +160,7 @@ class CampaignFields(Fields):
     patron: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
     discoveries: list[DiscoveryLine] = Field(default=[], max_length=MAX_GAMES * 2)
     strongbox: Balance | None = None
+    points: Annotated[int, Bounded, Whole] | None = None
     ledger: list[Annotated[LedgerLine, Bounded]] | None = Field(default=None, max_length=MAX_LEDGER)
     games: list[Annotated[PlayedGame, Bounded]] = Field(default=[], max_length=MAX_GAMES * 2)
     fallen: list[FallenLine] = Field(default=[], max_length=MAX_LEDGER)

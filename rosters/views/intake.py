@@ -14,7 +14,8 @@ from django.views.decorators.http import require_http_methods
 from armoury.library import current_shelf
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError
 from rosters.formats.report import check_report
-from rosters.formats.roster_import import Imported, read_warband
+from rosters.formats.roster_import import Imported
+from rosters.importing.reading import read_warband
 from rosters.models import ShareLink
 from warbands.access import keeper_of
 from warbands.addresses import link_to
@@ -40,7 +41,7 @@ def upload(request: HttpRequest) -> HttpResponse:
             request, "rosters/upload.html", {"error": error, "pasted": pasted}, status=_status(error)
         )
     for note in imported.notes[:5]:
-        messages.warning(request, f"In the file, {note}.")
+        messages.warning(request, f"In the file, {note.message}.")
     sheet = evaluate(imported.catalogue, imported.document)
     return redirect(create_warband(sheet, "Imported from a roster file", keeper_of(request)))
 

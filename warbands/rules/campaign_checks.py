@@ -50,6 +50,7 @@ def check_campaign(sheet: Sheet) -> Iterator[Problem]:
     yield from _origins(sheet, rules)
     if campaign:
         yield from _patron(sheet, rules, campaign)
+        yield from _discoveries(sheet, rules, campaign)
         yield from _force(sheet, rules, campaign)
         yield from _purse(sheet, rules)
         yield from _late_upgrades(sheet, rules)
@@ -70,6 +71,19 @@ def _patron(sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> Iterator[
         yield Problem(
             "patron", message, own.cite("only_patrons") if own.only_patrons else patron, "Not its Patron"
         )
+
+
+def _discoveries(sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> Iterator[Problem]:
+    seen = set()
+    for found in campaign.discoveries:
+        location, find = rules.locations.get(found.location), rules.find(found.location, found.find)
+        if location and found.location in seen:
+            message = f"{location.name} is discovered twice, and can be only once"
+            yield Problem("discovery", message, rules.cite("exploration"), "Only once", location.key)
+        elif location and find and not find.lists.matches(sheet.catalogue.traits):
+            message = f"{sheet.catalogue.list.name} cannot choose {find.name} at {location.name}"
+            yield Problem("discovery", message, find, "Not for this list", location.key)
+        seen.add(found.location)
 
 
 def _force(sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> Iterator[Problem]:

@@ -10,6 +10,8 @@ def holds(condition: Condition, sheet: Sheet, bearer: SheetModel | None = None) 
         return False
     if condition.lacks and any(condition.lacks.matches(model.loadout.traits) for model in sheet.models):
         return False
+    if condition.is_new and sheet.document.campaign and sheet.document.campaign.game > 1:
+        return False
     if condition.spent is None:
         return True
     if not costs.reaches(sheet.worth, condition.spent):

@@ -1,0 +1,127 @@
+"""A list as another format states it, before any name is looked up."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from rosters.formats.decode import UnreadableError
+from warbands.document import (
+    MAX_ARSENAL,
+    MAX_BUDGET,
+    MAX_GAMES,
+    MAX_MARKS,
+    MAX_MODELS,
+    MAX_NAME,
+    MAX_NOTES,
+    MAX_OPTIONS,
+    MAX_SCARS,
+    MAX_XP,
+)
+from warbands.text import clean_line, clean_notes
+
+# A file may also list built-in kit, which is not kept.
+MOST_KIT_LINES = 80
+MOST_REMARKS = 200
+
+
+def _line(value: Any) -> Any:
+    return clean_line(value[:1000])[:200].strip() if isinstance(value, str) else value
+
+
+def _notes(value: Any) -> Any:
+    return clean_notes(value[: 2 * MAX_NOTES]) if isinstance(value, str) else value
+
+
+Words = Annotated[str, BeforeValidator(_line)]
+Notes = Annotated[str, BeforeValidator(_notes)]
+# Ways to name one thing, best first: what the file shows, then what its ids suggest.
+Spellings = Annotated[list[Words], Field(min_length=1, max_length=12)]
+# By currency, in the file's words: "Ducats", "Glory Points".
+Amounts = Annotated[dict[Words, Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET)]], Field(max_length=10)]
+
+
+class DraftItem(BaseModel):
+    """One copy of an item or upgrade, or one skill, injury or discovery."""
+
+    names: Spellings
+    cost: Amounts | None = None
+    # The file says that it comes with the model, or costs nothing.
+    is_free: bool = False
+    is_found: bool = False
+    # The armoury that sells it, where the file says.
+    origin: Words = ""
+    # What is written down with a skill or an injury, or the choice made at a location.
+    note: Words = ""
+
+
+class DraftModel(BaseModel):
+    entry: Spellings
+    name: Words = ""
+    count: int = Field(default=1, ge=1, le=MAX_MODELS)
+    kit: list[DraftItem] = Field(default=[], max_length=MOST_KIT_LINES)
+    # With its kit, for one model or for the whole count.
+    cost: Amounts | None = None
+    notes: Notes = ""
+    # Models with the same label form a Fireteam.
+    fireteam: Words = ""
+    status: Literal["active", "benched", "dead"] = "active"
+    # It is ELITE in the file. If its entry is not, it was promoted.
+    is_elite: bool = False
+    # None where the format has no place for it.
+    xp: int | None = Field(default=None, ge=0, le=MAX_XP)
+    scars: int | None = Field(default=None, ge=0, le=MAX_SCARS)
+    skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
+    injuries: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
+
+
+class DraftCampaign(BaseModel):
+    """None is for what the file does not say."""
+
+    game: int | None = Field(default=None, ge=1, le=MAX_GAMES)
+    discoveries: list[DraftItem] | None = Field(default=None, max_length=MAX_GAMES)
+    exploration_skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
+    points: int = Field(default=0, ge=-MAX_BUDGET, le=MAX_BUDGET)
+    failed_promotions: int = Field(default=0, ge=0, le=MAX_XP)
+
+
+class Draft(BaseModel):
+    # What the player would call the format.
+    source: str = Field(max_length=MAX_NAME)
+    name: Words = ""
+    notes: Notes = ""
+    # The keys of a ruleset and its layers, joined by +.
+    edition: Words = ""
+    # The file shows signs of being older than the current rules.
+    is_dated: bool = False
+    faction: list[Words] = Field(default=[], max_length=12)
+    # Empty for the standard list, and None where the file does not say.
+    variant: list[Words] | None = Field(default=None, max_length=12)
+    # Each "Kind: Choice", or a bare choice.
+    options: list[Words] = Field(default=[], max_length=MAX_OPTIONS)
+    budget: Amounts = {}
+    total: Amounts | None = None
+    unspent: Amounts | None = None
+    patron: list[Words] = Field(default=[], max_length=12)
+    models: list[DraftModel] = Field(default=[], max_length=MAX_MODELS)
+    arsenal: list[DraftItem] = Field(default=[], max_length=MAX_ARSENAL)
+    # Only where the file says that it is in one. A model's experience or injuries imply one too.
+    campaign: DraftCampaign | None = None
+    # Firestep's own text leaves fixed kit out. Other formats may list it.
+    lists_fixed_kit: bool = True
+    # What the reader passed over, each as a sentence for the player.
+    remarks: list[Words] = Field(default=[], max_length=MOST_REMARKS)
+
+
+def make_draft(**fields: Any) -> Draft:
+    """From plain lists and dicts. Whatever is over a limit or of the wrong kind is a clear error."""
+    try:
+        draft = Draft.model_validate(fields)
+    except ValidationError as refusal:
+        error = refusal.errors(include_input=False)[0]
+        place = " ".join(str(step + 1 if isinstance(step, int) else step) for step in error["loc"])
+        limit = error.get("ctx", {}).get("max_length") or error.get("ctx", {}).get("le")
+        cause = f"is over the limit of {limit}" if limit else error["msg"].removeprefix("Input ")
+        raise UnreadableError(f"in this {fields['source']}, {clean_line(place)[:80]}: {cause}") from None
+    if (total := sum(model.count for model in draft.models)) > MAX_MODELS:
+        raise UnreadableError(f"the warband has {total} models, over the limit of {MAX_MODELS}")
+    return draft

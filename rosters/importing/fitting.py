@@ -1,0 +1,263 @@
+"""A draft as a roster file for one list. Nothing is dropped or guessed without a note."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from armoury.catalogue import Catalogue, campaign_catalogue
+from armoury.edition import by_any_name, option_trait
+from armoury.names import fold, slug
+from armoury.schema.lists import Entry, Item
+from rosters.formats.decode import UnreadableError
+from rosters.formats.roster_import import Note
+from rosters.formats.roster_schema import FORMAT
+from rosters.importing.careers import CareerFitter, has_campaign
+from rosters.importing.draft import Draft, DraftItem, DraftModel
+from rosters.importing.findings import Kind, Unmatched, amounts_in
+from rosters.importing.vocabulary import Meaning, look_up, nearest, vocabulary_of
+from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES
+from warbands.rules.loadout import loadout_of
+from warbands.rules.options import is_on_show, lends
+
+# Suggestions are slow, and a file with more unknown names than this is not a list of this game.
+_MOST_UNMATCHED = 300
+
+
+class Fitter:
+    def __init__(self, draft: Draft, catalogue: Catalogue) -> None:
+        self.draft, self.edition = draft, catalogue.edition
+        self.notes: list[Note] = []
+        self.unmatched: list[Unmatched] = []
+        self.careers = CareerFitter(self, catalogue) if self.edition.campaign else None
+        if self.careers and has_campaign(draft, catalogue):
+            catalogue = campaign_catalogue(self.edition, catalogue.list.key, self.careers.finds)
+        self.catalogue, self.words = catalogue, vocabulary_of(catalogue)
+        # The index in the draft of each line of `models`, then of each of `unresolved`.
+        self.order: list[int] = []
+        self._borrowed: list[Item] = []
+
+    def miss(self, kind: Kind, name: str, known: Iterable[str], model: int | None = None) -> None:
+        if len(self.unmatched) >= _MOST_UNMATCHED:
+            raise UnreadableError(f"more than {_MOST_UNMATCHED} of its names are not in {self.edition.name}")
+        self.unmatched.append(Unmatched(kind, name, tuple(nearest(name, known)), model))
+
+    def tell(self, code: str, message: str, model: int | None = None) -> None:
+        self.notes.append(Note(code, message, model))
+
+    def roster(self) -> dict[str, Any]:
+        draft, own = self.draft, self.catalogue.list
+        groups: dict[str, list[tuple[int, dict[str, Any]]]] = {"listed": [], "unknown": [], "dead": []}
+        teams = list(dict.fromkeys(model.fireteam for model in draft.models if model.fireteam))
+        for index, model in enumerate(draft.models):
+            line, is_known = self._model(index, model)
+            if model.fireteam and model.status != "dead":
+                is_numbered = all(team.isascii() and team.isdigit() and 0 < int(team) < 251 for team in teams)
+                line["fireteam"] = int(model.fireteam) if is_numbered else teams.index(model.fireteam) + 1
+            group = "dead" if model.status == "dead" else "listed" if is_known else "unknown"
+            groups[group].append(
+                (index, line | ({"retired": True} if group == "dead" and not is_known else {}))
+            )
+        self.order = [index for index, _ in groups["listed"] + groups["unknown"]]
+        fields = {
+            "format": FORMAT,
+            "ruleset": self.edition.key,
+            "layers": list(self.edition.layers),
+            "faction": own.faction,
+            "variant": own.name if own.is_variant else "",
+            "name": self._own_name(draft.name),
+            "models": [line for _, line in groups["listed"]],
+            "unresolved": {"models": [line for _, line in groups["unknown"]]},
+            "budget": self._budget(),
+        }
+        if self.careers and self.catalogue.in_campaign:
+            fields["arsenal"] = self._kit(None, None, draft.arsenal)[1]
+            fields |= self.careers.campaign([line for _, line in groups["dead"]])
+        elif groups["dead"] or draft.arsenal or has_campaign(draft, self.catalogue):
+            self.tell(
+                "unread", f"{self.edition.name} has no campaign rules, so its campaign is kept only in notes"
+            )
+            stored = [item.names[0] for item in draft.arsenal]
+            lost = [draft.models[index].name or draft.models[index].entry[0] for index, _ in groups["dead"]]
+            self.unmatched += [Unmatched("option", name, ()) for name in stored + lost]
+        fields["options"] = self._options()
+        return fields | {"notes": self._with_leftovers(draft.notes, None)}
+
+    def _own_name(self, name: str, model: int | None = None) -> str:
+        if len(name) > MAX_NAME:
+            self.tell("unread", f"the name '{name}' is cut to {MAX_NAME} characters", model)
+        return name[:MAX_NAME]
+
+    def _with_leftovers(self, notes: str, model: int | None) -> str:
+        names = [each.name for each in self.unmatched if each.model == model]
+        text = "\n".join(filter(None, [notes, f"Not understood: {', '.join(names)}" if names else ""]))
+        if len(text) > MAX_NOTES:
+            self.tell("unread", f"the notes are cut to {MAX_NOTES} characters", model)
+        return text[:MAX_NOTES]
+
+    def _budget(self) -> dict[str, int]:
+        draft = self.draft
+        budget = amounts_in(self.edition, draft.budget)
+        if not budget and draft.unspent and draft.total and not self.catalogue.in_campaign:
+            unspent = amounts_in(self.edition, draft.unspent)
+            total = amounts_in(self.edition, draft.total)
+            budget = {currency: amount + total.get(currency, 0) for currency, amount in unspent.items()}
+        return {currency: amount for currency, amount in budget.items() if 0 <= amount <= MAX_BUDGET}
+
+    def _model(self, index: int, model: DraftModel) -> tuple[dict[str, Any], bool]:
+        meaning = self.words.entry(model.entry)
+        if meaning is None:
+            self.miss("model", model.entry[0], (entry.name for entry in self.words.hireable), index)
+        elif meaning.is_guess and meaning.entry and not model.is_elite:
+            self.tell("guess", f"'{model.entry[0]}' was read as {meaning.entry.name}", index)
+        entry, kit = self._kit(index, meaning, model.kit)
+        is_unnamed = (
+            fold(model.name) in map(fold, (*model.entry, entry.name if entry else ""))
+            and self.draft.lists_fixed_kit
+        )
+        line = {
+            "entry": entry.name if entry else slug(model.entry[0])[:100] or "unknown",
+            "name": "" if is_unnamed else self._own_name(model.name, index),
+            "count": model.count,
+            "kit": kit,
+        }
+        if self.careers and self.catalogue.in_campaign:
+            line |= self.careers.career(index, model, entry, [each["name"] for each in kit])
+        else:
+            self.unmatched += [
+                Unmatched("skill", each.names[0], (), index) for each in (*model.skills, *model.injuries)
+            ]
+        return line | {"notes": self._with_leftovers(model.notes, index)}, entry is not None
+
+    def _kit(
+        self, index: int | None, meaning: Meaning | None, listed: list[DraftItem]
+    ) -> tuple[Entry | None, list[dict[str, Any]]]:
+        entry = meaning.entry if meaning else None
+        found: list[tuple[Item, DraftItem]] = []
+        unknown = []
+        for each in listed:
+            if (match := self.words.item(each.names, entry)) is None:
+                unknown.append(each)
+                continue
+            entry = match.entry or entry
+            found += [(item, each) for item in match.items]
+            if match.is_guess:
+                self.tell("guess", f"'{each.names[0]}' was read as {match.items[0].name}", index)
+        implied = [
+            item
+            for item in (meaning.items if meaning else ())
+            if all(item is not other for other, _ in found)
+        ]
+        found = [(item, DraftItem(names=[item.name])) for item in implied] + found
+        if entry and self.draft.lists_fixed_kit:
+            found = self._without_fixed_kit(index, entry, found)
+        self._borrowed += [item for item, each in found if not each.is_found]
+        kit = [self._kit_line(item, each) for item, each in found]
+        for each in unknown:
+            if entry and self._is_own_rule(entry, each):
+                continue
+            if each.is_free:
+                self.tell(
+                    "unread",
+                    f"'{each.names[0]}' costs nothing and matches no item, so it was left out",
+                    index,
+                )
+                continue
+            self.miss("item", each.names[0], (item.name for item in self.words.on_sale), index)
+            kit.append({"name": slug(each.names[0])[:100] or "unknown", "retired": True})
+        return entry, kit
+
+    def _kit_line(self, item: Item, stated: DraftItem) -> dict[str, Any]:
+        """A name that belongs to one line of the armoury is kept, since it settles the terms."""
+        offers = self.catalogue.offers_by_item.get(item.key, ())
+        aliases = {fold(alias): alias for offer in offers for alias in offer.line.aliases}
+        line: dict[str, Any] = {
+            "name": aliases.get(fold(stated.names[0]), item.name),
+            "found": stated.is_found,
+        }
+        origins = [*(offer.origin for offer in offers), *self.edition.factions]
+        if stated.origin and fold(stated.origin) in map(fold, origins):
+            line["from"] = stated.origin
+        if not self.draft.lists_fixed_kit and stated.cost is not None:
+            line["cost"] = amounts_in(self.edition, stated.cost)
+        return line
+
+    def _is_own_rule(self, entry: Entry, item: DraftItem) -> bool:
+        """Other builders list some abilities and built-in weapons as kit."""
+        names = [rule.name for rule in entry.abilities]
+        names += [mode.name for name in entry.kit for mode in self.edition.items[name].modes]
+        return look_up(item.names, dict.fromkeys(map(fold, names), True)) is not None
+
+    def _without_fixed_kit(
+        self, index: int | None, entry: Entry, found: list[tuple[Item, DraftItem]]
+    ) -> list[tuple[Item, DraftItem]]:
+        """Also turns the parts of a set, such as a loadout, into the upgrade that stands for them."""
+        loadout = loadout_of(self.catalogue, entry.key)
+        names = Counter(item.name for item, _ in found)
+        sets = [
+            o.item
+            for o in self.catalogue.offers.values()
+            if o.is_upgrade and o.item.includes and is_on_show(o, loadout)
+        ]
+        needs_one = any(
+            getattr(each, "min", 0) or hasattr(each, "requires") for each, _ in loadout.own_constraints
+        )
+        if needs_one and not any(names[item.name] for item in sets):
+            whole = [item for item in sets if Counter(item.includes) <= names]
+            found = [(item, DraftItem(names=[item.name])) for item in whole[:1]] + found
+        fixed = Counter([*entry.kit, *(name for item, _ in found for name in item.includes)])
+        kept = []
+        for item, stated in found:
+            if fixed[item.name] > 0:
+                fixed[item.name] -= 1
+            elif stated.is_free and not stated.is_found and self._is_priced_or_unsold(item):
+                self.tell(
+                    "unread",
+                    f"the file has {item.name} for nothing, and it was left out as built-in kit",
+                    index,
+                )
+            else:
+                kept.append((item, stated))
+        return kept
+
+    def _is_priced_or_unsold(self, item: Item) -> bool:
+        """In a campaign, free kit may have been found."""
+        offers = self.catalogue.offers_by_item.get(item.key, ())
+        return not self.catalogue.in_campaign and not offers
+
+    def _options(self) -> list[str]:
+        """Those that the file states, then the choices that its borrowed kit makes."""
+        chosen: dict[str, str] = {}
+        extra = []
+        for text in self.draft.options:
+            kind, _, value = (part.strip() for part in text.rpartition(":"))
+            options = by_any_name(
+                o for found in (self.catalogue.list, *self.edition.lists.values()) for o in found.options
+            )
+            named = look_up([kind], options)
+            for option in [named] if named else self.catalogue.list.options:
+                choice = look_up([value], {fold(each): each for each in option.choices})
+                meaning = self.words.item([value]) if option.borrows else None
+                if choice or (meaning and meaning.items):
+                    extra.append(
+                        option_trait(option.name, choice or (meaning.items[0].name if meaning else ""))
+                    )
+                    break
+            else:
+                self.miss(
+                    "option",
+                    text,
+                    (option_trait(o.name, c) for o in self.catalogue.list.options for c in o.choices),
+                )
+        if not self.draft.lists_fixed_kit:
+            return extra
+        stated = {fold(text.partition(":")[2]) for text in extra}
+        for item in self._borrowed:
+            offers = self.catalogue.offers_by_item.get(item.key, ())
+            for key, option in self.catalogue.options.items():
+                is_lent = all(offer.lender for offer in offers) and any(
+                    lends(option, offer) for offer in offers
+                )
+                if is_lent and fold(item.name) not in stated and key not in chosen:
+                    chosen[key] = option_trait(option.name, item.name)
+                    stated.add(fold(item.name))
+        return [*extra, *chosen.values()]

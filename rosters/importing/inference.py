@@ -1,0 +1,287 @@
+"""Finding the edition and the list that a draft fits best."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from armoury.catalogue import Catalogue, catalogue_of
+from armoury.edition import Edition, by_any_name, option_trait
+from armoury.names import did_you_mean, joined
+from armoury.schema.base import Cost
+from armoury.schema.lists import FactionList
+from armoury.shelf import NotInstalledError, Shelf
+from rosters.formats.decode import UnreadableError
+from rosters.formats.roster_import import Imported, Note, import_roster
+from rosters.importing.careers import has_campaign
+from rosters.importing.draft import Draft
+from rosters.importing.findings import Unmatched, amounts_in, is_same
+from rosters.importing.fitting import Fitter
+from rosters.importing.vocabulary import look_up, vocabulary_of
+from warbands.rules import Sheet, costs, evaluate
+from warbands.rules.perks import force_size
+
+# Pricing every list that has the same entries is the slow part. A large warband tries fewer.
+_MOST_MODELS_TRIED = 1500
+
+
+@dataclass
+class Fit:
+    imported: Imported
+    sheet: Sheet
+    unmatched: list[Unmatched] = field(default_factory=list)
+    # For each of the draft's models that is on the roster: what it costs here, and in the file.
+    prices: dict[int, tuple[Cost, Cost | None]] = field(default_factory=dict)
+    stated: Cost | None = None
+    # What had to be worked out, and is worth a look: "edition", "list", "game".
+    doubts: set[str] = field(default_factory=set)
+
+    @property
+    def mispriced(self) -> list[int]:
+        return [
+            index
+            for index, (ours, theirs) in self.prices.items()
+            if theirs is not None and not is_same(ours, theirs)
+        ]
+
+    @property
+    def has_other_total(self) -> bool:
+        totals = (self.sheet.cost, self.sheet.worth)
+        return self.stated is not None and not any(
+            is_same(_as_stated(total, self.stated), self.stated) for total in totals
+        )
+
+    @property
+    def faults(self) -> tuple[int, ...]:
+        """Fewer is better. A price that the file states says more than a rule that the player may have broken."""
+        wrong = [
+            problem for problem in self.sheet.problems if problem.code not in ("over-budget", "threshold")
+        ]
+        return len(self.unmatched), len(self.mispriced) + self.has_other_total, len(wrong)
+
+
+def _as_stated(ours: Cost, stated: Cost) -> Cost:
+    """A currency that a list does not mention may just have been left off."""
+    return {currency: amount for currency, amount in ours.items() if currency in stated}
+
+
+def best_fit(draft: Draft, shelf: Shelf) -> Fit:
+    candidates = _candidates(draft, shelf)
+    default = shelf.rulesets[0].key
+
+    def plainness(catalogue: Catalogue) -> tuple[Any, ...]:
+        edition = catalogue.edition
+        return (edition.key == default) == draft.is_dated, len(edition.layers), catalogue.list.is_variant
+
+    candidates.sort(key=plainness)
+    fits = []
+    for catalogue in candidates[: max(2, _MOST_MODELS_TRIED // max(1, sum(m.count for m in draft.models)))]:
+        fits.append(_fit(draft, catalogue, shelf))
+        # Nothing can beat a perfect fit, and the rest are tried only to see whether it is the only one.
+        if not any(fits[-1].faults) and (draft.variant is not None or not catalogue.list.is_variant):
+            break
+    best = min(fits, key=lambda fit: _rank(fit, draft))
+    return _explained(best, [fit for fit in fits if fit is not best], draft)
+
+
+def _rank(fit: Fit, draft: Draft) -> tuple[int, ...]:
+    """With no prices to go by, a broken rule is taken as the player's mistake, and not as a sign of other rules."""
+    catalogue, (unmatched, mispriced, _) = fit.sheet.catalogue, fit.faults
+    edition = catalogue.edition
+    strangers = sum(
+        p.code in ("not-in-list", "banned", "retired") or "cannot recruit" in p.message
+        for p in fit.sheet.problems
+    )
+    has_no_campaign = edition.campaign is None and has_campaign(draft, catalogue)
+    is_usual = edition.packs[0].default != draft.is_dated and not edition.layers
+    return unmatched + has_no_campaign, mispriced, not is_usual and bool(strangers), strangers, not is_usual
+
+
+def _editions(draft: Draft, shelf: Shelf) -> list[Edition]:
+    try:
+        return [
+            shelf.edition_at(path) for path in ([draft.edition] if draft.edition else dict(shelf.editions()))
+        ]
+    except NotInstalledError as error:
+        raise UnreadableError(str(error)) from None
+
+
+def _lists(draft: Draft, edition: Edition) -> list[FactionList] | None:
+    """Those that the draft's faction and variant leave open, or None if the edition lacks what it names."""
+    variants = by_any_name(found for found in edition.lists.values() if found.is_variant)
+    if variant := look_up(draft.variant or (), variants):
+        return [variant]
+    named = look_up(draft.faction, edition.lists_by_any_name | by_any_name(edition.factions.values()))
+    if draft.faction and named is None:
+        return None
+    if named and named.is_variant:
+        return [named]
+    lists = [found for found in edition.lists.values() if named is None or found.faction == named.name]
+    return [found for found in lists if not found.is_variant] if draft.variant == [] else lists
+
+
+def _candidates(draft: Draft, shelf: Shelf) -> list[Catalogue]:
+    """The lists that know the most of the draft's entries."""
+    editions = _editions(draft, shelf)
+    named = [(edition, _lists(draft, edition)) for edition in editions]
+    if draft.variant:  # an edition that has the variant comes before one that has only its faction
+        named = [(edition, lists) for edition, lists in named if lists and len(lists) == 1] or named
+    pairs = [(edition, found) for edition, lists in named for found in lists or ()]
+    is_named = bool(pairs and (draft.faction or draft.variant))
+    pairs = pairs or [(edition, found) for edition in editions for found in edition.lists.values()]
+    entries = {tuple(model.entry) for model in draft.models}
+    scores = {}
+    for catalogue in (catalogue_of(edition, found.key) for edition, found in pairs):
+        words = vocabulary_of(catalogue)
+        meanings = filter(None, map(words.entry, entries))
+        scores[catalogue] = sum(
+            2 - m.is_guess for m in meanings if m.entry and m.entry.key in catalogue.entries
+        )
+    if not is_named and not any(scores.values()):
+        known = [entry.name for entry in editions[0].entries.values()]
+        hint = did_you_mean(draft.models[0].entry[0][:80], known) if draft.models else ""
+        raise UnreadableError(
+            f"this {draft.source} names no faction or model of {editions[0].ruleset.game}{hint}"
+        )
+    return [catalogue for catalogue, score in scores.items() if score == max(scores.values())]
+
+
+def _fit(draft: Draft, catalogue: Catalogue, shelf: Shelf) -> Fit:
+    fitter = Fitter(draft, catalogue)
+    roster, doubts = fitter.roster(), set()
+
+    def sheet_of(fields: dict[str, Any]) -> tuple[Imported, Sheet]:
+        imported = import_roster(fields, shelf)
+        return imported, evaluate(imported.catalogue, imported.document)
+
+    if "campaign" in roster:
+        roster["budget"].pop(catalogue.edition.ruleset.currencies[0].key, None)
+    imported, sheet = sheet_of(roster)
+    if "campaign" in roster and _complete_campaign(draft, roster, sheet, fitter):
+        doubts.add("game")
+        imported, sheet = sheet_of(roster)
+    for problem in sheet.problems if draft.lists_fixed_kit else ():
+        if (
+            problem.code == "option"
+            and problem.unfinished
+            and (option := catalogue.options[problem.subject]).choices
+        ):
+            tried = {
+                c: sheet_of(roster | {"options": [*roster["options"], option_trait(option.name, c)]})
+                for c in option.choices
+            }
+            fewest = min(len(each.problems) for _, each in tried.values())
+            if len(best := [c for c, (_, each) in tried.items() if len(each.problems) == fewest]) == 1:
+                fitter.tell(
+                    "guess", f"the file has no {option.name}, and its models' kit points to {best[0]}"
+                )
+                imported, sheet = tried[best[0]]
+
+    # Unmatched models come last, and have no line in a roster file's report.
+    lines = dict(
+        zip(
+            (m.id for m in sheet.models),
+            (i for i in fitter.order for _ in range(draft.models[i].count)),
+            strict=True,
+        )
+    )
+    prices: dict[int, tuple[Cost, Cost | None]] = {}
+    for index in fitter.order:
+        models, stated = (
+            [model for model in sheet.models if lines[model.id] == index],
+            draft.models[index].cost,
+        )
+        ours, theirs = costs.total(model.cost for model in models), None
+        if stated is not None:
+            theirs = amounts_in(catalogue.edition, stated)
+            theirs = (
+                ours
+                if is_same(models[0].cost, theirs)
+                or (is_same(_as_stated(ours, theirs), theirs)
+                and len(theirs) == 1
+                and any(theirs.values()))
+                else theirs
+            )
+        prices[index] = (ours, theirs)
+    total = None if draft.total is None else amounts_in(catalogue.edition, draft.total)
+    return Fit(
+        replace(imported, lines=lines, notes=fitter.notes), sheet, fitter.unmatched, prices, total, doubts
+    )
+
+
+def _complete_campaign(draft: Draft, roster: dict[str, Any], sheet: Sheet, fitter: Fitter) -> bool:
+    """Fill in what the format has no place for, and say whether anything was."""
+    rules, stated = sheet.catalogue.edition.campaign, draft.campaign
+    assert rules
+    is_changed = False
+    if stated is None or stated.discoveries is None:
+        origins = {problem.subject for problem in sheet.problems if problem.code in ("locked", "forbidden")}
+        offers = [sheet.catalogue.offer(key) for key in origins if key in sheet.catalogue.offers]
+        names = {
+            o.item.name for o in offers if o.is_glory_item or rules.figures.not_for_sale.matches(o.labels)
+        }
+        for line in (*roster["arsenal"], *(kit for model in roster["models"] for kit in model["kit"])):
+            line["found"] = line.get("found") or line["name"] in names
+        if is_changed := bool(names):
+            fitter.tell(
+                "guess",
+                f"the file has no discoveries, so it is taken that {joined(sorted(names))} came from one",
+            )
+    if stated is None or stated.game is None:
+        main = sheet.catalogue.edition.ruleset.currencies[0].key
+        shortfall = sheet.cost[main] - sheet.budget[main] + rules.threshold(1).value
+        fitting = (
+            game
+            for game in range(2 if any(model.model.career for model in sheet.models) else 1, rules.games)
+            if rules.threshold(game).value >= shortfall
+            and rules.threshold(game).field_strength >= force_size(sheet)
+        )
+        roster["campaign"]["game"] = game = next(fitting, rules.games)
+        fitter.tell(
+            "guess", f"the file has no game number, and game {game} is the first that this Force fits"
+        )
+        return True
+    return is_changed
+
+
+def _explained(best: Fit, others: list[Fit], draft: Draft) -> Fit:
+    catalogue, edition = best.sheet.catalogue, best.sheet.catalogue.edition
+    rivals = [fit.sheet.catalogue for fit in others if _rank(fit, draft)[:4] == _rank(best, draft)[:4]]
+    is_unpriced = draft.total is None and all(model.cost is None for model in draft.models)
+    notes = [Note("unread", remark) for remark in draft.remarks]
+    named = look_up(
+        [*(draft.variant or ()), *draft.faction],
+        edition.lists_by_any_name | by_any_name(edition.factions.values()),
+    )
+    unstated = ["edition"] * (not draft.edition)
+    if named is None or (named.key != catalogue.list.key and named.faction != catalogue.list.name):
+        unstated.append("list")
+    if draft.variant and look_up(draft.variant, edition.lists_by_any_name) is None:
+        notes.append(Note("unmatched", f"{edition.name} has no variant named '{draft.variant[0]}'"))
+        best.doubts.add("list")
+    elif draft.faction and named is None:
+        notes.append(Note("unmatched", f"{edition.name} has no faction named '{draft.faction[0]}'"))
+    if unstated:
+        text = f"the file does not state its {joined(unstated)}; it was read as {catalogue.list.name}, {edition.name}"
+        notes.append(Note("inferred", text))
+    if "list" in unstated and any(each.list.name != catalogue.list.name for each in rivals):
+        best.doubts.add("list")
+    if "edition" in unstated and (
+        is_unpriced or best.faults[1] or any(each.edition is not edition for each in rivals)
+    ):
+        best.doubts.add("edition")
+
+    price = edition.price_text
+    for index in best.mispriced:
+        ours, theirs = best.prices[index]
+        who = draft.models[index].name or draft.models[index].entry[0]
+        notes.append(
+            Note("price", f"{who} costs {price(ours)}, and the file says {price(theirs or {})}", index)
+        )
+    if best.has_other_total:
+        notes.append(
+            Note(
+                "price",
+                f"the warband costs {price(best.sheet.cost)}, and the file says {price(best.stated or {})}",
+            )
+        )
+    notes += [*(each.note for each in best.unmatched), *best.imported.notes]
+    return replace(best, imported=replace(best.imported, notes=list(dict.fromkeys(notes))))

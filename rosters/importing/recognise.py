@@ -1,0 +1,55 @@
+"""Finding a file's format by its content."""
+
+import re
+from typing import Any
+
+from armoury.shelf import Shelf
+from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError, decode_text, parse_json
+from rosters.importing import companion, new_recruit
+from rosters.importing.draft import Draft
+from rosters.importing.text import read_text
+
+# JSON or XML, after whatever a chat app or a player has put above it.
+_STRUCTURED = re.compile(
+    r"""^(?:```\w*)?[ \t]*(\{\s*(?:["“”}]|$)|<\?xml|<!|<roster\b)""", re.MULTILINE | re.IGNORECASE
+)
+_OTHER_FILES = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a word processor's file",
+    b"\xd0\xcf\x11\xe0": "a word processor's file",
+}
+
+
+def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
+    """A draft, or the fields of one of Firestep's own JSON files."""
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError
+    for mark, kind in _OTHER_FILES.items():
+        if data.startswith(mark):
+            raise UnreadableError(
+                f"this is {kind}; export the list as JSON or text instead, or paste its text"
+            )
+    text = decode_text(new_recruit.unzip(data) if data.startswith(b"PK\x03\x04") else data)
+    found = _STRUCTURED.search(text[:5000])
+    if found is None and not text.startswith(("{", "[{", "[[", '["', "[]")):
+        return read_text(text, shelf)
+    body = text
+    if found:
+        opening = found.group(1)
+        if opening.startswith("<"):
+            return new_recruit.read_xml(text[found.start(1) : text.rfind(">") + 1])
+        body = text[found.start(1) : text.rfind("}") + 1 or None] if found.start(1) else text
+    return _from_json(parse_json(body))
+
+
+def _from_json(fields: Any) -> Draft | dict[str, Any]:
+    keys = {key.strip().lower() for key in fields} if isinstance(fields, dict) else set()
+    if "format" in keys:
+        return dict(fields)
+    if draft := isinstance(fields, dict) and (new_recruit.read_json(fields) or companion.read_json(fields)):
+        return draft
+    raise UnreadableError(
+        'this JSON is not from New Recruit or Trench Companion, and a roster file has "format": "firestep/1"'
+    )

@@ -1,0 +1,172 @@
+"""What a name from another builder, or typed by hand, means in one list."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from armoury.catalogue import Catalogue
+from armoury.edition import by_any_name
+from armoury.names import fold, slug
+from armoury.schema.base import Named
+from armoury.schema.lists import Entry, Item
+
+Thing = TypeVar("Thing")
+NamedT = TypeVar("NamedT", bound=Named)
+_ASIDE = re.compile(r"\s*[\[(][^\[\]()]*[\])]\s*$")
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "fe"), ("", "s"))
+
+
+@dataclass(frozen=True)
+class Meaning:
+    entry: Entry | None = None
+    items: tuple[Item, ...] = ()
+    # It rests on part of a name, so the player is told.
+    is_guess: bool = False
+
+
+def forms_of(name: str) -> Iterator[str]:
+    """Folded: as written, then without an aside in brackets or a leading article, then in the other number."""
+    bare = _ASIDE.sub("", name)
+    stems = dict.fromkeys(map(fold, (name, bare, re.sub(r"(?i)^(the|an?)\s+", "", bare))))
+    yield from filter(None, stems)
+    for stem in filter(None, stems):
+        yield from (stem.removesuffix(old) + new for old, new in _PLURALS if stem.endswith(old))
+
+
+def look_up(names: Iterable[str], index: Mapping[str, Thing]) -> Thing | None:
+    return next((index[form] for name in names for form in forms_of(name) if form in index), None)
+
+
+def by_part_of_name(things: Iterable[NamedT]) -> dict[str, NamedT]:
+    """Each run of words that only one name has, such as "knife", and each half of "Sword/Axe"."""
+    owners: dict[str, dict[str, NamedT]] = {}
+    halves: dict[str, NamedT] = {}
+    for thing in things:
+        words = slug(thing.name).split("-")
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                owners.setdefault("".join(words[start:end]), {})[thing.name] = thing
+        first, slash, second = thing.name.partition("/")
+        if slash:
+            halves |= {fold(first): thing, fold(first.rpartition(" ")[0] + second): thing}
+    return {
+        part: next(iter(found.values()))
+        for part, found in owners.items()
+        if len(found) == 1 and len(part) > 3
+    } | halves
+
+
+def nearest(name: str, known: Iterable[str]) -> list[str]:
+    matches = process.extract(
+        name[:80], sorted(set(known)), scorer=fuzz.WRatio, processor=slug, limit=3, score_cutoff=62
+    )
+    return [match[0] for match in matches]
+
+
+class Vocabulary:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue, self.edition = catalogue, catalogue.edition
+
+    @cached_property
+    def hireable(self) -> list[Entry]:
+        return [entry for entry in self.catalogue.list.entries if entry.max != 0]
+
+    @cached_property
+    def on_sale(self) -> list[Item]:
+        return [offer.item for offer in self.catalogue.offers.values() if not offer.lender]
+
+    @cached_property
+    def _spellings(self) -> dict[tuple[str, str], Meaning]:
+        """By the entry that they are for, if any, and by name."""
+        entries = {
+            entry.name: entry for entry in (*self.edition.entries.values(), *self.catalogue.list.entries)
+        }
+        found = {}
+        for spelling in self.edition.spellings:
+            entry = entries.get(spelling.means[0]) if spelling.means else None
+            items = tuple(
+                self.edition.items[name]
+                for name in spelling.means[bool(entry) :]
+                if name in self.edition.items
+            )
+            found |= {(owner, fold(spelling.name)): Meaning(entry, items) for owner in spelling.on or ("",)}
+        return found
+
+    @cached_property
+    def _entries(self) -> list[dict[str, Meaning]]:
+        """This list's own, then an upgrade that other builders show as an entry, then any list's."""
+        spelt = {name: found for (owner, name), found in self._spellings.items() if found.entry and not owner}
+        own = {name: found for name, found in spelt.items() if found.entry in self.hireable}
+        upgraded = {}
+        for offer in self.catalogue.offers.values():
+            bearers = [e for e in self.hireable if offer.line.only and e.name in (offer.line.only.any or ())]
+            if offer.category.is_upgrade and bearers and offer.line.limit != 0:
+                names = (offer.item.name, *offer.item.aliases, *offer.line.aliases)
+                upgraded |= {fold(name): Meaning(bearers[0], (offer.item,)) for name in names}
+        hireable, listed, anywhere = (
+            {name: Meaning(entry) for name, entry in index.items()}
+            for index in (
+                by_any_name(self.hireable),
+                by_any_name(self.catalogue.list.entries),
+                self.edition.entries_by_any_name,
+            )
+        )
+        return [upgraded | hireable | own, listed, anywhere | spelt]
+
+    @cached_property
+    def _entry_parts(self) -> dict[str, Entry]:
+        return by_part_of_name(self.hireable)
+
+    @cached_property
+    def _item_parts(self) -> dict[str, Item]:
+        return by_part_of_name(self.on_sale)
+
+    @cached_property
+    def _items(self) -> dict[str, Item]:
+        return self.edition.items_by_any_name | by_any_name(self.on_sale)
+
+    def entry(self, names: Sequence[str]) -> Meaning | None:
+        *own, anywhere = self._entries
+        for index in own:
+            if found := look_up(names, index):
+                return found
+        if found := look_up(names, anywhere):
+            return found
+        if entry := look_up(names, self._entry_parts):
+            return Meaning(entry, is_guess=True)
+        # A title that a builder or a player has put before the entry.
+        words = slug(_ASIDE.sub("", names[0])).split("-")
+        found = look_up(["".join(words[start:]) for start in range(1, min(len(words), 4))], own[0])
+        return found and Meaning(found.entry, found.items, is_guess=True)
+
+    def item(self, names: Sequence[str], bearer: Entry | None = None) -> Meaning | None:
+        """It may also be another entry, which the bearer then is."""
+        owners = (bearer.name, *bearer.counts_as) if bearer else ()
+        for form in (form for name in names for form in forms_of(name)):
+            kin = self._entries[0].get(form)
+            for owner in (*owners, ""):
+                if (spelt := self._spellings.get((owner, form))) and (owner or not spelt.entry):
+                    return spelt
+            item = self._items.get(form)
+            if (
+                bearer
+                and kin
+                and kin.entry
+                and not kin.items
+                and not (item and item.key in self.catalogue.offers_by_item)
+            ):
+                if kin.entry is bearer or bearer.name in kin.entry.counts_as:
+                    return kin
+            if item:
+                return Meaning(items=(item,))
+        item = look_up(names, self._item_parts)
+        return item and Meaning(items=(item,), is_guess="/" not in item.name)
+
+
+@lru_cache(maxsize=256)
+def vocabulary_of(catalogue: Catalogue) -> Vocabulary:
+    return Vocabulary(catalogue)
