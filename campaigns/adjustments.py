@@ -9,6 +9,7 @@ from warbands.careers import discovery_name, mark_name
 from warbands.document import MAX_GAMES, MAX_MARKS, Discovery, Mark, Model
 from warbands.edits import Change, EditError
 from warbands.quartermaster.books import Books
+from warbands.quartermaster.companions import with_training
 from warbands.quartermaster.duties import rolls_due
 from warbands.rules import Sheet
 
@@ -61,7 +62,7 @@ def lose_item(sheet: Sheet, copy_id: int, reason: str) -> Change:
     }
     if copy_id not in names:
         raise EditError("The warband no longer has that item.")
-    books.discard([copy_id])
+    books.discard(copy.id for copy in with_training(sheet.catalogue, sheet.document, copy_id))
     return _adjusted(books, f"Lost {names[copy_id]}", reason)
 
 

@@ -7,6 +7,7 @@ from campaigns.sequence.experience import gain_xp
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
 from warbands.document import MAX_NAME, Events, Mark, Result
+from warbands.quartermaster.companions import with_training
 from warbands.rules import SheetModel
 from warbands.rules.conditions import holds
 from warbands.rules.perks import binding, companions, held, is_elite, perks_of, unfit_at
@@ -42,17 +43,14 @@ def _survival_roll(play: Play, subject: int, name: str) -> int:
 
 
 def _companions(play: Play, model: SheetModel, events: Events) -> None:
-    for piece, perk in companions(model):
+    for piece, _ in companions(model):
         if (copy_id := model.copy_id(piece)) and copy_id in events.out_of_action:
             name = f"the {piece.name} of {play.name(model)}"
             roll = _survival_roll(play, copy_id, name)
             survives = roll >= play.figures.survives_on
             play.say(f"T{name[1:]} rolls {roll} and {'survives' if survives else 'dies'}.")
             if not survives:
-                training = [
-                    c.id for c, p in model.copies if perk.companion and perk.companion.matches(p.traits)
-                ]
-                play.discard([copy_id, *training])
+                play.discard(copy.id for copy in with_training(play.catalogue, play.document, copy_id))
 
 
 def _enemy(play: Play, model: SheetModel, injury: Injury, result: Result) -> str:

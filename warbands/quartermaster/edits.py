@@ -5,6 +5,7 @@ from armoury.schema.perks import Revival
 from warbands.document import MAX_KIT, MAX_MODELS, Copy, Fallen, Receipt
 from warbands.edits import Change, EditError, choosing, place_of, stack_with, title_of
 from warbands.quartermaster.books import Books
+from warbands.quartermaster.companions import companion_of, with_training
 from warbands.quartermaster.settling import sell_copy
 from warbands.rules import Sheet, costs
 from warbands.rules.campaign_checks import is_new
@@ -47,22 +48,30 @@ def _stored(sheet: Sheet, copy_id: int) -> Stored:
     raise EditError("That item is no longer in the Arsenal.")
 
 
+def _names(sheet: Sheet, copies: list[Copy]) -> str:
+    return joined(sheet.catalogue.offer(copy.offer).item.name for copy in copies)
+
+
 def issue(sheet: Sheet, model_id: int, copy_id: int) -> Change:
     """Give a model a copy from the Arsenal. Of a stack, the last model takes it."""
     stored, model, books = _stored(sheet, copy_id), stack_with(sheet, model_id)[-1], Books(sheet)
-    if len(model.model.kit) >= MAX_KIT:
+    companion = companion_of(sheet.catalogue, sheet.document.arsenal, stored.copy)
+    copies = with_training(sheet.catalogue, sheet.document, (companion or stored.copy).id)
+    if len(model.model.kit) + len(copies) > MAX_KIT:
         raise EditError(f"A model can hold {MAX_KIT} items at most.")
-    books.discard([copy_id])
-    books.single_out(model.id, kit=(*model.model.kit, stored.copy))
+    books.discard(copy.id for copy in copies)
+    books.single_out(model.id, kit=(*model.model.kit, *copies))
     opens = None if model.id == model_id else model.id
-    return _done(books, f"Gave {model.name} {stored.offer.item.name} from the Arsenal", opens)
+    return _done(books, f"Gave {model.name} {_names(sheet, copies)} from the Arsenal", opens)
 
 
 def sell_stored(sheet: Sheet, copy_id: int) -> Change:
     stored, books = _stored(sheet, copy_id), Books(sheet)
-    books.discard([copy_id])
-    sell_copy(books, stored.copy, stored.offer.item.name, stored.cost)
-    return _done(books, _sale(sheet, books, stored.offer.item.name, stored.copy))
+    copies = with_training(sheet.catalogue, sheet.document, copy_id)
+    books.discard(copy.id for copy in copies)
+    for each in (_stored(sheet, copy.id) for copy in copies):
+        sell_copy(books, each.copy, each.offer.item.name, each.cost)
+    return _done(books, _sale(sheet, books, _names(sheet, copies), stored.copy))
 
 
 def sell_carried(sheet: Sheet, model_id: int, copy_id: int) -> Change:
@@ -72,9 +81,12 @@ def sell_carried(sheet: Sheet, model_id: int, copy_id: int) -> Change:
         copy, piece = member.model.kit[place], member.bought[place]
         if not is_new(copy) and (tie := binding(member.loadout, piece)) and not tie.can_be_sold:
             raise EditError(f"{piece.name} cannot be sold ({sheet.catalogue.edition.short_source(tie)}).")
-        books.update_model(member.id, kit=tuple(other for other in member.model.kit if other is not copy))
-        sell_copy(books, copy, piece.name, piece.cost)
-    return _done(books, _sale(sheet, books, f"{piece.name} of {title_of(stack)}", copy))
+        copies = with_training(sheet.catalogue, sheet.document, copy.id)
+        books.update_model(member.id, kit=tuple(other for other in member.model.kit if other not in copies))
+        for sold, its_piece in member.copies:
+            if sold in copies:
+                sell_copy(books, sold, its_piece.name, its_piece.cost)
+    return _done(books, _sale(sheet, books, f"{_names(sheet, copies)} of {title_of(stack)}", copy))
 
 
 def _sale(sheet: Sheet, books: Books, name: str, copy: Copy) -> str:
@@ -85,9 +97,12 @@ def _sale(sheet: Sheet, books: Books, name: str, copy: Copy) -> str:
 def refuse_bound_kit(sheet: Sheet, model_id: int, copy_ids: list[int]) -> None:
     """Moving such kit would destroy it and buy another, which nobody means."""
     stack = stack_with(sheet, model_id)
-    for place in (place_of(stack, copy_id) for copy_id in copy_ids) if sheet.document.campaign else ():
-        piece = stack[0].bought[place]
-        if not is_new(stack[0].model.kit[place]) and (tie := binding(stack[0].loadout, piece)):
+    places = [place_of(stack, copy_id) for copy_id in copy_ids] if sheet.document.campaign else []
+    kit = stack[0].model.kit
+    for copy, piece in (stack[0].copies[place] for place in places):
+        if (companion := companion_of(sheet.catalogue, kit, copy)) and kit.index(companion) not in places:
+            raise EditError(f"{piece.name} stays with its {_names(sheet, [companion])}.")
+        if not is_new(copy) and (tie := binding(stack[0].loadout, piece)):
             raise EditError(
                 f"{piece.name} cannot be reallocated ({sheet.catalogue.edition.short_source(tie)})."
             )

@@ -12,6 +12,7 @@ from armoury.schema.perks import BuysLate, Perk
 from warbands.document import Copy, Receipt
 from warbands.edits import Change
 from warbands.quartermaster.books import Books
+from warbands.quartermaster.companions import companion_of, trainings
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.campaign_checks import is_new
 from warbands.rules.loadout import Piece
@@ -22,15 +23,16 @@ def settle(sheet: Sheet, change: Change) -> Change:
     if change.is_settled or not change.document.campaign or not sheet.catalogue.in_campaign:
         return change
     books, remarks = Books(sheet, change.document), []
-    present = {model.id for model in change.document.models}
-    present |= {copy.id for model in change.document.models for copy in model.kit}
+    _bring_training(books, sheet)
+    present = {model.id for model in books.document.models}
+    present |= {copy.id for model in books.document.models for copy in model.kit}
     for model in sheet.models:
         if model.id not in present:
             remarks += _release(books, model)
             continue
         for copy, piece in model.copies:
             if copy.id not in present:
-                remarks += _put_away(books, model, copy, piece)
+                remarks += _put_away(books, model, copy, piece, present)
     _draw_from_arsenal(books)
     _pay(books, sheet)
     if len(change.document.models) < len(sheet.models):
@@ -50,10 +52,32 @@ def sell_copy(books: Books, copy: Copy, name: str, cost: Cost) -> None:
         books.post(f"Sold {name}", costs.halved(cost), kind="sale")
 
 
-def _put_away(books: Books, model: SheetModel, copy: Copy, piece: Piece) -> list[str]:
+def _bring_training(books: Books, before: Sheet) -> None:
+    """Take training from a model that has lost its companion, and give it to the model that gains it."""
+    carried = {copy.id for model in books.document.models for copy in model.kit}
+    losers = [m.kit for m in before.document.models if any(copy.id not in carried for copy in m.kit)]
+    for copies in (before.document.arsenal, *losers):
+        for companion, training in trainings(before.catalogue, copies):
+            if companion.id in carried:
+                continue
+            taker = None
+            for model in books.document.models:
+                if training in model.kit:
+                    books.update_model(model.id, kit=tuple(copy for copy in model.kit if copy != training))
+                elif any(copy.offer == companion.offer and not copy.receipt for copy in model.kit):
+                    taker = taker or model
+            if taker and all(copy.offer != training.offer for copy in taker.kit):
+                books.single_out(taker.id, kit=(*taker.kit, Copy(id=books.new_id(), offer=training.offer)))
+
+
+def _put_away(books: Books, model: SheetModel, copy: Copy, piece: Piece, present: set[int]) -> list[str]:
     tie = binding(model.loadout, piece)
+    companion = companion_of(model.loadout.catalogue, model.model.kit, copy)
     if is_new(copy):
         sell_copy(books, copy, piece.name, piece.cost)
+    elif companion and companion.id in present:
+        sell_copy(books, copy, piece.name, piece.cost)
+        return [f"{piece.name} cannot be stored alone, so it was sold"]
     elif tie is None:
         books.store([copy])
     elif tie.can_be_sold:
