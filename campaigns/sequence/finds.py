@@ -49,9 +49,7 @@ def take_items(play: Play, key: str, reward: Reward, source: str) -> None:
     taken = []
     for name in reward.items:
         offer = offer_named(play, name)
-        if objection(play, offer) and reward.replaces:
-            _make_room(play, key, reward, name)
-        if not (reason := objection(play, offer)):
+        if not (reason := _make_room(play, key, reward, name) or objection(play, offer)):
             give(play, 0, offer)
             taken.append(name)
         elif reward.or_cost:
@@ -62,14 +60,21 @@ def take_items(play: Play, key: str, reward: Reward, source: str) -> None:
         play.say(f"To the Arsenal: {joined(taken)}.")
 
 
-def _make_room(play: Play, key: str, reward: Reward, name: str) -> None:
+def _make_room(play: Play, key: str, reward: Reward, name: str) -> str:
+    """A find counts towards the Limit of what it replaces. If there is still no room for it, says why."""
     copies = [(stored.copy, stored.offer) for stored in play.sheet.arsenal]
     copies += [(copy, piece.offer) for model in play.sheet.models for copy, piece in model.copies]
-    for copy, offer in [(copy, offer) for copy, offer in copies if offer.item.name in reward.replaces][:1]:
+    for copy, offer in copies:
+        limit = play.sheet.limit(offer)
+        if offer.item.name not in reward.replaces or limit is None or play.sheet.taken(offer) < limit:
+            continue
         options = [Option("swap", f"Throw away the {offer.item.name}"), Option("keep", "Keep the old one")]
-        if play.choose(f"{key} replace", name, "The warband has room for only one.", options) == "swap":
-            play.discard([copy.id])
-            play.say(f"The {offer.item.name} is thrown away.")
+        if play.choose(f"{key} replace", name, "The warband has no room for both.", options) == "keep":
+            return f"the warband keeps its {offer.item.name}"
+        play.discard([copy.id])
+        play.say(f"The {offer.item.name} is thrown away.")
+        break
+    return ""
 
 
 def _on_offer(play: Play, rule: Pick, model_id: int) -> list[Offer]:
