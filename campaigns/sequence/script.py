@@ -73,9 +73,11 @@ def _errand(play: Play, key: str) -> None:
     play.begin("Between games", "experience")
     play.update_campaign(unfinished=None)
     if source := errands_of(play.sheet).get(key):
-        play.discard([source.copy or 0])
+        before = play.document
         for index, reward in enumerate(source.effect.rewards):
             apply_reward(play, f"{key} {index}", reward, source.effect.rule)
+        if play.document != before:  # an item that gave nothing is not used up
+            play.discard([source.copy or 0])
     else:
         share_out_spare_xp(play)
         make_advancement_rolls(play, apply_reward)
