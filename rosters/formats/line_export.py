@@ -34,7 +34,9 @@ class LineWriter:
         bare = _without_receipts(sheet.document) if campaign else sheet.document
         settled = settle_terms(self.catalogue, bare)
         self._is_plain = [model.kit for model in settled.models] == [model.kit for model in bare.models]
-        self._has_ids = bool(campaign and campaign.unfinished)
+        # An unfinished sequence refers by id to what the warband has, and never to the fallen.
+        parts: list[Model | Copy] = [*bare.models, *(c for m in bare.models for c in m.kit), *bare.arsenal]
+        self._ids = {part.id for part in parts} if campaign and campaign.unfinished else set()
         self._repriced = self._repriced_items(sheet, evaluate(self.catalogue, bare)) if campaign else set()
 
     @staticmethod
@@ -62,7 +64,7 @@ class LineWriter:
             "notes": model.notes,
             "fireteam": model.fireteam,
             "unresolved": [item_key_of(copy.offer) for copy in lost],
-            "id": self._has_ids and model.id,
+            "id": model.id in self._ids and model.id,
         }
         paid = {} if model.paid is None else {"paid": model.paid}
         return given(fields) | (self._career(model.career) if model.career else {}) | paid
@@ -88,7 +90,7 @@ class LineWriter:
             "retired": offer.standing == "retired",
             "found": receipt and receipt.found,
             "cost": receipt and offer.item.key in self._repriced and receipt.cost,
-            "id": self._has_ids and copy.id,
+            "id": copy.id in self._ids and copy.id,
         }
         paid = {"paid": receipt.paid} if receipt and receipt.paid is not None else {}
         return named(given(fields) | paid)
