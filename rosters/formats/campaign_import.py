@@ -9,8 +9,20 @@ from armoury.schema.campaign import Find, Location
 from armoury.schema.effects import RaiseLimit
 from rosters.formats.decode import UnreadableError
 from rosters.formats.line_import import LineReader, amounts_of, unknown, within
-from rosters.formats.roster_schema import CampaignFields, DiscoveryLine, RosterFile
-from warbands.document import Campaign, Choice, Copy, Discovery, Document, Fallen, LedgerLine, Receipt
+from rosters.formats.roster_schema import LARGEST_NUMBER, CampaignFields, DiscoveryLine, RosterFile
+from warbands.document import (
+    MAX_GAMES,
+    Campaign,
+    Choice,
+    Copy,
+    Discovery,
+    Document,
+    Fallen,
+    LedgerLine,
+    Opponent,
+    Receipt,
+    Unfinished,
+)
 from warbands.quartermaster.books import with_receipts
 from warbands.quartermaster.provenance import likely_finds
 from warbands.rules import costs, evaluate
@@ -47,9 +59,10 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
     ]
     stated = amounts_of(edition, fields.strongbox or {})
     total = costs.total(line.amounts for line in ledger)
-    if missing := {
-        key: amount - total.get(key, 0) for key, amount in stated.items() if amount != total.get(key, 0)
-    }:
+    missing = {key: gap for key, amount in stated.items() if (gap := amount - total.get(key, 0))}
+    if any(abs(amount) > LARGEST_NUMBER for amount in (*total.values(), *missing.values())):
+        raise UnreadableError(f"the ledger adds up to more than the limit of {LARGEST_NUMBER}")
+    if missing:
         text = "To match the strongbox in the roster file" if ledger else "Brought forward"
         ledger.append(LedgerLine(game=fields.game - 1, text=text, amounts=missing, kind="adjustment"))
     scored = sum(game.points for game in fields.games) + sum(line.points for line in ledger)
@@ -70,8 +83,21 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         extra_threshold=fields.extra_threshold,
         extra_strength=fields.extra_strength,
         open_step=fields.open_step,
-        unfinished=fields.unfinished,
+        unfinished=_unfinished(fields),
     )
+
+
+def _unfinished(fields: CampaignFields) -> Unfinished | None:
+    """Without what would tie it to a league."""
+    if fields.unfinished is None or (result := fields.unfinished.result) is None:
+        return fields.unfinished
+    if fields.game >= MAX_GAMES:
+        raise UnreadableError(
+            f"game {fields.game} has a result, and a campaign can run to {MAX_GAMES} games at most"
+        )
+    opponents = tuple(Opponent(name=each.name) for each in result.opponents)
+    result = result.model_copy(update={"opponents": opponents, "reference": None})
+    return fields.unfinished.model_copy(update={"result": result})
 
 
 def _discovery(catalogue: Catalogue, line: DiscoveryLine) -> Discovery:

@@ -2,9 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from armoury.names import did_you_mean
 from rosters.formats.decode import UnreadableError
@@ -28,9 +36,9 @@ from warbands.document import (
 from warbands.text import clean_line, clean_notes
 
 FORMAT = "firestep/1"
+LARGEST_NUMBER = 999_999_999
 _DEEPEST = 4
 _LONGEST_RECORD = 10_000
-_LARGEST_NUMBER = 999_999_999
 
 
 def _line(value: Any) -> Any:
@@ -57,9 +65,15 @@ def _bounded(value: Any, depth: int = 0) -> Any:
         return [_bounded(part, depth + 1) for part in value]
     if isinstance(value, str) and len(value) > _LONGEST_RECORD:
         raise ValueError(f"has a text over the limit of {_LONGEST_RECORD} characters")
-    if isinstance(value, int | float) and not abs(value) <= _LARGEST_NUMBER:
-        raise ValueError(f"has a number over the limit of {_LARGEST_NUMBER}")
+    if isinstance(value, int | float) and not abs(value) <= LARGEST_NUMBER:
+        raise ValueError(f"has a number over the limit of {LARGEST_NUMBER}")
     return _line(value)
+
+
+def _still_bounded(value: Any) -> Any:
+    """A number in quotes shows its size only once it has been read."""
+    _bounded(value.model_dump(mode="json") if isinstance(value, BaseModel) else value)
+    return value
 
 
 Name = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_line)]
@@ -67,11 +81,12 @@ OwnName = Annotated[str, Field(max_length=MAX_NAME), BeforeValidator(_line)]
 Notes = Annotated[str, Field(max_length=MAX_NOTES), BeforeValidator(_notes)]
 Key = Annotated[str, Field(pattern=r"^[\w@-]{1,120}$")]
 Whole = BeforeValidator(_not_a_flag)
-Bounded = BeforeValidator(_bounded)
+Record = TypeVar("Record")
+Bounded = Annotated[Record, BeforeValidator(_bounded), AfterValidator(_still_bounded)]
 Amounts = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_BUDGET), Whole]], Field(max_length=20)]
-Balance = Annotated[dict[Name, Annotated[int, Bounded, Whole]], Field(max_length=20)]
+Balance = Annotated[dict[Name, Annotated[Bounded[int], Whole]], Field(max_length=20)]
 GameNumber = Annotated[int, Field(ge=0, le=MAX_GAMES), Whole]
-Id = Annotated[int, Field(ge=1, le=_LARGEST_NUMBER // 2), Whole]
+Id = Annotated[int, Field(ge=1, le=LARGEST_NUMBER // 2), Whole]
 
 
 class Fields(BaseModel):
@@ -160,9 +175,9 @@ class CampaignFields(Fields):
     patron: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
     discoveries: list[DiscoveryLine] = Field(default=[], max_length=MAX_GAMES * 2)
     strongbox: Balance | None = None
-    points: Annotated[int, Bounded, Whole] | None = None
-    ledger: list[Annotated[LedgerLine, Bounded]] | None = Field(default=None, max_length=MAX_LEDGER)
-    games: list[Annotated[PlayedGame, Bounded]] = Field(default=[], max_length=MAX_GAMES * 2)
+    points: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] | None = None
+    ledger: list[Bounded[LedgerLine]] | None = Field(default=None, max_length=MAX_LEDGER)
+    games: list[Bounded[PlayedGame]] = Field(default=[], max_length=MAX_GAMES * 2)
     fallen: list[FallenLine] = Field(default=[], max_length=MAX_LEDGER)
     raised_limits: list[tuple[Key, Key]] = Field(default=[], max_length=MAX_OPTIONS)
     failed_promotions: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0
@@ -170,7 +185,7 @@ class CampaignFields(Fields):
     extra_threshold: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] = 0
     extra_strength: Annotated[int, Field(ge=-MAX_MODELS, le=MAX_MODELS), Whole] = 0
     open_step: Literal["quartermaster", "reinforcements"] | None = None
-    unfinished: Annotated[Unfinished, Bounded] | None = None
+    unfinished: Bounded[Unfinished] | None = None
 
 
 class Unresolved(Fields):
