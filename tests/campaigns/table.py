@@ -4,10 +4,15 @@ from datetime import date
 
 from campaigns.sequence import edits
 from campaigns.sequence.script import replay
-from tests.helpers import roster, sheet_of
+from tests.helpers import messages_of, roster, sheet_of
+from warbands import edits as builder
+from warbands.careers import mark_name
 from warbands.document import DoneDeed, Events, Opponent, Result
+from warbands.quartermaster import edits as quartermaster
+from warbands.quartermaster.duties import duties_of
 from warbands.quartermaster.settling import settle
 from warbands.rules import evaluate
+from warbands.terms import storage_offer
 
 PATRONS = {
     "New Antioch": "Temporal Lord",
@@ -15,7 +20,9 @@ PATRONS = {
     "Iron Sultanate": "Sublime Gate",
     "Heretic Legions": "Mammon",
     "Cult of the Black Grail": "Order of the Fly",
+    "The Court": "Infernal Noble",
 }
+ANTIOCH, PILGRIMS, SULTANATE, HERETICS, GRAIL, COURT = PATRONS
 
 
 def veterans(*models, faction="New Antioch", game=3, ducats=0, glory=0, campaign=None, **fields):
@@ -27,6 +34,13 @@ def veterans(*models, faction="New Antioch", game=3, ducats=0, glory=0, campaign
 class Table:
     def __init__(self, *models, **fields):
         self.sheet = sheet_of(veterans(*models, **fields))
+
+    @classmethod
+    def of(cls, fields):
+        """From any roster file, in a campaign or not."""
+        table = cls.__new__(cls)
+        table.sheet = sheet_of(fields)
+        return table
 
     def do(self, edit, *args, **options):
         change = settle(self.sheet, edit(self.sheet, *args, **options))
@@ -99,6 +113,36 @@ class Table:
     def kit(self, name):
         return [piece.name for piece in self[name].bought]
 
+    def skills(self, name):
+        return [mark_name(self.rules, mark) for mark in self[name].career.skills]
+
+    def injuries(self, name):
+        return [mark_name(self.rules, mark) for mark in self[name].career.injuries]
+
+    @property
+    def rules(self):
+        return self.sheet.catalogue.edition.campaign
+
+    @property
+    def ducats(self):
+        return self.now.purse["ducats"]
+
+    @property
+    def glory(self):
+        return self.now.purse["glory"]
+
+    @property
+    def problems(self):
+        return messages_of(self.now)
+
+    @property
+    def codes(self):
+        return [problem.code for problem in self.now.problems]
+
+    @property
+    def duties(self):
+        return [duty.label for duty in duties_of(self.sheet)]
+
     def answer(self, *values):
         self.do(edits.answer, self.question.key, [str(value) for value in values])
         return self
@@ -128,7 +172,81 @@ class Table:
             self.choose(f"The {table} table")
         return self.answer(*dice).choose("Keep the dice")
 
+    def find(self, total, table):
+        """Explores with dice that add up to `total`."""
+        if self.skip_to("exploration").question.kind == "choose":
+            self.choose(f"The {table} table")
+        count = self.question.dice
+        return self.explore(*((total + index) // count for index in range(count)))
+
+    def trauma(self, roll):
+        return self.skip_to("trauma").answer(*divmod(roll, 10))
+
+    def advance(self, tables, first, second):
+        """Makes an Advancement Roll with these two totals of 2D6."""
+        self.skip_to("advancement").choose(tables)
+        for total in (first, second):
+            self.answer(total // 2, total - total // 2)
+        return self
+
+    def reinforce(self):
+        return self.skip_to("reinforcements").choose("Call for Reinforcements").finish()
+
+    def begin(self, duty):
+        self.do(edits.begin_errand, next(each.errand for each in duties_of(self.sheet) if each.label == duty))
+        return self
+
     def finish(self):
         self.skip_to("")
         self.do(edits.confirm, edits.seal_of(self.sheet))
+        return self
+
+    def offer(self, item):
+        catalogue = self.sheet.catalogue
+        return storage_offer(catalogue, catalogue.edition.items[item].key)
+
+    def entry(self, name):
+        return next(key for key, entry in self.sheet.catalogue.entries.items() if entry.name == name)
+
+    def hire(self, entry):
+        self.do(builder.recruit, self.entry(entry))
+        return self
+
+    def remove(self, name):
+        self.do(builder.remove, self[name].id)
+        return self
+
+    def buy(self, name, item):
+        self.do(builder.buy, self[name].id, self.offer(item))
+        return self
+
+    def stock(self, item):
+        self.do(quartermaster.stock, self.offer(item))
+        return self
+
+    def carried(self, name, item):
+        return next(copy.id for copy, piece in self[name].copies if piece.name == item)
+
+    def stored(self, item):
+        return next(each.copy.id for each in self.sheet.arsenal if each.offer.item.name == item)
+
+    def drop(self, name, item):
+        self.do(builder.drop, self[name].id, self.carried(name, item))
+        return self
+
+    def move(self, name, taker, *items):
+        copies = [self.carried(name, item) for item in items]
+        quartermaster.refuse_bound_kit(self.sheet, self[name].id, copies)
+        self.do(builder.hand_over, self[name].id, copies, self[taker].id, keep=False)
+        return self
+
+    def issue(self, name, item):
+        self.do(quartermaster.issue, self[name].id, self.stored(item))
+        return self
+
+    def sell(self, item, bearer=None):
+        if bearer:
+            self.do(quartermaster.sell_carried, self[bearer].id, self.carried(bearer, item))
+        else:
+            self.do(quartermaster.sell_stored, self.stored(item))
         return self
