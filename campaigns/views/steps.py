@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -40,6 +41,19 @@ def _game_meant(request: HttpRequest) -> int:
     return whole_number(request.POST.get("game", "")) or 0
 
 
+def _is_past_reporting(page: Page) -> bool:
+    """Whether a new report would wipe rolls and choices. If so, the player is told."""
+    unfinished = page.campaign.unfinished
+    if not (unfinished and unfinished.answers and replay(page.sheet, unfinished).used):
+        return False
+    messages.warning(
+        page.request,
+        f"Finish the steps after game {page.campaign.game} first. "
+        "To change what you reported, go Back over your answers, or cancel them all.",
+    )
+    return True
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def result(request: HttpRequest, slug: str) -> HttpResponse:
     page = Page.of(request, slug)
@@ -48,6 +62,8 @@ def result(request: HttpRequest, slug: str) -> HttpResponse:
         return page.go("steps")
     if request.method == "POST" and _game_meant(request) != campaign.game:
         return page.go("campaign")
+    if _is_past_reporting(page):
+        return page.go("steps")
     owed = games.owed_sides(seat, campaign) if seat else []
     if side := next((side for side in owed if side.game.key == request.POST.get("take")), None):
         with transaction.atomic():
@@ -80,7 +96,8 @@ def _report(page: Page, result: Result) -> HttpResponse:
 def events(request: HttpRequest, slug: str) -> HttpResponse:
     page = Page.of(request, slug)
     unfinished = page.campaign.unfinished
-    if not (unfinished and unfinished.result):
+    is_stale = request.method == "POST" and _game_meant(request) != page.campaign.game
+    if is_stale or not (unfinished and unfinished.result) or _is_past_reporting(page):
         return page.go("steps")
     form = EventsForm(page.sheet, unfinished.result, unfinished.events, request.POST or None)
     if form.is_valid():
