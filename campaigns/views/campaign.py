@@ -96,19 +96,21 @@ def undo_game(request: HttpRequest, slug: str) -> HttpResponse:
     page = Page.of(request, slug)
 
     def undo(sheet: Sheet) -> Change:
-        games = sheet.document.campaign.games if sheet.document.campaign else ()
+        campaign = sheet.document.campaign
+        games = campaign.games if campaign and not campaign.unfinished else ()
         if not games or str(games[-1].number) != request.POST.get("game"):
             return Change(sheet.document, "")
         for revision in earlier_states(page.warband):
             earlier = revision.document.campaign
-            if earlier and not earlier.unfinished and len(earlier.games) < len(games):
+            if earlier and not earlier.unfinished and len(earlier.games) == len(games) - 1:
                 summary = f"Undid game {games[-1].number} and all that followed it"
                 return rewind(revision, sheet, summary, revision.undo_to, page.warband.latest.number)
         raise EditError(
             "This warband’s history does not go back to before that game. Adjust it by hand instead."
         )
 
-    if page.save(undo):
+    before = page.campaign
+    if page.save(undo) and page.campaign != before:
         messages.info(
             request, "The warband is as it was before that game. Redo, in the builder, brings it back."
         )
