@@ -23,9 +23,14 @@ def _data(request: HttpRequest, name: str) -> object:
 
 def _saved(page: Page, forms: Mapping[str, Adjustment]) -> bool:
     form = forms.get(page.request.POST.get("form", ""))
-    if form is None or not form.is_valid():
+    if form is None:
+        if page.request.method == "POST":
+            messages.error(page.request, "That request was not understood, so nothing was changed.")
         return False
     sent = origin_of(page.request)
+    if not form.is_valid():
+        # A repeat may name an item that its first sending took away.
+        return page.warband.revisions.filter(number__gt=sent.seen, fingerprint=sent.fingerprint).exists()
     try:
         # The form is its own tab: only its own repeat may have come since it was drawn.
         _, change = save_edit(

@@ -27,7 +27,7 @@ def _organised(request: HttpRequest, slug: str) -> League:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def organise(request: HttpRequest, slug: str) -> HttpResponse:
-    league, command = _organised(request, slug), request.POST.get("do", "")
+    league, command = _organised(request, slug), request.POST.get("do", "").strip()
     form = LeagueForm(
         current_shelf(),
         request.POST if command == "save" else None,
@@ -81,6 +81,8 @@ def report_game(request: HttpRequest, slug: str) -> HttpResponse:
         data = form.cleaned_data
         games.report_for(league, data["key"], form.parties, data["outcome"], data["scenario"], rules.figures)
         return redirect(league)
+    if "key" in form.errors:
+        messages.error(request, "That form was incomplete. Open it again from the board.")
     return draw(request, league, "report", 422 if form.errors else 200, form=form)
 
 
