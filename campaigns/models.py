@@ -3,7 +3,7 @@
 from django.db import models
 from django.urls import reverse
 
-from warbands.document import MAX_NAME
+from warbands.document import MAX_NAME, Opponent
 from warbands.models import Keeper, Warband, new_slug, new_token
 
 OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
@@ -103,6 +103,11 @@ class Side(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} {OUTCOMES[self.outcome].lower()}"
+
+    @property
+    def opponents(self) -> tuple[Opponent, ...]:
+        others = [other for other in self.game.sides.all() if other.pk != self.pk]
+        return tuple(Opponent(name=each.name, seat=each.seat.key if each.seat else None) for each in others)
 
 
 class Ransom(models.Model):

@@ -109,6 +109,7 @@ def _as_ruled(record: Record, sides: dict[str, Side]) -> Record:
     if side is None or side.word == Side.Word.DISPUTED:
         return record
     points = 0 if side.game.is_void else side.points
-    return record.model_copy(
-        update={"outcome": side.outcome, "points": points, "scenario": side.game.scenario}
-    )
+    ruling: dict[str, Any] = {"outcome": side.outcome, "points": points, "scenario": side.game.scenario}
+    if isinstance(record, Result):
+        ruling["opponents"] = side.opponents
+    return record.model_copy(update=ruling)

@@ -33,11 +33,8 @@ def owed_sides(seat: Seat, campaign: Campaign | None) -> list[Side]:
 
 
 def result_for(side: Side) -> Result:
-    others = [other for other in side.game.sides.all() if other.pk != side.pk]
     return Result(
-        opponents=tuple(
-            Opponent(name=other.name, seat=other.seat.key if other.seat else None) for other in others
-        ),
+        opponents=side.opponents,
         scenario=side.game.scenario,
         outcome=cast(Outcome, side.outcome),
         points=side.points,
