@@ -72,13 +72,45 @@ def _is_own_to_change(side: Side) -> bool:
     return side.word == Side.Word.REPORTED and all(other.word == Side.Word.AWAITED for other in others)
 
 
+def _parties(opponents: Sequence[Opponent]) -> list[str]:
+    return [each.seat or each.name for each in opponents]
+
+
+def _may_be(side: Side, result: Result) -> bool:
+    """Whether a result could be another telling of this side's game."""
+    seats = {each.seat for each in result.opponents if each.seat}
+    if not seats:
+        return set(_parties(side.opponents)) == set(_parties(result.opponents))
+    # Another outcome in another scenario is a rematch, not a dispute.
+    is_rematch = (
+        side.word in (Side.Word.AWAITED, Side.Word.CONFIRMED)
+        and side.outcome != result.outcome
+        and len({side.game.scenario, result.scenario} - {""}) == 2
+    )
+    # No two players need spell an outsider's name alike.
+    return not is_rematch and seats == {each.seat for each in side.opponents if each.seat}
+
+
+def _side_meant(seat: Seat, campaign: Campaign, result: Result) -> Side | None:
+    """The owed game that a result fits best, and of equals the oldest."""
+    owed = owed_sides(seat, campaign)
+    begun = next((side for side in owed if side.game.key == begun_key(campaign)), None)
+
+    def fit(side: Side) -> tuple[bool, ...]:
+        outcome = side.outcome == result.outcome
+        scenario = bool(result.scenario) and side.game.scenario == result.scenario
+        return outcome and scenario, side == begun, scenario, outcome
+
+    if candidates := [side for side in owed if _may_be(side, result)]:
+        return max(candidates, key=fit)
+    if begun and (_is_own_to_change(begun) or _parties(begun.opponents) == _parties(result.opponents)):
+        return begun
+    return None
+
+
 def report(seat: Seat, name: str, campaign: Campaign, result: Result, figures: CampaignFigures) -> Result:
     """Enter a player's result, or match it with the game that is already there. Call inside a transaction."""
-    named = {each.seat or each.name for each in result.opponents}
-    owed = owed_sides(seat, campaign)
-    same = [side for side in owed if {each.seat or each.name for each in result_for(side).opponents} == named]
-    begun = [side for side in owed if side.game.key == begun_key(campaign) and _is_own_to_change(side)]
-    side = next(iter(same + begun), None)
+    side = _side_meant(seat, campaign, result)
     if side and not _is_own_to_change(side):
         agrees = side.outcome == result.outcome
         give_word(side, Side.Word.CONFIRMED if agrees else Side.Word.DISPUTED)
@@ -87,7 +119,7 @@ def report(seat: Seat, name: str, campaign: Campaign, result: Result, figures: C
         return result_for(side).model_copy(update={} if agrees else own)
     if (
         side is None
-        or side not in same
+        or _parties(side.opponents) != _parties(result.opponents)
         or (side.outcome, side.game.scenario) != (result.outcome, result.scenario)
     ):
         game = side.game if side else Game(league=seat.league)

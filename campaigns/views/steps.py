@@ -82,7 +82,14 @@ def result(request: HttpRequest, slug: str) -> HttpResponse:
     with transaction.atomic():
         if seat is None:
             return _report(page, form.result)
-        return _report(page, games.report(seat, page.sheet.name, campaign, form.result, page.rules.figures))
+        entered = games.report(seat, page.sheet.name, campaign, form.result, page.rules.figures)
+        if side := seat.sides.filter(game__key=entered.reference, word=Side.Word.DISPUTED).first():
+            messages.warning(
+                request,
+                f"That disputes a game on the board: {side.game}. The organiser can settle it. "
+                "If you meant a later game, go Back and do the steps for this one first.",
+            )
+        return _report(page, entered)
 
 
 def _report(page: Page, result: Result) -> HttpResponse:
