@@ -12,6 +12,8 @@ from campaigns.models import Game, League, Seat, Side
 from warbands.document import Campaign, Opponent, Result
 from warbands.edits import EditError
 
+GONE = "That game is no longer waiting: it has been withdrawn, voided or changed."
+
 
 def played_keys(campaign: Campaign | None) -> set[str | None]:
     """The league games whose steps a warband has finished."""
@@ -142,6 +144,8 @@ def report(seat: Seat, name: str, campaign: Campaign, result: Result, figures: C
 @transaction.atomic
 def give_word(side: Side, word: Side.Word) -> None:
     assert side.seat
+    if side.game.is_void:
+        raise EditError(GONE)
     if side.word not in (word, Side.Word.REPORTED if word == Side.Word.CONFIRMED else word):
         Side.objects.filter(pk=side.pk).update(word=word)
         side.game.league.log.create(who=side.seat.player, kind="game", text=f"{word.label}: {side.game}")

@@ -69,6 +69,9 @@ def result(request: HttpRequest, slug: str) -> HttpResponse:
         with transaction.atomic():
             games.give_word(side, Side.Word.CONFIRMED)
             return _report(page, games.result_for(side))
+    if request.POST.get("take"):
+        messages.error(request, games.GONE)
+        return page.go("result")
     earlier = campaign.unfinished.result if campaign.unfinished else None
     seats = opponents_in(seat.league, besides=seat) if seat else {}
     form = ResultForm(
