@@ -62,6 +62,7 @@ class CorrectionForm(forms.Form):
     def __init__(self, rules: CampaignRules, game: Game, data: Any) -> None:
         super().__init__(data, initial={"scenario": game.scenario, "is_void": game.is_void})
         self.rules, self.sides = rules, list(game.sides.all())
+        usual = {str(outcome): points for outcome, points in rules.figures.points.items()}
         for side in self.sides:
             self.fields[f"outcome{side.pk}"] = forms.ChoiceField(
                 label=side.name, choices=OUTCOMES.items(), initial=side.outcome
@@ -71,7 +72,7 @@ class CorrectionForm(forms.Form):
                 min_value=-999,
                 max_value=999,
                 required=False,
-                initial=None if side.points in rules.figures.points.values() else side.points,
+                initial=None if side.points == usual[side.outcome] else side.points,
                 widget=forms.NumberInput(attrs={"placeholder": "As usual"}),
             )
         self.fields["scenario"] = scenario_field(rules, also=game.scenario)

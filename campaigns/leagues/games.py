@@ -184,6 +184,9 @@ def report_for(
 @transaction.atomic
 def correct(game: Game, scenario: str, results: dict[int, tuple[str, int]], *, is_void: bool) -> None:
     """`results` are the outcome and points of each side, by its id. What came of the game stays."""
+    standing = {side.pk: (side.outcome, side.points) for side in game.sides.filter(word=Side.Word.CONFIRMED)}
+    if (game.scenario, game.is_void, standing) == (scenario, is_void, results):
+        return
     before = str(game)
     game.scenario, game.is_void = scenario, is_void
     game.save(update_fields=["scenario", "is_void"])

@@ -27,6 +27,8 @@ def leagues(request: HttpRequest) -> HttpResponse:
     form = LeagueForm(current_shelf(), request.POST or None)
     if form.is_valid():
         with transaction.atomic():
+            if twin := membership.leagues_of(request).filter(**form.cleaned_data, seats=None).first():
+                return redirect(twin)  # a second tap
             league = form.save()
             membership.admit(request, league, as_organiser=True)
             league.log.create(
