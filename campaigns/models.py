@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from warbands.document import MAX_NAME, Opponent
-from warbands.models import Keeper, Warband, new_slug, new_token
+from warbands.models import Keeper, Revision, Warband, new_slug, new_token
 
 OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
 
@@ -53,6 +53,8 @@ class Seat(models.Model):
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="seats")
     player = models.CharField(max_length=MAX_NAME)
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
+    # The warband as it left the league. What it does afterwards is its own business.
+    left_as = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
     # Set from when the organiser reissues the seat until someone takes it.
     claim_token = models.CharField(max_length=40, blank=True, db_index=True)
 

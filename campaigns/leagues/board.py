@@ -8,6 +8,7 @@ from armoury.names import joined
 from armoury.shelf import Shelf
 from campaigns.dice import roll_dice
 from campaigns.leagues.games import played_keys
+from campaigns.leagues.membership import seats_in_play
 from campaigns.models import League, Seat, Side
 from warbands.blocks import verdict
 from warbands.document import MAX_NAME, Opponent
@@ -45,7 +46,8 @@ class Row:
         return self.seat.status == Seat.Status.PLAYING and not self.seat.warband.deleted_at
 
 
-def _row(seat: Seat, sheet: Sheet, length: int) -> Row:
+def _row(seat: Seat, sheet: Sheet, length: int, present: set[int]) -> Row:
+    """`present` are the ids of the seats in play. Nobody waits for another to confirm."""
     campaign, every = sheet.document.campaign, list(seat.sides.all())
     sides = [side for side in every if not side.game.is_void]
     # Games from before the warband took its seat count too.
@@ -60,7 +62,7 @@ def _row(seat: Seat, sheet: Sheet, length: int) -> Row:
         owes_steps=any(side.game.key not in played_keys(campaign) for side in sides)
         or bool(campaign and campaign.unfinished),
         is_provisional=any(
-            other.word in (Side.Word.AWAITED, Side.Word.DISPUTED)
+            other.word == Side.Word.DISPUTED or (other.word == Side.Word.AWAITED and other.seat_id in present)
             for side in sides
             for other in side.game.sides.all()
         ),
@@ -73,8 +75,16 @@ def _row(seat: Seat, sheet: Sheet, length: int) -> Row:
 
 def board_of(league: League, shelf: Shelf) -> list[Row]:
     """Best first, and those who have left last."""
-    seats = league.seats.select_related("warband__head").prefetch_related("sides__game__sides").order_by("pk")
-    rows = [_row(seat, sheet_of(seat.warband.latest, shelf), league.length) for seat in seats]
+    seats = (
+        league.seats.select_related("warband__head", "left_as")
+        .prefetch_related("sides__game__sides")
+        .order_by("pk")
+    )
+    present = set(seats_in_play(league).values_list("pk", flat=True))
+    rows = [
+        _row(seat, sheet_of(seat.left_as or seat.warband.latest, shelf), league.length, present)
+        for seat in seats
+    ]
     rows.sort(key=lambda row: (not row.is_playing, -row.points))
     playing = [row for row in rows if row.is_playing]
     for row in playing:
@@ -135,7 +145,7 @@ def scenario_for(league: League, rules: CampaignRules, first: Row, second: Row) 
 
 def opponents_in(league: League, besides: Seat | None = None) -> dict[str, Opponent]:
     """The warbands that can be played, by the words that offer them."""
-    seats = league.seats.filter(status=Seat.Status.PLAYING).select_related("warband__head").order_by("pk")
+    seats = seats_in_play(league).select_related("warband__head").order_by("pk")
     found: dict[str, Opponent] = {}
     for seat in seats.exclude(pk=besides.pk if besides else 0):
         name = sheet_of(seat.warband.latest, current_shelf()).name[:MAX_NAME]

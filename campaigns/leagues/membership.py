@@ -35,8 +35,12 @@ def is_organiser(request: HttpRequest, league: League) -> bool:
     return league.members.filter(keeper=keeper_id(request), is_organiser=True).exists()
 
 
+def seats_in_play(league: League) -> QuerySet[Seat]:
+    return league.seats.filter(status=Seat.Status.PLAYING, warband__deleted_at=None)
+
+
 def own_seats(request: HttpRequest, league: League) -> QuerySet[Seat]:
-    return league.seats.filter(warband__access__keeper=keeper_id(request), status=Seat.Status.PLAYING)
+    return seats_in_play(league).filter(warband__access__keeper=keeper_id(request))
 
 
 def seat_of(warband: Warband) -> Seat | None:
@@ -72,7 +76,8 @@ def take_seat(league: League, warband: Warband, shelf: Shelf, player: str, circu
 @transaction.atomic
 def vacate(seat: Seat, status: Seat.Status) -> None:
     """The warband carries on alone, and its games stay on the board."""
-    if not Seat.objects.filter(pk=seat.pk, status=Seat.Status.PLAYING).update(status=status, claim_token=""):
+    playing = Seat.objects.filter(pk=seat.pk, status=Seat.Status.PLAYING)
+    if not playing.update(status=status, claim_token="", left_as=seat.warband.latest):
         return
     if status == Seat.Status.DISBANDED:
         seat.league.log.create(who=seat.player, kind="seat", text="Disbanded their warband")

@@ -81,9 +81,9 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
             case ["scenario"]:
                 messages.info(request, _scenario(request, league) + ".")
             case ["disband", key]:
-                membership.vacate(
-                    get_object_or_404(league.seats.filter(pk__in=own), key=key), Seat.Status.DISBANDED
-                )
+                # A second tap finds it disbanded already.
+                if not league.seats.filter(key=key, status=Seat.Status.DISBANDED).exists():
+                    membership.vacate(get_object_or_404(own, key=key), Seat.Status.DISBANDED)
             case ["confirm" | "dispute" | "withdraw" as verb, game, key]:
                 _answer(verb, get_object_or_404(Side, game__key=game, seat__key=key, seat__in=own))
             case _:
@@ -126,8 +126,7 @@ def log(request: HttpRequest, slug: str) -> HttpResponse:
 def seat(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     """Another member's list, to read."""
     league = membership.readable(request, slug)
-    seats = league.seats.filter(status=Seat.Status.PLAYING, warband__deleted_at=None)
-    found = get_object_or_404(seats.select_related("warband__head"), key=key)
+    found = get_object_or_404(membership.seats_in_play(league).select_related("warband__head"), key=key)
     sheet = sheet_of(found.warband.latest, current_shelf())
     context: dict[str, Any] = reading_context(sheet) | {
         "edition": sheet.catalogue.edition,
