@@ -66,6 +66,12 @@ def _pass_on_ransoms(payer: Seat, document: Document) -> None:
         catch_up(seats[key])
 
 
+def resume(seat: Seat) -> None:
+    """Make up for whatever either side did while the warband was out of its seat."""
+    _pass_on_ransoms(seat, seat.warband.latest.document)
+    catch_up(seat)
+
+
 def catch_up(seat: Seat) -> None:
     """Give a seat's warband the ransoms paid to it, and the results as the league now has them."""
     if seat.status != Seat.Status.PLAYING:

@@ -14,6 +14,7 @@ from warbands.access import keeper_id, keeper_of
 from warbands.edits import EditError
 from warbands.models import Keeper, Warband, new_token
 from warbands.revisions import create_warband, sheet_of
+from warbands.rules import Sheet
 
 MAX_SEATS = 100
 
@@ -61,16 +62,29 @@ def carry_over(old: UUID, new: Keeper, **_: Any) -> None:
             Member.objects.filter(pk=member.pk).update(is_organiser=True)
 
 
-def take_seat(league: League, warband: Warband, shelf: Shelf, player: str, circumstances: str) -> None:
-    sheet = sheet_of(warband.latest, shelf)
+def objection_to(league: League, warband: Warband, sheet: Sheet) -> str:
+    """Why a warband cannot take a seat, or nothing if it can."""
     if sheet.catalogue.edition.path != league.edition:
-        raise EditError(f"{sheet.name} is not on the league’s rules. Move it first, under Options.")
+        return f"{sheet.name} is not on the league’s rules. Move it first, under Options."
     if seat := seat_of(warband):
-        raise EditError(f"{sheet.name} already plays in {seat.league.name}.")
-    if league.seats.count() >= MAX_SEATS:
-        raise EditError(f"A league can have {MAX_SEATS} seats at most.")
-    league.seats.create(warband=warband, player=player)
+        return f"{sheet.name} already plays in {seat.league.name}."
+    if league.seats.filter(warband=warband, status=Seat.Status.DISBANDED).exists():
+        return f"{sheet.name} was disbanded. Take a seat with a new warband."
+    if league.seats.exclude(warband=warband).count() >= MAX_SEATS:
+        return f"A league can have {MAX_SEATS} seats at most."
+    return ""
+
+
+def take_seat(league: League, warband: Warband, shelf: Shelf, player: str, circumstances: str) -> Seat:
+    """A warband that was removed gets its old seat, and with it its games."""
+    sheet = sheet_of(warband.latest, shelf)
+    if objection := objection_to(league, warband, sheet):
+        raise EditError(objection)
+    seat, _ = league.seats.update_or_create(
+        warband=warband, defaults={"player": player, "status": Seat.Status.PLAYING, "left_as": None}
+    )
     league.log.create(who=player, kind="seat", text=f"Joined with {sheet.name}, {circumstances}")
+    return seat
 
 
 @transaction.atomic

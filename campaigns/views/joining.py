@@ -11,6 +11,7 @@ from campaigns.forms.leagues import JoinForm, LeagueForm
 from campaigns.forms.starting import StartForm
 from campaigns.leagues import ORGANISER, membership
 from campaigns.leagues.board import board_of
+from campaigns.leagues.following import resume
 from campaigns.models import League, Seat
 from campaigns.views.campaign import start_context
 from campaigns.views.league import draw, rules_of
@@ -98,12 +99,11 @@ def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
         current_shelf(),
     )
     sheet, played = sheet_of(warband.latest, shelf), _most_played(league)
-    if sheet.catalogue.edition.path != league.edition or membership.seat_of(warband):
-        return (
-            redirect(league)
-            if league.seats.filter(warband=warband).exists()
-            else redirect("choose-warband", slug)
-        )
+    if membership.seats_in_play(league).filter(warband=warband).exists():
+        return redirect(league)
+    if objection := membership.objection_to(league, warband, sheet):
+        messages.error(request, objection)
+        return redirect("choose-warband", slug)
     who = JoinForm(request.POST or None)
     initial = {"way": "latecomer", "played": played} if played else {}
     start = None if sheet.document.campaign else StartForm(sheet, request.POST or None, initial=initial)
@@ -111,9 +111,8 @@ def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
         try:
             with transaction.atomic():
                 sheet = save_edit(warband, shelf, start.start, None)[0] if start else sheet
-                membership.take_seat(
-                    league, warband, shelf, who.cleaned_data["player"], _circumstances(sheet)
-                )
+                player = who.cleaned_data["player"]
+                resume(membership.take_seat(league, warband, shelf, player, _circumstances(sheet)))
         except EditError as error:
             messages.error(request, str(error))
         return redirect(league)
