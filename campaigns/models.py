@@ -53,6 +53,8 @@ class Seat(models.Model):
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="seats")
     player = models.CharField(max_length=MAX_NAME)
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
+    # Earlier games keep the warband's own dice, so that joining redraws no roll.
+    dice_from_game = models.PositiveSmallIntegerField(default=1)
     # The warband as it left the league. What it does afterwards is its own business.
     left_as = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
     # Set from when the organiser reissues the seat until someone takes it.

@@ -80,8 +80,12 @@ def take_seat(league: League, warband: Warband, shelf: Shelf, player: str, circu
     sheet = sheet_of(warband.latest, shelf)
     if objection := objection_to(league, warband, sheet):
         raise EditError(objection)
+    campaign = sheet.document.campaign
+    first_game = campaign.game + bool(campaign.unfinished) if campaign else 1
     seat, _ = league.seats.update_or_create(
-        warband=warband, defaults={"player": player, "status": Seat.Status.PLAYING, "left_as": None}
+        warband=warband,
+        defaults={"player": player, "status": Seat.Status.PLAYING, "left_as": None},
+        create_defaults={"player": player, "dice_from_game": first_game},
     )
     league.log.create(who=player, kind="seat", text=f"Joined with {sheet.name}, {circumstances}")
     return seat

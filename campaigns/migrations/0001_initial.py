@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ('key', models.CharField(default=warbands.models.new_slug, max_length=12, unique=True)),
                 ('player', models.CharField(max_length=80)),
                 ('status', models.CharField(choices=[('playing', 'Playing'), ('disbanded', 'Disbanded'), ('removed', 'Removed')], default='playing', max_length=10)),
+                ('dice_from_game', models.PositiveSmallIntegerField(default=1)),
                 ('claim_token', models.CharField(blank=True, db_index=True, max_length=40)),
                 ('league', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='seats', to='campaigns.league')),
                 ('left_as', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='warbands.revision')),

@@ -51,7 +51,8 @@ class Page:
     @property
     def dice_owner(self) -> str:
         """A seat keeps its dice when it is reissued."""
-        return self.seat.key if self.seat else self.warband.slug
+        seat = self.seat
+        return seat.key if seat and self.campaign.game >= seat.dice_from_game else self.warband.slug
 
     def save(self, edit: Callable[[Sheet], Change]) -> bool:
         """For edits that tell for themselves whether they are stale. A refusal becomes a message."""
