@@ -34,6 +34,8 @@ def warband_changed(warband: Warband, before: Document, change: Change, **_: Any
         return
     seat.warband, after, entries = warband, change.document, list(change.log)
     if not any(kind == "undo" for kind, _text in entries):
+        if after.campaign and not before.campaign:  # its start was undone while it had the seat
+            entries.append(("adjustment", f"{change.summary}, at game {after.campaign.game}"))
         for line in _lines(after, "adjustment")[len(_lines(before, "adjustment")) :]:
             amounts = signed_amounts(
                 sheet_of(warband.latest, current_shelf()).catalogue.edition, line.amounts, line.points
