@@ -70,7 +70,7 @@ def _write(
 
 
 def _is_own_to_change(side: Side) -> bool:
-    others = [other for other in side.game.sides.all() if other.seat and other.pk != side.pk]
+    others = [other for other in side.game.sides.all() if other.seat_id and other.pk != side.pk]
     return side.word == Side.Word.REPORTED and all(other.word == Side.Word.AWAITED for other in others)
 
 
