@@ -113,6 +113,11 @@ def events(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         page.save(lambda sheet: edits.report_events(sheet, _game_meant(request), form.events))
         return page.go("steps")
+    # A list that has lost its last row is not drawn, and neither are its errors.
+    if any(name in form.errors and not rows for name, rows in form.ticks.items()):
+        messages.error(
+            request, "The roster has changed since this page was drawn. Check this, and send it again."
+        )
     status = 422 if form.errors else 200
     return page.draw("events", status, form=form, ticks=form.ticked(), steps=_STEPS, step="Result")
 
