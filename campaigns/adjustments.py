@@ -9,9 +9,9 @@ from warbands.careers import discovery_name, mark_name
 from warbands.document import MAX_GAMES, MAX_MARKS, Discovery, Mark, Model
 from warbands.edits import Change, EditError
 from warbands.quartermaster.books import Books
-from warbands.quartermaster.companions import with_training
 from warbands.quartermaster.duties import rolls_due
 from warbands.rules import Sheet
+from warbands.rules.companions import with_training
 
 _FIGURES = {
     "game": "next game",

@@ -122,6 +122,8 @@ class PlayedGame(Part):
     outcome: Outcome
     points: int
     deeds: tuple[str, ...] = ()
+    # What came of it for each model, in short, and then every roll and choice.
+    changes: tuple[str, ...] = ()
     journal: tuple[str, ...] = ()
     reinforced: bool = False
     # What a league knows the game by.
@@ -161,6 +163,8 @@ class DoneDeed(Part):
 class Events(Part):
     """What happened on the table, by the ids of models and copies."""
 
+    # Who took part. Left empty, it is the Force as the roster now has it.
+    force: tuple[int, ...] = ()
     out_of_action: tuple[int, ...] = ()
     deeds: tuple[DoneDeed, ...] = ()
     used_up: tuple[int, ...] = ()

@@ -64,8 +64,9 @@ class Binds(BaseEffect):
     binds: Selector
     can_be_sold: bool = False
     can_be_lost: bool = False
-    # It goes to the Arsenal, like other kit, when its bearer is sent home.
+    # It goes to the Arsenal, like other kit, when its bearer is sent home unfit, and when it retires.
     outlasts_bearer: bool = False
+    outlasts_retirement: bool = False
 
 
 class BuysLate(BaseEffect):

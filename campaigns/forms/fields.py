@@ -56,4 +56,4 @@ def scenario_field(rules: CampaignRules, game: int = 0, length: int = 0, also: s
     others = [name for name in dict.fromkeys([*rules.scenarios_by_name, also]) if name and name not in usual]
     groups = [(band.name if band else "", usual), ("Others" if band else "Scenarios", others)]
     choices: list[Any] = [(label, [(name, name) for name in names]) for label, names in groups if names]
-    return forms.ChoiceField(label="Scenario", required=False, choices=[("", "Another scenario"), *choices])
+    return forms.ChoiceField(label="Scenario", required=False, choices=[("", "Not given"), *choices])

@@ -46,7 +46,7 @@ class ResultForm(forms.Form):
         super().__init__(data, initial=_initial(rules, earlier))
         self.rules, self.seats = rules, {each.seat: each for each in seats.values()}
         self.fields["scenario"] = scenario_field(rules, game, length, earlier.scenario if earlier else "")
-        choices = [("", "Nobody from the league"), *((each.seat, label) for label, each in seats.items())]
+        choices = [("", "Choose…"), *((each.seat, label) for label, each in seats.items())]
         for number in range(_MOST_OPPONENTS):
             if seats:
                 self.fields[f"seat{number}"] = forms.ChoiceField(
@@ -105,6 +105,7 @@ class EventsForm(forms.Form):
         super().__init__(data)
         rules, names = sheet.catalogue.edition.campaign, call_names(sheet)
         assert rules
+        self.force = tuple(model.id for model in sheet.force)
         carried = [(model, copy, piece) for model in sheet.force for copy, piece in model.copies]
         consumables = [each for each in carried if rules.figures.consumable.matches(each[2].traits)]
         # Each list is of an id, a name and a remark.
@@ -173,4 +174,6 @@ class EventsForm(forms.Form):
     def events(self) -> Events:
         doers = [(deed, self.cleaned_data[f"deed{number}"]) for number, deed in enumerate(self.deeds)]
         deeds = tuple(DoneDeed(name=deed.name, model=int(doer) or None) for deed, doer in doers if doer)
-        return Events(deeds=deeds, **{field: tuple(self.cleaned_data[field]) for field in self.ticks})
+        return Events(
+            force=self.force, deeds=deeds, **{field: tuple(self.cleaned_data[field]) for field in self.ticks}
+        )

@@ -47,7 +47,7 @@ def experience_step(play: Play, deeds: list[tuple[Deed, DoneDeed]]) -> None:
         if leader := play.choose_model(f"leader {index}", deed.name, hint, leaders):
             reasons[leader.id][deed.name] += 1
     for each in held(play.sheet, Perk):
-        if each.effect.xp_for_others and each.model:
+        if each.effect.xp_for_others and each.model and each.model.id in play.fielded:
             for model_id in reasons.keys() - {each.model.id}:
                 reasons[model_id][each.effect.rule] = each.effect.xp_for_others
     for model in elites:

@@ -38,7 +38,8 @@ class Play(Books):
         super().__init__(sheet, day=day)
         self.figures, self.edition = self.rules.figures, sheet.catalogue.edition
         self.main = self.edition.ruleset.currencies[0]
-        self.fielded = {model.id for model in sheet.force}
+        reported = unfinished.events.force if unfinished.events else ()
+        self.fielded = set(reported) or {model.id for model in sheet.force}
         self.step, self.cited = "", self.rules.cite("experience")
         self.journal: list[JournalLine] = []
         self.used: list[tuple[Question, Answer]] = []

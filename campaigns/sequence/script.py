@@ -1,5 +1,6 @@
 """The steps in order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from campaigns.sequence.experience import experience_step, share_out_spare_xp
@@ -12,6 +13,7 @@ from campaigns.sequence.result import done_deeds, end_game
 from campaigns.sequence.rewards import apply_reward
 from campaigns.sequence.skills import make_advancement_rolls
 from campaigns.sequence.trauma import trauma_step
+from warbands.comparison import compare
 from warbands.document import Answer, Events, PlayedGame, Result, Unfinished
 from warbands.quartermaster.duties import errands_of
 from warbands.rules import Sheet
@@ -61,12 +63,21 @@ def _after_a_game(play: Play, result: Result, events: Events) -> None:
         outcome=result.outcome,
         points=result.points,
         deeds=tuple(deed.name + doers.get(done.model or 0, "") for deed, done in deeds),
+        changes=tuple(_changes(before, play.sheet)),
         journal=tuple(line.text for line in play.journal),
         reinforced=reinforced,
         reference=result.reference,
     )
     step = "reinforcements" if reinforced else "quartermaster"
     play.update_campaign(games=(*play.campaign.games, game), open_step=step)
+
+
+def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
+    for found in compare(before, after).differences:
+        if found.kind != "changed":
+            yield f"{found.subject}: {'joined' if found.kind == 'added' else 'left the roster'}"
+        elif details := [each for each in found.details if not each.startswith(("Next game", "Threshold"))]:
+            yield f"{found.subject}: {'; '.join(details)}"
 
 
 def _errand(play: Play, key: str) -> None:

@@ -7,8 +7,8 @@ from campaigns.sequence.experience import gain_xp
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
 from warbands.document import MAX_NAME, Events, Mark, Result
-from warbands.quartermaster.companions import with_training
 from warbands.rules import SheetModel
+from warbands.rules.companions import with_training
 from warbands.rules.conditions import holds
 from warbands.rules.perks import binding, companions, held, is_elite, perks_of, unfit_at
 

@@ -55,7 +55,7 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         for row in mine
         for owed in [games.owed_sides(row.seat, row.sheet.document.campaign)]
         for side in row.seat.sides.all()
-        if not side.game.is_void and (side in owed or side.word == Side.Word.AWAITED)
+        if not side.game.is_void and (side in owed or side.word in (Side.Word.AWAITED, Side.Word.DISPUTED))
     ]
     return draw(
         request,
@@ -85,7 +85,11 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
                 if not league.seats.filter(key=key, status=Seat.Status.DISBANDED).exists():
                     membership.vacate(get_object_or_404(own, key=key), Seat.Status.DISBANDED)
             case ["confirm" | "dispute" | "withdraw" as verb, game, key]:
-                _answer(verb, get_object_or_404(Side, game__key=game, seat__key=key, seat__in=own))
+                side = get_object_or_404(Side, game__key=game, seat__key=key, seat__in=own)
+                # A report that is changed gets new sides.
+                if request.POST.get("side", str(side.pk)) != str(side.pk):
+                    raise EditError("That report has just been changed. Read it again.")
+                _answer(verb, side)
             case _:
                 raise Http404
     except EditError as error:

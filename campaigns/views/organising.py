@@ -11,7 +11,7 @@ from armoury.library import current_shelf
 from campaigns.forms.leagues import AbsentResultForm, CorrectionForm, LeagueForm
 from campaigns.leagues import ORGANISER, games, membership
 from campaigns.leagues.board import opponents_in
-from campaigns.models import League, Seat
+from campaigns.models import League, Seat, Side
 from campaigns.views.league import draw, rules_of
 from warbands.access import keeper_id
 from warbands.addresses import link_to
@@ -83,7 +83,10 @@ def report_game(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(league)
     if "key" in form.errors:
         messages.error(request, "That form was incomplete. Open it again from the board.")
-    return draw(request, league, "report", 422 if form.errors else 200, form=form)
+    waiting = (
+        league.games.filter(is_void=False, sides__word=Side.Word.AWAITED).distinct().prefetch_related("sides")
+    )
+    return draw(request, league, "report", 422 if form.errors else 200, form=form, waiting=waiting)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

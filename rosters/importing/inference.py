@@ -195,9 +195,7 @@ def _fit(draft: Draft, catalogue: Catalogue, shelf: Shelf) -> Fit:
             theirs = (
                 ours
                 if is_same(models[0].cost, theirs)
-                or (is_same(_as_stated(ours, theirs), theirs)
-                and len(theirs) == 1
-                and any(theirs.values()))
+                or (is_same(_as_stated(ours, theirs), theirs) and len(theirs) == 1 and any(theirs.values()))
                 else theirs
             )
         prices[index] = (ours, theirs)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
 from rosters.formats.roster_export import roster_fields
-from rosters.importing.reading import read_warband
 from rosters.formats.text_export import roster_markdown, roster_text
+from rosters.importing.reading import read_warband
 from tests.helpers import CASES, SHELF, imported, messages_of, model, roster, sheet_of
 from warbands.rules import evaluate
 

@@ -306,7 +306,6 @@ def test_training_goes_to_the_arsenal_with_its_dog(store):
     assert (table.arsenal, any(kits(table))) == (DOG, False)
 
 
-@pytest.mark.xfail(reason="The rules count every stored upgrade as a problem", strict=True)
 def test_a_trained_dog_may_lie_in_the_arsenal():
     assert kennel().drop("Ada", "Trench Dog").problems == []
 
@@ -350,3 +349,10 @@ def test_training_is_lost_by_hand_with_its_dog():
     table = kennel()
     table.do(lose_item, table.copy("Trench Dog"), "It ran off")
     assert table.kit("Ada") == []
+
+
+def test_a_replacement_for_free_starting_kit_has_its_price():
+    table = Table(model("Trench Cleric"), variant="Papal States Intervention Force", glory=3)
+    assert table.problems == []
+    table.buy("Trench Cleric", "Supreme Pontiff's Crucifix")
+    assert table.sheet.purse == {"ducats": 0, "glory": 0}

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from typing import Any
 
-from armoury.catalogue import Catalogue
+from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import Cost
 from warbands.document import NO_CAREER, Campaign, Copy, Document, Fallen, LedgerLine, Model, Receipt
 from warbands.edits import EditError
-from warbands.rules import Sheet, SheetModel, evaluate
+from warbands.rules import Sheet, SheetModel, costs, evaluate
 
 
 def today() -> date:
@@ -88,6 +88,10 @@ class Books:
         before = next(model.career or NO_CAREER for model in self.document.models if model.id == model_id)
         if (career := before.model_copy(update=fields)) != before:
             self.single_out(model_id, career=None if career == NO_CAREER else career)
+
+    def price_now(self, offer: Offer, cost: Cost) -> Cost:
+        """What is free for a new warband may have a price later."""
+        return costs.total([cost, offer.line.replacement or {}]) if self.campaign.game > 1 else cost
 
     def found_copy(self, offer_key: str) -> Copy:
         cost = self.catalogue.offer(offer_key).line.cost

@@ -5,10 +5,10 @@ from armoury.schema.perks import Revival
 from warbands.document import MAX_KIT, MAX_MODELS, Copy, Fallen, Receipt
 from warbands.edits import Change, EditError, choosing, place_of, stack_with, title_of
 from warbands.quartermaster.books import Books
-from warbands.quartermaster.companions import companion_of, with_training
 from warbands.quartermaster.settling import sell_copy
 from warbands.rules import Sheet, costs
 from warbands.rules.campaign_checks import is_new
+from warbands.rules.companions import companion_of, with_training
 from warbands.rules.loadout import loadout_of
 from warbands.rules.perks import binding
 from warbands.rules.sheet import Stored
@@ -33,9 +33,10 @@ def stock(sheet: Sheet, offer_key: str) -> Change:
     copy = Copy(id=books.new_id(), offer=offer_key)
     books.store([copy])
     cost = books.sheet.arsenal[-1].cost
+    paid = books.price_now(offer, cost)
     books.discard([copy.id])
-    books.store([copy.model_copy(update={"receipt": Receipt(cost=cost, paid=cost)})])
-    books.post(f"Bought {offer.item.name}", costs.negated(cost), kind="purchase", subject=copy.id)
+    books.store([copy.model_copy(update={"receipt": Receipt(cost=cost, paid=paid)})])
+    books.post(f"Bought {offer.item.name}", costs.negated(paid), kind="purchase", subject=copy.id)
     if offer.lender:
         books.document = choosing(sheet, books.document, offer)
     return _done(books, f"Bought {offer.item.name} for the Arsenal")

@@ -12,9 +12,9 @@ from armoury.schema.perks import BuysLate, Perk
 from warbands.document import Copy, Receipt
 from warbands.edits import Change
 from warbands.quartermaster.books import Books
-from warbands.quartermaster.companions import companion_of, trainings
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.campaign_checks import is_new
+from warbands.rules.companions import companion_of, trainings
 from warbands.rules.loadout import Piece
 from warbands.rules.perks import binding
 
@@ -97,7 +97,7 @@ def _release(books: Books, model: SheetModel) -> list[str]:
         tie = binding(model.loadout, piece)
         if is_new(copy):
             sell_copy(books, copy, piece.name, piece.cost)
-        elif is_sold or (tie and not tie.outlasts_bearer):
+        elif is_sold or (tie and not tie.outlasts_retirement):
             taken_along.append((copy, piece))
         else:
             books.store([copy])
@@ -150,7 +150,8 @@ def _pay(books: Books, before: Sheet) -> None:
         kit = list(model.model.kit)
         for place, piece in enumerate(model.bought):
             if kit[place].receipt is None:
-                paid = costs.total([piece.cost, _surcharge(model, piece) if model.id in veterans else {}])
+                surcharge = _surcharge(model, piece) if model.id in veterans else {}
+                paid = costs.total([books.price_now(piece.offer, piece.cost), surcharge])
                 text = f"Bought {piece.name} for {model.name}"
                 books.post(text, costs.negated(paid), kind="purchase", subject=kit[place].id)
                 kit[place] = kit[place].model_copy(update={"receipt": Receipt(cost=piece.cost, paid=paid)})

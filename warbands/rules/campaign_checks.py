@@ -10,6 +10,7 @@ from armoury.schema.campaign import Patron
 from armoury.schema.perks import BuysLate, Perk
 from warbands.document import Campaign, Copy
 from warbands.rules import costs
+from warbands.rules.companions import companion_of
 from warbands.rules.options import choice_text
 from warbands.rules.perks import force_size
 from warbands.rules.sheet import Problem, Sheet, SheetModel
@@ -144,7 +145,11 @@ def _origins(sheet: Sheet, rules: CampaignRules) -> Iterator[Problem]:
         elif model is None and (offer.standing != "listed" or offer.line.limit == 0):
             code, cited, brief = "not-in-list", catalogue.list, "Not in this armoury"
             message = f"The Arsenal holds {name}, which {catalogue.list.name} cannot buy"
-        elif model is None and offer.category.is_upgrade:
+        elif (
+            model is None
+            and offer.category.is_upgrade
+            and not companion_of(catalogue, sheet.document.arsenal, copy)
+        ):
             code, message, brief = (
                 "forbidden",
                 f"{name} is part of a model, and cannot be stored",

@@ -73,6 +73,9 @@ def check_constraints(sheet: Sheet) -> Iterator[Problem]:
                 counts.append(constraint)
         for floor in model.loadout.price_floors:
             yield from _floor(sheet, model, floor)
+    for constraint in (each for stored in sheet.arsenal for each in stored.offer.item.constraints):
+        if type(constraint) is CountKit and constraint not in counts:
+            counts.append(constraint)
     for constraint in counts:
         if in_force(constraint, sheet):
             yield from _count(sheet, constraint)

@@ -6,14 +6,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from warbands.access import keeper_of, recover, warbands_of
+from warbands.access import keeper_id, keeper_of, recover, warbands_of
 from warbands.addresses import link_to
 from warbands.models import Keeper, new_token
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def recovery(request: HttpRequest) -> HttpResponse:
-    if not warbands_of(request).exists():
+    if not Keeper.objects.filter(pk=keeper_id(request)).exists():
         return render(request, "warbands/recovery.html")
     keeper = keeper_of(request)
     if request.method == "POST":
