@@ -24,7 +24,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="firestep", description="A warband builder for Trench Crusade.")
     parser.add_argument("--version", action="version", version=f"firestep {version('firestep')}")
     commands = parser.add_subparsers(dest="command", required=True)
-    file_help = "a roster file, or - for standard input"
+    file_help = "a list in any format that Firestep imports, or - for standard input"
 
     serve = commands.add_parser("serve", help="run the web app")
     serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves phones on the same network too")

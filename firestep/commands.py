@@ -45,6 +45,12 @@ def _refuse(subject: str, cause: object) -> int:
     return UNREADABLE
 
 
+def _print_notes(imported: Imported) -> None:
+    for note in imported.notes:
+        where = "" if note.model is None else f"model {note.model + 1}: "
+        print(f"note: {where}{note.message}", file=sys.stderr)
+
+
 def check(arguments: Namespace) -> int:
     shelf, status = current_shelf(), LEGAL
     for name in arguments.files:
@@ -80,9 +86,10 @@ def _for_people(report: dict[str, Any], sheet: Sheet) -> str:
 
 def print_sheet(arguments: Namespace) -> int:
     try:
-        _, sheet = _read(arguments.file, current_shelf())
+        imported, sheet = _read(arguments.file, current_shelf())
     except UnreadableError as error:
         return _refuse(arguments.file, error)
+    _print_notes(imported)
     output, static_dir = Path(arguments.output), settings.RESOURCE_DIR / "static"
     if output.exists() and arguments.file != "-" and output.samefile(arguments.file):
         return _refuse(arguments.output, "the PDF would overwrite the roster file")
@@ -114,8 +121,7 @@ def convert(arguments: Namespace) -> int:
             sheet = _moved(sheet, shelf, arguments.ruleset)
     except (UnreadableError, NotInstalledError, EditError) as error:
         return _refuse(arguments.file, error)
-    for note in imported.notes:
-        print(f"note: {note.message}", file=sys.stderr)
+    _print_notes(imported)
     print(
         {"json": roster_file, "text": roster_text, "markdown": roster_markdown}[arguments.to](sheet), end=""
     )

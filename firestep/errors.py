@@ -1,9 +1,10 @@
 """Error pages that say what happened and what to do. The 500 page is templates/500.html."""
 
-from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from rosters.tournament import MOST_LISTS
 from warbands.access import NotYoursError
 
 _GONE_LINKS = {
@@ -30,6 +31,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         return HttpResponse(cause, status=400, content_type="text/plain")
     if isinstance(exception, RequestDataTooBig):
         return _page(request, 413, "Too large", "That is larger than the limit of 5 MB.")
+    if isinstance(exception, TooManyFilesSent):
+        return _page(request, 413, "Too many files", f"A tournament can have {MOST_LISTS} lists at most.")
     return _page(request, 400, "Not understood", "That request was malformed, so nothing was changed.")
 
 

@@ -102,6 +102,8 @@ CSRF_FAILURE_VIEW = "firestep.errors.csrf_failure"
 
 # Room for a pasted roster file of the largest size, so that it gets the same answer as an uploaded one.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
+# A little over a tournament's limit, so that its own page says what that is.
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -190,7 +190,14 @@ def totals_line(sheet: Sheet) -> str:
     """ "662 of 700 ducats · 9 models", with any other currency that is in use."""
     main, *others = sheet.catalogue.edition.ruleset.currencies
     budget, campaign = sheet.budget, sheet.document.campaign
-    used = [main, *(currency for currency in others if sheet.cost[currency.key] or budget.get(currency.key))]
+    used = [
+        main,
+        *(
+            currency
+            for currency in others
+            if sheet.cost[currency.key] or budget.get(currency.key) or (campaign and currency.key in budget)
+        ),
+    ]
     parts = [
         currency.amount(sheet.cost[currency.key])
         if campaign and currency.key not in budget

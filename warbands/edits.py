@@ -12,6 +12,7 @@ from armoury.names import joined, with_article
 from armoury.schema.base import Cost
 from warbands.document import MAX_KIT, MAX_MODELS, Choice, Copy, Document, Model
 from warbands.rules import Sheet, SheetModel
+from warbands.rules.loadout import loadout_of
 from warbands.rules.options import accepts, choice_text, lends
 
 
@@ -42,7 +43,13 @@ def recruit(sheet: Sheet, entry_key: str) -> Change:
         raise EditError("That entry is not in this list.")
     ids = count(sheet.document.next_id)
     model = Model(id=next(ids), entry=entry_key)
-    document = _with_models(sheet.document, [*sheet.document.models, model], ids)
+    # Behind the others of its group, so that the order of the document is that of the roster.
+    groups, traits = sheet.catalogue.edition.ruleset.groups, loadout_of(sheet.catalogue, entry_key).traits
+    rank = next((index for index, group in enumerate(groups) if group.models.matches(traits)), len(groups))
+    models, place = list(sheet.document.models), len(sheet.models)
+    while place and sheet.ranks[place - 1] > rank:
+        place -= 1
+    document = _with_models(sheet.document, [*models[:place], model, *models[place:]], ids)
     return Change(document, f"Recruited {with_article(sheet.catalogue.entries[entry_key].name)}", model.id)
 
 

@@ -36,11 +36,13 @@ def starter_warband(catalogue: Catalogue, budget: Cost, name: str = "") -> Docum
     sheet = evaluate(catalogue, _empty(catalogue, budget, name).model_copy(update={"choices": choices}))
     keys = {entry.name: entry.key for entry in catalogue.list.entries}
     for line in starter.models:
-        sheet = evaluate(catalogue, edits.recruit(sheet, keys.get(line.entry, "")).document)
-        model_id = sheet.models[-1].id
+        change = edits.recruit(sheet, keys.get(line.entry, ""))
+        sheet, model_id = evaluate(catalogue, change.document), change.opens or 0
         for item in line.kit:
             offers = catalogue.offers_by_item.get(catalogue.edition.items[item].key, ())
-            key = next((offer.key for offer in offers if is_on_show(offer, sheet.models[-1].loadout)), "")
+            key = next(
+                (offer.key for offer in offers if is_on_show(offer, sheet.stack_of(model_id)[0].loadout)), ""
+            )
             sheet = evaluate(catalogue, edits.buy(sheet, model_id, key).document)
         for _ in range(line.count - 1):
             sheet = evaluate(catalogue, edits.grow(sheet, model_id).document)

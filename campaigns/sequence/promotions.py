@@ -113,4 +113,6 @@ def _promote(play: Play, model: SheetModel) -> str:
         play.heal(model, lambda perk: perk.no_xp)
         return "can gain experience again"
     play.update_career(model.id, promoted=True)
+    ranked = sorted(zip(play.sheet.ranks, play.document.models, strict=True), key=lambda pair: pair[0])
+    play.update(models=tuple(each for _, each in ranked))
     return f"is promoted to {play.figures.elite}"

@@ -23,8 +23,13 @@ _TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])', re.DOTALL)
 class UnreadableError(Exception):
     """A file cannot be read as a warband. The message names the cause."""
 
+    # What HTTP answers with.
+    status = 400
+
 
 class TooLargeError(UnreadableError):
+    status = 413
+
     def __init__(self) -> None:
         super().__init__(f"the file is larger than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB")
 

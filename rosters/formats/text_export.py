@@ -1,15 +1,21 @@
-"""A warband as text to paste into a chat."""
+"""A warband as text to paste into a chat. `importing/text/own.py` reads it back."""
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Any
 
-from warbands.blocks import grouped, list_line, totals_line, verdict
-from warbands.careers import career_remarks, mark_name, standing_of, stored_names
+from armoury.schema.base import Cost
+from rosters.formats.line_export import LineWriter
+from warbands.blocks import list_line, totals_line, verdict
+from warbands.careers import career_remarks, mark_name, standing_of
 from warbands.comparison import problem_lines
-from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_~|<>\[\]#&]")
+_LOOKS_COUNTED = re.compile(r"\d+ × ")
+
+Style = Callable[[str], str]
 
 
 def roster_text(sheet: Sheet) -> str:
@@ -22,33 +28,65 @@ def roster_markdown(sheet: Sheet) -> str:
 
     # Two spaces end a line in Markdown without ending its paragraph.
     lines = _lines(sheet, plain, strong=lambda text: f"**{plain(text)}**")
-    return "\n".join(f"{line}  " if line and not line.startswith("- ") else line for line in lines) + "\n"
+    return "\n".join(f"{line}  " if line else line for line in lines) + "\n"
 
 
-def _lines(sheet: Sheet, plain: Callable[[str], str], strong: Callable[[str], str]) -> Iterator[str]:
+def _lines(sheet: Sheet, plain: Style, strong: Style) -> Iterator[str]:
+    writer = LineWriter(sheet)
     yield strong(sheet.name)
     yield plain(list_line(sheet))
     yield f"{totals_line(sheet)} · {verdict(sheet)}"
-    if standing := standing_of(sheet):
-        patron = [f"Patron: {standing.patron}"] if standing.patron else []
-        yield " · ".join([*patron, f"Strongbox: {standing.purse}", f"Victory Points: {standing.points}"])
-        yield from [f"Discoveries: {plain('; '.join(standing.discoveries))}"] if standing.discoveries else ()
+    yield from map(plain, _campaign(sheet))
     if sheet.arsenal:
-        yield f"Arsenal: {plain(', '.join(stored_names(sheet)))}"
-    yield from (f"Note: {plain(line)}" for line in sheet.document.notes.splitlines() if line)
-    for heading, stacks in grouped(sheet).items():
-        if stacks:
-            yield from ("", strong(heading))
-        for stack in stacks:
-            yield f"- {strong(title_of(stack))}{plain(_particulars(sheet, stack))}"
-            yield from (f"  {plain(line)}" for line in _marks(sheet, stack[0]))
-            yield from (f"  Note: {plain(line)}" for line in stack[0].model.notes.splitlines() if line)
+        yield plain(f"Arsenal: {_kit(sheet, [writer.stored(stored.copy) for stored in sheet.arsenal])}")
+    yield from map(plain, _notes(sheet.document.notes))
+    runs = [(group.name, list(run)) for group, run in groupby(sheet.models, sheet.group_of)]
+    # Headings would change the order of a roster file that mixes its groups.
+    is_grouped = len(runs) == len(dict(runs))
+    for heading, models in runs if is_grouped else [("", sheet.models)]:
+        yield from ("", strong(heading)) if heading else ("",)
+        for line, run in groupby(models, lambda model: _without_ids(writer.model(model.model))):
+            same = list(run)
+            is_counted = len(same) > 1 or _LOOKS_COUNTED.match(same[0].name)
+            title = f"{len(same)} × {same[0].name}" if is_counted else same[0].name
+            yield f"- {strong(title)}{plain(_particulars(sheet, same, line))}"
+            yield from (
+                f"  {plain(text)}" for text in (*_marks(sheet, same[0]), *_notes(same[0].model.notes))
+            )
     if sheet.problems:
         yield from (
             "",
             strong("Problems"),
             *(f"- {plain(line)}" for line in problem_lines(sheet, sheet.problems)),
         )
+
+
+def _without_ids(line: dict[str, Any]) -> dict[str, Any]:
+    """Only what the text shows, so that models that read alike share a line."""
+    hidden = ("id", "paid")
+    kit = [
+        {k: v for k, v in item.items() if k not in hidden} if isinstance(item, dict) else {"name": item}
+        for item in line.get("kit", ())
+    ]
+    return {key: value for key, value in line.items() if key not in hidden} | {"kit": kit}
+
+
+def _notes(notes: str) -> list[str]:
+    return [f"Note: {line}".rstrip() for line in notes.splitlines()]
+
+
+def _campaign(sheet: Sheet) -> Iterator[str]:
+    if (standing := standing_of(sheet)) is None:
+        return
+    parts = [
+        f"Patron: {standing.patron}" if standing.patron else "",
+        f"Strongbox: {standing.purse}",
+        f"Victory Points: {standing.points}",
+        f"Failed Promotion Dice: {standing.failed_promotions}" if standing.failed_promotions else "",
+    ]
+    yield " · ".join(filter(None, parts))
+    if standing.discoveries:
+        yield f"Discoveries: {'; '.join(standing.discoveries)}"
 
 
 def _marks(sheet: Sheet, model: SheetModel) -> Iterator[str]:
@@ -58,13 +96,28 @@ def _marks(sheet: Sheet, model: SheetModel) -> Iterator[str]:
             yield f"{label}: {'; '.join(mark_name(rules, mark) for mark in marks)}"
 
 
-def _particulars(sheet: Sheet, stack: list[SheetModel]) -> str:
-    model = stack[0]
+def _kit(sheet: Sheet, lines: list[str | dict[str, Any]]) -> str:
+    def worded(line: dict[str, Any]) -> str:
+        cost: Cost | None = line.get("cost")
+        remarks = [
+            f"from {line['from']}" if "from" in line else "",
+            "found" if line.get("found") else "",
+            sheet.catalogue.edition.price_text(cost) if cost else "",
+        ]
+        return f"{line['name']} [{'; '.join(filter(None, remarks))}]" if any(remarks) else str(line["name"])
+
+    return ", ".join(line if isinstance(line, str) else worded(line) for line in lines)
+
+
+def _particulars(sheet: Sheet, models: list[SheetModel], line: dict[str, Any]) -> str:
+    model = models[0]
     remarks = [
         model.entry.name if model.model.name else "",
         f"Fireteam {model.model.fireteam}" if model.model.fireteam else "",
         *career_remarks(model),
-        sheet.catalogue.edition.price_text(costs.total(member.cost for member in stack)),
+        sheet.catalogue.edition.price_text(costs.total(member.cost for member in models)),
     ]
-    kit = ", ".join(piece.name for piece in model.loadout.bought)
+    kit = _kit(
+        sheet, [*line["kit"], *(sheet.catalogue.offer(key).item.name for key in line.get("unresolved", ()))]
+    )
     return f" ({', '.join(filter(None, remarks))})" + (f": {kit}" if kit else "")

@@ -1,12 +1,13 @@
 """Finding the edition and the list that a draft fits best."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition, by_any_name, option_trait
 from armoury.names import did_you_mean, joined
-from armoury.schema.base import Cost
+from armoury.schema.base import Cost, Named
 from armoury.schema.lists import FactionList
 from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.decode import UnreadableError
@@ -51,7 +52,7 @@ class Fit:
 
     @property
     def faults(self) -> tuple[int, ...]:
-        """Fewer is better. A price that the file states says more than a rule that the player may have broken."""
+        """Names not understood, prices that differ, and broken rules."""
         wrong = [
             problem for problem in self.sheet.problems if problem.code not in ("over-budget", "threshold")
         ]
@@ -64,6 +65,8 @@ def _as_stated(ours: Cost, stated: Cost) -> Cost:
 
 
 def best_fit(draft: Draft, shelf: Shelf) -> Fit:
+    if draft.lists_fixed_kit:
+        draft = _with_other_names(draft, [shelf.edition(ruleset.key) for ruleset in shelf.rulesets])
     candidates = _candidates(draft, shelf)
     default = shelf.rulesets[0].key
 
@@ -82,8 +85,25 @@ def best_fit(draft: Draft, shelf: Shelf) -> Fit:
     return _explained(best, [fit for fit in fits if fit is not best], draft)
 
 
+def _with_other_names(draft: Draft, editions: list[Edition]) -> Draft:
+    """Adds what each edition calls a thing, so that one alias does not decide between them."""
+
+    def widened(names: list[str], indexes: list[Mapping[str, Named]]) -> list[str]:
+        found = [thing.name for index in indexes if (thing := look_up(names, index))]
+        return list(dict.fromkeys([*names, *found]))
+
+    entries: list[Mapping[str, Named]] = [edition.entries_by_any_name for edition in editions]
+    items: list[Mapping[str, Named]] = [edition.items_by_any_name for edition in editions]
+    draft = draft.model_copy(deep=True)
+    for model in draft.models:
+        model.entry = widened(model.entry, entries)
+    for item in (*draft.arsenal, *(item for model in draft.models for item in model.kit)):
+        item.names = widened(item.names, items)
+    return draft
+
+
 def _rank(fit: Fit, draft: Draft) -> tuple[int, ...]:
-    """With no prices to go by, a broken rule is taken as the player's mistake, and not as a sign of other rules."""
+    """Lower is better. A broken rule is taken as the player's mistake, and not as a sign of other rules."""
     catalogue, (unmatched, mispriced, _) = fit.sheet.catalogue, fit.faults
     edition = catalogue.edition
     strangers = sum(
@@ -131,17 +151,24 @@ def _candidates(draft: Draft, shelf: Shelf) -> list[Catalogue]:
     scores = {}
     for catalogue in (catalogue_of(edition, found.key) for edition, found in pairs):
         words = vocabulary_of(catalogue)
-        meanings = filter(None, map(words.entry, entries))
-        scores[catalogue] = sum(
-            2 - m.is_guess for m in meanings if m.entry and m.entry.key in catalogue.entries
-        )
-    if not is_named and not any(scores.values()):
+        meanings = [
+            m for m in map(words.entry, entries) if m and m.entry and m.entry.key in catalogue.entries
+        ]
+        scores[catalogue] = len(meanings), -sum(meaning.is_guess for meaning in meanings)
+    most = max(known for known, _ in scores.values())
+    if not is_named and not most:
         known = [entry.name for entry in editions[0].entries.values()]
         hint = did_you_mean(draft.models[0].entry[0][:80], known) if draft.models else ""
         raise UnreadableError(
             f"this {draft.source} names no faction or model of {editions[0].ruleset.game}{hint}"
         )
-    return [catalogue for catalogue, score in scores.items() if score == max(scores.values())]
+    # Editions differ in their aliases, so a guess counts against a list only within its own.
+    best = {edition: max(s for c, s in scores.items() if c.edition is edition) for edition, _ in pairs}
+    return [
+        catalogue
+        for catalogue, score in scores.items()
+        if score == best[catalogue.edition] and score[0] == most
+    ]
 
 
 def _fit(draft: Draft, catalogue: Catalogue, shelf: Shelf) -> Fit:
@@ -245,20 +272,19 @@ def _explained(best: Fit, others: list[Fit], draft: Draft) -> Fit:
     rivals = [fit.sheet.catalogue for fit in others if _rank(fit, draft)[:4] == _rank(best, draft)[:4]]
     is_unpriced = draft.total is None and all(model.cost is None for model in draft.models)
     notes = [Note("unread", remark) for remark in draft.remarks]
-    named = look_up(
-        [*(draft.variant or ()), *draft.faction],
-        edition.lists_by_any_name | by_any_name(edition.factions.values()),
-    )
+    stated, own = [*(draft.variant or ()), *draft.faction], catalogue.list
+    named = look_up(stated, by_any_name([own, catalogue.faction]))
     unstated = ["edition"] * (not draft.edition)
-    if named is None or (named.key != catalogue.list.key and named.faction != catalogue.list.name):
+    if named is None or (own.is_variant and named is not own):
         unstated.append("list")
     if draft.variant and look_up(draft.variant, edition.lists_by_any_name) is None:
         notes.append(Note("unmatched", f"{edition.name} has no variant named '{draft.variant[0]}'"))
         best.doubts.add("list")
-    elif draft.faction and named is None:
+    elif draft.faction and look_up(stated, edition.lists_by_any_name) is None:
         notes.append(Note("unmatched", f"{edition.name} has no faction named '{draft.faction[0]}'"))
     if unstated:
-        text = f"the file does not state its {joined(unstated)}; it was read as {catalogue.list.name}, {edition.name}"
+        reading = f"{catalogue.list.name}, {edition.name}"
+        text = f"the file does not state its {joined(unstated)}; it was read as {reading}"
         notes.append(Note("inferred", text))
     if "list" in unstated and any(each.list.name != catalogue.list.name for each in rivals):
         best.doubts.add("list")

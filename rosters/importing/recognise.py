@@ -13,6 +13,7 @@ from rosters.importing.text import read_text
 _STRUCTURED = re.compile(
     r"""^(?:```\w*)?[ \t]*(\{\s*(?:["“”}]|$)|<\?xml|<!|<roster\b)""", re.MULTILINE | re.IGNORECASE
 )
+_OTHER_JSON = re.compile(r"""\[\s*(?:[{"]|\]\s*$|(?:\[\s*){9})|\{\s*['\w]+\s*:""")
 _OTHER_FILES = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
@@ -33,7 +34,7 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
             )
     text = decode_text(new_recruit.unzip(data) if data.startswith(b"PK\x03\x04") else data)
     found = _STRUCTURED.search(text[:5000])
-    if found is None and not text.startswith(("{", "[{", "[[", '["', "[]")):
+    if found is None and not _OTHER_JSON.match(text):
         return read_text(text, shelf)
     body = text
     if found:

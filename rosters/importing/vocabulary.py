@@ -29,7 +29,7 @@ class Meaning:
 
 
 def forms_of(name: str) -> Iterator[str]:
-    """Folded: as written, then without an aside in brackets or a leading article, then in the other number."""
+    """Folded: as written, without an aside in brackets or a leading article, then in the other number."""
     bare = _ASIDE.sub("", name)
     stems = dict.fromkeys(map(fold, (name, bare, re.sub(r"(?i)^(the|an?)\s+", "", bare))))
     yield from filter(None, stems)
@@ -41,23 +41,24 @@ def look_up(names: Iterable[str], index: Mapping[str, Thing]) -> Thing | None:
     return next((index[form] for name in names for form in forms_of(name) if form in index), None)
 
 
+def runs_of_words(name: str) -> list[str]:
+    """Folded, and none so short that it says nothing."""
+    words = slug(name).split("-")
+    spans = [(start, end) for start in range(len(words)) for end in range(start + 1, len(words) + 1)]
+    return [run for start, end in spans if len(run := "".join(words[start:end])) > 3 - (end == len(words))]
+
+
 def by_part_of_name(things: Iterable[NamedT]) -> dict[str, NamedT]:
     """Each run of words that only one name has, such as "knife", and each half of "Sword/Axe"."""
     owners: dict[str, dict[str, NamedT]] = {}
     halves: dict[str, NamedT] = {}
     for thing in things:
-        words = slug(thing.name).split("-")
-        for start in range(len(words)):
-            for end in range(start + 1, len(words) + 1):
-                owners.setdefault("".join(words[start:end]), {})[thing.name] = thing
+        for run in runs_of_words(thing.name):
+            owners.setdefault(run, {})[thing.name] = thing
         first, slash, second = thing.name.partition("/")
         if slash:
             halves |= {fold(first): thing, fold(first.rpartition(" ")[0] + second): thing}
-    return {
-        part: next(iter(found.values()))
-        for part, found in owners.items()
-        if len(found) == 1 and len(part) > 3
-    } | halves
+    return {run: next(iter(found.values())) for run, found in owners.items() if len(found) == 1} | halves
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
@@ -85,7 +86,7 @@ class Vocabulary:
         entries = {
             entry.name: entry for entry in (*self.edition.entries.values(), *self.catalogue.list.entries)
         }
-        found = {}
+        found: dict[tuple[str, str], Meaning] = {}
         for spelling in self.edition.spellings:
             entry = entries.get(spelling.means[0]) if spelling.means else None
             items = tuple(
@@ -101,7 +102,7 @@ class Vocabulary:
         """This list's own, then an upgrade that other builders show as an entry, then any list's."""
         spelt = {name: found for (owner, name), found in self._spellings.items() if found.entry and not owner}
         own = {name: found for name, found in spelt.items() if found.entry in self.hireable}
-        upgraded = {}
+        upgraded: dict[str, Meaning] = {}
         for offer in self.catalogue.offers.values():
             bearers = [e for e in self.hireable if offer.line.only and e.name in (offer.line.only.any or ())]
             if offer.category.is_upgrade and bearers and offer.line.limit != 0:
@@ -152,19 +153,14 @@ class Vocabulary:
                 if (spelt := self._spellings.get((owner, form))) and (owner or not spelt.entry):
                     return spelt
             item = self._items.get(form)
-            if (
-                bearer
-                and kin
-                and kin.entry
-                and not kin.items
-                and not (item and item.key in self.catalogue.offers_by_item)
-            ):
-                if kin.entry is bearer or bearer.name in kin.entry.counts_as:
-                    return kin
+            is_sold = item and item.key in self.catalogue.offers_by_item
+            is_kin = bearer and kin and kin.entry and bearer.name in (kin.entry.name, *kin.entry.counts_as)
+            if kin and is_kin and not (kin.items or is_sold):
+                return kin
             if item:
                 return Meaning(items=(item,))
         item = look_up(names, self._item_parts)
-        return item and Meaning(items=(item,), is_guess="/" not in item.name)
+        return Meaning(items=(item,), is_guess="/" not in item.name) if item else None
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 
 from armoury.names import slug
 from rosters.formats.roster_export import roster_file
-from rosters.formats.text_export import roster_text
+from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_page
 from rosters.printing.renderer import NoPangoError
 from rosters.printing.worker import PrintError, pdf_of
@@ -56,6 +56,10 @@ def file_response(request: HttpRequest, sheet: Sheet, extension: str, link: Link
     if extension == "txt":
         return _named(
             HttpResponse(roster_text(sheet), content_type="text/plain; charset=utf-8"), sheet, extension
+        )
+    if extension == "md":
+        return _named(
+            HttpResponse(roster_markdown(sheet), content_type="text/plain; charset=utf-8"), sheet, extension
         )
     raise Http404
 

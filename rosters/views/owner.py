@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.library import current_shelf
+from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.models import ShareLink
 from rosters.printing.page import LAYOUTS, PAPERS, print_page
 from rosters.views.files import PrintForm, file_response, usual_paper
@@ -60,7 +61,8 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
     edit_link = link_to(request, reverse("edit-link", args=[warband.edit_token]))
     context = {
         "warband": warband,
-        "sheet": sheet_of(warband.latest, current_shelf()),
+        "sheet": (sheet := sheet_of(warband.latest, current_shelf())),
+        "texts": {"Markdown": roster_markdown(sheet), "Text": roster_text(sheet)},
         "link": _live_link(request, warband),
         "frozen": [(found, link_to(request, found.get_absolute_url())) for found in frozen.order_by("-pk")],
         "edit_link": edit_link,

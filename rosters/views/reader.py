@@ -11,14 +11,13 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.library import current_shelf
-from armoury.shelf import Shelf
+from rosters.links import link_sheet
 from rosters.models import ShareLink
 from rosters.printing.page import reading_context
 from rosters.views.files import file_response, usual_paper
 from warbands.access import keeper_of
 from warbands.addresses import link_to
-from warbands.revisions import create_warband, sheet_of, sheet_under
-from warbands.rules import Sheet
+from warbands.revisions import create_warband, sheet_of
 
 # Templates can change only with a restart, so a restart outdates every ETag.
 _THIS_RUN = secrets.token_hex(8)
@@ -27,12 +26,6 @@ _THIS_RUN = secrets.token_hex(8)
 def _opened(token: str) -> ShareLink:
     links = ShareLink.objects.select_related("warband__head", "revision")
     return get_object_or_404(links, token=token, warband__deleted_at=None)
-
-
-def _sheet(link: ShareLink, shelf: Shelf) -> Sheet:
-    if link.revision:
-        return sheet_under(link.revision.document, link.pack_versions)
-    return sheet_of(link.warband.latest, shelf)
 
 
 @require_safe
@@ -45,7 +38,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
     response = get_conditional_response(request, etag)
     if response is None:
         link = _opened(token)
-        sheet = _sheet(link, shelf)
+        sheet = link_sheet(link, shelf)
         context = reading_context(sheet) | {
             "edition": sheet.catalogue.edition,
             "link": link,
@@ -63,7 +56,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 def shared_file(request: HttpRequest, token: str, extension: str) -> HttpResponse:
     link = _opened(token)
     return file_response(
-        request, _sheet(link, current_shelf()), extension, link_to(request, link.get_absolute_url())
+        request, link_sheet(link, current_shelf()), extension, link_to(request, link.get_absolute_url())
     )
 
 

@@ -70,7 +70,23 @@ document.addEventListener("click", async (event) => {
     // The clipboard API exists only on HTTPS and localhost, and a club's network is neither.
     await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).catch(() => document.execCommand("copy"));
     target.textContent = "Copied";
-    announce("Link copied");
+    announce("Copied");
     setTimeout(() => (target.textContent = "Copy"), 2000);
   }
 });
+
+// Files dropped anywhere on a page that takes some go to its file field. A form for one file is then sent.
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, (event) => {
+    const field = document.querySelector("[data-takes-drops]");
+    if (!field || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    field.form.classList.toggle("is-dropping", type === "dragover");
+    if (type !== "drop") return;
+    const files = new DataTransfer();
+    const all = field.multiple ? [...field.files, ...event.dataTransfer.files] : [event.dataTransfer.files[0]];
+    for (const file of all) files.items.add(file);
+    field.files = files.files;
+    if (!field.multiple) field.form.requestSubmit();
+  });
+}

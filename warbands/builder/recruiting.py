@@ -30,8 +30,9 @@ def recruit_rows(sheet: Sheet) -> dict[str, list[RecruitRow]]:
     groups: dict[str, list[RecruitRow]] = {group.name: [] for group in edition.ruleset.groups}
     entries = sheet.catalogue.list.entries if len(sheet.models) < MAX_MODELS else ()
     for entry in sorted(entries, key=lambda entry: entry.max == 0):
-        trial = try_out(sheet, edits.recruit(sheet, entry.key))
-        recruit, most = trial.after.models[-1], sheet.maximum(entry)
+        trial = try_out(sheet, change := edits.recruit(sheet, entry.key))
+        recruit = next(model for model in reversed(trial.after.models) if model.id == change.opens)
+        most = sheet.maximum(entry)
         row = RecruitRow(
             url=address_of("entry", edition, sheet.catalogue.list.key, entry.key),
             key=entry.key,

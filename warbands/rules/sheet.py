@@ -215,6 +215,12 @@ class Sheet:
         return next((group for group in groups if group.models.matches(model.loadout.traits)), groups[-1])
 
     @cached_property
+    def ranks(self) -> list[int]:
+        """For each model, the place of its group among the headings."""
+        places = {id(group): index for index, group in enumerate(self.catalogue.edition.ruleset.groups)}
+        return [places[id(self.group_of(model))] for model in self.models]
+
+    @cached_property
     def purchases(self) -> dict[str, list[tuple[SheetModel, Piece]]]:
         """Every copy of a limited or borrowed offer, with its bearer, by offer key."""
         purchases: dict[str, list[tuple[SheetModel, Piece]]] = {}

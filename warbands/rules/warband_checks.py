@@ -73,9 +73,9 @@ def check_constraints(sheet: Sheet) -> Iterator[Problem]:
                 counts.append(constraint)
         for floor in model.loadout.price_floors:
             yield from _floor(sheet, model, floor)
-    for constraint in (each for stored in sheet.arsenal for each in stored.offer.item.constraints):
-        if type(constraint) is CountKit and constraint not in counts:
-            counts.append(constraint)
+    for of_stored in (each for stored in sheet.arsenal for each in stored.offer.item.constraints):
+        if type(of_stored) is CountKit and of_stored not in counts:
+            counts.append(of_stored)
     for constraint in counts:
         if in_force(constraint, sheet):
             yield from _count(sheet, constraint)

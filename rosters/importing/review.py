@@ -1,0 +1,194 @@
+"""The player's answers about a draft: its rules and list, its unknown names, and what its format lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from armoury.names import fold
+from armoury.schema.base import Named
+from armoury.shelf import Shelf
+from rosters.importing.draft import Draft, DraftCampaign, DraftItem
+from rosters.importing.findings import Unmatched
+from rosters.importing.inference import Fit, best_fit
+from rosters.importing.vocabulary import vocabulary_of
+from warbands.careers import call_names
+from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_XP
+from warbands.rules.campaign_checks import patrons_open_to
+from warbands.rules.perks import is_elite
+from warbands.text import whole_number
+
+# An answer that is no name: the line is only a note, and was no purchase.
+_NOTE_ONLY = "-"
+
+
+@dataclass(frozen=True)
+class Review:
+    draft: Draft
+    fit: Fit
+    form: "ReviewForm"
+
+
+def review(draft: Draft, answers: Any, shelf: Shelf) -> Review:
+    """`answers` is the posted form, or nothing at first."""
+    placed = _placed(draft, answers, shelf)
+    first = best_fit(placed, shelf)
+    form = ReviewForm(draft, first, shelf, answers)
+    if not answers:
+        return Review(placed, first, form)
+    form.is_valid()  # an answer that no longer fits the list is just left out
+    answered = form.applied_to(placed)
+    return Review(answered, best_fit(answered, shelf), form)
+
+
+def _placed(draft: Draft, answers: Any, shelf: Shelf) -> Draft:
+    """The draft under the chosen rules and list. Other rules may lack the list, which is then inferred."""
+    if (path := answers.get("edition")) not in dict(shelf.editions()):
+        return draft
+    update: dict[str, Any] = {"edition": path}
+    edition, key = shelf.edition_at(path), answers.get("list", "")
+    if found := edition.lists.get(key) or edition.lists_by_any_name.get(fold(key)):
+        update |= {"faction": [found.faction], "variant": [found.name] if found.is_variant else []}
+    return draft.model_copy(update=update)
+
+
+class ReviewForm(forms.Form):
+    def __init__(self, draft: Draft, fit: Fit, shelf: Shelf, answers: Any) -> None:
+        super().__init__()
+        self.fit, sheet = fit, fit.sheet
+        edition = sheet.catalogue.edition
+        lists = [
+            (f.name, [(each.key, each.name) for each in (f, *edition.variants_of(f))])
+            for f in edition.factions.values()
+        ]
+        self.fields["edition"] = forms.ChoiceField(
+            label="Rules", choices=shelf.editions(), initial=edition.path
+        )
+        self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=sheet.catalogue.list.key)
+        self.unknown = {each.key: each for each in fit.unmatched}
+        for key, each in self.unknown.items():
+            self.fields[key] = forms.ChoiceField(
+                label=f"“{each.name}”", required=False, choices=self._meanings(each)
+            )
+        self.currencies = [currency.key for currency in edition.ruleset.currencies]
+        self.veterans: dict[str, int] = {}
+        if sheet.document.campaign:
+            self._ask_about_the_campaign(draft)
+        else:
+            for key in self.currencies:
+                self.fields[f"budget-{key}"] = _count(key.capitalize(), MAX_BUDGET, sheet.budget.get(key, 0))
+        if answers:
+            # A field that has only now appeared starts from what was worked out for it.
+            fresh = {name: field.initial for name, field in self.fields.items() if name not in answers}
+            chosen = {"edition": edition.path, "list": sheet.catalogue.list.key}
+            self.data, self.is_bound = {**fresh, **answers.dict(), **chosen}, True
+
+    def _meanings(self, unknown: Unmatched) -> list[Any]:
+        words = vocabulary_of(self.fit.sheet.catalogue)
+        others: dict[str, Sequence[Named]] = {"model": words.hireable, "item": words.on_sale}
+        names = sorted({thing.name for thing in others.get(unknown.kind, ())} - set(unknown.suggestions))
+        groups = [("Did you mean", unknown.suggestions), ("Others", names)]
+        is_purchase = unknown.kind in ("model", "item")
+        return [
+            ("", "Keep it, marked as a problem" if is_purchase else "Keep it as a note"),
+            *([(_NOTE_ONLY, "Keep it only as a note")] if is_purchase else []),
+            *((label, [(name, name) for name in found]) for label, found in groups if found),
+        ]
+
+    def _ask_about_the_campaign(self, draft: Draft) -> None:
+        sheet = self.fit.sheet
+        campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
+        assert campaign
+        assert rules
+        self.fields["game"] = forms.IntegerField(
+            label="Next game", min_value=1, max_value=MAX_GAMES, initial=campaign.game
+        )
+        own = [rules.patrons[campaign.patron]] if campaign.patron else []
+        names = dict.fromkeys(patron.name for patron in (*own, *patrons_open_to(sheet)))
+        patrons = [("", "Choose…"), *((name, name) for name in names)]
+        self.fields["patron"] = forms.ChoiceField(
+            label="Patron", required=False, choices=patrons, initial=own[0].name if own else ""
+        )
+        for key in self.currencies:
+            field = forms.IntegerField(
+                min_value=-MAX_BUDGET, max_value=MAX_BUDGET, required=False, initial=sheet.purse[key]
+            )
+            field.label = f"Unspent {key}"
+            self.fields[f"unspent-{key}"] = field
+        names_by_id = call_names(sheet)
+        for model in filter(is_elite, sheet.models):
+            index = self.fit.imported.lines[model.id]
+            if draft.models[index].xp is None and f"xp-{index}" not in self.fields:
+                self.fields[f"xp-{index}"] = _count(names_by_id[model.id], MAX_XP, model.career.xp)
+
+    def group(self, *starts: str) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith(starts)]
+
+    @property
+    def questions(self) -> dict[str, list[forms.BoundField]]:
+        return {
+            "unknown": [self[key] for key in self.unknown],
+            "budget": self.group("budget-"),
+            "campaign": self.group("game", "patron", "unspent-"),
+            "xp": self.group("xp-"),
+        }
+
+    def _amounts(self, start: str) -> dict[str, int]:
+        given = {key: self.cleaned_data.get(f"{start}-{key}") for key in self.currencies}
+        return {key: amount for key, amount in given.items() if amount is not None}
+
+    def applied_to(self, draft: Draft) -> Draft:
+        draft, data = draft.model_copy(deep=True), self.cleaned_data
+        for name in self.fields:
+            if name.startswith("xp-") and data.get(name) is not None:
+                draft.models[whole_number(name.removeprefix("xp-")) or 0].xp = data[name]
+        self._rename(draft)
+        if "game" not in self.fields:
+            draft.budget = self._amounts("budget") or draft.budget
+            return draft
+        draft.campaign = draft.campaign or DraftCampaign()
+        draft.campaign.game = data.get("game") or draft.campaign.game
+        draft.unspent = self._amounts("unspent")
+        draft.patron = [data["patron"]] if data.get("patron") else draft.patron
+        return draft
+
+    def _answer(self, kind: str, names: list[str]) -> str:
+        return str(self.cleaned_data.get(f"{kind}-{fold(names[0])}") or "") if names else ""
+
+    def _renamed(self, kind: str, items: list[DraftItem], notes: list[str]) -> list[DraftItem]:
+        answers = [(item, self._answer(kind, item.names)) for item in items]
+        notes += [item.names[0] for item, answer in answers if answer == _NOTE_ONLY]
+        return [
+            item.model_copy(update={"names": [answer]}) if answer else item
+            for item, answer in answers
+            if answer != _NOTE_ONLY
+        ]
+
+    def _rename(self, draft: Draft) -> None:
+        notes, models = [draft.notes], []
+        for model in draft.models:
+            own, answer = [model.notes], self._answer("model", model.entry)
+            if answer == _NOTE_ONLY:
+                notes.append(
+                    ", ".join(
+                        filter(None, [model.name, model.entry[0], *(each.names[0] for each in model.kit)])
+                    )
+                )
+                continue
+            model.entry = [answer] if answer else model.entry
+            model.kit = self._renamed("item", model.kit, own)
+            model.skills = self._renamed("skill", model.skills, own)
+            model.injuries = self._renamed("injury", model.injuries, own)
+            model.notes = "\n".join(filter(None, own))
+            models.append(model)
+        draft.models, draft.arsenal = models, self._renamed("item", draft.arsenal, notes)
+        draft.options = [self._answer("option", [text]) or text for text in draft.options]
+        draft.patron = [answer] if (answer := self._answer("Patron", draft.patron)) else draft.patron
+        if draft.campaign and draft.campaign.discoveries:
+            draft.campaign.discoveries = self._renamed("discovery", draft.campaign.discoveries, notes)
+        draft.notes = "\n".join(filter(None, notes))
+
+
+def _count(label: str, most: int, initial: int) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=0, max_value=most, required=False, initial=initial)

@@ -1,0 +1,30 @@
+"""Lists as text: Firestep's own, those that other builders put on the clipboard, and those typed by hand."""
+
+import re
+
+from armoury.shelf import Shelf
+from rosters.formats.decode import UnreadableError
+from rosters.importing.draft import Draft
+from rosters.importing.text.known import known_names
+from rosters.importing.text.own import read_own_text
+from rosters.importing.text.typed import TextReader
+
+MOST_LINES = 5000
+LONGEST_LINE = 5000
+_FENCE = re.compile(r"^\s*(?:```|~~~)(?:[\w+-]{1,12}\s*$)?|```\s*$")
+_ONLY_A_LINK = re.compile(r"<?https?://\S+")
+
+
+def read_text(text: str, shelf: Shelf) -> Draft:
+    if _ONLY_A_LINK.fullmatch(text):
+        raise UnreadableError(
+            "Firestep fetches nothing from other sites; export the list there, and paste that"
+        )
+    lines = [line for line in text.splitlines() if line and not line.isspace()]
+    if len(lines) > MOST_LINES:
+        raise UnreadableError(f"the text has {len(lines)} lines, over the limit of {MOST_LINES}")
+    if any(len(line) > LONGEST_LINE for line in lines):
+        raise UnreadableError(f"a line is over the limit of {LONGEST_LINE} characters")
+    known = known_names(shelf)
+    unfenced = [bare for line in lines if (bare := _FENCE.sub("", line).rstrip()).strip()]
+    return read_own_text(unfenced, known) or TextReader(known).read(unfenced)

@@ -1,0 +1,102 @@
+"""The names of every installed edition. Text has no structure but what these tell."""
+
+import re
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from armoury.edition import Edition, by_any_name
+from armoury.names import fold
+from armoury.shelf import Shelf
+from rosters.importing.vocabulary import look_up, runs_of_words
+
+# A shorter name could stand inside another word of a title.
+_SHORTEST_WITHIN = 8
+_LIKELY_TYPO = 80
+_SURE_TYPO = 89
+
+
+class Known:
+    def __init__(self, editions: tuple[Edition, ...]) -> None:
+        """Each ruleset comes bare, and then with all its layers."""
+        self.editions = editions
+        # Each by folded name.
+        self.entries: dict[str, bool] = {}
+        self.entry_words: dict[str, bool] = {}
+        self.items: dict[str, bool] = {}
+        self.item_words: dict[str, bool] = {}
+        self.options: dict[str, bool] = {}
+        self.lists: dict[str, str] = {}
+        # Whether a name belongs among a model's "skills" or its "injuries".
+        self.marks: dict[str, str] = {}
+        for edition in editions:
+            self._learn(edition)
+
+    def _learn(self, edition: Edition) -> None:
+        names = {entry.name for entry in edition.entries.values()}
+        self.entries |= dict.fromkeys(edition.entries_by_any_name, True)
+        self.items |= dict.fromkeys(edition.items_by_any_name, True)
+        for spelling in edition.spellings:
+            is_entry = spelling.means and spelling.means[0] in names and not spelling.on
+            (self.entries if is_entry else self.items)[fold(spelling.name)] = True
+        self.entry_words |= {run: True for name in names for run in runs_of_words(name)}
+        self.item_words |= {run: True for name in edition.items for run in runs_of_words(name)}
+        self.lists |= {name: found.name for name, found in edition.lists_by_any_name.items()}
+        self.options |= {
+            name: True for found in edition.lists.values() for name in by_any_name(found.options)
+        }
+        if rules := edition.campaign:
+            self.marks |= dict.fromkeys(by_any_name(rules.injuries.values()), "injuries")
+            self.marks |= dict.fromkeys(by_any_name(rules.skills.values()), "skills")
+
+    def is_entry(self, text: str) -> bool:
+        return bool(look_up([text], self.entries))
+
+    def may_be_entry(self, text: str) -> bool:
+        """Part of an entry's name, or one that is misspelt."""
+        return bool(look_up([text], self.entry_words)) or _resembles(text, self.entries)
+
+    def is_misspelt_entry(self, text: str) -> bool:
+        return _resembles(text, self.entries, _SURE_TYPO)
+
+    def is_item(self, text: str) -> bool:
+        return bool(look_up([text], self.items))
+
+    def is_mark(self, text: str) -> bool:
+        return look_up([text], self.marks) is not None
+
+    def is_list(self, text: str) -> bool:
+        return look_up([text], self.lists) is not None
+
+    def may_be_item(self, text: str) -> bool:
+        return self.is_item(text) or bool(look_up([text], self.item_words))
+
+    def resembles_item(self, text: str) -> bool:
+        return _resembles(text, self.items)
+
+    def list_within(self, text: str) -> str:
+        names = [name for name in self.lists if len(name) >= _SHORTEST_WITHIN and name in fold(text)]
+        return self.lists[max(names, key=len)] if names else ""
+
+    def edition_within(self, text: str) -> str:
+        """The keys of the ruleset and layers that a line names, by name, key or version number."""
+        folded, versions = fold(text), re.findall(r"\d+\.\d+(?:\.\d+)?", text)
+        for ruleset, *layers in (edition.packs for edition in reversed(self.editions)):
+            if fold(ruleset.name) in folded or any(ruleset.key.endswith(f"-{each}") for each in versions):
+                named = [each.key for each in layers if fold(each.name) in folded or fold(each.key) in folded]
+                return "+".join([ruleset.key, *named])
+        return ""
+
+
+def _resembles(text: str, names: dict[str, bool], cutoff: int = _LIKELY_TYPO) -> bool:
+    return bool(process.extractOne(fold(text[:80]), list(names), scorer=fuzz.ratio, score_cutoff=cutoff))
+
+
+def known_names(shelf: Shelf) -> Known:
+    keys = [
+        (ruleset.key, [layer.key for layer in shelf.layers_of(ruleset.key)]) for ruleset in shelf.rulesets
+    ]
+    return _known(tuple(shelf.edition(key, chosen) for key, layers in keys for chosen in ([], layers)))
+
+
+_known = lru_cache(maxsize=4)(Known)

@@ -1,0 +1,120 @@
+"""Firestep's own text and Markdown, which read back to the same warband."""
+
+import re
+
+from armoury.names import fold
+from rosters.importing.draft import Draft, make_draft
+from rosters.importing.text.known import Known
+from rosters.importing.text.model_line import read_model
+from rosters.importing.text.pieces import Fields, amounts_of, kit_names, read_kit, read_remark
+from rosters.importing.text.typed import TextReader
+
+_DOT = " · "
+_TOTALS = re.compile(r"(?i)(?:game (\d{1,9}) · )?(?:\d{1,9} (?:of \d{1,9} )?\w+ · )+(?:legal|\d+ problems?)")
+_SPENT = re.compile(r"(?i)(\d+) (?:of (\d+) )?(\w+)")
+_BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
+# The last brackets that end in a price hold the particulars, so a name may have any sign in it.
+_MODEL = re.compile(r"(?:(\d{1,9}) × )?(.*) \(([^()]*\d \w+)\)(?:: (.*))?")
+_FIGURES = {"victorypoints": "points", "failedpromotiondice": "failed_promotions"}
+
+
+def _unmarked(line: str) -> str:
+    return re.sub(r"\\(.)|\*\*", lambda match: match.group(1) or "", line)
+
+
+def read_own_text(lines: list[str], known: Known) -> Draft | None:
+    """None unless it has our heading: the name, the list with its edition, and the totals."""
+    start = next((i for i, line in enumerate(lines[:40]) if i and _TOTALS.fullmatch(line.strip())), None)
+    if start is None or not (edition := known.edition_within(lines[start - 1].rpartition(_DOT)[2])):
+        return None
+    bulleted = [_BULLET.sub("", line, count=1) for line in lines[start:] if _BULLET.match(line)]
+    title = lines[start - 2].strip() if start > 1 else ""
+    if (
+        title.startswith("**")
+        and title.endswith("**")
+        and all(line.startswith("**") for line in bulleted[:1] if _MODEL.fullmatch(line))
+    ):
+        lines, title = [_unmarked(line) for line in lines], _unmarked(title)
+    reader = _OwnReader(known)
+    reader.heading(title, lines[start - 1].strip(), lines[start].strip(), edition)
+    for line in lines[start + 1 :]:
+        if fold(line) == "problems":
+            break
+        reader.line(line)
+    return make_draft(**reader.draft, models=reader.models, arsenal=reader.store.get("kit", []))
+
+
+class _OwnReader(TextReader):
+    def heading(self, title: str, list_line: str, totals: str, edition: str) -> None:
+        *parts, _ = list_line.split(_DOT)
+        names = [part for part in parts if ": " not in part]
+        for kind, _, values in (part.partition(": ") for part in parts if ": " in part):
+            self.draft["options"] += [f"{kind}: {value}" for value in kit_names(values, self.known)]
+        game, figures = _TOTALS.fullmatch(totals), _SPENT.findall(totals.rpartition(_DOT)[0])[:-1]
+        is_campaign = bool(game and game.group(1))
+        currencies = [
+            c.key
+            for each in self.known.editions
+            if each.key == edition.split("+")[0]
+            for c in each.ruleset.currencies
+        ]
+        self.draft |= {
+            "source": "Firestep text",
+            "name": "" if names and fold(title) == fold(f"{names[-1]} warband") else title,
+            "edition": edition,
+            "faction": names[:1],
+            "variant": names[1:],
+            "budget": dict.fromkeys(() if is_campaign else currencies, 0),
+            "total": {unit: int(spent) for spent, _, unit in figures},
+            "lists_fixed_kit": False,
+        }
+        for _, budget, unit in figures:
+            key = next((currency for currency in currencies if currency.startswith(unit.lower())), unit)
+            self.draft["budget"] |= {key: int(budget)} if budget else {}
+        if game and is_campaign:
+            self.draft["campaign"] = {"game": int(game.group(1)), "discoveries": []}
+
+    def line(self, raw: str) -> None:
+        line, is_bulleted = _BULLET.sub("", raw, count=1).strip(), _BULLET.match(raw)
+        label, _, value = line.partition(":")
+        if is_bulleted and (model := self._own_model(line)):
+            self.models.append(model)
+            self.current = model
+        elif fold(label) == "note":
+            owner = self.draft if self.current is None else self.current
+            owner["notes"] = f"{owner.get('notes', '')}\n{value.strip()}"
+        elif self.current is not None and fold(label) in ("skills", "injuries"):
+            self.current[fold(label)] = [
+                {"names": [name]} for name in re.split(r"; (?![^()]*\))", value.strip())
+            ]
+        elif self.current is None and fold(label) in ("patron", "strongbox"):
+            self._standing(line)
+        elif model := self._own_model(line) or (
+            is_bulleted and read_model(line, self.known, self.known.is_entry)
+        ):
+            self.models.append(model)
+            self.current = model
+        elif not any(
+            fold(line) == fold(group.name) for each in self.known.editions for group in each.ruleset.groups
+        ):
+            self._line(line, 0)
+
+    def _standing(self, line: str) -> None:
+        for label, _, value in (part.partition(": ") for part in line.split(_DOT)):
+            if fold(label) in _FIGURES and (amounts := amounts_of(value)):
+                self.draft.setdefault("campaign", {})[_FIGURES[fold(label)]] = sum(amounts.values())
+            else:
+                self._line(f"{label}: {value}", 0)
+
+    def _own_model(self, line: str) -> Fields | None:
+        if (match := _MODEL.fullmatch(line)) is None:
+            return None
+        count, title, particulars, kit = match.groups()
+        model: Fields = {"entry": [title], "count": int(count or 1), "xp": 0, "scars": 0}
+        for index, part in enumerate(particulars.split(", ")):
+            if not read_remark(part, model):
+                if index:
+                    return None
+                model |= {"entry": [part], "name": title}
+        read_kit(kit or "", self.known, model)
+        return model

@@ -1,0 +1,158 @@
+"""Checking many lists against one edition and budget. A list that cannot be read does not stop the rest."""
+
+import csv
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from armoury.edition import Edition
+from armoury.schema.base import Cost
+from armoury.shelf import Shelf
+from rosters.formats.decode import UnreadableError
+from rosters.importing.draft import Draft
+from rosters.importing.inference import best_fit
+from rosters.importing.reading import import_own
+from rosters.importing.recognise import recognise
+from rosters.links import shared_sheet, token_in
+from rosters.models import Entrant
+from warbands.comparison import problem_lines
+from warbands.document import Document
+from warbands.edits import EditError
+from warbands.moving import move, nearest_list
+from warbands.revisions import sheet_under
+from warbands.rules import Sheet, evaluate
+
+MOST_LISTS = 128
+# A spreadsheet takes a cell that starts with one of these for a formula.
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@dataclass(frozen=True)
+class Terms:
+    edition: Edition
+    # The agreed size of the game. A list may start with less of one currency and more of another.
+    size: Cost
+
+    def __str__(self) -> str:
+        return f"{self.edition.name} · {self.edition.price_text(self.size)}"
+
+
+def entrant(source: str, content: bytes | str, terms: Terms, shelf: Shelf) -> Entrant:
+    """`content` is a file, or a line that should be a share link."""
+    try:
+        sheet, stated, notes = _read(content, terms, shelf)
+        sheet = _under(terms, sheet, notes)
+    except (UnreadableError, EditError) as error:
+        return Entrant(source=source, error=str(error))
+    return Entrant(
+        source=source,
+        document=sheet.document.model_dump_json(exclude_none=True),
+        pack_versions=list(sheet.catalogue.edition.digests),
+        stated_cost=stated,
+        notes=notes,
+    )
+
+
+def _read(content: bytes | str, terms: Terms, shelf: Shelf) -> tuple[Sheet, Cost | None, list[str]]:
+    if isinstance(content, str):
+        if (token := token_in(content)) is None:
+            raise UnreadableError(
+                "this is not a share link of this server, and Firestep fetches nothing from others"
+            )
+        sheet = shared_sheet(token, shelf)
+        return sheet, sheet.cost, []
+    found = recognise(content, shelf)
+    if isinstance(found, Draft):
+        fit = best_fit(found.model_copy(update={"edition": found.edition or terms.edition.path}), shelf)
+        return fit.sheet, fit.stated, [note.message for note in fit.imported.notes]
+    imported = import_own(found, shelf)
+    return evaluate(imported.catalogue, imported.document), None, [note.message for note in imported.notes]
+
+
+def _under(terms: Terms, sheet: Sheet, notes: list[str]) -> Sheet:
+    """A tournament's game is a one-off, so nothing that a campaign gives is allowed for."""
+    document, catalogue = sheet.document, sheet.catalogue
+    if catalogue.in_campaign:
+        notes.append(
+            "it is a campaign warband; its Force was checked without experience, promotions or finds"
+        )
+        models = [
+            model.model.model_copy(
+                update={
+                    "career": None,
+                    "paid": None,
+                    "kit": tuple(c.model_copy(update={"receipt": None}) for c in model.model.kit),
+                }
+            )
+            for model in sheet.force
+        ]
+        sheet = evaluate(
+            catalogue, document.model_copy(update={"campaign": None, "arsenal": (), "models": tuple(models)})
+        )
+    if (target := nearest_list(sheet.catalogue, terms.edition)) is None:
+        raise UnreadableError(f"{terms.edition.name} has no list for {catalogue.list.faction}")
+    document = sheet.document
+    if catalogue.edition is not terms.edition:
+        notes.append(f"it was written for {catalogue.edition.name}")
+        document = move(sheet, target).document
+    return evaluate(target, document.model_copy(update={"budget": target.budget_for(terms.size)}))
+
+
+@dataclass(frozen=True)
+class Row:
+    entrant: Entrant
+    sheet: Sheet | None
+
+    @classmethod
+    def of(cls, found: Entrant) -> "Row":
+        document = Document.model_validate_json(found.document) if found.document else None
+        return cls(found, sheet_under(document, found.pack_versions) if document else None)
+
+    @property
+    def verdict(self) -> str:
+        return "Unreadable" if self.sheet is None else "Legal" if self.sheet.legal else "Illegal"
+
+    @property
+    def problems(self) -> list[str]:
+        return problem_lines(self.sheet, self.sheet.problems) if self.sheet else [self.entrant.error]
+
+    @property
+    def cost(self) -> str:
+        return self.sheet.catalogue.edition.short_price(self.sheet.cost) if self.sheet else ""
+
+    @property
+    def stated_cost(self) -> str:
+        stated = self.entrant.stated_cost
+        return self.sheet.catalogue.edition.short_price(stated) if self.sheet and stated is not None else ""
+
+
+def _as_text(text: str) -> str:
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
+
+
+def table_as_csv(rows: Iterable[Row]) -> str:
+    """With a byte order mark, without which Excel misreads accents."""
+    rows, output = list(rows), io.StringIO()
+    currencies = list(dict.fromkeys(key for row in rows if row.sheet for key in row.sheet.cost))
+    writer = csv.writer(output)
+    figures = [*(key.capitalize() for key in currencies), *(f"Stated {key}" for key in currencies)]
+    writer.writerow(["File", "Warband", "List", "Verdict", *figures, "Models", "Problems", "Notes"])
+    for row in rows:
+        sheet, stated = row.sheet, row.entrant.stated_cost
+        names = [row.entrant.source, sheet.name if sheet else "", sheet.catalogue.list.name if sheet else ""]
+        costs = [
+            cost.get(key, 0) if cost is not None else ""
+            for cost in (sheet.cost if sheet else None, stated)
+            for key in currencies
+        ]
+        remarks = [" ".join(row.problems), "; ".join(row.entrant.notes)]
+        writer.writerow(
+            [
+                *map(_as_text, names),
+                row.verdict,
+                *costs,
+                sheet.model_count if sheet else "",
+                *map(_as_text, remarks),
+            ]
+        )
+    return "\ufeff" + output.getvalue()

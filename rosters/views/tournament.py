@@ -1,0 +1,164 @@
+"""An organiser's lists: handing them in, the table, and its downloads."""
+
+import io
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+from pypdf import PdfWriter
+
+from armoury.library import current_shelf
+from armoury.shelf import Shelf
+from rosters.formats.decode import MAX_FILE_BYTES
+from rosters.links import SHARE_LINK
+from rosters.models import Entrant, Tournament
+from rosters.printing.page import PAPERS, PrintOptions
+from rosters.printing.renderer import NoPangoError
+from rosters.printing.worker import PrintError, pdf_of
+from rosters.tournament import MOST_LISTS, Row, Terms, entrant, table_as_csv
+from rosters.views.files import usual_paper
+from warbands.access import keeper_id, keeper_of
+from warbands.document import MAX_BUDGET
+from warbands.text import clean_line
+
+_KEPT_FOR = timedelta(days=7)
+
+
+class TermsForm(forms.Form):
+    def __init__(self, shelf: Shelf, data: Any) -> None:
+        super().__init__(data)
+        self.shelf, usual = shelf, shelf.edition(shelf.rulesets[0].key)
+        self.fields["edition"] = forms.ChoiceField(
+            label="Rules", choices=shelf.editions(), initial=usual.path
+        )
+        self.currencies = [currency.key for currency in usual.ruleset.currencies]
+        for key in self.currencies:
+            initial, is_main = usual.ruleset.budget.get(key, 0), key == self.currencies[0]
+            self.fields[key] = forms.IntegerField(
+                min_value=0, max_value=MAX_BUDGET, initial=initial, required=is_main
+            )
+
+    @property
+    def terms(self) -> Terms:
+        size = {key: self.cleaned_data[key] or 0 for key in self.currencies}
+        return Terms(self.shelf.edition_at(self.cleaned_data["edition"]), size)
+
+
+def _links(text: str) -> list[str]:
+    """Each share link wherever it stands, and each line that has none, so that it is reported."""
+    lines = [
+        [word for word in line.split() if SHARE_LINK.search(word)] or [line.strip()]
+        for line in text.splitlines()
+    ]
+    return [link for found in lines for link in found if link]
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def hand_in(request: HttpRequest) -> HttpResponse:
+    shelf, pasted = current_shelf(), request.POST.get("links", "")
+    form, files, links = (
+        TermsForm(shelf, request.POST or None),
+        request.FILES.getlist("files"),
+        _links(pasted),
+    )
+    if form.is_valid() and not 0 < len(files) + len(links) <= MOST_LISTS:
+        form.add_error(None, f"Give from 1 to {MOST_LISTS} lists, as files or as share links.")
+    if not form.is_valid():
+        recent = _kept(request).order_by("-pk")[:10]
+        context = {"form": form, "pasted": pasted, "recent": recent}
+        return render(request, "rosters/tournament/hand_in.html", context, status=422 if form.errors else 200)
+    terms = form.terms
+    entrants = [
+        entrant(clean_line(file.name or ""), file.read(MAX_FILE_BYTES + 1), terms, shelf) for file in files
+    ]
+    entrants += [entrant(clean_line(link[:200]), link, terms, shelf) for link in links]
+    with transaction.atomic():
+        Tournament.objects.filter(created_at__lt=timezone.now() - _KEPT_FOR).delete()
+        tournament = Tournament.objects.create(keeper=keeper_of(request), terms=str(terms))
+        for each in entrants:
+            each.tournament = tournament
+        Entrant.objects.bulk_create(entrants)
+    return redirect(tournament)
+
+
+def _kept(request: HttpRequest) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(keeper=keeper_id(request), created_at__gte=timezone.now() - _KEPT_FOR)
+
+
+def _own(request: HttpRequest, slug: str) -> Tournament:
+    if tournament := _kept(request).filter(slug=slug).first():
+        return tournament
+    raise Http404("A tournament’s lists are kept for a week, and only for the browser that handed them in.")
+
+
+def _rows(tournament: Tournament) -> list[Row]:
+    return [Row.of(each) for each in tournament.entrants.defer("pdf")]
+
+
+def _download(content: bytes | str, content_type: str, name: str) -> HttpResponse:
+    response = HttpResponse(content, content_type=content_type)
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
+
+
+@require_safe
+def table(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = _own(request, slug)
+    rows = _rows(tournament)
+    counts = {
+        verdict: sum(row.verdict == verdict for row in rows) for verdict in ("Legal", "Illegal", "Unreadable")
+    }
+    context = {"tournament": tournament, "rows": rows, "counts": counts, "paper": usual_paper(request)}
+    return render(request, "rosters/tournament/table.html", context)
+
+
+@require_safe
+def table_csv(request: HttpRequest, slug: str) -> HttpResponse:
+    return _download(table_as_csv(_rows(_own(request, slug))), "text/csv; charset=utf-8", "tournament.csv")
+
+
+def _paper(request: HttpRequest) -> str:
+    paper = request.GET.get("paper", "")
+    return paper if paper in PAPERS else usual_paper(request)
+
+
+@require_safe
+def progress(request: HttpRequest, slug: str) -> HttpResponse:
+    """Each request prints one more sheet, so the work needs no thread and other players get a turn."""
+    tournament, paper, error = _own(request, slug), _paper(request), ""
+    readable = tournament.entrants.exclude(document="")
+    if (waiting := readable.exclude(paper=paper).first()) and (sheet := Row.of(waiting).sheet):
+        try:
+            readable.filter(pk=waiting.pk).update(
+                pdf=pdf_of(sheet, PrintOptions(paper=paper), None), paper=paper
+            )
+        except (NoPangoError, PrintError) as failure:
+            error = f"{waiting.source}: {failure}"
+    context = {"done": readable.filter(paper=paper).count(), "total": readable.count(), "error": error}
+    return render(
+        request, "rosters/tournament/progress.html", context | {"tournament": tournament, "paper": paper}
+    )
+
+
+@require_safe
+def sheets(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament, paper = _own(request, slug), _paper(request)
+    readable = tournament.entrants.exclude(document="")
+    if not readable.exists() or readable.exclude(paper=paper).exists():
+        return redirect(f"{reverse('tournament-progress', args=[slug])}?paper={paper}")
+    writer, output = PdfWriter(), io.BytesIO()
+    for each in readable:
+        sheet = Row.of(each).sheet
+        writer.append(
+            io.BytesIO(each.pdf or b""), outline_item=sheet.name if sheet else "", import_outline=False
+        )
+    writer.write(output)
+    return _download(output.getvalue(), "application/pdf", "tournament.pdf")

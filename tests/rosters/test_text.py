@@ -1,0 +1,325 @@
+"""Lists as text: typed by hand, copied from other builders, and Firestep's own."""
+
+import codecs
+import contextlib
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from rosters.formats.decode import UnreadableError
+from rosters.formats.roster_export import roster_fields
+from rosters.formats.text_export import roster_markdown, roster_text
+from rosters.importing.reading import read_warband
+from tests.helpers import CASES, CURRENT, SHELF, model, roster, sheet_of
+from warbands.rules import evaluate
+from warbands.text import clean_line, clean_notes
+
+PLAIN = "Lieutenant: pistol, sword\n3x Yeoman: bolt action rifle, bayonet\n"
+MODELS = [
+    model("Lieutenant", "Pistol", "Sword/Axe"),
+    {"entry": "Yeoman", "count": 3, "kit": ["Bolt-Action Rifle", "Bayonet"]},
+]
+
+
+def read(text):
+    imported = read_warband(text if isinstance(text, bytes) else text.encode(), SHELF)
+    sheet = evaluate(imported.catalogue, imported.document)
+    return roster_fields(sheet), sheet, [(note.code, note.message) for note in imported.notes]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        PLAIN.upper(),
+        PLAIN.replace("\n", "\r\n\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace(" ", "\u00a0"),
+        PLAIN.encode("utf-16"),
+        PLAIN.encode("utf-16-be"),
+        codecs.BOM_UTF8 + PLAIN.encode(),
+        "• Lieutenant – pistol, sword\n• 3 × Yeoman – bolt action rifle, bayonet".encode("cp1252"),
+        f"```\n{PLAIN}```",
+        f"```text\n{PLAIN}\n```",
+        f"```{PLAIN.strip()}```",
+        "> Lieutenant: pistol, sword\n> 3x Yeoman: bolt action rifle, bayonet",
+        "1. Lieutenant: Pistol; Sword/Axe\n2) Yeoman x3: Bolt-Action Rifle; Bayonet",
+        "- **Lieutenant** (80): Pistol (6), Sword (4)\n- **3 Yeomen** (37 each): Bolt-Action Rifle, Bayonet",
+        "Lieutenant with a pistol and a sword\nThree Yeomen with bolt-action rifles and bayonets.",
+        "Lieutenant (pistol, sword)\nYeoman (x3) w/ bolt action rifle + bayonet",
+        "Lieutenant, pistol, sword\n3 Yeoman, bolt action rifle, bayonet",
+        "Lieutenant\tPistol\tSword\n3xYeoman\tBolt Action Rifle\tBayonet",
+        "Lieutenant\n  - Pistol\n  - Sword\n\n3x Yeoman\n  - Bolt-Action Rifle\n  - Bayonet",
+        "Lieutenant\nPistol\nSword\nYeoman ×3\nBolt-Action Rifle, Bayonet",
+        "ELITES\n------\nLieutenant - 80 ducats: pistol, sword\n"
+        "Troops:\n3x Yeoman [111]: bolt action rifle, bayonet",
+        "Lieutenant\nWeapons: pistol, sword\n"
+        "3x Yeoman\nRanged: bolt action rifle\nMelee: bayonet\nTotal: 191 ducats",
+        "Leader: Lieutenant - pistol, sword\n3x Yeoman - bolt action rifle, bayonet - 111 ducats\n191/700",
+        "Lieutenant: pistol, sword (80)\n3x Yeoman: bolt action rifle, bayonet = 111",
+    ],
+)
+def test_a_typed_list_reads_the_same_however_it_is_written(text):
+    fields, sheet, notes = read(text)
+    assert (fields["ruleset"], fields["faction"], fields["models"]) == (CURRENT, "New Antioch", MODELS)
+    assert (sheet.legal, sheet.cost["ducats"]) == (True, 191)
+    assert [code for code, _ in notes] == ["inferred"]
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("The Lantern’s Last Watch", {"name": "The Lantern’s Last Watch"}),
+        ("# My list: version 2", {"name": "My list: version 2"}),
+        ("Lantern - New Antioch - 800 ducats", {"name": "Lantern", "budget": {"ducats": 800, "glory": 0}}),
+        ("Eire Rangers", {"variant": "Éire Rangers"}),
+        (
+            "Lantern\nFaction: New Antioch\nVariant: Eire Rangers",
+            {"name": "Lantern", "variant": "Éire Rangers"},
+        ),
+        ("New Antioch (1.6.3)", {"ruleset": "trench-crusade-1.6.3"}),
+        ("Rules: Trench Crusade 1.0.2 + april-2026", {"layers": ["april-2026"]}),
+        ("Budget: 900 ducats, 6 glory", {"budget": {"ducats": 900, "glory": 6}}),
+    ],
+)
+def test_the_lines_above_the_models_say_what_the_list_is(title, expected):
+    fields = read(f"{title}\n\n{PLAIN}")[0]
+    assert {key: fields.get(key) for key in expected} == expected
+    assert len(fields["models"]) == 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Anselm (Lieutenant): Pistol",
+        "Lieutenant (Anselm): Pistol",
+        "Anselm - Lieutenant: Pistol",
+        "Lieutenant - Anselm: Pistol",
+        "Lieutenant “Anselm” with Pistol",
+        "Anselm, Lieutenant, Pistol",
+        "Anselm: Lieutenant (Pistol)",
+    ],
+)
+def test_a_models_own_name_can_stand_on_either_side(line):
+    assert read(line)[0]["models"] == [{"entry": "Lieutenant", "name": "Anselm", "kit": ["Pistol"]}]
+
+
+def test_what_is_not_understood_is_kept_with_suggestions_and_is_not_legal():
+    fields, sheet, notes = read("Lieutenant: pistle, sword\n2x Yoeman: shotgun\nthoughts anyone?")
+    assert not sheet.legal
+    assert fields["models"][0]["notes"] == "Not understood: pistle"
+    assert fields["notes"] == "thoughts anyone?"
+    told = " ".join(message for _, message in notes)
+    assert all(
+        part in told for part in ("'pistle'; did you mean 'Pistol'", "'Yoeman'; did you mean 'Yeoman'")
+    )
+
+
+def test_part_of_a_name_is_read_and_said():
+    fields, _, notes = read("Trench Pilgrims\nProphet: knife\n2 Nuns")
+    assert [line["entry"] for line in fields["models"]] == ["War Prophet", "Stigmatic Nun"]
+    assert ("guess", "'Prophet' was read as War Prophet") in notes
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Silahdar\n2x Azeb: jezzail", "Defenders of the Iron Wall"),
+        ("Jabirean Alchemist\nHomunculus: wings\n2 Kavasses", "House of Wisdom"),
+        ("Heretic Priest\n4x Heretic Trooper", "Heretic Legions"),
+    ],
+)
+def test_the_list_is_inferred_from_the_entries(text, name):
+    assert read(text)[1].catalogue.list.name == name
+
+
+def test_fixed_kit_is_not_bought_again_and_borrowed_kit_makes_its_choice():
+    fields, sheet, _ = read("Knights of Avarice\nHeretic Priest: Sniper Rifle\nAnointed: Reinforced Armour")
+    assert (fields["options"], sheet.legal) == (["Corrupt Merchants: Sniper Rifle"], True)
+    assert "kit" not in fields["models"][1]
+
+
+def test_new_recruits_text():
+    fields, sheet, notes = read(
+        """Iron Sultanate - Wall Watch - [177 Ducats, 4 Glory Points]
+
+# ++ Warband ++ [177 Ducats, 4 Glory Points]
+## Configuration
+Campaign Rules: Disabled
+
+## Elite [81 Ducats]
+Yüzbaşı Captain [81 Ducats]: Jezzail [7 Ducats], Sword/Axe [4 Ducats]
+
+## Troop [96 Ducats]
+Azebs [96 Ducats]:
+• 3x Azeb: Jezzail [7 Ducats]
+
+## Mercenary [4 Glory Points]
+Mamluk Faris [4 Glory Points]: Polearm, Trench Shield
+"""
+    )
+    assert (fields["name"], sheet.cost, sheet.model_count) == ("Wall Watch", {"ducats": 177, "glory": 4}, 5)
+    assert [code for code, _ in notes] == ["inferred"]
+
+
+def test_trench_companions_text_brings_the_campaign():
+    fields, sheet, _ = read(
+        """## Grey Company ##
+\x20
+Faction: New Antioch
+Rating: 156 Ducats | 0 Glory
+Patron: Temporal Lord
+## Elites ##
+Anselm - Lieutenant
+• Cost: 76 Ducats | 0 Glory
+• Equipment: Pistol
+• Skills: Parry
+• Injuries: Leg Wound
+Yeoman
+• Cost: 45 Ducats | 0 Glory
+Upgrades & Choices:
+Trench Mole
+• Battlekit: Bolt-Action Rifle
+## Troops ##
+Yeoman - 35 D | 0 G
+Battlekit: Bolt-Action Rifle
+## Reserves ##
+Shock Trooper
+## Dead ##
+Old Tom - Yeoman
+## Locations ##
+Trench Merchant
+## Stash ##
+Stashed Ducats: 12
+Unspent Glory: 2
+Shotgun, Gas Mask
+## Fireteams ##
+First Fireteam
+• Anselm
+• Shock Trooper
+---
+View online:
+https://example.org/warband/1
+"""
+    )
+    anselm, promoted, _, benched = fields["models"]
+    assert (anselm["skills"], anselm["injuries"], anselm["scars"], anselm["xp"]) == (
+        ["Parry"],
+        ["Leg Wound"],
+        1,
+        2,
+    )
+    assert (promoted["promoted"], benched["benched"], benched["fireteam"], anselm["fireteam"]) == (
+        True,
+        True,
+        1,
+        1,
+    )
+    campaign = fields["campaign"]
+    assert (campaign["patron"], campaign["strongbox"]) == ("Temporal Lord", {"ducats": 12, "glory": 2})
+    assert (campaign["discoveries"], campaign["fallen"][0]["name"]) == (["Trench Merchant: Trade"], "Old Tom")
+    assert (fields["arsenal"], sheet.cost["ducats"], sheet.legal) == (["Shotgun", "Gas Mask"], 156, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Dear all,\nsee you on Thursday.", "no model was found"),
+        ("https://example.org/warband/1", "fetches nothing"),
+        ("300x Yeoman", "limit of 250"),
+        ("Yeoman\n" * 251, "limit of 250"),
+        ("x\n" * 5001, "limit of 5000"),
+        ("Yeoman: " + "pistol, " * 1000, "limit of 5000 characters"),
+        ("Yeoman: 41x pistol", "the limit is 40"),
+        ("3x Space Marine: bolter", "names no faction or model"),
+        ("%PDF-1.7", "this is a PDF"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_text_that_is_no_list_is_refused_with_its_cause(text, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize("write", [roster_text, roster_markdown])
+@pytest.mark.parametrize("file", sorted({case["file"] for case in CASES}))
+def test_export_then_import_is_the_identity_for_every_case(file, write):
+    for case in (case for case in CASES if case["file"] == file):
+        sheet = sheet_of(case["roster"])
+        fields, _, notes = read(write(sheet))
+        assert (fields, notes) == (roster_fields(sheet), []), case["id"]
+
+
+SIGNS = st.lists(
+    st.sampled_from([*"()[]:,·×*_`\\#-•3 aé", "Yeoman", "Problems", "5 ducats", "3 × "]), max_size=8
+)
+NAMES = SIGNS.map("".join).map(clean_line)
+
+
+@settings(max_examples=150)
+@given(NAMES, NAMES, st.lists(NAMES, max_size=3).map("\n".join).map(clean_notes))
+@example("Problems", "2 × Yeoman (Lieutenant, 5 ducats): Pistol", "a\n\n- b")
+def test_any_name_or_note_survives_the_text(title, name, notes):
+    sheet = sheet_of(roster(model("Lieutenant", "Pistol", name=name, notes=notes), name=title, notes=notes))
+    for write in (roster_text, roster_markdown):
+        assert read(write(sheet))[0] == roster_fields(sheet)
+
+
+WORDS = [
+    *(
+        "Lieutenant",
+        "Yeoman",
+        "Azeb",
+        "Praetor",
+        "pistol",
+        "Machine Gun",
+        "Parry",
+        "New Antioch",
+        "Sin",
+        "Wrath",
+    ),
+    *(
+        "Elites",
+        "Stash",
+        "Dead",
+        "Fireteams",
+        "Patron",
+        "Game",
+        "Budget",
+        "Skills",
+        "Cost",
+        "Rating",
+        "1.6.3",
+        "XP",
+    ),
+    *(
+        "3x",
+        "0",
+        "-5",
+        "999999999999",
+        "²",
+        "ducats",
+        "glory",
+        "with",
+        "from",
+        "found",
+        "Fireteam",
+        "•",
+        "```",
+        "\0",
+    ),
+    *'\n\n\n\n::,,()[]"- ·/|',
+]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(WORDS), max_size=30).map(" ".join), st.booleans())
+def test_any_text_gives_a_warband_or_a_clear_error(noise, has_our_heading):
+    heading = (
+        roster_text(sheet_of(roster(model("Lieutenant")))).partition("Elites")[0]
+        if has_our_heading
+        else "Lieutenant\n"
+    )
+    with contextlib.suppress(UnreadableError):
+        assert roster_text(read(heading + noise)[1])
