@@ -107,8 +107,20 @@ class CareerFitter:
                 self.fitter.tell(
                     "guess", f"the Exploration Skill {stated.names[0]} was read as {sources[0][0].name}"
                 )
+            elif wanted:
+                self.fitter.tell(
+                    "unread",
+                    f"no other discovery gives the Exploration Skill {stated.names[0]}; give it to a model",
+                )
             else:
                 self.fitter.miss("skill", stated.names[0], ())
+
+    def with_skills_out_of_kit(self, model: DraftModel) -> DraftModel:
+        """Other builders list a skill that a discovery gave as free kit."""
+        free = (each for each in model.kit if each.is_free and look_up(each.names, self._marks) is not None)
+        skills = [each for each in free if self.fitter.words.item(each.names) is None]
+        kit = [each for each in model.kit if each not in skills]
+        return model.model_copy(update={"kit": kit, "skills": [*model.skills, *skills]})
 
     def career(self, index: int, model: DraftModel, entry: Entry | None, kit: list[str]) -> dict[str, Any]:
         marks: dict[str, list[dict[str, Any]]] = {"skills": [], "injuries": []}

@@ -79,6 +79,8 @@ class DraftCampaign(BaseModel):
 
     game: int | None = Field(default=None, ge=1, le=MAX_GAMES)
     discoveries: list[DraftItem] | None = Field(default=None, max_length=MAX_GAMES)
+    # False where the format records only some, so that an item may have come from another.
+    has_every_discovery: bool = True
     exploration_skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     points: int = Field(default=0, ge=-MAX_BUDGET, le=MAX_BUDGET)
     failed_promotions: int = Field(default=0, ge=0, le=MAX_XP)
@@ -108,6 +110,8 @@ class Draft(BaseModel):
     campaign: DraftCampaign | None = None
     # Firestep's own text leaves fixed kit out. Other formats may list it.
     lists_fixed_kit: bool = True
+    # Every upgrade is in the kit, so a model's name implies none.
+    lists_upgrades: bool = False
     # What the reader passed over, each as a sentence for the player.
     remarks: list[Words] = Field(default=[], max_length=MOST_REMARKS)
 

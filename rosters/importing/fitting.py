@@ -104,6 +104,8 @@ class Fitter:
         return {currency: amount for currency, amount in budget.items() if 0 <= amount <= MAX_BUDGET}
 
     def _model(self, index: int, model: DraftModel) -> tuple[dict[str, Any], bool]:
+        if self.careers and self.catalogue.in_campaign:
+            model = self.careers.with_skills_out_of_kit(model)
         meaning = self.words.entry(model.entry)
         if meaning is None:
             self.miss("model", model.entry[0], (entry.name for entry in self.words.hireable), index)
@@ -134,19 +136,18 @@ class Fitter:
         entry = meaning.entry if meaning else None
         found: list[tuple[Item, DraftItem]] = []
         unknown = []
+        needed = list(meaning.items if meaning and not self.draft.lists_upgrades else ())
         for each in listed:
             if (match := self.words.item(each.names, entry)) is None:
                 unknown.append(each)
                 continue
             entry = match.entry or entry
-            found += [(item, each) for item in match.items]
+            # A name for an upgrade and the item that it needs. The file may list that item too.
+            needed += match.items[:-1] if self.draft.lists_fixed_kit else ()
+            found += [(item, each) for item in match.items[-1:]]
             if match.is_guess:
                 self.tell("guess", f"'{each.names[0]}' was read as {match.items[0].name}", index)
-        implied = [
-            item
-            for item in (meaning.items if meaning else ())
-            if all(item is not other for other, _ in found)
-        ]
+        implied = [item for item in needed if all(item is not other for other, _ in found)]
         found = [(item, DraftItem(names=[item.name])) for item in implied] + found
         if entry and self.draft.lists_fixed_kit:
             found = self._without_fixed_kit(index, entry, found)
@@ -170,6 +171,8 @@ class Fitter:
         """A name that belongs to one line of the armoury is kept, since it settles the terms."""
         offers = self.catalogue.offers_by_item.get(item.key, ())
         aliases = {fold(alias): alias for offer in offers for alias in offer.line.aliases}
+        if self.edition.items_by_any_name.get(fold(stated.names[0]), item) is not item:
+            aliases = {}  # a roster file would take it for the other item
         line: dict[str, Any] = {
             "name": aliases.get(fold(stated.names[0]), item.name),
             "found": stated.is_found,

@@ -237,7 +237,7 @@ def _complete_campaign(draft: Draft, roster: dict[str, Any], sheet: Sheet, fitte
     rules, stated = sheet.catalogue.edition.campaign, draft.campaign
     assert rules
     is_changed = False
-    if stated is None or stated.discoveries is None:
+    if stated is None or stated.discoveries is None or not stated.has_every_discovery:
         origins = {problem.subject for problem in sheet.problems if problem.code in ("locked", "forbidden")}
         offers = [sheet.catalogue.offer(key) for key in origins if key in sheet.catalogue.offers]
         names = {
@@ -248,7 +248,7 @@ def _complete_campaign(draft: Draft, roster: dict[str, Any], sheet: Sheet, fitte
         if is_changed := bool(names):
             fitter.tell(
                 "guess",
-                f"the file has no discoveries, so it is taken that {joined(sorted(names))} came from one",
+                f"the file lacks discoveries, so it is taken that {joined(sorted(names))} came from one",
             )
     if stated is None or stated.game is None:
         main = sheet.catalogue.edition.ruleset.currencies[0].key

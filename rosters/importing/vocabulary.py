@@ -128,7 +128,9 @@ class Vocabulary:
 
     @cached_property
     def _items(self) -> dict[str, Item]:
-        return self.edition.items_by_any_name | by_any_name(self.on_sale)
+        offers = self.catalogue.offers.values()
+        lines = {fold(alias): offer.item for offer in offers for alias in offer.line.aliases}
+        return self.edition.items_by_any_name | lines | by_any_name(self.on_sale)
 
     def entry(self, names: Sequence[str]) -> Meaning | None:
         *own, anywhere = self._entries
