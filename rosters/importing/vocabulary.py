@@ -133,17 +133,16 @@ class Vocabulary:
         return self.edition.items_by_any_name | lines | by_any_name(self.on_sale)
 
     def entry(self, names: Sequence[str]) -> Meaning | None:
-        *own, anywhere = self._entries
-        for index in own:
-            if found := look_up(names, index):
-                return found
-        if found := look_up(names, anywhere):
-            return found
+        # A better name in another list comes before a worse one in this: it is what tells the lists apart.
+        for name in names:
+            for index in self._entries:
+                if found := look_up([name], index):
+                    return found
         if entry := look_up(names, self._entry_parts):
             return Meaning(entry, is_guess=True)
         # A title that a builder or a player has put before the entry.
         words = slug(_ASIDE.sub("", names[0])).split("-")
-        found = look_up(["".join(words[start:]) for start in range(1, min(len(words), 4))], own[0])
+        found = look_up(["".join(words[start:]) for start in range(1, min(len(words), 4))], self._entries[0])
         return found and Meaning(found.entry, found.items, is_guess=True)
 
     def item(self, names: Sequence[str], bearer: Entry | None = None) -> Meaning | None:
