@@ -32,8 +32,10 @@ def is_promoted(catalogue: Catalogue, model: DraftModel) -> bool:
 
 
 def has_campaign(draft: Draft, catalogue: Catalogue) -> bool:
+    words, discovered = vocabulary_of(catalogue), catalogue.edition.discovered_entries
     return bool(draft.campaign or draft.arsenal) or any(
         model.xp
+        or (draft.lists_fixed_kit and (meaning := words.entry(model.entry)) and meaning.entry in discovered)
         or model.scars
         or model.skills
         or model.injuries
@@ -54,6 +56,8 @@ class CareerFitter:
             found for each in self.stated.discoveries or () if (found := self._discovery(each))
         ]
         self._add_exploration_skills()
+        if self.stated.discoveries is None or not self.stated.has_every_discovery:
+            self._add_implied_discoveries()
 
     @property
     def finds(self) -> tuple[tuple[str, str], ...]:
@@ -73,6 +77,25 @@ class CareerFitter:
                     return location, find or lasting_find(self.plain, location)
         self.fitter.miss("discovery", stated.names[0], (each.name for each in self.rules.locations.values()))
         return None
+
+    def _add_implied_discoveries(self) -> None:
+        """Those that are the only source of a model or an item that the warband has."""
+        draft, words = self.fitter.draft, vocabulary_of(self.plain)
+        if not draft.lists_fixed_kit:
+            return
+        entries = [words.entry(model.entry) for model in draft.models]
+        kit = (*draft.arsenal, *(each for model in draft.models for each in model.kit))
+        items = [item for each in kit if (meaning := words.item(each.names)) for item in meaning.items]
+        held = {meaning.entry.name for meaning in entries if meaning and meaning.entry}
+        held |= {item.name for item in items if item.key not in self.plain.offers_by_item}
+        for place in self.rules.locations.values():
+            for find in place.finds:
+                given = {entry.name for entry in find.entries}
+                given |= {line.item for line in find.armoury if not any(line.cost.values())}
+                if held & given and all(place is not known for known, _ in self.discoveries):
+                    self.discoveries.append((place, find))
+                    name = min(held & given)
+                    self.fitter.tell("guess", f"{name} is taken to have come from {place.name}")
 
     def _add_exploration_skills(self) -> None:
         """A warband holds one through the discovery that gives it, unless a model's skill does."""
@@ -149,9 +172,8 @@ class CareerFitter:
         steps = self.rules.figures.advancements
         xp = model.xp if model.xp is not None else steps[min(earned, len(steps)) - 1] if earned else 0
         if model.xp is None and xp:
-            self.fitter.tell(
-                "guess", f"the file has no experience, so it has the {xp} points that its skills need", index
-            )
+            who = model.name or model.entry[0]
+            self.fitter.tell("guess", f"the file has no XP; {who} has the {xp} that its skills need", index)
         return marks | {
             "promoted": is_promoted(self.fitter.catalogue, model),
             "benched": model.status == "benched",

@@ -138,7 +138,9 @@ class Fitter:
         unknown = []
         needed = list(meaning.items if meaning and not self.draft.lists_upgrades else ())
         for each in listed:
-            if (match := self.words.item(each.names, entry)) is None:
+            # Firestep's own text says what it means, whatever other builders call the bearer's fixed kit.
+            bearer = entry if self.draft.lists_fixed_kit else None
+            if (match := self.words.item(each.names, bearer)) is None:
                 unknown.append(each)
                 continue
             entry = match.entry or entry

@@ -253,9 +253,10 @@ def _complete_campaign(draft: Draft, roster: dict[str, Any], sheet: Sheet, fitte
     if stated is None or stated.game is None:
         main = sheet.catalogue.edition.ruleset.currencies[0].key
         shortfall = sheet.cost[main] - sheet.budget[main] + rules.threshold(1).value
+        has_played = sheet.finds or any(m.model.career or m.entry.max == 0 for m in sheet.models)
         fitting = (
             game
-            for game in range(2 if any(model.model.career for model in sheet.models) else 1, rules.games)
+            for game in range(2 if has_played else 1, rules.games)
             if rules.threshold(game).value >= shortfall
             and rules.threshold(game).field_strength >= force_size(sheet)
         )

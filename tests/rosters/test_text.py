@@ -323,3 +323,10 @@ def test_any_text_gives_a_warband_or_a_clear_error(noise, has_our_heading):
     )
     with contextlib.suppress(UnreadableError):
         assert roster_text(read(heading + noise)[1])
+
+
+def test_what_only_a_campaign_gives_implies_its_source():
+    fields, sheet, _ = read("Trench Pilgrims\nWar Prophet: Saintly Relic\nGolem\nMartyr Penitent")
+    found = [discovery.partition(":")[0] for discovery in fields["campaign"]["discoveries"]]
+    assert (found, fields["campaign"]["game"]) == (["Book of Golems", "Saint’s Reliquary"], 2)
+    assert [problem.code for problem in sheet.problems if not problem.unfinished] == []
