@@ -25,6 +25,7 @@ VETERANS = roster(
         "strongbox": {"ducats": 60},
     },
 )
+TYPED = "New Antioch\nLieutenant (90 ducats): pistol, swrod\nInjuries: Leg Wound\n3x Yeoman\nDragon: fire"
 RULES = f"/rules/{CURRENT}"
 PAGES = [
     *("/", "/new?faction=iron-sultanate", "/import", "/recovery", "/nowhere", "{share}", "{builder}"),
@@ -54,7 +55,22 @@ def visit(player):
         status = player.page.goto(path.format(share=share, builder=builder)).status
         assert status == (404 if path == "/nowhere" else 200), path
         yield path
+    yield from visit_imports(player, share)
     yield from visit_campaign(player, builder.partition("?")[0])
+
+
+def visit_imports(player, share):
+    player.page.goto("/import")
+    player.page.get_by_label("Paste or type a list").fill(TYPED)
+    player.page.locator("main").get_by_role("button", name="Import").click()
+    player.sees("Not understood")
+    yield "review"
+    player.page.goto("/tournament")
+    player.page.get_by_label("Share links").fill(f"{share}\nhttps://example.com/{'long' * 30}")
+    yield "hand in"
+    player.tap("Check the lists")
+    player.sees("Unreadable")
+    yield "tournament"
 
 
 def visit_campaign(player, builder):
