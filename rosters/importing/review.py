@@ -68,8 +68,9 @@ class ReviewForm(forms.Form):
         self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=sheet.catalogue.list.key)
         self.unknown = {each.key: each for each in fit.unmatched}
         for key, each in self.unknown.items():
+            hint = f"Did you mean {each.suggestions[0]}?" if each.suggestions else ""
             self.fields[key] = forms.ChoiceField(
-                label=f"“{each.name}”", required=False, choices=self._meanings(each)
+                label=f"“{each.name}”", required=False, choices=self._meanings(each), help_text=hint
             )
         self.currencies = [currency.key for currency in edition.ruleset.currencies]
         self.veterans: dict[str, int] = {}
@@ -130,7 +131,7 @@ class ReviewForm(forms.Form):
         return {
             "unknown": [self[key] for key in self.unknown],
             "budget": self.group("budget-"),
-            "campaign": self.group("game", "patron", "unspent-"),
+            "campaign": self.group("game", "unspent-") + self.group("patron"),
             "xp": self.group("xp-"),
         }
 
