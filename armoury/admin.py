@@ -41,8 +41,8 @@ class NamedRowAdmin(ReadOnlyAdmin):
     search_fields = ["name"]
 
 
-@admin.register(models.CampaignTable)
-class CampaignTableAdmin(NamedRowAdmin):
+@admin.register(models.BattleTable, models.CampaignTable)
+class TableAdmin(NamedRowAdmin):
     list_display = ["name", "kind", "page", "pack"]
     list_filter = ["pack", "kind"]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from armoury.schema.base import Cited
+from armoury.schema.battle import Scenario
 from armoury.schema.campaign import (
     CampaignFigures,
     ExplorationBand,
@@ -12,7 +13,6 @@ from armoury.schema.campaign import (
     Injury,
     Location,
     Patron,
-    Scenario,
     ScenarioBand,
     Skill,
     Threshold,

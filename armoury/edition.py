@@ -9,6 +9,7 @@ from typing import TypeVar
 from armoury.campaign_rules import CampaignRules
 from armoury.names import fold
 from armoury.schema.base import Cited, Cost, Named
+from armoury.schema.battle import ReferenceSection, Scenario
 from armoury.schema.effects import RaiseLimit
 from armoury.schema.lists import Entry, FactionList, Item, Line, Rule, Starter
 from armoury.schema.ruleset import Category, Keyword, PackHeader, Ruleset, Ruling, Spelling
@@ -42,6 +43,9 @@ class Edition:
     digests: tuple[str, ...]
     ruleset: Ruleset
     campaign: CampaignRules | None
+    scenarios: dict[str, Scenario]  # by key
+    scenario_parts: tuple[Scenario, ...]
+    reference: tuple[ReferenceSection, ...]
     keywords: tuple[Keyword, ...]
     items: dict[str, Item]  # by name, as packs refer to them
     rules: tuple[Rule, ...]
@@ -137,6 +141,11 @@ class Edition:
             return self._plain_keywords[printed]
         return next((keyword for form, keyword in self._keyword_forms if form.fullmatch(printed)), None)
 
+    def value_of(self, printed: str) -> str:
+        """What stands for * in a keyword's form: "2" in AUTOMATIC 2."""
+        found = (form.fullmatch(printed) for form, _ in self._keyword_forms)
+        return next((match.group(1) for match in found if match), "")
+
     @cached_property
     def _plain_keywords(self) -> dict[str, Keyword]:
         return {form: keyword for keyword in self.keywords for form in keyword.matches or [keyword.name]}
@@ -146,7 +155,7 @@ class Edition:
         # The longest form is the most specific: "* INJURY DICE" before "* DICE".
         forms = sorted((form for form in self._plain_keywords if "*" in form), key=len, reverse=True)
         return [
-            (re.compile(re.escape(form).replace(r"\*", ".+")), self._plain_keywords[form]) for form in forms
+            (re.compile(re.escape(form).replace(r"\*", "(.+)")), self._plain_keywords[form]) for form in forms
         ]
 
     def source(self, cited: Cited) -> str:

@@ -140,7 +140,13 @@ class Spelling(NamedRow):
 
 
 class CampaignTable(NamedRow):
-    """A Patron, skill, injury, location, scenario or general rule of campaigns."""
+    """A Patron, skill, injury, location or general rule of campaigns."""
+
+    kind = models.CharField(max_length=20)
+
+
+class BattleTable(NamedRow):
+    """A scenario, or a section of the rules reference."""
 
     kind = models.CharField(max_length=20)
 

@@ -11,7 +11,8 @@ from armoury.names import did_you_mean
 from armoury.packs.merge import merge_array, merge_table
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
-from armoury.schema.campaign import Injury, Location, Patron, Scenario, Skill
+from armoury.schema.battle import ReferenceSection, Scenario
+from armoury.schema.campaign import Injury, Location, Patron, Skill
 from armoury.schema.lists import FactionList, Item, Rule, Starter
 from armoury.schema.ruleset import Keyword, Ruleset, Ruling, Spelling
 
@@ -35,6 +36,8 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
         return {table.key: table for table in tables(schema, array)}
 
     game: Ruleset = validate(Ruleset, ruleset, "ruleset", f"{packs[-1].header.key}/{HEADER_FILE}")
+    every_scenario = by_key(Scenario, "scenarios")
+    scenarios = {key: scenario for key, scenario in every_scenario.items() if not scenario.table}
     campaign = None
     if game.campaign:
         campaign = CampaignRules(
@@ -44,13 +47,16 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
             by_key(Skill, "skills"),
             by_key(Injury, "injuries"),
             by_key(Location, "locations"),
-            by_key(Scenario, "scenarios"),
+            scenarios,
         )
     return Edition(
         packs=tuple(pack.header for pack in packs),
         digests=tuple(pack.digest for pack in packs),
         ruleset=game,
         campaign=campaign,
+        scenarios=scenarios,
+        scenario_parts=tuple(part for part in every_scenario.values() if part.table),
+        reference=tuple(tables(ReferenceSection, "reference")),
         keywords=tuple(tables(Keyword, "keywords")),
         items={item.name: item for item in tables(Item, "items")},
         rules=tuple(tables(Rule, "rules")),

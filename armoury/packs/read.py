@@ -64,8 +64,9 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
         if isinstance(pack.ruleset.get("fireteams"), dict):
             pack.ruleset["fireteams"].setdefault("book", pack.ruleset["book"])
         _hand_down(pack.ruleset, file)
-    if figures := _table(document, "campaign", file):
-        pack.ruleset["campaign"] = {"book": document["book"], **figures}
+    for part in ("campaign", "battle"):
+        if figures := _table(document, part, file):
+            pack.ruleset[part] = {"book": document["book"], **figures}
     _hand_down(document, file)
     is_list = "faction" in document
     for array in PACK_ARRAYS if is_list else PACK_ARRAYS + LIST_ARRAYS:

@@ -46,10 +46,12 @@ def check_references(edition: Edition) -> None:
         "rules": edition.rules,
         "spellings": edition.spellings,
         "starters": edition.starters.values(),
+        "scenarios": [*edition.scenarios.values(), *edition.scenario_parts],
+        "reference": edition.reference,
     }
     if campaign := edition.campaign:
         arrays["campaign_rules"] = campaign.rules
-        for array in ("patrons", "skills", "injuries", "locations", "scenarios"):
+        for array in ("patrons", "skills", "injuries", "locations"):
             arrays[array] = getattr(campaign, array).values()
             _check_distinct(getattr(campaign, array).values(), array)
         _check_trauma_table(campaign, header_file)
@@ -57,6 +59,8 @@ def check_references(edition: Edition) -> None:
         for table in tables:
             vocabulary.check(table, header_file, f"{array}[{table.name}]")
     _check_distinct(edition.items.values(), "items")
+    _check_distinct(edition.scenarios.values(), "scenarios")
+    _check_generator(edition, header_file)
     # A faction may go by the name of another's variant, since a roster file asks for the two apart.
     _check_distinct(edition.factions.values(), "")
     _check_distinct([found for found in edition.lists.values() if found.is_variant], "")
@@ -69,6 +73,13 @@ def _check_trauma_table(campaign: CampaignRules, file: str) -> None:
     for roll in (10 * tens + units for tens in range(1, 7) for units in range(1, 7)):
         if campaign.trauma(roll) is None:
             raise PackError(file, "injuries", f"none has the roll {roll}")
+
+
+def _check_generator(edition: Edition, file: str) -> None:
+    for table in edition.ruleset.battle.generator if edition.ruleset.battle else ():
+        rolls = {part.roll for part in edition.scenario_parts if part.table == table.name}
+        if missing := set(range(1, 7)) - rolls:
+            raise PackError(file, "scenarios", f"the table '{table.name}' has no roll of {min(missing)}")
 
 
 def _check_distinct(tables: Collection[Named], array: str) -> None:
@@ -113,6 +124,9 @@ class _Vocabulary:
             self.traits.update(line.section for line in (*faction_list.armoury, *faction_list.upgrades))
             for option in faction_list.options:
                 self.traits.update(option_trait(option.name, choice) for choice in option.choices)
+        if battle := ruleset.battle:
+            self.traits.update(each.name for each in battle.attacks)
+            self.traits.update(each.name for each in battle.circumstances)
         self.campaign_names = self._campaign_names(edition.campaign) if edition.campaign else {}
 
     def _campaign_names(self, campaign: CampaignRules) -> dict[str, tuple[str, Collection[str]]]:
@@ -193,6 +207,9 @@ class _Vocabulary:
             "recruit": ("entry", self.entries),
             "returns_as": ("entry", self.entries),
             "kin": ("faction", self.factions),
+            "uses": ("characteristic", self.characteristics),
+            "characteristic": ("characteristic", self.characteristics),
+            "never_with": ("generator result", {part.name for part in edition.scenario_parts}),
             "below": ("characteristic", self.characteristics),
             **self.campaign_names,
         }.get(field, ("", ()))

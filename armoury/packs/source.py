@@ -12,8 +12,9 @@ from armoury.schema.ruleset import PackHeader
 RawTable = dict[str, Any]
 
 # The arrays of tables that belong to a whole pack, and those that belong to one list.
-CAMPAIGN_ARRAYS = ("campaign_rules", "patrons", "skills", "injuries", "locations", "scenarios")
-PACK_ARRAYS = ("keywords", "items", "rulings", "starters", "spellings", *CAMPAIGN_ARRAYS)
+CAMPAIGN_ARRAYS = ("campaign_rules", "patrons", "skills", "injuries", "locations")
+BATTLE_ARRAYS = ("scenarios", "reference")
+PACK_ARRAYS = ("keywords", "items", "rulings", "starters", "spellings", *CAMPAIGN_ARRAYS, *BATTLE_ARRAYS)
 LIST_ARRAYS = ("rules", "options", "entries", "armoury", "upgrades", "glory_items")
 
 

@@ -7,7 +7,15 @@ from operator import getitem
 from typing import Any
 
 from armoury import models
-from armoury.packs.source import CAMPAIGN_ARRAYS, LIST_ARRAYS, PACK_ARRAYS, PackSource, RawTable, title_of
+from armoury.packs.source import (
+    BATTLE_ARRAYS,
+    CAMPAIGN_ARRAYS,
+    LIST_ARRAYS,
+    PACK_ARRAYS,
+    PackSource,
+    RawTable,
+    title_of,
+)
 from armoury.schema.constraints import constraint_verb
 from armoury.schema.ruleset import PackHeader
 
@@ -23,6 +31,7 @@ _ROWS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
     "entries": (models.Entry, {}),
     **{array: (models.Offer, {"kind": array}) for array in ("armoury", "upgrades", "glory_items")},
     **{array: (models.CampaignTable, {"kind": array}) for array in CAMPAIGN_ARRAYS},
+    **{array: (models.BattleTable, {"kind": array}) for array in BATTLE_ARRAYS},
 }
 
 

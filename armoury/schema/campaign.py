@@ -141,16 +141,3 @@ class Location(Named):
     table: str = ""
     roll: Count = 0
     finds: tuple[Find, ...] = Field(min_length=1)
-
-
-class Deed(Table):
-    name: str
-    glory: Count = 1
-    # "leader": the warband does it, and its leader gains the experience.
-    by: Literal["model", "warband", "leader"] = "model"
-    # Done by winning the game.
-    for_winning: bool = False
-
-
-class Scenario(Named):
-    deeds: tuple[Deed, ...] = ()

@@ -6,11 +6,12 @@ from pydantic import Field
 
 from armoury.names import slug
 from armoury.schema.base import EVERYTHING, Amendable, Count, Named, Names, Price, Selector, Table
+from armoury.schema.combat import InPlay
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
 
 
-class Rule(Named):
+class Rule(Named, InPlay):
     """A special rule of a list, an ability of an entry, or a rule of an item."""
 
     text: str
@@ -30,7 +31,7 @@ class Mode(Table):
     keywords: Names = ()
 
 
-class Item(Named):
+class Item(Named, InPlay):
     category: str
     hands: Count | None = None
     range: str = ""

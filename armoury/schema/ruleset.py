@@ -3,7 +3,9 @@
 from pydantic import Field
 
 from armoury.schema.base import Cited, Count, Named, Names, Price, Selector, Table
+from armoury.schema.battle import BattleFigures
 from armoury.schema.campaign import CampaignFigures
+from armoury.schema.combat import InPlay
 from armoury.schema.effects import HandPool
 
 
@@ -69,9 +71,10 @@ class Ruleset(Cited):
     # Models that a list's special rules do not change, unless a rule names their entry.
     outside_list_rules: Selector = Selector(any=())
     campaign: CampaignFigures | None = None
+    battle: BattleFigures | None = None
 
 
-class Keyword(Named):
+class Keyword(Named, InPlay):
     text: str
     # The printed forms that this entry explains, with * for a value. Without any, just its name.
     matches: Names = ()

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from armoury.campaign_rules import CampaignRules
-from armoury.schema.campaign import Deed
+from armoury.schema.battle import Deed
 from campaigns.forms.fields import LineField, scenario_field
 from campaigns.models import OUTCOMES
 from campaigns.sequence.play import about

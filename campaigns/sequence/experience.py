@@ -3,7 +3,7 @@
 from collections import Counter
 
 from armoury.names import joined
-from armoury.schema.campaign import Deed
+from armoury.schema.battle import Deed
 from armoury.schema.perks import Perk
 from campaigns.sequence.play import Play, about
 from campaigns.sequence.questions import Option, Spread

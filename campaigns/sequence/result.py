@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from armoury.names import joined, slug
-from armoury.schema.campaign import Deed
+from armoury.schema.battle import Deed
 from armoury.schema.perks import Income, StrikesOff
 from campaigns.sequence.play import Play
 from warbands.document import Copy, DoneDeed, Events, Result

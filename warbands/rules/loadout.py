@@ -156,7 +156,7 @@ class Loadout:
         holders: list[Entry | Rule] = [
             self.entry,
             *(rule for rule in self.entry.abilities if _concerns(rule, self.traits)),
-            *_rules_of(self.catalogue.edition, self.marks),
+            *rules_of_marks(self.catalogue.edition, self.marks),
         ]
         found: list[tuple[Constraint, Piece | None]] = [
             (constraint, None) for holder in holders for constraint in holder.constraints
@@ -205,7 +205,7 @@ def loadout_of(
     entry, standing = catalogue.entry(entry_key)
     pieces = _pieces(catalogue, entry, [catalogue.offer(key) for key in offer_keys])
     labels = choices.union([entry.name], entry.counts_as, entry.tags, *_labels_from(pieces))
-    marked = _rules_of(edition, marks)
+    marked = rules_of_marks(edition, marks)
     if catalogue.in_campaign:
         labels = labels.union(catalogue.traits, (rule.name for rule in marked))
 
@@ -249,7 +249,7 @@ def loadout_of(
     )
 
 
-def _rules_of(edition: Edition, marks: Marks) -> list[Rule]:
+def rules_of_marks(edition: Edition, marks: Marks) -> list[Rule]:
     if marks is UNMARKED or edition.campaign is None:
         return []
     skills, injuries = edition.campaign.skills, edition.campaign.injuries

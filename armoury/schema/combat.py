@@ -1,0 +1,67 @@
+"""What a rule does to an attack or a Morale Check. docs/battle-packs.md has examples."""
+
+from typing import Literal
+
+from pydantic import StrictInt
+
+from armoury.schema.base import EVERYTHING, Count, Names, Selector, Table
+
+# On a keyword, * stands for the value that it is printed with.
+Number = StrictInt | Literal["*"]
+
+
+class Clause(Table):
+    # Whose rule it must be: the weapon in use, the attacker (that weapon included) or the target.
+    of: Literal["weapon", "attacker", "target"] = "attacker"
+    # The kind of attack and its circumstances.
+    when: Selector = EVERYTHING
+    weapon: Selector = EVERYTHING
+    attacker: Selector = EVERYTHING
+    target: Selector = EVERYTHING
+
+    dice: Number = 0
+    # The characteristics that the attack may use. The best is taken.
+    uses: Names = ()
+    always_hits: bool = False
+    attacks: Number = 0
+    # A miss ends the attacks.
+    risky: bool = False
+    injury_dice: Number = 0
+    modifier: Number = 0
+    # More dice are added together for the Injury Roll.
+    extra_kept: Count = 0
+    pierces: Count = 0
+    ignores_armour: bool = False
+    # The five above apply only after a Critical Success.
+    on_critical: bool = False
+    # Its `injury_dice` and `modifier` are lost to a weapon that ignores armour.
+    is_armour: bool = False
+    # Nothing ignores or pierces the armour of this kit or, if it is no kit, of the model.
+    keeps_armour: bool = False
+    # Out of Action counts as Down.
+    survives: Literal["once", "all but a Bloodbath"] | None = None
+    # Circumstances, and the other model's rules, by name.
+    ignores: Names = ()
+    # A keyword for the weapon.
+    gives: str = ""
+    # The rule does more than its clauses say, so the odds name it.
+    uncounted: bool = False
+
+
+class Morale(Table):
+    dice: StrictInt = 0
+    # What its bearer must be.
+    needs: Literal["standing", "present", "nothing"] = "present"
+    # Added to the size of the warband, for each of up to `copies`.
+    extra_models: Count = 0
+    copies: Count = 1
+    # These models, or the companion that this item is, are left out of the count.
+    leaves_out: Selector | None = None
+
+
+class InPlay(Table):
+    """The part of a keyword, item or rule that the odds and the tracker read."""
+
+    # Empty says that it changes no attack. None says nothing, so the odds may name the rule as uncounted.
+    combat: tuple[Clause, ...] | None = None
+    morale: Morale | None = None

@@ -1,0 +1,225 @@
+"""One weapon against one target: which clauses apply, and the rolls that they add up to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from armoury.names import fold
+from armoury.odds import KEPT, Attack, InjuryRoll, Odds, Survives, Volley, odds_of
+from armoury.schema.combat import Clause, InPlay
+from warbands.combat.fighters import Fighter, Source, Weapon, figures_of, keyword_sources, number_in
+
+Side = Literal["weapon", "attacker", "target", "circumstance"]
+_MOST_ATTACKS = 20
+
+
+@dataclass(frozen=True)
+class Situation:
+    circumstances: frozenset[str] = frozenset()
+    # From markers spent on the attacker, and any rule that the odds leave out.
+    dice: int = 0
+    # Spent on the first Injury Roll.
+    marker_dice: int = 0
+    is_bloodbath: bool = False
+    has_survived: bool = False
+
+
+@dataclass(frozen=True)
+class Applied:
+    source: Source
+    side: Side
+    clause: Clause
+
+    def number(self, field: str) -> int:
+        value = getattr(self.clause, field)
+        return (number_in(self.source.value) or 0) if value == "*" else int(value)
+
+    def names(self, names: tuple[str, ...]) -> list[str]:
+        return [self.source.value if name == "*" else name for name in names if name]
+
+
+@dataclass(frozen=True, eq=False)
+class Engagement:
+    attacker: Fighter
+    weapon: Weapon
+    target: Fighter
+    situation: Situation
+
+    @cached_property
+    def circumstances(self) -> frozenset[str]:
+        """Those that this kind of attack can have."""
+        possible = figures_of(self.attacker.edition).circumstances
+        names = {each.name for each in possible if each.attack in ("", self.weapon.kind.name)}
+        return self.situation.circumstances & names
+
+    @cached_property
+    def sources(self) -> list[tuple[Source, Side]]:
+        """Those of the target's weapons may defend it. Those of the attacker's other weapons do nothing."""
+        sides: dict[Side, list[Source]] = {
+            "weapon": list(self.weapon.sources),
+            "attacker": list(self.attacker.sources),
+            "target": list(
+                {(s.name, s.piece and s.piece.name): s for s in self.target.every_source}.values()
+            ),
+        }
+        found = [(source, side) for side, sources in sides.items() for source in sources]
+        gifts = [each for each in self._matching(found, self.circumstances) if each.clause.gives]
+        # Of several copies of one keyword, such as AMMUNITION, only the first can be used.
+        first = {id(gift.source.holder): gift for gift in reversed(gifts)}
+        names = dict.fromkeys(name for gift in first.values() for name in gift.names((gift.clause.gives,)))
+        new = [name for name in names if name not in self.weapon.traits]
+        return found + [(source, "weapon") for source in keyword_sources(self.attacker.edition, new)]
+
+    def _matching(
+        self, sources: list[tuple[Source, Side]], circumstances: frozenset[str]
+    ) -> Iterator[Applied]:
+        situation = circumstances | {self.weapon.kind.name}
+        for source, side in sources:
+            for clause in source.holder.combat or ():
+                if (
+                    (side in (clause.of, "circumstance") or (side, clause.of) == ("weapon", "attacker"))
+                    and clause.when.matches(situation)
+                    and clause.weapon.matches(self.weapon.traits)
+                    and clause.attacker.matches(self.attacker.traits)
+                    and clause.target.matches(self.target.traits)
+                ):
+                    yield Applied(source, side, clause)
+
+    def applied(self, is_down: bool) -> list[Applied]:
+        figures = figures_of(self.attacker.edition)
+        names = self.circumstances | ({figures.target_down} if is_down else set())
+        stated: list[tuple[Source, Side]] = [
+            (Source(each.name, "", InPlay.model_construct(combat=each.combat)), "circumstance")
+            for each in figures.circumstances
+            if each.name in names
+        ]
+        # The same keyword on two pieces of the target's kit counts once, unless it concerns the piece itself.
+        found = {
+            (
+                each.source.name,
+                each.side,
+                id(each.clause),
+                each.clause.keeps_armour and each.source.piece,
+            ): each
+            for each in self._matching([*stated, *self.sources], names)
+        }.values()
+        ignored = {
+            (each.side == "target", fold(name)) for each in found for name in each.names(each.clause.ignores)
+        }
+        return [
+            each
+            for each in found
+            if not (each.side != "target" and (True, fold(each.source.name)) in ignored)
+            and not (each.side in ("target", "circumstance") and (False, fold(each.source.name)) in ignored)
+        ]
+
+    @property
+    def is_down(self) -> bool:
+        return figures_of(self.attacker.edition).target_down in self.circumstances
+
+    @cached_property
+    def clauses(self) -> list[Applied]:
+        """Those of the first attack."""
+        return self.applied(self.is_down)
+
+    @cached_property
+    def characteristic(self) -> tuple[str, int] | None:
+        """None if the model has none that this weapon can use."""
+        keys = [key for each in self.clauses for key in each.clause.uses] or [self.weapon.kind.characteristic]
+        values = [(key, number_in(self.attacker.profile[key])) for key in keys]
+        return max(((key, n) for key, n in values if n is not None), key=lambda pair: pair[1], default=None)
+
+    @cached_property
+    def first_attack(self) -> Attack:
+        return self._attack(self.clauses)
+
+    def _attack(self, clauses: list[Applied]) -> Attack:
+        dice = sum(each.number("dice") for each in clauses) + self.situation.dice
+        dice += self.characteristic[1] if self.characteristic else 0
+        critical = self._injury(clauses)
+        return Attack(
+            None if any(each.clause.always_hits for each in clauses) else dice,
+            self._injury([each for each in clauses if not each.clause.on_critical]),
+            critical._replace(dice=critical.dice + figures_of(self.attacker.edition).tables.critical_dice),
+        )
+
+    def armour_left(self, clauses: list[Applied]) -> int:
+        whole, pieces = (
+            self.target.armour,
+            [each.source.piece for each in clauses if each.clause.keeps_armour],
+        )
+        kept = sum(self.target.armour_of_kit[piece.name] if piece else whole for piece in set(pieces))
+        pierced = whole + sum(each.clause.pierces for each in clauses)
+        left = 0 if any(each.clause.ignores_armour for each in clauses) else min(pierced, 0)
+        return max(whole, min(left, kept))
+
+    def without_ignored_armour(self, clauses: list[Applied]) -> list[Applied]:
+        if not any(each.clause.ignores_armour for each in clauses):
+            return clauses
+        kept = {each.source.piece for each in clauses if each.clause.keeps_armour}
+        return [each for each in clauses if not each.clause.is_armour or kept & {each.source.piece, None}]
+
+    def _injury(self, clauses: list[Applied]) -> InjuryRoll:
+        clauses = self.without_ignored_armour(clauses)
+        lowest = figures_of(self.attacker.edition).tables.lowest_modifier
+        modifiers = [self.armour_left(clauses), *(each.number("modifier") for each in clauses)]
+        # The cap is on the minuses together, and any plus is added to what it leaves.
+        minus, plus = sum(m for m in modifiers if m < 0), sum(m for m in modifiers if m > 0)
+        dice = sum(each.number("injury_dice") for each in clauses)
+        return InjuryRoll(
+            dice, max(minus, lowest) + plus, KEPT + sum(each.clause.extra_kept for each in clauses)
+        )
+
+    @property
+    def count(self) -> int:
+        return min(max([1, *(each.number("attacks") for each in self.clauses)]), _MOST_ATTACKS)
+
+    @property
+    def survives(self) -> Survives:
+        kinds = {each.clause.survives for each in self.clauses}
+        if "all but a Bloodbath" in kinds:
+            return "all but a Bloodbath"
+        return "once" if "once" in kinds and not self.situation.has_survived else None
+
+    @property
+    def can_attack(self) -> bool:
+        return self.characteristic is not None or self.first_attack.dice is None
+
+    @cached_property
+    def odds(self) -> Odds:
+        later = self._attack(self.applied(True)) if self.count > 1 else self.first_attack
+        volley = Volley(
+            self.first_attack,
+            later,
+            self.count,
+            any(each.clause.risky for each in self.clauses),
+            self.survives,
+            self.situation.marker_dice,
+            self.situation.is_bloodbath,
+        )
+        return odds_of(volley, figures_of(self.attacker.edition).tables)
+
+    @property
+    def uncounted(self) -> list[tuple[Source, Side]]:
+        """The rules that may change these odds, and that their packs do not wholly put in figures."""
+        words = [word.casefold() for word in figures_of(self.attacker.edition).telling_words]
+        found = [
+            (source, side)
+            for source, side in self.sources
+            if source.holder.combat is None
+            and not (side == "target" and source.piece and source.piece.range)
+            and (side == "weapon" or any(word in source.text.casefold() for word in words))
+        ]
+        return list(
+            dict.fromkeys(
+                found + [(each.source, each.side) for each in self.clauses if each.clause.uncounted]
+            )
+        )
+
+
+@lru_cache(maxsize=4096)
+def plain_odds(attacker: Fighter, weapon: Weapon, target: Fighter) -> Odds | None:
+    """With no circumstance. None if the model cannot attack with it."""
+    engagement = Engagement(attacker, weapon, target, Situation())
+    return engagement.odds if engagement.can_attack else None

@@ -1,0 +1,149 @@
+"""A model as the odds see it: its weapons, and each rule that it brings to an attack."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from armoury.edition import Edition
+from armoury.schema.battle import AttackKind, BattleFigures, Target
+from armoury.schema.combat import InPlay
+from armoury.schema.effects import ChangeProfile
+from armoury.schema.lists import Item, Rule
+from warbands.rules.loadout import Loadout, Piece, rules_of_marks
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A keyword, an item's text or a rule."""
+
+    name: str
+    text: str
+    holder: InPlay
+    # The value that a keyword is printed with.
+    value: str = ""
+    # The kit that it comes from.
+    piece: Piece | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Weapon:
+    name: str
+    piece: Piece
+    kind: AttackKind
+    range: str
+    traits: frozenset[str]
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Fighter:
+    edition: Edition
+    traits: frozenset[str]
+    profile: dict[str, str]
+    # Apart from those of its weapons.
+    sources: tuple[Source, ...]
+    weapons: tuple[Weapon, ...] = ()
+    # By the name of the kit that gives it.
+    armour_of_kit: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def armour(self) -> int:
+        return number_in(self.profile[figures_of(self.edition).armour]) or 0
+
+    @property
+    def every_source(self) -> list[Source]:
+        return [*self.sources, *(source for weapon in self.weapons for source in weapon.sources)]
+
+
+def figures_of(edition: Edition) -> BattleFigures:
+    assert edition.ruleset.battle, "asked only of a ruleset that has them"
+    return edition.ruleset.battle
+
+
+def number_in(text: str) -> int | None:
+    found = re.search(r"[+-]?\d{1,3}", text)
+    return int(found.group()) if found else None
+
+
+def keyword_sources(
+    edition: Edition, keywords: Iterable[str], piece: Piece | None = None
+) -> Iterator[Source]:
+    for printed in keywords:
+        if (keyword := edition.keyword(printed)) and not keyword.tag:
+            yield Source(printed, keyword.text, keyword, edition.value_of(printed), piece)
+            yield from keyword_sources(edition, set(keyword.implies) - {printed}, piece)
+
+
+def _rule_sources(rules: Iterable[Rule], piece: Piece | None = None) -> Iterator[Source]:
+    return (Source(rule.name, rule.text, rule, piece=piece) for rule in rules if not rule.building)
+
+
+def _item_sources(item: Item, piece: Piece) -> list[Source]:
+    has_own = item.text or item.combat or item.morale
+    return [
+        *([Source(item.name, item.text, item, piece=piece)] if has_own else []),
+        *_rule_sources(item.rules, piece),
+    ]
+
+
+def _with_families(edition: Edition, traits: frozenset[str]) -> frozenset[str]:
+    """BLAST 3" is also BLAST."""
+    return traits.union(keyword.name for printed in traits if (keyword := edition.keyword(printed)))
+
+
+def weapons_of(edition: Edition, piece: Piece) -> Iterator[Weapon]:
+    """One for each profile of the piece, and each kind of attack that the profile can make."""
+    item, kinds = piece.offer.item, figures_of(edition).attacks
+    gained = [keyword for keyword in piece.keywords if keyword not in item.keywords]
+    profiles = [(piece.name, piece.range, piece.keywords)]
+    profiles += [(f"{piece.name}: {mode.name}", mode.range, (*mode.keywords, *gained)) for mode in item.modes]
+    for name, ranges, keywords in profiles:
+        sources = (*keyword_sources(edition, keywords, piece), *_item_sources(item, piece))
+        traits = _with_families(edition, piece.traits.difference(piece.keywords).union(keywords))
+        for reach in filter(None, ranges.split("/")):
+            kind = next((kind for kind in kinds if kind.range == reach), kinds[0])
+            yield Weapon(name, piece, kind, reach, traits, sources)
+
+
+@lru_cache(maxsize=1024)
+def fighter_of(loadout: Loadout) -> Fighter:
+    catalogue, edition = loadout.catalogue, loadout.catalogue.edition
+    pieces = {piece.name: piece for piece in loadout.pieces}.values()
+    is_outsider = edition.ruleset.outside_list_rules.matches(loadout.traits)
+    warbands = [
+        rule
+        for rule in catalogue.rules
+        if not rule.models and not (is_outsider and rule in catalogue.list.rules)
+    ]
+    sources = [
+        *{source.name: source for source in keyword_sources(edition, loadout.keywords)}.values(),
+        *_rule_sources([*loadout.abilities, *warbands, *rules_of_marks(edition, loadout.marks)]),
+    ]
+    armour_key, armour = figures_of(edition).armour, {}
+    for piece in pieces:
+        if not piece.range:
+            kept = [printed for printed in piece.keywords if printed not in loadout.keywords]
+            sources += [*keyword_sources(edition, kept, piece), *_item_sources(piece.offer.item, piece)]
+        changes = [effect for effect in piece.offer.item.every_effect if type(effect) is ChangeProfile]
+        armour[piece.name] = sum(
+            change.add.get(armour_key, 0) for change in changes if change.models.matches(loadout.traits)
+        )
+    weapons = tuple(weapon for piece in pieces for weapon in weapons_of(edition, piece))
+    traits = _with_families(edition, loadout.traits)
+    return Fighter(edition, traits, loadout.profile, tuple(sources), weapons, armour)
+
+
+@lru_cache(maxsize=128)
+def typical_fighter(edition: Edition, key: str) -> Fighter:
+    """One of the ruleset's targets, or else its first."""
+    target = typical_target(edition, key)
+    profile = {figures_of(edition).armour: str(target.armour)}
+    return Fighter(
+        edition, frozenset(target.keywords), profile, tuple(keyword_sources(edition, target.keywords))
+    )
+
+
+def typical_target(edition: Edition, key: str) -> Target:
+    targets = figures_of(edition).targets
+    return next((target for target in targets if target.key == key), targets[0])
