@@ -12,7 +12,13 @@ from armoury.schema.battle import DiceTables
 FACES = 6
 KEPT = 2
 # From best for the target to worst.
-OUTCOMES = ("miss", "no_effect", "minor", "down", "out")
+OUTCOMES = {
+    "miss": "Miss",
+    "no_effect": "No Effect",
+    "minor": "Minor Hit",
+    "down": "Down",
+    "out": "Out of Action",
+}
 MISS, NO_EFFECT, MINOR, DOWN, OUT = range(len(OUTCOMES))
 Odds = tuple[Fraction, ...]
 Survives = Literal["once", "all but a Bloodbath"] | None
@@ -36,6 +42,18 @@ def totals(kept: int, extra: int) -> dict[int, Fraction]:
 def chance_of(lowest: int, dice: int) -> Fraction:
     """That a Success Roll with so many + or - DICE comes to at least `lowest`."""
     return sum((chance for total, chance in totals(KEPT, dice).items() if total >= lowest), Fraction())
+
+
+def signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "−")
+
+
+def percent(chance: Fraction) -> str:
+    """Only the impossible is 0%, and only the certain 100%."""
+    rounded = round(100 * chance)
+    if 0 < chance < 1 and rounded in (0, 100):
+        return ">99%" if rounded else "<1%"
+    return f"{rounded}%"
 
 
 class InjuryRoll(NamedTuple):

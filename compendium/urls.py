@@ -13,5 +13,9 @@ urlpatterns = [
     path("rules/<str:path>/keywords", views.keywords, name="keywords"),
     path("rules/<str:path>/keywords/<str:key>", views.keyword, name="keyword"),
     path("rules/<str:path>/campaign", views.campaign, name="campaign-tables"),
+    path("rules/<str:path>/reference", views.reference, name="reference"),
+    path("rules/<str:path>/scenarios", views.scenarios, name="scenarios"),
+    path("rules/<str:path>/scenarios/<str:key>", views.scenario, name="scenario"),
+    path("rules/<str:path>/generator", views.generator, name="generator"),
     path("rules/<str:path>/rulings", views.rulings, name="rulings"),
 ]

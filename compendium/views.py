@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from random import SystemRandom
 from typing import Any, TypeVar
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,10 +10,12 @@ from django.views.decorators.http import require_safe
 from armoury.catalogue import catalogue_of
 from armoury.edition import Edition
 from armoury.library import current_shelf
+from armoury.scenarios import RollsError, editions_of_game, generator_of, roll_scenario, rolled_scenario
 from armoury.shelf import NotInstalledError
 from compendium import pages
 from compendium.campaign import listings_of
 from compendium.differences import differences_between
+from compendium.reference import reference_of
 from compendium.search import search
 from warbands.blocks import Reminder, reminder_of
 
@@ -185,3 +188,43 @@ def differences(request: HttpRequest) -> HttpResponse:
     return _page(
         request, "differences", new, old=old, editions=editions, chapters=differences_between(old, new)
     )
+
+
+@require_safe
+def reference(request: HttpRequest, path: str) -> HttpResponse:
+    edition = _edition(path)
+    if not edition.reference:
+        raise Http404(f"{edition.name} has no rules reference.")
+    return _page(request, "reference", edition, reference=reference_of(edition))
+
+
+@require_safe
+def scenarios(request: HttpRequest, path: str) -> HttpResponse:
+    edition = _edition(path)
+    if not edition.scenarios:
+        raise Http404(f"{edition.name} has no scenarios.")
+    return _page(request, "scenarios", edition, editions=editions_of_game(current_shelf(), edition))
+
+
+@require_safe
+def scenario(request: HttpRequest, path: str, key: str) -> HttpResponse:
+    edition = _edition(path)
+    found = _find(edition.scenarios, key, edition)
+    return _page(request, "scenario", edition, scenario=found, source=edition.source(found))
+
+
+@require_safe
+def generator(request: HttpRequest, path: str) -> HttpResponse:
+    edition, rolls = _edition(path), request.GET.get("rolls", "")[:40]
+    if not (tables := generator_of(edition)):
+        raise Http404(f"{edition.name} has no scenario generator.")
+    if not rolls:
+        return redirect(f"{request.path}?rolls={roll_scenario(edition, SystemRandom())}")
+    context: dict[str, Any] = {"rolls": rolls, "tables": tables}
+    try:
+        found = rolled_scenario(edition, rolls)
+    except RollsError as error:
+        response = _page(request, "scenario", edition, error=error, **context)
+        response.status_code = 422
+        return response
+    return _page(request, "scenario", edition, scenario=found, source=edition.source(found), **context)

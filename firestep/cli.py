@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -13,11 +14,20 @@ from django.db import DatabaseError
 from armoury.packs.source import PackError
 from firestep.startup import prepare
 
+_MOST_DICE = 100
+
 
 def _port(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) < 65536):
         raise argparse.ArgumentTypeError(f"'{text}' is not a port number from 0 to 65535")
     return int(text)
+
+
+def _signed(text: str) -> int:
+    plain = text.strip().replace("−", "-")
+    if not (re.fullmatch(r"[+-]?[0-9]{1,3}", plain) and abs(int(plain)) <= _MOST_DICE):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from -{_MOST_DICE} to {_MOST_DICE}")
+    return int(plain)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -44,11 +54,20 @@ def _parser() -> argparse.ArgumentParser:
     print_.add_argument("-o", "--output", metavar="OUT.pdf", required=True)
     print_.add_argument("--layout", type=str.lower, choices=["sheet", "compact", "cards"], default="sheet")
     print_.add_argument("--paper", type=str.lower, choices=["a4", "letter"], default="a4")
+    print_.add_argument("--reference", action="store_true", help="add the rules reference as a last page")
 
     convert = commands.add_parser("convert", help="print a list in another form, or under other rules")
     convert.add_argument("file", metavar="FILE", help=file_help)
     convert.add_argument("--to", type=str.lower, choices=["json", "text", "markdown"], default="json")
     convert.add_argument("--ruleset", metavar="KEY", help="move it to this ruleset; add layers as KEY+LAYER")
+
+    odds = commands.add_parser("odds", help="the exact odds of one attack")
+    odds.add_argument("--dice", type=_signed, default=0, metavar="N", help="+ or - DICE on the Success Roll")
+    odds.add_argument("--injury-dice", type=_signed, default=0, metavar="N", help="+ or - INJURY DICE")
+    odds.add_argument("--modifier", type=_signed, default=0, metavar="N", help="the INJURY MODIFIER")
+    odds.add_argument("--critical", action="store_true", help="the weapon has CRITICAL")
+    odds.add_argument("--bloodbath", action="store_true", help="make it a Bloodbath Roll")
+    odds.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
 
 

@@ -1,4 +1,4 @@
-"""The commands that work on files: check, print and convert."""
+"""The commands that need no server: check, print, convert and odds."""
 
 import json
 import sys
@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 
 from armoury.library import current_shelf
+from armoury.odds import OUTCOMES, Attack, InjuryRoll, Volley, odds_of
 from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
@@ -19,6 +20,7 @@ from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
 from rosters.printing.page import PrintOptions, print_page
 from rosters.printing.renderer import STYLESHEETS, NoPangoError, render_pdf
+from warbands.combat.fighters import figures_of
 from warbands.comparison import compare
 from warbands.edits import EditError
 from warbands.moving import move, nearest_list
@@ -93,7 +95,7 @@ def print_sheet(arguments: Namespace) -> int:
     output, static_dir = Path(arguments.output), settings.RESOURCE_DIR / "static"
     if output.exists() and arguments.file != "-" and output.samefile(arguments.file):
         return _refuse(arguments.output, "the PDF would overwrite the roster file")
-    html = print_page(sheet, PrintOptions(arguments.layout, arguments.paper))
+    html = print_page(sheet, PrintOptions(arguments.layout, arguments.paper, reference=arguments.reference))
     try:
         try:
             output.write_bytes(render_pdf(html, static_dir))
@@ -128,6 +130,21 @@ def convert(arguments: Namespace) -> int:
     return 0
 
 
+def odds(arguments: Namespace) -> int:
+    shelf = current_shelf()
+    tables = figures_of(shelf.edition(shelf.rulesets[0].key)).tables
+    injury = InjuryRoll(arguments.injury_dice, arguments.modifier)
+    critical = injury._replace(dice=injury.dice + tables.critical_dice + arguments.critical)
+    attack = Attack(arguments.dice, injury, critical)
+    chances = odds_of(Volley(attack, attack, is_bloodbath=arguments.bloodbath), tables)
+    if arguments.json:
+        print(json.dumps(dict(zip(OUTCOMES, map(float, chances), strict=True))))
+    else:
+        for name, chance in zip(OUTCOMES.values(), chances, strict=True):
+            print(f"{name:<14}{float(chance):>8.2%}")
+    return 0
+
+
 def _moved(sheet: Sheet, shelf: Shelf, path: str) -> Sheet:
     """The preview of the move goes to standard error, so that standard output stays one file."""
     edition = shelf.edition_at(path)
@@ -143,4 +160,9 @@ def _moved(sheet: Sheet, shelf: Shelf, path: str) -> Sheet:
     return moved
 
 
-COMMANDS: dict[str, Callable[[Namespace], int]] = {"check": check, "print": print_sheet, "convert": convert}
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    "check": check,
+    "print": print_sheet,
+    "convert": convert,
+    "odds": odds,
+}

@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "compendium",
     "rosters",
     "campaigns",
+    "battles",
 ]
 
 MIDDLEWARE = [

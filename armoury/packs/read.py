@@ -67,6 +67,9 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
     for part in ("campaign", "battle"):
         if figures := _table(document, part, file):
             pack.ruleset[part] = {"book": document["book"], **figures}
+    for rules in map(pack.ruleset.get("battle", {}).get, ("initiative", "morale_checks")):
+        if isinstance(rules, dict):
+            rules.setdefault("book", pack.ruleset["battle"]["book"])
     _hand_down(document, file)
     is_list = "faction" in document
     for array in PACK_ARRAYS if is_list else PACK_ARRAYS + LIST_ARRAYS:

@@ -138,12 +138,16 @@ class EventsForm(forms.Form):
         known = deeds_of(sheet, result.scenario)
         self.earned = [deed.name for deed in known if deed.for_winning and result.outcome == "won"]
         listed = [deed for deed in known if not deed.for_winning]
+        # The tracker may have reported the deeds of a scenario that the campaign does not know.
+        named = {_OTHER_DEED, *(deed.name for deed in known)}
+        brought = [Deed(name=each.name) for each in earlier.deeds if each.name not in named]
+        listed += brought
         self.is_scenario_known = result.scenario in rules.scenarios_by_name
         self.deeds = [*listed, *[Deed(name=_OTHER_DEED)] * (2 if self.is_scenario_known else 6)]
         done, doers = list(earlier.deeds), [(str(model.id), names[model.id]) for model in sheet.force]
         for number, deed in enumerate(self.deeds):
             choices = doers if deed.by == "model" else []
-            if deed.by != "model" or deed.name == _OTHER_DEED:
+            if deed.by != "model" or deed.name == _OTHER_DEED or deed in brought:
                 choices = [*choices, (_BY_WARBAND, "The warband")]
             if given := next((each for each in done if each.name == deed.name), None):
                 done.remove(given)
@@ -168,7 +172,8 @@ class EventsForm(forms.Form):
 
     @property
     def shows_spare_deeds(self) -> bool:
-        return not self.is_scenario_known or any(field.value() for field in self.deed_fields[1])
+        listed, spare = self.deed_fields
+        return not (self.is_scenario_known or listed) or any(field.value() for field in spare)
 
     @property
     def events(self) -> Events:

@@ -18,8 +18,11 @@ def deeds_of(sheet: Sheet, scenario_name: str) -> list[Deed]:
     """The scenario's Glorious Deeds, and any that the warband brings to every game."""
     rules = sheet.catalogue.edition.campaign
     scenario = rules.scenarios_by_name.get(scenario_name) if rules else None
-    own = [Deed(name=name) for name in dict.fromkeys(perk.deed for perk in perks_of(sheet)) if name]
-    return [*(scenario.deeds if scenario else ()), *own]
+    return [*(scenario.deeds if scenario else ()), *own_deeds(sheet)]
+
+
+def own_deeds(sheet: Sheet) -> list[Deed]:
+    return [Deed(name=name) for name in dict.fromkeys(perk.deed for perk in perks_of(sheet)) if name]
 
 
 def done_deeds(sheet: Sheet, result: Result, events: Events) -> list[tuple[Deed, DoneDeed]]:

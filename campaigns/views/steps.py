@@ -21,7 +21,7 @@ from campaigns.sequence.script import Progress, replay
 from campaigns.views.opening import Page
 from warbands.careers import purse_text
 from warbands.comparison import compare
-from warbands.document import MAX_MODELS, Result
+from warbands.document import MAX_MODELS, Events, Result
 from warbands.edits import Change
 from warbands.revisions import Rewind, earlier_states
 from warbands.rules import Sheet
@@ -82,21 +82,30 @@ def result(request: HttpRequest, slug: str) -> HttpResponse:
         return page.draw(
             "result", 422 if form.errors else 200, form=form, owed=owed, steps=_STEPS, step="Result"
         )
-    with transaction.atomic():
-        if seat is None:
-            return _report(page, form.result)
-        entered = games.report(seat, page.sheet.name, campaign, form.result, page.rules.figures)
-        if side := seat.sides.filter(game__key=entered.reference, word=Side.Word.DISPUTED).first():
+    return report_game(page, form.result)
+
+
+@transaction.atomic
+def report_game(page: Page, result: Result, events: Events | None = None) -> HttpResponse:
+    """Begins the steps after a game. `events` are a draft of the next form, which the player then checks."""
+    if _is_past_reporting(page):
+        return page.go("steps")
+    if seat := page.seat:
+        result = games.report(seat, page.sheet.name, page.campaign, result, page.rules.figures)
+        if side := seat.sides.filter(game__key=result.reference, word=Side.Word.DISPUTED).first():
             messages.warning(
-                request,
+                page.request,
                 f"That disputes a game on the board: {side.game}. The organiser can settle it. "
                 "If you meant a later game, go Back and do the steps for this one first.",
             )
-        return _report(page, entered)
+    return _report(page, result, events)
 
 
-def _report(page: Page, result: Result) -> HttpResponse:
-    if page.save(lambda sheet: edits.report_result(sheet, page.campaign.game, result)):
+def _report(page: Page, result: Result, events: Events | None = None) -> HttpResponse:
+    game = page.campaign.game
+    if page.save(lambda sheet: edits.report_result(sheet, game, result)):
+        if events:
+            page.save(lambda sheet: edits.report_events(sheet, game, events))
         return page.go("events")
     transaction.set_rollback(True)
     return page.go("campaign")

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from django.template.loader import render_to_string
 
+from compendium.reference import reference_of
 from rosters.printing.glossary import glossary_of, reminders_in
 from warbands.addresses import Link
 from warbands.blocks import Block, block_of, grouped, list_line, totals_line, verdict, warband_rules
@@ -32,6 +33,7 @@ class PrintOptions:
     glossary: bool = True
     # None for all of them.
     models: frozenset[int] | None = None
+    reference: bool = False
 
 
 def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[str, Any]:
@@ -73,6 +75,7 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
         "game": edition.ruleset.game,
         "glossary": glossary_of(edition, blocks, context["rules"] + reminders),
         "reminders": reminders,
+        "reference": reference_of(edition) if options.reference else [],
         "compact_step": _compact_step(blocks),
         "card_rows": [cards[start : start + 2] for start in range(0, len(cards), 2)],
     }

@@ -24,6 +24,9 @@ class PrintForm(forms.Form):
     layout = forms.ChoiceField(choices=LAYOUTS.items(), required=False)
     paper = forms.ChoiceField(choices=PAPERS.items(), required=False)
     glossary = forms.ChoiceField(choices=[("yes", "With glossary"), ("no", "Without")], required=False)
+    reference = forms.ChoiceField(
+        choices=[("yes", "With the rules reference"), ("no", "Without")], required=False
+    )
     model = forms.TypedMultipleChoiceField(coerce=int, required=False)
 
     def __init__(self, request: HttpRequest, sheet: Sheet) -> None:
@@ -37,6 +40,7 @@ class PrintForm(forms.Form):
             layout=fields.get("layout") or "sheet",
             paper=fields.get("paper") or usual_paper,
             glossary=fields.get("glossary") != "no",
+            reference=fields.get("reference") == "yes",
             models=frozenset(fields.get("model", ())) or None,
         )
 

@@ -10,6 +10,7 @@ from warbands.blocks import block_of, reminder_of
 from warbands.builder import picker, stores
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
+from warbands.combat.fighters import typical_fighter, typical_target
 from warbands.document import Copy
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
@@ -43,6 +44,12 @@ class HandGauge:
 class TabBar:
     model_id: str
     names: tuple[str, ...]
+    current: str
+
+
+@dataclass(frozen=True)
+class TargetBar:
+    targets: tuple[tuple[str, str], ...]
     current: str
 
 
@@ -83,9 +90,10 @@ class Panel:
     def template(self) -> str:
         return f"warbands/panels/{self.view or 'recruit'}.html"
 
-    def context(self, sheet: Sheet) -> dict[str, Any]:
+    def context(self, sheet: Sheet, target: str) -> dict[str, Any]:
+        """`target` is the key of what the armoury's odds are against."""
         if self.model:
-            return _model_panel(sheet, sheet.stack_of(self.model), self)
+            return _model_panel(sheet, sheet.stack_of(self.model), self, target)
         if self.view == "arsenal":
             return stores.arsenal_panel(sheet, self.tab)
         others = {
@@ -102,7 +110,7 @@ def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
     return (*picker.tabs_of(model.loadout), *([stores.ARSENAL_TAB] if has_stores else []))
 
 
-def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[str, Any]:
+def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel, target_key: str) -> dict[str, Any]:
     model, price = stack[0], sheet.catalogue.edition.short_price
     tabs = picker.tabs_of(model.loadout)
     context = {
@@ -117,17 +125,23 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel) -> dict[st
         "gauges": [HandGauge(pool.name, used, pool.size) for pool, used, *_ in count_hands(model.loadout)],
         "tab_bar": TabBar(str(model.id), _tab_names(sheet, model), "" if panel.q else panel.tab),
     }
-    if panel.q:
-        return context | {"rows": picker.rows_for(sheet, model, picker.search(model, panel.q))}
-    if panel.tab == DETAILS_TAB:
+    if not panel.q and panel.tab == DETAILS_TAB:
         return context | _details(sheet, stack)
-    if panel.tab == AFFORDABLE_TAB:
-        return context | {"rows": picker.affordable_rows(sheet, model)}
-    if panel.tab == stores.ARSENAL_TAB:
+    if not panel.q and panel.tab == stores.ARSENAL_TAB:
         return context | {"store_rows": stores.issue_rows(sheet, model)}
-    if tabs[panel.tab][0].category.is_upgrade:
-        context["allowance"] = model.entry.battlekit
-    return context | {"rows": picker.rows_for(sheet, model, tabs[panel.tab])}
+    edition, figures = sheet.catalogue.edition, sheet.catalogue.edition.ruleset.battle
+    target = typical_target(edition, target_key).key if figures else ""
+    fighter = typical_fighter(edition, target) if figures else None
+    if panel.q:
+        rows = picker.rows_for(sheet, model, picker.search(model, panel.q), fighter)
+    elif panel.tab == AFFORDABLE_TAB:
+        rows = picker.affordable_rows(sheet, model, fighter)
+    else:
+        rows = picker.rows_for(sheet, model, tabs[panel.tab], fighter)
+        context["allowance"] = model.entry.battlekit if tabs[panel.tab][0].category.is_upgrade else ""
+    if figures and any(row.odds for row in rows):
+        context["target_bar"] = TargetBar(tuple((each.key, each.name) for each in figures.targets), target)
+    return context | {"rows": rows}
 
 
 def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:

@@ -7,10 +7,13 @@ from armoury.addresses import address_of
 from armoury.catalogue import Offer
 from armoury.edition import Edition
 from armoury.names import fold, joined, resembles
+from armoury.odds import OUT, percent
 from armoury.schema.base import Cost
 from warbands import edits
 from warbands.blocks import kind_of
 from warbands.builder.trials import reasons, try_out
+from warbands.combat.attacks import Engagement, Situation
+from warbands.combat.fighters import Fighter, fighter_of
 from warbands.document import MAX_KIT
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.loadout import Loadout, Piece, plain_piece
@@ -34,6 +37,8 @@ class Row:
     price: str
     # How much of the Limit is used and, for a stack, the price per model.
     remarks: str
+    # A weapon's chance of taking the chosen target Out of Action.
+    odds: str
     barred: str
     swaps: str
     is_owned: bool
@@ -92,25 +97,28 @@ def search(model: SheetModel, query: str) -> list[Offer]:
     return found or [offer for offer in offers if resembles(query, offer.item.name)]
 
 
-def rows_for(sheet: Sheet, model: SheetModel, offers: list[Offer]) -> list[Row]:
+def rows_for(sheet: Sheet, model: SheetModel, offers: list[Offer], target: Fighter | None) -> list[Row]:
     if len(model.model.kit) >= MAX_KIT:
         return []
-    return sorted((_row(sheet, model, offer) for offer in offers), key=lambda row: row.is_out_of_reach)
+    return sorted(
+        (_row(sheet, model, offer, target) for offer in offers), key=lambda row: row.is_out_of_reach
+    )
 
 
-def affordable_rows(sheet: Sheet, model: SheetModel) -> list[Row]:
+def affordable_rows(sheet: Sheet, model: SheetModel, target: Fighter | None = None) -> list[Row]:
     """What the model can add with no new problem, dearest first."""
-    rows = [row for row in rows_for(sheet, model, all_offers(model)) if row.is_affordable]
+    rows = [row for row in rows_for(sheet, model, all_offers(model), target) if row.is_affordable]
     return sorted(rows, key=lambda row: -row.dearness)
 
 
-def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
+def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) -> Row:
     edition = sheet.catalogue.edition
     owned = [piece for piece in model.pieces if piece.offer is offer]
     replaced = [] if owned else _to_give_up(model.loadout, offer)
     copies = [model.copy_id(piece) or 0 for piece in replaced]
     trial = try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies))
-    piece = next(after for after in trial.after.models if after.id == model.id).pieces[-1]
+    after = next(after for after in trial.after.models if after.id == model.id)
+    piece, bearer = after.pieces[-1], (model if owned else after).loadout
     codes = {problem.code for problem in trial.breaks}
 
     # A second copy is offered only where the model could use one.
@@ -134,6 +142,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
         profile=item_profile(piece),
         price=edition.short_price(owned[-1].cost) if owned else signed_price(edition, trial.price),
         remarks=" · ".join(filter(None, remarks)),
+        odds=_odds(bearer, piece.name, target) if target and piece.range else "",
         barred=reasons(sheet, trial.breaks) if may_add else "",
         swaps=joined(old.name for old in replaced),
         is_owned=bool(owned),
@@ -142,6 +151,18 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer) -> Row:
         is_affordable=may_add and not codes and any(amount > 0 for amount in trial.price.values()),
         dearness=trial.price[edition.ruleset.currencies[0].key],
     )
+
+
+@lru_cache(maxsize=4096)
+def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
+    """Of the item's best profile in its first kind of attack. A star says that a rule is left out."""
+    attacker = fighter_of(bearer)
+    weapons = [weapon for weapon in attacker.weapons if weapon.piece.name == item]
+    attacks = [
+        Engagement(attacker, each, target, Situation()) for each in weapons if each.kind is weapons[0].kind
+    ]
+    best = max((each for each in attacks if each.can_attack), key=lambda each: each.odds[OUT], default=None)
+    return f"{percent(best.odds[OUT])}{'*' * bool(best.uncounted)}" if best else ""
 
 
 @lru_cache(maxsize=4096)

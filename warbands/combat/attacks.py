@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from armoury.names import fold
@@ -123,6 +123,12 @@ class Engagement:
         """Those of the first attack."""
         return self.applied(self.is_down)
 
+    @property
+    def ignored(self) -> list[str]:
+        """The stated circumstances that a rule cancels."""
+        names = {fold(name) for each in self.clauses for name in each.names(each.clause.ignores)}
+        return sorted(name for name in self.circumstances if fold(name) in names)
+
     @cached_property
     def characteristic(self) -> tuple[str, int] | None:
         """None if the model has none that this weapon can use."""
@@ -216,10 +222,3 @@ class Engagement:
                 found + [(each.source, each.side) for each in self.clauses if each.clause.uncounted]
             )
         )
-
-
-@lru_cache(maxsize=4096)
-def plain_odds(attacker: Fighter, weapon: Weapon, target: Fighter) -> Odds | None:
-    """With no circumstance. None if the model cannot attack with it."""
-    engagement = Engagement(attacker, weapon, target, Situation())
-    return engagement.odds if engagement.can_attack else None

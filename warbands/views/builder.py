@@ -32,6 +32,8 @@ _SAID_ON_SCREEN = ("undo", "redo", "move-kit", "copy-kit", "up", "down", "sell",
 def builder(request: HttpRequest, slug: str) -> HttpResponse:
     warband, shelf, panel = editable(request, slug), current_shelf(), Panel.asked_for(request.GET)
     if request.method != "POST":
+        if "target" in request.GET:
+            request.session["target"] = request.GET["target"][:80]
         return _draw(request, warband, sheet_of(warband.latest, shelf), panel)
     try:
         sheet, change = save_edit(
@@ -96,7 +98,7 @@ def _draw(
         "panel": panel,
         "action": f"?{panel.query}&seen={head.number}",
         **(campaign_banner(sheet) | {"force_size": force_size(sheet)} if sheet.document.campaign else {}),
-        **panel.context(sheet),
+        **panel.context(sheet, request.session.get("target", "")),
         **extra,
     }
     template = "warbands/builder_body.html" if _wants_fragment(request) else "warbands/builder.html"

@@ -1,0 +1,41 @@
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from battles.setup import Setup
+from warbands.models import Warband, new_slug
+
+
+class Battle(models.Model):
+    """One game, as one player tracks it. Whoever can edit the warband can open it."""
+
+    slug = models.CharField(max_length=12, unique=True, default=new_slug)
+    warband = models.ForeignKey(Warband, models.CASCADE, related_name="battles")
+    content = models.TextField(help_text="The set-up, as JSON. It is never changed.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    outcome = models.CharField(max_length=10, blank=True, help_text="Empty until the game is ended")
+
+    def __str__(self) -> str:
+        return f"{self.warband} against {self.setup.opponent}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("tracker", args=[self.slug])
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup.model_validate_json(self.content)
+
+
+class Tap(models.Model):
+    """The state of a game is its taps, replayed in order."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="taps")
+    key = models.CharField(max_length=40, help_text="Made by the browser, so that a resent tap counts once")
+    command = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["battle", "key"], name="one_tap_per_key")]
+
+    def __str__(self) -> str:
+        return self.command

@@ -1,0 +1,67 @@
+"""A model's odds, from the builder or from a game."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import patch_vary_headers
+from django.views.decorators.http import require_safe
+
+from battles.aiming import Aimed, AimForm
+from battles.recording import game_of
+from battles.views.opening import own_battle, playable
+from battles.workings import workings_of
+from warbands.careers import call_names
+from warbands.combat.fighters import Fighter, fighter_of
+
+
+@require_safe
+def model_odds(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
+    warband, sheet = playable(request, slug)
+    model = next((model for model in sheet.models if model.id == model_id), None)
+    if model is None:
+        raise Http404("That model is no longer in the warband.")
+    attacker = fighter_of(model.loadout)
+    form = AimForm(attacker, {}, request.GET, usual=request.session.get("target", ""))
+    back = (f"{warband.get_absolute_url()}?model={model_id}", sheet.name)
+    return _draw(request, call_names(sheet)[model_id], attacker, form, back)
+
+
+@require_safe
+def unit_odds(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    battle = own_battle(request, slug)
+    game, _ = game_of(battle)
+    unit = next((unit for unit in game.units if unit.key == key and not unit.companion), None)
+    if unit is None:
+        raise Http404("That model is not in this game.")
+    own, other = game.sides if unit.side == game.sides[0].key else game.sides[::-1]
+    figures = game.figures
+    enemies = {
+        each.key: Aimed(
+            each.name,
+            each.fighter,
+            [figures.target_down] * game.of(each, "down"),
+            bool(game.of(each, "survived")),
+        )
+        for each in other.units
+        if not (each.companion or game.of(each, "out"))
+    }
+    stated = [figures.attacker_down] * game.of(unit, "down") + [figures.shaken] * game.of(own, "shaken")
+    form = AimForm(unit.fighter, enemies, request.GET, circumstances=stated)
+    return _draw(request, unit.name, unit.fighter, form, (f"{battle.get_absolute_url()}#{key}", "The game"))
+
+
+def _draw(
+    request: HttpRequest, name: str, attacker: Fighter, form: AimForm, back: tuple[str, str]
+) -> HttpResponse:
+    context: dict[str, Any] = {
+        "frame": "battles/odds_dialog.html" if getattr(request, "htmx", False) else "battles/odds_page.html",
+        "name": name,
+        "edition": attacker.edition,
+        "form": form,
+        "back": back,
+        "attacks": [workings_of(each) for each in form.engagements()] if form.is_valid() else [],
+    }
+    response = render(request, "battles/odds.html", context, status=422 if form.errors else 200)
+    patch_vary_headers(response, ["HX-Request"])
+    return response

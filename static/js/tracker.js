@@ -1,0 +1,145 @@
+// A tap shows at once, and waits in this browser's storage until the server has it. Each has a key, so one that is
+// sent twice counts once. What is on screen is the server's last state, with the waiting taps replayed on it.
+{
+  const BATCH = 100;
+  const RETRY_MS = 3000;
+  const form = byId("tracker");
+  const storageKey = `taps:${location.pathname}`;
+  let server = JSON.parse(byId("state").textContent);
+  // Only what storage would not take: a browser may have it switched off, or full.
+  let unstored = [];
+  let isSending = false;
+  let trouble = "";
+
+  function stored() {
+    try {
+      return JSON.parse(localStorage.getItem(storageKey)) ?? [];
+    } catch {
+      return [];
+    }
+  }
+
+  // Storage is read afresh each time, since another tab on this game shares it.
+  const waiting = () => [...new Map([...stored(), ...unstored].map((tap) => [tap.key, tap])).values()];
+
+  function keep(taps) {
+    try {
+      if (taps.length) localStorage.setItem(storageKey, JSON.stringify(taps));
+      else localStorage.removeItem(storageKey);
+      unstored = [];
+    } catch {
+      unstored = taps;
+    }
+  }
+
+  // As Game.apply in battles/game.py, without what only the advice needs.
+  function replay() {
+    const values = { ...server.values };
+    const history = [...server.history];
+    for (const { command } of waiting().filter(({ key }) => !server.keys.includes(key))) {
+      if (command === "undo") {
+        Object.assign(values, history.pop());
+        continue;
+      }
+      const changes = {};
+      if (command === "end-turn") {
+        for (const name of server.cleared) changes[name] = 0;
+        changes.turn = values.turn + 1;
+      }
+      for (const [, name, sign, digits] of command.matchAll(/([\w.-]+):([+-]?)(\d+)/g)) {
+        changes[name] = Math.max(0, Math.min((sign ? values[name] : 0) + Number(sign + digits), server.most[name]));
+      }
+      const changed = Object.keys(changes).filter((name) => changes[name] !== values[name]);
+      if (changed.length) history.push(Object.fromEntries(changed.map((name) => [name, values[name]])));
+      Object.assign(values, changes);
+    }
+    return { values, history };
+  }
+
+  function paint() {
+    const { values, history } = replay();
+    for (const element of form.querySelectorAll("[data-shows]")) {
+      const name = element.dataset.shows;
+      if (element.matches("button")) {
+        element.ariaPressed = Boolean(values[name]);
+        element.value = `${name}:${1 - values[name]}`;
+      } else if (element.matches("select")) {
+        if (element.value !== `${name}:${values[name]}`) element.value = `${name}:${values[name]}`;
+      } else {
+        element.textContent = element.dataset.value = values[name];
+      }
+    }
+    byId("undo").disabled = !history.length;
+    const count = waiting().length;
+    const isBehind = Boolean(trouble && count);
+    const text = isBehind ? `${trouble} ${count} ${count === 1 ? "tap is" : "taps are"} kept, and the advice waits.` : "";
+    if (byId("link-state").textContent !== (text || server.refusal || "")) {
+      byId("link-state").textContent = text || server.refusal || "";
+    }
+    form.classList.toggle("is-behind", isBehind);
+    form.ariaBusy = count > 0 && !isBehind;
+  }
+
+  async function send() {
+    const taps = waiting().slice(0, BATCH);
+    if (isSending) return;
+    isSending = true;
+    const body = new URLSearchParams({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
+    for (const { key, command } of taps) {
+      body.append("key", key);
+      body.append("do", command);
+    }
+    let status = 0;
+    try {
+      const options = { method: "POST", body, headers: { Accept: "application/json" }, signal: AbortSignal.timeout(8000) };
+      const response = await fetch(form.action, options);
+      if (!response.ok) throw new Error((status = response.status));
+      const { advice, ...state } = await response.json();
+      for (const [name, html] of Object.entries(advice)) Idiomorph.morph(byId(`advice-${name}`), html, { morphStyle: "innerHTML" });
+      server = state;
+      keep(waiting().filter(({ key }) => !taps.some((sent) => sent.key === key)));
+      trouble = "";
+    } catch {
+      trouble = status ? causeOf(status) : "No connection.";
+    }
+    isSending = false;
+    paint();
+    if (!trouble && waiting().length) send();
+  }
+
+  function tap(command) {
+    const key = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+    keep([...waiting(), { key, command }]);
+    paint();
+    send();
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    tap(event.submitter.value);
+    if (event.submitter.value === "end-turn") scrollTo(0, 0);
+  });
+  form.addEventListener("change", ({ target }) => tap(target.value));
+
+  // The result must rest on every tap, and a page that is left with no connection cannot be come back to.
+  byId("end-game").addEventListener("click", (event) => {
+    if (!waiting().length) return;
+    event.preventDefault();
+    if (trouble) return byId("link-state").append(" The game can end once they are sent.");
+    const wait = setInterval(() => {
+      if (trouble || !waiting().length) clearInterval(wait);
+      if (!waiting().length) location.assign(event.target.href);
+    }, 30);
+  });
+  addEventListener("beforeunload", (event) => (unstored.length || (trouble && waiting().length)) && event.preventDefault());
+
+  // The browser lets go of the screen whenever the page is hidden. It has no such lock on plain HTTP.
+  const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
+  document.addEventListener("visibilitychange", () => document.hidden || (stayAwake(), send()));
+  addEventListener("online", send);
+  addEventListener("storage", ({ key, newValue }) => key === storageKey && (newValue ? paint() : send()));
+  setInterval(() => waiting().length && send(), RETRY_MS);
+  stayAwake();
+  paint();
+  if (waiting().length) send();
+}
