@@ -416,7 +416,9 @@ def misreadings(path, row):
     fitter = Fitter(read_json(tree(*selections)), catalogue)
     fitter.roster()
     doubts = [note.message for note in fitter.notes if note.code == "guess" or "no item" in note.message]
-    return [each.name for each in fitter.unmatched] + [d for d in doubts if "Exploration Skill" not in d]
+    # Where a thing came from is a guess about the campaign, and not about its name.
+    doubts = [each for each in doubts if "Exploration Skill" not in each and "come from" not in each]
+    return [each.name for each in fitter.unmatched] + doubts
 
 
 def catalogue_names():
