@@ -112,6 +112,8 @@ class Draft(BaseModel):
     lists_fixed_kit: bool = True
     # Every upgrade is in the kit, so a model's name implies none.
     lists_upgrades: bool = False
+    # A player may write an entry's own price beside it, and not the model's.
+    may_price_without_kit: bool = False
     # What the reader passed over, each as a sentence for the player.
     remarks: list[Words] = Field(default=[], max_length=MOST_REMARKS)
 

@@ -36,10 +36,17 @@ class Fitter:
         self.order: list[int] = []
         self._borrowed: list[Item] = []
 
-    def miss(self, kind: Kind, name: str, known: Iterable[str], model: int | None = None) -> None:
+    def miss(
+        self,
+        kind: Kind,
+        name: str,
+        known: Iterable[str],
+        model: int | None = None,
+        likely: Iterable[str] = (),
+    ) -> None:
         if len(self.unmatched) >= _MOST_UNMATCHED:
             raise UnreadableError(f"more than {_MOST_UNMATCHED} of its names are not in {self.edition.name}")
-        self.unmatched.append(Unmatched(kind, name, tuple(nearest(name, known)), model))
+        self.unmatched.append(Unmatched(kind, name, tuple(sorted(likely) or nearest(name, known)), model))
 
     def tell(self, code: str, message: str, model: int | None = None) -> None:
         self.notes.append(Note(code, message, model))
@@ -79,6 +86,8 @@ class Fitter:
             stored = [item.names[0] for item in draft.arsenal]
             lost = [draft.models[index].name or draft.models[index].entry[0] for index, _ in groups["dead"]]
             self.unmatched += [Unmatched("option", name, ()) for name in stored + lost]
+        elif draft.patron:
+            self.tell("unread", f"the file shows no campaign, so its Patron '{draft.patron[0]}' was left out")
         fields["options"] = self._options()
         return fields | {"notes": self._with_leftovers(draft.notes, None)}
 
@@ -156,7 +165,11 @@ class Fitter:
         self._borrowed += [item for item, each in found if not each.is_found]
         kit = [self._kit_line(item, each) for item, each in found]
         for each in unknown:
-            if entry and self._is_own_rule(entry, each):
+            # A name that leaves the kind open is a purchase, unless another line gives the kind.
+            family = look_up(each.names, self.words.families) or set()
+            if family & {item.name for item, _ in found} or (
+                entry and not family and self._is_own_rule(entry, each)
+            ):
                 continue
             if each.is_free:
                 self.tell(
@@ -165,7 +178,7 @@ class Fitter:
                     index,
                 )
                 continue
-            self.miss("item", each.names[0], (item.name for item in self.words.on_sale), index)
+            self.miss("item", each.names[0], (item.name for item in self.words.on_sale), index, family)
             kit.append({"name": slug(each.names[0])[:100] or "unknown", "retired": True})
         return entry, kit
 

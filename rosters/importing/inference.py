@@ -151,9 +151,9 @@ def _candidates(draft: Draft, shelf: Shelf) -> list[Catalogue]:
     scores = {}
     for catalogue in (catalogue_of(edition, found.key) for edition, found in pairs):
         words = vocabulary_of(catalogue)
-        meanings = [
-            m for m in map(words.entry, entries) if m and m.entry and m.entry.key in catalogue.entries
-        ]
+        # One that a discovery gives is in no list yet, and must not count against the edition that has it.
+        held = {*catalogue.entries, *(entry.key for entry in catalogue.edition.discovered_entries)}
+        meanings = [m for m in map(words.entry, entries) if m and m.entry and m.entry.key in held]
         scores[catalogue] = len(meanings), -sum(meaning.is_guess for meaning in meanings)
     most = max(known for known, _ in scores.values())
     if not is_named and not most:
@@ -222,6 +222,7 @@ def _fit(draft: Draft, catalogue: Catalogue, shelf: Shelf) -> Fit:
             theirs = (
                 ours
                 if is_same(models[0].cost, theirs)
+                or (draft.may_price_without_kit and is_same(models[0].entry.cost, theirs))
                 or (is_same(_as_stated(ours, theirs), theirs) and len(theirs) == 1 and any(theirs.values()))
                 else theirs
             )

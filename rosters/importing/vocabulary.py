@@ -1,7 +1,7 @@
 """What a name from another builder, or typed by hand, means in one list."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeVar
@@ -18,6 +18,7 @@ Thing = TypeVar("Thing")
 NamedT = TypeVar("NamedT", bound=Named)
 _ASIDE = re.compile(r"\s*[\[(][^\[\]()]*[\])]\s*$")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "fe"), ("", "s"))
+_OTHER_ENDINGS = (("armor", "armour"), ("ammo", "ammunition"))
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,14 @@ class Meaning:
     is_guess: bool = False
 
 
-def forms_of(name: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def forms_of(name: str) -> tuple[str, ...]:
     """Folded: as written, without an aside in brackets or a leading article, then in the other number."""
     bare = _ASIDE.sub("", name)
     stems = dict.fromkeys(map(fold, (name, bare, re.sub(r"(?i)^(the|an?)\s+", "", bare))))
-    yield from filter(None, stems)
-    for stem in filter(None, stems):
-        yield from (stem.removesuffix(old) + new for old, new in _PLURALS if stem.endswith(old))
+    endings = [(stem, *pair) for stem in filter(None, stems) for pair in _PLURALS + _OTHER_ENDINGS]
+    others = (stem.removesuffix(old) + new for stem, old, new in endings if stem.endswith(old))
+    return (*filter(None, stems), *others)
 
 
 def look_up(names: Iterable[str], index: Mapping[str, Thing]) -> Thing | None:
@@ -49,16 +51,26 @@ def runs_of_words(name: str) -> list[str]:
 
 
 def by_part_of_name(things: Iterable[NamedT]) -> dict[str, NamedT]:
-    """Each run of words that only one name has, such as "knife", and each half of "Sword/Axe"."""
+    """Each run of words or of initials that only one name has, and each half of a name with a slash."""
     owners: dict[str, dict[str, NamedT]] = {}
     halves: dict[str, NamedT] = {}
     for thing in things:
-        for run in runs_of_words(thing.name):
+        initials = "".join(word[:1] for word in slug(thing.name).split("-"))
+        for run in runs_of_words(thing.name) + [initials] * (len(initials) > 2):
             owners.setdefault(run, {})[thing.name] = thing
         first, slash, second = thing.name.partition("/")
         if slash:
             halves |= {fold(first): thing, fold(first.rpartition(" ")[0] + second): thing}
     return {run: next(iter(found.values())) for run, found in owners.items() if len(found) == 1} | halves
+
+
+def by_family(items: Iterable[Item]) -> dict[str, set[str]]:
+    """The names of items that differ only in their brackets, by what they share."""
+    families: dict[str, set[str]] = {}
+    for item in items:
+        for name in filter(_ASIDE.search, (item.name, *item.aliases)):
+            families.setdefault(fold(_ASIDE.sub("", name)), set()).add(item.name)
+    return {stem: names for stem, names in families.items() if len(names) > 1}
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
@@ -79,6 +91,10 @@ class Vocabulary:
     @cached_property
     def on_sale(self) -> list[Item]:
         return [offer.item for offer in self.catalogue.offers.values() if not offer.lender]
+
+    @cached_property
+    def families(self) -> dict[str, set[str]]:
+        return by_family(self.edition.items.values())
 
     @cached_property
     def _spellings(self) -> dict[tuple[str, str], Meaning]:
@@ -156,7 +172,7 @@ class Vocabulary:
             item = self._items.get(form)
             is_sold = item and item.key in self.catalogue.offers_by_item
             is_kin = bearer and kin and kin.entry and bearer.name in (kin.entry.name, *kin.entry.counts_as)
-            if kin and is_kin and not (kin.items or is_sold):
+            if kin and is_kin and not (kin.items or is_sold or form in self.families):
                 return kin
             if item:
                 return Meaning(items=(item,))

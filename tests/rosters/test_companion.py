@@ -296,9 +296,10 @@ def test_choices_of_the_warband_and_of_its_models_come_across():
     rules = [held("rl_weaponcollections", "rel_fc_eq_antitankhammer", "rel_fc_eq_machinearmour_alba")]
     fit = fit_of(record("fc_ironsultanate_fv_houseofwisdom", faris, azeb, kavass, rules=rules))
     assert kit_of(fit) == [["Loadout (Polearm and Trench Shield)"], [], ["Kavass"]]
-    assert (len(fit.imported.document.choices), notes_of(fit)) == (2, [])
+    no_patron = "the file shows no campaign, so its Patron 'learnedsaint' was left out"
+    assert (len(fit.imported.document.choices), notes_of(fit)) == (2, [no_patron])
     court = fit_of(record("fc_courtofthesevenheadedserpent", rules=[held("rl_sins", "rl_sin_wrath")]))
-    assert (len(court.imported.document.choices), notes_of(court)) == (1, [])
+    assert (len(court.imported.document.choices), notes_of(court)) == (1, [no_patron])
 
 
 @pytest.mark.parametrize("fields", [{}, {"roster": {}}, {"faction": "x", "models": []}, {"exportJson": {}}])
@@ -359,3 +360,15 @@ def test_a_mangled_file_gives_a_draft_or_a_clear_error(original, data):
             del parent[last]
     with suppress(UnreadableError):
         assert isinstance(read_json(fields), Draft | None)
+
+
+def test_a_model_from_a_discovery_does_not_count_against_the_rules_that_have_it():
+    skills = [("Far Shot", "sk_farshot")]
+    fit = fit_of(
+        export(
+            exported("Jabirean Alchemist", "md_jabireanalchemist", 55, skills=skills, is_elite=True),
+            exported("Golem", "md_takwincreation_golem", 40),
+            exported("Takwin Homunculus", "md_takwincreation", 40),
+        )
+    )
+    assert (fit.sheet.catalogue.in_campaign, fit.unmatched) == (True, [])

@@ -58,6 +58,19 @@ def read(text):
         "3x Yeoman\nRanged: bolt action rifle\nMelee: bayonet\nTotal: 191 ducats",
         "Leader: Lieutenant - pistol, sword\n3x Yeoman - bolt action rifle, bayonet - 111 ducats\n191/700",
         "Lieutenant: pistol, sword (80)\n3x Yeoman: bolt action rifle, bayonet = 111",
+        "Lieutenant (70): pistol / sword\n(3) Yeoman - 30ea - bolt action rifle, bayonet each",
+        "Lieutenant -> pistol. sword.\nYeoman x 3 (37 each) -bolt action rifle, bayonet",
+        "Leader - Lieutenant - weapons: pistol, sword\nTroop - 3x Yeoman- bolt action rifle (bayonet)",
+        "Dave — Today at 7:42 PM\n:skull: Lieutenant: pistol, sword (edited)\n[7:43 PM]\n"
+        "3x Yeoman bolt action rifle, bayonet",
+        "| Unit | Kit | Cost |\n|---|---|---|\n| Lieutenant | Pistol, Sword | 80 |\n"
+        "| Yeoman x3 | Bolt Action Rifle, Bayonet | 111 |\n| **Total** | | 191 |",
+        'Unit,Qty,Equipment,Cost\nLieutenant,1,"Pistol, Sword",80\nYeoman,3,"Bolt Action Rifle, Bayonet",111',
+        "Count\tName\tRanged\tMelee\n1\tLieutenant\tPistol\tSword\n"
+        "3\tYeoman\tBolt Action Rifle\n\t\t\tBayonet",
+        "+ Configuration +\n+ Elite [80 Ducats] +\nLieutenant [80 Ducats]: Pistol, Sword/Axe\n"
+        "+ Troop [111 Ducats] +\n3x Yeoman\n. Bolt-Action Rifle [5 Ducats]\n. Bayonet\n"
+        "++ Total: [191 Ducats] ++\nCreated with newrecruit.eu v32.11",
     ],
 )
 def test_a_typed_list_reads_the_same_however_it_is_written(text):
@@ -99,6 +112,8 @@ def test_the_lines_above_the_models_say_what_the_list_is(title, expected):
         "Lieutenant “Anselm” with Pistol",
         "Anselm, Lieutenant, Pistol",
         "Anselm: Lieutenant (Pistol)",
+        "Lieutenant Anselm: Pistol",
+        "Anselm the Lieutenant - Pistol",
     ],
 )
 def test_a_models_own_name_can_stand_on_either_side(line):
@@ -114,6 +129,83 @@ def test_what_is_not_understood_is_kept_with_suggestions_and_is_not_legal():
     assert all(
         part in told for part in ("'pistle'; did you mean 'Pistol'", "'Yoeman'; did you mean 'Yeoman'")
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("Yeoman - lasgun", "lasgun"),
+        ("Yeoman - Rusty old shotgun", "Rusty old shotgun"),
+        ("Yeoman: sword (poisoned)", "poisoned"),
+        ("Yeoman\nShotgun\nLasgun", "Lasgun"),
+        ("Yeoman\nshotgun, baynet", "baynet"),
+        ("Yeoman\nAll yeomen have gas masks", "All yeomen have gas masks"),
+        ("and then a Yeoman to finish", "a Yeoman to finish"),
+    ],
+)
+def test_a_purchase_becomes_neither_a_name_nor_a_note(line, name):
+    _, sheet, notes = read(f"Lieutenant: pistol\n{line}")
+    assert not sheet.legal
+    assert any(code == "unmatched" and f"{name}'" in message for code, message in notes)
+
+
+def test_a_patron_without_a_campaign_is_left_out_and_said():
+    assert any(
+        "Patron 'Temporal Lord'" in message for _, message in read(f"Patron: Temporal Lord\n{PLAIN}")[2]
+    )
+
+
+def test_a_question_is_only_a_note():
+    assert read(f"{PLAIN}Should the Lieutenant have a shotgun?")[1].legal
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Yeoman: pistol (x2)", [model("Yeoman", "Pistol", "Pistol")]),
+        ("Yeoman: grenades (frag)", [model("Yeoman", "Frag Grenades")]),
+        ("Yeoman - Dual Pistols", [model("Yeoman", "Pistol", "Pistol")]),
+        ("Yeoman 2: pistol", [model("Yeoman", "Pistol", name="Yeoman 2")]),
+        ("Two Fingers - Yeoman: pistol", [model("Yeoman", "Pistol", name="Two Fingers")]),
+        ("Yeoman (Shotgun Joe): pistol", [model("Yeoman", "Pistol", name="Shotgun Joe")]),
+        ("MHI: machine armor", [model("Mechanized Heavy Infantry", "Machine Armour")]),
+        ("~~Yeoman: shotgun~~\nYeoman: pistol, ~~sword~~", [model("Yeoman", "Pistol")]),
+        ("3x Yeoman: 3x shotgun", [model("Yeoman", "Shotgun", count=3)]),
+        ("2x Yeoman: 2x pistol", [model("Yeoman", "Pistol", "Pistol", count=2)]),
+        (
+            "3x Yeoman (2 with pistols, 1 with shotgun)",
+            [model("Yeoman", "Pistol", count=2), model("Yeoman", "Shotgun")],
+        ),
+        (
+            "3x Yeoman: club\n  one with shotgun",
+            [model("Yeoman", "Trench Club", "Shotgun"), model("Yeoman", "Trench Club", count=2)],
+        ),
+    ],
+)
+def test_counts_and_names_are_read_as_the_player_meant(line, expected):
+    assert read(line)[0]["models"] == expected
+
+
+@pytest.mark.parametrize("line", ["Legionnaire", "Heretic Legionnaire", "Heretic Trooper: legionnaire"])
+def test_an_upgrade_that_comes_in_kinds_must_say_which(line):
+    _, sheet, notes = read(f"Heretic Priest\nHeretic Trooper\n{line}")
+    assert not sheet.legal
+    assert any("'Legionnaire (Melee)' or 'Legionnaire (Ranged)'?" in message for _, message in notes)
+    for settled in ("Melee Legionnaire", "Legionnaire (melee)"):
+        assert read(f"{settled}: club")[0]["models"] == [
+            model("Heretic Trooper", "Legionnaire (Melee)", "Trench Club")
+        ]
+
+
+def test_a_title_may_make_its_lists_choice():
+    assert read("Court of the Seven-Headed Serpent (Wrath)\nPraetor")[0]["options"] == ["Sin: Wrath"]
+    assert read(f"Wrath - New Antioch\n{PLAIN}")[0]["name"] == "Wrath"
+
+
+@pytest.mark.parametrize("name", ["Death, the Patient", "Bob with the Gun", "Shovel", "Leader"])
+def test_a_builder_puts_any_name_before_the_entry(name):
+    fields = read(f"Rating: 30 Ducats | 0 Glory\n## Troops ##\n{name} - Heretic Trooper")[0]
+    assert fields["models"] == [{"entry": "Heretic Trooper", "name": name}]
 
 
 def test_part_of_a_name_is_read_and_said():
@@ -231,6 +323,8 @@ https://example.org/warband/1
         ("Yeoman\n" * 251, "limit of 250"),
         ("x\n" * 5001, "limit of 5000"),
         ("Yeoman: " + "pistol, " * 1000, "limit of 5000 characters"),
+        ("Yeoman\n" + ("pistol, " * 130 + "\n") * 4900, "limit of 25000 names"),
+        ("Yeoman\n" + "200x pistol\n" * 4000, "over the limit of 40"),
         ("Yeoman: 41x pistol", "the limit is 40"),
         ("3x Space Marine: bolter", "names no faction or model"),
         ("%PDF-1.7", "this is a PDF"),

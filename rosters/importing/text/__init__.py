@@ -5,12 +5,18 @@ import re
 from armoury.shelf import Shelf
 from rosters.formats.decode import UnreadableError
 from rosters.importing.draft import Draft
+from rosters.importing.text.clutter import without_clutter
 from rosters.importing.text.known import known_names
 from rosters.importing.text.own import read_own_text
+from rosters.importing.text.table import without_tables
 from rosters.importing.text.typed import TextReader
 
 MOST_LINES = 5000
 LONGEST_LINE = 5000
+# Each name costs several look-ups. This is more than the most models need, with the most kit.
+MOST_NAMES = 25_000
+_JOINTS = (*",;+•\t", ". ", " / ", " & ", " and ", " with ")
+_NOTE = re.compile(r"(?i)\W*notes?\W*:")
 _FENCE = re.compile(r"^\s*(?:```|~~~)(?:[\w+-]{1,12}\s*$)?|```\s*$")
 _ONLY_A_LINK = re.compile(r"<?https?://\S+")
 
@@ -25,6 +31,9 @@ def read_text(text: str, shelf: Shelf) -> Draft:
         raise UnreadableError(f"the text has {len(lines)} lines, over the limit of {MOST_LINES}")
     if any(len(line) > LONGEST_LINE for line in lines):
         raise UnreadableError(f"a line is over the limit of {LONGEST_LINE} characters")
+    listed = "\n".join(line for line in lines if not _NOTE.match(line)).lower()
+    if sum(map(listed.count, _JOINTS)) > MOST_NAMES:
+        raise UnreadableError(f"the text lists more than the limit of {MOST_NAMES} names")
     known = known_names(shelf)
     unfenced = [bare for line in lines if (bare := _FENCE.sub("", line).rstrip()).strip()]
-    return read_own_text(unfenced, known) or TextReader(known).read(unfenced)
+    return read_own_text(unfenced, known) or TextReader(known).read(without_tables(without_clutter(unfenced)))

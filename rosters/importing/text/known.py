@@ -6,14 +6,15 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from armoury.edition import Edition, by_any_name
-from armoury.names import fold
+from armoury.names import fold, slug
 from armoury.shelf import Shelf
-from rosters.importing.vocabulary import look_up, runs_of_words
+from rosters.importing.vocabulary import by_family, look_up, runs_of_words
 
 # A shorter name could stand inside another word of a title.
 _SHORTEST_WITHIN = 8
 _LIKELY_TYPO = 80
 _SURE_TYPO = 89
+_MOST_WORDS_IN_A_NAME = 4
 
 
 class Known:
@@ -26,7 +27,10 @@ class Known:
         self.items: dict[str, bool] = {}
         self.item_words: dict[str, bool] = {}
         self.options: dict[str, bool] = {}
+        self.families: dict[str, set[str]] = {}
         self.lists: dict[str, str] = {}
+        # What a list's options offer, by the list's name.
+        self.choices: dict[str, set[str]] = {}
         # Whether a name belongs among a model's "skills" or its "injuries".
         self.marks: dict[str, str] = {}
         for edition in editions:
@@ -45,6 +49,10 @@ class Known:
         self.options |= {
             name: True for found in edition.lists.values() for name in by_any_name(found.options)
         }
+        self.families |= by_family(edition.items.values())
+        for found in edition.lists.values():
+            offered = (fold(choice) for option in found.options for choice in option.choices)
+            self.choices.setdefault(found.name, set()).update(offered)
         if rules := edition.campaign:
             self.marks |= dict.fromkeys(by_any_name(rules.injuries.values()), "injuries")
             self.marks |= dict.fromkeys(by_any_name(rules.skills.values()), "skills")
@@ -61,6 +69,20 @@ class Known:
 
     def is_item(self, text: str) -> bool:
         return bool(look_up([text], self.items))
+
+    def is_item_with_brackets(self, text: str) -> bool:
+        """They are part of its name, and no aside."""
+        return fold(text) in self.items
+
+    def ends_in_family(self, text: str) -> bool:
+        words = slug(text).split("-")[-_MOST_WORDS_IN_A_NAME:]
+        return bool(look_up(("".join(words[start:]) for start in range(len(words))), self.families))
+
+    def mentions_item(self, text: str) -> bool:
+        return _mentions(text, self.items)
+
+    def mentions_entry(self, text: str) -> bool:
+        return _mentions(text, self.entries)
 
     def is_mark(self, text: str) -> bool:
         return look_up([text], self.marks) is not None
@@ -86,6 +108,12 @@ class Known:
                 named = [each.key for each in layers if fold(each.name) in folded or fold(each.key) in folded]
                 return "+".join([ruleset.key, *named])
         return ""
+
+
+def _mentions(text: str, names: dict[str, bool]) -> bool:
+    words = slug(text[:200]).split("-")
+    sizes = range(1, _MOST_WORDS_IN_A_NAME + 1)
+    return bool(look_up(("".join(words[at : at + n]) for at in range(len(words)) for n in sizes), names))
 
 
 def _resembles(text: str, names: dict[str, bool], cutoff: int = _LIKELY_TYPO) -> bool:

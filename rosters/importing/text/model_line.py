@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable
 
 from rosters.importing.text.known import Known
+from rosters.importing.text.labels import is_kit_label
 from rosters.importing.text.pieces import (
     Fields,
     amounts_of,
+    has_times,
     read_kit,
     read_remark,
     split_outside_brackets,
@@ -15,7 +17,12 @@ from rosters.importing.text.pieces import (
     without_price,
 )
 
-_JOINT = re.compile(r"(?i)\s*:\s*|\s+[-–—=|]+\s+|\s*[–—\t]\s*|\s+(?:armed with|with|w/)\s+|\s*[,;+]\s*")
+_JOINT = re.compile(
+    r"(?i)\s*(?::|[-=]>|→)\s*|\s+[-–—=|]+\s+|\s*[–—\t]\s*|\s+(?:armed with|with|w/)\s+|\s*[,;+]\s*"
+    r"|\s+-(?=[^\W\d])|(?<=\w)-\s+"
+)
+# No model is this cheap, so a bare number below it tells like models apart.
+_NUMBERED = re.compile(r"(.*[^\W\dx×]|.*\w[x×])\s+#?(1?\d)")
 _QUOTED = re.compile(r"""["“„«]([^"“”«»]{1,200})["”“»]|(?<!\w)['‘]([^'‘’]{1,200})['’](?!\w)""")
 
 
@@ -26,6 +33,8 @@ def _head(text: str, known: Known, is_entry: Callable[[str], bool]) -> Fields | 
     if quoted := _QUOTED.search(text):
         model["name"] = quoted.group(1) or quoted.group(2)
         text = (text[: quoted.start()] + text[quoted.end() :]).strip(" ,")
+    if (numbered := _NUMBERED.fullmatch(text)) and known.is_entry(numbered.group(1)):
+        return {"name": text} | model | {"entry": [numbered.group(1)]}
     for _ in range(6):
         bare, count = (
             (text, None) if known.is_entry(text) and not text.endswith((")", "]")) else without_count(text)
@@ -45,7 +54,7 @@ def _head(text: str, known: Known, is_entry: Callable[[str], bool]) -> Fields | 
         return None
     for aside in filter(None, reversed(asides)):
         if not read_remark(aside.strip(), model):
-            if "name" in model or _holds_kit(aside, known):
+            if "name" in model or _holds_kit(aside, known) or _is_no_name(aside, text, known):
                 read_kit(aside, known, model)
             else:
                 model["name"] = aside
@@ -58,6 +67,19 @@ def _holds_kit(text: str, known: Known) -> bool:
     return bool(probe.keys() - {"kit"}) or any(
         known.may_be_item(item["names"][0]) for item in probe.get("kit", ())
     )
+
+
+def _is_no_name(text: str, entry: str, known: Known) -> bool:
+    """A purchase that became a name would be lost without a word, so small letters count against a name."""
+    is_plain = any(word.islower() for word in text.split() if word not in ("the", "of"))
+    return (text.islower() and not entry.islower()) or (is_plain and known.mentions_item(text))
+
+
+def has_some_kit(line: str, known: Known) -> bool:
+    probe: Fields = {}
+    read_kit(line, known, probe)
+    names = [item["names"][0] for item in probe.get("kit", ())]
+    return any(known.is_item(name) or known.resembles_item(name) for name in names)
 
 
 def is_all_kit(line: str, known: Known) -> bool:
@@ -78,22 +100,26 @@ def read_model(line: str, known: Known, is_entry: Callable[[str], bool]) -> Fiel
     if (model := heads[1] if is_second else heads[0]) is None:
         return None
     if is_second:
-        name, count = without_count(parts[0][1])
+        name, count = without_count(parts[0][1]) if has_times(parts[0][1]) else (parts[0][1], None)
         if known.is_item(name):
             return None
-        model = {"name": name} | ({"count": count} if count else {}) | model
+        price = None if _NUMBERED.fullmatch(f"no {name}") else amounts_of(name)
+        model = ({"cost": price} if price else {"name": name}) | ({"count": count} if count else {}) | model
     rest = parts[1 + bool(is_second) :]
-    if rest and "name" not in model and rest[0][0].strip() in ("-", "–", "—") and _is_own_name(rest, known):
+    has_dash = rest and rest[0][0].strip() in ("-", "–", "—")
+    if has_dash and "name" not in model and _is_own_name(rest, model["entry"][0], known):
         (_, name), *rest = rest
         model["name"], aside = without_aside(name)
         read_kit(aside or "", known, model)
+    labels = {at - 1 for at, (joint, _) in enumerate(rest) if ":" in joint and is_kit_label(rest[at - 1][1])}
+    rest = [part for at, part in enumerate(rest) if at not in labels]
     # Only a joint that can stand inside a name, such as a comma, is kept as it was.
     tail = "".join((joint if "," in joint else "; ") + part for joint, part in rest)
     read_kit(tail, known, model)
     return model
 
 
-def _is_own_name(rest: list[tuple[str, str]], known: Known) -> bool:
+def _is_own_name(rest: list[tuple[str, str]], entry: str, known: Known) -> bool:
     """After a dash comes a name, unless it begins a list or says something of the model."""
     text = without_aside(rest[0][1])[0]
     starts_list = len(rest) > 1 and rest[1][0].strip() in (",", "+", ";")
@@ -102,4 +128,38 @@ def _is_own_name(rest: list[tuple[str, str]], known: Known) -> bool:
         and amounts_of(text) is None
         and not _holds_kit(text, known)
         and not known.resembles_item(text)
+        and not _is_no_name(text, entry, known)
+        and not is_kit_label(text)
     )
+
+
+def read_run_on(line: str, known: Known) -> Fields | None:
+    """An entry with no sign between it and its name or kit: `Entry Anselm: item`, `Anselm the Entry`."""
+    (_, head), *rest = split_outside_brackets(line, _JOINT)
+    tail = "".join(joint + part for joint, part in rest)
+    bare, aside = without_aside(head)
+    words, tail = bare.split()[:12], f" ({aside}){tail}" if aside else tail
+    if len(words) < len(bare.split()):
+        return None
+    for cut in range(len(words) - 1, 0, -1):
+        before, after = " ".join(words[:cut]), " ".join(words[cut:])
+        if known.is_entry(without_count(before)[0]):
+            is_name = all(word[0].isupper() for word in words[cut:]) and not (
+                known.may_be_entry(after)
+                or known.mentions_item(after)
+                or _holds_kit(after, known)
+                or known.resembles_item(after)
+            )
+            if is_name or is_all_kit(after, known):
+                joined = f'"{after}" {before}' if is_name else f"{before}: {after}"
+                return read_model(joined + tail, known, known.is_entry)
+        elif words[cut].lower() == "the" and known.is_entry(after):
+            return read_model(f'"{before}" {after}{tail}', known, known.is_entry)
+    return None
+
+
+def read_exported_name(line: str, known: Known) -> Fields | None:
+    """A builder writes `Name - Entry` with any name at all."""
+    name, _, entry = line.rpartition(" - ")
+    is_entry = name and known.is_entry(entry) and not entry.endswith((")", "]"))
+    return {"name": name, "entry": [entry]} if is_entry else None

@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from rosters.formats.decode import UnreadableError
 from rosters.importing.text.known import Known
 from rosters.importing.vocabulary import look_up
+from warbands.document import MAX_ARSENAL, MAX_KIT
 
 Fields = dict[str, Any]
 
 _NUMBER = r"[-−]?(?:\d{1,3}(?:[,.]\d{3})+|\d{1,7})"
 _UNIT = r"(?:ducats?|glory(?: points?)?|points?|pts?|gp|[dgp])\b\.?|👑|☼"
 _AMOUNT = re.compile(rf"({_NUMBER}) ?({_UNIT})?", re.IGNORECASE)
-_BETWEEN_AMOUNTS = re.compile(r"(?i)[\s,|/+&;]|\band\b|\beach\b|\btotal\b")
+_BETWEEN_AMOUNTS = re.compile(r"(?i)[\s,|/+&;]|\band\b|(?<![a-z])ea(?:ch)?\b|\btotal\b")
 _WITH_UNIT = rf"{_NUMBER} ?(?:{_UNIT})\s*(?:[,|/+&]|and)?\s*"
-_PRICE_AT_END = re.compile(rf"(?i)(?:^|[\s=@])((?:{_WITH_UNIT}){{1,2}}|(?<=\s)\d{{1,4}})(?: each)?$")
+_PRICE_AT_END = re.compile(
+    rf"(?i)(?:^|[\s=@])((?:{_WITH_UNIT}){{1,2}}|(?<=\s)(?<!\s[x×] )\d{{1,4}})(?: ?ea(?:ch)?)?$"
+)
 _SYMBOLS = {"👑": "ducats", "☼": "glory", "gp": "glory"}
 _COUNT_WORDS = dict(
     zip(
@@ -23,11 +27,13 @@ _COUNT_WORDS = dict(
         strict=True,
     )
 )
-_TIMES_BEFORE = r"(\d{1,9}) ?[x×*](?:\s+|(?=[^\W\d]))|[x×](\d{1,9})\s+"
+_TIMES_BEFORE = r"(\d{1,9}) ?[x×*](?:\s+|(?=[^\W\d]))|[x×](\d{1,9})\s+|[(\[](\d{1,2}) ?[x×]?[)\]]\s*"
+_PAIR = re.compile(r"(?i)^(?:dual|twin|(?:an? )?(?:pair|brace) of)\s+")
+_EACH = re.compile(r"(?i)^(?:each|all|both)(?:\s+|$)|\s+each$")
 _COUNT_BEFORE = re.compile(rf"(?i)^(?:{_TIMES_BEFORE}|(\d{{1,9}}|{'|'.join(_COUNT_WORDS)})\s+)")
 _COUNT_AFTER = re.compile(r"(?i)(?:\s[x*]|\s?×) ?(\d{1,9})$|\s(\d{1,9}) ?[x×]$")
 _ASIDE = re.compile(r"\s*[(\[]([^()\[\]]*(?:[(\[][^()\[\]]*[)\]][^()\[\]]*)*)[)\]]\s*$")
-_KIT_JOINT = re.compile(r"(?i)\s*[,;+•\t]\s*(?:and\s+)?|\s+(?:and|with|w/|&)\s+")
+_KIT_JOINT = re.compile(r"(?i)\s*[,;+•\t]\s*(?:and\s+)?|\s+(?:and|with|w/|[&/])\s+|(?<=[a-z]{3})\.\s+")
 _FIGURES = {
     "xp": re.compile(
         r"(?i)(\d{1,9}) ?x? ?(?:xp|exp|experience(?: points?)?)|(?:xp|exp|experience):? ?(\d{1,9})"
@@ -42,12 +48,19 @@ _STATES: dict[str, Fields] = {
     "reserve": {"status": "benched"},
     "dead": {"status": "dead"},
     "leader": {},
+    "troop": {},
+    "merc": {},
+    "mercenary": {},
     "none": {},
     "nothing": {},
-    "no kit": {},
 }
 # More copies than any model may have are refused later, by name. This only bounds the list.
 _MOST_COPIES = 300
+
+
+def has_times(text: str) -> bool:
+    """A count with its sign, which a name does not have."""
+    return bool(re.match(f"(?i){_TIMES_BEFORE}", text) or _COUNT_AFTER.search(text))
 
 
 def amounts_of(text: str) -> dict[str, int] | None:
@@ -123,6 +136,8 @@ def read_remark(text: str, model: Fields) -> bool:
     """Applies a remark such as "3 XP" to a model, and says whether it was one."""
     if (state := _STATES.get(text.lower())) is not None:
         model |= state
+    elif re.fullmatch(r"(?i)no \w+", text):
+        pass
     elif team := _FIRETEAM.fullmatch(text):
         model["fireteam"] = team.group(1) or "Fireteam"
     elif (amounts := amounts_of(text)) is not None:
@@ -141,15 +156,19 @@ def read_remark(text: str, model: Fields) -> bool:
 def read_kit(text: str, known: Known, model: Fields, field: str = "kit") -> None:
     """Adds a list of names to a model's kit, skills or injuries."""
     for name in kit_names(text, known):
+        name = name if known.is_item(name) else _PAIR.sub("2x ", _EACH.sub("", name))
         if not re.search(r"\w", name) or (not known.is_item(name) and read_remark(name, model)):
             continue
         item: Fields = {}
         extras = []
-        while not known.is_item(name) or name.endswith("]"):
+        while not known.is_item_with_brackets(name):
             name, aside = without_aside(name) if field == "kit" else (name, None)
             if aside is None:
                 break
-            extras += _read_aside(aside, item)
+            if re.fullmatch(r"[^\W\d][\w -]+", aside) and known.is_item(f"{aside} {name}"):
+                name = f"{aside} {name}"  # the kind, written after the thing
+            else:
+                extras += _read_aside(aside, item)
         if not known.is_item(name) and field == "kit":
             name, price = without_price(name)
             item |= {"cost": price} if price else {}
@@ -159,6 +178,10 @@ def read_kit(text: str, known: Known, model: Fields, field: str = "kit") -> None
         if name:
             model.setdefault(kind, []).extend(
                 [item | {"names": [name]}] * min(1 if count is None else count, _MOST_COPIES)
+            )
+        if len(model.get(kind, ())) > _MOST_COPIES:
+            raise UnreadableError(
+                f"a list of kit is over the limit of {MAX_KIT}, or the Arsenal's of {MAX_ARSENAL}"
             )
         for extra in extras if kind == "kit" else ():
             read_kit(
