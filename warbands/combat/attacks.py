@@ -54,7 +54,7 @@ class Engagement:
         return self.situation.circumstances & names
 
     @cached_property
-    def sources(self) -> list[tuple[Source, Side]]:
+    def _own_sources(self) -> list[tuple[Source, Side]]:
         """Those of the target's weapons may defend it. Those of the attacker's other weapons do nothing."""
         sides: dict[Side, list[Source]] = {
             "weapon": list(self.weapon.sources),
@@ -63,16 +63,24 @@ class Engagement:
                 {(s.name, s.piece and s.piece.name): s for s in self.target.every_source}.values()
             ),
         }
-        found = [(source, side) for side, sources in sides.items() for source in sources]
-        gifts = [each for each in self._matching(found, self.circumstances) if each.clause.gives]
+        return [(source, side) for side, sources in sides.items() for source in sources]
+
+    @cached_property
+    def _given_keywords(self) -> list[str]:
+        found = self._matching(self._own_sources, self.circumstances, self.weapon.traits)
+        gifts = [each for each in found if each.clause.gives]
         # Of several copies of one keyword, such as AMMUNITION, only the first can be used.
         first = {id(gift.source.holder): gift for gift in reversed(gifts)}
         names = dict.fromkeys(name for gift in first.values() for name in gift.names((gift.clause.gives,)))
-        new = [name for name in names if name not in self.weapon.traits]
-        return found + [(source, "weapon") for source in keyword_sources(self.attacker.edition, new)]
+        return [name for name in names if name not in self.weapon.traits]
+
+    @cached_property
+    def sources(self) -> list[tuple[Source, Side]]:
+        given = keyword_sources(self.attacker.edition, self._given_keywords)
+        return self._own_sources + [(source, "weapon") for source in given]
 
     def _matching(
-        self, sources: list[tuple[Source, Side]], circumstances: frozenset[str]
+        self, sources: list[tuple[Source, Side]], circumstances: frozenset[str], weapon: frozenset[str]
     ) -> Iterator[Applied]:
         situation = circumstances | {self.weapon.kind.name}
         for source, side in sources:
@@ -80,7 +88,7 @@ class Engagement:
                 if (
                     (side in (clause.of, "circumstance") or (side, clause.of) == ("weapon", "attacker"))
                     and clause.when.matches(situation)
-                    and clause.weapon.matches(self.weapon.traits)
+                    and clause.weapon.matches(weapon)
                     and clause.attacker.matches(self.attacker.traits)
                     and clause.target.matches(self.target.traits)
                 ):
@@ -94,6 +102,7 @@ class Engagement:
             for each in figures.circumstances
             if each.name in names
         ]
+        weapon = self.weapon.traits.union(self._given_keywords)
         # The same keyword on two pieces of the target's kit counts once, unless it concerns the piece itself.
         found = {
             (
@@ -102,7 +111,7 @@ class Engagement:
                 id(each.clause),
                 each.clause.keeps_armour and each.source.piece,
             ): each
-            for each in self._matching([*stated, *self.sources], names)
+            for each in self._matching([*stated, *self.sources], names, weapon)
         }.values()
         ignored = {
             (each.side == "target", fold(name)) for each in found for name in each.names(each.clause.ignores)
