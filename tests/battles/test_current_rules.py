@@ -1,0 +1,165 @@
+"""The current edition's rules as the odds count them. Expected rolls follow the books, not the packs."""
+
+import pytest
+
+from armoury.schema.combat import Morale
+from tests.battles.aiming import aim, fighter
+from tests.helpers import CURRENT, SHELF, model
+
+APRIL = {"layers": ["april-2026"]}
+PILGRIMS, SULTANATE, HERETICS = "Trench Pilgrims", "Iron Sultanate", "Heretic Legions"
+GRAIL, COURT = "Cult of the Black Grail", "Court of the Seven-Headed Serpent"
+RIFLE, CLUB, DOWN, FAR = "Bolt-Action Rifle", "Trench Club", "Target Down", "Long Range"
+PLAIN = {"dice": 0, "injury": 0, "modifier": 0, "kept": 2, "attacks": 1}
+PLAIN |= {"risky": False, "survives": None, "uncounted": set()}
+
+
+def one(entry, *kit, of="New Antioch", skills=(), **fields):
+    if skills:
+        fields["campaign"] = {"game": 6, "patron": "Temporal Lord"}
+    return model(entry, *kit, skills=list(skills)), of, fields
+
+
+def case(name, attacker, weapon, target, *circumstances, kind=None, **expected):
+    """`expected` differs from a plain attack. `critical` is the INJURY DICE and modifier after one."""
+    return pytest.param(attacker, weapon, target, circumstances, kind, expected, id=name)
+
+
+def yeoman(*kit, **fields):
+    return one("Yeoman", *kit, **fields)
+
+
+def trooper(*kit):
+    return one("Heretic Trooper", *kit, of=HERETICS)
+
+
+def azeb(*kit, **fields):
+    return one("Azeb", *kit, of=SULTANATE, **fields)
+
+
+def pilgrim(*kit, **fields):
+    return one("Trench Pilgrim", *kit, of=PILGRIMS, **fields)
+
+
+BARE, ARMOURED = yeoman(), yeoman("Standard Armour", "Trench Shield")
+THRALL, FEARED = one("Grail Thrall", of=GRAIL), trooper("Unholy Relic")
+ICON = pilgrim("Standard Armour", "Holy Icon Shield")
+COVERED = one("Mechanized Heavy Infantry", "Heavy Ballistic Shield")
+CLOAKED = one("Jabirean Alchemist", "Cloak of Alamut", of=SULTANATE)
+ENGINEER, CHORISTER = one("Combat Engineer"), one("Chorister", of=HERETICS)
+ALBA = {"variant": "Kingdom of Alba Assault Detachment"}
+EIRE, ABYSSINIA = {"variant": "Éire Rangers"}, {"variant": "Expeditionary Forces of Abyssinia"}
+
+# fmt: off
+CASES = [
+    # Keywords: Rulebook pp. 52-57.
+    case("-DICE", yeoman("Trench Knife"), "Trench Knife", BARE, dice=-1),
+    case("INJURY DICE, CRITICAL", yeoman("Great Sword/Axe"), "Great Sword/Axe", BARE,
+         injury=1, critical=(3, 0)),
+    case("INJURY MODIFIER", yeoman("Great Hammer/Maul"), "Great Hammer/Maul", ARMOURED, modifier=-1),
+    case("AMMUNITION", azeb("Jezzail", "Alchemical Ammunition"), "Jezzail", BARE, dice=1),
+    case("Guiding Path, SHRAPNEL", azeb("Alaybozan", "Alchemical Ammunition"), "Alaybozan", BARE, dice=1),
+    case("Guiding Path, other gun", azeb("Musket", "Alchemical Ammunition"), "Musket", BARE, injury=-1),
+    case("Corrosive Ammunition", azeb("Alaybozan", "Corrosive Ammunition", **APRIL), "Alaybozan", ARMOURED,
+         modifier=-1),
+    case("AMMUNITION in melee", yeoman("Pistol", "Armour-Piercing Bullets", **EIRE), "Pistol", ARMOURED,
+         kind="Melee", modifier=-1),
+    case("ARMOUR PIERCING", one("Corpse Guard", "Infested Rifle", of=GRAIL), "Infested Rifle", ARMOURED,
+         modifier=-1),
+    case("AUTOMATIC", yeoman("Machine Gun"), "Machine Gun", BARE, attacks=3),
+    case("BLOCK", yeoman(CLUB), CLUB, yeoman("Polearm"), "Charge", dice=-1),
+    case("BLOCK, diving", yeoman(CLUB), CLUB, yeoman("Polearm"), "Diving Charge"),
+    case("BLOCK, no charge", yeoman(CLUB), CLUB, yeoman("Polearm")),
+    case("CLEAVE", one("Observer"), "Polearm", BARE, dice=2, attacks=2, uncounted={"Eye of God"}),
+    case("COVER", yeoman(RIFLE), RIFLE, COVERED, dice=-1, modifier=-2),
+    case("COVER in Cover", yeoman(RIFLE), RIFLE, COVERED, "Cover", dice=-1, modifier=-2),
+    case("COVER in melee", yeoman(CLUB), CLUB, COVERED, dice=-1, modifier=-2),
+    case("COVER, ignored", yeoman(CLUB, **ALBA), CLUB, COVERED, modifier=-2),
+    case("DEADLY, RISKY", one("Anchorite Shrine", of=PILGRIMS), "Catherine Wheel", BARE,
+         dice=3, kept=3, risky=True),
+    case("FEAR", yeoman(CLUB), CLUB, FEARED, dice=-1),
+    case("FEAR on both", trooper(CLUB, "Unholy Relic"), CLUB, FEARED),
+    case("NEGATE", pilgrim(CLUB, "Iron Capirote"), CLUB, FEARED),
+    case("FLAMETHROWER, IGNORE ARMOUR", yeoman("Flamethrower"), "Flamethrower", ARMOURED,
+         dice=None, injury=-1),
+    case("GOLEM", yeoman(RIFLE), RIFLE, one("Scripture Guardian"),
+         modifier=-2, survives="all but a Bloodbath"),
+    case("IGNORE", yeoman("Frag Grenades"), "Frag Grenades", COVERED, "Cover", FAR, modifier=-2),
+    case("IMPERVIOUS", yeoman("Flamethrower"), "Flamethrower", ICON, dice=None, injury=-1, modifier=-1),
+    case("PISTOL", one("Sniper Priest", "Pistol"), "Pistol", BARE, kind="Melee", dice=2),
+    case("SCATTER", one("Artillery Witch", of=HERETICS), "Infernal Bomb", BARE, "Elevated Position",
+         kept=3, uncounted={"SCATTER", "Duck"}),
+    case("SHOTGUN", yeoman("Heavy Shotgun"), "Heavy Shotgun", BARE, FAR, dice=1),
+    case("TOUGH, Mubarizun", one("Yüzbaşı", "Jezzail", of=SULTANATE), "Jezzail", one("Lieutenant"),
+         dice=2, injury=1, survives="once"),
+    # Battlekit.
+    case("Alloy Shot", yeoman("Heavy Shotgun"), "Heavy Shotgun", BARE, dice=1, injury=2),
+    case("Bull’s Eye", yeoman("Sniper Rifle"), "Sniper Rifle", ARMOURED,
+         dice=1, modifier=-2, critical=(2, 0), risky=True),
+    case("Unwieldy", pilgrim("Flail/Scourge"), "Flail/Scourge", BARE, "Off-Hand Weapon", dice=-1),
+    case("Despatch, Finish the Fallen", one("Combat Medic"), "Misericordia", ARMOURED, DOWN, injury=2),
+    case("Ballistic Box Armour", yeoman("Frag Grenades"), "Frag Grenades", ENGINEER, injury=-1, modifier=-2),
+    case("Blend In", yeoman(RIFLE), RIFLE, CLOAKED, "Cover", dice=-2),
+    case("Blend In, ignored", yeoman("Frag Grenades"), "Frag Grenades", CLOAKED, "Cover"),
+    case("Unnatural Inversion", one("Hell Knight", "Ophidian Rifle", of=COURT), "Ophidian Rifle", BARE,
+         "Cover", FAR, dice=2, uncounted={"Blood Magic"}),
+    case("Bypass Shield", one("Shock Trooper", "Chewa", "Shotel", **ABYSSINIA), "Shotel", ICON,
+         dice=1, modifier=-1, critical=(2, -1), uncounted={"Chewa"}),
+    case("Standfast", yeoman(RIFLE), RIFLE, one("Trench Cleric", "Machine Armour"),
+         modifier=-3, uncounted={"Standfast"}),
+    # Abilities, list rules and skills.
+    case("Undead Fortitude", yeoman(RIFLE), RIFLE, THRALL, injury=-1),
+    case("Undead Fortitude, FIRE", trooper(RIFLE, "Incendiary Ammunition"), RIFLE, THRALL),
+    case("Unholy Hymns, melee", yeoman(CLUB), CLUB, CHORISTER, dice=-2),
+    case("Unholy Hymns, ranged", yeoman(RIFLE), RIFLE, CHORISTER, uncounted={"Unholy Hymns"}),
+    case("Counter-Charge", one("Janissary", CLUB, of=SULTANATE), CLUB, BARE, "Charge",
+         dice=1, uncounted={"Counter-Charge"}),
+    case("Punishing Millstones", pilgrim(CLUB, variant="Procession of the Sacred Affliction"), CLUB, BARE,
+         DOWN, injury=2),
+    case("Short-Range Marksmanship", yeoman(RIFLE, **ABYSSINIA), RIFLE, BARE, dice=1),
+    case("Sniper’s Nest, Headshot", one("Lieutenant", RIFLE, skills=["Sniper’s Nest", "Headshot"]), RIFLE,
+         ARMOURED, "Elevated Position", dice=4, modifier=-2, critical=(1, 0)),
+    case("Shadow Walker", yeoman(RIFLE), RIFLE, one("Trench Cleric", skills=["Shadow Walker"]), FAR, dice=-2),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("attacker", "weapon", "target", "circumstances", "kind", "expected"), CASES)
+def test_the_rolls_of_an_attack(attacker, weapon, target, circumstances, kind, expected):
+    first, second = (fighter(line, faction, **fields) for line, faction, fields in (attacker, target))
+    engagement = aim(first, weapon, second, *circumstances, kind=kind)
+    attack, wanted = engagement.first_attack, PLAIN | expected
+    wanted.setdefault("critical", (wanted["injury"] + 1, wanted["modifier"]))
+    assert wanted == {
+        "dice": attack.dice,
+        "injury": attack.injury.dice,
+        "modifier": attack.injury.modifier,
+        "kept": attack.injury.kept,
+        "critical": attack.critical_injury[:2],
+        "attacks": engagement.count,
+        "risky": any(each.clause.risky for each in engagement.clauses),
+        "survives": engagement.survives,
+        "uncounted": {source.name for source, _ in engagement.uncounted},
+    }
+
+
+@pytest.mark.parametrize(
+    ("bearer", "name", "expected"),
+    [
+        (yeoman("Troop Flag"), "LEADER", {"dice": 1, "needs": "standing"}),
+        (yeoman("Field Shrine"), "Site of Worship", {"extra_models": 3, "copies": 3, "needs": "nothing"}),
+        (yeoman(**ALBA), "Brave", {"dice": 1, "needs": "nothing"}),
+    ],
+)
+def test_a_model_brings_its_morale_rules(bearer, name, expected):
+    line, faction, fields = bearer
+    sources = fighter(line, faction, **fields).sources
+    assert {each.name: each.holder.morale for each in sources if each.holder.morale} == {
+        name: Morale(**expected)
+    }
+
+
+def test_every_rule_of_a_weapon_says_what_it_does_to_an_attack():
+    items = SHELF.edition_at(f"{CURRENT}+april-2026+carcass-front").items.values()
+    rules = [rule for item in items if item.range for rule in item.rules if not rule.building]
+    assert [rule.name for rule in rules if rule.combat is None] == []
