@@ -79,6 +79,7 @@ class Volley:
     count: int = 1
     is_risky: bool = False
     survives: Survives = None
+    stands_fast: bool = False
     marker_dice: int = 0
     is_bloodbath: bool = False
 
@@ -117,7 +118,10 @@ def _next_states(state: _State, volley: Volley, tables: DiceTables) -> list[tupl
     for roll, chance in ((attack.injury, hit - critical), (attack.critical_injury, critical)):
         spent = InjuryRoll(roll.dice + marker_dice, roll.modifier, roll.kept + is_bloodbath)
         found += [
-            (_injured(state, outcome, is_bloodbath), chance * share)
+            (
+                _injured(state, MINOR if outcome == DOWN and volley.stands_fast else outcome, is_bloodbath),
+                chance * share,
+            )
             for outcome, share in _injuries(spent, tables).items()
         ]
     return found

@@ -72,6 +72,10 @@ def morale_of(game: Game, side: Side) -> MoraleCheck:
     is_forced = rules.shaken == "until passed" and bool(game.of(side, "opened-shaken"))
     is_last_chance = is_forced if rules.shaken == "until passed" else game.of(side, "failures") > 0
     bonuses = {name: rule.dice for name, rule in by_name.items() if rule.dice}
+    for other in game.sides:
+        for unit, source, rule in other.morale_rules if other is not side else ():
+            if rule.enemy_dice and _is_in_effect(game, unit, source, rule.needs):
+                bonuses[f"the enemy’s {source.name}"] = rule.enemy_dice
     key, word = side.key, rules.word.casefold()
     reminders = {
         source.name: source

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
-from armoury.odds import KEPT, OUTCOMES, percent, signed
+from armoury.odds import OUTCOMES, percent, signed
 from warbands.combat.attacks import Engagement
 from warbands.combat.fighters import Source, Weapon
 
@@ -49,6 +49,11 @@ def workings_of(engagement: Engagement) -> Workings:
         steps += [("Critical", extra, ", ".join(dict.fromkeys(names)))] if names else []
     if engagement.count > 1:
         steps.append(("Attacks", str(engagement.count), "all on this target; the bar shows its worst result"))
+    steps += [
+        (each.source.name, "Down is a Minor Hit", "")
+        for each in engagement.clauses
+        if each.clause.stands_fast
+    ]
     if survives := engagement.survives:
         name = next(each.source.name for each in engagement.clauses if each.clause.survives == survives)
         steps.append(
@@ -91,8 +96,7 @@ def _to_injure(engagement: Engagement) -> tuple[str, str, str]:
     parts += [
         each.source.name
         for each in clauses
-        if (roll.kept > KEPT and each.clause.extra_kept)
-        or (is_reduced and (each.clause.pierces or each.clause.ignores_armour))
+        if (each.clause.extra_kept) or (is_reduced and (each.clause.pierces or each.clause.ignores_armour))
     ]
     return (
         "Injury",

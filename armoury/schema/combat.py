@@ -28,8 +28,8 @@ class Clause(Table):
     risky: bool = False
     injury_dice: Number = 0
     modifier: Number = 0
-    # More dice are added together for the Injury Roll.
-    extra_kept: Count = 0
+    # More dice, or fewer, are added together for the Injury Roll.
+    extra_kept: StrictInt = 0
     pierces: Count = 0
     ignores_armour: bool = False
     # The five above apply only after a Critical Success.
@@ -40,6 +40,8 @@ class Clause(Table):
     keeps_armour: bool = False
     # Out of Action counts as Down.
     survives: Literal["once", "all but a Bloodbath"] | None = None
+    # A Down that is rolled counts as a Minor Hit.
+    stands_fast: bool = False
     # Circumstances, and the other model's rules, by name.
     ignores: Names = ()
     # A keyword for the weapon.
@@ -50,6 +52,7 @@ class Clause(Table):
 
 class Morale(Table):
     dice: StrictInt = 0
+    enemy_dice: StrictInt = 0
     # What its bearer must be.
     needs: Literal["standing", "present", "nothing"] = "present"
     # Added to the size of the warband, for each of up to `copies`.
@@ -59,9 +62,21 @@ class Morale(Table):
     leaves_out: Selector | None = None
 
 
+class OwnAttack(Table):
+    """An attack that needs no weapon, or that kit gives apart from its profile."""
+
+    range: str
+    keywords: Names = ()
+    attacker: Selector = EVERYTHING
+    # Only for a model with no other attack of this kind.
+    is_last_resort: bool = False
+
+
 class InPlay(Table):
     """The part of a keyword, item or rule that the odds and the tracker read."""
 
     # Empty says that it changes no attack. None says nothing, so the odds may name the rule as uncounted.
     combat: tuple[Clause, ...] | None = None
+    # The clauses that are `of` the weapon then belong to this attack.
+    attack: OwnAttack | None = None
     morale: Morale | None = None

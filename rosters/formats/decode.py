@@ -81,6 +81,6 @@ def _loads(text: str) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if (first := found.setdefault(key, value)) is not value and first != value:
             raise UnreadableError(f"the field '{key[:80]}' is given twice, with different values")
     return found

@@ -157,7 +157,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
 def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
     """Of the item's best profile in its first kind of attack. A star says that a rule is left out."""
     attacker = fighter_of(bearer)
-    weapons = [weapon for weapon in attacker.weapons if weapon.piece.name == item]
+    weapons = [weapon for weapon in attacker.weapons if weapon.piece and weapon.piece.name == item]
     attacks = [
         Engagement(attacker, each, target, Situation()) for each in weapons if each.kind is weapons[0].kind
     ]

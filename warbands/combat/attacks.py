@@ -58,7 +58,7 @@ class Engagement:
         """Those of the target's weapons may defend it. Those of the attacker's other weapons do nothing."""
         sides: dict[Side, list[Source]] = {
             "weapon": list(self.weapon.sources),
-            "attacker": list(self.attacker.sources),
+            "attacker": [source for source in self.attacker.sources if source not in self.weapon.sources],
             "target": list(
                 {(s.name, s.piece and s.piece.name): s for s in self.target.every_source}.values()
             ),
@@ -183,7 +183,7 @@ class Engagement:
         minus, plus = sum(m for m in modifiers if m < 0), sum(m for m in modifiers if m > 0)
         dice = sum(each.number("injury_dice") for each in clauses)
         return InjuryRoll(
-            dice, max(minus, lowest) + plus, KEPT + sum(each.clause.extra_kept for each in clauses)
+            dice, max(minus, lowest) + plus, max(0, KEPT + sum(each.clause.extra_kept for each in clauses))
         )
 
     @property
@@ -210,6 +210,7 @@ class Engagement:
             self.count,
             any(each.clause.risky for each in self.clauses),
             self.survives,
+            any(each.clause.stands_fast for each in self.clauses),
             self.situation.marker_dice,
             self.situation.is_bloodbath,
         )

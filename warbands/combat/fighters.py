@@ -29,7 +29,7 @@ class Source:
 @dataclass(frozen=True, eq=False)
 class Weapon:
     name: str
-    piece: Piece
+    piece: Piece | None
     kind: AttackKind
     range: str
     traits: frozenset[str]
@@ -80,7 +80,7 @@ def _rule_sources(rules: Iterable[Rule], piece: Piece | None = None) -> Iterator
 
 
 def _item_sources(item: Item, piece: Piece) -> list[Source]:
-    has_own = item.text or item.combat or item.morale
+    has_own = item.text or item.combat or item.morale or item.attack
     return [
         *([Source(item.name, item.text, item, piece=piece)] if has_own else []),
         *_rule_sources(item.rules, piece),
@@ -92,18 +92,40 @@ def _with_families(edition: Edition, traits: frozenset[str]) -> frozenset[str]:
     return traits.union(keyword.name for printed in traits if (keyword := edition.keyword(printed)))
 
 
-def weapons_of(edition: Edition, piece: Piece) -> Iterator[Weapon]:
+def _weapons_of(edition: Edition, piece: Piece) -> Iterator[Weapon]:
     """One for each profile of the piece, and each kind of attack that the profile can make."""
-    item, kinds = piece.offer.item, figures_of(edition).attacks
+    item = piece.offer.item
     gained = [keyword for keyword in piece.keywords if keyword not in item.keywords]
     profiles = [(piece.name, piece.range, piece.keywords)]
     profiles += [(f"{piece.name}: {mode.name}", mode.range, (*mode.keywords, *gained)) for mode in item.modes]
     for name, ranges, keywords in profiles:
-        sources = (*keyword_sources(edition, keywords, piece), *_item_sources(item, piece))
+        sources = (
+            *keyword_sources(edition, keywords, piece),
+            *(each for each in _item_sources(item, piece) if not each.holder.attack),
+        )
         traits = _with_families(edition, piece.traits.difference(piece.keywords).union(keywords))
         for reach in filter(None, ranges.split("/")):
-            kind = next((kind for kind in kinds if kind.range == reach), kinds[0])
-            yield Weapon(name, piece, kind, reach, traits, sources)
+            yield Weapon(name, piece, _kind_of(edition, reach), reach, traits, sources)
+
+
+def _kind_of(edition: Edition, reach: str) -> AttackKind:
+    kinds = figures_of(edition).attacks
+    return next((kind for kind in kinds if kind.range == reach), kinds[0])
+
+
+def _with_own_attacks(
+    edition: Edition, weapons: list[Weapon], sources: list[Source], traits: frozenset[str]
+) -> tuple[Weapon, ...]:
+    stated = [(source, source.holder.attack) for source in sources if source.holder.attack]
+    for source, attack in sorted(stated, key=lambda pair: pair[1].is_last_resort):
+        kind = _kind_of(edition, attack.range)
+        is_needed = not (attack.is_last_resort and any(weapon.kind is kind for weapon in weapons))
+        if is_needed and attack.attacker.matches(traits):
+            name = source.piece.name if source.piece and source.piece.range else source.name
+            own = (*keyword_sources(edition, attack.keywords), source)
+            labels = _with_families(edition, frozenset([source.name, *attack.keywords]))
+            weapons.append(Weapon(name, source.piece, kind, attack.range, labels, own))
+    return tuple(weapons)
 
 
 @lru_cache(maxsize=1024)
@@ -129,8 +151,12 @@ def fighter_of(loadout: Loadout) -> Fighter:
         armour[piece.name] = sum(
             change.add.get(armour_key, 0) for change in changes if change.models.matches(loadout.traits)
         )
-    weapons = tuple(weapon for piece in pieces for weapon in weapons_of(edition, piece))
     traits = _with_families(edition, loadout.traits)
+    carried = [weapon for piece in pieces for weapon in _weapons_of(edition, piece)]
+    of_weapons = [
+        source for piece in pieces if piece.range for source in _item_sources(piece.offer.item, piece)
+    ]
+    weapons = _with_own_attacks(edition, carried, sources + of_weapons, traits)
     return Fighter(edition, traits, loadout.profile, tuple(sources), weapons, armour)
 
 
