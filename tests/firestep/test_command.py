@@ -8,6 +8,7 @@ from urllib.request import Request
 import pytest
 from pypdf import PdfReader
 
+from tests.armoury.test_odds import counted
 from tests.helpers import ROOT, model, roster
 from tests.running import COMMAND, environment, fetch, serving
 
@@ -146,3 +147,17 @@ def test_without_pango_print_gives_the_same_sheet_as_a_page(firestep, data_dir, 
     result = firestep("print", EXAMPLE, "-o", "out.pdf", **without_pango)
     assert (result.returncode, result.stdout, "apt install libpango" in result.stderr) == (2, "", True)
     assert "Hold Your Fire!" in (tmp_path / "out.pdf.html").read_text(encoding="utf-8")
+
+
+def test_odds_are_those_of_every_roll(firestep):
+    options = ["--dice", "-1", "--injury-dice", "+1", "--modifier", "-5", "--critical", "--bloodbath"]
+    odds = json.loads(firestep("odds", *options, "--json").stdout)
+    assert odds == pytest.approx(dict.fromkeys(odds, 0) | counted(-1, 1, -3, critical_dice=2, kept=3))
+    assert list(odds) == ["miss", "no_effect", "minor", "down", "out"]
+    assert firestep("odds").stdout.splitlines()[0].split() == ["Miss", "41.67%"]
+
+
+@pytest.mark.parametrize("number", ["many", "1.5", "101"])
+def test_odds_refuse_a_bad_number(firestep, number):
+    result = firestep("odds", "--dice", number)
+    assert (result.returncode, "whole number from -100 to 100" in result.stderr) == (2, True)

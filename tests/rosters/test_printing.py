@@ -136,3 +136,11 @@ def test_a_bad_print_option_is_explained(tab):
     response = tab.client.get(f"{tab.url}.pdf?paper=papyrus")
     assert (response.status_code, "papyrus" in response.text) == (400, True)
     assert tab.client.get(f"{tab.url}/print?paper=papyrus&model=99").status_code == 200
+
+
+@pytest.mark.parametrize("ruleset", ["trench-crusade-1.0.2", "trench-crusade-1.6.3"])
+@pytest.mark.parametrize(("layout", "paper"), [("sheet", "letter"), ("cards", "a4")])
+def test_the_reference_is_one_more_page(pango, ruleset, layout, paper):
+    fields = roster(model("Lieutenant"), ruleset=ruleset)
+    without, pages = (printed(fields, layout=layout, paper=paper, reference=flag) for flag in (False, True))
+    assert (len(pages) - len(without), "Bloodbath" in pages[-1]) == (1, True)

@@ -1,0 +1,84 @@
+import re
+
+import pytest
+
+from tests.campaigns.players import Organiser, Player, words
+from tests.helpers import CURRENT, model, roster
+from warbands.document import DoneDeed
+
+# The Lieutenant is 1 and its pills 2. The Yeoman is 3.
+VETERANS = roster(
+    model("Lieutenant", "Martyrdom Pills"), model("Yeoman"), campaign={"patron": "Temporal Lord"}
+)
+CLAIM = f"{CURRENT}/claim-no-mans-land"
+
+
+def chosen(table):
+    return re.search(r'value="(\w+)" checked', table.client.get(f"{table.url}/end").text)[1]
+
+
+@pytest.mark.parametrize(
+    ("taps", "outcome"),
+    [
+        ((), "drawn"),
+        (("us.points:+2", "them.points:+1"), "won"),
+        (("us.points:+1", "deed-0:2", "deed-1:2"), "lost"),
+        (("us.points:+9", "us.fled:1"), "lost"),
+        (("them.points:+9", "them.out:3"), "won"),
+    ],
+)
+def test_the_likely_result_is_chosen(play, taps, outcome):
+    table = play(VETERANS, scenario=CLAIM, models=3)
+    table.tap(*taps)
+    assert chosen(table) == outcome
+
+
+def test_a_one_off_game_is_listed_and_changes_no_warband(tab, table_of):
+    table, before = table_of(tab.client, tab.url, opponent="Zed"), tab.warband.latest.number
+    assert "is under way" in tab.client.get(f"{tab.url}/play").text
+    page = tab.client.post(f"{table.url}/end", {"outcome": "won"}, follow=True)
+    assert ("Earlier games Won against Zed" in words(page), tab.warband.latest.number) == (True, before)
+
+
+def test_a_campaign_game_fills_in_the_first_step(own, table_of):
+    tab = own(VETERANS)
+    table = table_of(tab.client, tab.url, opponent="Zed", scenario=CLAIM)
+    table.tap("us-3.out:1", "us-1.used-2:1", "deed-0:3", "deed-1:2", "deed-2:1")
+    for _ in range(2):
+        assert tab.client.post(f"{table.url}/end", {"outcome": "won"}).url == f"{tab.url}/campaign/events"
+    step = tab.sheet.document.campaign.unfinished
+    assert (step.result.outcome, step.result.scenario) == ("won", "Claim No Man’s Land")
+    assert (step.result.opponents[0].name, step.events.out_of_action, step.events.used_up) == (
+        "Zed",
+        (3,),
+        (2,),
+    )
+    assert step.events.deeds == (DoneDeed(name="Bloodletting", model=1), DoneDeed(name="Hold Your Ground"))
+
+
+def test_the_deeds_of_a_rolled_scenario_reach_the_form(own, table_of):
+    tab = own(VETERANS)
+    table = table_of(tab.client, tab.url, rolls="1 2 12 12")
+    table.tap("deed-0:4")
+    page = tab.client.post(f"{table.url}/end", {"outcome": "won"}, follow=True).text
+    assert re.search(r'Reaper.*?value="3" selected.*?Victorious.*?value="0" selected', page, re.DOTALL)
+
+
+def test_an_old_game_does_not_report_itself_as_a_later_one(table_of):
+    player = Player(campaign={"patron": "Temporal Lord"})
+    table = table_of(player.client, player.url)
+    player.post(f"{table.url}/end", outcome="lost")
+    player.tap("confirm", player.reach_summary())
+    assert player.client.post(f"{table.url}/end", {"outcome": "won"}).url == f"{player.url}/play"
+    assert (player.campaign.game, player.campaign.unfinished) == (2, None)
+
+
+@pytest.mark.parametrize("by_link", [False, True])
+def test_a_league_game_goes_on_the_board(table_of, by_link):
+    organiser = Organiser()
+    anna, zed = organiser.seat("Anna"), organiser.seat("Zed")
+    link = zed.warband.share_links.get().get_absolute_url()
+    table = table_of(anna.client, anna.url, **({"opponent": link} if by_link else {"seat": zed.key}))
+    anna.post(f"{table.url}/end", outcome="won")
+    assert [unit.name for unit in table.game.sides[1].units] == ["Lieutenant", "Yeoman"]
+    assert sorted(organiser.games[0].sides.values_list("seat__player", "outcome")) == [("Anna", "won"), ("Zed", "lost")]

@@ -1,0 +1,107 @@
+from playwright.sync_api import expect
+
+from tests.helpers import model, roster
+
+OURS = roster(
+    model("Lieutenant", "Pistol", "Martyrdom Pills"),
+    model("Yeoman", "Bolt-Action Rifle", count=3),
+    name="Lantern",
+    campaign={"patron": "Temporal Lord"},
+)
+THEIRS = roster(
+    model("Heretic Priest"), model("Heretic Trooper", count=4), faction="Heretic Legions", name="Choir"
+)
+
+
+def start(player, opponent="Zed"):
+    player.open(OURS)
+    player.tap("Play")
+    player.page.get_by_label("Opponent’s name").fill(opponent)
+    player.page.locator("select[name=scenario]").select_option(index=2)
+    player.tap("Start the game")
+
+
+def shows(player, field, value):
+    expect(player.page.locator(f'[data-shows="{field}"]').first).to_have_text(str(value))
+
+
+def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player, newcomer):
+    page = player.page
+    start(player, newcomer().open(THEIRS)["share_url"])
+    player.sees("Lantern has the Initiative")
+    player.tap("Activated: Lieutenant", "Blood +1: Lieutenant", "Out: Heretic Trooper 1", "VP +1: Lantern")
+
+    # The server takes a tap, and its answer is lost on the way back.
+    page.route(page.url, lambda route: (route.fetch(), route.abort()), times=1)
+    player.tap("Blood +1: Lieutenant")
+    player.sees("No connection. 1 tap is kept")
+    page.context.set_offline(True)
+    player.tap("Blood +1: Lieutenant", "Out: Yeoman 1", "Down: Yeoman 2", "Down: Yeoman 3", "Undo")
+    page.locator("#us-1 summary").click()
+    player.sees("Hold Your Fire", "#us-1")
+    player.tap("Martyrdom Pills used: Lieutenant", "End the Turn", "End the game")
+    player.sees("The game can end once they are sent")
+    shows(player, "turn", 2)
+    shows(player, "us-1.blood", 3)
+
+    page.context.set_offline(False)
+    player.sees("Morale Check due: Lantern")
+    page.reload()
+    shows(player, "turn", 2)
+    shows(player, "us-1.blood", 3)
+    expect(player.find("Down: Yeoman 3")).to_have_attribute("aria-pressed", "false")
+    expect(player.find("Activated: Lieutenant")).to_have_attribute("aria-pressed", "false")
+
+    player.tap("Passed: Lantern")
+    page.get_by_label("Bloodletting").select_option("Lieutenant")
+    player.tap("End the Turn", "End the game")
+    expect(page.get_by_label("Won")).to_be_checked()
+    player.tap("On to the steps after the game")
+    player.sees("What happened?")
+    expect(page.locator("input:checked")).to_have_count(2)
+    expect(page.get_by_label("Yeoman 1").first).to_be_checked()
+    expect(page.get_by_label("Bloodletting")).to_have_value("1")
+    player.tap("Next")
+    player.sees("Yeoman 1", "#question")
+
+
+def test_taps_outlive_a_closed_tab(player):
+    start(player)
+    address, context = player.page.url, player.page.context
+    context.set_offline(True)
+    player.tap("VP +1: Zed", "Blood +1: Yeoman 1")
+    player.page.close()
+    context.set_offline(False)
+    player.page = context.new_page()
+    player.page.goto(address)
+    player.wait()
+    player.page.reload()
+    shows(player, "them.points", 1)
+    assert player.page.evaluate("localStorage.length") == 0
+
+
+def test_the_screen_is_kept_awake(player):
+    player.page.add_init_script("navigator.wakeLock.request = async (kind) => (window.locked = kind)")
+    start(player)
+    assert player.page.evaluate("window.locked") == "screen"
+
+
+def test_the_tracker_needs_no_script(newcomer):
+    player = newcomer(java_script_enabled=False)
+    start(player)
+    player.tap("Blood +1: Lieutenant", "Blood +1: Lieutenant", "End the Turn")
+    shows(player, "us-1.blood", 2)
+    shows(player, "turn", 2)
+
+
+def test_odds_follow_the_target_in_the_picker_and_the_dialog(anyone):
+    page = anyone.page
+    anyone.open(roster(model("Yeoman", "Bolt-Action Rifle")))
+    page.goto(f"{page.url}?model=1&tab=Ranged")
+    rifle = page.locator(".row:has(.drop) .chance")
+    expect(rifle).to_contain_text("17%")
+    page.get_by_label("Out of Action against").select_option("Armour −2")
+    expect(rifle).to_contain_text("5%")
+    anyone.tap("Odds")
+    page.get_by_label("Cover").check()
+    anyone.sees("−1 DICE (Cover −1)", "#reminder")
