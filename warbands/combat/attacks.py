@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
 from armoury.names import fold
-from armoury.odds import KEPT, Attack, InjuryRoll, Odds, Survives, Volley, odds_of
+from armoury.odds import DOWN, KEPT, MINOR, Attack, InjuryRoll, Odds, Survives, Volley, odds_of
 from armoury.schema.combat import Clause, InPlay
+from armoury.schema.lists import Rule
 from warbands.combat.fighters import Fighter, Source, Weapon, figures_of, keyword_sources, number_in
 
 Side = Literal["weapon", "attacker", "target", "circumstance"]
@@ -68,9 +70,21 @@ class Engagement:
     @cached_property
     def _given_keywords(self) -> list[str]:
         found = self._matching(self._own_sources, self.circumstances, self.weapon.traits)
-        gifts = [each for each in found if each.clause.gives]
-        # Of several copies of one keyword, such as AMMUNITION, only the first can be used.
-        first = {id(gift.source.holder): gift for gift in reversed(gifts)}
+        # A rule of the kit that gives a keyword speaks for that kit, in place of the kit's keywords.
+        ruled = {
+            source.piece
+            for source, _ in self._own_sources
+            if source.piece
+            and isinstance(source.holder, Rule)
+            and any(clause.gives for clause in source.holder.combat or ())
+        }
+        gifts = [
+            each
+            for each in found
+            if each.clause.gives and (isinstance(each.source.holder, Rule) or each.source.piece not in ruled)
+        ]
+        # A weapon is loaded from one piece of kit only: the first that fits it.
+        first = {None if gift.source.piece else id(gift.source.holder): gift for gift in reversed(gifts)}
         names = dict.fromkeys(name for gift in first.values() for name in gift.names((gift.clause.gives,)))
         return [name for name in names if name not in self.weapon.traits]
 
@@ -201,9 +215,15 @@ class Engagement:
     def can_attack(self) -> bool:
         return self.characteristic is not None or self.first_attack.dice is None
 
+    @property
+    def is_never_downed(self) -> bool:
+        """A clause that both survives and stands fast turns even the Down of surviving into a Minor Hit."""
+        return any(each.clause.stands_fast and each.clause.survives for each in self.clauses)
+
     @cached_property
     def odds(self) -> Odds:
-        later = self._attack(self.applied(True)) if self.count > 1 else self.first_attack
+        may_fall = self.count > 1 and not self.is_never_downed
+        later = self._attack(self.applied(True)) if may_fall else self.first_attack
         volley = Volley(
             self.first_attack,
             later,
@@ -214,7 +234,10 @@ class Engagement:
             self.situation.marker_dice,
             self.situation.is_bloodbath,
         )
-        return odds_of(volley, figures_of(self.attacker.edition).tables)
+        odds = list(odds_of(volley, figures_of(self.attacker.edition).tables))
+        if self.is_never_downed:
+            odds[MINOR], odds[DOWN] = odds[MINOR] + odds[DOWN], Fraction()
+        return tuple(odds)
 
     @property
     def uncounted(self) -> list[tuple[Source, Side]]:
