@@ -2,9 +2,14 @@
 
 import pytest
 
+from armoury.odds import DOWN as TAKEN_DOWN
+from armoury.odds import MINOR, OUT
 from armoury.schema.combat import Morale
+from armoury.schema.constraints import TakesOnly
 from tests.battles.aiming import aim, fighter
-from tests.helpers import CURRENT, SHELF, model
+from tests.helpers import CURRENT, SHELF, every_catalogue, model
+from warbands.combat.fighters import fighter_of
+from warbands.rules.loadout import loadout_of
 
 APRIL = {"layers": ["april-2026"]}
 PILGRIMS, SULTANATE, HERETICS = "Trench Pilgrims", "Iron Sultanate", "Heretic Legions"
@@ -49,6 +54,11 @@ CLOAKED = one("Jabirean Alchemist", "Cloak of Alamut", of=SULTANATE)
 ENGINEER, CHORISTER = one("Combat Engineer"), one("Chorister", of=HERETICS)
 ALBA = {"variant": "Kingdom of Alba Assault Detachment"}
 EIRE, ABYSSINIA = {"variant": "Éire Rangers"}, {"variant": "Expeditionary Forces of Abyssinia"}
+WISDOM = {"variant": "House of Wisdom"}
+TWO_LOADS = ("Musket", "Alchemical Ammunition", "Incendiary Ammunition")
+HUNTER, BULL = one("Lieutenant", "Pistol", skills=["Hunter"]), one("Brazen Bull", of=SULTANATE)
+LORD = one("Lord of Tumours", CLUB, of=GRAIL)
+SAMSON = one("Lord of Tumours", CLUB, of=GRAIL, skills=["Strength of Samson"])
 
 # fmt: off
 CASES = [
@@ -106,7 +116,38 @@ CASES = [
     case("Bypass Shield", one("Shock Trooper", "Chewa", "Shotel", **ABYSSINIA), "Shotel", ICON,
          dice=1, modifier=-1, critical=(2, -1), uncounted={"Chewa"}),
     case("Standfast", yeoman(RIFLE), RIFLE, one("Trench Cleric", "Machine Armour"),
-         modifier=-3, uncounted={"Standfast"}),
+         modifier=-3),
+    case("Agonising Injuries", one("Yoke Fiend", "Torture Instrument", of=COURT), "Torture Instrument", BARE,
+         dice=1, kept=1),
+    case("Dragged Forwards", trooper("Tormentor Chain"), "Tormentor Chain", BARE, kept=0),
+    case("Other ammunition, other gun", azeb(*TWO_LOADS, **WISDOM), "Musket", THRALL, injury=-1),
+    case("One ammunition to a gun", azeb("Jezzail", "Alchemical Ammunition", "Corrosive Ammunition", **APRIL),
+         "Jezzail", ARMOURED, dice=1, modifier=-2),
+    case("IGNORE COVER in melee", HUNTER, "Pistol", COVERED, kind="Melee", dice=1, modifier=-2),
+    case("IGNORE COVER at range", HUNTER, "Pistol", COVERED, kind="Ranged", dice=2, modifier=-2),
+    # Attacks with no weapon profile.
+    case("Overwhelming Horde", THRALL, "Overwhelming Horde", BARE, dice=-1, uncounted={"Overwhelming Horde"}),
+    case("Crushing Blows", LORD, "Crushing Blows", BARE, dice=4, attacks=2),
+    case("Crushing Blows, weapon", LORD, CLUB, BARE, dice=4),
+    case("Trample", BULL, "Trample ACTION", ARMOURED, DOWN, dice=2, injury=1),
+    case("Trample, standing", BULL, "Trample ACTION", ARMOURED, dice=2, uncounted={"Trample ACTION"}),
+    case("Feeble Flailing", one("Ecclesiastic Prisoner", of=PILGRIMS), "Feeble Flailing", BARE, dice=-2),
+    case("Poison Stingers", one("Pit Locust", of=COURT), "Poison Stingers", ENGINEER,
+         dice=2, attacks=2, injury=-1, modifier=-2, uncounted={"Dug In", "Fortify ACTION"}),
+    case("Iron-Clawed Hands", one("Goetic Warlock", of=HERETICS), "Iron-Clawed Hands", BARE,
+         dice=1, attacks=2, critical=(2, 0), uncounted={"Iron-Clawed Hands"}),
+    case("Additional Arm", one("Takwin Homunculus", "Additional Arm", of=SULTANATE, **WISDOM),
+         "Pummelling Blows", BARE, attacks=2),
+    case("Shovel", ENGINEER, "Shovel", BARE, dice=1),
+    case("Batter", one("Yoke Fiend", "Arquebus", "Incendiary Ammunition", of=COURT), "Arquebus", THRALL,
+         kind="Melee", injury=-1),
+    case("Burning Inferno", one("Sorcerer", "Burning Inferno", of=COURT, skills=["Hunter"]),
+         "Burning Inferno", ARMOURED, "Cover", dice=1, uncounted={"SCATTER"}),
+    case("Necrotic Gaze", one("Goetic Warlock", of=HERETICS, **APRIL), "Necrotic Gaze", BARE, dice=1, kept=0),
+    case("Burst", one("Grail Thrall", "Bolgias Gut", of=GRAIL, **APRIL), "Burst ACTION", BARE,
+         dice=None, injury=-1),
+    case("Strength of Samson", SAMSON, CLUB, BARE, dice=4, injury=1),
+    case("Strength of Samson, unarmed", SAMSON, "Crushing Blows", BARE, dice=4, attacks=2),
     # Abilities, list rules and skills.
     case("Undead Fortitude", yeoman(RIFLE), RIFLE, THRALL, injury=-1),
     case("Undead Fortitude, FIRE", trooper(RIFLE, "Incendiary Ammunition"), RIFLE, THRALL),
@@ -149,6 +190,7 @@ def test_the_rolls_of_an_attack(attacker, weapon, target, circumstances, kind, e
         (yeoman("Troop Flag"), "LEADER", {"dice": 1, "needs": "standing"}),
         (yeoman("Field Shrine"), "Site of Worship", {"extra_models": 3, "copies": 3, "needs": "nothing"}),
         (yeoman(**ALBA), "Brave", {"dice": 1, "needs": "nothing"}),
+        (THRALL, "Morale", {"enemy_dice": -1, "needs": "nothing"}),
     ],
 )
 def test_a_model_brings_its_morale_rules(bearer, name, expected):
@@ -163,3 +205,36 @@ def test_every_rule_of_a_weapon_says_what_it_does_to_an_attack():
     items = SHELF.edition_at(f"{CURRENT}+april-2026+carcass-front").items.values()
     rules = [rule for item in items if item.range for rule in item.rules if not rule.building]
     assert [rule.name for rule in rules if rule.combat is None] == []
+
+
+def odds_against(target, weapon=RIFLE, **situation):
+    line, faction, fields = target
+    return aim(fighter(model("Yeoman", weapon)), weapon, fighter(line, faction, **fields), **situation).odds
+
+
+@pytest.mark.parametrize("entry", ["Trench Cleric", "Lieutenant"])
+@pytest.mark.parametrize("weapon", [RIFLE, "Machine Gun"])
+def test_machine_armour_never_goes_down(entry, weapon):
+    assert odds_against(one(entry, "Machine Armour"), weapon)[TAKEN_DOWN] == 0
+
+
+def test_tough_in_machine_armour_takes_a_minor_hit_for_its_first_out_of_action():
+    """Rules Commentaries, Keywords Q5."""
+    lieutenant = one("Lieutenant", "Machine Armour")
+    fresh, spent = odds_against(lieutenant), odds_against(lieutenant, has_survived=True)
+    assert spent[OUT] > 0 == fresh[OUT]
+    assert fresh[MINOR] == spent[MINOR] + spent[OUT]
+
+
+def test_every_entry_with_only_its_fixed_kit_has_an_attack():
+    """Of the entries that are Mercenaries or can buy no Melee Weapon."""
+    unarmed = set()
+    for catalogue in every_catalogue():
+        for entry in catalogue.list.entries:
+            lists = [each.takes_only for each in entry.constraints if isinstance(each, TakesOnly)]
+            is_barred = any({"Weapon", "Melee Weapon"}.isdisjoint(kit.terms) for kit in lists)
+            is_fixed = entry.is_model and (is_barred or "Mercenary" in entry.tags)
+            if is_fixed and not fighter_of(loadout_of(catalogue, entry.key)).weapons:
+                unarmed.add(entry.name)
+    # The Monk cannot attack (p. 180), and the Guardian must buy its weapons (p. 182).
+    assert unarmed == {"Mendelist Ammo Monk", "Scripture Guardian"}

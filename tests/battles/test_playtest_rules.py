@@ -3,6 +3,7 @@
 import pytest
 
 from armoury.catalogue import catalogue_of
+from armoury.odds import DOWN as TAKEN_DOWN
 from armoury.odds import InjuryRoll
 from tests.battles.aiming import aim, fighter
 from tests.helpers import SHELF, model
@@ -21,6 +22,7 @@ CHORISTER = ("Heretic Legion", "Heretic Chorister")
 WOLF = ("Heretic Legion", "War Wolf Assault Beast")
 WITCH = ("Heretic Legion", "Artillery Witch")
 PILGRIM = ("Trench Pilgrims", "Trench Pilgrim")
+PRISONER = ("Trench Pilgrims", "Ecclesiastic Prisoner")
 ICON = ("Trench Pilgrims", "Castigator", "Reinforced Armour", "Holy Icon Shield")
 CAPTAIN = ("Iron Sultanate", "Yüzbaşı Captain")
 THRALL = ("Black Grail", "Grail Thrall")
@@ -38,6 +40,7 @@ CASES = [
     (25, WOLF, "Shredding Claws", YEOMAN, ["Off-Hand Weapon"], 1, InjuryRoll(1)),
     (26, WITCH, "Infernal Bomb", YEOMAN, ["Cover", "Elevated Position"], 0, InjuryRoll(kept=3)),
     (28, YEOMAN, "Bolt Action Rifle", ("Trench Ghosts", "Heretic Trooper"), [], 0, InjuryRoll(-1)),
+    (39, PRISONER, "Manacled", YEOMAN, [], -1, InjuryRoll(-1)),
     (45, CENSER, "Gas Censer", MEDIC, [], None, InjuryRoll(-1)),
     (45, CENSER, "Gas Censer", MEDIC, ["Cover"], None, InjuryRoll(-1, -1)),
     (52, YEOMAN, "Bolt Action Rifle", (*CAPTAIN, "Cloak of Alamut"), ["Cover"], -2, InjuryRoll()),
@@ -48,15 +51,19 @@ CASES = [
     (80, ("Abyssinia", "Lieutenant"), "Shotel", (*YEOMAN, "Trench Shield"), [], 2, InjuryRoll()),
     (89, YEOMAN, "Bolt Action Rifle", THRALL, [], 0, InjuryRoll(-1)),
     (89, YEOMAN, "Incendiary Grenades", THRALL, [], 0, InjuryRoll()),
+    (89, THRALL, "Natural weapons", YEOMAN, [], -1, InjuryRoll()),
     (99, PRAETOR, "Ophidian Rifle", YEOMAN, ["Cover", FAR], 5, InjuryRoll()),
+    (100, PRAETOR, "Torture Instrument", YEOMAN, [], 3, InjuryRoll(kept=1)),
     (120, YEOMAN, "Shotgun", YEOMAN, [FAR], 1, InjuryRoll(-1)),
     (120, YEOMAN, "Heavy Shotgun", YEOMAN, [], 1, InjuryRoll(2)),
+    (124, YEOMAN, "Unarmed", YEOMAN, [], -1, InjuryRoll(-1)),
     (126, PILGRIM, "Flail/Scourge", YEOMAN, ["Off-Hand Weapon"], -1, InjuryRoll()),
     (126, YEOMAN, "Trench Club", (*YEOMAN, "Polearm"), [CHARGE], -1, InjuryRoll()),
     (127, YEOMAN, "Trench Club", BALLISTIC, [CHARGE], -1, InjuryRoll(0, -3)),
     (127, YEOMAN, "Bolt Action Rifle", BALLISTIC, [], -1, InjuryRoll(0, -3)),
     (127, YEOMAN, "Bolt Action Rifle", BALLISTIC, ["Cover"], -1, InjuryRoll(0, -3)),
     (128, YEOMAN, "Flamethrower", ICON, [], None, InjuryRoll(-1, -1)),
+    (130, YEOMAN, "Shovel", YEOMAN, [], 0, InjuryRoll()),
 ]
 
 
@@ -109,3 +116,30 @@ def test_no_rule_of_an_unequipped_model_is_left_without_clauses():
         if source.holder.combat is None and any(word in source.text.casefold() for word in words)
     }
     assert not unsaid
+
+
+@pytest.mark.parametrize(
+    ("bearer", "names"),
+    [
+        ((*YEOMAN, "Trench Club"), ["Trench Club"]),
+        ((*YEOMAN, "Shovel", "Trench Shield"), ["Unarmed"]),
+        (PRISONER, ["Manacled"]),
+        (THRALL, ["Natural weapons"]),
+    ],
+)
+def test_only_a_model_with_no_other_melee_attack_fights_unarmed(bearer, names):
+    assert [weapon.name for weapon in built(*bearer).weapons] == names
+
+
+@pytest.mark.parametrize(("entry", "goes_down"), [("Trench Cleric", False), ("Lieutenant", True)])
+def test_only_tough_takes_machine_armour_down(entry, goes_down):
+    found = attack(YEOMAN, "Bolt Action Rifle", ("New Antioch", entry, "Machine Armour"))
+    assert bool(found.odds[TAKEN_DOWN]) is goes_down
+
+
+def test_every_entry_has_a_melee_attack():
+    edition = SHELF.edition_at(PLAYTEST)
+    for key, faction_list in edition.lists.items():
+        for entry in faction_list.entries:
+            weapons = fighter_of(loadout_of(catalogue_of(edition, key), entry.key)).weapons
+            assert "Melee" in [weapon.kind.name for weapon in weapons], entry.name
