@@ -74,7 +74,11 @@ def morale_of(game: Game, side: Side) -> MoraleCheck:
     bonuses = {name: rule.dice for name, rule in by_name.items() if rule.dice}
     for other in game.sides:
         for unit, source, rule in other.morale_rules if other is not side else ():
-            if rule.enemy_dice and _is_in_effect(game, unit, source, rule.needs):
+            if (
+                rule.enemy_dice
+                and rule.enemies.matches(side.factions)
+                and _is_in_effect(game, unit, source, rule.needs)
+            ):
                 bonuses[f"the enemy’s {source.name}"] = rule.enemy_dice
     key, word = side.key, rules.word.casefold()
     reminders = {

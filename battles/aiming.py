@@ -10,6 +10,7 @@ from django.http import QueryDict
 
 from armoury.catalogue import catalogue_of
 from armoury.edition import Edition
+from armoury.names import fold
 from armoury.odds import signed
 from warbands.combat.attacks import Engagement, Situation
 from warbands.combat.fighters import (
@@ -104,6 +105,7 @@ class AimForm(forms.Form):
                 keyword.name
                 for keyword in edition.keywords
                 if not keyword.matches
+                and all(fold(keyword.name) != fold(each.name) for each in figures.circumstances)
                 and any(c.of == "target" and (c.dice or c.survives) for c in keyword.combat or ())
             ]
         )

@@ -85,6 +85,11 @@ class Side:
             ]
         return units
 
+    @property
+    def factions(self) -> frozenset[str]:
+        own = self.sheet.catalogue.list if self.sheet else None
+        return frozenset([own.faction, own.name, own.kin] if own else [])
+
     @cached_property
     def morale_rules(self) -> list[tuple[Unit, Source, Morale]]:
         return [

@@ -83,6 +83,8 @@ def _to_injure(engagement: Engagement) -> tuple[str, str, str]:
     clauses = engagement.without_ignored_armour(
         [each for each in engagement.clauses if not each.clause.on_critical]
     )
+    if not roll.kept:
+        return "Injury", "No Injury Roll", ""
     dice, kept = roll.dice + situation.marker_dice, roll.kept + situation.is_bloodbath
     total = [
         f"{kept}D6{signed(roll.modifier) * bool(roll.modifier)}",

@@ -216,15 +216,14 @@ def scenario(request: HttpRequest, path: str, key: str) -> HttpResponse:
 @require_safe
 def generator(request: HttpRequest, path: str) -> HttpResponse:
     edition, rolls = _edition(path), request.GET.get("rolls", "")[:40]
-    if not (tables := generator_of(edition)):
+    if not generator_of(edition):
         raise Http404(f"{edition.name} has no scenario generator.")
     if not rolls:
         return redirect(f"{request.path}?rolls={roll_scenario(edition, SystemRandom())}")
-    context: dict[str, Any] = {"rolls": rolls, "tables": tables}
     try:
         found = rolled_scenario(edition, rolls)
     except RollsError as error:
-        response = _page(request, "scenario", edition, error=error, **context)
+        response = _page(request, "scenario", edition, error=error, rolls=rolls)
         response.status_code = 422
         return response
-    return _page(request, "scenario", edition, scenario=found, source=edition.source(found), **context)
+    return _page(request, "scenario", edition, scenario=found, source=edition.source(found), rolls=rolls)

@@ -40,7 +40,7 @@ class Clause(Table):
     keeps_armour: bool = False
     # Out of Action counts as Down.
     survives: Literal["once", "all but a Bloodbath"] | None = None
-    # A Down that is rolled counts as a Minor Hit.
+    # A Down that is rolled counts as a Minor Hit. With `survives`, so does the Down that this gives.
     stands_fast: bool = False
     # Circumstances, and the other model's rules, by name.
     ignores: Names = ()
@@ -53,6 +53,8 @@ class Clause(Table):
 class Morale(Table):
     dice: StrictInt = 0
     enemy_dice: StrictInt = 0
+    # The factions whose checks `enemy_dice` reach.
+    enemies: Selector = EVERYTHING
     # What its bearer must be.
     needs: Literal["standing", "present", "nothing"] = "present"
     # Added to the size of the warband, for each of up to `copies`.

@@ -90,12 +90,19 @@ def _control(game: Game, holder: Side | Unit, name: str, label: str) -> Control:
     return Control(f"{holder.key}.{name}", label, game.of(holder, name), holder.name)
 
 
+def _gist(unit: Unit) -> str:
+    columns, block = unit.fighter.edition.ruleset.characteristics, unit.block
+    values = [value for column, value in zip(columns, block.short_profile, strict=True) if column.on_card]
+    return " · ".join(filter(None, [*values, ", ".join(line.item for line in block.weapons)]))
+
+
 def _row(game: Game, unit: Unit) -> dict[str, Any]:
     markers = [_control(game, unit, marker.key, marker.name) for marker in game.figures.markers]
     uses = [("survived", unit.survival)] if unit.survival else []
     uses += [(f"used-{copy}", piece.name) for copy, piece in unit.consumables]
     return {
         "unit": unit,
+        "gist": "" if unit.companion else _gist(unit),
         "activated": _control(game, unit, "activated", "Activated"),
         "down": _control(game, unit, "down", "Down"),
         "out": _control(game, unit, "out", "Out"),

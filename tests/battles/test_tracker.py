@@ -131,6 +131,16 @@ def test_a_shrine_adds_to_the_count_and_a_dog_does_not(play):
     assert "has 0 of 5 Down or Out of Action" in table.advice("morale")
 
 
+@pytest.mark.parametrize(
+    ("faction", "dice"), [("New Antioch", "2D6 −1 DICE"), ("Black Grail", "roll 2D6 for")]
+)
+def test_an_enemys_rule_can_lower_the_dice(play, own, faction, dice):
+    rival = own(roster(model("Grail Thrall"), faction="Black Grail"))
+    table = play(roster(model("Yeoman"), faction=faction), opponent=rival.share_url)
+    table.tap("us-1.down:1")
+    assert dice in table.advice("morale")
+
+
 def test_a_scenario_can_have_no_morale_checks(play):
     table = play(FIVE, scenario=f"{CURRENT}/relic-hunt")
     table.tap(*HALF_LOST)

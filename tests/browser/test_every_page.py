@@ -35,6 +35,8 @@ PAGES = [
     *(RULES, f"{RULES}?q=rifle", f"{RULES}/items/pistol", f"{RULES}/keywords/heavy"),
     *(f"{RULES}/{page}" for page in ("items", "keywords", "campaign", "rulings", "lists/house-of-wisdom")),
     f"{RULES}/lists/iron-sultanate/azeb",
+    *(f"{RULES}/{page}" for page in ("reference", "scenarios", "scenarios/relic-hunt")),
+    *("/rules/trench-crusade-1.6.3/generator", "{builder}/odds/1?bloodbath=on"),
     f"/rules/differences?old={CURRENT}&new={CURRENT}%2Bapril-2026",
 ]
 
@@ -55,8 +57,22 @@ def visit(player):
         status = player.page.goto(path.format(share=share, builder=builder)).status
         assert status == (404 if path == "/nowhere" else 200), path
         yield path
+    yield from visit_game(player, builder, share)
     yield from visit_imports(player, share)
     yield from visit_campaign(player, builder.partition("?")[0])
+
+
+def visit_game(player, builder, share):
+    for opponent in ("Zed", share):
+        player.page.goto(f"{builder}/play")
+        player.page.get_by_label("Opponent’s name").fill(opponent)
+        player.page.locator("select[name=scenario]").select_option(index=3)
+        yield "start a game"
+        player.tap("Start the game", "Out: Yeoman 1", "Down: Yeoman 2", "Down: Yeoman 3")
+        player.page.locator(".unit summary").first.click()
+        yield "tracker"
+    player.tap("End the game")
+    yield "end of a game"
 
 
 def visit_imports(player, share):

@@ -62,7 +62,8 @@ def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player
     expect(page.get_by_label("Yeoman 1").first).to_be_checked()
     expect(page.get_by_label("Bloodletting")).to_have_value("1")
     player.tap("Next")
-    player.sees("Yeoman 1", "#question")
+    player.sees("Yeoman 1")
+    player.sees("Roll for me")
 
 
 def test_taps_outlive_a_closed_tab(player):

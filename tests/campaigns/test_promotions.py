@@ -81,7 +81,7 @@ def test_a_6_ends_the_rolls_of_that_model_and_not_of_the_next():
 
 def test_a_promoted_model_steps_out_of_its_stack():
     table = with_dice(1, model("Yeoman", count=3)).choose("Yeoman 2").answer(6).finish()
-    assert [(len(stack), stack[0].career.promoted) for stack in table.sheet.stacks] == [(2, False), (1, True)]
+    assert [(len(stack), stack[0].career.promoted) for stack in table.sheet.stacks] == [(1, True), (2, False)]
 
 
 def test_the_sixth_die_in_a_row_is_a_6_even_games_later():
