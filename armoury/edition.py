@@ -1,9 +1,9 @@
 """A ruleset with its layers applied: everything that its lists share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from armoury.campaign_rules import CampaignRules
@@ -137,14 +137,20 @@ class Edition:
 
     def keyword(self, printed: str) -> Keyword | None:
         """The glossary entry that explains a keyword as it is printed, value and all."""
-        if printed in self._plain_keywords:
-            return self._plain_keywords[printed]
-        return next((keyword for form, keyword in self._keyword_forms if form.fullmatch(printed)), None)
+        return self._plain_keywords.get(printed) or self._valued_keyword(printed)[0]
 
     def value_of(self, printed: str) -> str:
         """What stands for * in a keyword's form: "2" in AUTOMATIC 2."""
-        found = (form.fullmatch(printed) for form, _ in self._keyword_forms)
-        return next((match.group(1) for match in found if match), "")
+        return self._valued_keyword(printed)[1]
+
+    @cached_property
+    def _valued_keyword(self) -> Callable[[str], tuple[Keyword | None, str]]:
+        @lru_cache(maxsize=4096)
+        def read(printed: str) -> tuple[Keyword | None, str]:
+            found = ((keyword, form.fullmatch(printed)) for form, keyword in self._keyword_forms)
+            return next(((keyword, match.group(1)) for keyword, match in found if match), (None, ""))
+
+        return read
 
     @cached_property
     def _plain_keywords(self) -> dict[str, Keyword]:

@@ -39,6 +39,7 @@ def totals(kept: int, extra: int) -> dict[int, Fraction]:
     return {total: Fraction(count, FACES**dice) for (placed, total), count in ways.items() if placed == dice}
 
 
+@lru_cache(maxsize=256)
 def chance_of(lowest: int, dice: int) -> Fraction:
     """That a Success Roll with so many + or - DICE comes to at least `lowest`."""
     return sum((chance for total, chance in totals(KEPT, dice).items() if total >= lowest), Fraction())
@@ -48,6 +49,7 @@ def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
 
 
+@lru_cache(maxsize=1024)
 def percent(chance: Fraction) -> str:
     """Only the impossible is 0%, and only the certain 100%."""
     rounded = round(100 * chance)

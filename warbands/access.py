@@ -4,15 +4,21 @@ import time
 from collections.abc import Callable
 from uuid import UUID
 
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.http import Http404, HttpRequest, HttpResponse
 
-from warbands.models import Access, Keeper, Warband, new_token
+from warbands.models import Access, Keeper, Revision, Warband, new_token
 
 _DAY = 24 * 60 * 60
-_WITH_HEAD = Warband.objects.select_related("head")
+# Every tap in the builder asks this, and building it with the ORM takes several times as long as running it.
+_EDITABLE_HEAD = """
+    SELECT revision.* FROM warbands_warband warband
+    JOIN warbands_revision revision ON revision.id = warband.head_id
+    JOIN warbands_access access ON access.warband_id = warband.id
+    WHERE warband.slug = %s AND warband.deleted_at IS NULL AND access.keeper_id = %s
+"""
 
 # Sent when a browser becomes another keeper, with the `old` one's id and the `new` one.
 keeper_recovered = Signal()
@@ -53,14 +59,17 @@ def _become(request: HttpRequest, keeper: Keeper) -> Keeper:
 
 def warbands_of(request: HttpRequest) -> QuerySet[Warband]:
     """Deleted ones included."""
-    return _WITH_HEAD.filter(access__keeper=keeper_id(request))
+    return Warband.objects.select_related("head").filter(access__keeper=keeper_id(request))
 
 
 def editable(request: HttpRequest, slug: str) -> Warband:
-    try:
-        return _WITH_HEAD.get(slug=slug, deleted_at=None, access__keeper=keeper_id(request))
-    except Warband.DoesNotExist:
-        raise NotYoursError from None
+    """With its latest revision. Its other fields are loaded if they are asked for."""
+    head = next(iter(Revision.objects.raw(_EDITABLE_HEAD, [slug, keeper_id(request).hex])), None)
+    if head is None:
+        raise NotYoursError
+    warband = Warband.from_db(DEFAULT_DB_ALIAS, ["id", "slug", "head_id"], [head.warband_id, slug, head.pk])
+    warband.head, head.warband = head, warband
+    return warband
 
 
 def admit(request: HttpRequest, warband: Warband) -> None:

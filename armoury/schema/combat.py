@@ -1,5 +1,6 @@
 """What a rule does to an attack or a Morale Check. docs/battle-packs.md has examples."""
 
+from functools import cached_property
 from typing import Literal
 
 from pydantic import StrictInt
@@ -82,3 +83,7 @@ class InPlay(Table):
     # The clauses that are `of` the weapon then belong to this attack.
     attack: OwnAttack | None = None
     morale: Morale | None = None
+
+    @cached_property
+    def gives_keywords(self) -> bool:
+        return any(clause.gives for clause in self.combat or ())

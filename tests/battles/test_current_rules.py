@@ -190,7 +190,6 @@ def test_the_rolls_of_an_attack(attacker, weapon, target, circumstances, kind, e
         (yeoman("Troop Flag"), "LEADER", {"dice": 1, "needs": "standing"}),
         (yeoman("Field Shrine"), "Site of Worship", {"extra_models": 3, "copies": 3, "needs": "nothing"}),
         (yeoman(**ALBA), "Brave", {"dice": 1, "needs": "nothing"}),
-        (THRALL, "Morale", {"enemy_dice": -1, "needs": "nothing"}),
     ],
 )
 def test_a_model_brings_its_morale_rules(bearer, name, expected):

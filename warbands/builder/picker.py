@@ -128,6 +128,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         for fault in faults_of(model.loadout)
     )
     may_add = not owned or (codes <= {"over-budget", "limit"} and not is_pointless and not is_misfit)
+    is_out_of_reach = not owned and not codes.isdisjoint(_NEVER_FOR_THIS_MODEL)
     limit = sheet.limit(offer)
     remarks = [
         f"{edition.short_price(piece.cost)} each" if len(sheet.stack_of(model.id)) > 1 and not owned else "",
@@ -142,12 +143,12 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         profile=item_profile(piece),
         price=edition.short_price(owned[-1].cost) if owned else signed_price(edition, trial.price),
         remarks=" · ".join(filter(None, remarks)),
-        odds=_odds(bearer, piece.name, target) if target and piece.range else "",
+        odds=_odds(bearer, piece.name, target) if target and piece.range and not is_out_of_reach else "",
         barred=reasons(sheet, trial.breaks) if may_add else "",
         swaps=joined(old.name for old in replaced),
         is_owned=bool(owned),
         buy=" ".join([offer.key, *(old.offer.key for old in replaced)]) if may_add else "",
-        is_out_of_reach=not owned and not codes.isdisjoint(_NEVER_FOR_THIS_MODEL),
+        is_out_of_reach=is_out_of_reach,
         is_affordable=may_add and not codes and any(amount > 0 for amount in trial.price.values()),
         dearness=trial.price[edition.ruleset.currencies[0].key],
     )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal
 
+from armoury.caching import cached_property
 from armoury.names import fold
 from armoury.odds import DOWN, KEPT, MINOR, Attack, InjuryRoll, Odds, Survives, Volley, odds_of
 from armoury.schema.combat import Clause, InPlay
@@ -69,15 +69,12 @@ class Engagement:
 
     @cached_property
     def _given_keywords(self) -> list[str]:
-        found = self._matching(self._own_sources, self.circumstances, self.weapon.traits)
+        givers = [pair for pair in self._own_sources if pair[0].holder.gives_keywords]
+        if not givers:
+            return []
+        found = self._matching(givers, self.circumstances, self.weapon.traits)
         # A rule of the kit that gives a keyword speaks for that kit, in place of the kit's keywords.
-        ruled = {
-            source.piece
-            for source, _ in self._own_sources
-            if source.piece
-            and isinstance(source.holder, Rule)
-            and any(clause.gives for clause in source.holder.combat or ())
-        }
+        ruled = {source.piece for source, _ in givers if source.piece and isinstance(source.holder, Rule)}
         gifts = [
             each
             for each in found
@@ -166,10 +163,12 @@ class Engagement:
     def _attack(self, clauses: list[Applied]) -> Attack:
         dice = sum(each.number("dice") for each in clauses) + self.situation.dice
         dice += self.characteristic[1] if self.characteristic else 0
-        critical = self._injury(clauses)
+        always = [each for each in clauses if not each.clause.on_critical]
+        injury = self._injury(always)
+        critical = injury if len(always) == len(clauses) else self._injury(clauses)
         return Attack(
             None if any(each.clause.always_hits for each in clauses) else dice,
-            self._injury([each for each in clauses if not each.clause.on_critical]),
+            injury,
             critical._replace(dice=critical.dice + figures_of(self.attacker.edition).tables.critical_dice),
         )
 
@@ -178,7 +177,7 @@ class Engagement:
             self.target.armour,
             [each.source.piece for each in clauses if each.clause.keeps_armour],
         )
-        kept = sum(self.target.armour_of_kit[piece.name] if piece else whole for piece in set(pieces))
+        kept = sum(self.target.armour_from(piece) if piece else whole for piece in set(pieces))
         pierced = whole + sum(each.clause.pierces for each in clauses)
         left = 0 if any(each.clause.ignores_armour for each in clauses) else min(pierced, 0)
         return max(whole, min(left, kept))

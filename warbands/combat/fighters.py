@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
+from armoury.catalogue import Catalogue
 from armoury.edition import Edition
 from armoury.schema.battle import AttackKind, BattleFigures, Target
 from armoury.schema.combat import InPlay
 from armoury.schema.effects import ChangeProfile
 from armoury.schema.lists import Item, Rule
+from armoury.schema.ruleset import Keyword
 from warbands.rules.loadout import Loadout, Piece, rules_of_marks
 
 
@@ -44,12 +46,15 @@ class Fighter:
     # Apart from those of its weapons.
     sources: tuple[Source, ...]
     weapons: tuple[Weapon, ...] = ()
-    # By the name of the kit that gives it.
-    armour_of_kit: dict[str, int] = field(default_factory=dict)
 
     @property
     def armour(self) -> int:
         return number_in(self.profile[figures_of(self.edition).armour]) or 0
+
+    def armour_from(self, piece: Piece) -> int:
+        key = figures_of(self.edition).armour
+        changes = [effect for effect in piece.offer.item.every_effect if type(effect) is ChangeProfile]
+        return sum(change.add.get(key, 0) for change in changes if change.models.matches(self.traits))
 
     @property
     def every_source(self) -> list[Source]:
@@ -61,6 +66,7 @@ def figures_of(edition: Edition) -> BattleFigures:
     return edition.ruleset.battle
 
 
+@lru_cache(maxsize=256)
 def number_in(text: str) -> int | None:
     found = re.search(r"[+-]?\d{1,3}", text)
     return int(found.group()) if found else None
@@ -72,7 +78,7 @@ def keyword_sources(
     for printed in keywords:
         if (keyword := edition.keyword(printed)) and not keyword.tag:
             yield Source(printed, keyword.text, keyword, edition.value_of(printed), piece)
-            yield from keyword_sources(edition, set(keyword.implies) - {printed}, piece)
+            yield from keyword_sources(edition, (each for each in keyword.implies if each != printed), piece)
 
 
 def _rule_sources(rules: Iterable[Rule], piece: Piece | None = None) -> Iterator[Source]:
@@ -128,36 +134,50 @@ def _with_own_attacks(
     return tuple(weapons)
 
 
+@lru_cache(maxsize=4096)
+def _brought_by(edition: Edition, piece: Piece) -> tuple[list[Weapon], list[Source]]:
+    """Its weapons, and the sources that are its bearer's. Most pieces are on many loadouts."""
+    own = _item_sources(piece.offer.item, piece)
+    if piece.range:
+        return list(_weapons_of(edition, piece)), [source for source in own if source.holder.attack]
+    return [], [*keyword_sources(edition, piece.keywords, piece), *own]
+
+
+@lru_cache(maxsize=256)
+def _warband_sources(catalogue: Catalogue, is_outsider: bool) -> list[Source]:
+    rules = catalogue.game_rules if is_outsider else catalogue.rules
+    return list(_rule_sources(rule for rule in rules if not rule.models))
+
+
+@lru_cache(maxsize=1024)
+def _model_keywords(edition: Edition, keywords: tuple[str, ...]) -> list[Source]:
+    return list({source.name: source for source in keyword_sources(edition, keywords)}.values())
+
+
 @lru_cache(maxsize=1024)
 def fighter_of(loadout: Loadout) -> Fighter:
-    catalogue, edition = loadout.catalogue, loadout.catalogue.edition
-    pieces = {piece.name: piece for piece in loadout.pieces}.values()
-    is_outsider = edition.ruleset.outside_list_rules.matches(loadout.traits)
-    warbands = [
-        rule
-        for rule in catalogue.rules
-        if not rule.models and not (is_outsider and rule in catalogue.list.rules)
-    ]
+    edition = loadout.catalogue.edition
     sources = [
-        *{source.name: source for source in keyword_sources(edition, loadout.keywords)}.values(),
-        *_rule_sources([*loadout.abilities, *warbands, *rules_of_marks(edition, loadout.marks)]),
+        *_model_keywords(edition, loadout.keywords),
+        *_rule_sources([*loadout.abilities, *rules_of_marks(edition, loadout.marks)]),
+        *_warband_sources(loadout.catalogue, edition.ruleset.outside_list_rules.matches(loadout.traits)),
     ]
-    armour_key, armour = figures_of(edition).armour, {}
-    for piece in pieces:
-        if not piece.range:
-            kept = [printed for printed in piece.keywords if printed not in loadout.keywords]
-            sources += [*keyword_sources(edition, kept, piece), *_item_sources(piece.offer.item, piece)]
-        changes = [effect for effect in piece.offer.item.every_effect if type(effect) is ChangeProfile]
-        armour[piece.name] = sum(
-            change.add.get(armour_key, 0) for change in changes if change.models.matches(loadout.traits)
-        )
-    traits = _with_families(edition, loadout.traits)
-    carried = [weapon for piece in pieces for weapon in _weapons_of(edition, piece)]
-    of_weapons = [
-        source for piece in pieces if piece.range for source in _item_sources(piece.offer.item, piece)
-    ]
-    weapons = _with_own_attacks(edition, carried, sources + of_weapons, traits)
-    return Fighter(edition, traits, loadout.profile, tuple(sources), weapons, armour)
+    carried, of_weapons = list[Weapon](), list[Source]()
+    for piece in {piece.name: piece for piece in loadout.pieces}.values():
+        weapons, brought = _brought_by(edition, piece)
+        carried += weapons
+        # A keyword that the kit confers is the model's already.
+        (of_weapons if weapons else sources).extend(s for s in brought if s.name not in loadout.keywords)
+    traits = loadout.traits.union(
+        source.holder.name for source in sources if type(source.holder) is Keyword and not source.piece
+    )
+    return Fighter(
+        edition,
+        traits,
+        loadout.profile,
+        tuple(sources),
+        _with_own_attacks(edition, carried, sources + of_weapons, traits),
+    )
 
 
 @lru_cache(maxsize=128)

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby
 
+from armoury.caching import cached_property
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import Cited, Cost
 from armoury.schema.campaign import Find

@@ -31,10 +31,11 @@ def check_budget(sheet: Sheet) -> Iterator[Problem]:
 
 
 def check_entries(sheet: Sheet) -> Iterator[Problem]:
+    recruits = sheet.recruits
     for key, entry in sheet.catalogue.entries.items():
-        models = sheet.recruits.get(key, [])
-        if not models and not entry.min:
+        if key not in recruits and not entry.min:
             continue
+        models = recruits.get(key, [])
         count, most, name = len(models), sheet.maximum(entry), entry.name
         if count < entry.min:
             wanted = (
