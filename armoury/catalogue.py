@@ -7,7 +7,7 @@ from typing import Literal
 from armoury.edition import BORROWED, GLORY_ITEM, Edition, by_any_name
 from armoury.names import slug
 from armoury.schema.base import Cost
-from armoury.schema.constraints import CountKit, CountModels
+from armoury.schema.constraints import BudgetShare, CountKit, CountModels
 from armoury.schema.effects import Borrows, RaiseLimit, RaiseMax
 from armoury.schema.lists import Entry, FactionList, Item, Line, Option, Rule
 from armoury.schema.ruleset import Category
@@ -45,7 +45,8 @@ class Offer:
 
     @cached_property
     def key(self) -> str:
-        return f"{self.item.key}@{slug(self.origin)}" if self.origin else self.item.key
+        origin = slug(f"{self.line.entry} {self.origin}")
+        return f"{self.item.key}@{origin}" if origin else self.item.key
 
     @cached_property
     def stipulations(self) -> tuple[str, ...]:
@@ -98,9 +99,11 @@ class Catalogue:
         return tuple({line.item: line for line in (*kin, *self.list.glory_items)}.values())
 
     @cached_property
-    def counts(self) -> tuple[CountModels | CountKit, ...]:
+    def counts(self) -> tuple[CountModels | CountKit | BudgetShare, ...]:
         found = (constraint for rule in self.rules for constraint in rule.constraints)
-        return tuple(constraint for constraint in found if isinstance(constraint, CountModels | CountKit))
+        return tuple(
+            constraint for constraint in found if isinstance(constraint, CountModels | CountKit | BudgetShare)
+        )
 
     @cached_property
     def cap_raises(self) -> tuple[RaiseLimit | RaiseMax, ...]:
@@ -180,7 +183,7 @@ class Catalogue:
             return own[0]
         if item := self.edition.items_by_key.get(item_key):
             line = self.edition.first_lines.get(item.name) or _unpriced(item)
-            line = line.model_copy(update={"section": "", "limit": None, "only": None})
+            line = line.model_copy(update={"section": "", "limit": None, "only": None, "entry": ""})
             return self._offer(line, standing="foreign")
         item = Item.model_construct(name=_name_from(item_key), key=item_key, category="")
         return Offer(item, _NO_CATEGORY, _unpriced(item), standing="retired")

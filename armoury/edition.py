@@ -159,9 +159,15 @@ class Edition:
     @cached_property
     def _keyword_forms(self) -> list[tuple[re.Pattern[str], Keyword]]:
         # The longest form is the most specific: "* INJURY DICE" before "* DICE".
-        forms = sorted((form for form in self._plain_keywords if "*" in form), key=len, reverse=True)
+        forms = sorted(
+            (form for form in self._plain_keywords if "*" in form or "#" in form), key=len, reverse=True
+        )
         return [
-            (re.compile(re.escape(form).replace(r"\*", "(.+)")), self._plain_keywords[form]) for form in forms
+            (
+                re.compile(re.escape(form).replace(r"\*", "(.+)").replace(r"\#", r"(\d+)")),
+                self._plain_keywords[form],
+            )
+            for form in forms
         ]
 
     def source(self, cited: Cited) -> str:

@@ -11,6 +11,7 @@ from armoury.schema.ruleset import Keyword
 from warbands.careers import Track, mark_name, track_of
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs
+from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.options import choice_text
 from warbands.rules.perks import force_size
@@ -53,7 +54,6 @@ class Block:
     weapons: tuple[KitLine, ...]
     gear: tuple[KitLine, ...]
     abilities: tuple[Reminder, ...]
-    fireteam: int | None
     notes: str
     source: str
     track: Track | None
@@ -91,6 +91,11 @@ def item_reminders(edition: Edition, offer: Offer) -> tuple[Reminder, ...]:
     return (*own, *(reminder_of(edition, rule) for rule in item.rules if not rule.building))
 
 
+def fixed_word(edition: Edition) -> str:
+    """A unit's kit is never bought as such, so none of it needs marking."""
+    return "" if edition.ruleset.units else "fixed"
+
+
 def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
     copies = Counter((piece.name, piece.is_fixed) for piece in pieces)
     lines = []
@@ -99,7 +104,7 @@ def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
         piece, price = same[0], edition.short_price(costs.total(piece.cost for piece in same))
         lines.append(
             KitLine(
-                item=name,
+                item=piece.offer.item.title,
                 key=piece.offer.item.key if piece.offer.standing != "retired" else "",
                 copies=count,
                 kind=kind_of(piece.offer),
@@ -107,7 +112,7 @@ def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
                 keywords=piece.keywords,
                 modes=piece.offer.item.modes,
                 reminders=item_reminders(edition, piece.offer),
-                price="fixed" if is_fixed else price,
+                price=fixed_word(edition) if is_fixed else price,
             )
         )
     return lines
@@ -121,6 +126,8 @@ def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
         model.entry.name if model.model.name else "",
         f"{edition.short_price(model.cost)} each" if is_uniform else "",
         "Benched" if model.career.benched else "",
+        f"{experience_of(model)} XP" if earns_experience(model) else "",
+        f"{edition.ruleset.team_name} {model.model.fireteam}" if model.model.fireteam else "",
     ]
     return " · ".join(filter(None, remarks))
 
@@ -143,7 +150,6 @@ def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
             *(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building),
             *_mark_reminders(edition, model),
         ),
-        fireteam=model.model.fireteam,
         notes=model.model.notes,
         source=edition.short_source(model.entry),
         track=track_of(model),
@@ -208,7 +214,10 @@ def totals_line(sheet: Sheet) -> str:
         return " · ".join(
             [f"Game {campaign.game}", *parts, f"{force_size(sheet)} of {sheet.field_strength} models"]
         )
-    return " · ".join([*parts, f"{sheet.model_count} {'model' if sheet.model_count == 1 else 'models'}"])
+    words = sheet.catalogue.edition.ruleset.words
+    return " · ".join(
+        [*parts, f"{sheet.model_count} {words.model if sheet.model_count == 1 else words.models}"]
+    )
 
 
 def verdict(sheet: Sheet) -> str:

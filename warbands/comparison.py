@@ -107,7 +107,11 @@ def _marks(model: SheetModel) -> list[str]:
 def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel) -> Iterator[str]:
     old_price, new_price = old.catalogue.edition.price_text, new.catalogue.edition.price_text
     yield from _changed("Name", before.model.name, after.model.name)
-    yield from _changed("Fireteam", str(before.model.fireteam or ""), str(after.model.fireteam or ""))
+    yield from _changed(
+        after.loadout.catalogue.edition.ruleset.team_name,
+        str(before.model.fireteam or ""),
+        str(after.model.fireteam or ""),
+    )
     yield from _changed(after.entry.name, old_price(before.entry_cost), new_price(after.entry_cost))
     yield from _changed("Experience", str(before.career.xp), str(after.career.xp))
     yield from _changed("Battle Scars", str(before.career.scars), str(after.career.scars))

@@ -76,6 +76,7 @@ class Model(Part):
     name: str = ""
     notes: str = ""
     kit: tuple[Copy, ...] = ()
+    # Models with the same number form a Fireteam or, where entries are units, one joined unit.
     fireteam: int | None = None
     # Neighbours with the same stack are identical, and are shown and edited as one.
     stack: int | None = None

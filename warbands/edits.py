@@ -10,7 +10,7 @@ from itertools import count
 from armoury.catalogue import Offer
 from armoury.names import joined, with_article
 from armoury.schema.base import Cost
-from warbands.document import MAX_KIT, MAX_MODELS, Choice, Copy, Document, Model
+from warbands.document import MAX_KIT, MAX_MODELS, Career, Choice, Copy, Document, Model
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.loadout import loadout_of
 from warbands.rules.options import accepts, choice_text, lends
@@ -116,8 +116,17 @@ def annotate(sheet: Sheet, model_id: int, notes: str) -> Change:
 
 def join_fireteam(sheet: Sheet, model_id: int, fireteam: int | None) -> Change:
     stack = stack_with(sheet, model_id)
-    summary = f"Put {title_of(stack)} in " + (f"Fireteam {fireteam}" if fireteam else "no Fireteam")
+    team = sheet.catalogue.edition.ruleset.team_name
+    summary = f"Put {title_of(stack)} in " + (f"{team} {fireteam}" if fireteam else f"no {team}")
     return Change(_updating(sheet, stack, fireteam=fireteam), summary)
+
+
+def set_experience(sheet: Sheet, model_id: int, xp: int) -> Change:
+    stack = stack_with(sheet, model_id)
+    if sheet.catalogue.edition.ruleset.levels is None:
+        raise EditError("In these rules, experience comes from a campaign.")
+    career = Career(xp=xp) if xp > stack[0].entry.xp else None
+    return Change(_updating(sheet, stack, career=career), f"Set the experience of {title_of(stack)} to {xp}")
 
 
 def buy(sheet: Sheet, model_id: int, offer_key: str, *replaced_copies: int) -> Change:
@@ -216,7 +225,7 @@ def _replacing(
     return _with_models(document, [*document.models[:start], *new, *document.models[start + len(old) :]], ids)
 
 
-def _updating(sheet: Sheet, stack: list[SheetModel], **fields: str | int | None) -> Document:
+def _updating(sheet: Sheet, stack: list[SheetModel], **fields: object) -> Document:
     return _replacing(sheet.document, stack, [member.model.model_copy(update=fields) for member in stack])
 
 

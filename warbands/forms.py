@@ -4,7 +4,7 @@ from django import forms
 
 from armoury.edition import Edition
 from armoury.schema.base import Cost
-from warbands.document import MAX_BUDGET, MAX_MODELS, MAX_NAME, MAX_NOTES
+from warbands.document import MAX_BUDGET, MAX_MODELS, MAX_NAME, MAX_NOTES, MAX_XP
 from warbands.text import clean_line, clean_notes
 
 
@@ -47,6 +47,7 @@ class ModelFieldsForm(forms.Form):
     name = NameField()
     notes = NotesField()
     fireteam = forms.IntegerField(min_value=1, max_value=MAX_MODELS, required=False)
+    xp = forms.IntegerField(label="Experience", min_value=0, max_value=MAX_XP, required=False)
     target = forms.IntegerField(required=False)
 
 

@@ -51,7 +51,11 @@ def merge_array(old: list[RawTable], changes: list[RawTable], array: str) -> lis
 
 def _identity(table: RawTable) -> tuple[Any, ...]:
     """One item may be sold in several sections, and one option may borrow from several factions."""
-    return title_of(table), str(table.get("section", "")), str(table.get("borrows") or table.get("on") or "")
+    return (
+        title_of(table),
+        str(table.get("section", "")),
+        str(table.get("borrows") or table.get("on") or table.get("entry") or ""),
+    )
 
 
 def _find(

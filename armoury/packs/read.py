@@ -61,8 +61,9 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
     document.setdefault("book", default_book)
     if ruleset := _table(document, "ruleset", file):
         pack.ruleset |= {"book": document["book"], **ruleset}
-        if isinstance(pack.ruleset.get("fireteams"), dict):
-            pack.ruleset["fireteams"].setdefault("book", pack.ruleset["book"])
+        for rules in map(pack.ruleset.get, ("fireteams", "units", "levels")):
+            if isinstance(rules, dict):
+                rules.setdefault("book", pack.ruleset["book"])
         _hand_down(pack.ruleset, file)
     for part in ("campaign", "battle"):
         if figures := _table(document, part, file):
@@ -70,6 +71,13 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
     for rules in map(pack.ruleset.get("battle", {}).get, ("initiative", "morale_checks")):
         if isinstance(rules, dict):
             rules.setdefault("book", pack.ruleset["battle"]["book"])
+    others = document.pop("lists", [])
+    if others and not _holds_tables(others):
+        raise PackError(file, "lists", "must be an array of tables")
+    for position, other in enumerate(others, start=1):
+        if not isinstance(other.get("faction"), str):
+            raise PackError(file, f"lists[{position}]", "needs a faction")
+        _add_file(pack, file, other, document["book"])
     _hand_down(document, file)
     is_list = "faction" in document
     for array in PACK_ARRAYS if is_list else PACK_ARRAYS + LIST_ARRAYS:

@@ -12,11 +12,21 @@ from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError
 from armoury.schema.base import EVERYTHING, Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
-from armoury.schema.lists import Entry, Item, Line, Starter, StarterModel
+from armoury.schema.lists import Entry, Item, Line, Section, Starter, StarterModel
 from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Pick, Reward
 from armoury.schema.ruleset import Spelling
 
-_KEYWORD_FIELDS = ("keywords", "gain", "lose", "implies", "stipulations", "keyword", "elite", "leader")
+_KEYWORD_FIELDS = (
+    "keywords",
+    "gain",
+    "lose",
+    "implies",
+    "stipulations",
+    "keyword",
+    "elite",
+    "leader",
+    "hero_keyword",
+)
 _PRICE_FIELDS = (
     *("cost", "price", "budget", "spent", "costs_over", "costs_at_least", "worth", "exchange", "income"),
     *(
@@ -28,9 +38,10 @@ _PRICE_FIELDS = (
         "glory_items_up_to",
         "renown",
         "replacement",
+        "per_budget",
     ),
 )
-_ITEM_FIELDS = ("kit", "includes", "item", "items", "replaces", "among")
+_ITEM_FIELDS = ("kit", "includes", "item", "items", "replaces", "among", "gives")
 
 # What kind of thing a name must be, the names of that kind, and the name in question.
 Reference = tuple[str, Collection[str], str]
@@ -184,6 +195,8 @@ class _Vocabulary:
             return "name", self.traits
         if isinstance(table, Entry | ChangeProfile) and field in ("profile", "set", "add", "at_least"):
             return "characteristic", self.characteristics
+        if isinstance(table, Section) and field in ("replaces", "needs"):
+            return "item", {item.title for item in edition.items.values()}
         if isinstance(table, Reward) and field == "gain":
             return "currency", self.currencies
         if isinstance(table, Entry | Item | Line | StarterModel | Reward | Pick) and field in _ITEM_FIELDS:
@@ -207,6 +220,8 @@ class _Vocabulary:
             "recruit": ("entry", self.entries),
             "returns_as": ("entry", self.entries),
             "kin": ("faction", self.factions),
+            "size": ("characteristic", self.characteristics),
+            "advances_up_to": ("characteristic", self.characteristics),
             "uses": ("characteristic", self.characteristics),
             "characteristic": ("characteristic", self.characteristics),
             "never_with": ("generator result", {part.name for part in edition.scenario_parts}),

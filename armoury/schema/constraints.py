@@ -48,6 +48,10 @@ class CountModels(Bounded):
     """How many such models the warband has."""
 
     count: Selector
+    # The maximum is for each entry on its own.
+    of_each: bool = False
+    # The maximum is one more for each whole so much of the budget.
+    per_budget: Price | None = None
 
 
 class CountKit(Bounded):
@@ -82,7 +86,30 @@ class PriceFloor(BaseConstraint):
     costs_at_least: Price
 
 
-CONSTRAINT_VERBS = ("count", "count_kit", "carries", "requires", "forbids", "takes_only", "costs_at_least")
+class BudgetShare(BaseConstraint):
+    """The most that one model, or one combined unit, may cost."""
+
+    percent_of_budget: Count
+
+
+class Ceiling(BaseConstraint):
+    """The most that the matching upgrades may raise each characteristic to. Other kit may go beyond."""
+
+    advances_up_to: dict[str, Count]
+    by: Selector
+
+
+CONSTRAINT_VERBS = (
+    "count",
+    "count_kit",
+    "carries",
+    "requires",
+    "forbids",
+    "takes_only",
+    "costs_at_least",
+    "percent_of_budget",
+    "advances_up_to",
+)
 
 
 def constraint_verb(table: Any) -> str | None:
@@ -96,7 +123,9 @@ Constraint = Annotated[
     | Annotated[Requires, Tag("requires")]
     | Annotated[Forbids, Tag("forbids")]
     | Annotated[TakesOnly, Tag("takes_only")]
-    | Annotated[PriceFloor, Tag("costs_at_least")],
+    | Annotated[PriceFloor, Tag("costs_at_least")]
+    | Annotated[BudgetShare, Tag("percent_of_budget")]
+    | Annotated[Ceiling, Tag("advances_up_to")],
     Discriminator(
         constraint_verb,
         custom_error_type="constraint",

@@ -1,8 +1,9 @@
 """The tables of a faction list: items, armoury lines, entries, options and special rules."""
 
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from armoury.names import slug
 from armoury.schema.base import EVERYTHING, Amendable, Count, Named, Names, Price, Selector, Table
@@ -32,6 +33,8 @@ class Mode(Table):
 
 
 class Item(Named, InPlay):
+    # What a roster shows, where several items go by one name.
+    shown_as: str = ""
     category: str
     hands: Count | None = None
     range: str = ""
@@ -44,6 +47,10 @@ class Item(Named, InPlay):
     rules: tuple[Rule, ...] = ()
     effects: tuple[Effect, ...] = ()
     constraints: tuple[Constraint, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.shown_as or self.name
 
     @property
     def every_effect(self) -> tuple[Effect, ...]:
@@ -66,6 +73,27 @@ class Line(Amendable):
     hands: Count | None = None
     replaces: Names = ()
     note: str = ""
+    # The one entry that it is for. Its `section` may then be one of that entry's, and it `gives` kit.
+    entry: str = ""
+    gives: Names = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_for_its_entry(cls, table: Any) -> Any:
+        return {"only": table["entry"], **table} if isinstance(table, dict) and table.get("entry") else table
+
+
+class Section(Table):
+    """A group of an entry's upgrades, and its terms. Kit is named as it is shown, once for each piece."""
+
+    name: str = Field(min_length=1)
+    # The most purchases from it, and of any one of its upgrades.
+    picks: Count | None = None
+    each: Count | None = None
+    replaces: Names = ()
+    needs: Names = ()
+    # One purchase is for every model or, if it replaces something, for every such piece.
+    for_all: bool = False
 
 
 class Entry(Named):
@@ -84,6 +112,13 @@ class Entry(Named):
     constraints: tuple[Constraint, ...] = ()
     hired_by: Names = ()
     is_model: bool = True
+    sections: tuple[Section, ...] = ()
+    # The experience that it starts with.
+    xp: Count = 0
+
+    @cached_property
+    def sections_by_name(self) -> dict[str, Section]:
+        return {section.name: section for section in self.sections}
 
 
 class Option(Named):

@@ -18,6 +18,8 @@ class PackHeader(Table):
     label: str = ""
     extends: str = ""
     default: bool = False
+    # The game of Army Forge, by its slug, whose army books are layers on this ruleset.
+    army_forge: str = ""
     books: dict[str, str] = {}
 
 
@@ -59,6 +61,36 @@ class FireteamRules(Cited):
     size: Count
 
 
+class UnitRules(Cited):
+    """Each entry is a unit, which can be combined with its like and joined by a hero."""
+
+    # What the roster calls such a group.
+    name: str
+    # The characteristic that is the number of models.
+    size: str
+    most_combined: Count
+    heroes: Selector
+    hero_keyword: str
+    hero_keyword_at_most: Count
+
+
+class LevelRules(Cited):
+    name: str
+    earners: Selector
+    # The experience at which a model gains one of the matching upgrades.
+    steps: tuple[Count, ...]
+    gains: Selector
+
+
+class Words(Table):
+    """What the game calls things."""
+
+    warband: str = "warband"
+    model: str = "model"
+    models: str = "models"
+    kit: str = "Battlekit"
+
+
 class Ruleset(Cited):
     game: str
     currencies: tuple[Currency, ...] = Field(min_length=1)
@@ -67,16 +99,23 @@ class Ruleset(Cited):
     categories: tuple[Category, ...]
     groups: tuple[Group, ...] = Field(min_length=1)
     hands: tuple[HandPool, ...] = ()
+    words: Words = Words()
     fireteams: FireteamRules | None = None
+    units: UnitRules | None = None
+    levels: LevelRules | None = None
     # Models that a list's special rules do not change, unless a rule names their entry.
     outside_list_rules: Selector = Selector(any=())
     campaign: CampaignFigures | None = None
     battle: BattleFigures | None = None
 
+    @property
+    def team_name(self) -> str:
+        return self.units.name if self.units else "Fireteam"
+
 
 class Keyword(Named, InPlay):
     text: str
-    # The printed forms that this entry explains, with * for a value. Without any, just its name.
+    # The printed forms that it explains, with * for a value or # for a number. Without any, just its name.
     matches: Names = ()
     implies: Names = ()
     # Only a label for other rules to refer to, so the printed glossary leaves it out.

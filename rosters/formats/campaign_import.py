@@ -36,6 +36,9 @@ def open_campaign(catalogue: Catalogue, document: Document, roster: RosterFile) 
     lines = [*roster.models, *roster.unresolved.models]
     if not (roster.campaign or roster.arsenal or any(line.has_career for line in lines)):
         return catalogue, document
+    has_more = any(line.model_copy(update={"xp": 0, "skills": []}).has_career for line in lines)
+    if edition.ruleset.levels and not (roster.campaign or roster.arsenal or has_more):
+        return catalogue, document
     if edition.campaign is None:
         raise UnreadableError(f"the file has campaign fields, and {edition.name} has no campaign rules")
     if roster.campaign is None:

@@ -62,7 +62,7 @@ class LineWriter:
             "name": model.name,
             "kit": [self._carried(copy) for copy in model.kit if copy not in lost],
             "notes": model.notes,
-            "fireteam": model.fireteam,
+            "joined" if self.catalogue.edition.ruleset.units else "fireteam": model.fireteam,
             "unresolved": [item_key_of(copy.offer) for copy in lost],
             "id": model.id in self._ids and model.id,
         }

@@ -67,9 +67,12 @@ class LineReader:
     def models(self, line: ModelLine, *, is_listed: bool = True) -> list[Model]:
         entry = self._entry(line) if is_listed else slug(line.entry) or "unknown"
         kit = [*line.kit, *(KitLine(name=key, retired=True) for key in line.unresolved)]
+        if self.catalogue.edition.ruleset.levels:  # a skill is then an upgrade like any other
+            kit += [KitLine(name=skill.name) for skill in line.skills]
+            line = line.model_copy(update={"skills": []})
         if len(kit) > MAX_KIT:
             raise UnreadableError(f"'kit' has {len(kit)} items, over the limit of {MAX_KIT}")
-        offers = [_offer(self.catalogue, each) for each in kit]
+        offers = [_offer(self.catalogue, each, self.catalogue.entry(entry)[0].name) for each in kit]
         career, stack = self._career(line), self.new_id() if line.count > 1 else None
         return [
             Model(
@@ -78,7 +81,7 @@ class LineReader:
                 name=line.name,
                 notes=line.notes,
                 kit=tuple(self._copy(each, *offer) for each, offer in zip(kit, offers, strict=True)),
-                fireteam=line.fireteam,
+                fireteam=line.fireteam or line.joined,
                 stack=stack,
                 career=career,
                 paid=None if line.paid is None else amounts_of(self.catalogue.edition, line.paid),
@@ -144,7 +147,7 @@ class LineReader:
         raise unknown(kind, line.name, edition, [table.name for table in tables])
 
 
-def _offer(catalogue: Catalogue, kit: KitLine) -> tuple[str, bool]:
+def _offer(catalogue: Catalogue, kit: KitLine, entry: str = "") -> tuple[str, bool]:
     """A copy's offer, and whether the file settles which offer of the item it is."""
     edition = catalogue.edition
     if kit.retired:
@@ -152,7 +155,7 @@ def _offer(catalogue: Catalogue, kit: KitLine) -> tuple[str, bool]:
     item = edition.items_by_any_name.get(fold(kit.name))
     if item is None:
         raise unknown("item", kit.name, edition, list(edition.items))
-    offers = catalogue.offers_by_item.get(item.key, ())
+    offers = [each for each in catalogue.offers_by_item.get(item.key, ()) if each.line.entry in ("", entry)]
     if not kit.origin:
         named = [offer for offer in offers if fold(kit.name) in map(fold, offer.line.aliases)]
         return (named[0].key, True) if named else (item.key, False)

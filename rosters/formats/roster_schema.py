@@ -144,6 +144,7 @@ class ModelLine(Fields):
     kit: list[KitLine] = Field(default=[], max_length=MAX_KIT)
     notes: Notes = ""
     fireteam: Annotated[int, Field(ge=1, le=MAX_MODELS), Whole] | None = None
+    joined: Annotated[int, Field(ge=1, le=MAX_MODELS), Whole] | None = None
     unresolved: list[Key] = Field(default=[], max_length=MAX_KIT)
     benched: bool = False
     promoted: bool = False

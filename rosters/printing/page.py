@@ -73,6 +73,7 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
         "columns": edition.ruleset.characteristics,
         "main_book": next(iter(edition.books.values()), ""),
         "game": edition.ruleset.game,
+        "words": edition.ruleset.words,
         "glossary": glossary_of(edition, blocks, context["rules"] + reminders),
         "reminders": reminders,
         "reference": reference_of(edition) if options.reference else [],

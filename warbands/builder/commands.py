@@ -126,6 +126,8 @@ def _with_fields(sheet: Sheet, verb: str, model_id: int, posted: QueryDict) -> C
             return edits.annotate(sheet, model_id, fields["notes"])
         case "fireteam":
             return edits.join_fireteam(sheet, model_id, fields["fireteam"])
+        case "experience":
+            return edits.set_experience(sheet, model_id, fields["xp"] or 0)
         case "move-kit" | "copy-kit":
             copies = [_number(copy) for copy in posted.getlist("copy")]
             if verb == "move-kit":

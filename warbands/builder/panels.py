@@ -1,5 +1,6 @@
 """The panel beside the roster (above it, on a phone): which one is open, and what it shows."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
@@ -15,7 +16,8 @@ from warbands.document import Copy
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
 from warbands.rules.hands import count_hands
-from warbands.rules.loadout import Piece
+from warbands.rules.levels import earns_experience, experience_of
+from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.options import values_of
 from warbands.text import whole_number
 
@@ -110,6 +112,11 @@ def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
     return (*picker.tabs_of(model.loadout), *([stores.ARSENAL_TAB] if has_stores else []))
 
 
+def _carried(loadout: Loadout) -> str:
+    counts = Counter(piece.offer.item.title for piece in loadout.pieces if not piece.offer.line.gives)
+    return ", ".join(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
+
+
 def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel, target_key: str) -> dict[str, Any]:
     model, price = stack[0], sheet.catalogue.edition.short_price
     tabs = picker.tabs_of(model.loadout)
@@ -118,7 +125,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel, target_key
         "model_id": str(model.id),
         "title": title_of(stack),
         "count": len(stack),
-        "carried": ", ".join(piece.name for piece in model.pieces),
+        "carried": _carried(model.loadout),
         "entry_price": price(model.entry_cost),
         "kit_price": price(costs.difference(model.cost, model.entry_cost)),
         "model_price": price(model.cost),
@@ -163,6 +170,9 @@ def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
         "fireteams": [
             (number, ", ".join(member.name for member in members.get(number, ()))) for number in teams
         ],
+        "experience": str(experience_of(model))
+        if earns_experience(model) or (edition.ruleset.levels and model.career.xp)
+        else "",
         "others": [(other[0].id, title_of(other)) for other in sheet.stacks if other is not stack],
     }
 

@@ -28,6 +28,8 @@ _GIST = 90
 @dataclass(frozen=True)
 class Row:
     key: str
+    # The upgrade section that it stands under.
+    heading: str
     item: str
     url: str
     # With the number owned, if that is more than one.
@@ -137,6 +139,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
     ]
     return Row(
         key=offer.key,
+        heading=offer.line.section if offer.line.entry else "",
         item=piece.name,
         url=address_of("item", edition, offer.item.key),
         name=f"{len(owned)} × {piece.name}" if len(owned) > 1 else piece.name,

@@ -129,7 +129,7 @@ def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) ->
                     f"drop {model.id} {piece.offer.key}",
                     edits.drop(sheet, model.id, copy),
                 )
-        if (model.id in problem.culprits and problem.code != "fireteam") or (
+        if (model.id in problem.culprits and problem.code not in ("fireteam", "joining")) or (
             is_misfit and model.id == problem.model
         ):
             yield f"Remove {model.name}", f"shrink {model.id}", edits.shrink(sheet, model.id)

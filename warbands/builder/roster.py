@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
-from warbands.blocks import grouped, short_value, subtitle_of
+from warbands.blocks import grouped, kit_lines, short_value, subtitle_of
 from warbands.builder.remedies import Notice, notice, notices_of
 from warbands.careers import Track, mark_name, track_of
 from warbands.edits import title_of
@@ -89,33 +89,34 @@ def _most_in(sheet: Sheet, group: Group) -> int | None:
         (
             c.max
             for c in sheet.catalogue.counts
-            if type(c) is CountModels and str(c.count) == str(group.models)
+            if type(c) is CountModels and not (c.when or c.per_budget) and str(c.count) == str(group.models)
         ),
         None,
     )
+
+
+@lru_cache(maxsize=1024)
+def _fixed_chips(loadout: Loadout) -> tuple[Chip, ...]:
+    edition = loadout.catalogue.edition
+    lines = kit_lines(edition, tuple(piece for piece in loadout.pieces if piece.is_fixed))
+    return tuple(Chip(line.name, line.price, "fixed") for line in lines)
 
 
 def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card:
     model, price = stack[0], sheet.catalogue.edition.short_price
     problems = _problems_of(sheet, stack)
     blamed = {copy for problem in problems if not problem.advice for copy in problem.culprits}
-    chips = tuple(
-        Chip(piece.name, "fixed", "fixed")
-        if piece.is_fixed
-        else Chip(piece.name, price(piece.cost), "wrong" if model.copy_id(piece) in blamed else "")
-        for piece in model.pieces
+    chips = _fixed_chips(model.loadout) + tuple(
+        Chip(piece.offer.item.title, price(piece.cost), "wrong" if copy.id in blamed else "")
+        for copy, piece in model.copies
     )
     if model.model.career and (rules := sheet.catalogue.edition.campaign):
         for state, marks in (("skill", model.career.skills), ("injury", model.career.injuries)):
             chips += tuple(Chip(mark_name(rules, mark), "", state) for mark in marks if not mark.healed)
-    remarks = [
-        subtitle_of(sheet.catalogue.edition, stack),
-        f"Fireteam {model.model.fireteam}" if model.model.fireteam else "",
-    ]
     return Card(
         id=str(model.id),
         title=title_of(stack),
-        subtitle=" · ".join(filter(None, remarks)),
+        subtitle=subtitle_of(sheet.catalogue.edition, stack),
         price=price(costs.total(member.cost for member in stack)),
         profile=card_profile(model.loadout),
         chips=chips,

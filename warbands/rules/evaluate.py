@@ -11,6 +11,8 @@ from warbands.rules.caps import raise_caps
 from warbands.rules.career_checks import check_careers
 from warbands.rules.conditions import in_force
 from warbands.rules.fireteams import check_fireteams
+from warbands.rules.joining import check_joining
+from warbands.rules.levels import check_levels
 from warbands.rules.loadout import UNMARKED, Loadout, loadout_of, marks_of
 from warbands.rules.model_checks import faults_of
 from warbands.rules.options import check_borrowing, check_options, choice_text
@@ -88,6 +90,8 @@ _CHECKS = (
     check_limits,
     check_constraints,
     check_fireteams,
+    check_joining,
+    check_levels,
     check_budget,
 )
 _CAMPAIGN_CHECKS = (*_CHECKS, check_careers, check_campaign)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from armoury.catalogue import Catalogue
 from armoury.names import joined
 from armoury.schema.effects import Fireteams
+from warbands.document import MAX_MODELS
 from warbands.rules.sheet import Problem, Sheet, SheetModel
 
 
@@ -17,7 +18,9 @@ def teams_of(sheet: Sheet) -> dict[int, list[SheetModel]]:
 
 
 def allowance(sheet: Sheet) -> int:
-    """The most fireteams that this warband could have."""
+    """The most fireteams that this warband could have. Of joined units it can always have one more."""
+    if sheet.catalogue.edition.ruleset.units:
+        return min(len(teams_of(sheet)) + 1, MAX_MODELS)
     effects = [*_of_list(sheet.catalogue), *(effect for model in sheet.models for effect in _of_model(model))]
     return sum(effect.fireteams for effect in effects)
 
@@ -45,7 +48,7 @@ def _forms_itself(team: list[SheetModel]) -> bool:
 
 def check_fireteams(sheet: Sheet) -> Iterator[Problem]:
     rules, teams = sheet.catalogue.edition.ruleset.fireteams, teams_of(sheet)
-    if not teams:
+    if not teams or sheet.catalogue.edition.ruleset.units:
         return
     effects = _of_list(sheet.catalogue)
     places = sum(effect.fireteams for effect in effects)

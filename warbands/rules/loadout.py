@@ -28,6 +28,7 @@ from armoury.schema.lists import Entry, Item, Rule
 from warbands.document import Career
 from warbands.rules import costs
 from warbands.rules.characteristics import final_profile, plus
+from warbands.rules.units import outfit_of
 
 EffectT = TypeVar("EffectT", bound=BaseEffect)
 
@@ -262,6 +263,8 @@ def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Pie
     replaced = {name for offer in offers for name in offer.line.replaces}
     fixed = [name for name in entry.kit if name not in replaced]
     fixed += [name for offer in offers for name in offer.item.includes]
+    if catalogue.edition.ruleset.units:
+        fixed = outfit_of(catalogue, entry, offers).kit
     placed = [*((None, catalogue.fixed(name)) for name in fixed), *enumerate(offers)]
     return [plain_piece(offer, position) for position, offer in placed]
 

@@ -6,12 +6,22 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from armoury.names import joined, with_article
-from armoury.schema.constraints import BaseConstraint, Carries, Constraint, Forbids, Requires, TakesOnly
-from armoury.schema.effects import Waives
+from armoury.schema.constraints import (
+    BaseConstraint,
+    Carries,
+    Ceiling,
+    Constraint,
+    Forbids,
+    Requires,
+    TakesOnly,
+)
+from armoury.schema.effects import ChangeProfile, Waives
 from armoury.schema.lists import Line
+from warbands.rules.characteristics import size_of
 from warbands.rules.hands import count_hands, count_hands_for
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.sheet import Problem
+from warbands.rules.units import excesses, outfit_of, section_of
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
         if type(constraint) is not Carries:
             faults += _constraint(loadout, constraint, cause)
     faults += _carrying_faults(loadout)
+    faults += _sections(loadout) if loadout.entry.sections else ()
     for effect in loadout.effects_of(Waives) if faults else ():
         barred = [
             f for f in faults if f.problem.code == "only-for" and effect.waives.matches(f.pieces[0].traits)
@@ -61,6 +72,9 @@ def in_the_way_of(newcomer: Piece, loadout: Loadout, kept: list[Piece]) -> list[
             is_firm = not (constraint.advice or constraint.when or constraint.measure == "each")
             if is_firm and constraint.max is not None and _measure(matching, constraint) > constraint.max:
                 crowds.append(matching)
+    section = section_of(loadout.entry, newcomer.offer)
+    if section and section.picks == 1:
+        crowds.append([piece for piece in kept if section_of(loadout.entry, piece.offer) is section])
     return [piece for crowd in crowds for piece in crowd if piece is not newcomer]
 
 
@@ -84,6 +98,45 @@ def _carrying_faults(loadout: Loadout) -> tuple[Fault, ...]:
             ):
                 faults += _carried(loadout, constraint, matching)
     return (*faults, *_hands(loadout))
+
+
+def _sections(loadout: Loadout) -> Iterator[Fault]:
+    entry, bought = loadout.entry, loadout.bought
+    offers, overdrawn = [piece.offer for piece in bought], set()
+    for section, places, allowed in excesses(entry, offers):
+        pieces = tuple(bought[place] for place in places)
+        message = f"{entry.name} has {_names(pieces)}, and “{section.name}” allows {allowed}"
+        yield Fault(
+            Problem("too-many", message, entry, f"At most {allowed}", section.name, len(pieces)), pieces
+        )
+        overdrawn.update(places)
+    lacking = outfit_of(loadout.catalogue, entry, offers).lacking
+    for place, wanted in lacking.items():
+        if place not in overdrawn:
+            piece = bought[place]
+            message = (
+                f"{piece.name} needs {wanted}, and {entry.name} has none left ({piece.offer.line.section})"
+            )
+            excess = sum(offers[other] is piece.offer for other in lacking)
+            yield Fault(
+                Problem("requires", message, entry, f"Needs {wanted}", piece.offer.key, excess), (piece,)
+            )
+
+
+def _above_ceiling(loadout: Loadout, constraint: Ceiling) -> Iterator[Fault]:
+    advances = [piece for piece in loadout.bought if constraint.by.matches(piece.traits)]
+    for column in loadout.catalogue.edition.ruleset.characteristics:
+        raises = [
+            (piece, effect.add[column.key])
+            for piece in advances
+            for effect in piece.offer.item.effects
+            if type(effect) is ChangeProfile and column.key in effect.add
+        ]
+        value = size_of(loadout.entry.profile.get(column.key, "")) + sum(amount for _, amount in raises)
+        if raises and value > (most := constraint.advances_up_to.get(column.key, value)):
+            message = f"{loadout.entry.name} would have {column.name} {value}, and may reach {most}"
+            problem = breach(constraint, "too-many", message, f"{column.name} {most} at most", column.key)
+            yield Fault(replace(problem, excess=value), tuple(piece for piece, _ in raises), constraint)
 
 
 def _standing(loadout: Loadout) -> Iterator[Fault]:
@@ -160,6 +213,8 @@ def _constraint(loadout: Loadout, constraint: Constraint, cause: Piece | None) -
                 is_exempt = piece is cause or piece.offer.category.is_upgrade
                 if not is_exempt and not constraint.takes_only.matches(piece.traits, piece.cost):
                     yield _forbidden(who, constraint, piece, cause)
+        case Ceiling():
+            yield from _above_ceiling(loadout, constraint)
         case Requires():
             if not any(constraint.requires.matches(piece.traits, piece.cost) for piece in loadout.pieces):
                 wanted = str(constraint.requires)

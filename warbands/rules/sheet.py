@@ -133,7 +133,9 @@ class Sheet:
 
     @property
     def name(self) -> str:
-        return self.document.name or f"{self.catalogue.list.name} warband"
+        return (
+            self.document.name or f"{self.catalogue.list.name} {self.catalogue.edition.ruleset.words.warband}"
+        )
 
     @property
     def worth(self) -> Cost:

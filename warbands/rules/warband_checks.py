@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from armoury.names import with_article
 from armoury.schema.base import EVERYTHING, Selector
-from armoury.schema.constraints import CountKit, CountModels, PriceFloor
+from armoury.schema.constraints import BudgetShare, CountKit, CountModels, PriceFloor
 from warbands.rules import costs
 from warbands.rules.caps import stands_outside_maximum
 from warbands.rules.conditions import in_force
+from warbands.rules.joining import units_of
 from warbands.rules.loadout import Piece
 from warbands.rules.model_checks import breach
 from warbands.rules.sheet import Problem, Sheet, SheetModel
@@ -69,17 +70,50 @@ def check_limits(sheet: Sheet) -> Iterator[Problem]:
 def check_constraints(sheet: Sheet) -> Iterator[Problem]:
     counts = list(sheet.catalogue.counts)
     for model in sheet.models:
-        for constraint in model.loadout.counts:
-            if constraint not in counts:
-                counts.append(constraint)
+        for own in model.loadout.counts:
+            if own not in counts:
+                counts.append(own)
         for floor in model.loadout.price_floors:
             yield from _floor(sheet, model, floor)
     for of_stored in (each for stored in sheet.arsenal for each in stored.offer.item.constraints):
         if type(of_stored) is CountKit and of_stored not in counts:
             counts.append(of_stored)
     for constraint in counts:
-        if in_force(constraint, sheet):
+        if not in_force(constraint, sheet):
+            continue
+        if isinstance(constraint, BudgetShare):
+            yield from _share(sheet, constraint)
+        elif isinstance(constraint, CountModels) and (constraint.of_each or constraint.per_budget):
+            yield from _count_units(sheet, constraint)
+        else:
             yield from _count(sheet, constraint)
+
+
+def _share(sheet: Sheet, constraint: BudgetShare) -> Iterator[Problem]:
+    main = sheet.catalogue.edition.ruleset.currencies[0]
+    most = sheet.budget.get(main.key, 0) * constraint.percent_of_budget // 100
+    for unit in units_of(sheet):
+        cost = sum(model.cost.get(main.key, 0) for model in unit)
+        if cost > most and constraint.models.matches(unit[0].loadout.traits):
+            allowed = f"{main.amount(most)}, {constraint.percent_of_budget}% of the budget"
+            message = f"{unit[0].entry.name} costs {main.amount(cost)}, and may cost {allowed}"
+            problem = breach(constraint, "price-ceiling", message, f"Costs more than {allowed}", "")
+            yield replace(problem, excess=cost - most, model=unit[0].id)
+
+
+def _count_units(sheet: Sheet, constraint: CountModels) -> Iterator[Problem]:
+    steps = [
+        sheet.budget.get(key, 0) // max(1, amount) for key, amount in (constraint.per_budget or {}).items()
+    ]
+    scaled = constraint.model_copy(update={"max": (constraint.max or 0) + min(steps, default=0)})
+    kinds: dict[str, list[int]] = {}
+    for first, *_ in units_of(sheet):
+        if constraint.count.matches(first.loadout.traits):
+            kinds.setdefault(first.entry.name if constraint.of_each else str(constraint.count), []).append(
+                first.id
+            )
+    for kind, ids in kinds.items():
+        yield from _bounds(scaled, kind, ids)
 
 
 def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Problem]:
@@ -94,7 +128,7 @@ def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Probl
 def _count(sheet: Sheet, constraint: CountModels | CountKit) -> Iterator[Problem]:
     counted = constraint.count if isinstance(constraint, CountModels) else constraint.count_kit
     ids = _matching(sheet, constraint, counted)
-    yield from _bounds(constraint, counted, ids)
+    yield from _bounds(constraint, str(counted), ids)
     if constraint.max_of:
         others = len(_matching(sheet, constraint, constraint.max_of))
         if len(ids) > (most := constraint.most_beside(others)):
@@ -123,8 +157,8 @@ def _matching(sheet: Sheet, constraint: CountModels | CountKit, selector: Select
     ]
 
 
-def _bounds(constraint: CountModels | CountKit, counted: Selector, ids: list[int]) -> Iterator[Problem]:
-    count, kind = len(ids), str(counted)
+def _bounds(constraint: CountModels | CountKit, kind: str, ids: list[int]) -> Iterator[Problem]:
+    count = len(ids)
     if count < constraint.min:
         wanted = (
             with_article(kind)
