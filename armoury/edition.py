@@ -12,7 +12,7 @@ from armoury.schema.base import Cited, Cost, Named
 from armoury.schema.battle import ReferenceSection, Scenario
 from armoury.schema.effects import RaiseLimit
 from armoury.schema.lists import Entry, FactionList, Item, Line, Rule, Starter
-from armoury.schema.ruleset import Category, Keyword, PackHeader, Ruleset, Ruling, Spelling
+from armoury.schema.ruleset import Category, Keyword, Listing, Ruleset, Ruling, Spelling
 
 NamedT = TypeVar("NamedT", bound=Named)
 
@@ -39,7 +39,7 @@ def by_any_name(tables: Iterable[NamedT]) -> dict[str, NamedT]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Edition:
-    packs: tuple[PackHeader, ...]
+    packs: tuple[Listing, ...]
     digests: tuple[str, ...]
     ruleset: Ruleset
     campaign: CampaignRules | None
@@ -56,20 +56,24 @@ class Edition:
 
     @property
     def key(self) -> str:
-        return self.packs[0].key
+        return self.packs[0].ref
 
     @property
     def layers(self) -> tuple[str, ...]:
-        return tuple(pack.key for pack in self.packs[1:])
+        return tuple(pack.ref for pack in self.packs[1:])
 
     @cached_property
     def path(self) -> str:
         """The edition in an address or on the command line: its packs' keys, joined by +."""
-        return "+".join(pack.key for pack in self.packs)
+        return "+".join(pack.ref for pack in self.packs)
 
     @cached_property
     def name(self) -> str:
-        return " + ".join(pack.name for pack in self.packs)
+        return " + ".join(pack.title for pack in self.packs)
+
+    @cached_property
+    def is_private(self) -> bool:
+        return any(pack.is_private for pack in self.packs)
 
     @cached_property
     def books(self) -> dict[str, str]:

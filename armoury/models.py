@@ -19,12 +19,22 @@ class Pack(models.Model):
     ruleset = models.JSONField(blank=True)
     installed_at = models.DateTimeField(auto_now_add=True)
 
+    # Of a pack that the operator or a player has added.
+    version = models.PositiveIntegerField(default=0)
+    is_private = models.BooleanField(default=False)
+    files = models.JSONField(default=dict, blank=True, help_text="Its text, by path")
+    summary = models.TextField(blank=True, help_text="What this version changed")
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["key"], condition=models.Q(is_current=True), name="one_current_version"
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["key", "version"], condition=models.Q(version__gt=0), name="one_pack_per_version"
+            ),
         ]
+        indexes = [models.Index(fields=["is_private", "is_current"])]
 
     def __str__(self) -> str:
         return f"{self.key} ({self.digest[:8]})"

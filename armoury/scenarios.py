@@ -17,8 +17,8 @@ class RollsError(ValueError):
 
 def editions_of_game(shelf: Shelf, edition: Edition) -> list[Edition]:
     """This one, then the game's other rulesets, whose scenarios can be played with it too."""
-    others = [shelf.edition(each.key) for each in shelf.rulesets if each.key != edition.key]
-    return [edition, *(other for other in others if other.ruleset.game == edition.ruleset.game)]
+    rulesets = shelf.rulesets_of(edition.ruleset.game)
+    return [edition, *(shelf.edition(each.key) for each in rulesets if each.key != edition.packs[0].key)]
 
 
 def generator_of(edition: Edition) -> list[GeneratorTable]:

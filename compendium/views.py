@@ -9,7 +9,6 @@ from django.views.decorators.http import require_safe
 
 from armoury.catalogue import catalogue_of
 from armoury.edition import Edition
-from armoury.library import current_shelf
 from armoury.scenarios import RollsError, editions_of_game, generator_of, roll_scenario, rolled_scenario
 from armoury.shelf import NotInstalledError
 from compendium import pages
@@ -18,13 +17,14 @@ from compendium.differences import differences_between
 from compendium.reference import reference_of
 from compendium.search import search
 from warbands.blocks import Reminder, reminder_of
+from warbands.packs import shelf_of
 
 Thing = TypeVar("Thing")
 
 
-def _edition(path: str) -> Edition:
+def _edition(request: HttpRequest, path: str) -> Edition:
     try:
-        return current_shelf().edition_at(path)
+        return shelf_of(request).edition_at(path)
     except NotInstalledError:
         raise Http404("No such edition is installed.") from None
 
@@ -45,12 +45,12 @@ def _page(request: HttpRequest, name: str, edition: Edition, **context: Any) -> 
 
 @require_safe
 def front_door(request: HttpRequest) -> HttpResponse:
-    return redirect("edition", current_shelf().rulesets[0].key)
+    return redirect("edition", shelf_of(request).rulesets[0].key)
 
 
 @require_safe
 def index(request: HttpRequest, path: str) -> HttpResponse:
-    edition, query = _edition(path), request.GET.get("q", "").strip()[:80]
+    edition, query = _edition(request, path), request.GET.get("q", "").strip()[:80]
     return _page(
         request,
         "results" if getattr(request, "htmx", False) else "index",
@@ -58,13 +58,13 @@ def index(request: HttpRequest, path: str) -> HttpResponse:
         query=query,
         results=search(edition, query) if query else None,
         factions=[(faction, edition.variants_of(faction)) for faction in edition.factions.values()],
-        editions=current_shelf().editions(),
+        editions=shelf_of(request).editions(),
     )
 
 
 @require_safe
 def faction_list(request: HttpRequest, path: str, key: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     catalogue = catalogue_of(edition, _find(edition.lists, key, edition).key)
     sections: dict[str, list[pages.Sale]] = {category.name: [] for category in edition.ruleset.categories}
     for sale in pages.sales_of(catalogue):
@@ -95,7 +95,7 @@ def faction_list(request: HttpRequest, path: str, key: str) -> HttpResponse:
 
 @require_safe
 def entry(request: HttpRequest, path: str, list_key: str, key: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     catalogue = pages.catalogue_with(catalogue_of(edition, _find(edition.lists, list_key, edition).key), key)
     found = _find(catalogue.entries, key, edition)
     return _page(
@@ -113,7 +113,7 @@ def entry(request: HttpRequest, path: str, list_key: str, key: str) -> HttpRespo
 
 @require_safe
 def items(request: HttpRequest, path: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     ordered = sorted(edition.items.values(), key=lambda found: found.key)
     sections = [
         (category.name, [found for found in ordered if found.category == category.key])
@@ -124,7 +124,7 @@ def items(request: HttpRequest, path: str) -> HttpResponse:
 
 @require_safe
 def item(request: HttpRequest, path: str, key: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     found = _find(edition.items_by_key, key, edition)
     line = pages.item_line(edition, found)
     keywords = {known.key: known for known in filter(None, map(edition.keyword, line.keywords))}.values()
@@ -143,7 +143,7 @@ def item(request: HttpRequest, path: str, key: str) -> HttpResponse:
 
 @require_safe
 def keywords(request: HttpRequest, path: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     ordered = sorted(edition.keywords, key=lambda known: known.name.casefold())
     return _page(
         request,
@@ -155,7 +155,7 @@ def keywords(request: HttpRequest, path: str) -> HttpResponse:
 
 @require_safe
 def keyword(request: HttpRequest, path: str, key: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     found = _find({known.key: known for known in edition.keywords}, key, edition)
     bearers = [thing for thing in edition.items.values() if found in map(edition.keyword, thing.keywords)]
     return _page(
@@ -165,7 +165,7 @@ def keyword(request: HttpRequest, path: str, key: str) -> HttpResponse:
 
 @require_safe
 def rulings(request: HttpRequest, path: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     return _page(
         request, "rulings", edition, rulings=[(ruling, edition.source(ruling)) for ruling in edition.rulings]
     )
@@ -173,7 +173,7 @@ def rulings(request: HttpRequest, path: str) -> HttpResponse:
 
 @require_safe
 def campaign(request: HttpRequest, path: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     if (rules := edition.campaign) is None:
         raise Http404(f"{edition.name} has no campaign rules.")
     source = edition.short_source(rules.cite("forces"))
@@ -182,9 +182,12 @@ def campaign(request: HttpRequest, path: str) -> HttpResponse:
 
 @require_safe
 def differences(request: HttpRequest) -> HttpResponse:
-    editions = current_shelf().editions()
-    paths = [path for path, _ in editions]
-    old, new = _edition(request.GET.get("old") or paths[-1]), _edition(request.GET.get("new") or paths[0])
+    shelf, asked = shelf_of(request), request.GET.get("new") or request.GET.get("old")
+    game = _edition(request, asked).ruleset.game if asked else ""
+    editions = shelf.editions(shelf.rulesets_of(game))
+    paths = [path for path, _ in editions if "+" not in path] or [str(asked)]
+    old = _edition(request, request.GET.get("old") or paths[-1])
+    new = _edition(request, request.GET.get("new") or paths[0])
     return _page(
         request, "differences", new, old=old, editions=editions, chapters=differences_between(old, new)
     )
@@ -192,7 +195,7 @@ def differences(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def reference(request: HttpRequest, path: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     if not edition.reference:
         raise Http404(f"{edition.name} has no rules reference.")
     return _page(request, "reference", edition, reference=reference_of(edition))
@@ -200,22 +203,22 @@ def reference(request: HttpRequest, path: str) -> HttpResponse:
 
 @require_safe
 def scenarios(request: HttpRequest, path: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     if not edition.scenarios:
         raise Http404(f"{edition.name} has no scenarios.")
-    return _page(request, "scenarios", edition, editions=editions_of_game(current_shelf(), edition))
+    return _page(request, "scenarios", edition, editions=editions_of_game(shelf_of(request), edition))
 
 
 @require_safe
 def scenario(request: HttpRequest, path: str, key: str) -> HttpResponse:
-    edition = _edition(path)
+    edition = _edition(request, path)
     found = _find(edition.scenarios, key, edition)
     return _page(request, "scenario", edition, scenario=found, source=edition.source(found))
 
 
 @require_safe
 def generator(request: HttpRequest, path: str) -> HttpResponse:
-    edition, rolls = _edition(path), request.GET.get("rolls", "")[:40]
+    edition, rolls = _edition(request, path), request.GET.get("rolls", "")[:40]
     if not generator_of(edition):
         raise Http404(f"{edition.name} has no scenario generator.")
     if not rolls:

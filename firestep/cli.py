@@ -68,6 +68,14 @@ def _parser() -> argparse.ArgumentParser:
     odds.add_argument("--critical", action="store_true", help="the weapon has CRITICAL")
     odds.add_argument("--bloodbath", action="store_true", help="make it a Bloodbath Roll")
     odds.add_argument("--json", action="store_true", help="print one JSON object")
+
+    pack = commands.add_parser("pack", help="manage this site's packs").add_subparsers(
+        dest="action", required=True
+    )
+    add = pack.add_parser("add", help="install a pack or an Army Forge army book, for everyone")
+    add.add_argument(
+        "file", metavar="FILE", help="a TOML file, a folder or a zip of them, or an army book's JSON"
+    )
     return parser
 
 

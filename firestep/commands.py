@@ -1,4 +1,4 @@
-"""The commands that need no server: check, print, convert and odds."""
+"""The commands that need no server: check, print, convert, odds and pack."""
 
 import json
 import sys
@@ -11,6 +11,8 @@ from django.conf import settings
 
 from armoury.library import current_shelf
 from armoury.odds import OUTCOMES, Attack, InjuryRoll, Volley, odds_of
+from armoury.packs.source import PackError
+from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
@@ -25,6 +27,8 @@ from warbands.comparison import compare
 from warbands.edits import EditError
 from warbands.moving import move, nearest_list
 from warbands.rules import Sheet, evaluate
+from workshop.adding import add_for_everyone
+from workshop.files import files_at
 
 LEGAL, ILLEGAL, UNREADABLE = 0, 1, 2
 
@@ -145,6 +149,19 @@ def odds(arguments: Namespace) -> int:
     return 0
 
 
+def add_pack(arguments: Namespace) -> int:
+    shelf = current_shelf()
+    try:
+        pack = add_for_everyone(files_at(Path(arguments.file), shelf), shelf)
+    except OSError as error:
+        return _refuse(arguments.file, f"cannot read the file: {error.strerror}")
+    except PackError as error:
+        return _refuse(arguments.file, error)
+    header = Listing.model_validate(pack.header)
+    print(f"Installed {header.name} for {header.game}, as {header.key}, version {header.version}.")
+    return 0
+
+
 def _moved(sheet: Sheet, shelf: Shelf, path: str) -> Sheet:
     """The preview of the move goes to standard error, so that standard output stays one file."""
     edition = shelf.edition_at(path)
@@ -165,4 +182,5 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "print": print_sheet,
     "convert": convert,
     "odds": odds,
+    "pack": add_pack,
 }

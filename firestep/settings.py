@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "rosters",
     "campaigns",
     "battles",
+    "workshop",
 ]
 
 MIDDLEWARE = [

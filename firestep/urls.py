@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("rosters.urls")),
     path("", include("campaigns.urls")),
     path("", include("battles.urls")),
+    path("", include("workshop.urls")),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     path("admin/", admin.site.urls),
 ]

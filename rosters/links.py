@@ -9,6 +9,7 @@ from warbands.revisions import sheet_of, sheet_under
 from warbands.rules import Sheet
 
 SHARE_LINK = re.compile(r"/s/([0-9a-f]{40})\b")
+NEEDS_PACK = "that warband uses a player’s pack; ask for the pack’s link first"
 
 
 def token_in(text: str) -> str | None:

@@ -72,6 +72,8 @@ def _read(content: bytes | str, terms: Terms, shelf: Shelf) -> tuple[Sheet, Cost
 def _under(terms: Terms, sheet: Sheet, notes: list[str]) -> Sheet:
     """A tournament's game is a one-off, so nothing that a campaign gives is allowed for."""
     document, catalogue = sheet.document, sheet.catalogue
+    if (game := catalogue.edition.ruleset.game) != terms.edition.ruleset.game:
+        raise UnreadableError(f"this is a list for {game}")
     if catalogue.in_campaign:
         notes.append(
             "it is a campaign warband; its Force was checked without experience, promotions or finds"

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.http import Http404, HttpRequest, HttpResponse
 
-from warbands.models import Access, Keeper, Revision, Warband, new_token
+from warbands.models import Access, Keeper, PlayerPack, Revision, Warband, new_token
 
 _DAY = 24 * 60 * 60
 # Every tap in the builder asks this, and building it with the ORM takes several times as long as running it.
@@ -97,5 +97,7 @@ def recover(request: HttpRequest, keeper: Keeper) -> None:
         access, _ = Access.objects.get_or_create(keeper=keeper, warband_id=held.warband_id)
         if held.is_owner:
             Access.objects.filter(pk=access.pk).update(is_owner=True)
+    keeper.packs.add(*PlayerPack.objects.filter(readers=keeper_id(request)))
+    PlayerPack.objects.filter(owner=keeper_id(request)).update(owner=keeper)
     keeper_recovered.send(Keeper, old=keeper_id(request), new=keeper)
     _become(request, keeper)

@@ -43,7 +43,8 @@ class KitLine:
 
 @dataclass(frozen=True)
 class Block:
-    edition: Edition
+    # What its terms link to.
+    edition: Edition | None
     id: int
     title: str
     subtitle: str

@@ -93,3 +93,18 @@ class Revision(models.Model):
     @cached_property
     def document(self) -> Document:
         return Document.model_validate_json(self.content)
+
+
+class PlayerPack(models.Model):
+    """Who may see and change a pack that a player has added. Its versions are armoury packs with its key."""
+
+    key = models.CharField(max_length=60, unique=True)
+    owner = models.ForeignKey(Keeper, models.SET_NULL, null=True, related_name="own_packs")
+    readers = models.ManyToManyField(Keeper, related_name="packs")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+
+    def __str__(self) -> str:
+        return self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("pack", args=[self.key])

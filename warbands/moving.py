@@ -47,6 +47,8 @@ def _entry_in(target: Catalogue, entry: Entry, is_other_edition: bool) -> Entry:
 def move(sheet: Sheet, target: Catalogue) -> Change:
     old, edition = sheet.catalogue, target.edition
 
+    if old.edition.ruleset.game != edition.ruleset.game:
+        raise EditError(f"{edition.name} is another game, so the warband cannot move to it.")
     if old.in_campaign and edition.campaign is None:
         raise EditError(f"{edition.name} has no campaign rules, so a campaign warband cannot move to it.")
     target = catalogue_for(target, sheet.document.model_copy(update={"list": target.list.key}))

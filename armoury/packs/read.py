@@ -2,12 +2,14 @@
 
 import hashlib
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from armoury.names import did_you_mean
+from armoury.packs.limits import check_sizes
 from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
-from armoury.schema.ruleset import PackHeader
+from armoury.schema.ruleset import Listing, PackHeader
 
 HEADER_FILE = "pack.toml"
 _NAMED_ARRAYS = {*PACK_ARRAYS, *LIST_ARRAYS, "abilities", "finds"}
@@ -20,34 +22,60 @@ def pack_folders(root: Path) -> list[Path]:
 
 
 def digest_of(folder: Path) -> str:
+    # Git on Windows may check the same pack out with CRLF.
+    return _digest({name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in _paths(folder)})
+
+
+def _digest(contents: dict[str, bytes]) -> str:
     digest = hashlib.sha256()
-    for name, path in _files(folder):
-        # Git on Windows may check the same pack out with CRLF.
-        digest.update(name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
+    for name, content in sorted(contents.items()):
+        digest.update(name.encode() + b"\0" + content + b"\0")
     return digest.hexdigest()
 
 
+def _paths(folder: Path) -> list[tuple[str, Path]]:
+    return [(path.relative_to(folder.parent).as_posix(), path) for path in folder.rglob("*.toml")]
+
+
 def read_pack(folder: Path) -> PackSource:
-    documents = {name: _parse(name, path) for name, path in _files(folder)}
-    header_file = f"{folder.name}/{HEADER_FILE}"
+    files = {}
+    for name, path in _paths(folder):
+        try:
+            files[name] = path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise PackError(name, "", "not UTF-8 text") from None
+    return replace(read_files(files, f"{folder.name}/{HEADER_FILE}"), digest=digest_of(folder))
+
+
+def read_files(
+    files: dict[str, str], header_file: str = HEADER_FILE, *, is_added: bool = False
+) -> PackSource:
+    """From text by path. A pack that `is_added` must keep within the limits of size."""
+    documents = {name: _parse(name, text) for name, text in sorted(files.items())}
+    if is_added:
+        check_sizes(documents)
     header = validate(PackHeader, _table(documents[header_file], "pack", header_file), "pack", header_file)
-    pack = PackSource(header, digest_of(folder))
+    pack = PackSource(
+        Listing(**header.model_dump()), _digest({name: text.encode() for name, text in files.items()})
+    )
     for name, document in documents.items():
         _add_file(pack, name, document, default_book=next(iter(header.books), ""))
+    factions = tuple(
+        dict.fromkeys(str(table["name"]) for table in pack.lists if table["name"] == table["faction"])
+    )
+    pack.header = pack.header.model_copy(
+        update={"game": str(pack.ruleset.get("game", "")), "factions": factions}
+    )
     return pack
 
 
-def _files(folder: Path) -> list[tuple[str, Path]]:
-    return sorted((path.relative_to(folder.parent).as_posix(), path) for path in folder.rglob("*.toml"))
-
-
-def _parse(name: str, path: Path) -> RawTable:
+def _parse(name: str, text: str) -> RawTable:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise PackError(name, "", "not UTF-8 text") from None
-    except tomllib.TOMLDecodeError as error:
+        return tomllib.loads(text)
+    except ValueError as error:
         raise PackError(name, "", f"not valid TOML: {error}") from None
+    except RecursionError:
+        raise PackError(name, "", "is nested too deeply") from None
 
 
 def _table(document: RawTable, key: str, file: str) -> RawTable:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from armoury.names import did_you_mean
-from armoury.schema.ruleset import PackHeader
+from armoury.schema.ruleset import Listing
 
 RawTable = dict[str, Any]
 
@@ -27,7 +27,7 @@ class PackError(Exception):
 
 @dataclass
 class PackSource:
-    header: PackHeader
+    header: Listing
     digest: str
     ruleset: RawTable = field(default_factory=dict)
     # Every array of PACK_ARRAYS and LIST_ARRAYS that stands outside a list.

@@ -17,7 +17,7 @@ from armoury.packs.source import (
     title_of,
 )
 from armoury.schema.constraints import constraint_verb
-from armoury.schema.ruleset import PackHeader
+from armoury.schema.ruleset import Listing
 
 # The model that holds each array, and the values that mark the array's rows.
 _ROWS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
@@ -37,7 +37,12 @@ _ROWS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
 
 def save_pack(source: PackSource) -> models.Pack:
     pack = models.Pack.objects.create(
-        key=source.header.key, digest=source.digest, header=source.header.model_dump(), ruleset=source.ruleset
+        key=source.header.key,
+        version=source.header.version,
+        is_private=source.header.is_private,
+        digest=source.digest,
+        header=source.header.model_dump(),
+        ruleset=source.ruleset,
     )
     tree: dict[str, Any] = deepcopy({"shared": source.shared, "lists": source.lists})
     models.Constraint.objects.bulk_create(_take_constraints(pack, tree, []))
@@ -58,7 +63,7 @@ def save_pack(source: PackSource) -> models.Pack:
 
 
 def load_pack(digest: str) -> PackSource:
-    pack = models.Pack.objects.get(digest=digest)
+    pack = models.Pack.objects.defer("files").get(digest=digest)
     shared: dict[str, list[RawTable]] = {array: [] for array in PACK_ARRAYS + LIST_ARRAYS}
     lists = {row.pk: _table(row) for row in models.Faction.objects.filter(pack=pack).order_by("pk")}
     for array, (model, marks) in _ROWS.items():
@@ -68,7 +73,7 @@ def load_pack(digest: str) -> PackSource:
     tree: Any = {"shared": shared, "lists": list(lists.values())}
     for constraint in models.Constraint.objects.filter(pack=pack).order_by("pk"):
         reduce(getitem, constraint.path, tree)["constraints"].append(_table(constraint))
-    return PackSource(PackHeader.model_validate(pack.header), digest, pack.ruleset, shared, tree["lists"])
+    return PackSource(Listing.model_validate(pack.header), digest, pack.ruleset, shared, tree["lists"])
 
 
 def _columns(model: type[models.PackRow], table: RawTable) -> dict[str, Any]:

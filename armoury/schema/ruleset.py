@@ -1,6 +1,6 @@
 """The tables that describe a game as a whole."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from armoury.schema.base import Cited, Count, Named, Names, Price, Selector, Table
 from armoury.schema.battle import BattleFigures
@@ -8,24 +8,61 @@ from armoury.schema.campaign import CampaignFigures
 from armoury.schema.combat import InPlay
 from armoury.schema.effects import HandPool
 
+# A budget stands in forms beside these.
+_FORM_FIELDS = ("name", "notes", "list", "faction", "ruleset", "layer", "begin", "do", "edition", "seen")
+
 
 class PackHeader(Table):
     """The `[pack]` table: a ruleset, or a layer that `extends` one."""
 
     key: str = Field(pattern=r"^[a-z0-9]+([.-][a-z0-9]+)*$", max_length=60)
-    name: str = Field(max_length=100)
+    name: str = Field(min_length=1, max_length=100)
     summary: str
     label: str = ""
     extends: str = ""
     default: bool = False
     # The game of Army Forge, by its slug, whose army books are layers on this ruleset.
     army_forge: str = ""
+    # A layer that only adds a faction, and so is chosen as one.
+    is_army: bool = False
     books: dict[str, str] = {}
 
 
+class Listing(PackHeader):
+    """A pack's header, with what is known of it once it is read."""
+
+    game: str = ""
+    factions: Names = ()
+    # An added pack counts its versions. One that Firestep ships has 0, and its warbands follow corrections.
+    version: int = 0
+    is_private: bool = False
+
+    @property
+    def ref(self) -> str:
+        return f"{self.key}@{self.version}" if self.version else self.key
+
+    @property
+    def title(self) -> str:
+        if self.is_private:
+            return f"{self.name} (a player’s pack, v{self.version})"
+        return f"{self.name} (v{self.version})" if self.version > 1 else self.name
+
+    @property
+    def rank(self) -> tuple[bool, bool, str]:
+        """Those that Firestep ships, then the operator's, then the players'."""
+        return self.is_private, self.version > 0, self.key
+
+
 class Currency(Table):
-    key: str
+    key: str = Field(pattern=r"^[a-z]{1,20}$")
     one: str
+
+    @field_validator("key")
+    @classmethod
+    def _is_no_other_field(cls, key: str) -> str:
+        if key in _FORM_FIELDS:
+            raise ValueError(f"'{key}' cannot name a currency")
+        return key
 
     def amount(self, number: int) -> str:
         return f"{number} {self.one if number == 1 else self.key}"
@@ -47,6 +84,8 @@ class Category(Table):
     # The bearer has the keywords of such kit.
     confers_keywords: bool = False
     is_upgrade: bool = False
+    # Whether an entry's equipment list, in the pack forms, must name such kit to allow it.
+    on_equipment_lists: bool = True
 
 
 class Group(Table):
@@ -121,6 +160,13 @@ class Keyword(Named, InPlay):
     # Only a label for other rules to refer to, so the printed glossary leaves it out.
     tag: bool = False
     stays_on_kit: bool = False
+
+    @field_validator("matches")
+    @classmethod
+    def _has_one_value(cls, forms: tuple[str, ...]) -> tuple[str, ...]:
+        if any(form.count("*") + form.count("#") > 1 for form in forms):
+            raise ValueError("a form can have one * or #")
+        return forms
 
 
 class Ruling(Named):

@@ -24,7 +24,9 @@ class LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(*args, **kwargs)
         editions = [
             (path, name, rules)
-            for path, name in shelf.editions()
+            for path, name in shelf.editions(
+                [each for each in shelf.rulesets if shelf.edition(each.key).campaign]
+            )
             if (rules := shelf.edition_at(path).campaign)
         ]
         self.fields["edition"] = forms.ChoiceField(

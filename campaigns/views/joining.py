@@ -19,13 +19,14 @@ from warbands.access import editable, warbands_of
 from warbands.blocks import list_line, totals_line
 from warbands.careers import purse_text, victory_points
 from warbands.edits import EditError
+from warbands.packs import shelf_of
 from warbands.revisions import save_edit, sheet_of
 from warbands.rules import Sheet
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def leagues(request: HttpRequest) -> HttpResponse:
-    form = LeagueForm(current_shelf(), request.POST or None)
+    form = LeagueForm(shelf_of(request), request.POST or None)
     if form.is_valid():
         with transaction.atomic():
             if twin := membership.leagues_of(request).filter(**form.cleaned_data, seats=None).first():

@@ -22,6 +22,7 @@ from campaigns.models import League, LogLine, Seat, Side
 from rosters.printing.page import reading_context
 from warbands.addresses import link_to
 from warbands.edits import EditError
+from warbands.packs import lend_packs
 from warbands.revisions import sheet_of
 
 _PER_PAGE = 100
@@ -29,7 +30,7 @@ _PER_PAGE = 100
 
 def rules_of(league: League) -> tuple[Edition, CampaignRules]:
     try:
-        edition = current_shelf().edition_at(league.edition)
+        edition = current_shelf().settled_edition(tuple(league.edition.split("+")))
     except NotInstalledError as error:
         raise Http404(f"This league’s rules are no longer installed: {error}.") from None
     if edition.campaign is None:
@@ -40,7 +41,8 @@ def rules_of(league: League) -> tuple[Edition, CampaignRules]:
 def draw(
     request: HttpRequest, league: League, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    context = {"edition": rules_of(league)[0]} | context
+    lend_packs(request, edition := rules_of(league)[0])
+    context = {"edition": edition} | context
     context |= {"league": league, "is_organiser": membership.is_organiser(request, league)}
     return render(request, f"campaigns/league/{template}.html", context, status=status)
 

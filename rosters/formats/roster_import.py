@@ -41,6 +41,10 @@ def import_roster(fields: Any, shelf: Shelf) -> Imported:
     roster = parse_roster(fields)
     try:
         edition = shelf.edition(roster.ruleset, roster.layers)
+        # A faction from an army book needs no naming of its layer.
+        is_lacking = fold(roster.faction) not in edition.lists_by_any_name
+        if is_lacking and (layer := shelf.layer_with(edition.key, roster.faction)):
+            edition = shelf.edition(edition.key, [*edition.layers, layer.ref])
     except NotInstalledError as error:
         raise UnreadableError(str(error)) from None
     catalogue = catalogue_of(edition, _list(edition, roster).key)

@@ -6,7 +6,7 @@ from typing import Any
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition, by_any_name, option_trait
-from armoury.names import did_you_mean, joined
+from armoury.names import did_you_mean, fold, joined
 from armoury.schema.base import Cost, Named
 from armoury.schema.lists import FactionList
 from armoury.shelf import NotInstalledError, Shelf
@@ -66,7 +66,7 @@ def _as_stated(ours: Cost, stated: Cost) -> Cost:
 
 def best_fit(draft: Draft, shelf: Shelf) -> Fit:
     if draft.lists_fixed_kit:
-        draft = _with_other_names(draft, [shelf.edition(ruleset.key) for ruleset in shelf.rulesets])
+        draft = _with_other_names(draft, [shelf.edition(ruleset.key) for ruleset in shelf.rulesets_of()])
     candidates = _candidates(draft, shelf)
     default = shelf.rulesets[0].key
 
@@ -116,9 +116,17 @@ def _rank(fit: Fit, draft: Draft) -> tuple[int, ...]:
 
 
 def _editions(draft: Draft, shelf: Shelf) -> list[Edition]:
+    """House rules are never guessed, and another game only from the name of one of its factions."""
+    named = {fold(name) for name in draft.faction}
+    paths = [path for path, _ in shelf.editions(shelf.rulesets_of()) if "@" not in path]
+    paths += [
+        "+".join(filter(None, [pack.extends, pack.ref]))
+        for pack in shelf.headers.values()
+        if (pack.is_army or not pack.extends) and named.intersection(map(fold, pack.factions))
+    ]
     try:
         return [
-            shelf.edition_at(path) for path in ([draft.edition] if draft.edition else dict(shelf.editions()))
+            shelf.edition_at(path) for path in ([draft.edition] if draft.edition else dict.fromkeys(paths))
         ]
     except NotInstalledError as error:
         raise UnreadableError(str(error)) from None

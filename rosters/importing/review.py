@@ -62,8 +62,11 @@ class ReviewForm(forms.Form):
             (f.name, [(each.key, each.name) for each in (f, *edition.variants_of(f))])
             for f in edition.factions.values()
         ]
+        editions = dict(shelf.editions(shelf.rulesets_of(edition.ruleset.game))) | {
+            edition.path: edition.name
+        }
         self.fields["edition"] = forms.ChoiceField(
-            label="Rules", choices=shelf.editions(), initial=edition.path
+            label="Rules", choices=editions.items(), initial=edition.path
         )
         self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=sheet.catalogue.list.key)
         self.unknown = {each.key: each for each in fit.unmatched}

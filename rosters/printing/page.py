@@ -1,6 +1,6 @@
 """A warband laid out for paper, as HTML. WeasyPrint and the browser print the same page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from django.template.loader import render_to_string
@@ -55,6 +55,18 @@ def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[
         "rules": warband_rules(sheet),
         "standing": standing_of(sheet),
         "stored": stored_names(sheet),
+    }
+
+
+def without_links(context: dict[str, Any]) -> dict[str, Any]:
+    """For a reader who may not see the compendium of a player's pack, and so needs a glossary."""
+    blocks = context["blocks"]
+    return {
+        "edition": None,
+        "groups": [
+            (name, [replace(block, edition=None) for block in found]) for name, found in context["groups"]
+        ],
+        "glossary": glossary_of(context["edition"], blocks, context["rules"] + reminders_in(blocks)),
     }
 
 

@@ -11,7 +11,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from pydantic import ValidationError
 
-from armoury.library import current_shelf
 from armoury.shelf import Shelf
 from rosters.formats.backup import backup_files, is_backup, rosters_in
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
@@ -21,11 +20,12 @@ from rosters.formats.roster_import import import_roster
 from rosters.importing.draft import Draft
 from rosters.importing.recognise import recognise
 from rosters.importing.review import Review, review
-from rosters.links import shared_sheet, token_in
+from rosters.links import NEEDS_PACK, shared_sheet, token_in
 from warbands.access import keeper_of, warbands_of
 from warbands.blocks import totals_line, verdict
 from warbands.careers import career_remarks, mark_name, standing_of, stored_names
 from warbands.comparison import problem_lines
+from warbands.packs import shelf_of
 from warbands.revisions import create_warband, sheet_of
 from warbands.rules import Sheet, SheetModel, evaluate
 from warbands.text import whole_number
@@ -35,12 +35,14 @@ from warbands.text import whole_number
 def upload(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "rosters/upload.html")
-    file, pasted, shelf = request.FILES.get("file"), request.POST.get("text", ""), current_shelf()
+    file, pasted, shelf = request.FILES.get("file"), request.POST.get("text", ""), shelf_of(request)
     try:
         if not file and not pasted.strip():
             raise UnreadableError("choose a file, or paste one")
         if not file and (token := token_in(pasted)):
-            return _keep(request, shared_sheet(token, shelf), "Copied from a shared link")
+            if not shelf.offers((sheet := shared_sheet(token, shelf)).catalogue.edition):
+                raise UnreadableError(NEEDS_PACK)
+            return _keep(request, sheet, "Copied from a shared link")
         content = recognise(file.read(MAX_FILE_BYTES + 1) if file else pasted.encode(errors="replace"), shelf)
         if isinstance(content, Draft):
             return _draw_review(request, content, review(content, {}, shelf))
@@ -63,7 +65,7 @@ def review_draft(request: HttpRequest) -> HttpResponse:
     """The draft travels with the form, so nothing is stored until the player says so."""
     try:
         draft = Draft.model_validate_json(request.POST.get("draft", ""))
-        reviewed = review(draft, request.POST, current_shelf())
+        reviewed = review(draft, request.POST, shelf_of(request))
     except (ValidationError, UnreadableError) as error:
         cause = (
             error if isinstance(error, UnreadableError) else "that form was incomplete; send the list again"
@@ -164,7 +166,7 @@ def _restore(request: HttpRequest, fields: dict[str, Any], shelf: Shelf) -> Http
 
 @require_safe
 def backup(request: HttpRequest) -> HttpResponse:
-    files = list(backup_files(_own_sheets(request, current_shelf())))
+    files = list(backup_files(_own_sheets(request, shelf_of(request))))
     if len(files) > 1 and "part" not in request.GET:
         return render(request, "rosters/backup_parts.html", {"parts": range(1, len(files) + 1)})
     if not 0 < (part := whole_number(request.GET.get("part", "1")) or 0) <= len(files):

@@ -11,12 +11,13 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.library import current_shelf
-from rosters.links import link_sheet
+from rosters.links import NEEDS_PACK, link_sheet
 from rosters.models import ShareLink
-from rosters.printing.page import reading_context
+from rosters.printing.page import reading_context, without_links
 from rosters.views.files import file_response, usual_paper
 from warbands.access import keeper_of
 from warbands.addresses import link_to
+from warbands.packs import shelf_of
 from warbands.revisions import create_warband, sheet_of
 
 # Templates can change only with a restart, so a restart outdates every ETag.
@@ -39,8 +40,9 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
     if response is None:
         link = _opened(token)
         sheet = link_sheet(link, shelf)
-        context = reading_context(sheet) | {
-            "edition": sheet.catalogue.edition,
+        context = reading_context(sheet) | {"edition": sheet.catalogue.edition}
+        context |= without_links(context) if sheet.catalogue.edition.is_private else {}
+        context |= {
             "link": link,
             "address": link.get_absolute_url(),
             "url": link_to(request, link.get_absolute_url()).url,
@@ -64,4 +66,7 @@ def shared_file(request: HttpRequest, token: str, extension: str) -> HttpRespons
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     link = _opened(token)
     sheet = sheet_of(link.revision or link.warband.latest, current_shelf())
+    if not shelf_of(request).offers(sheet.catalogue.edition):
+        context = {"heading": "Cannot copy that", "cause": NEEDS_PACK.capitalize() + "."}
+        return render(request, "error.html", context, status=403)
     return redirect(create_warband(sheet, "Copied from a shared link", keeper_of(request)))

@@ -15,7 +15,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 from pypdf import PdfWriter
 
-from armoury.library import current_shelf
 from armoury.shelf import Shelf
 from rosters.formats.decode import MAX_FILE_BYTES
 from rosters.links import SHARE_LINK
@@ -27,6 +26,7 @@ from rosters.tournament import MOST_LISTS, Row, Terms, entrant, table_as_csv
 from rosters.views.files import usual_paper
 from warbands.access import keeper_id, keeper_of
 from warbands.document import MAX_BUDGET
+from warbands.packs import shelf_of
 from warbands.text import clean_line
 
 _KEPT_FOR = timedelta(days=7)
@@ -37,7 +37,7 @@ class TermsForm(forms.Form):
         super().__init__(data)
         self.shelf, usual = shelf, shelf.edition(shelf.rulesets[0].key)
         self.fields["edition"] = forms.ChoiceField(
-            label="Rules", choices=shelf.editions(), initial=usual.path
+            label="Rules", choices=shelf.editions(shelf.rulesets_of()), initial=usual.path
         )
         self.currencies = [currency.key for currency in usual.ruleset.currencies]
         for key in self.currencies:
@@ -63,7 +63,7 @@ def _links(text: str) -> list[str]:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def hand_in(request: HttpRequest) -> HttpResponse:
-    shelf, pasted = current_shelf(), request.POST.get("links", "")
+    shelf, pasted = shelf_of(request), request.POST.get("links", "")
     form, files, links = (
         TermsForm(shelf, request.POST or None),
         request.FILES.getlist("files"),

@@ -22,7 +22,7 @@ def test_the_page_shows_the_five_chances_and_their_reasons(own):
     page = words(tab.client.get(f"{tab.url}/odds/1", {"target": "armour-2", "when": "Cover"}))
     expected = counted(-1, modifier=-2)
     assert "".join(f"{name}{float(expected[key]):.0%}" for key, name in OUTCOMES.items()) in page
-    assert "To hit −1 DICE (Cover −1) Injury 2D6−2 (Armour −2)" in page
+    assert "To hit −1 DICE (Cover −1)Injury 2D6−2 (Armour −2)" in page
 
 
 def test_a_rule_that_is_left_out_is_named(own):

@@ -15,7 +15,7 @@ def test_every_link_opens(db, client, path):
     """Of the entries that variants repeat, only the first is opened."""
     queue, seen = [f"/rules/{path}"], set()
     for url in queue:
-        response = client.get(url)
+        response = client.get(url, follow=True)
         assert response.status_code == 200, url
         for link in re.findall(rf'href="(/rules/{re.escape(path)}/[^"#]*)"', response.text):
             if (identity := re.sub(r"/lists/[^/]+/", "/", link)) not in seen:

@@ -99,7 +99,9 @@ def search(model: SheetModel, query: str) -> list[Offer]:
     return found or [offer for offer in offers if resembles(query, offer.item.name)]
 
 
-def rows_for(sheet: Sheet, model: SheetModel, offers: list[Offer], target: Fighter | None) -> list[Row]:
+def rows_for(
+    sheet: Sheet, model: SheetModel, offers: list[Offer], target: Fighter | None = None
+) -> list[Row]:
     if len(model.model.kit) >= MAX_KIT:
         return []
     return sorted(

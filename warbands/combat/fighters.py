@@ -76,9 +76,10 @@ def keyword_sources(
     edition: Edition, keywords: Iterable[str], piece: Piece | None = None
 ) -> Iterator[Source]:
     for printed in keywords:
-        if (keyword := edition.keyword(printed)) and not keyword.tag:
-            yield Source(printed, keyword.text, keyword, edition.value_of(printed), piece)
-            yield from keyword_sources(edition, (each for each in keyword.implies if each != printed), piece)
+        implied = known.implies if (known := edition.keyword(printed)) else ()
+        for name in (printed, *implied):
+            if (keyword := edition.keyword(name)) and not keyword.tag:
+                yield Source(name, keyword.text, keyword, edition.value_of(name), piece)
 
 
 def _rule_sources(rules: Iterable[Rule], piece: Piece | None = None) -> Iterator[Source]:

@@ -17,6 +17,7 @@ from warbands.builder.roster import balances, sections_of, warband_notices
 from warbands.builder.stores import campaign_banner
 from warbands.edits import EditError
 from warbands.models import Warband
+from warbands.packs import lend_packs
 from warbands.revisions import Origin, StaleTabError, correction_notice, save_edit, sheet_of
 from warbands.rules import Sheet
 from warbands.rules.perks import force_size
@@ -34,7 +35,9 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         if "target" in request.GET:
             request.session["target"] = request.GET["target"][:80]
-        return _draw(request, warband, sheet_of(warband.latest, shelf), panel)
+        sheet = sheet_of(warband.latest, shelf)
+        lend_packs(request, sheet.catalogue.edition)
+        return _draw(request, warband, sheet, panel)
     try:
         sheet, change = save_edit(
             warband, shelf, partial(carry_out, warband, request.POST), origin_of(request)

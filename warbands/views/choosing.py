@@ -1,5 +1,6 @@
 """Choosing a list: for a new warband, or to move one to."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -9,14 +10,15 @@ from django.views.decorators.http import require_http_methods
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition
-from armoury.library import current_shelf
-from armoury.names import fold
+from armoury.names import fold, slug
+from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
 from warbands.access import editable, keeper_of
 from warbands.comparison import compare
 from warbands.edits import EditError
 from warbands.forms import WarbandForm
 from warbands.moving import move, nearest_list
+from warbands.packs import shelf_of
 from warbands.revisions import StaleTabError, create_warband, save_edit, sheet_of
 from warbands.rules import evaluate
 from warbands.starting import new_warband, starter_warband
@@ -25,7 +27,7 @@ from warbands.views.builder import origin_of
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
-    shelf, fields = current_shelf(), request.POST or request.GET
+    shelf, fields = shelf_of(request), request.POST or request.GET
     catalogue = _chosen(shelf, fields, None)
     edition = catalogue.edition
     usual = {key: str(amount) for key, amount in edition.ruleset.budget.items()}
@@ -46,7 +48,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
-    warband, shelf, fields = editable(request, slug), current_shelf(), request.POST or request.GET
+    warband, shelf, fields = editable(request, slug), shelf_of(request), request.POST or request.GET
     sheet = sheet_of(warband.latest, shelf)
     target = _chosen(shelf, fields, sheet.catalogue.plain)
     context = _choices(shelf, target) | {"warband": warband, "sheet": sheet}
@@ -75,12 +77,15 @@ def _chosen(shelf: Shelf, fields: QueryDict, present: Catalogue | None) -> Catal
     if present and "ruleset" not in fields:
         return present
     ruleset = fields.get("ruleset") or shelf.rulesets[0].key
-    layers = [layer.key for layer in shelf.layers_of(ruleset) if layer.key in fields.getlist("layer")]
+    # An army book is chosen as a faction, after its layer and a slash.
+    army, _, faction_key = fields.get("faction", "").rpartition("/")
+    available = {layer.key for layer in shelf.layers_of(ruleset)}
+    layers = [ref for ref in (*fields.getlist("layer"), army) if ref.partition("@")[0] in available]
     try:
         edition = shelf.edition(ruleset, layers)
     except NotInstalledError as error:
         raise Http404(str(error)) from None
-    faction, variant = (_named(shelf, edition, fields.get(field, "")) for field in ("faction", "list"))
+    faction, variant = (_named(shelf, edition, key) for key in (faction_key, fields.get("list", "")))
     if variant and (not faction or variant.list.faction == faction.list.faction):
         return variant
     fallback = present and nearest_list(present, edition)
@@ -91,7 +96,7 @@ def _named(shelf: Shelf, edition: Edition, key: str) -> Catalogue | None:
     """A list of this edition, by its key in any edition."""
     if found := edition.lists.get(key) or edition.lists_by_any_name.get(fold(key)):
         return catalogue_of(edition, found.key)
-    others = (shelf.edition(header.key) for header in shelf.rulesets if key)
+    others = (shelf.edition(header.key) for header in shelf.rulesets_of(edition.ruleset.game) if key)
     return next(
         (nearest_list(catalogue_of(other, key), edition) for other in others if key in other.lists), None
     )
@@ -99,11 +104,31 @@ def _named(shelf: Shelf, edition: Edition, key: str) -> Catalogue | None:
 
 def _choices(shelf: Shelf, catalogue: Catalogue) -> dict[str, Any]:
     edition = catalogue.edition
+    # A version that the warband is on stays on offer beside the newest.
+    rulesets = _with_own(shelf.rulesets_of(edition.ruleset.game), edition.packs[:1])
+    layers = _with_own(shelf.layers_of(edition.key), edition.packs[1:])
+    armies = [
+        (f"{each.ref}/{slug(name)}", each, name) for each in layers if each.is_army for name in each.factions
+    ]
+    factions = [
+        (each.key, each.name)
+        for each in edition.factions.values()
+        if all(each.name != name for *_, name in armies)
+    ]
+    chosen = [
+        value for value, each, name in armies if each in edition.packs and name == catalogue.list.faction
+    ]
     return {
         "edition": edition,
         "catalogue": catalogue,
-        "rulesets": shelf.rulesets,
-        "layers": shelf.layers_of(edition.key),
-        "factions": edition.factions.values(),
+        "rulesets": rulesets,
+        "layers": [layer for layer in layers if not layer.is_army],
+        "factions": factions
+        + [(value, each.title if len(each.factions) == 1 else name) for value, each, name in armies],
+        "faction": chosen[0] if chosen else catalogue.faction.key,
         "variants": [catalogue.faction, *edition.variants_of(catalogue.faction)],
     }
+
+
+def _with_own(offered: list[Listing], own: Sequence[Listing]) -> list[Listing]:
+    return [*offered, *(pack for pack in own if pack not in offered)]

@@ -35,6 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "kept": [row for row in rows if not row["warband"].deleted_at],
         "deleted": [row for row in rows if row["warband"].deleted_at],
         "offers_recovery": any(len(row["sheet"].models) >= WORTH_KEEPING for row in rows),
+        "other_games": [each for each in shelf.rulesets if each not in shelf.rulesets_of()],
         "edition": shelf.edition(shelf.rulesets[0].key),
     }
     return render(request, "warbands/home.html", context)

@@ -34,6 +34,6 @@ def read_text(text: str, shelf: Shelf) -> Draft:
     listed = "\n".join(line for line in lines if not _NOTE.match(line)).lower()
     if sum(map(listed.count, _JOINTS)) > MOST_NAMES:
         raise UnreadableError(f"the text lists more than the limit of {MOST_NAMES} names")
-    known = known_names(shelf)
+    known = known_names(shelf, text)
     unfenced = [bare for line in lines if (bare := _FENCE.sub("", line).rstrip()).strip()]
     return read_own_text(unfenced, known) or TextReader(known).read(without_tables(without_clutter(unfenced)))

@@ -1,17 +1,19 @@
-"""The names of every installed edition. Text has no structure but what these tell."""
+"""The names of the editions that a text may be for. Text has no structure but what these tell."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
 from armoury.edition import Edition, by_any_name
 from armoury.names import fold, slug
-from armoury.shelf import Shelf
+from armoury.shelf import NotInstalledError, Shelf
 from rosters.importing.vocabulary import by_family, look_up, runs_of_words
 
 # A shorter name could stand inside another word of a title.
 _SHORTEST_WITHIN = 8
+_HEAD = 1000
 _LIKELY_TYPO = 80
 _SURE_TYPO = 89
 _MOST_WORDS_IN_A_NAME = 4
@@ -120,11 +122,19 @@ def _resembles(text: str, names: dict[str, bool], cutoff: int = _LIKELY_TYPO) ->
     return bool(process.extractOne(fold(text[:80]), list(names), scorer=fuzz.ratio, score_cutoff=cutoff))
 
 
-def known_names(shelf: Shelf) -> Known:
-    keys = [
-        (ruleset.key, [layer.key for layer in shelf.layers_of(ruleset.key)]) for ruleset in shelf.rulesets
-    ]
-    return _known(tuple(shelf.edition(key, chosen) for key, layers in keys for chosen in ([], layers)))
+def known_names(shelf: Shelf, text: str) -> Known:
+    """Those of the front door's game, and of any other pack that the head of the text names."""
+    head, front = fold(text[:_HEAD]), shelf.rulesets_of()
+    editions = []
+    for ruleset in shelf.rulesets:
+        layers = shelf.layers_of(ruleset.key)
+        shipped = [layer.key for layer in layers if not layer.version]
+        named = [layer.key for layer in layers if layer.version and fold(layer.name) in head]
+        if named or (ruleset in front and not ruleset.version) or fold(ruleset.game) in head:
+            editions += [shelf.edition(ruleset.key), shelf.edition(ruleset.key, shipped)]
+            with suppress(NotInstalledError):
+                editions += [shelf.edition(ruleset.key, shipped + named)] if named else []
+    return _known(tuple(editions))
 
 
 _known = lru_cache(maxsize=4)(Known)

@@ -55,12 +55,17 @@ class _OwnReader(TextReader):
         currencies = [
             c.key
             for each in self.known.editions
-            if each.key == edition.split("+")[0]
+            if each.packs[0].key == edition.split("+")[0]
             for c in each.ruleset.currencies
+        ]
+        unnamed = [
+            fold(f"{name} {each.ruleset.words.warband}")
+            for each in self.known.editions
+            for name in names[-1:]
         ]
         self.draft |= {
             "source": "Firestep text",
-            "name": "" if names and fold(title) == fold(f"{names[-1]} warband") else title,
+            "name": "" if names and fold(title) in unnamed else title,
             "edition": edition,
             "faction": names[:1],
             "variant": names[1:],
