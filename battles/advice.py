@@ -1,6 +1,7 @@
 """What the rules make of a game's state: the Initiative, Morale Checks and the score."""
 
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -15,6 +16,7 @@ from warbands.combat.fighters import Source
 class Initiative:
     # Nobody, if the sides roll off or the opponent's size is not known.
     holder: Side | None
+    # The smaller first, as the holder is named first.
     counts: tuple[int, ...]
     is_known: bool
 
@@ -27,7 +29,7 @@ def initiative_of(game: Game) -> Initiative:
     )
     is_known = game.size(game.sides[1]) > 0
     holder = game.sides[theirs < ours] if is_known and ours != theirs else None
-    return Initiative(holder, (ours, theirs), is_known)
+    return Initiative(holder, tuple(sorted((ours, theirs))), is_known)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class MoraleCheck:
 
 
 def _is_in_effect(game: Game, unit: Unit, source: Source, needs: str) -> bool:
-    if any(piece is source.piece and game.of(unit, f"used-{copy}") for copy, piece in unit.consumables):
+    if any(piece is source.piece and game.of(unit, f"used-{each}") for each, piece in unit.consumables):
         return False
     return needs == "nothing" or not (game.of(unit, "out") or (needs == "standing" and game.of(unit, "down")))
 
@@ -68,7 +70,8 @@ def morale_of(game: Game, side: Side) -> MoraleCheck:
     counted = [unit for unit in side.units if side.counts_for_morale(unit)]
     size = len(counted) if side.sheet else game.size(side)
     size += sum(rule.extra_models * min(copies[name], rule.copies) for name, rule in by_name.items())
-    lost, threshold = sum(game.casualties(side, counted)), -(-size // 2)
+    lost, threshold = min(sum(game.casualties(side, counted)), size), -(-size // 2)
+    can_check = (scenario is None or scenario.has_morale) and not is_beaten(game, side)
     is_forced = rules.shaken == "until passed" and bool(game.of(side, "opened-shaken"))
     is_last_chance = is_forced if rules.shaken == "until passed" else game.of(side, "failures") > 0
     bonuses = {name: rule.dice for name, rule in by_name.items() if rule.dice}
@@ -92,7 +95,7 @@ def morale_of(game: Game, side: Side) -> MoraleCheck:
         lost=lost,
         size=size,
         threshold=threshold,
-        is_due=(scenario is None or scenario.has_morale) and (is_forced or 0 < threshold <= lost),
+        is_due=can_check and (is_forced or 0 < threshold <= lost),
         result=game.of(side, "morale"),
         dice=sum(bonuses.values()),
         bonuses=bonuses,
@@ -103,6 +106,15 @@ def morale_of(game: Game, side: Side) -> MoraleCheck:
         f"{key}.{'fled' if is_last_chance else 'shaken'}:1",
         reminders=list(reminders.values()),
     )
+
+
+def skipped_checks(game: Game) -> list[Side]:
+    """Who still had a Morale Check to take, if the last tap ended a Turn."""
+    if not (game.history and "turn" in game.history[-1]):
+        return []
+    before = copy(game)
+    before.values = game.values | game.history[-1]
+    return [side for side in game.sides if morale_of(before, side).is_waiting]
 
 
 def deed_points(game: Game, side: Side) -> int:

@@ -78,7 +78,9 @@ def _advice(game: Game) -> dict[str, Any]:
         "initiative": advice.initiative_of(game),
         "checks": [advice.morale_of(game, side) for side in game.sides],
         "beaten": [side for side in game.sides if advice.is_beaten(game, side)],
-        "is_last_turn": bool(scenario and 0 < scenario.turns <= game.values["turn"]),
+        "skipped": advice.skipped_checks(game),
+        "is_last_turn": bool(scenario and 0 < scenario.turns == game.values["turn"]),
+        "is_over": bool(scenario and 0 < scenario.turns < game.values["turn"]),
         "sources": {
             "initiative": edition.short_source(game.figures.initiative),
             "morale": edition.short_source(game.figures.morale_checks),

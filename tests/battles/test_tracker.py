@@ -124,6 +124,33 @@ def test_in_the_playtest_shaken_wears_off_and_a_second_failure_flees(play):
     assert table.check("Failed")["us.fled"] == 1
 
 
+def test_a_turn_that_ends_without_its_check_says_so(play):
+    table = play(FIVE)
+    table.tap(*HALF_LOST, "end-turn")
+    assert "no Morale Check for Lantern. Undo" in table.advice("prompt")
+    table.tap("undo")
+    table.check("Passed")
+    table.tap("end-turn")
+    assert table.advice("prompt") == "Morale Check due: Lantern"
+
+
+def test_the_last_turn_is_announced_once(play):
+    table = play(FIVE, scenario=f"{CURRENT}/claim-no-mans-land")
+    table.tap(*["end-turn"] * 3)
+    assert table.advice("prompt") == "This is the last Turn."
+    table.tap("end-turn")
+    assert "The last Turn is over" in table.advice("prompt")
+
+
+def test_advice_on_a_bare_name_adds_up(play):
+    table = play(FIVE, opponent="Zed", models=2)
+    assert "2 to 5" in table.advice("initiative")
+    table.tap("them.down:2", "them.out:1")
+    assert "Zed has 2 of 2 Down or Out of Action. At the end" in table.advice("morale")
+    table.tap("them.fled:1")
+    assert table.advice("morale").endswith("Zed has 2 of 2 Down or Out of Action.")
+
+
 def test_a_shrine_adds_to_the_count_and_a_dog_does_not(play):
     table = play(roster(model("Lieutenant", "Field Shrine", "Trench Dog"), model("Yeoman"), campaign={}))
     assert [unit.name for unit in table.game.units] == ["Lieutenant", "Trench Dog of Lieutenant", "Yeoman"]

@@ -45,7 +45,7 @@ def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player
     shows(player, "us-1.blood", 3)
 
     page.context.set_offline(False)
-    player.sees("Morale Check due: Lantern")
+    player.sees("no Morale Check for Lantern")
     page.reload()
     shows(player, "turn", 2)
     shows(player, "us-1.blood", 3)
