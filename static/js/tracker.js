@@ -9,6 +9,7 @@
   // Only what storage would not take: a browser may have it switched off, or full.
   let unstored = [];
   let isSending = false;
+  let isEnding = false;
   let trouble = "";
 
   function stored() {
@@ -77,7 +78,8 @@
       byId("link-state").textContent = text || server.refusal || "";
     }
     form.classList.toggle("is-behind", isBehind);
-    form.ariaBusy = count > 0 && !isBehind;
+    form.classList.toggle("is-another-turn", values.turn !== server.values.turn);
+    form.ariaBusy = isEnding || (count > 0 && !isBehind);
   }
 
   async function send() {
@@ -104,7 +106,10 @@
     }
     isSending = false;
     paint();
-    if (!trouble && waiting().length) send();
+    if (!trouble && waiting().length) return send();
+    if (isEnding && trouble) byId("link-state").textContent = `${trouble} The game is kept, and can end once the server answers.`;
+    else if (isEnding) location.assign(byId("end-game").href);
+    isEnding = form.ariaBusy = false;
   }
 
   function tap(command) {
@@ -122,14 +127,13 @@
   form.addEventListener("change", ({ target }) => tap(target.value));
 
   // The result must rest on every tap, and a page that is left with no connection cannot be come back to.
+  // So the server must answer first, even when no tap is waiting.
   byId("end-game").addEventListener("click", (event) => {
-    if (!waiting().length) return;
+    if (!isPlainClick(event)) return;
     event.preventDefault();
-    if (trouble) return byId("link-state").append(" The game can end once they are sent.");
-    const wait = setInterval(() => {
-      if (trouble || !waiting().length) clearInterval(wait);
-      if (!waiting().length) location.assign(event.target.href);
-    }, 30);
+    isEnding = true;
+    paint();
+    send();
   });
   addEventListener("beforeunload", (event) => (unstored.length || (trouble && waiting().length)) && event.preventDefault());
 

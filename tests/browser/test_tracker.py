@@ -40,7 +40,7 @@ def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player
     page.locator("#us-1 summary").click()
     player.sees("Hold Your Fire", "#us-1")
     player.tap("Martyrdom Pills used: Lieutenant", "End the Turn", "End the game")
-    player.sees("The game can end once they are sent")
+    player.sees("can end once the server answers")
     shows(player, "turn", 2)
     shows(player, "us-1.blood", 3)
 
@@ -79,6 +79,27 @@ def test_taps_outlive_a_closed_tab(player):
     player.page.reload()
     shows(player, "them.points", 1)
     assert player.page.evaluate("localStorage.length") == 0
+
+
+def test_ending_with_no_connection_keeps_the_page(player):
+    start(player)
+    player.page.context.set_offline(True)
+    player.tap("End the game")
+    player.sees("can end once the server answers")
+    player.page.context.set_offline(False)
+    player.tap("End the game")
+    player.sees("Result for Lantern")
+
+
+def test_with_no_connection_a_check_is_answered_once_and_in_its_own_turn(player):
+    start(player)
+    player.tap("Out: Yeoman 1", "Out: Yeoman 2")
+    player.page.context.set_offline(True)
+    for tap in ("Passed: Lantern", "End the Turn"):
+        player.tap(tap)
+        expect(player.find("Failed: Lantern")).to_be_hidden()
+        player.tap("Undo")
+        expect(player.find("Failed: Lantern")).to_be_visible()
 
 
 def test_the_screen_is_kept_awake(player):
