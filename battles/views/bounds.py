@@ -17,8 +17,9 @@ from battles.recording import game_of
 from battles.reporting import events_of, result_of
 from battles.views.opening import own_battle, playable
 from campaigns.leagues.board import opponents_in
+from campaigns.leagues.games import owed_sides
 from campaigns.leagues.membership import seat_of
-from campaigns.models import OUTCOMES
+from campaigns.models import OUTCOMES, Side
 from campaigns.views.opening import Page
 from campaigns.views.steps import report_game
 from warbands.blocks import totals_line
@@ -31,7 +32,10 @@ _RECENT_GAMES = 10
 def start(request: HttpRequest, slug: str) -> HttpResponse:
     warband, sheet = playable(request, slug)
     form = StartForm(sheet, seat_of(warband), current_shelf(), request.POST or None)
-    if form.is_valid() and sheet.force:
+    # Until its steps are done, a new game would have the last one's number, and replace its report.
+    campaign = sheet.document.campaign
+    owes_steps = bool(campaign and campaign.unfinished and campaign.unfinished.result)
+    if form.is_valid() and sheet.force and not owes_steps:
         return redirect(warband.battles.create(content=form.setup.model_dump_json(exclude_none=True)))
     battles = list(warband.battles.order_by("-pk")[:_RECENT_GAMES])
     context = {
@@ -39,6 +43,7 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
         "sheet": sheet,
         "totals_line": totals_line(sheet),
         "form": form,
+        "owes_steps": owes_steps,
         "under_way": [battle for battle in battles[:1] if not battle.outcome],
         "earlier": [
             (battle, OUTCOMES.get(battle.outcome))
@@ -57,6 +62,14 @@ def _is_campaigns_next(battle: Battle, game: Game) -> bool:
     return bool(then and now and then.game == now.game)
 
 
+def _on_the_board(battle: Battle, game: Game) -> Side | None:
+    """Our side of a game against this opponent that someone else has reported."""
+    seat, theirs = seat_of(battle.warband), game.setup.their_seat
+    owed = owed_sides(seat, battle.warband.latest.document.campaign) if seat and theirs else []
+    reported = (side for side in owed if side.word != Side.Word.REPORTED)
+    return next((side for side in reported if [each.seat for each in side.opponents] == [theirs]), None)
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def end(request: HttpRequest, slug: str) -> HttpResponse:
     battle = own_battle(request, slug)
@@ -70,8 +83,10 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
                 return _report(Page.of(request, battle.warband.slug), game, outcome)
             messages.info(request, f"{OUTCOMES[outcome]} against {game.setup.opponent}.")
             return redirect("play", battle.warband.slug)
+    reported = _on_the_board(battle, game) if is_in_campaign else None
     context = {
         "battle": battle,
+        "reported": reported,
         "game": game,
         "scores": [
             (
@@ -83,7 +98,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
             for side in game.sides
         ],
         "outcomes": OUTCOMES.items(),
-        "chosen": battle.outcome or advice.likely_outcome(game),
+        "chosen": battle.outcome or (reported.outcome if reported else advice.likely_outcome(game)),
         "is_in_campaign": is_in_campaign,
     }
     response = render(request, "battles/end.html", context, status=422 if request.method == "POST" else 200)

@@ -85,3 +85,23 @@ def test_a_league_game_goes_on_the_board(table_of, by_link):
         ("Anna", "won"),
         ("Zed", "lost"),
     ]
+
+
+def test_the_second_player_to_end_sees_what_the_first_reported(table_of):
+    organiser = Organiser()
+    anna, zed = organiser.seat("Anna"), organiser.seat("Zed")
+    first, second = (
+        table_of(anna.client, anna.url, seat=zed.key),
+        table_of(zed.client, zed.url, seat=anna.key),
+    )
+    anna.post(f"{first.url}/end", outcome="won")
+    assert chosen(second) == "lost"
+    assert "On the league’s board" in zed.client.get(f"{second.url}/end").text
+    assert "On the league’s board" not in anna.client.get(f"{first.url}/end").text
+
+
+def test_no_game_starts_before_the_steps_of_the_last_are_done(own, table_of):
+    tab = own(VETERANS)
+    tab.client.post(f"{table_of(tab.client, tab.url).url}/end", {"outcome": "won"})
+    page = tab.client.post(f"{tab.url}/play", {"opponent": "Zed"})
+    assert ("Finish the steps after game 1" in page.text, tab.warband.battles.count()) == (True, 1)
