@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from campaigns.leagues.membership import seat_of
 from tests.campaigns.players import Organiser, Player, words
 from tests.helpers import CURRENT, model, roster
 from warbands.document import DoneDeed
@@ -105,3 +106,9 @@ def test_no_game_starts_before_the_steps_of_the_last_are_done(own, table_of):
     tab.client.post(f"{table_of(tab.client, tab.url).url}/end", {"outcome": "won"})
     page = tab.client.post(f"{tab.url}/play", {"opponent": "Zed"})
     assert ("Finish the steps after game 1" in page.text, tab.warband.battles.count()) == (True, 1)
+
+
+def test_the_board_and_the_campaign_page_lead_to_the_tracker(db):
+    anna = Organiser().seat("Anna")
+    for page in (f"{anna.url}/campaign", seat_of(anna.warband).league.get_absolute_url()):
+        assert f'href="{anna.url}/play"' in anna.client.get(page).text

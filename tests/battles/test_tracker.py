@@ -209,3 +209,8 @@ def test_only_the_warbands_editors_see_its_game(play, stranger, client, ending):
     url = play(FIVE).url + ending
     assert (client.get(url).status_code, stranger.get(url).status_code) == (200, 404)
     assert stranger.post(url, {"key": "a", "do": "end-turn", "outcome": "won"}).status_code in (404, 405)
+
+
+def test_a_random_scenarios_dice_are_at_the_top(play, client):
+    page = client.get(play(FIVE, rolls="263664").url).text
+    assert "263664" in page.partition('id="advice-initiative"')[0]

@@ -102,6 +102,14 @@ def test_with_no_connection_a_check_is_answered_once_and_in_its_own_turn(player)
         expect(player.find("Failed: Lantern")).to_be_visible()
 
 
+def test_a_models_controls_fit_the_narrowest_phone(newcomer):
+    player = newcomer({"width": 320, "height": 640})
+    start(player)
+    player.tap("Activated: Lieutenant", "Down: Lieutenant", "Out: Lieutenant")
+    row, out = player.find("#us-1").bounding_box(), player.find("Out: Lieutenant").bounding_box()
+    assert out["x"] + out["width"] < row["x"] + row["width"]
+
+
 def test_the_screen_is_kept_awake(player):
     player.page.add_init_script("navigator.wakeLock.request = async (kind) => (window.locked = kind)")
     start(player)
