@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from tests.armoury.test_odds import counted
-from tests.helpers import ROOT, model, roster
+from tests.helpers import CURRENT, ROOT, model, roster
 from tests.running import COMMAND, environment, fetch, serving
 
 EXAMPLE = ROOT / "docs" / "example.json"
@@ -161,3 +161,30 @@ def test_odds_are_those_of_every_roll(firestep):
 def test_odds_refuse_a_bad_number(firestep, number):
     result = firestep("odds", "--dice", number)
     assert (result.returncode, "whole number from -100 to 100" in result.stderr) == (2, True)
+
+
+def test_the_operator_adds_a_pack_and_then_a_new_version(firestep, tmp_path):
+    header = f'[pack]\nkey = "club"\nname = "Club"\nsummary = ""\nextends = "{CURRENT}"\n'
+    prices = (
+        '[[lists]]\nfaction = "New Antioch"\nentries = [{{ name = "Lieutenant", cost = {{ ducats = {} }} }}]'
+    )
+    for version, price in ((1, 11), (1, 11), (2, 22)):
+        (tmp_path / "club.toml").write_text(header + prices.format(price))
+        assert (
+            f"as club, version {version}"
+            in firestep("pack", "add", "club.toml", data=tmp_path / "own").stdout
+        )
+    for name in ("club", "club@1"):
+        (tmp_path / f"{name}.json").write_text(json.dumps(roster(model("Lieutenant"), layers=[name])))
+    lines = firestep("check", "--json", "club.json", "club@1.json", data=tmp_path / "own").stdout.splitlines()
+    assert [json.loads(line)["cost"]["ducats"] for line in lines] == [22, 11]
+
+
+def test_a_bad_pack_is_refused_with_its_cause(firestep):
+    for file, error in (
+        ("missing.toml", "cannot read"),
+        ("over.json", "not an Army Forge"),
+        (ROOT / "fixtures" / CURRENT, "is taken"),
+    ):
+        result = firestep("pack", "add", file)
+        assert (result.returncode, error in result.stderr) == (2, True)
