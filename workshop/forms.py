@@ -9,6 +9,7 @@ from armoury.edition import Edition
 from armoury.names import fold, slug
 from armoury.schema.base import Cost
 from armoury.schema.constraints import TakesOnly
+from armoury.schema.effects import ChangeKit
 from armoury.schema.lists import Entry, FactionList
 from warbands.document import MAX_BUDGET, MAX_MODELS, MAX_NAME, MAX_XP
 from warbands.forms import NameField, NotesField
@@ -160,6 +161,8 @@ class EntryForm(ChangeForm):
             keyword for each in edition.lists.values() for entry in each.entries for keyword in entry.keywords
         ]
         on_kit = {name for item in edition.items.values() for name in (*item.keywords, *item.stipulations)}
+        effects = [effect for item in edition.items.values() for effect in item.every_effect]
+        on_kit.update(name for effect in effects if type(effect) is ChangeKit for name in effect.gain)
         others = [each.name for each in edition.keywords if not each.matches and each.name not in on_kit]
         return sorted({*used, *others})
 
@@ -170,7 +173,9 @@ class EntryForm(ChangeForm):
             item.name
             for category in self.edition.ruleset.categories
             for item in self.edition.items.values()
-            if item.category == category.key and category.on_equipment_lists and item.name in sold
+            if item.category == category.key
+            and item.name in sold
+            and category.name not in self.edition.ruleset.open_to_all
         ]
 
     def clean(self) -> None:
@@ -189,8 +194,9 @@ class EntryForm(ChangeForm):
         row["profile"] = {column.key: data[f"profile-{column.key}"] for column in ruleset.characteristics}
         row |= {"xp": data["xp"] or 0} if "xp" in data else {}
         set_or_unset(row, "max", data["max"])
-        free = [category.name for category in ruleset.categories if not category.on_equipment_lists]
-        allowed = [{"takes_only": data["equipment"] + free, "why": _EQUIPMENT_LIST}] * bool(data["equipment"])
+        allowed = [{"takes_only": [*data["equipment"], *ruleset.open_to_all], "why": _EQUIPMENT_LIST}] * bool(
+            data["equipment"]
+        )
         if allowed or "constraints" in row:
             row["constraints"] = [
                 each for each in row.get("constraints", ()) if "takes_only" not in each

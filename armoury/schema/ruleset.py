@@ -84,8 +84,6 @@ class Category(Table):
     # The bearer has the keywords of such kit.
     confers_keywords: bool = False
     is_upgrade: bool = False
-    # Whether an entry's equipment list, in the pack forms, must name such kit to allow it.
-    on_equipment_lists: bool = True
 
 
 class Group(Table):
@@ -139,6 +137,8 @@ class Ruleset(Cited):
     groups: tuple[Group, ...] = Field(min_length=1)
     hands: tuple[HandPool, ...] = ()
     words: Words = Words()
+    # Kit with one of these traits needs no place on an equipment list that the pack forms make.
+    open_to_all: Names = ()
     fireteams: FireteamRules | None = None
     units: UnitRules | None = None
     levels: LevelRules | None = None

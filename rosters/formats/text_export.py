@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
+from armoury.edition import Edition
 from armoury.schema.base import Cost
 from rosters.formats.line_export import LineWriter
 from warbands.blocks import list_line, totals_line, verdict
@@ -96,6 +97,11 @@ def _marks(sheet: Sheet, model: SheetModel) -> Iterator[str]:
             yield f"{label}: {'; '.join(mark_name(rules, mark) for mark in marks)}"
 
 
+def kit_joint(edition: Edition) -> str:
+    """The name of a unit's upgrade is often a list itself."""
+    return "; " if edition.ruleset.units else ", "
+
+
 def _kit(sheet: Sheet, lines: list[str | dict[str, Any]]) -> str:
     def worded(line: dict[str, Any]) -> str:
         cost: Cost | None = line.get("cost")
@@ -106,7 +112,9 @@ def _kit(sheet: Sheet, lines: list[str | dict[str, Any]]) -> str:
         ]
         return f"{line['name']} [{'; '.join(filter(None, remarks))}]" if any(remarks) else str(line["name"])
 
-    return ", ".join(line if isinstance(line, str) else worded(line) for line in lines)
+    return kit_joint(sheet.catalogue.edition).join(
+        line if isinstance(line, str) else worded(line) for line in lines
+    )
 
 
 def _particulars(sheet: Sheet, models: list[SheetModel], line: dict[str, Any]) -> str:

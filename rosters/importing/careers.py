@@ -32,6 +32,8 @@ def is_promoted(catalogue: Catalogue, model: DraftModel) -> bool:
 
 
 def has_campaign(draft: Draft, catalogue: Catalogue) -> bool:
+    if catalogue.edition.ruleset.levels:
+        return False
     words, discovered = vocabulary_of(catalogue), catalogue.edition.discovered_entries
     return bool(draft.campaign or draft.arsenal) or any(
         model.xp

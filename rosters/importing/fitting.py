@@ -134,6 +134,7 @@ class Fitter:
         if self.careers and self.catalogue.in_campaign:
             line |= self.careers.career(index, model, entry, [each["name"] for each in kit])
         else:
+            line |= {"xp": model.xp or 0} if self.edition.ruleset.levels else {}
             self.unmatched += [
                 Unmatched("skill", each.names[0], (), index) for each in (*model.skills, *model.injuries)
             ]

@@ -123,17 +123,22 @@ def _resembles(text: str, names: dict[str, bool], cutoff: int = _LIKELY_TYPO) ->
 
 
 def known_names(shelf: Shelf, text: str) -> Known:
-    """Those of the front door's game, and of any other pack that the head of the text names."""
+    """Those of the game and the packs that the head of the text names, or else of the default game."""
     head, front = fold(text[:_HEAD]), shelf.rulesets_of()
+    added = [each for each in shelf.headers.values() if each.version and fold(each.name) in head]
+    others = [
+        ruleset
+        for ruleset in shelf.rulesets
+        if ruleset not in front
+        and (fold(ruleset.game) in head or any(each.extends == ruleset.key for each in added))
+    ]
     editions = []
-    for ruleset in shelf.rulesets:
-        layers = shelf.layers_of(ruleset.key)
-        shipped = [layer.key for layer in layers if not layer.version]
-        named = [layer.key for layer in layers if layer.version and fold(layer.name) in head]
-        if named or (ruleset in front and not ruleset.version) or fold(ruleset.game) in head:
-            editions += [shelf.edition(ruleset.key), shelf.edition(ruleset.key, shipped)]
-            with suppress(NotInstalledError):
-                editions += [shelf.edition(ruleset.key, shipped + named)] if named else []
+    for ruleset in others or [each for each in front if not each.version or each in added]:
+        shipped = [layer.key for layer in shelf.layers_of(ruleset.key) if not layer.version]
+        named = [layer.key for layer in added if layer.extends == ruleset.key]
+        editions += [shelf.edition(ruleset.key), shelf.edition(ruleset.key, shipped)]
+        with suppress(NotInstalledError):
+            editions += [shelf.edition(ruleset.key, shipped + named)] if named else []
     return _known(tuple(editions))
 
 

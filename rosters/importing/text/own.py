@@ -3,15 +3,24 @@
 import re
 
 from armoury.names import fold
+from rosters.formats.text_export import kit_joint
 from rosters.importing.draft import Draft, make_draft
 from rosters.importing.text.known import Known
 from rosters.importing.text.model_line import read_model
-from rosters.importing.text.pieces import Fields, amounts_of, kit_names, read_kit, read_remark
+from rosters.importing.text.pieces import (
+    Fields,
+    amounts_of,
+    kit_names,
+    read_kit,
+    read_remark,
+    split_outside_brackets,
+    without_terms,
+)
 from rosters.importing.text.typed import TextReader
 
 _DOT = " · "
 _TOTALS = re.compile(r"(?i)(?:game (\d{1,9}) · )?(?:\d{1,9} (?:of \d{1,9} )?\w+ · )+(?:legal|\d+ problems?)")
-_SPENT = re.compile(r"(?i)(\d+) (?:of (\d+) )?(\w+)")
+_SPENT = re.compile(r"(?i)(\d{1,9}) (?:of (\d{1,9}) )?(\w+)")
 _BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
 # The last brackets that end in a price hold the particulars, so a name may have any sign in it.
 _MODEL = re.compile(r"(?:(\d{1,9}) × )?(.*) \(([^()]*\d \w+)\)(?:: (.*))?")
@@ -47,22 +56,17 @@ def read_own_text(lines: list[str], known: Known) -> Draft | None:
 class _OwnReader(TextReader):
     def heading(self, title: str, list_line: str, totals: str, edition: str) -> None:
         *parts, _ = list_line.split(_DOT)
+        # The last has all the layers that the text can name.
+        self.edition = [each for each in self.known.editions if each.packs[0].key == edition.split("+")[0]][
+            -1
+        ]
         names = [part for part in parts if ": " not in part]
         for kind, _, values in (part.partition(": ") for part in parts if ": " in part):
             self.draft["options"] += [f"{kind}: {value}" for value in kit_names(values, self.known)]
         game, figures = _TOTALS.fullmatch(totals), _SPENT.findall(totals.rpartition(_DOT)[0])[:-1]
         is_campaign = bool(game and game.group(1))
-        currencies = [
-            c.key
-            for each in self.known.editions
-            if each.packs[0].key == edition.split("+")[0]
-            for c in each.ruleset.currencies
-        ]
-        unnamed = [
-            fold(f"{name} {each.ruleset.words.warband}")
-            for each in self.known.editions
-            for name in names[-1:]
-        ]
+        currencies = [currency.key for currency in self.edition.ruleset.currencies]
+        unnamed = [fold(f"{name} {self.edition.ruleset.words.warband}") for name in names[-1:]]
         self.draft |= {
             "source": "Firestep text",
             "name": "" if names and fold(title) in unnamed else title,
@@ -99,9 +103,7 @@ class _OwnReader(TextReader):
         ):
             self.models.append(model)
             self.current = model
-        elif not any(
-            fold(line) == fold(group.name) for each in self.known.editions for group in each.ruleset.groups
-        ):
+        elif all(fold(line) != fold(group.name) for group in self.edition.ruleset.groups):
             self._line(line, 0)
 
     def _standing(self, line: str) -> None:
@@ -116,10 +118,28 @@ class _OwnReader(TextReader):
             return None
         count, title, particulars, kit = match.groups()
         model: Fields = {"entry": [title], "count": int(count or 1), "xp": 0, "scars": 0}
-        for index, part in enumerate(particulars.split(", ")):
-            if not read_remark(part, model):
+        *remarks, price = particulars.split(", ")
+        model["cost"] = {unit: int(amount) for amount, _, unit in _SPENT.findall(price[:200])}
+        for index, part in enumerate(remarks):
+            label, _, number = part.rpartition(" ")
+            if fold(label) == fold(self.edition.ruleset.team_name) and number.isdigit():
+                model["fireteam"] = number
+            elif not read_remark(part, model):
                 if index:
                     return None
                 model |= {"entry": [part], "name": title}
-        read_kit(kit or "", self.known, model)
+        self._own_kit(kit or "", model)
         return model
+
+    def _own_kit(self, text: str, model: Fields) -> None:
+        """A name as Firestep writes it is taken whole, whatever signs it has. The rest was typed."""
+        joint = kit_joint(self.edition)
+        parts = [part for _, part in split_outside_brackets(text, re.compile(joint))]
+        while parts:
+            runs = ((end, *without_terms(joint.join(parts[:end]))) for end in (3, 2, 1))
+            end, name, terms = next((run for run in runs if run[1] in self.edition.items), (1, "", {}))
+            if name:
+                model.setdefault("kit", []).append(terms | {"names": [name]})
+            else:
+                read_kit(parts[0], self.known, model)
+            parts = parts[end:]

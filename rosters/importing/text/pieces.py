@@ -12,14 +12,14 @@ from warbands.document import MAX_ARSENAL, MAX_KIT
 Fields = dict[str, Any]
 
 _NUMBER = r"[-−]?(?:\d{1,3}(?:[,.]\d{3})+|\d{1,7})"
-_UNIT = r"(?:ducats?|glory(?: points?)?|points?|pts?|gp|[dgp])\b\.?|👑|☼"
+_UNIT = r"(?:ducats?|glory(?: points?)?|gold|gc|points?|pts?|gp|[dgp])\b\.?|👑|☼"
 _AMOUNT = re.compile(rf"({_NUMBER}) ?({_UNIT})?", re.IGNORECASE)
 _BETWEEN_AMOUNTS = re.compile(r"(?i)[\s,|/+&;]|\band\b|(?<![a-z])ea(?:ch)?\b|\btotal\b")
 _WITH_UNIT = rf"{_NUMBER} ?(?:{_UNIT})\s*(?:[,|/+&]|and)?\s*"
 _PRICE_AT_END = re.compile(
     rf"(?i)(?:^|[\s=@])((?:{_WITH_UNIT}){{1,2}}|(?<=\s)(?<!\s[x×] )\d{{1,4}})(?: ?ea(?:ch)?)?$"
 )
-_SYMBOLS = {"👑": "ducats", "☼": "glory", "gp": "glory"}
+_SYMBOLS = {"👑": "ducats", "☼": "glory", "gp": "glory", "gc": "gold"}
 _COUNT_WORDS = dict(
     zip(
         ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -96,6 +96,13 @@ def without_aside(text: str) -> tuple[str, str | None]:
     """Takes what is in brackets from the end."""
     match = _ASIDE.search(text[-400:]) if text.endswith((")", "]")) else None
     return (text[: len(text) - len(match.group(0))], match.group(1).strip()) if match else (text, None)
+
+
+def without_terms(text: str) -> tuple[str, Fields]:
+    """Takes what Firestep's own text puts in square brackets after an item."""
+    terms: Fields = {}
+    name, aside = without_aside(text) if text.endswith("]") else (text, None)
+    return (name, terms) if aside and not _read_aside(aside, terms) else (text, {})
 
 
 def split_outside_brackets(text: str, joint: re.Pattern[str]) -> list[tuple[str, str]]:
