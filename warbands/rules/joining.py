@@ -63,12 +63,8 @@ def _upgrades_for_all(unit: SheetModel) -> Counter[str]:
 def _total(model: SheetModel, name: str) -> int:
     """Of a keyword's values, on the model and on its kit."""
     edition = model.loadout.catalogue.edition
-    of_kit = [
-        each for piece in model.pieces if not piece.offer.category.confers_keywords for each in piece.keywords
-    ]
-    found = [
-        each
-        for each in (*model.loadout.keywords, *of_kit)
-        if (known := edition.keyword(each)) and known.name == name
-    ]
+    # The model's own keywords list a repeated one only once, and here each counts.
+    printed = [*model.entry.keywords, *(each for piece in model.pieces for each in piece.keywords)]
+    printed += [each for each in model.loadout.keywords if each not in printed]
+    found = [each for each in printed if (known := edition.keyword(each)) and known.name == name]
     return sum(size_of(edition.value_of(each)) for each in found)

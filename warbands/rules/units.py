@@ -2,19 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from armoury.catalogue import Catalogue, Offer
 from armoury.names import joined
-from armoury.schema.lists import Entry, Section
+from armoury.schema.lists import Entry, Item, Section
 from warbands.rules.characteristics import size_of
+
+# Sections for all models multiply each other's kit, which a faulty pack could do without end.
+_MOST_PIECES = 2000
+# Its place among the purchases, what was bought, and from where.
+_Purchase = tuple[int, Offer, Section]
 
 
 @dataclass(eq=False)
 class _Held:
-    name: str
+    item: Item
+    # The section that gave it, which cannot replace it again.
+    source: Section | None
     # The piece that it came with, and goes with.
     holder: "_Held | None" = None
+    # The upgrades that are attached to it, each only once.
+    bears: set[Offer] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -33,45 +42,74 @@ def section_of(entry: Entry, offer: Offer) -> Section | None:
     return entry.sections_by_name.get(offer.line.section) if offer.line.entry == entry.name else None
 
 
-def outfit_of(catalogue: Catalogue, entry: Entry, offers: Sequence[Offer]) -> Outfit:
-    """An upgrade may replace what another gives, so each is applied as soon as it can be."""
-    items, held = catalogue.edition.items, list[_Held]()
+class _Kit:
+    def __init__(self, catalogue: Catalogue, entry: Entry) -> None:
+        self.items, self.models = catalogue.edition.items, models_in(catalogue, entry)
+        self.held: list[_Held] = []
 
-    def give(names: Sequence[str]) -> None:
-        for name in names:
-            held.append(piece := _Held(name))
-            held.extend(_Held(part, piece) for part in items[name].includes)
+    def give(self, names: Sequence[str], source: Section | None = None, times: int = 1) -> None:
+        for name in (name for _ in range(times) for name in names):
+            if len(self.held) >= _MOST_PIECES:
+                return
+            self.held.append(piece := _Held(self.items[name], source))
+            self.held += [_Held(self.items[part], source, piece) for part in piece.item.includes]
 
-    def take(titles: Sequence[str], *, keeps: bool) -> bool:
-        found: list[_Held] = []
-        for title in titles:
-            found += [each for each in held if items[each.name].title == title and each not in found][:1]
-        if len(found) == len(titles) and not keeps:
-            held[:] = [each for each in held if each not in found and each.holder not in found]
-        return len(found) == len(titles)
-
-    def apply(offer: Offer, section: Section) -> bool:
-        times = 0
-        while times < (models_in(catalogue, entry) if section.for_all else 1) or (
-            section.for_all and section.replaces
-        ):
-            if not take(section.replaces or section.needs, keeps=not section.replaces):
-                break
-            times += 1
-        give(offer.line.gives * times)
+    def apply(self, offer: Offer, section: Section) -> bool:
+        free = [each for each in self.held if each.source is not section and offer not in each.bears]
+        pools = [
+            ([each for each in free if each.item.title == title], count)
+            for title, count in Counter(section.replaces or section.needs).items()
+        ]
+        times = min((len(pool) // count for pool, count in pools), default=self.models)
+        if not (section.for_all and section.replaces):
+            times = min(times, self.models if section.for_all else 1)
+        found = {each for pool, count in pools for each in pool[: count * times]}
+        if section.replaces:
+            self.held = [each for each in self.held if each not in found and each.holder not in found]
+        for each in found:
+            each.bears.add(offer)
+        self.give(_given_by(offer), section, times)
         return times > 0
 
-    give(entry.kit)
-    order = list(entry.sections_by_name)
-    waiting = [
-        (place, offer, section) for place, offer in enumerate(offers) if (section := section_of(entry, offer))
+
+def _given_by(offer: Offer) -> tuple[str, ...]:
+    return (*offer.line.gives, *offer.item.includes)
+
+
+def outfit_of(catalogue: Catalogue, entry: Entry, offers: Sequence[Offer]) -> Outfit:
+    """The order of buying never matters: the purchases are put in an order in which they can be made."""
+    items, order = catalogue.edition.items, list(entry.sections_by_name)
+
+    def rank(purchase: _Purchase) -> tuple[bool, bool, int, str]:
+        _, offer, section = purchase
+        # What one model swaps is gone before the rest all swap theirs, and an attachment needs what is left.
+        return bool(section.needs), section.for_all, order.index(section.name), offer.key
+
+    def gives_back(purchase: _Purchase) -> bool:
+        return any(items[name].title in purchase[2].replaces for name in _given_by(purchase[1]))
+
+    found = [
+        (place, each, section) for place, each in enumerate(offers) if (section := section_of(entry, each))
     ]
-    # What one model swaps is gone before the rest all swap theirs.
-    waiting.sort(key=lambda each: (each[2].for_all, order.index(each[2].name), each[1].key))
-    while done := next((each for each in waiting if apply(each[1], each[2])), None):
+    plain = sorted(found, key=rank)
+    # A swap that returns one of its pieces goes before others take that piece, unless it starves them.
+    eager = sorted(plain, key=lambda purchase: not gives_back(purchase))
+    outfit = _outfit(catalogue, entry, offers, eager)
+    if outfit.lacking and eager != plain:
+        return min(outfit, _outfit(catalogue, entry, offers, plain), key=lambda each: len(each.lacking))
+    return outfit
+
+
+def _outfit(catalogue: Catalogue, entry: Entry, offers: Sequence[Offer], order: list[_Purchase]) -> Outfit:
+    """An upgrade may replace what another gives, so each is applied as soon as it can be."""
+    kit, waiting = _Kit(catalogue, entry), list(order)
+    replaced = {name for offer in offers for name in offer.line.replaces}
+    kit.give([name for name in entry.kit if name not in replaced])
+    kit.give([name for offer in offers if not section_of(entry, offer) for name in _given_by(offer)])
+    while done := next((each for each in waiting if kit.apply(each[1], each[2])), None):
         waiting.remove(done)
     lacking = {place: _counted(section.replaces or section.needs) for place, _, section in waiting}
-    return Outfit([each.name for each in held], lacking)
+    return Outfit([each.item.name for each in kit.held], lacking)
 
 
 def _counted(names: Sequence[str]) -> str:
