@@ -1,0 +1,190 @@
+"""The parts of an army book's JSON that a pack needs, with their limits. Other fields are ignored."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic.alias_generators import to_camel
+
+from armoury.names import fold
+from armoury.packs.source import PackError
+
+FILE = "army book"
+
+
+def _tidy(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return " ".join("".join(each for each in value if each.isprintable() or each.isspace()).split())
+
+
+def _has_a_word(name: str) -> str:
+    if not fold(name):
+        raise ValueError("needs a letter or a digit")
+    return name
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _as_text(value: Any) -> Any:
+    return str(value) if type(value) in (int, float) else _tidy(value)
+
+
+Id = Annotated[str, Field(max_length=100)]
+# A roster file takes no longer name.
+Name = Annotated[str, Field(max_length=200), BeforeValidator(_tidy), AfterValidator(_has_a_word)]
+Text = Annotated[str, Field(max_length=5000), BeforeValidator(_tidy)]
+Figure = Annotated[str, Field(max_length=100), BeforeValidator(_as_text)]
+# Numbers are sometimes written as text, even as "01".
+Number = Annotated[int, Field(ge=0, le=100), BeforeValidator(_not_a_flag)]
+Amount = Annotated[int, Field(ge=1, le=100), BeforeValidator(_not_a_flag)]
+# An option's general price can be a refund that no unit ever gets.
+Points = Annotated[int, Field(ge=-100_000, le=100_000), BeforeValidator(_not_a_flag)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, alias_generator=to_camel)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            raise ValueError("should be an object")
+        return {key: value for key, value in fields.items() if value is not None}
+
+
+class Rule(Part):
+    type: Literal["ArmyBookRule"] = "ArmyBookRule"
+    name: Name
+    rating: Figure = ""
+
+
+class Weapon(Part):
+    type: Literal["ArmyBookWeapon"] = "ArmyBookWeapon"
+    name: Name
+    count: Amount | None = None
+    range: Annotated[int, Field(ge=0, le=1000), BeforeValidator(_not_a_flag)] = 0
+    attacks: Number
+    special_rules: list[Rule] = Field(default=[], max_length=20)
+
+
+class Gear(Part):
+    type: Literal["ArmyBookItem"] = "ArmyBookItem"
+    name: Name
+    count: Amount | None = None
+    content: list[Annotated[Weapon | Rule, Field(discriminator="type")]] = Field(default=[], max_length=20)
+
+
+class UnitCost(Part):
+    unit_id: Id
+    cost: Points
+
+
+class Option(Part):
+    label: Name
+    cost: Points | None = None
+    costs: list[UnitCost] = Field(default=[], max_length=1000)
+    gains: list[Annotated[Weapon | Gear | Rule, Field(discriminator="type")]] = Field(max_length=20)
+
+
+class Quantity(Part):
+    type: Literal["any", "all", "exactly", "up to"]
+    value: Number = 1
+
+
+class Section(Part):
+    id: Id = ""
+    uid: Id = ""
+    label: Name
+    variant: Literal["replace", "upgrade", "attachment"]
+    # How many models or pieces it is for, and how many options each may take.
+    affects: Quantity | None = None
+    select: Quantity | None = None
+    model: bool = False
+    targets: list[Name] = Field(default=[], max_length=10)
+    options: list[Option] = Field(max_length=200)
+
+
+class Package(Part):
+    uid: Id
+    sections: list[Section] = Field(max_length=100)
+
+
+class Unit(Part):
+    id: Id
+    name: Name
+    cost: Annotated[Points, Field(ge=0)]
+    size: Amount
+    quality: Amount
+    defense: Amount
+    rules: list[Rule] = Field(default=[], max_length=40)
+    weapons: list[Weapon] = Field(default=[], max_length=40)
+    items: list[Gear] = Field(default=[], max_length=40)
+    upgrades: list[Id] = Field(default=[], max_length=40)
+    # Not `disabledSections`: the sections in that have prices for the unit.
+    disabled_upgrade_sections: list[Id] = Field(default=[], max_length=200)
+
+
+class Description(Part):
+    name: Name
+    description: Text = ""
+    has_rating: bool = False
+
+
+class Spell(Part):
+    name: Name
+    threshold: Number
+    effect: Text
+
+
+class Book(Part):
+    name: Annotated[Name, Field(max_length=100)]
+    game_system_slug: Name
+    version_string: Figure = ""
+    units: list[Unit] = Field(min_length=1, max_length=300)
+    upgrade_packages: list[Package] = Field(max_length=1000)
+    special_rules: list[Description] = Field(default=[], max_length=500)
+    spells: list[Spell] = Field(default=[], max_length=100)
+
+
+def is_army_book(fields: object) -> bool:
+    """Loosely, so that a damaged book is told what it lacks."""
+    return isinstance(fields, dict) and (
+        "upgradePackages" in fields or ("gameSystemSlug" in fields and "units" in fields)
+    )
+
+
+def parse_book(fields: dict[str, Any]) -> Book:
+    try:
+        return Book.model_validate(fields)
+    except ValidationError as refusal:
+        error = refusal.errors(include_input=False)[0]
+        cause = _tidy(error["msg"].removeprefix("Value error, ").replace(" after validation", ""))
+        raise PackError(FILE, _path(fields, error["loc"]), cause[:200]) from None
+
+
+def _path(node: Any, steps: Sequence[int | str]) -> str:
+    """Where an error is, by name wherever the JSON gives one."""
+    path = ""
+    for step in steps:
+        if isinstance(node, list) and isinstance(step, int):
+            node = node[step]
+            title = (node.get("name") or node.get("label")) if isinstance(node, dict) else None
+            path += f"[{(isinstance(title, str) and _tidy(title[:80])) or step + 1}]"
+        # Pydantic puts a gain's type among the steps.
+        elif isinstance(node, dict) and step != node.get("type"):
+            node = node.get(step)
+            path += f".{step}"
+    return path.lstrip(".")

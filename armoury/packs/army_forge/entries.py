@@ -1,0 +1,116 @@
+"""A unit as an entry, with its sections and the lines that sell its upgrades."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from armoury.packs.army_forge.book import FILE, Book, Option, Section, Unit
+from armoury.packs.army_forge.glossary import Glossary
+from armoury.packs.army_forge.items import MOST_PIECES, Items
+from armoury.packs.army_forge.naming import Namer, identity, pieces_meant
+from armoury.packs.army_forge.terms import Terms, gives_a_weapon, terms_of
+from armoury.packs.source import PackError, RawTable
+
+MOST_SECTIONS = 100
+MOST_LINES = 5000
+
+
+def units_with_sections(book: Book) -> list[tuple[Unit, list[Section]]]:
+    packages = {package.uid: package.sections for package in book.upgrade_packages}
+    found = []
+    for unit in book.units:
+        disabled = set(filter(None, unit.disabled_upgrade_sections))
+        # Published books do name packages that they lack.
+        named = [section for uid in dict.fromkeys(unit.upgrades) for section in packages.get(uid, ())]
+        sections = [each for each in named if each.options and disabled.isdisjoint((each.id, each.uid))]
+        if len(sections) > MOST_SECTIONS:
+            cause = f"has {len(sections)} sections, over the limit of {MOST_SECTIONS}"
+            raise PackError(FILE, f"units[{unit.name}].upgrades", cause)
+        found.append((unit, sections))
+    if (lines := sum(len(section.options) for _, sections in found for section in sections)) > MOST_LINES:
+        cause = f"the units have {lines} options in all, over the limit of {MOST_LINES}"
+        raise PackError(FILE, "upgradePackages", cause)
+    return found
+
+
+def numbered_options(section: Section) -> Iterator[tuple[Option, int]]:
+    """Each with how many before it have its label, since a section can sell an item only once."""
+    seen = Counter[str]()
+    for option in section.options:
+        yield option, seen[identity(option.label)]
+        seen[identity(option.label)] += 1
+
+
+@dataclass
+class Entries:
+    items: Items
+    glossary: Glossary
+    currency: str
+    tables: list[RawTable] = field(default_factory=list)
+    lines: list[RawTable] = field(default_factory=list)
+    _names: Namer = field(default_factory=Namer)
+    # For the whole book, since an offer's key runs its entry and its section together.
+    _section_names: Namer = field(default_factory=Namer)
+
+    def add(self, unit: Unit, sections: list[Section]) -> None:
+        name = self._names.claim(unit.name)
+        kit = self.items.pieces([*unit.weapons, *unit.items], unit.size, f"units[{unit.name}]")
+        entry: RawTable = {
+            "name": name,
+            "cost": {self.currency: unit.cost},
+            "profile": {"size": str(unit.size), "quality": f"{unit.quality}+", "defense": f"{unit.defense}+"},
+            "keywords": [self.glossary.printed(rule) for rule in unit.rules],
+            "kit": kit,
+            "sections": [],
+        }
+        given = [self._sell(entry, unit, section) for section in sections]
+        for place, (section, table) in enumerate(zip(sections, entry["sections"], strict=True)):
+            others = [title for titles in given[:place] + given[place + 1 :] for title in titles]
+            table |= self._targets(unit, section, [*self.items.titles(kit), *others])
+        self.tables.append(entry)
+
+    def _sell(self, entry: RawTable, unit: Unit, section: Section) -> list[str]:
+        """Add a section and its lines, and return the titles of all that they give."""
+        name, terms = self._section_names.claim(section.label, entry["name"]), terms_of(section, unit.size)
+        has_weapons = terms.each_weapon and any(map(gives_a_weapon, section.options))
+        each = terms.each_weapon if has_weapons else terms.each
+        entry["sections"].append(_section_table(name, terms, each))
+        titles = []
+        for option, repeat in numbered_options(section):
+            key = f"units[{unit.name}].sections[{section.label}].options[{option.label}]"
+            item, gives = self.items.sale(option, repeat, key)
+            if len(gives) * terms.gives > MOST_PIECES:
+                raise PackError(FILE, key, f"gives over {MOST_PIECES} pieces of kit")
+            cost = {self.currency: _price(option, unit, key)}
+            line = {"entry": entry["name"], "section": name, "item": item, "cost": cost}
+            self.lines.append(line | {"gives": gives * terms.gives})
+            titles += self.items.titles(gives)
+            if each != terms.each and not gives_a_weapon(option):
+                entry.setdefault("constraints", []).append({"carries": item, "max": terms.each})
+        return titles
+
+    def _targets(self, unit: Unit, section: Section, titles: list[str]) -> RawTable:
+        if section.variant == "replace" and not section.targets:
+            raise PackError(FILE, f"units[{unit.name}].sections[{section.label}].targets", "names nothing")
+        takes, pieces = terms_of(section, unit.size).takes, []
+        for target in section.targets:
+            meant = pieces_meant(target, titles)
+            if meant[0] not in titles:
+                self.items.mention(meant[0])
+            # A target may repeat the section's own number: "Replace two" of "2x Claws".
+            pieces += meant if len(meant) > 1 else meant * takes
+        return {"replaces" if section.variant == "replace" else "needs": pieces} if pieces else {}
+
+
+def _section_table(name: str, terms: Terms, each: int | None) -> RawTable:
+    fields = {"name": name, "picks": terms.picks, "each": each, "for_all": terms.for_all}
+    return {key: value for key, value in fields.items() if value}
+
+
+def _price(option: Option, unit: Unit, key: str) -> int:
+    price = next((each.cost for each in option.costs if each.unit_id == unit.id), option.cost)
+    if price is None:
+        raise PackError(FILE, f"{key}.cost", "there is no price for this unit")
+    if price < 0:
+        raise PackError(FILE, f"{key}.cost", f"is {price}, and Firestep has no prices below 0")
+    return price

@@ -1,0 +1,448 @@
+"""Army Forge's army books as packs. The book here is our own invention."""
+
+import json
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import tomli_w
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from armoury.packs.army_forge import army_book_pack, is_army_book
+from armoury.packs.army_forge.naming import pieces_meant
+from armoury.packs.read import read_pack
+from armoury.packs.source import PackError
+from armoury.shelf import Shelf
+from tests.helpers import PACKS, messages_of, model, roster, sheet_of
+
+RULESET = "grimdark-future-3.5.0"
+CORE = [pack for pack in PACKS if pack.header.key == RULESET]
+CORE_SHELF = Shelf.of(CORE)
+ANY, ALL = {"type": "any"}, {"type": "all"}
+
+
+def exactly(number):
+    return {"type": "exactly", "value": number}
+
+
+def up_to(number):
+    return {"type": "up to", "value": number}
+
+
+def rule(name, rating=None):
+    return {"type": "ArmyBookRule", "name": name, "rating": rating}
+
+
+def weapon(name, *rules, count=1, reach=0, attacks=1):
+    fields = {"name": name, "count": count, "range": reach, "attacks": attacks, "specialRules": list(rules)}
+    return {"type": "ArmyBookWeapon", **fields}
+
+
+def gear(name, *content):
+    return {"type": "ArmyBookItem", "name": name, "content": list(content)}
+
+
+def option(label, *gains, cost=5, **fields):
+    return {"label": label, "cost": cost, "gains": list(gains), **fields}
+
+
+SLING = option('Sling (18", A2, AP(1))', weapon("Sling", rule("AP", 1), reach=18, attacks=2))
+AXE = option("Axe (A1)", weapon("Axe"))
+LAMP = option("Lamp (Glow(2))", gear("Lamp", rule("Glow", "2")))
+CAPE = option("Cape (Stealth)", gear("Cape", rule("Stealth")))
+HORN = option("Horn (Fear(1))", gear("Horn", rule("Fear", 1)))
+CART = option("Cart (Ram (A1), Tough(3))", gear("Cart", weapon("Ram"), rule("Tough", 3)))
+
+
+def replace(targets, *options, label="Replace", **fields):
+    return {"label": label, "variant": "replace", "targets": targets, "options": list(options), **fields}
+
+
+def upgrade(*options, label="Upgrade", **fields):
+    return {"label": label, "variant": "upgrade", "options": list(options), **fields}
+
+
+def unit(name, size, *rules, **fields):
+    weapons = [weapon("Bow", count=size, reach=24), weapon("Knife", count=2 * size)]
+    profile = {"size": size, "quality": 4, "defense": 5, "rules": list(rules), "weapons": weapons}
+    return {"id": name.lower(), "name": name, "cost": 100, "upgrades": ["p"], **profile, **fields}
+
+
+def book(*sections, **fields):
+    whole = {
+        "name": "Moss Wardens",
+        "gameSystemSlug": "grimdark-future",
+        "versionString": "1.2",
+        "units": [unit("Rangers", 3), unit("Elder", 1, rule("Hero"), rule("Tough", 3))],
+        "upgradePackages": [{"uid": "p", "sections": list(sections)}],
+        "specialRules": [{"name": "Glow", "description": "Lights X inches.", "hasRating": True}],
+        "spells": [{"name": "Bramble", "threshold": 2, "effect": "One enemy trips."}],
+    }
+    return json.loads(json.dumps(whole | fields))
+
+
+def as_pack(document):
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "pack.toml").write_text(tomli_w.dumps(document), encoding="utf-8")
+        return read_pack(Path(folder))
+
+
+def shelf_with(*books):
+    packs = list(CORE)
+    for fields in books:
+        packs.append(as_pack(army_book_pack(fields, Shelf.of(packs))))
+    shelf = Shelf.of(packs)
+    shelf.check()
+    return shelf
+
+
+def edition_of(fields):
+    return shelf_with(fields).edition(RULESET, ["moss-wardens"])
+
+
+def army(fields, *models):
+    own = roster(*models, ruleset=RULESET, layers=["moss-wardens"], faction="Moss Wardens")
+    return sheet_of(own, shelf_with(fields))
+
+
+def buying(*options, entry="Rangers", **fields):
+    return model(entry, *(each["label"] for each in options), **fields)
+
+
+def kit_of(sheet):
+    return Counter(piece.offer.item.title for piece in sheet.models[0].pieces if piece.is_fixed)
+
+
+def refusal(fields, shelf=CORE_SHELF):
+    with pytest.raises(PackError) as caught:
+        army_book_pack(fields, shelf)
+    return str(caught.value)
+
+
+def test_a_book_is_a_layer_with_one_list():
+    edition = edition_of(book(replace(["Bow"], SLING)))
+    header, own = edition.packs[1], edition.factions["Moss Wardens"]
+    assert (header.key, header.extends) == ("moss-wardens", RULESET)
+    assert "version 1.2" in header.summary
+    assert edition.source(own.entries[0]) == "Moss Wardens 1.2"
+    assert own.entries[0].profile == {"size": "3", "quality": "4+", "defense": "5+"}
+    assert [(each.name, each.text) for each in own.rules] == [
+        ("Bramble (2)", "Spell, threshold 2. One enemy trips.")
+    ]
+    sold, sling = edition.items[SLING["label"]], edition.items[own.upgrades[0].gives[0]]
+    assert (sold.category, sold.title) == ("upgrade", "Sling")
+    assert (sling.category, sling.title, sling.range) == ("weapon", "Sling", '18"')
+    assert sling.keywords == ("A2", "AP(1)")
+
+
+def test_an_army_book_is_told_from_other_files():
+    assert is_army_book(book())
+    assert not any(map(is_army_book, [roster(), {"units": []}, [], "units", None]))
+
+
+# Each section, the most that Rangers may buy from it, one more, and their kit beyond 3 Bows and 6 Knives.
+SECTIONS = {
+    "replace": (replace(["Bow"], SLING, AXE), [SLING], AXE, {"Bow": 2, "Sling": 1}),
+    "replace one": (
+        replace(["Bow", "2x Knives"], AXE, affects=exactly(1)),
+        [AXE],
+        AXE,
+        {"Bow": 2, "Knife": 4, "Axe": 1},
+    ),
+    "replace two": (replace(["Bows"], SLING, affects=exactly(2)), [SLING], SLING, {"Bow": 1, "Sling": 2}),
+    "replace any": (replace(["Knife"], AXE, affects=ANY), [AXE] * 6, AXE, {"Knife": 0, "Axe": 6}),
+    "replace up to": (
+        replace(["Bows"], SLING, AXE, affects=up_to(2)),
+        [SLING, AXE],
+        SLING,
+        {"Bow": 1, "Sling": 1, "Axe": 1},
+    ),
+    "replace all": (replace(["Knives"], AXE, SLING, affects=ALL), [AXE], SLING, {"Knife": 0, "Axe": 6}),
+    "any model may replace": (
+        replace(["Knife"], AXE, model=True, select=ANY),
+        [AXE] * 3,
+        AXE,
+        {"Knife": 3, "Axe": 3},
+    ),
+    "any model may replace one": (
+        replace(["Knife"], AXE, model=True, select=ANY, affects=exactly(1)),
+        [AXE] * 3,
+        AXE,
+        {"Knife": 3, "Axe": 3},
+    ),
+    "replace any with more of the same": (
+        replace(["Bow"], option("2x Bow", weapon("Bow", count=2, reach=24)), affects=ANY),
+        [{"label": "2x Bow"}] * 3,
+        {"label": "2x Bow"},
+        {"Bow": 6},
+    ),
+    "with": (upgrade(CART), [CART], CART, {"Cart": 1, "Ram": 1}),
+    "with one": (upgrade(LAMP, CAPE, select=exactly(1)), [LAMP], CAPE, {"Lamp": 1}),
+    "with any": (upgrade(LAMP, CAPE, select=ANY), [LAMP, CAPE], CAPE, {"Lamp": 1, "Cape": 1}),
+    "with up to": (upgrade(LAMP, CAPE, HORN, select=up_to(2)), [LAMP, CAPE], HORN, {"Lamp": 1, "Cape": 1}),
+    "with up to, gear twice": (upgrade(LAMP, CAPE, select=up_to(2)), [LAMP], LAMP, {"Lamp": 1}),
+    "with up to, a weapon twice": (upgrade(AXE, LAMP, select=up_to(2)), [AXE, AXE], LAMP, {"Axe": 2}),
+    "with up to, gear beside weapons": (upgrade(AXE, LAMP, select=up_to(2)), [LAMP], LAMP, {"Lamp": 1}),
+    "one model": (upgrade(LAMP, affects=exactly(1), model=True), [LAMP], LAMP, {"Lamp": 1}),
+    "any model": (upgrade(LAMP, affects=ANY, model=True), [LAMP] * 3, LAMP, {"Lamp": 3}),
+    "up to two models with one": (
+        upgrade(LAMP, CAPE, affects=up_to(2), select=exactly(1), model=True),
+        [LAMP, LAMP],
+        CAPE,
+        {"Lamp": 2},
+    ),
+    "all models": (upgrade(CAPE, affects=ALL, model=True), [CAPE], CAPE, {"Cape": 3}),
+    "all models with up to": (
+        upgrade(LAMP, CAPE, HORN, affects=ALL, select=up_to(2), model=True),
+        [LAMP, CAPE],
+        HORN,
+        {"Lamp": 3, "Cape": 3},
+    ),
+    "attachment": (upgrade(AXE, LAMP, variant="attachment", targets=["Bow"]), [AXE], LAMP, {"Axe": 1}),
+}
+
+
+@pytest.mark.parametrize(("section", "most", "extra", "kit"), SECTIONS.values(), ids=SECTIONS)
+def test_a_section_at_its_cap_and_one_over(section, most, extra, kit):
+    sheet = army(book(section), buying(*most))
+    assert messages_of(sheet) == []
+    assert sheet.cost == {"points": 100 + 5 * len(most)}
+    assert kit_of(sheet) == Counter({"Bow": 3, "Knife": 6} | kit)
+    assert len(messages_of(army(book(section), buying(*most, extra)))) == 1
+
+
+def test_an_upgrade_may_replace_what_another_gives():
+    fields = book(replace(["Sling"], AXE, label="Then"), replace(["Bows"], SLING, affects=ALL))
+    assert "needs Sling" in messages_of(army(fields, buying(AXE)))[0]
+    for order in ([AXE, SLING], [SLING, AXE]):
+        sheet = army(fields, buying(*order))
+        assert sheet.legal
+        assert kit_of(sheet) == {"Sling": 2, "Axe": 1, "Knife": 6}
+
+
+def test_a_swap_that_returns_a_piece_comes_first_unless_it_starves_another():
+    both = option("Sling, Knife", weapon("Sling"), weapon("Knife"))
+    swap_all = replace(["Bows", "Knives"], both, affects=ALL, label="All")
+    sheet = army(book(replace(["Knife"], AXE, affects=ANY), swap_all), buying(AXE, AXE, both, entry="Elder"))
+    assert sheet.legal
+    assert kit_of(sheet) == {"Sling": 1, "Axe": 2}
+    sheet = army(book(replace(["Bow"], AXE), swap_all), buying(AXE, both))
+    assert sheet.legal
+    assert kit_of(sheet) == {"Sling": 2, "Axe": 1, "Knife": 6}
+
+
+def test_replaced_gear_takes_its_weapons_with_it():
+    sheet = army(book(upgrade(CART), replace(["Cart"], CAPE)), buying(CART, CAPE))
+    assert kit_of(sheet) == {"Bow": 3, "Knife": 6, "Cape": 1}
+
+
+def test_an_attachment_needs_a_piece_that_stays():
+    fields = book(upgrade(LAMP, variant="attachment", targets=["Bow"]), replace(["Bows"], SLING, affects=ALL))
+    assert "needs Bow" in messages_of(army(fields, buying(LAMP, SLING)))[0]
+
+
+def test_a_target_that_the_unit_can_never_have_is_a_problem_of_the_army():
+    assert "needs Anvil" in messages_of(army(book(replace(["Anvil"], AXE)), buying(AXE)))[0]
+
+
+def test_kit_that_multiplies_itself_is_bounded():
+    steps = [option(f"Step {n}", weapon(f"Part {n}", count=100)) for n in range(1, 6)]
+    targets = ["Bow", *(f"Part {n}" for n in range(1, 5))]
+    sections = [replace([target], step, affects=ALL) for target, step in zip(targets, steps, strict=True)]
+    assert kit_of(army(book(*sections), buying(*steps))).total() <= 2000
+
+
+PLURALS = {
+    "Knife": "Knives",
+    "Glaive": "Glaives",
+    "Battery": "Batteries",
+    "Torch": "Torches",
+    "Axe": "Axes",
+    "Cutlass": "Cutlasses",
+    "Bowman": "Bowmen",
+    "Big CCW": "Big CCWS",
+    "Claw of Ash": "Claws of Ash",
+}
+
+
+@pytest.mark.parametrize(("title", "plural"), PLURALS.items())
+def test_a_target_may_be_plural(title, plural):
+    assert pieces_meant(f"2x {plural}", PLURALS) == [title] * 2
+
+
+def test_a_unit_pays_its_own_price():
+    fields = book(upgrade(CAPE | {"costs": [{"unitId": "elder", "cost": 20}]}))
+    sheet = army(fields, buying(CAPE), buying(CAPE, entry="Elder"))
+    assert [each.cost["points"] for each in sheet.models] == [105, 120]
+
+
+def test_a_repeated_section_label_is_numbered():
+    fields = book(upgrade(CAPE), upgrade(CAPE | {"cost": 9}))
+    assert (
+        army(fields, model("Rangers", {"name": CAPE["label"], "from": "Upgrade (2)"})).cost["points"] == 109
+    )
+    assert army(fields, buying(CAPE, CAPE)).legal
+
+
+def test_options_with_one_label_keep_their_own_gains():
+    first, second = option("Kit", weapon("Axe"), rule("Fast")), option("KIT", rule("Fast"), rule("Scout"))
+    fields = book(upgrade(first, label="A"), upgrade(second, label="B"))
+    one, other = (army(fields, model("Elder", {"name": "Kit", "from": label})) for label in "AB")
+    assert one.models[0].loadout.keywords == ("Hero", "Tough(3)", "Fast")
+    assert kit_of(one).keys() ^ kit_of(other).keys() == {"Axe", "Scout"}
+
+
+def test_disabled_sections_and_missing_packages():
+    own = unit("Rangers", 3, upgrades=["lost", "p"], disabledUpgradeSections=["a"], disabledSections=["b"])
+    fields = book(upgrade(LAMP, uid="a", label="A"), upgrade(CAPE, uid="b", label="B"), units=[own])
+    assert [line.section for line in edition_of(fields).factions["Moss Wardens"].upgrades] == ["B"]
+
+
+def test_every_rule_gets_a_keyword_and_the_core_ones_stay():
+    rules = [rule("Glow", 2), rule("Mossy"), rule("fast"), rule("Slow", 2), rule("Tough")]
+    described = [*book()["specialRules"], {"name": "Fast", "description": "Something else."}]
+    edition = edition_of(book(units=[unit("Rangers", 3, *rules)], specialRules=described))
+    printed = edition.factions["Moss Wardens"].entries[0].keywords
+    assert printed == ("Glow(2)", "Mossy", "Fast", "Slow(2)", "Tough")
+    assert edition.keyword("Glow(2)").text == "Lights X inches."
+    assert all(keyword in edition.keywords for keyword in CORE_SHELF.edition(RULESET).keywords)
+
+
+def test_a_unique_unit_is_taken_once():
+    fields = book(units=[unit("Oak", 1, rule("Unique")), unit("Ash", 1, rule("Unique"))])
+    assert army(fields, model("Oak"), model("Ash")).legal
+    assert "Unique" in messages_of(army(fields, model("Oak", count=2)))[0]
+
+
+def test_a_book_and_the_example_army_leave_each_other_alone():
+    clashes = [option("Hull Saw Refit", rule("Fast")), option("rivet-gun", weapon("Rivet Gun", attacks=9))]
+    fields = book(upgrade(*clashes), units=[unit("Riveter Gang", 3)])
+    edition, core = edition_of(fields), CORE_SHELF.edition(RULESET)
+    assert all(edition.items[name] == item for name, item in core.items.items())
+    assert edition.lists["hulkbreakers"] == core.lists["hulkbreakers"]
+    assert army(fields, model("Riveter Gang", "Hull Saw Refit [Moss Wardens]")).legal
+
+
+def test_two_books_may_spell_one_label_differently():
+    other = book(upgrade(option("AXE [A1]", weapon("Axe", attacks=3))), name="Fen Wardens")
+    shelf = shelf_with(book(upgrade(AXE)), other)
+    fields = {"ruleset": RULESET, "layers": ["fen-wardens", "moss-wardens"]}
+    for faction, attacks in (("Moss Wardens", "A1"), ("Fen Wardens", "A3")):
+        sheet = sheet_of(roster(buying(AXE), faction=faction, **fields), shelf)
+        assert sheet.legal
+        assert [piece.keywords for piece in sheet.models[0].pieces if piece.is_fixed][-1] == (attacks,)
+
+
+def test_a_book_converts_alike_when_it_is_already_installed():
+    fields = book(upgrade(AXE, CART))
+    assert army_book_pack(fields, shelf_with(fields)) == army_book_pack(fields, CORE_SHELF)
+
+
+@pytest.mark.parametrize(
+    ("gain", "label"), [(gear("Cart", rule("Tough", 3)), "Cart"), (rule("Tough", 3), "T")]
+)
+def test_tough_from_upgrades_adds_up_for_joining(gain, label):
+    extra = option(label, gain)
+    fields, rangers = book(upgrade(extra), upgrade(extra)), model("Rangers", joined=1)
+    assert army(fields, rangers, buying(extra, entry="Elder", joined=1)).legal
+    assert "Tough 9" in messages_of(army(fields, rangers, buying(extra, extra, entry="Elder", joined=1)))[0]
+
+
+def test_combined_units_share_what_is_for_all_models():
+    fields = book(upgrade(CAPE, affects=ALL), replace(["Bow"], AXE))
+    assert army(fields, buying(CAPE, AXE, joined=1), buying(CAPE, joined=1)).legal
+    assert "each copy" in messages_of(army(fields, buying(CAPE, joined=1), buying(joined=1)))[0]
+
+
+MANY = upgrade(*(option(f"Charm {number}") for number in range(50)))
+REFUSED = [
+    (
+        book(gameSystemSlug="age-of-moss"),
+        "gameSystemSlug: no installed ruleset is for the game 'age-of-moss'",
+    ),
+    (book(name="Hulk-Breakers"), "name: 'Hulk-Breakers' already names a list"),
+    (book(name="Grimdark Future 3.5.0"), "already names the pack"),
+    (book(name="Стражи"), "name: must make a pack's key"),
+    (book(name="?"), "name: needs a letter"),
+    (book(units=None), "units: Field required"),
+    (book(units=[unit("Oak", 1)] * 301), "units: List should have at most 300"),
+    (
+        book(units=[unit("Oak", 1) | {"size": 101}]),
+        "units[Oak].size: Input should be less than or equal to 100",
+    ),
+    (book(units=[unit("Oak", 1, cost=True)]), "units[Oak].cost: should be a number"),
+    (book(units=[unit("Oak", 1, cost=-1)]), "units[Oak].cost: Input should be greater"),
+    (book(units=[unit("Oak", 1, weapons=[weapon("Twig", count=100)] * 6)]), "units[Oak]: has 600 pieces"),
+    (book(MANY, units=[unit("Oak", 1)] * 101), "5050 options in all, over the limit of 5000"),
+    (book(upgrade(option("Axe", weapon("Axe", count=101)))), "options[Axe].gains[Axe].count: Input should"),
+    (book(upgrade(option("Axe", cost=None))), "options[Axe].cost: there is no price"),
+    (book(upgrade(option("Axe", cost=-5))), "options[Axe].cost: is -5"),
+    (book(replace([], AXE)), "sections[Replace].targets: names nothing"),
+    (book(upgrade(AXE, variant="steal")), "sections[Upgrade].variant: Input should be"),
+]
+
+
+@pytest.mark.parametrize(("fields", "message"), REFUSED, ids=[message for _, message in REFUSED])
+def test_a_bad_book_is_refused_with_the_key_and_the_cause(fields, message):
+    assert message in refusal(fields)
+
+
+def test_a_book_at_the_limits_is_taken():
+    pack = army_book_pack(book(MANY, units=[unit("Oak", 50)] * 100), CORE_SHELF)
+    assert len(pack["lists"][0]["upgrades"]) == 5000
+
+
+def places_in(node):
+    for key in list(node) if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from places_in(node[key])
+
+
+AWKWARD = [
+    "Tough",
+    "AP(1)",
+    "A2",
+    "a*b#",
+    "Pry Bar",
+    "2x ",
+    "0x Bow",
+    "Bow",
+    "Elder",
+    "™",
+    "\ud800",
+    "(",
+    "all",
+]
+WORDS = st.sampled_from(AWKWARD) | st.text(max_size=8)
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | WORDS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=2),
+    max_leaves=3,
+)
+
+
+@settings(max_examples=300, derandomize=True)
+@given(st.data())
+def test_any_damage_gives_a_sound_pack_or_a_pack_error(data):
+    kinds = data.draw(st.lists(st.sampled_from(sorted(SECTIONS)), min_size=1, max_size=3))
+    fields = book(*(SECTIONS[kind][0] for kind in kinds))
+    for _ in range(data.draw(st.integers(1, 4))):
+        places = list(places_in(fields))
+        node, key = places[data.draw(st.integers(0, len(places) - 1))]
+        # Mostly of the right type, to get past validation.
+        alike = {str: WORDS, int: st.integers(-1, 101)}.get(type(node[key]), st.just(node[key]))
+        match data.draw(st.sampled_from(["alike"] * 4 + ["junk", "drop", "repeat"])):
+            case "drop":
+                del node[key]
+            case "repeat" if isinstance(node, list):
+                node.append(node[key])
+            case change:
+                node[key] = data.draw(JUNK if change == "junk" else alike)
+    try:
+        document = army_book_pack(fields, CORE_SHELF)
+    except PackError:
+        return
+    Shelf.of([*CORE, as_pack(document)]).check()
