@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "campaigns",
     "battles",
     "workshop",
+    "accounts",
+    "upkeep",
 ]
 
 MIDDLEWARE = [

@@ -9,6 +9,8 @@ urlpatterns = [
     path("", include("campaigns.urls")),
     path("", include("battles.urls")),
     path("", include("workshop.urls")),
+    path("", include("accounts.urls")),
+    path("", include("upkeep.urls")),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     path("admin/", admin.site.urls),
 ]

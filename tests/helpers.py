@@ -45,8 +45,8 @@ def case_id(case):
     return f"{case['file']}/{case['id']}"
 
 
-def every_catalogue():
-    editions = [SHELF.edition_at(path) for path, _ in SHELF.editions()]
+def every_catalogue(rulesets=None):
+    editions = [SHELF.edition_at(path) for path, _ in SHELF.editions(rulesets)]
     return [catalogue_of(edition, key) for edition in editions for key in edition.lists]
 
 

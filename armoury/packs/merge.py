@@ -44,8 +44,10 @@ def merge_array(old: list[RawTable], changes: list[RawTable], array: str) -> lis
             del tables[identity]
         elif "based_on" in change:
             tables[identity] = _derive(_find(tables, (change["based_on"], "", ""), change, array), change)
+        elif identity in tables:
+            tables[identity] = merge_table(tables[identity], change)
         else:
-            tables[identity] = merge_table(tables[identity], change) if identity in tables else change
+            tables[identity] = {field: value for field, value in change.items() if field != "unset"}
     return list(tables.values())
 
 

@@ -79,7 +79,7 @@ def _still_bounded(value: Any) -> Any:
 Name = Annotated[str, Field(min_length=1, max_length=200), BeforeValidator(_line)]
 OwnName = Annotated[str, Field(max_length=MAX_NAME), BeforeValidator(_line)]
 Notes = Annotated[str, Field(max_length=MAX_NOTES), BeforeValidator(_notes)]
-Key = Annotated[str, Field(pattern=r"^[\w@-]{1,120}$")]
+Key = Annotated[str, Field(pattern=r"^[\w@-]+$", max_length=250)]
 Whole = BeforeValidator(_not_a_flag)
 Record = TypeVar("Record")
 Bounded = Annotated[Record, BeforeValidator(_bounded), AfterValidator(_still_bounded)]
@@ -118,7 +118,7 @@ class Line(Fields):
 
 
 class KitLine(Line):
-    origin: OwnName = Field(default="", alias="from")
+    origin: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = Field(default="", alias="from")
     cost: Amounts | None = None
     paid: Amounts | None = None
     found: bool = False

@@ -228,7 +228,7 @@ def test_tough_in_machine_armour_takes_a_minor_hit_for_its_first_out_of_action()
 def test_every_entry_with_only_its_fixed_kit_has_an_attack():
     """Of the entries that are Mercenaries or can buy no Melee Weapon."""
     unarmed = set()
-    for catalogue in every_catalogue():
+    for catalogue in every_catalogue(SHELF.rulesets_of()):
         for entry in catalogue.list.entries:
             lists = [each.takes_only for each in entry.constraints if isinstance(each, TakesOnly)]
             is_barred = any({"Weapon", "Melee Weapon"}.isdisjoint(kit.terms) for kit in lists)

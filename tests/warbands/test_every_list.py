@@ -17,6 +17,7 @@ from warbands.starting import starter_warband
 every_list = pytest.mark.parametrize("catalogue", every_catalogue(), ids=catalogue_id)
 every_edition = pytest.mark.parametrize("path", [path for path, _ in SHELF.editions()])
 
+OUR_OWN = "Firestep"
 # Lines that the books print and nobody can buy, because all who may have the item have it already.
 ONLY_AS_FIXED_KIT = {"Engineer Body Armour", "Infernal Iron Armour", "Misericordia"}
 
@@ -52,12 +53,12 @@ def is_meant_for_a_banned_entry(catalogue, offer):
 def test_every_line_can_be_bought(catalogue):
     offers = [offer for offer in catalogue.offers.values() if not offer.lender and offer.line.limit != 0]
     offers = [offer for offer in offers if not is_meant_for_a_banned_entry(catalogue, offer)]
-    names = [
-        offer.item.name
+    offers = [
+        offer
         for offer in offers
-        if offer.item.name not in ONLY_AS_FIXED_KIT and not can_buy(catalogue, offer)
+        if offer.item.name not in ONLY_AS_FIXED_KIT and (catalogue.list.name, offer.item.name) not in SHUT_OUT
     ]
-    assert [name for name in names if (catalogue.list.name, name) not in SHUT_OUT] == []
+    assert [offer.item.name for offer in offers if not can_buy(catalogue, offer)] == []
 
 
 # Lines that a variant keeps, and gives nobody a way to reach.
@@ -66,6 +67,10 @@ SHUT_OUT = {
     *product(["Éire Rangers", "Eire Rangers"], ["Machine Armour", "Reinforced Armour"]),
     # In the April review it is only for the Amalgam, which takes no kit.
     *product(["Cult of the Black Grail", "Dirge of the Great Hegemon", "The Great Hunger"], ["Machine Gun"]),
+    # The example warband has no Wizard or Priest.
+    *product(
+        ["Canal Dredgers"], ["Extra Spell or Prayer", "Holy Relic", "Holy Tome", "Power Scroll", "Spellbook"]
+    ),
 }
 
 
@@ -76,7 +81,7 @@ def test_everything_has_its_page_and_a_reminder(catalogue):
     assert [
         table
         for table in (*found.entries, *found.armoury, *found.upgrades, *found.rules, *abilities)
-        if not table.page
+        if not table.page and table.book != OUR_OWN
     ] == []
     assert all(rule.text for rule in (*found.rules, *abilities))
     assert found.summary

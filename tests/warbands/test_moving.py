@@ -47,7 +47,7 @@ def test_a_layer_reprices():
 )
 def test_no_move_drops_anything(catalogue):
     sheet = evaluate(catalogue, starter_warband(catalogue, catalogue.budget))
-    for path, _ in SHELF.editions():
+    for path, _ in SHELF.editions(SHELF.rulesets_of(catalogue.edition.ruleset.game)):
         assert [len(each.model.kit) for each in moved(sheet, path).models] == [
             len(m.kit) for m in sheet.document.models
         ]

@@ -22,10 +22,8 @@ CATALOGUES = every_catalogue()
 def sheets(draw):
     rng = draw(st.randoms(use_true_random=False, note_method_calls=False))
     catalogue = rng.choice(CATALOGUES)
-    sheet = evaluate(
-        catalogue,
-        new_warband(catalogue, {"ducats": rng.choice([300, 700, 1500]), "glory": rng.choice([0, 9])}),
-    )
+    budget = dict(zip(catalogue.budget, [rng.choice([300, 700, 1500]), rng.choice([0, 9])], strict=False))
+    sheet = evaluate(catalogue, new_warband(catalogue, budget))
     for key, option in catalogue.options.items():
         if option.choices:
             sheet = after(sheet, edits.choose(sheet, key, rng.choice(list(values_of(catalogue, option)))))
@@ -33,7 +31,8 @@ def sheets(draw):
         sheet = after(sheet, edits.recruit(sheet, rng.choice(list(catalogue.entries))))
     for _ in range(rng.randint(0, 14)):
         buyer = rng.choice(sheet.models)
-        sheet = after(sheet, edits.buy(sheet, buyer.id, rng.choice(picker.all_offers(buyer)).key))
+        if offers := picker.all_offers(buyer):
+            sheet = after(sheet, edits.buy(sheet, buyer.id, rng.choice(offers).key))
     if rng.random() < 0.3:
         sheet = after(sheet, edits.grow(sheet, rng.choice(sheet.models).id))
     return sheet

@@ -23,7 +23,7 @@ def test_the_starter_is_legal_and_spends_the_budget(catalogue):
     sheet = evaluate(catalogue, document)
     assert messages_of(sheet) == []
     assert [note.message for note in sheet.notes] == []
-    assert sheet.left["ducats"] <= 10
+    assert sheet.left[catalogue.edition.ruleset.currencies[0].key] <= 10
 
 
 def test_a_new_warband_has_the_models_that_it_needs(catalogue):

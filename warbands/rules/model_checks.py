@@ -169,7 +169,9 @@ def _terms(loadout: Loadout, piece: Piece) -> Iterator[Fault]:
         bearer = f" on {with_article(loadout.entry.name)}" if piece.offer.is_upgrade else ""
         message = f"{catalogue.list.name} cannot take {name}{bearer}"
         problem = Problem("banned", message, line.cite("limit"), "Not allowed in this list")
-    elif line.only and not line.only.matches(loadout.traits) and not _kept_from_the_ranks(loadout, piece):
+    elif line.entry not in ("", loadout.entry.name) or (
+        line.only and not line.only.matches(loadout.traits) and not _kept_from_the_ranks(loadout, piece)
+    ):
         problem = _not_for(loadout, name, line)
     elif any(other.is_fixed and other.name == name for other in loadout.pieces):
         message = f"{loadout.entry.name} already has {name} as fixed kit"

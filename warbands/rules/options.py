@@ -45,6 +45,8 @@ def choice_text(catalogue: Catalogue, choice: Choice) -> str:
 
 def is_on_show(offer: Offer, loadout: Loadout) -> bool:
     """Whether an offer is meant for this model at all, legal or not."""
+    if offer.line.entry:
+        return offer.line.entry == loadout.entry.name
     if offer.lender:
         by_option = any(lends(option, offer) for option in loadout.catalogue.list.options)
         return by_option or any(opens(effect, offer) for effect in loadout.effects_of(Borrows))

@@ -19,6 +19,10 @@ def copy_ids(purchases: list[tuple[SheetModel, Piece]]) -> tuple[int, ...]:
     return tuple(copy for model, piece in purchases if (copy := model.copy_id(piece)) is not None)
 
 
+def _whole(sheet: Sheet) -> str:
+    return sheet.catalogue.edition.ruleset.words.warband
+
+
 def check_budget(sheet: Sheet) -> Iterator[Problem]:
     currencies, caps = sheet.catalogue.edition.ruleset.currencies, sheet.document.budget
     if sheet.document.campaign:
@@ -42,13 +46,16 @@ def check_entries(sheet: Sheet) -> Iterator[Problem]:
             wanted = (
                 with_article(name) if entry.min == 1 else f"at least {entry.min} × {name}, and has {count}"
             )
-            message = f"The warband needs {wanted}"
+            message = f"The {_whole(sheet)} needs {wanted}"
             yield Problem(
                 "too-few", message, entry.cite("min"), message, key, entry.min - count, unfinished=True
             )
         elif most is not None and count > most and not stands_outside_maximum(sheet, entry, models):
             if most:
-                message, brief = f"The warband has {count} × {name}, and may have {most}", f"At most {most}"
+                message, brief = (
+                    f"The {_whole(sheet)} has {count} × {name}, and may have {most}",
+                    f"At most {most}",
+                )
             else:
                 message = f"{sheet.catalogue.list.name} cannot recruit {with_article(name)}"
                 brief = "Cannot be recruited in this list"
@@ -61,7 +68,7 @@ def check_limits(sheet: Sheet) -> Iterator[Problem]:
     for offer in sheet.rationed_offers:
         if offer.line.limit and (limit := sheet.limit(offer)) and (taken := sheet.taken(offer)) > limit:
             unit = " models with it" if offer.line.limit_counts == "models" else ""
-            message = f"{offer.item.name} has Limit {limit}, and the warband has {taken}{unit}"
+            message = f"{offer.item.name} has Limit {limit}, and the {_whole(sheet)} has {taken}{unit}"
             cited, brief = offer.line.cite("limit"), f"Over its Limit of {limit}"
             culprits = copy_ids(sheet.purchases.get(offer.key, [])) + sheet.stored_ids(offer)
             yield Problem("limit", message, cited, brief, offer.key, taken, culprits=culprits)
@@ -107,13 +114,14 @@ def _count_units(sheet: Sheet, constraint: CountModels) -> Iterator[Problem]:
     ]
     scaled = constraint.model_copy(update={"max": (constraint.max or 0) + min(steps, default=0)})
     kinds: dict[str, list[int]] = {}
-    for first, *_ in units_of(sheet):
+    # Combining eases only the limits that come from the size of the game.
+    for first, *_ in units_of(sheet) if constraint.per_budget else ([model] for model in sheet.models):
         if constraint.count.matches(first.loadout.traits):
             kinds.setdefault(first.entry.name if constraint.of_each else str(constraint.count), []).append(
                 first.id
             )
     for kind, ids in kinds.items():
-        yield from _bounds(scaled, kind, ids)
+        yield from _bounds(sheet, scaled, kind, ids)
 
 
 def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Problem]:
@@ -128,12 +136,12 @@ def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Probl
 def _count(sheet: Sheet, constraint: CountModels | CountKit) -> Iterator[Problem]:
     counted = constraint.count if isinstance(constraint, CountModels) else constraint.count_kit
     ids = _matching(sheet, constraint, counted)
-    yield from _bounds(constraint, str(counted), ids)
+    yield from _bounds(sheet, constraint, str(counted), ids)
     if constraint.max_of:
         others = len(_matching(sheet, constraint, constraint.max_of))
         if len(ids) > (most := constraint.most_beside(others)):
             found = f"{len(ids)} × {counted} beside {others} × {constraint.max_of}"
-            message = f"The warband has {found}, and may have {most}"
+            message = f"The {_whole(sheet)} has {found}, and may have {most}"
             problem = breach(constraint, "ratio", message, f"Needs another {constraint.max_of}", str(counted))
             yield replace(problem, excess=len(ids) - most, culprits=tuple(ids[most:]))
 
@@ -157,7 +165,7 @@ def _matching(sheet: Sheet, constraint: CountModels | CountKit, selector: Select
     ]
 
 
-def _bounds(constraint: CountModels | CountKit, kind: str, ids: list[int]) -> Iterator[Problem]:
+def _bounds(sheet: Sheet, constraint: CountModels | CountKit, kind: str, ids: list[int]) -> Iterator[Problem]:
     count = len(ids)
     if count < constraint.min:
         wanted = (
@@ -165,10 +173,12 @@ def _bounds(constraint: CountModels | CountKit, kind: str, ids: list[int]) -> It
             if constraint.min == 1
             else f"at least {constraint.min} × {kind}, and has {count}"
         )
-        problem = breach(constraint, "too-few", f"The warband needs {wanted}", f"Needs {wanted}", kind)
+        problem = breach(
+            constraint, "too-few", f"The {_whole(sheet)} needs {wanted}", f"Needs {wanted}", kind
+        )
         yield replace(problem, excess=constraint.min - count, unfinished=True)
     elif constraint.max is not None and count > constraint.max:
-        message = f"The warband has {count} × {kind}, and may have {constraint.max or 'none'}"
+        message = f"The {_whole(sheet)} has {count} × {kind}, and may have {constraint.max or 'none'}"
         brief = f"At most {constraint.max} × {kind}" if constraint.max else f"No {kind} in this list"
         problem = breach(constraint, "too-many", message, brief, kind)
         yield replace(problem, excess=count, culprits=tuple(ids[constraint.max :]))

@@ -1,0 +1,1 @@
+"""Optional sign-in, which makes every device one keeper."""

@@ -1,0 +1,1 @@
+"""What a public site needs: rate limits, a health check and pruning."""
