@@ -1,4 +1,4 @@
-"""The size of a pack that an operator or a player adds. The limits are well above any real one's."""
+"""The size and shape of a pack that an operator or a player adds, checked before anything reads it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,10 @@ _LONGEST_TEXT = 4000
 _LONGEST_NAME = 200
 _LARGEST_NUMBER = 1_000_000
 _DEEPEST = 16
-_NAMES = ("name", "item", "faction", "variant", "section", "shown_as")
+_NAMES = ("name", "item", "faction", "variant", "section", "shown_as", "based_on", "book")
+# Tables are merged by these before their schema is checked.
+_LISTS_OF_NAMES = ("unset", "hired_by", "counts_as")
+_FIRESTEPS_OWN = ("file", "amended")
 
 
 def check_sizes(documents: dict[str, Any]) -> None:
@@ -41,10 +44,19 @@ def _walk(value: Any, key: str, depth: int) -> Iterator[tuple[str, str]]:
 
 
 def _fault(value: Any, key: str, depth: int) -> str:
+    field = key.rpartition(".")[2]
     if depth > _DEEPEST:
         return "is nested too deeply"
+    if field in _FIRESTEPS_OWN:
+        return "unknown key"
+    if field in _NAMES and not isinstance(value, str):
+        return "must be text"
+    if field in _LISTS_OF_NAMES and not (
+        isinstance(value, list) and all(type(each) is str for each in value)
+    ):
+        return "must be a list of names"
     if isinstance(value, str):
-        most = _LONGEST_NAME if key.rpartition(".")[2] in _NAMES else _LONGEST_TEXT
+        most = _LONGEST_NAME if field in _NAMES else _LONGEST_TEXT
         return (
             f"is over the limit of {most} characters"
             if len(value) > most

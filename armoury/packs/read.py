@@ -100,7 +100,7 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
         if isinstance(rules, dict):
             rules.setdefault("book", pack.ruleset["battle"]["book"])
     others = document.pop("lists", [])
-    if others and not _holds_tables(others):
+    if others != [] and not _holds_tables(others):
         raise PackError(file, "lists", "must be an array of tables")
     for position, other in enumerate(others, start=1):
         if not isinstance(other.get("faction"), str):
