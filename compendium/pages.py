@@ -159,4 +159,4 @@ def item_line(edition: Edition, item: Item) -> KitLine:
     building = tuple(reminder_of(edition, rule) for rule in item.rules if rule.building)
     reminders = item_reminders(edition, offer) + building
     keywords = (*item.keywords, *item.stipulations)
-    return KitLine(item.name, item.key, 1, kind_of(offer), item.range, keywords, item.modes, reminders, "")
+    return KitLine(item.title, item.key, 1, kind_of(offer), item.range, keywords, item.modes, reminders)

@@ -34,7 +34,9 @@ class KitLine:
     keywords: tuple[str, ...]
     modes: tuple[Mode, ...]
     reminders: tuple[Reminder, ...]
-    price: str
+    price: str = ""
+    # An upgrade that stands for the kit that it gives, which has lines of its own.
+    is_exchange: bool = False
 
     @property
     def name(self) -> str:
@@ -54,6 +56,7 @@ class Block:
     keywords: tuple[str, ...]
     weapons: tuple[KitLine, ...]
     gear: tuple[KitLine, ...]
+    exchanges: tuple[KitLine, ...]
     abilities: tuple[Reminder, ...]
     notes: str
     source: str
@@ -66,6 +69,10 @@ class Block:
     @property
     def kit(self) -> tuple[KitLine, ...]:
         return (*self.weapons, *self.gear)
+
+    @property
+    def priced(self) -> list[KitLine]:
+        return [line for line in (*self.kit, *self.exchanges) if line.price]
 
 
 def short_value(value: str) -> str:
@@ -108,12 +115,13 @@ def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
                 item=piece.offer.item.title,
                 key=piece.offer.item.key if piece.offer.standing != "retired" else "",
                 copies=count,
-                kind=kind_of(piece.offer),
+                kind="" if edition.ruleset.units else kind_of(piece.offer),
                 range=piece.range,
                 keywords=piece.keywords,
                 modes=piece.offer.item.modes,
                 reminders=item_reminders(edition, piece.offer),
                 price=fixed_word(edition) if is_fixed else price,
+                is_exchange=bool(piece.offer.line.gives),
             )
         )
     return lines
@@ -127,7 +135,7 @@ def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
         model.entry.name if model.model.name else "",
         f"{edition.short_price(model.cost)} each" if is_uniform else "",
         "Benched" if model.career.benched else "",
-        f"{experience_of(model)} XP" if earns_experience(model) else "",
+        f"{experience_of(model)} XP" if earns_experience(model) and experience_of(model) else "",
         f"{edition.ruleset.team_name} {model.model.fireteam}" if model.model.fireteam else "",
     ]
     return " · ".join(filter(None, remarks))
@@ -136,6 +144,7 @@ def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
 def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
     model, loadout = stack[0], stack[0].loadout
     lines = kit_lines(edition, model.pieces)
+    kit = [line for line in lines if not line.is_exchange]
     return Block(
         edition=edition,
         id=model.id,
@@ -145,8 +154,9 @@ def block_of(edition: Edition, stack: list[SheetModel]) -> Block:
         price=edition.short_price(costs.total(member.cost for member in stack)),
         profile=profile_of(loadout),
         keywords=loadout.keywords,
-        weapons=tuple(line for line in lines if line.range),
-        gear=tuple(line for line in lines if not line.range),
+        weapons=tuple(line for line in kit if line.range),
+        gear=tuple(line for line in kit if not line.range),
+        exchanges=tuple(line for line in lines if line.is_exchange),
         abilities=(
             *(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building),
             *_mark_reminders(edition, model),

@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path, PurePosixPath
 
 import tomli_w
-from armoury.packs.army_forge import army_book_pack, is_army_book
 
+from armoury.packs.army_forge import army_book_pack, is_army_book
 from armoury.packs.limits import MOST_BYTES, MOST_FILES
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError

@@ -24,6 +24,8 @@ _CARD_LINE = 62
 # Likewise for the compact sheet, counting its ten longest rows.
 _COMPACT_STEPS = (40, 50, 62)
 _COMPACT_LINE = 66
+# A profile with more characteristics than this is set in narrow columns.
+_MOST_WIDE_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[
     blocks = [block for found in groups.values() for block in found]
     return {
         "sheet": sheet,
+        "words": edition.ruleset.words,
         "list_line": list_line(sheet),
         "totals_line": totals_line(sheet),
         "verdict": verdict(sheet),
@@ -83,9 +86,9 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
         "qr_code": link and (link.on_network or link).qr_code,
         "is_selection": sum(block.count for block in blocks) < len(sheet.models),
         "columns": edition.ruleset.characteristics,
+        "has_many_columns": len(edition.ruleset.characteristics) > _MOST_WIDE_COLUMNS,
         "main_book": next(iter(edition.books.values()), ""),
         "game": edition.ruleset.game,
-        "words": edition.ruleset.words,
         "glossary": glossary_of(edition, blocks, context["rules"] + reminders),
         "reminders": reminders,
         "reference": reference_of(edition) if options.reference else [],

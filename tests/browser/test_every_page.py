@@ -60,6 +60,26 @@ def visit(player):
     yield from visit_game(player, builder, share)
     yield from visit_imports(player, share)
     yield from visit_campaign(player, builder.partition("?")[0])
+    yield from visit_packs(player)
+
+
+def visit_packs(player):
+    for game in ("WyrdWars", "Grimdark Future"):
+        player.page.goto("/")
+        player.tap(game, "Use a starter list")
+        player.page.locator(".card .stretch").first.click()
+        player.wait()
+        yield game
+    player.page.goto("/packs?ruleset=wyrdwars-2.2.1")
+    yield "packs"
+    player.page.get_by_label("Name of the pack").fill(WARBAND["name"])
+    player.tap("Make the pack")
+    pack = player.page.url
+    for page in ("/change/list", "/change/entry", "/change/item", "/change/terms", ""):
+        assert player.page.goto(pack + page).status == 200
+        for fold in player.page.locator("summary").all():
+            fold.click()
+        yield f"pack{page}"
 
 
 def visit_game(player, builder, share):

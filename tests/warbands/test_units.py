@@ -7,6 +7,7 @@ import pytest
 
 from armoury.shelf import Shelf
 from tests.helpers import PACKS, SHELF, messages_of, model, roster, sheet_of
+from warbands.blocks import block_of
 from warbands.rules import evaluate
 from warbands.starting import starter_warband
 
@@ -122,3 +123,14 @@ def test_a_combined_unit_is_one_for_the_cost_cap_and_its_hero_is_not_part_of_it(
 def test_limits_round_down():
     assert organised(model(BOSS), model(DOWSER), points=1000).legal
     assert not organised(model(BOSS), model(DOWSER), points=999).legal
+
+
+def test_an_upgrade_is_only_for_the_unit_whose_section_has_it():
+    assert [problem.code for problem in army(model(GANG, "Keel Splitter Refit")).problems] == ["only-for"]
+
+
+def test_a_block_shows_what_an_upgrade_gives_once_and_keeps_its_price():
+    sheet = army(model(GANG, SAW))
+    block = block_of(sheet.catalogue.edition, sheet.stacks[0])
+    assert [line.name for line in block.kit] == ["5 × Rivet Gun", "4 × Pry Bar", "Hull Saw"]
+    assert [(line.name, line.price) for line in block.priced] == [("Hull Saw", "10")]

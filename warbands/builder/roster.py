@@ -102,14 +102,28 @@ def _fixed_chips(loadout: Loadout) -> tuple[Chip, ...]:
     return tuple(Chip(line.name, line.price, "fixed") for line in lines)
 
 
+def _bought_chips(model: SheetModel, blamed: set[int]) -> tuple[Chip, ...]:
+    """What a sound exchange gives is among the fixed kit, so only its price is left to show."""
+    price = model.loadout.catalogue.edition.short_price
+    chips, exchanges = [], []
+    for copy, piece in model.copies:
+        if piece.offer.line.gives and copy.id not in blamed:
+            exchanges.append(piece.cost)
+        else:
+            chips.append(
+                Chip(piece.offer.item.title, price(piece.cost), "wrong" if copy.id in blamed else "")
+            )
+    if exchanges:
+        name = f"{len(exchanges)} {'upgrade' if len(exchanges) == 1 else 'upgrades'}"
+        chips.append(Chip(name, price(costs.total(exchanges)), ""))
+    return tuple(chips)
+
+
 def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card:
     model, price = stack[0], sheet.catalogue.edition.short_price
     problems = _problems_of(sheet, stack)
     blamed = {copy for problem in problems if not problem.advice for copy in problem.culprits}
-    chips = _fixed_chips(model.loadout) + tuple(
-        Chip(piece.offer.item.title, price(piece.cost), "wrong" if copy.id in blamed else "")
-        for copy, piece in model.copies
-    )
+    chips = _fixed_chips(model.loadout) + _bought_chips(model, blamed)
     if model.model.career and (rules := sheet.catalogue.edition.campaign):
         for state, marks in (("skill", model.career.skills), ("injury", model.career.injuries)):
             chips += tuple(Chip(mark_name(rules, mark), "", state) for mark in marks if not mark.healed)
