@@ -1,4 +1,4 @@
-"""Firestep's speed against its targets: python benchmarks/run.py. docs/performance.md has the method."""
+"""Firestep's speed against its targets: python -m benchmarks.speed. docs/performance.md has the method."""
 
 import gzip
 import json
@@ -19,6 +19,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from armoury.names import slug
+from benchmarks.specimens import TEN_MODELS, roster
 from firestep.startup import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -28,18 +29,6 @@ TABLE = Engine().from_string(
     "{% for name, n in rows %}<tr><td>{{ name }}</td><td>{{ n }}</td></tr>{% endfor %}"
 )
 
-TEN_MODELS = [
-    ("Lieutenant", "Submachine Gun", "Sword/Axe", "Standard Armour", "Combat Helmet"),
-    ("Sniper Priest", "Sniper Rifle", "Trench Knife", "Gas Mask", "Mountaineer Kit"),
-    ("Trench Cleric", "Pistol", "Trench Club", "Trench Shield", "Medi-kit"),
-    ("Shock Trooper", "Shotgun", "Bayonet", "Frag Grenades", "Gas Mask"),
-    ("Shock Trooper", "Pistol", "Great Sword/Axe", "Frag Grenades", "Combat Helmet"),
-    ("Mechanized Heavy Infantry", "Machine Gun", "Great Hammer/Maul", "Gas Mask", "Combat Helmet"),
-    ("Yeoman", "Bolt-Action Rifle", "Bayonet", "Gas Mask", "Shovel"),
-    ("Yeoman", "Semi-Automatic Rifle", "Trench Club", "Combat Helmet", "Shovel"),
-    ("Yeoman", "Shotgun", "Trench Knife", "Frag Grenades", "Medi-kit"),
-    ("Yeoman", "Flamethrower", "Sword/Axe", "Standard Armour", "Gas Mask"),
-]
 ONE_FROM_EACH_TAB = [
     ("Ranged", "automatic-pistol"),
     ("Melee", "polearm"),
@@ -48,14 +37,6 @@ ONE_FROM_EACH_TAB = [
     ("Gear", "binoculars"),
 ]
 GUNS = ["automatic-rifle", "automatic-shotgun", "heavy-shotgun", "grenade-launcher", "heavy-flamethrower"]
-
-
-def roster(size: int) -> str:
-    """Past the first ten, Yeomen. Every model is named, so that none stack."""
-    lines = [*TEN_MODELS, *islice(cycle(TEN_MODELS[6:9]), size - 10)]
-    models = [{"entry": entry, "name": f"Soldier {n}", "kit": kit} for n, (entry, *kit) in enumerate(lines)]
-    fields = {"format": "firestep/1", "ruleset": "trench-crusade-1.0.2", "faction": "New Antioch"}
-    return json.dumps(fields | {"budget": {"ducats": 100 * size}, "models": models})
 
 
 def timed(action):
