@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from uuid import UUID
 
+from django.contrib import messages
 from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
@@ -20,7 +21,7 @@ _EDITABLE_HEAD = """
     WHERE warband.slug = %s AND warband.deleted_at IS NULL AND access.keeper_id = %s
 """
 
-# Sent when a browser becomes another keeper, with the `old` one's id and the `new` one.
+# Sent when one keeper's rights pass to another, with the `old` one's id and the `new` one.
 keeper_recovered = Signal()
 
 
@@ -49,11 +50,32 @@ def keeper_id(request: HttpRequest) -> UUID:
 def keeper_of(request: HttpRequest) -> Keeper:
     """This browser's keeper, made when it is first needed."""
     keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
-    return keeper or _become(request, Keeper.objects.create())
+    return keeper or become(request, Keeper.objects.create())
 
 
-def _become(request: HttpRequest, keeper: Keeper) -> Keeper:
+def become(request: HttpRequest, keeper: Keeper) -> Keeper:
+    # Left in the cookie, a lapsed sign-in would make Django empty the session later, new keeper and all.
+    if is_signed_in(request) and not keeper.is_account:
+        request.session.flush()
     request.session.update({"keeper": keeper.pk.hex, "renewed": int(time.time() // _DAY)})
+    if keeper.is_account:
+        request.session["is_signed_in"] = True
+    return keeper
+
+
+def is_signed_in(request: HttpRequest) -> bool:
+    """As the cookie has it, with no query. It decides what a page offers, and grants nothing."""
+    return "is_signed_in" in request.session
+
+
+def account_keeper(request: HttpRequest) -> Keeper | None:
+    """If the browser is signed in. A sign-in that was ended from elsewhere is forgotten here."""
+    if not is_signed_in(request):
+        return None
+    keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
+    if keeper is None:
+        request.session.flush()
+        messages.info(request, "This browser was signed out: the account has a new password, or is closed.")
     return keeper
 
 
@@ -93,11 +115,23 @@ def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
 @transaction.atomic
 def recover(request: HttpRequest, keeper: Keeper) -> None:
     """Make this browser the given keeper, bringing along whatever it has made in the meantime."""
-    for held in Access.objects.filter(keeper=keeper_id(request)):
-        access, _ = Access.objects.get_or_create(keeper=keeper, warband_id=held.warband_id)
+    _pass_on(keeper_id(request), keeper)
+    become(request, keeper)
+
+
+@transaction.atomic
+def absorb(old: UUID, new: Keeper) -> None:
+    """Move all of a keeper's rights. Its cookies and its recovery link then name nobody."""
+    if keeper := Keeper.objects.select_for_update().filter(pk=old).first():
+        _pass_on(old, new)
+        keeper.delete()
+
+
+def _pass_on(old: UUID, new: Keeper) -> None:
+    for held in Access.objects.filter(keeper=old):
+        access, _ = Access.objects.get_or_create(keeper=new, warband_id=held.warband_id)
         if held.is_owner:
             Access.objects.filter(pk=access.pk).update(is_owner=True)
-    keeper.packs.add(*PlayerPack.objects.filter(readers=keeper_id(request)))
-    PlayerPack.objects.filter(owner=keeper_id(request)).update(owner=keeper)
-    keeper_recovered.send(Keeper, old=keeper_id(request), new=keeper)
-    _become(request, keeper)
+    new.packs.add(*PlayerPack.objects.filter(readers=old))
+    PlayerPack.objects.filter(owner=old).update(owner=new)
+    keeper_recovered.send(Keeper, old=old, new=new)

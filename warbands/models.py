@@ -7,10 +7,17 @@ from django.urls import reverse
 
 from warbands.document import Document
 
+_UNUSABLE = "!"
+
 
 def new_token() -> str:
     """160 bits, in letters and digits that survive any chat app's link detection."""
     return secrets.token_hex(20)
+
+
+def unusable_token() -> str:
+    """No link can carry it, since no address matches its first character."""
+    return _UNUSABLE + new_token()[1:]
 
 
 def new_slug() -> str:
@@ -18,7 +25,7 @@ def new_slug() -> str:
 
 
 class Keeper(models.Model):
-    """Whoever keeps some warbands: one browser, and any other that has opened its recovery link."""
+    """Whoever keeps some warbands: a browser and any that have opened its recovery link, or an account."""
 
     # Never reused, so a cookie that outlives its database cannot name someone else.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -26,6 +33,11 @@ class Keeper(models.Model):
 
     def __str__(self) -> str:
         return f"Keeper {self.pk}"
+
+    @property
+    def is_account(self) -> bool:
+        """An account's keeper opens by password alone, so it is made with an unusable token."""
+        return self.recovery_token.startswith(_UNUSABLE)
 
 
 class Warband(models.Model):

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from armoury.library import current_shelf
-from warbands.access import editable
+from warbands.access import editable, is_signed_in
 from warbands.blocks import list_line, totals_line, verdict
 from warbands.builder.commands import carry_out
 from warbands.builder.panels import Panel
@@ -97,7 +97,7 @@ def _draw(
         "notices": warband_notices(sheet),
         "correction": correction_notice(head, sheet),
         "offers_recovery": len(sheet.models) >= WORTH_KEEPING
-        and not request.session.get("has_recovery_link"),
+        and not (request.session.get("has_recovery_link") or is_signed_in(request)),
         "panel": panel,
         "action": f"?{panel.query}&seen={head.number}",
         **(campaign_banner(sheet) | {"force_size": force_size(sheet)} if sheet.document.campaign else {}),

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.library import current_shelf
-from warbands.access import admit, editable, keeper_of, warbands_of
+from warbands.access import account_keeper, admit, editable, is_signed_in, keeper_of, warbands_of
 from warbands.blocks import list_line, totals_line, verdict
 from warbands.document import MAX_NAME
 from warbands.models import Warband
@@ -31,10 +31,14 @@ def home(request: HttpRequest) -> HttpResponse:
         }
         for warband in warbands_of(request).order_by("-head__created_at")
     ]
+    if not rows:
+        # A browser that was signed out from elsewhere is told why its warbands are gone.
+        account_keeper(request)
     context = {
         "kept": [row for row in rows if not row["warband"].deleted_at],
         "deleted": [row for row in rows if row["warband"].deleted_at],
-        "offers_recovery": any(len(row["sheet"].models) >= WORTH_KEEPING for row in rows),
+        "offers_recovery": not is_signed_in(request)
+        and any(len(row["sheet"].models) >= WORTH_KEEPING for row in rows),
         "other_games": [each for each in shelf.rulesets if each not in shelf.rulesets_of()],
         "edition": shelf.edition(shelf.rulesets[0].key),
     }
