@@ -104,6 +104,13 @@ SESSION_COOKIE_NAME = "firestep_session"
 CSRF_COOKIE_NAME = "firestep_csrf"
 CSRF_FAILURE_VIEW = "firestep.errors.csrf_failure"
 
+LOGIN_URL = "sign-in"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+CAN_SEND_EMAIL = False
+
 # Room for a pasted roster file of the largest size, so that it gets the same answer as an uploaded one.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
 # A little over a tournament's limit, so that its own page says what that is.

@@ -1,0 +1,128 @@
+"""Everything in an account, as one zip. It holds no password and no link that grants anything."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Q
+from django.template.loader import render_to_string
+
+from accounts.models import Account
+from armoury.library import current_shelf
+from armoury.models import Pack
+from battles.models import Battle
+from campaigns.models import League, Seat
+from rosters.formats.backup import backup_files
+from rosters.models import Tournament
+from warbands.models import Keeper, Warband
+from warbands.revisions import sheet_of
+from workshop.files import packed
+
+ACCOUNT_FORMAT = "firestep-account/1"
+
+
+def export_of(account: Account) -> bytes:
+    details = json.dumps(_details(account), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("README.txt", render_to_string("accounts/export_readme.txt"))
+        archive.writestr("account.json", details + "\n")
+        for name, text in _backups(account.keeper):
+            archive.writestr(name, text)
+        for pack in Pack.objects.filter(key__in=account.keeper.own_packs.values("key"), is_current=True):
+            content, extension = packed(pack.files)
+            archive.writestr(f"packs/{pack.key}.{extension}", content)
+    return output.getvalue()
+
+
+def _backups(keeper: Keeper) -> Iterator[tuple[str, str]]:
+    """Deleted warbands go apart, so that restoring the rest does not bring them back."""
+    shelf = current_shelf()
+    every = Warband.objects.filter(access__keeper=keeper).select_related("head").order_by("pk")
+    groups = {"warbands": every.filter(deleted_at=None)}
+    if deleted := every.exclude(deleted_at=None):
+        groups["deleted-warbands"] = deleted
+    for stem, warbands in groups.items():
+        for part, text in enumerate(backup_files(sheet_of(each.latest, shelf) for each in warbands), start=1):
+            yield f"{stem}.json" if part == 1 else f"{stem}-part-{part}.json", text
+
+
+def _details(account: Account) -> dict[str, Any]:
+    user, keeper = account.user, account.keeper
+    own_packs = set(keeper.own_packs.values_list("key", flat=True))
+    packs = Pack.objects.filter(Q(key__in=own_packs) | Q(key__in=keeper.packs.values("key")), is_current=True)
+    battles = Battle.objects.filter(warband__access__keeper=keeper).select_related("warband__head")
+    return {
+        "format": ACCOUNT_FORMAT,
+        "username": user.username,
+        "email": user.email,
+        "signed_up": user.date_joined,
+        "last_signed_in": user.last_login,
+        "leagues": _leagues(keeper),
+        "packs": [
+            {
+                "key": each.key,
+                "name": each.header["name"],
+                "version": each.version,
+                "is_yours": each.key in own_packs,
+            }
+            for each in packs.only("key", "header", "version").order_by("key")
+        ],
+        "tracked_games": [
+            {
+                "warband": each.warband.latest.document.name,
+                "opponent": each.setup.opponent,
+                "started": each.created_at,
+                "outcome": each.outcome,
+            }
+            for each in battles.order_by("pk")
+        ],
+        "tournaments": [
+            {
+                "terms": each.terms,
+                "checked": each.created_at,
+                "lists": list(each.entrants.values_list("source", flat=True)),
+            }
+            for each in Tournament.objects.filter(keeper=keeper).order_by("pk")
+        ],
+    }
+
+
+def _leagues(keeper: Keeper) -> list[dict[str, Any]]:
+    roles = dict(keeper.memberships.values_list("league", "is_organiser"))
+    seats = list(
+        Seat.objects.filter(warband__access__keeper=keeper).select_related("warband__head").order_by("pk")
+    )
+    return [
+        {
+            "name": league.name,
+            "rules": league.edition,
+            "length": league.length,
+            "is_organiser": roles.get(league.pk, False),
+            "seats": [_seat(seat) for seat in seats if seat.league_id == league.pk],
+        }
+        for league in League.objects.filter(pk__in={*roles, *(seat.league_id for seat in seats)}).order_by(
+            "pk"
+        )
+    ]
+
+
+def _seat(seat: Seat) -> dict[str, Any]:
+    return {
+        "player": seat.player,
+        "warband": seat.warband.latest.document.name,
+        "status": seat.status,
+        "games": [
+            {
+                "reported": side.game.reported_at,
+                "scenario": side.game.scenario,
+                "outcome": side.outcome,
+                "points": side.points,
+                "is_void": side.game.is_void,
+            }
+            for side in seat.sides.select_related("game")
+        ],
+    }

@@ -1,0 +1,52 @@
+"""Signing a browser in, and knowing whose it is."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib.auth import login
+from django.contrib.auth.models import User
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+
+from accounts.models import Account, new_keeper, stamp_of
+from warbands.access import absorb, account_keeper, become, keeper_id
+from warbands.models import Keeper
+
+
+def open_account(user: User) -> Account:
+    """With a keeper of its own, which no earlier cookie or recovery link names."""
+    return Account.objects.create(user=user, keeper=new_keeper(), stamp=stamp_of(user))
+
+
+@transaction.atomic
+def sign_in(request: HttpRequest, user: User) -> None:
+    """Whatever the browser kept without an account moves into this one."""
+    # Checking a password is slow enough for it to be changed meanwhile.
+    account = Account.objects.select_for_update().filter(user=user, stamp=stamp_of(user)).first()
+    if account is None:
+        raise PermissionDenied("The account’s password has just changed. Sign in again.")
+    if Keeper.objects.filter(pk=keeper_id(request), account=None).exists():
+        absorb(keeper_id(request), account.keeper)
+    login(request, user)
+    become(request, account.keeper)
+
+
+def account_of(request: HttpRequest) -> Account | None:
+    keeper = account_keeper(request)
+    return Account.objects.select_related("user", "keeper").filter(keeper=keeper).first() if keeper else None
+
+
+def with_account(
+    view: Callable[[HttpRequest, Account], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Unlike `login_required`, it does not take the admin's sign-in for a player's."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        account = account_of(request)
+        return view(request, account) if account else redirect_to_login(request.path)
+
+    return never_cache(guarded)

@@ -1,0 +1,77 @@
+"""The account's own page, its export and its deletion."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.erasing import delete_account, estate_of
+from accounts.exporting import export_of
+from accounts.forms import AddressForm, ConfirmForm
+from accounts.models import Account
+from accounts.sessions import with_account
+from accounts.views.drawing import draw, posted
+from armoury.library import current_shelf
+from campaigns.leagues.membership import leagues_of
+from warbands.access import warbands_of
+from warbands.models import Warband
+from warbands.revisions import sheet_of
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@sensitive_post_parameters()
+@with_account
+def overview(request: HttpRequest, account: Account) -> HttpResponse:
+    user = account.user
+    # An address can still be removed after the server has stopped sending mail.
+    form = AddressForm(user, posted(request)) if settings.CAN_SEND_EMAIL or user.email else None
+    if form and form.is_valid():
+        user.email = form.cleaned_data["email"]
+        user.save(update_fields=["email"])
+        messages.info(request, "Saved." if user.email else "Your account now has no e-mail address.")
+        return redirect("account")
+    counts = {
+        "warbands": warbands_of(request).filter(deleted_at=None).count(),
+        "packs": account.keeper.packs.count(),
+        "leagues": leagues_of(request).count(),
+    }
+    return draw(request, "account", form, account=account, counts=counts)
+
+
+@require_safe
+@with_account
+def export(request: HttpRequest, account: Account) -> HttpResponse:
+    response = HttpResponse(export_of(account), content_type="application/zip")
+    name = f"firestep-account-{timezone.now():%Y-%m-%d}.zip"
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@sensitive_post_parameters()
+@with_account
+def delete(request: HttpRequest, account: Account) -> HttpResponse:
+    form = ConfirmForm(account.user, posted(request))
+    if form.is_valid():
+        delete_account(account)
+        logout(request)
+        messages.info(request, "Your account is deleted.")
+        return redirect("home")
+    estate = estate_of(account.keeper)
+    names = {
+        "erased": _names([each for each in estate.own_warbands if each not in estate.seated]),
+        "seated": _names(estate.seated),
+        "shared": _names(estate.shared_warbands),
+    }
+    has_packs = account.keeper.own_packs.exists()
+    return draw(request, "delete", form, account=account, estate=estate, has_packs=has_packs, **names)
+
+
+def _names(warbands: list[Warband]) -> list[str]:
+    shelf = current_shelf()
+    return [sheet_of(each.latest, shelf).name for each in warbands]
