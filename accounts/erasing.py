@@ -5,15 +5,14 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
 
 from accounts.models import Account
+from accounts.stand_ins import leave_stand_in
 from armoury.models import Pack
 from battles.models import Battle
-from campaigns.leagues.membership import vacate
 from campaigns.models import League, Member, Seat
 from rosters.models import Entrant
-from warbands.models import Access, Keeper, PlayerPack, Revision, Warband, new_token
+from warbands.models import Access, Keeper, PlayerPack, Revision, Warband
 
 
 @dataclass(frozen=True)
@@ -67,32 +66,17 @@ def account_deleted(instance: Account, **_: Any) -> None:
     """It runs in the transaction that deletes the user."""
     keeper = Keeper.objects.select_for_update().get(pk=instance.keeper_id)
     estate = estate_of(keeper)
-    # What accounts that were deleted earlier left on these boards.
-    remains = list(
+    # Accounts that were deleted earlier left these.
+    stand_ins = list(
         Warband.objects.filter(seats__league__in=estate.own_leagues, access=None, deleted_at__isnull=False)
     )
     for league in estate.own_leagues:
         league.delete()
-    for warband in {*estate.own_warbands, *remains}:
-        if warband.seats.exists():
-            _leave_to_leagues(warband)
-        else:
-            warband.delete()
+    for seat in Seat.objects.filter(warband__in=estate.seated):
+        leave_stand_in(seat)
+    for warband in (*estate.own_warbands, *stand_ins):
+        warband.delete()
     keeper.delete()
-
-
-def _leave_to_leagues(warband: Warband) -> None:
-    """A board is worked out from each seat's warband as it left, so that one revision stays."""
-    for seat in warband.seats.filter(status=Seat.Status.PLAYING):
-        vacate(seat, Seat.Status.DISBANDED)
-    warband.seats.filter(left_as=None).update(left_as=warband.latest)
-    shown = warband.revisions.filter(pk__in=warband.seats.values("left_as"))
-    warband.head, warband.edit_token = shown.latest("number"), new_token()
-    warband.deleted_at = timezone.now()
-    warband.save()
-    warband.share_links.all().delete()
-    warband.battles.all().delete()
-    warband.revisions.exclude(pk__in=shown).delete()
 
 
 def _is_needed(pack: PlayerPack) -> bool:

@@ -57,7 +57,7 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]  # not subscr
 
     def validate_password_for_user(self, user: User, password_field_name: str = "password1") -> None:
         """A weak password is reported under the first box, beside the advice."""
-        super().validate_password_for_user(user, password_field_name)
+        super().validate_password_for_user(user, password_field_name)  # type: ignore[misc]  # not in the stubs
 
 
 class SignInForm(auth.AuthenticationForm):

@@ -64,7 +64,7 @@ def delete(request: HttpRequest, account: Account) -> HttpResponse:
         return redirect("home")
     estate = estate_of(account.keeper)
     names = {
-        "erased": _names([each for each in estate.own_warbands if each not in estate.seated]),
+        "erased": _names(estate.own_warbands),
         "seated": _names(estate.seated),
         "shared": _names(estate.shared_warbands),
     }
