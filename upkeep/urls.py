@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from upkeep.health import health
+
+urlpatterns = [path("health", health, name="health")]
