@@ -139,7 +139,8 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "filters": {"tokens": {"()": "upkeep.logs.MaskTokens"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR", "filters": ["tokens"]}},
     "root": {"handlers": ["console"], "level": "ERROR"},
     "loggers": {"django": {"handlers": []}},
 }
