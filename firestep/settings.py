@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "warbands.access.renew_session",
+    "upkeep.middleware.RateLimits",
 ]
 
 ROOT_URLCONF = "firestep.urls"

@@ -1,0 +1,82 @@
+"""Which requests are limited, and to how many. docs/safety.md has the same table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+
+WINDOW_SECONDS = 60 * 60
+
+
+@dataclass(frozen=True)
+class Limit:
+    """So many for one address in a window. The rules that name the same limit share its count."""
+
+    most: int
+    what: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    limit: Limit
+    methods: tuple[str, ...] = ("POST",)
+    when: Callable[[HttpRequest], bool] = lambda request: True
+
+
+def _begins(request: HttpRequest) -> bool:
+    """The form also posts to redraw itself. Its view reads the query string if the body is empty."""
+    return bool((request.POST or request.GET).get("begin"))
+
+
+def _adds_version(request: HttpRequest) -> bool:
+    """Leaving a pack and replacing its link must always work."""
+    return request.POST.get("do") not in ("remove", "relink")
+
+
+def _is_pdf(request: HttpRequest) -> bool:
+    return request.path.endswith(".pdf")
+
+
+# A view does all its work for HEAD too.
+_READS = ("GET", "HEAD")
+
+# Each is well above the needs of a club of 60 on one address.
+_WARBANDS = Limit(1000, "new warbands")
+_GAMES = Limit(600, "new games")
+_PACKS = Limit(600, "changes to packs")
+_PASSWORDS = Limit(400, "password attempts")
+_PDFS = Limit(1500, "PDFs")
+
+RULES = {
+    "new": Rule(_WARBANDS, when=_begins),
+    "copy": Rule(_WARBANDS),
+    "copy-shared": Rule(_WARBANDS),
+    "leagues": Rule(Limit(200, "new leagues")),
+    "play": Rule(_GAMES),
+    "report-game": Rule(_GAMES),
+    "packs": Rule(_PACKS),
+    "pack": Rule(_PACKS, when=_adds_version),
+    "change-pack": Rule(_PACKS),
+    "upload": Rule(Limit(1000, "imports")),
+    "review": Rule(Limit(3000, "reviews of imports")),
+    "tournament": Rule(Limit(120, "tournaments")),
+    "api-check": Rule(Limit(20_000, "API checks")),
+    "api-warbands": Rule(Limit(2000, "API imports")),
+    "sign-up": Rule(Limit(200, "sign-ups")),
+    "sign-in": Rule(_PASSWORDS),
+    "password-change": Rule(_PASSWORDS),
+    "account-delete": Rule(_PASSWORDS),
+    "password-reset": Rule(Limit(120, "password resets")),
+    "account-export": Rule(Limit(200, "account exports"), (*_READS, "POST")),
+    "admin:login": Rule(Limit(30, "admin sign-ins")),
+    "download": Rule(_PDFS, _READS, _is_pdf),
+    "shared-file": Rule(_PDFS, _READS, _is_pdf),
+    # Each of these prints one entrant's sheet.
+    "tournament-progress": Rule(_PDFS, _READS),
+    "tournament-pdf": Rule(_PDFS, _READS),
+}
+
+
+def limit_on(request: HttpRequest) -> Limit | None:
+    rule = RULES.get(request.resolver_match.view_name) if request.resolver_match else None
+    return rule.limit if rule and request.method in rule.methods and rule.when(request) else None

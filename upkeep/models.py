@@ -1,0 +1,12 @@
+from django.db import models
+
+
+class Tally(models.Model):
+    """How often one address has done one limited thing in one window."""
+
+    key = models.CharField(max_length=64, primary_key=True, help_text="A keyed hash of all three")
+    hits = models.PositiveIntegerField()
+    ends_at = models.BigIntegerField(help_text="The end of the window, in seconds since 1970")
+
+    def __str__(self) -> str:
+        return self.key
