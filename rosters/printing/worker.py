@@ -3,8 +3,10 @@
 import hashlib
 import multiprocessing
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.cache import cache
@@ -17,6 +19,9 @@ from warbands.rules import Sheet
 TIME_LIMIT_SECONDS = 120
 # Fewer than the server has threads, so that printing never holds up editing.
 MOST_WAITING = 8
+# Without it, the last in the queue would sit out the time limit of every sheet before its own.
+WAIT_LIMIT_SECONDS = 60
+_BUSY = "Many sheets are being printed just now. Try again in a moment."
 
 
 class PrintError(Exception):
@@ -35,13 +40,23 @@ class _Worker:
         pdf: bytes | None = cache.get(key)
         if pdf is not None:
             return pdf
+        with self.turn():
+            pdf = cache.get(key) or self._render(print_page(sheet, options, link))
+            cache.set(key, pdf, timeout=None)
+            return pdf
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """All slow work on PDFs takes a turn, so that it never has more than its share of threads."""
         if not self._queue.acquire(blocking=False):
-            raise PrintError("Many sheets are being printed just now. Try again in a moment.")
+            raise PrintError(_BUSY)
         try:
-            with self._turn:
-                pdf = cache.get(key) or self._render(print_page(sheet, options, link))
-                cache.set(key, pdf, timeout=None)
-                return pdf
+            if not self._turn.acquire(timeout=WAIT_LIMIT_SECONDS):
+                raise PrintError(_BUSY)
+            try:
+                yield
+            finally:
+                self._turn.release()
         finally:
             self._queue.release()
 
@@ -75,4 +90,5 @@ class _Worker:
         self._pool = None
 
 
-pdf_of = _Worker().pdf_of
+_WORKER = _Worker()
+pdf_of, printing_turn = _WORKER.pdf_of, _WORKER.turn

@@ -21,7 +21,7 @@ from rosters.links import SHARE_LINK
 from rosters.models import Entrant, Tournament
 from rosters.printing.page import PAPERS, PrintOptions
 from rosters.printing.renderer import NoPangoError
-from rosters.printing.worker import PrintError, pdf_of
+from rosters.printing.worker import PrintError, pdf_of, printing_turn
 from rosters.tournament import MOST_LISTS, Row, Terms, entrant, table_as_csv
 from rosters.views.files import usual_paper
 from warbands.access import keeper_id, keeper_of
@@ -29,7 +29,7 @@ from warbands.document import MAX_BUDGET
 from warbands.packs import shelf_of
 from warbands.text import clean_line
 
-_KEPT_FOR = timedelta(days=7)
+KEPT_FOR = timedelta(days=7)
 
 
 class TermsForm(forms.Form):
@@ -81,7 +81,7 @@ def hand_in(request: HttpRequest) -> HttpResponse:
     ]
     entrants += [entrant(clean_line(link[:200]), link, terms, shelf) for link in links]
     with transaction.atomic():
-        Tournament.objects.filter(created_at__lt=timezone.now() - _KEPT_FOR).delete()
+        Tournament.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         tournament = Tournament.objects.create(keeper=keeper_of(request), terms=str(terms))
         for each in entrants:
             each.tournament = tournament
@@ -90,7 +90,7 @@ def hand_in(request: HttpRequest) -> HttpResponse:
 
 
 def _kept(request: HttpRequest) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(keeper=keeper_id(request), created_at__gte=timezone.now() - _KEPT_FOR)
+    return Tournament.objects.filter(keeper=keeper_id(request), created_at__gte=timezone.now() - KEPT_FOR)
 
 
 def _own(request: HttpRequest, slug: str) -> Tournament:
@@ -154,11 +154,19 @@ def sheets(request: HttpRequest, slug: str) -> HttpResponse:
     readable = tournament.entrants.exclude(document="")
     if not readable.exists() or readable.exclude(paper=paper).exists():
         return redirect(f"{reverse('tournament-progress', args=[slug])}?paper={paper}")
+    try:
+        with printing_turn():
+            return _download(_bound(readable), "application/pdf", "tournament.pdf")
+    except PrintError as error:
+        return render(request, "error.html", {"heading": "No PDF just now", "cause": error}, status=503)
+
+
+def _bound(entrants: QuerySet[Entrant]) -> bytes:
     writer, output = PdfWriter(), io.BytesIO()
-    for each in readable:
+    for each in entrants:
         sheet = Row.of(each).sheet
         writer.append(
             io.BytesIO(each.pdf or b""), outline_item=sheet.name if sheet else "", import_outline=False
         )
     writer.write(output)
-    return _download(output.getvalue(), "application/pdf", "tournament.pdf")
+    return output.getvalue()
