@@ -174,28 +174,37 @@ def rewind(target: Revision, sheet: Sheet, summary: str, undo_to: int | None, re
 
 
 def earlier_states(warband: Warband) -> Iterator[Revision]:
-    """The revisions that Undo after Undo would bring back, latest first."""
+    """The revisions that Undo after Undo would bring back, latest first, as far as they are kept."""
     number = warband.latest.undo_to
-    while number:
-        yield (revision := warband.revisions.get(number=number))
+    while number and (revision := warband.revisions.filter(number=number).first()):
+        yield revision
         number = revision.undo_to
 
 
 def _deed(warband: Warband, revision: Revision) -> str:
     """The edit that led to a revision's state, looking through Undo and Redo."""
-    while revision.summary.startswith(("Undid: ", _AMENDED)):
-        if revision.summary.startswith(_AMENDED):
-            revision = warband.revisions.get(number=revision.number - 1)
-            continue
-        undone = warband.revisions.get(number=revision.redo_to or 0)
-        revision = warband.revisions.get(number=undone.undo_to or 0)
+    try:
+        while revision.summary.startswith(("Undid: ", _AMENDED)):
+            if revision.summary.startswith(_AMENDED):
+                revision = warband.revisions.get(number=revision.number - 1)
+                continue
+            undone = warband.revisions.get(number=revision.redo_to or 0)
+            revision = warband.revisions.get(number=undone.undo_to or 0)
+    except Revision.DoesNotExist:  # pruned
+        return "an earlier change"
     return revision.summary.removeprefix("Redid: ")
 
 
 def _revision(warband: Warband, number: int | None, refusal: str) -> Revision:
-    if revision := warband.revisions.filter(number=number or 0).first():
+    if not number or not 0 < number <= warband.latest.number:
+        raise EditError(refusal)
+    if revision := warband.revisions.filter(number=number).first():
         return revision
-    raise EditError(refusal)
+    raise EditError(pruned_notice(number))
+
+
+def pruned_notice(number: int) -> str:
+    return f"Revision {number} was old, and is no longer kept. History lists those that are."
 
 
 def _revived(revision: Revision, sheet: Sheet) -> Document:

@@ -7,7 +7,7 @@ from armoury.library import current_shelf
 from warbands.access import editable
 from warbands.comparison import compare
 from warbands.models import Revision, Warband
-from warbands.revisions import sheet_of, sheet_under
+from warbands.revisions import pruned_notice, sheet_of, sheet_under
 from warbands.text import whole_number
 
 _PER_PAGE = 50
@@ -20,9 +20,8 @@ def history(request: HttpRequest, slug: str) -> HttpResponse:
     revisions = warband.revisions.order_by("-number").defer("content")
     page = Paginator(revisions, _PER_PAGE).get_page(request.GET.get("page"))
     rows = [(revision, sheet.catalogue.edition.price_text(revision.cost)) for revision in page]
-    return render(
-        request, "warbands/history.html", {"warband": warband, "sheet": sheet, "page": page, "rows": rows}
-    )
+    context = {"warband": warband, "sheet": sheet, "page": page, "rows": rows, "oldest": revisions.last()}
+    return render(request, "warbands/history.html", context)
 
 
 @require_safe
@@ -38,5 +37,7 @@ def _revision(warband: Warband, text: str) -> Revision:
     if not text:
         return warband.latest
     if (number := whole_number(text)) and number <= warband.latest.number:
-        return warband.revisions.get(number=number)
+        if revision := warband.revisions.filter(number=number).first():
+            return revision
+        raise Http404(pruned_notice(number))
     raise Http404(f"This warband has revisions 1 to {warband.latest.number}.")

@@ -1,0 +1,84 @@
+"""Deleting what nobody is likely to ask for again. docs/safety.md states the rule."""
+
+import logging
+import threading
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from campaigns.models import Seat
+from rosters.models import ShareLink, Tournament
+from rosters.views.tournament import KEPT_FOR
+from upkeep.models import Tally
+from warbands.models import Revision, Warband
+
+KEPT_AGE = timedelta(days=180)
+KEPT_NEWEST = 100
+# Small, because SQLite lets no edit be saved while a batch is being deleted.
+_BATCH = 200
+_FIRST_AFTER = timedelta(minutes=5)
+_THEN_EVERY = timedelta(days=1)
+# A document is stored compactly and without empty fields, and quotes in a player's text are escaped.
+_HAS_CAMPAIGN = '"campaign":{'
+
+_log = logging.getLogger(__name__)
+
+
+def prune(now: datetime) -> int:
+    """Returns the number of revisions deleted."""
+    Tally.objects.filter(ends_at__lte=int(now.timestamp())).delete()
+    for tournament in Tournament.objects.filter(created_at__lt=now - KEPT_FOR):
+        tournament.delete()
+    long_histories = Warband.objects.filter(head__number__gt=KEPT_NEWEST).values_list("pk", "head__number")
+    return sum(_prune_history(warband, latest, now) for warband, latest in long_histories)
+
+
+def _prune_history(warband: int, latest: int, now: datetime) -> int:
+    revisions = Revision.objects.filter(warband=warband)
+    spare = revisions.filter(
+        ~Exists(ShareLink.objects.filter(revision=OuterRef("pk"))),
+        number__lte=latest - KEPT_NEWEST,
+        created_at__lt=now - KEPT_AGE,
+    )
+    if not spare.exists() or _has_campaigned(warband, revisions):
+        return 0
+    deleted = 0
+    # Raised if a link is frozen on a revision as it is being deleted. The rest can wait a day.
+    with suppress(IntegrityError):
+        while batch := list(spare.order_by("number").values_list("pk", flat=True)[:_BATCH]):
+            with transaction.atomic():
+                if _has_campaigned(warband, revisions.filter(number__gt=latest)):  # just now
+                    break
+                gone, _ = spare.filter(pk__in=batch).only("pk").delete()
+            deleted += gone
+    return deleted
+
+
+def _has_campaigned(warband: int, revisions: QuerySet[Revision]) -> bool:
+    return (
+        Seat.objects.filter(warband=warband).exists()
+        or revisions.filter(content__contains=_HAS_CAMPAIGN).exists()
+    )
+
+
+def start_pruning() -> threading.Event:
+    """Prune a few minutes from now and then daily, until the event is set or the process ends."""
+    stop = threading.Event()
+    threading.Thread(target=_keep_pruning, args=[stop], name="pruning", daemon=True).start()
+    return stop
+
+
+def _keep_pruning(stop: threading.Event) -> None:
+    pause = _FIRST_AFTER
+    while not stop.wait(pause.total_seconds()):
+        pause = _THEN_EVERY
+        try:
+            try:
+                prune(timezone.now())
+            finally:
+                connection.close()
+        except Exception:
+            _log.exception("Pruning failed, and will be tried again in a day")
