@@ -117,6 +117,22 @@ def test_history_and_compare_cope_with_gaps(anna):
     assert (gone.status_code, "Revision 10 was old" in gone.text) == (404, True)
 
 
+def test_a_tracked_game_outlasts_the_revision_that_it_began_from(anna):
+    tracker = anna.post(f"{anna.url}/play", opponent="Foe").request["PATH_INFO"]
+    anna.edit("remove 3")
+    lengthen(anna, 110)
+    assert prune(in_days(181)) == 10
+    assert "Yeoman" in words(anna.get(tracker))
+    assert "Won against Foe" in words(anna.post(f"{tracker}/end", outcome="won"))
+
+
+def test_a_pruned_revision_cannot_be_frozen_and_a_tab_left_on_it_is_stale(anna):
+    lengthen(anna, 110)
+    prune(in_days(181))
+    assert anna.post(f"{anna.url}/links", do="freeze 4").status_code == 404
+    assert anna.client.post(f"{anna.url}?seen=4", {"do": "remove 3"}).status_code == 409
+
+
 def test_a_pruned_warband_can_still_go_on_campaign(anna):
     lengthen(anna, 110)
     prune(in_days(181))
