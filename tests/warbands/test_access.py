@@ -1,9 +1,6 @@
 import re
 import time
 
-import pytest
-from django.test import Client
-
 from tests.helpers import model, roster
 
 DAY = 24 * 60 * 60
@@ -15,25 +12,6 @@ def edit_link(tab):
 
 def recovery_link(client):
     return re.search(r'value="http://testserver(/recover/\w+)"', client.get("/recovery").text).group(1)
-
-
-@pytest.mark.parametrize("tail", ["", "/history", "/compare", "/move", "/print", "/share", ".json", ".pdf"])
-def test_the_builders_address_shows_a_stranger_nothing(tab, stranger, tail):
-    stranger.get(tab.share_url)
-    response = stranger.get(tab.url + tail)
-    assert (response.status_code, "Lantern" in response.text) == (404, False)
-
-
-@pytest.mark.parametrize("tail", ["?seen=1", "/copy", "/delete", "/undelete", "/move", "/links"])
-def test_a_stranger_changes_nothing(tab, stranger, tail):
-    assert stranger.post(tab.url + tail, {"do": "remove 1"}).status_code == 404
-    assert (tab.warband.latest.number, tab.warband.deleted_at) == (1, None)
-
-
-def test_an_edit_needs_its_csrf_token(tab):
-    forger = Client(enforce_csrf_checks=True)
-    forger.cookies = tab.client.cookies
-    assert forger.post(tab.url + tab.action, {"do": "remove 1"}).status_code == 403
 
 
 def test_the_edit_link_admits_a_device_until_it_is_replaced(tab, stranger, tab_of):

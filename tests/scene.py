@@ -1,0 +1,87 @@
+"""One of everything that has an address, and the people who might come asking for it."""
+
+from battles.models import Battle
+from battles.recording import game_of
+from tests.campaigns.players import LIEUTENANT, YEOMAN, Browser, Organiser, Player
+from tests.helpers import CURRENT
+from warbands.models import PlayerPack
+
+ROLES = ["owner", "mate", "organiser", "reader", "stranger"]
+
+
+class Scene:
+    """The owner has played the mate in the organiser's league, and is in the steps after a second game.
+
+    The reader has opened the owner's share link and keeps nothing. The stranger plays in another league.
+    """
+
+    def __init__(self):
+        self.organiser, self.reader = Organiser(), Browser()
+        self.owner, self.stranger = Player("Anna"), Player("Zed")
+        self.stranger.join(Organiser(name="The Other"))
+        # What fills the braces in the table's paths and forms.
+        self.parts = self._outside_the_league() | self._league() | self._pack()
+        warband, league = self.owner.warband, self.organiser.league
+        self.owner.post(f"{self.owner.url}/links", do="freeze 1")
+        self.tokens = {
+            "edit_token": warband.edit_token,
+            "recovery_token": warband.access.get().keeper.recovery_token,
+            "share_token": warband.share_links.get(revision=None).token,
+            "frozen_token": warband.share_links.get(revision__number=1).token,
+            "pack_token": PlayerPack.objects.get(key=self.parts["pack"]).token,
+            "invite_token": league.invite_token,
+            "organiser_token": league.organiser_token,
+            "claim_token": self.organiser.reissue(self.owner).rpartition("/")[2],
+        }
+        self.parts |= self.tokens | {"seen": self.owner.revision}
+        self.reader.get(f"/s/{self.tokens['share_token']}")
+
+    def secrets_from(self, role):
+        """The tokens that no page may show to this role."""
+        leagues = {"invite_token", "organiser_token", "claim_token"}
+        known = {"owner": self.tokens.keys() - leagues, "organiser": leagues}.get(role, ())
+        return {name: token for name, token in self.tokens.items() if name not in known}
+
+    def _outside_the_league(self):
+        owner = self.owner
+        deleted = owner.warband.slug
+        owner.post(f"{owner.url}/delete")
+        veteran = owner.build().warband.slug
+        owner.start()
+        owner.play()
+        spare = owner.build().warband
+        owner.post(f"{owner.url}/play", opponent="Foe")
+        battle = Battle.objects.get(warband=spare)
+        link = f"http://testserver{spare.share_links.get().get_absolute_url()}"
+        tournament = owner.post("/tournament", edition=CURRENT, ducats=700, links=link).context["tournament"]
+        return {
+            "deleted": deleted,
+            "veteran": veteran,
+            "spare": spare.slug,
+            "battle": battle.slug,
+            "unit": game_of(battle)[0].units[0].key,
+            "tournament": tournament.slug,
+        }
+
+    def _league(self):
+        self.owner.build().join(self.organiser)
+        self.mate = self.organiser.seat("Ben")
+        self.owner.play("won", self.mate)
+        self.owner.report("lost", self.mate)
+        self.owner.tell(YEOMAN)
+        game = self.organiser.games[0]
+        return {
+            "warband": self.owner.warband.slug,
+            "model": LIEUTENANT,
+            "league": self.organiser.league.slug,
+            "seat": self.owner.key,
+            "mates_seat": self.mate.key,
+            "game": game.key,
+            **{f"side{number}": side.pk for number, side in enumerate(game.sides.all())},
+        }
+
+    def _pack(self):
+        """The mate has been given it to read."""
+        pack = self.owner.post("/packs", do="make", name="Anna’s rules", ruleset=CURRENT).context["pack"]
+        self.mate.get(f"/pack/{pack.token}")
+        return {"pack": pack.key}
