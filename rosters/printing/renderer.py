@@ -83,6 +83,16 @@ def render_pdf(html: str, static_dir: Path) -> bytes:
     return bytes(lay_out(html, static_dir).write_pdf())
 
 
+def bind_pdfs(chapters: list[tuple[str, bytes]]) -> bytes:
+    from pypdf import PdfWriter  # 20 MB that only the worker needs
+
+    writer, output = PdfWriter(), io.BytesIO()
+    for title, pdf in chapters:
+        writer.append(io.BytesIO(pdf), outline_item=title, import_outline=False)
+    writer.write(output)
+    return output.getvalue()
+
+
 def start_worker() -> None:
     """Leave Ctrl-C to the server, and end with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)

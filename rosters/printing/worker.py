@@ -3,16 +3,17 @@
 import hashlib
 import multiprocessing
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
 
 from django.conf import settings
 from django.core.cache import cache
 
 from rosters.printing.page import PrintOptions, print_page
-from rosters.printing.renderer import render_pdf, start_worker
+from rosters.printing.renderer import bind_pdfs, render_pdf, start_worker
 from warbands.addresses import Link
 from warbands.rules import Sheet
 
@@ -41,9 +42,17 @@ class _Worker:
         if pdf is not None:
             return pdf
         with self.turn():
-            pdf = cache.get(key) or self._render(print_page(sheet, options, link))
+            static_dir = settings.RESOURCE_DIR / "static"
+            pdf = cache.get(key) or self._run(
+                partial(render_pdf, print_page(sheet, options, link), static_dir)
+            )
             cache.set(key, pdf, timeout=None)
             return pdf
+
+    def bound(self, chapters: Iterable[tuple[str, bytes]]) -> bytes:
+        """Each chapter is a title and a PDF."""
+        with self.turn():
+            return self._run(partial(bind_pdfs, list(chapters)))
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -60,23 +69,21 @@ class _Worker:
         finally:
             self._queue.release()
 
-    def _render(self, html: str) -> bytes:
+    def _run(self, job: Callable[[], bytes]) -> bytes:
         try:
-            return self._attempt(html)
+            return self._attempt(job)
         except BrokenProcessPool:  # the worker died, perhaps long before this sheet
             self._discard()
         try:
-            return self._attempt(html)
+            return self._attempt(job)
         except BrokenProcessPool:
             self._discard()
             raise PrintError("The PDF could not be made. The print-styled page still works.") from None
 
-    def _attempt(self, html: str) -> bytes:
+    def _attempt(self, job: Callable[[], bytes]) -> bytes:
         self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_worker)
         try:
-            return self._pool.submit(render_pdf, html, settings.RESOURCE_DIR / "static").result(
-                TIME_LIMIT_SECONDS
-            )
+            return self._pool.submit(job).result(TIME_LIMIT_SECONDS)
         except TimeoutError:
             self._discard()
             raise PrintError("The PDF took too long. Try printing fewer models at a time.") from None
@@ -91,4 +98,4 @@ class _Worker:
 
 
 _WORKER = _Worker()
-pdf_of, printing_turn = _WORKER.pdf_of, _WORKER.turn
+pdf_of, bound_pdf = _WORKER.pdf_of, _WORKER.bound

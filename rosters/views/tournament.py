@@ -1,6 +1,5 @@
 """An organiser's lists: handing them in, the table, and its downloads."""
 
-import io
 from datetime import timedelta
 from typing import Any
 
@@ -13,7 +12,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
-from pypdf import PdfWriter
 
 from armoury.shelf import Shelf
 from rosters.formats.decode import MAX_FILE_BYTES
@@ -21,7 +19,7 @@ from rosters.links import SHARE_LINK
 from rosters.models import Entrant, Tournament
 from rosters.printing.page import PAPERS, PrintOptions
 from rosters.printing.renderer import NoPangoError
-from rosters.printing.worker import PrintError, pdf_of, printing_turn
+from rosters.printing.worker import PrintError, bound_pdf, pdf_of
 from rosters.tournament import MOST_LISTS, Row, Terms, entrant, table_as_csv
 from rosters.views.files import usual_paper
 from warbands.access import keeper_id, keeper_of
@@ -155,18 +153,11 @@ def sheets(request: HttpRequest, slug: str) -> HttpResponse:
     if not readable.exists() or readable.exclude(paper=paper).exists():
         return redirect(f"{reverse('tournament-progress', args=[slug])}?paper={paper}")
     try:
-        with printing_turn():
-            return _download(_bound(readable), "application/pdf", "tournament.pdf")
+        return _download(bound_pdf(map(_chapter, readable)), "application/pdf", "tournament.pdf")
     except PrintError as error:
         return render(request, "error.html", {"heading": "No PDF just now", "cause": error}, status=503)
 
 
-def _bound(entrants: QuerySet[Entrant]) -> bytes:
-    writer, output = PdfWriter(), io.BytesIO()
-    for each in entrants:
-        sheet = Row.of(each).sheet
-        writer.append(
-            io.BytesIO(each.pdf or b""), outline_item=sheet.name if sheet else "", import_outline=False
-        )
-    writer.write(output)
-    return output.getvalue()
+def _chapter(each: Entrant) -> tuple[str, bytes]:
+    sheet = Row.of(each).sheet
+    return sheet.name if sheet else "", bytes(each.pdf or b"")

@@ -26,7 +26,7 @@ def no_cached_pdfs():
 def stuck(monkeypatch):
     """Rendering waits until this is set."""
     released = threading.Event()
-    monkeypatch.setattr(worker._WORKER, "_render", lambda html: released.wait(60) and b"%PDF")
+    monkeypatch.setattr(worker._WORKER, "_run", lambda job: released.wait(60) and b"%PDF")
     monkeypatch.setattr(worker, "print_page", lambda *_: "")
     yield released
     released.set()
@@ -53,7 +53,7 @@ def test_a_flood_is_turned_away_and_editing_goes_on(tab, stuck):
 
 def test_nobody_waits_long_for_a_turn(tab, stuck, monkeypatch):
     monkeypatch.setattr(worker, "WAIT_LIMIT_SECONDS", 0.01)
-    with worker.printing_turn():
+    with worker._WORKER.turn():
         for _ in range(worker.MOST_WAITING):
             assert tab.client.get(f"{tab.url}.pdf").status_code == 503
     stuck.set()
