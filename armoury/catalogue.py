@@ -1,8 +1,9 @@
 """One list of one edition, resolved and indexed: all that the rules need to judge a warband."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
+from weakref import WeakValueDictionary
 
 from armoury.edition import BORROWED, GLORY_ITEM, Edition, by_any_name
 from armoury.names import slug
@@ -62,6 +63,11 @@ class Offer:
         item, category = self.item, self.category
         names = (item.name, category.name, self.line.section, *category.tags, *item.tags, *self.stipulations)
         return frozenset(filter(None, (*names, self.lender and BORROWED, GLORY_ITEM * self.is_glory_item)))
+
+
+# Lists that share a line share its offer, and so all that is cached about it. An offer keeps its item
+# and line alive, so their ids cannot be reused while it is here.
+_offers: WeakValueDictionary[tuple[object, ...], Offer] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -162,7 +168,7 @@ class Catalogue:
         offers = [self._offer(line, is_upgrade=True) for line in self.list.upgrades]
         offers += [self._offer(line) for line in self.list.armoury]
         if self.in_campaign:
-            offers += [replace(self._offer(line), is_glory_item=True) for line in self.glory_items]
+            offers += [self._offer(line, is_glory_item=True) for line in self.glory_items]
         for lender in self.lenders:
             offers += [self._offer(line, lender=lender) for line in self.edition.factions[lender].armoury]
         return {offer.key: offer for offer in offers}
@@ -201,10 +207,19 @@ class Catalogue:
         return {}
 
     def _offer(
-        self, line: Line, *, is_upgrade: bool = False, lender: str = "", standing: Standing = "listed"
+        self,
+        line: Line,
+        *,
+        is_upgrade: bool = False,
+        lender: str = "",
+        standing: Standing = "listed",
+        is_glory_item: bool = False,
     ) -> Offer:
         item = self.edition.items[line.item]
-        return Offer(item, self.edition.categories[item.category], line, is_upgrade, lender, standing)
+        category = self.edition.categories[item.category]
+        terms = (is_upgrade, lender, standing, is_glory_item)
+        key = (id(item), id(line), category, *terms)
+        return _offers.get(key) or _offers.setdefault(key, Offer(item, category, line, *terms))
 
 
 def _unpriced(item: Item, stipulations: tuple[str, ...] = ()) -> Line:
@@ -217,12 +232,12 @@ def option_key(option: Option) -> str:
     return f"{option.key}@{slug(option.borrows)}" if option.borrows else option.key
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=48)
 def catalogue_of(edition: Edition, list_key: str) -> Catalogue:
     return Catalogue(edition, edition.lists[list_key])
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=48)
 def campaign_catalogue(edition: Edition, list_key: str, finds: tuple[tuple[str, str], ...] = ()) -> Catalogue:
     """`finds` are the keys of each location and choice that changes the list."""
     own, campaign = edition.lists[list_key], edition.campaign

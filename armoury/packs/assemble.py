@@ -10,7 +10,8 @@ from armoury.edition import Edition
 from armoury.names import did_you_mean
 from armoury.packs.merge import merge_array, merge_table
 from armoury.packs.read import HEADER_FILE
-from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, title_of, validate
+from armoury.packs.sharing import shared_list, shared_table
+from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, validate
 from armoury.schema.battle import ReferenceSection, Scenario
 from armoury.schema.campaign import Injury, Location, Patron, Skill
 from armoury.schema.lists import FactionList, Item, Rule, Starter
@@ -30,7 +31,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
             shared[array] = merge_array(shared[array], changes, array)
 
     def tables(schema: type[BaseModel], array: str) -> list[Any]:
-        return [validate(schema, table, f"{array}[{title_of(table)}]") for table in shared[array]]
+        return [shared_table(schema, array, table) for table in shared[array]]
 
     def by_key(schema: type[BaseModel], array: str) -> dict[str, Any]:
         return {table.key: table for table in tables(schema, array)}
@@ -87,7 +88,7 @@ def _lists(packs: Sequence[PackSource], shared: dict[str, list[RawTable]]) -> li
         table = factions.get(name) or _apply(factions[faction], history)
         # A mercenary is hired after the list's own entries.
         table["entries"] = sorted(table["entries"], key=lambda entry: "hired_by" in entry)
-        lists.append(validate(FactionList, table))
+        lists.append(shared_list(table))
     return lists
 
 

@@ -56,7 +56,7 @@ def tab_of(offer: Offer) -> str:
     return "Glory" if offer.is_glory_item else offer.lender or offer.category.tab
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     """The offers on show to a model, under their categories and then under each lending faction."""
     catalogue = loadout.catalogue
@@ -67,7 +67,7 @@ def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     return {name: offers for name, offers in tabs.items() if offers}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def first_useful_tab(loadout: Loadout) -> str | None:
     """The first tab with something that the model can take and, if it must buy kit, that it needs."""
     needs, fallback = _needs(loadout), None
@@ -159,7 +159,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
     """Of the item's best profile in its first kind of attack. A star says that a rule is left out."""
     attacker = fighter_of(bearer)
@@ -171,7 +171,7 @@ def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
     return f"{percent(best.odds[OUT])}{'*' * bool(best.uncounted)}" if best else ""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
     """What to propose swapping: one item of the same kind that is in the way, or else all of them."""
     if not any(piece.offer.category is offer.category for piece in loadout.bought):
@@ -190,7 +190,7 @@ def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
     return []
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def item_profile(piece: Piece) -> str:
     offer, item = piece.offer, piece.offer.item
     first_rule = item.rules[0].text if item.rules and not piece.range else ""

@@ -50,7 +50,7 @@ class Section:
     share: str
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def card_profile(loadout: Loadout) -> tuple[tuple[str, str], ...]:
     columns = loadout.catalogue.edition.ruleset.characteristics
     values = loadout.profile
@@ -95,7 +95,7 @@ def _most_in(sheet: Sheet, group: Group) -> int | None:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _fixed_chips(loadout: Loadout) -> tuple[Chip, ...]:
     edition = loadout.catalogue.edition
     lines = kit_lines(edition, tuple(piece for piece in loadout.pieces if piece.is_fixed))

@@ -135,7 +135,7 @@ def _with_own_attacks(
     return tuple(weapons)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _brought_by(edition: Edition, piece: Piece) -> tuple[list[Weapon], list[Source]]:
     """Its weapons, and the sources that are its bearer's. Most pieces are on many loadouts."""
     own = _item_sources(piece.offer.item, piece)
@@ -150,12 +150,12 @@ def _warband_sources(catalogue: Catalogue, is_outsider: bool) -> list[Source]:
     return list(_rule_sources(rule for rule in rules if not rule.models))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _model_keywords(edition: Edition, keywords: tuple[str, ...]) -> list[Source]:
     return list({source.name: source for source in keyword_sources(edition, keywords)}.values())
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def fighter_of(loadout: Loadout) -> Fighter:
     edition = loadout.catalogue.edition
     sources = [

@@ -193,7 +193,7 @@ class Loadout:
         return [found for found in self.own_effects if type(found) is RaiseLimit or type(found) is RaiseMax]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def loadout_of(
     catalogue: Catalogue,
     entry_key: str,
@@ -269,7 +269,7 @@ def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Pie
     return [plain_piece(offer, position) for position, offer in placed]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def plain_piece(offer: Offer, position: int | None) -> Piece:
     return Piece(offer, position, offer.item.keywords, offer.item.range, offer.line.cost)
 

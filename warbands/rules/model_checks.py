@@ -42,7 +42,7 @@ def breach(constraint: BaseConstraint, code: str, message: str, brief: str, subj
     return Problem(code, message, constraint, brief, subject, advice=constraint.advice)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
     faults = [*_standing(loadout)]
     for piece in loadout.bought:

@@ -18,6 +18,6 @@ def drawn(part: Hashable, template_name: str) -> SafeString:
     return draw(part, template_name)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _draw(part: Hashable, template_name: str) -> SafeString:
     return Engine.get_default().get_template(template_name).render(Context({**vars(part), "part": part}))

@@ -1,0 +1,34 @@
+"""Variants and layers repeat most of what they build on. Each such table is checked and kept only once."""
+
+import hashlib
+from typing import Any
+from weakref import WeakValueDictionary
+
+from pydantic import BaseModel
+
+from armoury.packs.source import LIST_ARRAYS, RawTable, title_of, validate
+from armoury.schema.lists import FactionList
+
+# By the field or array that holds a table, and a digest of it. Tables are frozen, so any edition may use one.
+_known: WeakValueDictionary[tuple[str, bytes], BaseModel] = WeakValueDictionary()
+
+
+def _mark(array: str, table: RawTable) -> tuple[str, bytes]:
+    return array, hashlib.sha256(repr(table).encode(errors="backslashreplace")).digest()
+
+
+def shared_table(schema: type[BaseModel], array: str, table: RawTable) -> Any:
+    mark = _mark(schema.__name__, table)
+    return _known.get(mark) or _known.setdefault(mark, validate(schema, table, f"{array}[{title_of(table)}]"))
+
+
+def shared_list(table: RawTable) -> FactionList:
+    marks = {array: [_mark(array, row) for row in table[array]] for array in LIST_ARRAYS if array in table}
+    rows = {
+        array: [_known.get(mark, row) for mark, row in zip(marks[array], table[array], strict=True)]
+        for array in marks
+    }
+    faction_list: FactionList = validate(FactionList, table | rows)
+    for array in marks:
+        _known.update(zip(marks[array], getattr(faction_list, array), strict=True))
+    return faction_list
