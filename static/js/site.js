@@ -32,6 +32,7 @@ function offerRetry(cause, giveUpLabel = "Dismiss") {
 function causeOf(status) {
   if (!status) return "Firestep cannot be reached. Check your connection.";
   if (status === 403 || status === 404) return "This browser can no longer do that. Reload the page to see why.";
+  if (status === 429) return "Your network has reached its hourly limit for this. Try again later.";
   return `The server failed (error ${status}).`;
 }
 
