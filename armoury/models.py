@@ -8,6 +8,8 @@ from typing import ClassVar
 
 from django.db import models
 
+from armoury.fields import OrderedJSONField
+
 
 class Pack(models.Model):
     """One version of a ruleset, or of a layer on one."""
@@ -15,14 +17,14 @@ class Pack(models.Model):
     key = models.CharField(max_length=60)
     digest = models.CharField(max_length=64, unique=True, help_text="SHA-256 of the pack's files")
     is_current = models.BooleanField(default=False)
-    header = models.JSONField()
-    ruleset = models.JSONField(blank=True)
+    header = OrderedJSONField()
+    ruleset = OrderedJSONField(blank=True)
     installed_at = models.DateTimeField(auto_now_add=True)
 
     # Of a pack that the operator or a player has added.
     version = models.PositiveIntegerField(default=0)
     is_private = models.BooleanField(default=False)
-    files = models.JSONField(default=dict, blank=True, help_text="Its text, by path")
+    files = OrderedJSONField(default=dict, blank=True, help_text="Its text, by path")
     summary = models.TextField(blank=True, help_text="What this version changed")
 
     class Meta:
@@ -46,7 +48,7 @@ class PackRow(models.Model):
 
     pack = models.ForeignKey(Pack, models.CASCADE, related_name="+")
     page = models.PositiveIntegerField(null=True, blank=True)
-    details = models.JSONField(blank=True)
+    details = OrderedJSONField(blank=True)
 
     class Meta:
         abstract = True
@@ -70,7 +72,7 @@ class Faction(NamedRow):
     columns = (*NamedRow.columns, "faction", "budget")
 
     faction = models.CharField(max_length=200, help_text="For a variant, the faction that it changes")
-    budget = models.JSONField(null=True, blank=True)
+    budget = OrderedJSONField(null=True, blank=True)
 
 
 class InList(models.Model):
@@ -90,11 +92,11 @@ class InList(models.Model):
 class Entry(NamedRow, InList):
     columns = (*NamedRow.columns, "cost", "min", "max", "profile", "keywords")
 
-    cost = models.JSONField(null=True, blank=True)
+    cost = OrderedJSONField(null=True, blank=True)
     min = models.PositiveIntegerField(null=True, blank=True)
     max = models.PositiveIntegerField(null=True, blank=True)
-    profile = models.JSONField(null=True, blank=True)
-    keywords = models.JSONField(null=True, blank=True)
+    profile = OrderedJSONField(null=True, blank=True)
+    keywords = OrderedJSONField(null=True, blank=True)
 
     class Meta:
         verbose_name_plural = "entries"
@@ -107,10 +109,10 @@ class Offer(PackRow, InList):
 
     item = models.CharField(max_length=200)
     kind = models.CharField(max_length=20, help_text="armoury, upgrades or glory_items")
-    cost = models.JSONField(null=True, blank=True, help_text="An amount per currency: ducats, glory")
+    cost = OrderedJSONField(null=True, blank=True, help_text="An amount per currency: ducats, glory")
     limit = models.PositiveIntegerField(null=True, blank=True, help_text="Per warband; 0 bans the item")
-    only = models.JSONField(null=True, blank=True, help_text="Who may buy it, such as ELITE")
-    stipulations = models.JSONField(null=True, blank=True)
+    only = OrderedJSONField(null=True, blank=True, help_text="Who may buy it, such as ELITE")
+    stipulations = OrderedJSONField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.item
@@ -130,7 +132,7 @@ class Item(NamedRow):
     columns = (*NamedRow.columns, "hands", "keywords")
 
     hands = models.PositiveIntegerField(null=True, blank=True)
-    keywords = models.JSONField(null=True, blank=True)
+    keywords = OrderedJSONField(null=True, blank=True)
 
 
 class Keyword(NamedRow):
@@ -168,7 +170,7 @@ class Constraint(PackRow):
 
     kind = models.CharField(max_length=20)
     owner = models.CharField(max_length=200, help_text="The entry, item or rule that has it")
-    path = models.JSONField(help_text="Where in the pack its owner stands")
+    path = OrderedJSONField(help_text="Where in the pack its owner stands")
 
     def __str__(self) -> str:
         return f"{self.owner}: {self.kind}"

@@ -134,6 +134,7 @@ def first_load(player: Player) -> float:
 
 def main(folder: Path) -> None:
     os.environ["FIRESTEP_DATA_DIR"] = str(folder / "site")
+    os.environ.pop("DATABASE_URL", None)  # never a real site
     prepare()
     print("| | yardsticks | target | ms | queries | kB |\n| --- | --- | --- | --- | --- | --- |")
     targets = [1.0, 1.0, 1.0]

@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
 from armoury.packs.source import PackError
+from firestep.databases import database_url
 from firestep.startup import prepare
 
 _MOST_DICE = 100
@@ -99,7 +100,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as with `firestep check … | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (DatabaseError, OSError) as error:
-        print(f"firestep: cannot use the data folder ({error}); see FIRESTEP_DATA_DIR", file=sys.stderr)
+        is_remote = database_url() and isinstance(error, DatabaseError)
+        place, name = ("database", "DATABASE_URL") if is_remote else ("data folder", "FIRESTEP_DATA_DIR")
+        print(f"firestep: cannot use the {place} ({str(error).strip()}); see {name}", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     return 2

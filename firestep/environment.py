@@ -4,11 +4,36 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
+
+from firestep.databases import database_url
+
+KEY_FILE = "secret-key"
+_MAKE_A_KEY = 'make one with: python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
+_SWITCH = {"on": True, "1": True, "true": True, "off": False, "0": False, "false": False}
+
+
+def switch(name: str, *, default: bool) -> bool:
+    value = os.environ.get(name, "").strip().lower()
+    if value and value not in _SWITCH:
+        raise ImproperlyConfigured(f"{name} should be on or off, not '{value}'")
+    return _SWITCH.get(value, default)
+
+
+def trusted_proxies() -> list[IPv4Network | IPv6Network]:
+    value = os.environ.get("FIRESTEP_TRUSTED_PROXY", "").strip()
+    listed = {"": "127.0.0.0/8 ::1", "*": "0.0.0.0/0 ::/0", "none": ""}.get(value, value)
+    try:
+        return [ip_network(each, strict=False) for each in listed.replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(
+            "FIRESTEP_TRUSTED_PROXY should list addresses or networks, such as 10.0.0.0/8, or be * or none"
+        ) from None
 
 
 def data_dir() -> Path:
@@ -22,7 +47,24 @@ def data_dir() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    path = folder / "secret-key"
+    if key := named_secret_key():
+        # The least that Django's deployment check accepts.
+        if len(key) < 50 or len(set(key)) < 5:
+            raise ImproperlyConfigured(f"FIRESTEP_SECRET_KEY needs 50 random characters; {_MAKE_A_KEY}")
+        return key
+    if database_url():
+        raise ImproperlyConfigured(
+            f"DATABASE_URL needs FIRESTEP_SECRET_KEY, the same in every process; {_MAKE_A_KEY}"
+        )
+    return _kept_key(folder)
+
+
+def named_secret_key() -> str:
+    return os.environ.get("FIRESTEP_SECRET_KEY", "").strip()
+
+
+def _kept_key(folder: Path) -> str:
+    path = folder / KEY_FILE
     try:
         if not path.exists():
             # Linking a finished file means that processes which start together all end up with one key.
@@ -46,14 +88,15 @@ def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
 def base_url() -> str:
     url = os.environ.get("FIRESTEP_BASE_URL", "").strip().rstrip("/")
     if url and not _is_origin(url):
-        raise ImproperlyConfigured(f"FIRESTEP_BASE_URL should look like https://example.org, not '{url}'")
+        shown = "one with a user or password" if "@" in url else f"'{url}'"
+        raise ImproperlyConfigured(f"FIRESTEP_BASE_URL should look like https://example.org, not {shown}")
     return url
 
 
 def _is_origin(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        has_host = bool(parts.hostname) and parts.port != 0 and " " not in url
+        has_host = bool(parts.hostname) and parts.port != 0 and " " not in url and "@" not in url
     except ValueError:
         return False
     return (

@@ -12,6 +12,8 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from firestep.databases import database_url
+from firestep.proxies import behind_proxies
 from rosters.formats.decode import MAX_FILE_BYTES
 from rosters.printing.worker import MOST_WAITING
 from warbands.addresses import Link
@@ -23,15 +25,13 @@ def serve(arguments: Namespace) -> int:
     host = arguments.host
     try:
         server = create_server(
-            get_wsgi_application(),
+            behind_proxies(get_wsgi_application(), settings.TRUSTED_PROXIES),
             host=host,
             port=arguments.port,
             threads=MOST_WAITING + 4,
             # Files somewhat past the limit reach the app, which explains; waitress just cuts off the rest.
             max_request_body_size=12 * MAX_FILE_BYTES,
-            # A proxy on this computer may say that the visitor came over HTTPS.
-            trusted_proxy="127.0.0.1",
-            trusted_proxy_headers="x-forwarded-proto",
+            clear_untrusted_proxy_headers=False,  # behind_proxies judges them
             ident="Firestep",
         )
     except (OSError, ValueError) as error:
@@ -55,7 +55,8 @@ def serve(arguments: Namespace) -> int:
         settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
     if settings.BASE_URL:
         print(f"Links use {settings.BASE_URL}/")
-    print(f"Data is kept in {settings.DATA_DIR}. Ctrl-C stops the server.", flush=True)
+    place = "PostgreSQL" if database_url() else settings.DATA_DIR
+    print(f"Data is kept in {place}. Ctrl-C stops the server.", flush=True)
 
     if not arguments.no_browser:
         threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()

@@ -1,10 +1,9 @@
-import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 
-from firestep import environment
+from firestep import databases, environment, mail
 
 # A wheel carries templates, static files and fixtures beside this file; a checkout has them at its root.
 _HERE = Path(__file__).resolve().parent
@@ -12,7 +11,7 @@ RESOURCE_DIR = _HERE / "_data" if (_HERE / "_data").is_dir() else _HERE.parent
 PACKS_DIR = RESOURCE_DIR / "fixtures"
 DATA_DIR = environment.data_dir()
 
-DEBUG = os.environ.get("FIRESTEP_DEBUG") == "1"
+DEBUG = environment.switch("FIRESTEP_DEBUG", default=False)
 SECRET_KEY = environment.secret_key(DATA_DIR)
 BASE_URL = environment.base_url()
 # `firestep serve` sets this, and widens ALLOWED_HOSTS, when it listens beyond this computer.
@@ -21,6 +20,26 @@ ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 if _base_host := urlsplit(BASE_URL).hostname:
     ALLOWED_HOSTS.append(f"[{_base_host}]" if ":" in _base_host else _base_host)
 CSRF_TRUSTED_ORIGINS = [BASE_URL] if BASE_URL else []
+TRUSTED_PROXIES = environment.trusted_proxies()
+HAS_RATE_LIMITS = environment.switch("FIRESTEP_RATE_LIMITS", default=True)
+
+if urlsplit(BASE_URL).scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
+    # Monitors ask each process directly, past the proxy that has the certificate.
+    SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # These ask for HSTS on subdomains and in browsers' preload lists, which would bind other sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+_mail = mail.mail()
+CAN_SEND_EMAIL = _mail.backend != "dummy"
+EMAIL_BACKEND = f"django.core.mail.backends.{_mail.backend}.EmailBackend"
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.uses_starttls, _mail.uses_tls
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = mail.sender(_mail)
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -76,19 +95,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "firestep.sqlite3",
-        "CONN_MAX_AGE": None,
-        # Without all three, concurrent read-then-write transactions fail with "database is locked".
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-        },
-    }
-}
+DATABASES = {"default": databases.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # It holds rendered PDFs.

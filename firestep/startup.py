@@ -1,7 +1,13 @@
-"""Getting from any state of the data folder, an empty one included, to a working Firestep."""
+"""Getting from any state of the database, an empty one included, to a working Firestep."""
 
 import gc
 import os
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
 
 import django
 from django.conf import settings
@@ -10,17 +16,51 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from firestep.private_files import replacing
 
-def prepare() -> None:
+
+def set_up() -> None:
+    """Leaves the database as it is."""
     # The picker's trials make many small objects and few cycles. Python's default collects after every 700.
     gc.set_threshold(50_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "firestep.settings"
     django.setup()
+
+
+def prepare() -> None:
+    set_up()
     from armoury.library import install_packs  # models can be imported only once Django is set up
 
-    # Commands that start together on an empty folder must not migrate it twice.
-    with FileLock(settings.DATA_DIR / "start-up.lock"):
+    with _alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite" and executor.loader.applied_migrations:
+                _keep_a_copy()
             call_command("migrate", verbosity=0, skip_checks=True)
         install_packs(settings.PACKS_DIR)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Processes that start together must not migrate twice. On PostgreSQL they may share no folder."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "start-up.lock"):
+            yield
+        return
+    from firestep.postgresql.base import STARTING  # psycopg is slow to import
+
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [STARTING])
+    try:
+        yield
+    finally:
+        connection.close()  # which releases the lock
+
+
+def _keep_a_copy() -> None:
+    path = Path(connection.settings_dict["NAME"])
+    copy = path.with_name(f"{path.stem}-before-{datetime.now(UTC):%Y%m%d-%H%M%S}{path.suffix}")
+    # Copying the file alone would miss what is still in the write-ahead log.
+    with replacing(copy) as draft, closing(sqlite3.connect(draft)) as target, connection.wrap_database_errors:
+        connection.connection.backup(target)
+    print(f"firestep: upgrading the database; the old one is kept as {copy}", file=sys.stderr)

@@ -17,6 +17,24 @@ from warbands.revisions import sheet_of
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
+# `data_dir` stands for a site that real commands and servers use.
+_DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: uses a database, so CI runs it on PostgreSQL too")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":  # these are slow, and this journey writes the most
+            is_chosen = item.path.name == "test_league.py"
+        else:
+            is_chosen = item.get_closest_marker("django_db") or _DATABASE_FIXTURES & set(item.fixturenames)
+        if is_chosen:
+            item.add_marker("database")
+
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):

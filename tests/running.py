@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
 from tests.helpers import ROOT
+from tests.postgresql import variables_for
 
 COMMAND = [sys.executable, "-m", "firestep"]
 fetch = build_opener(ProxyHandler({})).open
@@ -14,7 +15,8 @@ fetch = build_opener(ProxyHandler({})).open
 
 def environment(data_dir, **more):
     paths = os.pathsep.join([*more.pop("PYTHONPATH", []), str(ROOT)])
-    return os.environ | {"FIRESTEP_DATA_DIR": str(data_dir), "PYTHONPATH": paths, **more}
+    own = {"FIRESTEP_DATA_DIR": str(data_dir), "PYTHONPATH": paths, **variables_for(data_dir)}
+    return os.environ | own | more
 
 
 @contextmanager

@@ -1,14 +1,24 @@
-"""The real settings, on a throwaway data folder."""
+"""The real settings, on a throwaway data folder. FIRESTEP_TEST_DATABASE_URL names a PostgreSQL to test on."""
 
 import atexit
 import os
 import shutil
 import tempfile
 
+# Whatever configures a real site in this shell must not reach the tests, or the servers that they start.
+os.environ.pop("DATABASE_URL", None)
+for _name in ("BASE_URL", "DEBUG", "EMAIL_FROM", "EMAIL_URL", "SECRET_KEY", "TRUSTED_PROXY"):
+    os.environ.pop(f"FIRESTEP_{_name}", None)
+# Every test comes from one address. Those of the limits turn them on.
+os.environ["FIRESTEP_RATE_LIMITS"] = "off"
 os.environ["FIRESTEP_DATA_DIR"] = tempfile.mkdtemp(prefix="firestep-tests-")
-os.environ.pop("FIRESTEP_BASE_URL", None)
 atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=True)
 
 from firestep.settings import *  # noqa: E402, F403
 
 HAS_RATE_LIMITS = False
+
+if _url := os.environ.get("FIRESTEP_TEST_DATABASE_URL"):
+    from firestep.databases import postgresql
+
+    DATABASES = {"default": postgresql(_url)}

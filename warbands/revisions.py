@@ -9,6 +9,7 @@ from django.dispatch import Signal
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.library import stored_edition
 from armoury.shelf import NotInstalledError, Shelf
+from armoury.transactions import atomic_alongside
 from warbands.document import MAX_ARSENAL, MAX_LEDGER, MAX_MODELS, Document
 from warbands.edits import Change, EditError
 from warbands.models import Access, Keeper, Revision, Warband
@@ -94,10 +95,12 @@ def save_edit(
         )
         before = sheet.document
         sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document, like=sheet)
+        in_campaign = before.campaign or change.document.campaign
         try:
-            with transaction.atomic():
+            # A campaign's edit can reach a league and its other warbands, so it needs a turn of its own.
+            with transaction.atomic() if in_campaign else atomic_alongside():
                 _append(warband, revision, sheet)
-                if before.campaign or change.document.campaign:
+                if in_campaign:
                     campaign_changed.send(Warband, warband=warband, before=before, change=change)
         except IntegrityError:  # another request took this number first
             warband.refresh_from_db(fields=["head"])

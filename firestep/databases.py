@@ -1,0 +1,43 @@
+"""The database's settings: PostgreSQL if DATABASE_URL is set, and otherwise SQLite in the data folder."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+
+def database_url() -> str:
+    return os.environ.get("DATABASE_URL", "").strip()
+
+
+def database(folder: Path) -> dict[str, Any]:
+    if url := database_url():
+        return postgresql(url)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "firestep.sqlite3",
+        "CONN_MAX_AGE": None,
+        # Without all three, concurrent read-then-write transactions fail with "database is locked".
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        },
+    }
+
+
+def postgresql(url: str) -> dict[str, Any]:
+    try:
+        found = dict[str, Any](dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    except ValueError:
+        found = {}
+    # An unescaped / in a password can push the rest of it into the name, which errors would then show.
+    if found.get("ENGINE") != "django.db.backends.postgresql" or not found["NAME"] or "@" in found["NAME"]:
+        raise ImproperlyConfigured(
+            "DATABASE_URL should look like postgresql://user:password@host:5432/name, "
+            "with any punctuation in the password percent-encoded"
+        )
+    options = {"connect_timeout": 10, **found.get("OPTIONS", {})}
+    return found | {"ENGINE": "firestep.postgresql", "OPTIONS": options}
