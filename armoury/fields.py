@@ -6,7 +6,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 
 class OrderedJSONField(models.JSONField):
-    """Kept as text, since PostgreSQL's jsonb reorders keys. It cannot be queried by key."""
+    """Kept as text, since PostgreSQL's jsonb reorders keys and refuses NUL. It cannot be queried by key."""
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:
         return "text"

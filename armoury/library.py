@@ -16,6 +16,11 @@ from armoury.packs.store import load_pack, save_pack
 from armoury.schema.ruleset import Listing
 from armoury.shelf import Shelf, Version
 
+_CURRENT = """
+    SELECT digest, (SELECT CAST(applied AS TEXT) FROM django_migrations ORDER BY id LIMIT 1)
+    FROM armoury_pack WHERE is_current AND NOT is_private ORDER BY id
+"""
+
 
 def install_packs(root: Path) -> None:
     """Make the packs under `root` current, storing each new version. A bad pack changes nothing."""
@@ -41,17 +46,19 @@ def current_shelf(private_keys: Iterable[str] = ()) -> Shelf:
     """Everyone's packs, and these players' packs. What a digest stands for never changes, so it is cached."""
     # Every request asks this, and building it with the ORM takes several times as long as running it.
     with connection.cursor() as cursor:
-        cursor.execute("SELECT digest FROM armoury_pack WHERE is_current AND NOT is_private ORDER BY id")
-        digests = [digest for (digest,) in cursor.fetchall()]
+        cursor.execute(_CURRENT)
+        rows = cursor.fetchall()
+    digests = [digest for digest, _ in rows]
     if keys := list(private_keys):
         digests += (
             Pack.objects.filter(key__in=keys, is_current=True).order_by("pk").values_list("digest", flat=True)
         )
-    return _shelf(tuple(digests))
+    return _shelf(tuple(digests), rows[0][1] if rows else "")
 
 
 @lru_cache(maxsize=64)
-def _shelf(digests: tuple[str, ...]) -> Shelf:
+def _shelf(digests: tuple[str, ...], tables_made_at: str) -> Shelf:
+    """A shelf remembers which digest "club-rules@2" is. A restore can change that, and remakes the tables."""
     headers = Pack.objects.filter(digest__in=digests).values_list("digest", "header")
     return Shelf(
         {digest: Listing.model_validate(header) for digest, header in headers}, stored_edition, _stored

@@ -13,7 +13,7 @@ from django.db import DatabaseError
 
 from armoury.packs.source import PackError
 from firestep.databases import database_url
-from firestep.startup import prepare
+from firestep.startup import prepare, set_up
 
 _MOST_DICE = 100
 
@@ -77,6 +77,13 @@ def _parser() -> argparse.ArgumentParser:
     add.add_argument(
         "file", metavar="FILE", help="a TOML file, a folder or a zip of them, or an army book's JSON"
     )
+
+    backup = commands.add_parser("backup", help="write the whole site to one file, even while it runs")
+    backup.add_argument("file", metavar="FILE", help="the zip to write")
+
+    restore = commands.add_parser("restore", help="make this site the one in a backup")
+    restore.add_argument("file", metavar="FILE", help="a file from `firestep backup`")
+    restore.add_argument("--replace", action="store_true", help="overwrite a site that has data")
     return parser
 
 
@@ -86,8 +93,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
+        # The commands import models, which need Django set up.
+        if arguments.command in ("backup", "restore"):
+            set_up()
+            from firestep.backups.commands import run
+
+            return run(arguments)
         prepare()
-        # These import models, which need Django set up.
         if arguments.command == "serve":
             from firestep.server import serve
 

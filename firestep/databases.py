@@ -5,11 +5,17 @@ from pathlib import Path
 from typing import Any
 
 import dj_database_url
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 
 def database_url() -> str:
     return os.environ.get("DATABASE_URL", "").strip()
+
+
+def place_of_data() -> str:
+    """For messages, which must not show the URL's password."""
+    return "PostgreSQL" if database_url() else str(settings.DATA_DIR)
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -54,7 +54,8 @@ def secret_key(folder: Path) -> str:
         return key
     if database_url():
         raise ImproperlyConfigured(
-            f"DATABASE_URL needs FIRESTEP_SECRET_KEY, the same in every process; {_MAKE_A_KEY}"
+            "DATABASE_URL needs FIRESTEP_SECRET_KEY, the same in every process. A site that is moving keeps "
+            f"its key, the file {KEY_FILE} in its backup; for a new site, {_MAKE_A_KEY}"
         )
     return _kept_key(folder)
 

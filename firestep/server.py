@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from firestep.databases import database_url
+from firestep.databases import place_of_data
 from firestep.proxies import behind_proxies
 from rosters.formats.decode import MAX_FILE_BYTES
 from rosters.printing.worker import MOST_WAITING
@@ -48,15 +48,16 @@ def serve(arguments: Namespace) -> int:
     if host in _EVERY_ADDRESS or Link(url).reach != "computer":
         # A computer on a network goes by names that it cannot know.
         settings.ALLOWED_HOSTS = ["*"]
-        settings.NETWORK_URL = _network_url(port) if host in _EVERY_ADDRESS else url
+        # In a container or behind a proxy, the address that this process sees is no use to a phone.
+        if not settings.BASE_URL:
+            settings.NETWORK_URL = _network_url(port) if host in _EVERY_ADDRESS else url
         if settings.NETWORK_URL:
             print(f"On this network it is at {settings.NETWORK_URL}/")
     else:
         settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
     if settings.BASE_URL:
         print(f"Links use {settings.BASE_URL}/")
-    place = "PostgreSQL" if database_url() else settings.DATA_DIR
-    print(f"Data is kept in {place}. Ctrl-C stops the server.", flush=True)
+    print(f"Data is kept in {place_of_data()}. Ctrl-C stops the server.", flush=True)
 
     if not arguments.no_browser:
         threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()

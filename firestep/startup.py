@@ -4,16 +4,18 @@ import gc
 import os
 import sqlite3
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import django
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from firestep.private_files import replacing
@@ -31,8 +33,9 @@ def prepare() -> None:
     set_up()
     from armoury.library import install_packs  # models can be imported only once Django is set up
 
-    with _alone():
+    with alone():
         executor = MigrationExecutor(connection)
+        refuse_a_later_database(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite" and executor.loader.applied_migrations:
                 _keep_a_copy()
@@ -40,8 +43,20 @@ def prepare() -> None:
         install_packs(settings.PACKS_DIR)
 
 
+def unknown_migrations(loader: MigrationLoader, applied: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    squashed = {key for migration in loader.disk_migrations.values() for key in migration.replaces}
+    return set(applied) - set(loader.disk_migrations) - squashed
+
+
+def refuse_a_later_database(loader: MigrationLoader) -> None:
+    if unknown_migrations(loader, loader.applied_migrations):
+        raise ImproperlyConfigured(
+            "a later version of Firestep has upgraded this database; run that, or restore an earlier backup"
+        )
+
+
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
     """Processes that start together must not migrate twice. On PostgreSQL they may share no folder."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "start-up.lock"):

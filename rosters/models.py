@@ -1,6 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
+from armoury.fields import OrderedJSONField
 from warbands.models import Keeper, Revision, Warband, new_slug, new_token
 
 
@@ -51,8 +52,8 @@ class Entrant(models.Model):
     error = models.TextField(blank=True)
     document = models.TextField(blank=True)
     pack_versions = models.JSONField(default=list)
-    stated_cost = models.JSONField(null=True)
-    notes = models.JSONField(default=list)
+    stated_cost = OrderedJSONField(null=True)
+    notes = OrderedJSONField(default=list)
     # Its sheet once that is printed, and the paper that it is for.
     pdf = models.BinaryField(null=True)
     paper = models.CharField(max_length=10, blank=True)

@@ -16,13 +16,20 @@ fetch = build_opener(ProxyHandler({})).open
 def environment(data_dir, **more):
     paths = os.pathsep.join([*more.pop("PYTHONPATH", []), str(ROOT)])
     own = {"FIRESTEP_DATA_DIR": str(data_dir), "PYTHONPATH": paths, **variables_for(data_dir)}
-    return os.environ | own | more
+    return os.environ | {"DJANGO_SETTINGS_MODULE": "firestep.settings"} | own | more
+
+
+def run(data_dir, *arguments, **more):
+    command, variables = [*COMMAND, *map(str, arguments)], environment(data_dir, **more)
+    result = subprocess.run(command, env=variables, capture_output=True, encoding="utf-8", timeout=300)
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
 
 
 @contextmanager
-def serving(data_dir, **more):
+def serving(data_dir, *options, **more):
     """Yields the address of a real server on a free loopback port."""
-    command = [*COMMAND, "serve", "--port", "0", "--no-browser"]
+    command = [*COMMAND, "serve", "--port", "0", "--no-browser", *options]
     with subprocess.Popen(
         command, env=environment(data_dir, **more), stdout=subprocess.PIPE, text=True
     ) as server:

@@ -150,7 +150,9 @@ def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.pack_versions = list(sheet.catalogue.edition.digests)
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
     revision.save()
-    Warband.objects.filter(pk=warband.pk).update(head=revision)
+    # While this waited for its turn, `firestep restore` may have given its id to another warband.
+    if not Warband.objects.filter(slug=warband.slug, head=warband.head_id).update(head=revision):
+        raise EditError("The site has just been restored from a backup. Reload the page.")
     warband.head = revision
 
 

@@ -1,0 +1,137 @@
+"""Replacing the site with a backup, in one transaction: its tables as they were then, and then migrated."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import (
+    DataError,
+    IntegrityError,
+    OperationalError,
+    connection,
+    connections,
+    models,
+    transaction,
+)
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from armoury.library import install_packs
+from firestep.backups.archive import TOO_NEW, BackupError, Manifest, Table, read_rows
+from firestep.backups.tables import ROWS_AT_ONCE, fields_of, models_at, own_tables, quoted
+from firestep.databases import place_of_data
+from firestep.startup import alone, unknown_migrations
+
+_FILLED_AT_START_UP = ("armoury_", "auth_permission", "django_content_type", "django_migrations")
+_LOCK_ATTEMPTS = 120
+
+
+def restore(archive: ZipFile, manifest: Manifest, *, may_replace: bool) -> None:
+    loader = MigrationLoader(None)
+    if unknown_migrations(loader, manifest.migrations):
+        raise BackupError(TOO_NEW)
+    tables = models_at(loader, manifest.migrations)
+    expected = {name: sorted(fields_of(model)) for name, model in tables.items()}
+    if not tables or expected != {name: sorted(table.columns) for name, table in manifest.tables.items()}:
+        raise BackupError("its tables are not those of any version of Firestep that this one knows")
+
+    # SQLite changes tables only with its checks off, and cannot turn them off within a transaction.
+    with alone(), connection.constraint_checks_disabled(), transaction.atomic():
+        present = own_tables()
+        if not may_replace and _has_data(present):
+            raise BackupError(f"the site in {place_of_data()} has data; add --replace to overwrite it")
+        _drop(present)
+        _migrate_to(manifest.migrations)
+        # A migration may add rows, which the backup has too.
+        connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(tables)))
+        try:
+            for name, model in tables.items():
+                _load(archive, model, manifest.tables[name])
+            connection.check_constraints()
+        except (DataError, IntegrityError) as error:
+            raise BackupError(f"the database refuses its rows ({str(error).splitlines()[0]})") from None
+        with connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
+                cursor.execute(statement)
+        _migrate_to(list(loader.graph.nodes))
+        emit_post_migrate_signal(verbosity=0, interactive=False, db="default")
+        install_packs(settings.PACKS_DIR)
+    with connection.cursor() as cursor:
+        # PostgreSQL's planner knows nothing of the new tables. SQLite's log now holds the whole site.
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)" if connection.vendor == "sqlite" else "ANALYZE")
+
+
+def _has_data(tables: list[str]) -> bool:
+    sources = [quoted([name]) for name in tables if not name.startswith(_FILLED_AT_START_UP)]
+    if "armoury_pack" in tables:
+        sources.append("armoury_pack WHERE version > 0")
+    with connection.cursor() as cursor:
+        for source in sources:
+            cursor.execute(f"SELECT 1 FROM {source} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return False
+
+
+def _drop(tables: list[str]) -> None:
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            for table in tables:
+                cursor.execute(f"DROP TABLE {quoted([table])}")
+    elif tables:
+        _drop_from_postgresql(tables)
+
+
+def _drop_from_postgresql(tables: list[str]) -> None:
+    """Requests lock tables in other orders. Backing off before a deadlock is declared spares them."""
+    for _ in range(_LOCK_ATTEMPTS):
+        with suppress(OperationalError), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL lock_timeout = '250ms'")
+            cursor.execute(f"DROP TABLE {quoted(tables)}")
+            cursor.execute("SET LOCAL lock_timeout = DEFAULT")
+            return
+        time.sleep(0.25)
+    raise BackupError("something else, perhaps a backup, has held the tables for a minute; try again")
+
+
+def _migrate_to(wanted: list[tuple[str, str]]) -> None:
+    def after(event: str, *_: object) -> None:
+        # What a commit would do: PostgreSQL alters no table that has checks pending. It defers them anew too.
+        if event == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, after)
+    whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(wanted, [step for step in whole if (step[0].app_label, step[0].name) in wanted])
+
+
+def _load(archive: ZipFile, model: type[models.Model], table: Table) -> None:
+    """By plain SQL, since saving a model would stamp it with the time."""
+    name, fields = model._meta.db_table, [fields_of(model)[column] for column in table.columns]
+    database = connections["default"]  # `connection` looks this up again at each use
+
+    def rows() -> Iterator[list[Any]]:
+        for row in read_rows(archive, name):
+            pairs = zip(fields, row, strict=True)
+            yield [field.get_db_prep_save(field.to_python(value), database) for field, value in pairs]
+
+    insert = (
+        f"INSERT INTO {quoted([name])} ({quoted(table.columns)}) VALUES ({', '.join(['%s'] * len(fields))})"
+    )
+    remaining = rows()
+    try:
+        with database.cursor() as cursor:
+            # Given an iterator, Django's SQLite cursor keeps every row in memory.
+            while batch := list(islice(remaining, ROWS_AT_ONCE)):
+                cursor.executemany(insert, batch)
+    except (OverflowError, TypeError, ValidationError, ValueError):
+        raise BackupError(f"the file is damaged: a row of {name} is malformed") from None
+    if model._base_manager.count() != table.rows:
+        raise BackupError(f"the file is damaged: {name} should have {table.rows} rows")

@@ -1,0 +1,58 @@
+"""Writing a backup. The database is only read, so a new version can back up a site before it upgrades it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from firestep.backups.archive import KEY, MANIFEST, BackupError, Manifest, Table, is_backup, write_rows
+from firestep.backups.tables import ROWS_AT_ONCE, fields_of, models_at, own_tables, quoted
+from firestep.databases import place_of_data
+from firestep.private_files import replacing
+from firestep.startup import refuse_a_later_database
+
+
+def save(path: Path) -> Manifest:
+    if path.exists() and not (is_backup(path) or (path.is_file() and not path.stat().st_size)):
+        raise BackupError("that exists and is not a backup; choose another name")
+    if not (names := own_tables()):
+        raise BackupError(f"there is no site in {place_of_data()}; see FIRESTEP_DATA_DIR and DATABASE_URL")
+    with _snapshot(names), replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+        loader = MigrationLoader(connection)
+        refuse_a_later_database(loader)
+        manifest = Manifest(
+            firestep=version("firestep"),
+            made_at=timezone.now(),
+            migrations=sorted(loader.applied_migrations),
+            tables={},
+        )
+        for table, model in models_at(loader, manifest.migrations).items():
+            fields = fields_of(model)
+            rows = model._base_manager.order_by("pk").values_list(*(each.attname for each in fields.values()))
+            count = write_rows(archive, table, rows.iterator(chunk_size=ROWS_AT_ONCE))
+            manifest.tables[table] = Table(columns=list(fields), rows=count)
+        archive.writestr(KEY, f"{settings.SECRET_KEY}\n")
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+    return manifest
+
+
+@contextmanager
+def _snapshot(tables: list[str]) -> Iterator[None]:
+    """Every read sees one moment. `atomic` would take the writers' turn, and hold up the site."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("BEGIN DEFERRED")
+        else:
+            cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            # A table that a restore or a migration replaced meanwhile would look empty.
+            cursor.execute(f"LOCK TABLE {quoted(tables)} IN ACCESS SHARE MODE")
+    try:
+        yield
+    finally:
+        connection.rollback()
