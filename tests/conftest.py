@@ -30,6 +30,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "browser":  # these are slow, and this journey writes the most
             is_chosen = item.path.name == "test_league.py"
+        elif (
+            item.originalname == "test_twelve_games"
+        ):  # the factions differ in their rules, not their queries
+            is_chosen = "new-antioch" in item.name
         else:
             is_chosen = item.get_closest_marker("django_db") or _DATABASE_FIXTURES & set(item.fixturenames)
         if is_chosen:
