@@ -16,8 +16,6 @@ atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=Tr
 
 from firestep.settings import *  # noqa: E402, F403
 
-HAS_RATE_LIMITS = False
-
 if _url := os.environ.get("FIRESTEP_TEST_DATABASE_URL"):
     from firestep.databases import postgresql
 
