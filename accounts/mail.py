@@ -23,7 +23,7 @@ def send_reset_links(request: HttpRequest, address: str) -> None:
     """One mail, however many accounts have the address."""
     users = User.objects.filter(email=address, is_active=True, account__isnull=False).order_by("pk")
     site = _site(request)
-    links = [(user.username, site + _reset_path(user)) for user in users]
+    links = [(user.username, site + reset_path(user)) for user in users]
     # It connects for an unknown address too: otherwise a failure would tell which addresses are known.
     try:
         connection = get_connection()
@@ -53,6 +53,6 @@ def _site(request: HttpRequest) -> str:
     return request.build_absolute_uri("/").removesuffix("/")
 
 
-def _reset_path(user: User) -> str:
+def reset_path(user: User) -> str:
     secret = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     return reverse("password-reset-confirm", args=secret)

@@ -78,6 +78,9 @@ def _parser() -> argparse.ArgumentParser:
         "file", metavar="FILE", help="a TOML file, a folder or a zip of them, or an army book's JSON"
     )
 
+    password = commands.add_parser("password", help="give an account a new password")
+    password.add_argument("username", metavar="USERNAME")
+
     backup = commands.add_parser("backup", help="write the whole site to one file, even while it runs")
     backup.add_argument("file", metavar="FILE", help="the zip to write")
 

@@ -1,14 +1,17 @@
-"""The commands that need no server: check, print, convert, odds and pack."""
+"""The commands that need no server: check, print, convert, odds, pack and password."""
 
 import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from getpass import getpass
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 
+from accounts.passwords import set_password
 from armoury.library import current_shelf
 from armoury.odds import OUTCOMES, Attack, InjuryRoll, Volley, odds_of
 from armoury.packs.source import PackError
@@ -162,6 +165,19 @@ def add_pack(arguments: Namespace) -> int:
     return 0
 
 
+def password(arguments: Namespace) -> int:
+    """It is never an argument, which other users of the computer could see."""
+    try:
+        typed = getpass("New password: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+        set_password(arguments.username, typed)
+    except (EOFError, UnicodeError):
+        return _refuse(arguments.username, "no password could be read")
+    except ValidationError as error:
+        return _refuse(arguments.username, " ".join(error.messages))
+    print(f"{arguments.username} has a new password, and is signed out of every browser.")
+    return 0
+
+
 def _moved(sheet: Sheet, shelf: Shelf, path: str) -> Sheet:
     """The preview of the move goes to standard error, so that standard output stays one file."""
     edition = shelf.edition_at(path)
@@ -183,4 +199,5 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "convert": convert,
     "odds": odds,
     "pack": add_pack,
+    "password": password,
 }

@@ -49,8 +49,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, NotYoursError):
         cause = (
             "A builder's address works only in its owner's browser, and not once the warband is deleted. "
-            "If a friend sent it, ask for the link under Share. If it is yours, open its edit link "
-            "or your recovery link here."
+            "If a friend sent it, ask for the link under Share. If it is yours, sign in, or open its "
+            "edit link or your recovery link here."
         )
         return _page(request, 404, "This is not one of your warbands", cause)
     for prefix, cause in _GONE_LINKS.items():

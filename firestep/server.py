@@ -16,6 +16,7 @@ from firestep.databases import place_of_data
 from firestep.proxies import behind_proxies
 from rosters.formats.decode import MAX_FILE_BYTES
 from rosters.printing.worker import MOST_WAITING
+from upkeep.pruning import start_pruning
 from warbands.addresses import Link
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -62,6 +63,7 @@ def serve(arguments: Namespace) -> int:
     if not arguments.no_browser:
         threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    start_pruning()
     server.run()
     return 0
 

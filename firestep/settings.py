@@ -117,7 +117,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
-CAN_SEND_EMAIL = False
 
 # Room for a pasted roster file of the largest size, so that it gets the same answer as an uploaded one.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
@@ -136,8 +135,6 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [RESOURCE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
-
-HAS_RATE_LIMITS = True
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

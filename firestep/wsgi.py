@@ -5,4 +5,8 @@ from firestep.proxies import behind_proxies
 from firestep.startup import prepare
 
 prepare()
+
+from upkeep.pruning import start_pruning  # noqa: E402  # models can be imported only once Django is set up
+
+start_pruning()
 application = behind_proxies(get_wsgi_application(), settings.TRUSTED_PROXIES)

@@ -19,9 +19,11 @@ def environment(data_dir, **more):
     return os.environ | {"DJANGO_SETTINGS_MODULE": "firestep.settings"} | own | more
 
 
-def run(data_dir, *arguments, **more):
+def run(data_dir, *arguments, typed=None, **more):
     command, variables = [*COMMAND, *map(str, arguments)], environment(data_dir, **more)
-    result = subprocess.run(command, env=variables, capture_output=True, encoding="utf-8", timeout=300)
+    result = subprocess.run(
+        command, env=variables, input=typed, capture_output=True, encoding="utf-8", timeout=300
+    )
     assert "Traceback" not in result.stderr, result.stderr
     return result
 

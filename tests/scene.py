@@ -1,7 +1,11 @@
 """One of everything that has an address, and the people who might come asking for it."""
 
+from django.contrib.auth.models import User
+
+from accounts.mail import reset_path
 from battles.models import Battle
 from battles.recording import game_of
+from tests.accounts.people import sign_up
 from tests.campaigns.players import LIEUTENANT, YEOMAN, Browser, Organiser, Player
 from tests.helpers import CURRENT
 from warbands.models import PlayerPack
@@ -13,6 +17,7 @@ class Scene:
     """The owner has played the mate in the organiser's league, and is in the steps after a second game.
 
     The reader has opened the owner's share link and keeps nothing. The stranger plays in another league.
+    The mate alone has an account.
     """
 
     def __init__(self):
@@ -23,7 +28,10 @@ class Scene:
         self.parts = self._outside_the_league() | self._league() | self._pack()
         warband, league = self.owner.warband, self.organiser.league
         self.owner.post(f"{self.owner.url}/links", do="freeze 1")
+        sign_up(self.mate.client, "ben")
+        *_, self.parts["user"], reset_token = reset_path(User.objects.get()).split("/")
         self.tokens = {
+            "reset_token": reset_token,
             "edit_token": warband.edit_token,
             "recovery_token": warband.access.get().keeper.recovery_token,
             "share_token": warband.share_links.get(revision=None).token,
@@ -39,7 +47,7 @@ class Scene:
     def secrets_from(self, role):
         """The tokens that no page may show to this role."""
         leagues = {"invite_token", "organiser_token", "claim_token"}
-        known = {"owner": self.tokens.keys() - leagues, "organiser": leagues}.get(role, ())
+        known = {"owner": self.tokens.keys() - leagues - {"reset_token"}, "organiser": leagues}.get(role, ())
         return {name: token for name, token in self.tokens.items() if name not in known}
 
     def _outside_the_league(self):

@@ -16,6 +16,8 @@ atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=Tr
 
 from firestep.settings import *  # noqa: E402, F403
 
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
+
 if _url := os.environ.get("FIRESTEP_TEST_DATABASE_URL"):
     from firestep.databases import postgresql
 

@@ -12,6 +12,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from rosters.importing.draft import Draft
+from tests.accounts.people import PASSWORD, new_password
 from tests.helpers import CURRENT, model, roster
 from tests.scene import ROLES, Scene
 from upkeep.limits import RULES
@@ -28,6 +29,9 @@ OWNER_AND_MATE = (200, 200, 404, 404, 404)
 MEMBERS = (200, 200, 200, 404, 404)
 ORGANISER = (403, 403, 200, 404, 404)
 ORGANISER_IS_SENT_ON = (403, 403, 302, 404, 404)
+ACCOUNT = (SIGN_IN, 200, SIGN_IN, SIGN_IN, SIGN_IN)
+ACCOUNT_IS_SENT_ON = (SIGN_IN, 302, SIGN_IN, SIGN_IN, SIGN_IN)
+NO_ACCOUNT = (200, 302, 200, 200, 200)
 ANYONE = (200,) * 5
 ANYONE_IS_SENT_ON = (302,) * 5
 NOBODY = (405,) * 5
@@ -68,7 +72,7 @@ TABLE = [
     ),
     Row(W + "/history", OWNER),
     Row(W + "/compare?old=1", OWNER),
-    Row("/recovery", ANYONE, (302, 302, 302, 200, 302)),
+    Row("/recovery", ANYONE, (302, 200, 302, 200, 302)),
     # Links. Everyone here tries the right key, which is meant to let them in.
     Row("/edit/{edit_token}", ANYONE_IS_SENT_ON, writes="GET"),
     Row("/recover/{recovery_token}", ANYONE, ANYONE_IS_SENT_ON),
@@ -161,6 +165,23 @@ TABLE = [
     Row("/packs/{pack}/change/terms", OWNER, OWNER_IS_SENT_ON, {"thing": "item:Pistol", "limit": 1}),
     Row(BOOK + "+{pack}", OWNER_AND_MATE),
     Row(f"/rules/differences?new={CURRENT}%2B{{pack}}", OWNER_AND_MATE),
+    # Accounts
+    Row("/account", ACCOUNT, ACCOUNT_IS_SENT_ON, {"email": "ben@example.org", "password": PASSWORD}),
+    Row(
+        "/account/sign-up",
+        NO_ACCOUNT,
+        ANYONE_IS_SENT_ON,
+        {"username": "cai", "password1": PASSWORD, "password2": PASSWORD},
+    ),
+    Row("/account/sign-in", NO_ACCOUNT, ANYONE_IS_SENT_ON, {"username": "ben", "password": PASSWORD}),
+    Row("/account/sign-out", post=ANYONE_IS_SENT_ON, writes=""),
+    Row("/account/password", ACCOUNT, ACCOUNT_IS_SENT_ON, {"old_password": PASSWORD, **new_password()}),
+    Row("/account/reset", ANYONE, ANYONE_IS_SENT_ON, {"email": "ben@example.org"}, writes=""),
+    Row("/account/reset/sent", ANYONE),
+    Row("/account/reset/{user}/{reset_token}", ANYONE_IS_SENT_ON, ANYONE_IS_SENT_ON, writes=""),
+    Row("/account/reset/{user}/set-password", (404,) * 5, (404,) * 5, new_password()),
+    Row("/account/export", ACCOUNT),
+    Row("/account/delete", ACCOUNT, ACCOUNT_IS_SENT_ON, {"password": PASSWORD}),
     # The compendium
     Row("/rules", ANYONE_IS_SENT_ON),
     Row("/rules/differences", ANYONE),
@@ -203,6 +224,11 @@ def scene(django_db_setup, django_db_blocker):
 def quick_pdfs(monkeypatch):
     for module in ("files", "tournament"):
         monkeypatch.setattr(f"rosters.views.{module}.pdf_of", lambda *_: b"%PDF")
+
+
+@pytest.fixture(autouse=True)
+def mail(settings):
+    settings.CAN_SEND_EMAIL = True
 
 
 class Visit:
@@ -333,5 +359,4 @@ def test_error_pages_have_the_headers_too(scene, monkeypatch):
 
 def test_every_rate_limit_is_on_a_url():
     """A limit goes by its URL's name, so renaming the URL would lift it unnoticed."""
-    accounts = {"sign-up", "sign-in", "password-change", "password-reset", "account-delete", "account-export"}
-    assert RULES.keys() - {match_of(row).view_name for row in TABLE} <= accounts
+    assert RULES.keys() <= {match_of(row).view_name for row in TABLE}

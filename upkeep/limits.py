@@ -64,6 +64,7 @@ RULES = {
     "api-warbands": Rule(Limit(2000, "API imports")),
     "sign-up": Rule(Limit(200, "sign-ups")),
     "sign-in": Rule(_PASSWORDS),
+    "account": Rule(_PASSWORDS),
     "password-change": Rule(_PASSWORDS),
     "account-delete": Rule(_PASSWORDS),
     "password-reset": Rule(Limit(120, "password resets")),

@@ -7,9 +7,8 @@ from tests.workshop.conftest import maker, maker_of  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
-def _quick_passwords(db, settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    settings.CAN_SEND_EMAIL = False
+def _database(db):
+    """Every test here needs one."""
 
 
 @pytest.fixture

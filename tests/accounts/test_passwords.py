@@ -78,7 +78,7 @@ def test_a_password_that_changes_during_a_sign_in_does_not_let_it_in(anna, stran
     assert not opens(stranger, anna.url)
 
 
-def test_the_operators_command_shuts_browsers_out_too(anna, monkeypatch):
+def test_djangos_own_command_shuts_browsers_out_too(anna, monkeypatch):
     monkeypatch.setattr("getpass.getpass", lambda prompt: NEW_PASSWORD)
     call_command("changepassword", "anna")
     assert not opens(anna.client, anna.url)
@@ -102,7 +102,7 @@ def test_set_password_says_why_it_refuses(anna):
 def test_without_mail_the_reset_pages_say_so(anna, stranger, mailoutbox):
     for page in (ask(stranger), stranger.get("/account/reset/sent"), stranger.get("/account/reset/MQ/old")):
         assert "This server sends no mail" in words(page)
-        assert "changepassword" in words(page)
+        assert "firestep password" in words(page)
     assert mailoutbox == []
 
 

@@ -3,6 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.accounts.people import PASSWORD
 from tests.browser.player import DESKTOP
 from tests.helpers import CURRENT, model, roster
 
@@ -61,6 +62,21 @@ def visit(player):
     yield from visit_imports(player, share)
     yield from visit_campaign(player, builder.partition("?")[0])
     yield from visit_packs(player)
+    yield from visit_account(player)
+
+
+def visit_account(player):
+    for page in ("reset", "sign-in", "sign-up"):
+        player.page.goto(f"/account/{page}")
+        yield page
+    player.page.get_by_label("Username").fill("reginald.featherstonehaugh-cholmondeley")
+    for box in player.page.get_by_label("Password").all():
+        box.fill(PASSWORD)
+    with player.page.expect_navigation():
+        box.press("Enter")
+    for page in ("", "/password", "/delete"):
+        assert player.page.goto(f"/account{page}").url.endswith(f"/account{page}")
+        yield f"account{page}"
 
 
 def visit_packs(player):

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.accounts.people import NEW_PASSWORD, PASSWORD
 from tests.firestep.visitor import Visitor, club_pack
 from tests.postgresql import SERVER, variables_for
 from tests.running import run, serving
@@ -106,3 +107,18 @@ def test_servers_outlive_their_connections(servers, data_dir):
                 "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
                 "WHERE datname = current_database() AND pid <> pg_backend_pid()"
             )
+
+
+def test_the_operator_sets_a_forgotten_password(servers, data_dir):
+    def sign_in(password):
+        (phone := Visitor()).get(url := f"{servers[1]}/account/sign-in")
+        return phone.post(url, username="anna", password=password).text
+
+    (player := Visitor()).keep(servers[0], "Lantern")
+    player.post(f"{servers[0]}/account/sign-up", username="anna", password1=PASSWORD, password2=PASSWORD)
+    for name, typed, cause in (("bert", NEW_PASSWORD, "No account"), ("anna", "", "too short")):
+        refused = run(data_dir, "password", name, typed=typed)
+        assert (refused.returncode, cause in refused.stderr) == (2, True)
+    assert run(data_dir, "password", "Anna", typed=f"{NEW_PASSWORD}\r\n").returncode == 0
+    assert "do not match" in sign_in(PASSWORD)
+    assert "Lantern" in sign_in(NEW_PASSWORD)
