@@ -25,11 +25,12 @@ def database(folder: Path) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "firestep.sqlite3",
         "CONN_MAX_AGE": None,
-        # Without all three, concurrent read-then-write transactions fail with "database is locked".
+        # Without the mode, the timeout and WAL, concurrent transactions fail with "database is locked".
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            # Each thread has a cache of its own, and the system's serves them all.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-256",
         },
     }
 

@@ -13,6 +13,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from firestep.databases import place_of_data
+from firestep.memory import settle
 from firestep.proxies import behind_proxies
 from rosters.formats.decode import MAX_FILE_BYTES
 from rosters.printing.worker import MOST_WAITING
@@ -24,6 +25,7 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 def serve(arguments: Namespace) -> int:
     host = arguments.host
+    settle()
     try:
         server = create_server(
             behind_proxies(get_wsgi_application(), settings.TRUSTED_PROXIES),

@@ -24,7 +24,7 @@ from firestep.private_files import replacing
 def set_up() -> None:
     """Leaves the database as it is."""
     # The picker's trials make many small objects and few cycles. Python's default collects after every 700.
-    gc.set_threshold(50_000)
+    gc.set_threshold(20_000, 1, 1)
     os.environ["DJANGO_SETTINGS_MODULE"] = "firestep.settings"
     django.setup()
 
