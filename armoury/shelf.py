@@ -137,9 +137,10 @@ class Shelf:
         for header in headers:
             if fold(wanted) in (fold(header.key), fold(header.name)):
                 return self._version(f"{header.key}@{number}") or (digests[header.key], header)
-        # A player's pack has another ending to its key on each server that it is uploaded to.
+        # A player's pack has another ending to its key on each server, and none if an operator adds it.
         for header in headers:
-            if header.is_private and header.key.rpartition(".")[0] in (wanted, wanted.rpartition(".")[0]):
+            stem = header.key.rpartition(".")[0] if header.is_private else header.key
+            if header.version and stem in (wanted, wanted.rpartition(".")[0]):
                 return digests[header.key], header
         keys = [header.key for header in headers]
         raise NotInstalledError(

@@ -1,168 +1,21 @@
 """Twelve seeded games for every faction, through the pages, with the books checked after every step."""
 
 import json
-import random
-import re
-from collections import Counter
 
 import pytest
 
-from campaigns.chronicle import ledger_of
-from campaigns.sequence.edits import seal_of
-from campaigns.sequence.script import replay
 from rosters.formats.roster_export import roster_fields
+from tests.campaigns.campaigner import Campaigner, audit
 from tests.helpers import CURRENT, SHELF, sheet_of
-from warbands.builder import picker
-from warbands.builder.recruiting import recruit_rows
-from warbands.builder.stores import issue_rows
-from warbands.careers import purse_text
-from warbands.quartermaster.duties import duties_of
-from warbands.quartermaster.edits import revivable
-from warbands.rules.campaign_checks import is_found, patrons_open_to
-from warbands.rules.perks import force_size
+from warbands.rules.campaign_checks import patrons_open_to
 
 EVERYTHING = SHELF.edition(CURRENT, ["april-2026", "carcass-front"])
 LISTS = [(SHELF.edition(CURRENT), faction.key) for faction in SHELF.edition(CURRENT).factions.values()]
 LISTS += [(EVERYTHING, faction.key) for faction in EVERYTHING.factions.values() if faction.kin]
 
 
-def copies_of(sheet):
-    """The name of every copy on the roster or in the Arsenal, by id."""
-    pairs = [(copy.id, piece.name) for model in sheet.models for copy, piece in model.copies]
-    pairs += [(stored.copy.id, stored.offer.item.name) for stored in sheet.arsenal]
-    buried = [copy.id for fallen in sheet.document.campaign.fallen for copy in fallen.model.kit]
-    ids = [copy_id for copy_id, _ in pairs] + buried + [model.id for model in sheet.models]
-    assert len(ids) == len(set(ids)), "something is in two places"
-    return dict(pairs)
-
-
-def audit(before, after, told=""):
-    """Money moves only by the ledger, and kit comes and goes only where something says why."""
-    old, new, campaign = copies_of(before), copies_of(after), after.document.campaign
-    texts = [Counter(line.text for line in each.document.campaign.ledger) for each in (before, after)]
-    told += " ".join(texts[1] - texts[0])
-    buried = {copy.id for fallen in campaign.fallen for copy in fallen.model.kit}
-    raised = {copy.id for fallen in before.document.campaign.fallen for copy in fallen.model.kit}
-    bought = {line.subject: line for line in campaign.ledger if line.subject}
-    refunded = {line.subject for line in before.document.campaign.ledger} - bought.keys()
-    for copy_id in old.keys() - new.keys():
-        assert copy_id in buried or old[copy_id] in told or copy_id in refunded, f"{old[copy_id]} vanished"
-    copies = [*after.document.arsenal, *(copy for model in after.document.models for copy in model.kit)]
-    for copy in copies:
-        if copy.id not in old and copy.id not in raised and not is_found(copy):
-            paid = {currency: -amount for currency, amount in copy.receipt.paid.items() if amount}
-            assert bought[copy.id].amounts == paid, f"{new[copy.id]} was not paid for"
-    for currency, amount in after.purse.items():
-        assert amount == sum(line.amounts.get(currency, 0) for line in campaign.ledger)
-    assert ledger_of(after)[-1].balance == purse_text(after.catalogue.edition, after.purse)
-
-
 def state(sheet):
     return sheet.document.model_dump(exclude={"next_id"})
-
-
-class Campaigner:
-    def __init__(self, tab, seed):
-        self.tab, self.random = tab, random.Random(seed)
-
-    def post(self, page, **fields):
-        game = self.tab.sheet.document.campaign.game
-        response = self.tab.client.post(f"{self.tab.url}/campaign/{page}", {"game": game, **fields})
-        assert response.status_code == 302, re.findall(r'class="(?:error|banner error)".*', response.text)
-
-    def fight(self):
-        sheet, pick = self.tab.sheet, self.random
-        scenario = pick.choice(list(sheet.catalogue.edition.campaign.scenarios_by_name))
-        self.post("result", name0="Foe", scenario=scenario, outcome=pick.choice(["won", "drawn", "lost"]))
-        form = self.tab.client.get(f"{self.tab.url}/campaign/events").context["form"]
-        ticks = {
-            name: [row[0] for row in rows if pick.random() < (0.05 if name == "struck_off" else 0.45)]
-            for name, rows in form.ticks.items()
-        }
-        deeds = [name for name in form.fields if name.startswith("deed") and pick.random() < 0.3]
-        self.post("events", **ticks, **{name: pick.choice(form.fields[name].choices)[0] for name in deeds})
-        return self.answer_everything()
-
-    def answer_everything(self):
-        while True:
-            sheet = self.tab.sheet
-            progress = replay(sheet, sheet.document.campaign.unfinished)
-            if (question := progress.question) is None:
-                break
-            values = {f"value{index}": value for index, value in enumerate(self.values_for(question))}
-            self.post("steps", question=question.key, **values, do="answer" if values else "roll-on")
-        assert self.tab.client.get(f"{self.tab.url}/campaign/steps").status_code == 200
-        for _ in range(2):
-            self.post("steps", do="confirm", seal=seal_of(sheet))
-        assert self.tab.sheet.document == progress.sheet.document
-        return " ".join(line.text for line in progress.journal)
-
-    def values_for(self, question):
-        pick = self.random
-        match question.kind:
-            case "roll":
-                # Typed dice, since the app's own differ from one test database to the next.
-                low = question.key.startswith("trauma") and pick.random() < 0.5
-                return [pick.randint(1, min(question.faces, 3 if low else 6)) for _ in range(question.dice)]
-            case "choose" if question.key == "reinforcements":
-                return ["call" if pick.random() < 0.15 else "explore"]
-            case "choose":
-                return [pick.choice(question.options).value]
-            case "spread":
-                return [option.value for option in question.options]
-            case "number":
-                return [pick.randint(0, min(question.most, 20))]
-        return ["Dash"]
-
-    def shop(self):
-        for _ in range(8):
-            sheet = self.tab.sheet
-            if command := self.random.choice(self.commands(sheet) or [""]):
-                self.tab.open()
-                assert self.tab.do(command).status_code in (200, 422)
-                audit(sheet, self.tab.sheet)
-        for duty in duties_of(self.tab.sheet)[:1]:
-            sheet = self.tab.sheet
-            self.post("steps", do="errand", errand=duty.errand)
-            used = [stored.offer.item.name for stored in sheet.arsenal]
-            told = self.answer_everything() + " ".join(
-                name for name in used if name.split()[-1] in duty.label
-            )
-            audit(sheet, self.tab.sheet, told)
-
-    def commands(self, sheet):
-        pick, model = self.random, self.random.choice(sheet.models or [None])
-        match (
-            pick.choice(["hire", "hire", "buy", "buy", "buy", "store", "issue", "sell", "other"])
-            if model
-            else "hire"
-        ):
-            case "hire":
-                rows = [row for rows in recruit_rows(sheet).values() for row in rows if not row.barred]
-                return [f"recruit {row.key}" for row in rows]
-            case "buy":
-                offers = pick.choice(list(picker.tabs_of(model.loadout).values()))
-                rows = [row for row in picker.rows_for(sheet, model, offers) if row.buy and not row.barred]
-                return [f"buy {model.id} {row.buy}" for row in rows]
-            case "store":
-                return [f"drop {model.id} {copy.offer}" for copy in model.model.kit]
-            case "issue":
-                return [row.command for row in issue_rows(sheet, model) if not row.barred]
-            case "sell":
-                carried = [f"sell {model.id} {copy.id}" for copy in model.model.kit]
-                return carried + [f"sell {stored.copy.id}" for stored in sheet.arsenal]
-        revivals = [f"revive {fallen.model.id}" for fallen, _ in revivable(sheet)]
-        return revivals or [f"{verb} {model.id}" for verb in ("shrink", "grow", "duplicate")]
-
-    def pick_the_force(self):
-        self.tab.open()
-        for model in self.tab.sheet.models:
-            if model.career.benched and not any(mark.key == "minor-wound" for mark in model.career.injuries):
-                self.tab.do(f"field {model.id}")
-        while (sheet := self.tab.sheet).cost["ducats"] > sheet.budget["ducats"] or force_size(
-            sheet
-        ) > sheet.field_strength:
-            self.tab.do(f"bench {sheet.force[-1].id}")
 
 
 @pytest.mark.parametrize(("edition", "faction"), LISTS, ids=[key for _, key in LISTS])
