@@ -108,6 +108,7 @@ def visit_game(player, builder, share):
         player.page.locator(".unit summary").first.click()
         yield "tracker"
     player.tap("End the game")
+    player.page.wait_for_url("**/end")  # the page first sends any taps that are waiting
     yield "end of a game"
 
 
