@@ -38,7 +38,8 @@ def _find(things: Mapping[str, Thing], key: str, edition: Edition) -> Thing:
 def _page(request: HttpRequest, name: str, edition: Edition, **context: Any) -> HttpResponse:
     """A tap on a term asks through htmx, and gets just the page's content, to show in a dialog."""
     frame = "compendium/dialog.html" if getattr(request, "htmx", False) else "compendium/base.html"
-    response = render(request, f"compendium/{name}.html", {"frame": frame, "edition": edition, **context})
+    context |= {"frame": frame, "edition": edition, "tab": name}
+    response = render(request, f"compendium/{name}.html", context)
     patch_vary_headers(response, ["HX-Request"])
     return response
 
