@@ -32,6 +32,9 @@ def serve(arguments: Namespace) -> int:
             host=host,
             port=arguments.port,
             threads=MOST_WAITING + 4,
+            # A browser keeps up to six connections open, so a club would use up the default of 100.
+            connection_limit=500,
+            asyncore_use_poll=True,
             # Files somewhat past the limit reach the app, which explains; waitress just cuts off the rest.
             max_request_body_size=12 * MAX_FILE_BYTES,
             clear_untrusted_proxy_headers=False,  # behind_proxies judges them
