@@ -111,6 +111,8 @@ class _Vocabulary:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
         self.expectations: dict[tuple[type, str], tuple[str, Collection[str]]] = {}
+        # Variants share most of their tables with their faction. Holding a table keeps its id its own.
+        self.checked: dict[int, BaseModel] = {}
         ruleset, lists = edition.ruleset, edition.lists.values()
         entries = [entry for faction_list in lists for entry in faction_list.entries]
         entries += edition.discovered_entries
@@ -158,9 +160,14 @@ class _Vocabulary:
         }
 
     def check(self, table: BaseModel, file: str, path: str) -> None:
-        file = getattr(table, "file", "") or file
+        if id(table) in self.checked:
+            return
+        self.checked[id(table)] = table
+        # A missing attribute is slow to ask a pydantic model for.
+        fields = vars(table)
+        file = fields.get("file") or file
         for field in _fields_of(type(table)):
-            value = getattr(table, field)
+            value = fields[field]
             if not value or isinstance(value, int) or value is EVERYTHING:
                 continue
             key = f"{path}.{field}".lstrip(".")
@@ -172,7 +179,7 @@ class _Vocabulary:
             elif isinstance(value, tuple):
                 for position, child in enumerate(value, start=1):
                     if isinstance(child, BaseModel):
-                        title = getattr(child, "name", None) or getattr(child, "item", position)
+                        title = vars(child).get("name") or vars(child).get("item", position)
                         self.check(child, file, f"{key}[{title}]")
         if isinstance(table, Entry) and (missing := self.characteristics - table.profile.keys()):
             raise PackError(file, f"{path}.profile", f"lacks '{min(missing)}'")
