@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.dispatch import Signal
 
 from armoury.catalogue import Catalogue, catalogue_of
@@ -30,6 +30,8 @@ class Origin:
 
 
 _AMENDED = "From the league: "
+# Every edit runs this, and the ORM takes far longer to build it than the database to run it.
+_MOVE_HEAD = "UPDATE warbands_warband SET head_id = %s WHERE slug = %s AND COALESCE(head_id, 0) = %s"
 
 # Sent inside the transaction that saves an edit of a campaign warband, with `warband`, `before` and `change`.
 campaign_changed = Signal()
@@ -151,8 +153,10 @@ def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
     revision.save()
     # While this waited for its turn, `firestep restore` may have given its id to another warband.
-    if not Warband.objects.filter(slug=warband.slug, head=warband.head_id).update(head=revision):
-        raise EditError("The site has just been restored from a backup. Reload the page.")
+    with connection.cursor() as cursor:
+        cursor.execute(_MOVE_HEAD, [revision.pk, warband.slug, warband.head_id or 0])
+        if not cursor.rowcount:
+            raise EditError("The site has just been restored from a backup. Reload the page.")
     warband.head = revision
 
 

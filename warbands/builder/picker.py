@@ -1,7 +1,7 @@
 """The rows of the armoury for one model: price, use of the Limit, and what buying would break."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from armoury.addresses import address_of
 from armoury.catalogue import Offer
@@ -25,8 +25,7 @@ _NEVER_FOR_THIS_MODEL = ("banned", "fixed-kit", "forbidden", "only-for")
 _GIST = 90
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     key: str
     # The upgrade section that it stands under.
     heading: str

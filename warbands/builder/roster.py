@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
-from warbands.blocks import grouped, kit_lines, short_value, subtitle_of
+from warbands.blocks import grouped, kit_lines, list_line, short_value, subtitle_of
 from warbands.builder.remedies import Notice, notice, notices_of
 from warbands.careers import Track, mark_name, track_of
 from warbands.edits import title_of
@@ -21,8 +21,15 @@ class Chip(NamedTuple):
     state: str
 
 
-@dataclass(frozen=True)
-class Card:
+class Heading(NamedTuple):
+    name: str
+    list_line: str
+    address: str
+    has_campaigns: bool
+    has_battles: bool
+
+
+class Card(NamedTuple):
     id: str
     title: str
     subtitle: str
@@ -48,6 +55,13 @@ class Section:
     # Its part of the budget bar, in per cent.
     start: str
     share: str
+
+
+def heading_of(sheet: Sheet, address: str) -> Heading:
+    edition = sheet.catalogue.edition
+    return Heading(
+        sheet.name, list_line(sheet), address, bool(edition.campaign), bool(edition.ruleset.battle)
+    )
 
 
 @lru_cache(maxsize=512)

@@ -1,6 +1,6 @@
 """What `evaluate` returns. Pages, PDFs, exports and the command line all draw from it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -111,8 +111,8 @@ class Sheet:
     # Asked only when the problems are wanted. The steps after a game price many sheets and judge few.
     judge: Callable[["Sheet"], Iterable[Problem]] = field(compare=False, repr=False)
     # How far effects have raised Limits and maxima, by offer key and by entry key.
-    extra_limits: Counter[str] = field(default_factory=Counter)
-    extra_maxima: Counter[str] = field(default_factory=Counter)
+    extra_limits: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+    extra_maxima: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
     raised_limits: list[Choice] = field(default_factory=list)
 
     @cached_property
@@ -257,7 +257,7 @@ class Sheet:
 
     def limit(self, offer: Offer) -> int | None:
         # What is banned or unlimited stays so.
-        return offer.line.limit and offer.line.limit + self.extra_limits[offer.key]
+        return offer.line.limit and offer.line.limit + self.extra_limits.get(offer.key, 0)
 
     def maximum(self, entry: Entry) -> int | None:
-        return entry.max and entry.max + self.extra_maxima[entry.key]
+        return entry.max and entry.max + self.extra_maxima.get(entry.key, 0)

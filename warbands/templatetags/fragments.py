@@ -13,11 +13,12 @@ register = template.Library()
 
 @register.filter
 def drawn(part: Hashable, template_name: str) -> SafeString:
-    """Render a template for a frozen dataclass, which it sees as `part` and field by field."""
+    """Render a template for a named tuple or a frozen dataclass, which it sees as `part` and field by field."""
     draw = _draw.__wrapped__ if settings.DEBUG else _draw
     return draw(part, template_name)
 
 
 @lru_cache(maxsize=1024)
 def _draw(part: Hashable, template_name: str) -> SafeString:
-    return Engine.get_default().get_template(template_name).render(Context({**vars(part), "part": part}))
+    fields = part._asdict() if hasattr(part, "_asdict") else vars(part)
+    return Engine.get_default().get_template(template_name).render(Context({**fields, "part": part}))

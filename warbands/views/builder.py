@@ -10,10 +10,10 @@ from django.views.decorators.http import require_http_methods
 
 from armoury.library import current_shelf
 from warbands.access import editable, is_signed_in
-from warbands.blocks import list_line, totals_line, verdict
+from warbands.blocks import totals_line, verdict
 from warbands.builder.commands import carry_out
 from warbands.builder.panels import Panel
-from warbands.builder.roster import balances, sections_of, warband_notices
+from warbands.builder.roster import balances, heading_of, sections_of, warband_notices
 from warbands.builder.stores import campaign_banner
 from warbands.edits import EditError
 from warbands.models import Warband
@@ -82,13 +82,13 @@ def _draw(
     request: HttpRequest, warband: Warband, sheet: Sheet, panel: Panel, status: int = 200, **extra: Any
 ) -> HttpResponse:
     panel, head = panel.settled(sheet), warband.latest
-    sections = sections_of(sheet, panel.model)
+    address, sections = warband.get_absolute_url(), sections_of(sheet, panel.model)
     context = {
-        "address": warband.get_absolute_url(),
+        "address": address,
         "head": head,
         "sheet": sheet,
         "edition": sheet.catalogue.edition,
-        "list_line": list_line(sheet),
+        "heading": heading_of(sheet, address),
         "totals_line": totals_line(sheet),
         "verdict": verdict(sheet),
         "balances": balances(sheet),
