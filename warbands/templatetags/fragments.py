@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.filter
 def drawn(part: Hashable, template_name: str) -> SafeString:
-    """Render a template for a named tuple or a frozen dataclass, which it sees as `part` and field by field."""
+    """Render a template for an immutable record, which it sees as `part` and field by field."""
     draw = _draw.__wrapped__ if settings.DEBUG else _draw
     return draw(part, template_name)
 
