@@ -43,6 +43,13 @@ def test_a_stack_pays_for_each_of_its_models():
     assert "Limit of 2" in row.barred
 
 
+def test_a_swap_is_offered_between_what_a_layer_changes_and_what_it_leaves():
+    # The ruleset's own list comes first, so that the layer shares the offers that it leaves alone.
+    for layers in ([], ["april-2026"]):
+        found = rows(model("Lieutenant", "Satchel Charge"), layers=layers)
+        assert found["Frag Grenades"].swaps == "Satchel Charge"
+
+
 def test_with_hands_full_a_weapon_is_offered_as_a_swap():
     found = rows(model("Lieutenant", "Submachine Gun", "Sword/Axe", "Standard Armour"))
     assert (found["Shotgun"].swaps, found["Shotgun"].price) == ("Submachine Gun", "−20")

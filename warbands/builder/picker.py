@@ -173,16 +173,16 @@ def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
 @lru_cache(maxsize=1024)
 def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
     """What to propose swapping: one item of the same kind that is in the way, or else all of them."""
-    if not any(piece.offer.category is offer.category for piece in loadout.bought):
+    # By key: an offer that editions share has the category of whichever made it.
+    alike = [piece for piece in loadout.bought if piece.offer.category.key == offer.category.key]
+    if not alike:
         return []
     newcomer = plain_piece(offer, len(loadout.bought))
     carried = [
         piece for piece in loadout.pieces if not (piece.is_fixed and piece.name in offer.line.replaces)
     ]
     blockers = in_the_way_of(newcomer, loadout, carried)
-    rivals = [
-        piece for piece in loadout.bought if piece.offer.category is offer.category and piece in blockers
-    ]
+    rivals = [piece for piece in alike if piece in blockers]
     for replaced in [[piece] for piece in reversed(rivals)] + ([rivals] if len(rivals) > 1 else []):
         if not in_the_way_of(newcomer, loadout, [piece for piece in carried if piece not in replaced]):
             return replaced
