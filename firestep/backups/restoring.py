@@ -114,7 +114,8 @@ def _migrate_to(wanted: list[tuple[str, str]]) -> None:
 
 def _load(archive: ZipFile, model: type[models.Model], table: Table) -> None:
     """By plain SQL, since saving a model would stamp it with the time."""
-    name, fields = model._meta.db_table, [fields_of(model)[column] for column in table.columns]
+    name, by_column = model._meta.db_table, fields_of(model)
+    fields = [by_column[column] for column in table.columns]
     database = connections["default"]  # `connection` looks this up again at each use
 
     def rows() -> Iterator[list[Any]]:
