@@ -19,10 +19,10 @@ def environment(data_dir, **more):
     return os.environ | {"DJANGO_SETTINGS_MODULE": "firestep.settings"} | own | more
 
 
-def run(data_dir, *arguments, typed=None, **more):
+def run(data_dir, *arguments, typed=None, cwd=None, timeout=300, **more):
     command, variables = [*COMMAND, *map(str, arguments)], environment(data_dir, **more)
     result = subprocess.run(
-        command, env=variables, input=typed, capture_output=True, encoding="utf-8", timeout=300
+        command, cwd=cwd, env=variables, input=typed, capture_output=True, encoding="utf-8", timeout=timeout
     )
     assert "Traceback" not in result.stderr, result.stderr
     return result

@@ -31,4 +31,4 @@ def opens(client, url):
 
 
 def recovery_link(client):
-    return re.search(r"/recover/\w+", client.get("/recovery").text)[0]
+    return re.search(r'value="http://testserver(/recover/\w+)"', client.get("/recovery").text)[1]

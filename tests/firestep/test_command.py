@@ -1,6 +1,5 @@
 import json
 import socket
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 from urllib.request import Request
@@ -10,7 +9,7 @@ from pypdf import PdfReader
 
 from tests.armoury.test_odds import counted
 from tests.helpers import CURRENT, ROOT, model, roster
-from tests.running import COMMAND, environment, fetch, serving
+from tests.running import fetch, run, serving
 
 EXAMPLE = ROOT / "docs" / "example.json"
 
@@ -25,18 +24,10 @@ def firestep(data_dir, tmp_path):
     (tmp_path / "over.json").write_text(json.dumps(roster(model("Lieutenant"), budget={"ducats": 58})))
     (tmp_path / "typo.json").write_text(json.dumps(roster(model("Lieutenant", "Pistle"))))
 
-    def run(*arguments, data=data_dir, stdin=None, **more):
-        options = {
-            "cwd": tmp_path,
-            "env": environment(data, **more),
-            "capture_output": True,
-            "encoding": "utf-8",
-        }
-        result = subprocess.run([*COMMAND, *map(str, arguments)], input=stdin, timeout=120, **options)
-        assert "Traceback" not in result.stderr
-        return result
+    def command(*arguments, data=data_dir, stdin=None, **more):
+        return run(data, *arguments, typed=stdin, cwd=tmp_path, timeout=120, **more)
 
-    return run
+    return command
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
-import re
 import time
 
+from tests.accounts.people import recovery_link
 from tests.helpers import model, roster
 
 DAY = 24 * 60 * 60
@@ -8,10 +8,6 @@ DAY = 24 * 60 * 60
 
 def edit_link(tab):
     return f"/edit/{tab.warband.edit_token}"
-
-
-def recovery_link(client):
-    return re.search(r'value="http://testserver(/recover/\w+)"', client.get("/recovery").text).group(1)
 
 
 def test_the_edit_link_admits_a_device_until_it_is_replaced(tab, stranger, tab_of):
