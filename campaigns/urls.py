@@ -1,13 +1,13 @@
 from django.urls import path
 
-from campaigns.views import adjusting, campaign, joining, league, organising, steps
+from campaigns.views import adjusting, campaign, joining, league, organising, result, steps, undoing
 
 urlpatterns = [
     path("w/<slug:slug>/campaign", campaign.overview, name="campaign"),
     path("w/<slug:slug>/campaign/chronicle", campaign.chronicle, name="chronicle"),
     path("w/<slug:slug>/campaign/ledger", campaign.ledger, name="ledger"),
-    path("w/<slug:slug>/campaign/undo", campaign.undo_game, name="undo-game"),
-    path("w/<slug:slug>/campaign/result", steps.result, name="result"),
+    path("w/<slug:slug>/campaign/undo", undoing.undo_game, name="undo-game"),
+    path("w/<slug:slug>/campaign/result", result.result, name="result"),
     path("w/<slug:slug>/campaign/events", steps.events, name="events"),
     path("w/<slug:slug>/campaign/steps", steps.steps, name="steps"),
     path("w/<slug:slug>/campaign/adjust", adjusting.adjust, name="adjust"),

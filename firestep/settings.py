@@ -98,6 +98,10 @@ TEMPLATES = [
 DATABASES = {"default": databases.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# The context manager in which each edit of a campaign warband is saved. It opens the transaction, and keeps
+# the warband's league in step. `warbands` lies below `campaigns`, and so cannot import it.
+LEAGUE_SERVICE = "campaigns.leagues.service.saving"
+
 # It holds rendered PDFs.
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 40}}

@@ -129,6 +129,8 @@ class PlayedGame(Part):
     reinforced: bool = False
     # What a league knows the game by.
     reference: str | None = None
+    # The slug of the tracked game that reported it.
+    battle: str | None = None
 
 
 class Fallen(Part):
@@ -154,6 +156,8 @@ class Result(Part):
     points: int
     day: date
     reference: str | None = None
+    # The slug of the tracked game that reported it.
+    battle: str | None = None
 
 
 class DoneDeed(Part):
@@ -176,6 +180,8 @@ class Answer(Part):
     question: str
     values: tuple[str, ...]
     by_app: bool = False
+    # What the question was about, such as the ids of its models, where its key does not say.
+    about: tuple[str, ...] | None = None
 
 
 class Unfinished(Part):

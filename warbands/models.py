@@ -107,6 +107,19 @@ class Revision(models.Model):
         return Document.model_validate_json(self.content)
 
 
+class Notification(models.Model):
+    """What someone else has done to a warband. Its pages show this until an editor dismisses it."""
+
+    warband = models.ForeignKey(Warband, models.CASCADE, related_name="notifications")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class PlayerPack(models.Model):
     """Who may see and change a pack that a player has added. Its versions are armoury packs with its key."""
 

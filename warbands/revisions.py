@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from django.conf import settings
 from django.db import IntegrityError, connection, transaction
-from django.dispatch import Signal
+from django.utils.module_loading import import_string
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.library import stored_edition
@@ -32,9 +33,6 @@ class Origin:
 _AMENDED = "From the league: "
 # Every edit runs this, and the ORM takes far longer to build it than the database to run it.
 _MOVE_HEAD = "UPDATE warbands_warband SET head_id = %s WHERE slug = %s AND COALESCE(head_id, 0) = %s"
-
-# Sent inside the transaction that saves an edit of a campaign warband, with `warband`, `before` and `change`.
-campaign_changed = Signal()
 
 
 @dataclass(frozen=True)
@@ -99,11 +97,10 @@ def save_edit(
         sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document, like=sheet)
         in_campaign = before.campaign or change.document.campaign
         try:
-            # A campaign's edit can reach a league and its other warbands, so it needs a turn of its own.
-            with transaction.atomic() if in_campaign else atomic_alongside():
+            # A campaign's edit can reach a league and its other warbands, so the league's service wraps it.
+            saving = import_string(settings.LEAGUE_SERVICE)
+            with saving(warband, before, change) if in_campaign else atomic_alongside():
                 _append(warband, revision, sheet)
-                if in_campaign:
-                    campaign_changed.send(Warband, warband=warband, before=before, change=change)
         except IntegrityError:  # another request took this number first
             warband.refresh_from_db(fields=["head"])
             if warband.latest.number == head.number:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from warbands.views import builder, choosing, history, home, recovery
+from warbands.views import builder, choosing, history, home, notifications, recovery
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -12,6 +12,7 @@ urlpatterns = [
     path("w/<slug:slug>/move", choosing.move_warband, name="move"),
     path("w/<slug:slug>/history", history.history, name="history"),
     path("w/<slug:slug>/compare", history.compare_revisions, name="compare"),
+    path("w/<slug:slug>/dismiss", notifications.dismiss, name="dismiss"),
     path("edit/<slug:token>", home.edit_link, name="edit-link"),
     path("recovery", recovery.recovery, name="recovery"),
     path("recover/<slug:token>", recovery.recover_warbands, name="recover"),

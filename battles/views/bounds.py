@@ -21,7 +21,7 @@ from campaigns.leagues.games import owed_sides
 from campaigns.leagues.membership import seat_of
 from campaigns.models import OUTCOMES, Side
 from campaigns.views.opening import Page
-from campaigns.views.steps import report_game
+from campaigns.views.result import report_game
 from warbands.blocks import totals_line
 from warbands.revisions import sheet_of
 

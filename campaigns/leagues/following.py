@@ -29,7 +29,7 @@ def _ransoms_paid(document: Document) -> dict[str, LedgerLine]:
     }
 
 
-def warband_changed(warband: Warband, before: Document, change: Change, **_: Any) -> None:
+def warband_changed(warband: Warband, before: Document, change: Change) -> None:
     if (seat := seat_of(warband)) is None:
         return
     seat.warband, after, entries = warband, change.document, list(change.log)

@@ -67,6 +67,7 @@ def _after_a_game(play: Play, result: Result, events: Events) -> None:
         journal=tuple(line.text for line in play.journal),
         reinforced=reinforced,
         reference=result.reference,
+        battle=result.battle,
     )
     step = "reinforcements" if reinforced else "quartermaster"
     play.update_campaign(games=(*play.campaign.games, game), open_step=step)

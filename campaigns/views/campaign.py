@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.chronicle import chapters_of, ledger_of
 from campaigns.forms.starting import StartForm
@@ -16,9 +15,7 @@ from campaigns.views.opening import Page
 from warbands.blocks import reminder_of, verdict
 from warbands.builder.roster import balances
 from warbands.careers import standing_of
-from warbands.edits import Change, EditError
 from warbands.quartermaster.duties import duties_of
-from warbands.revisions import earlier_states, rewind
 from warbands.rules import Sheet
 from warbands.rules.perks import force_size
 
@@ -88,30 +85,3 @@ def chronicle(request: HttpRequest, slug: str) -> HttpResponse:
 def ledger(request: HttpRequest, slug: str) -> HttpResponse:
     page = Page.of(request, slug)
     return page.draw("ledger", entries=ledger_of(page.sheet)[::-1], standing=standing_of(page.sheet))
-
-
-@require_POST
-def undo_game(request: HttpRequest, slug: str) -> HttpResponse:
-    """Back to just before the last game was reported, as one step."""
-    page = Page.of(request, slug)
-
-    def undo(sheet: Sheet) -> Change:
-        campaign = sheet.document.campaign
-        games = campaign.games if campaign and not campaign.unfinished else ()
-        if not games or str(games[-1].number) != request.POST.get("game"):
-            return Change(sheet.document, "")
-        for revision in earlier_states(page.warband):
-            earlier = revision.document.campaign
-            if earlier and not earlier.unfinished and len(earlier.games) == len(games) - 1:
-                summary = f"Undid game {games[-1].number} and all that followed it"
-                return rewind(revision, sheet, summary, revision.undo_to, page.warband.latest.number)
-        raise EditError(
-            "This warband’s history does not go back to before that game. Adjust it by hand instead."
-        )
-
-    before = page.campaign
-    if page.save(undo) and page.campaign != before:
-        messages.info(
-            request, "The warband is as it was before that game. Redo, in the builder, brings it back."
-        )
-    return page.go("campaign")

@@ -19,6 +19,16 @@ from warbands.edits import Change, EditError
 from warbands.models import Warband
 from warbands.revisions import save_edit, sheet_of
 from warbands.rules import Sheet
+from warbands.text import whole_number
+
+# The headings of the steps, and the parts of the sequence that each covers.
+STEPS = {
+    "Result": ("Result",),
+    "Trauma": ("Trauma",),
+    "Experience": ("Promotions", "Experience"),
+    "Explore": ("Reinforcements", "Exploration"),
+    "Summary": (),
+}
 
 
 @dataclass
@@ -43,6 +53,11 @@ class Page:
     def campaign(self) -> Campaign:
         assert self.sheet.document.campaign
         return self.sheet.document.campaign
+
+    @property
+    def game_meant(self) -> int:
+        """The number of the game for which the posted form was drawn."""
+        return whole_number(self.request.POST.get("game", "")) or 0
 
     @property
     def length(self) -> int:

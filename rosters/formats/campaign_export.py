@@ -9,7 +9,7 @@ from warbands.document import Discovery, Fallen, Part
 from warbands.rules import Sheet
 
 # What ties a record to this server's ids and leagues.
-_LOCAL = {"subject": True, "reference": True}
+_LOCAL = {"subject": True, "reference": True, "battle": True}
 _PLAIN_FIELDS = {"failed_promotions", "spare_xp", "extra_threshold", "extra_strength", "open_step"}
 
 
@@ -18,7 +18,7 @@ def campaign_fields(sheet: Sheet, writer: LineWriter) -> dict[str, Any]:
     if campaign is None or rules is None:
         return {}
     patron = rules.patrons.get(campaign.patron)
-    in_league = {"result": {"reference": True, "opponents": {"__all__": {"seat"}}}}
+    in_league = {"result": {**_LOCAL, "opponents": {"__all__": {"seat"}}}}
     fields = {
         "game": campaign.game,
         "patron": patron and patron.name,

@@ -78,7 +78,7 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         patron=patron.key if patron else "",
         discoveries=tuple(_discovery(catalogue, line) for line in fields.discoveries),
         ledger=tuple(ledger),
-        games=tuple(game.model_copy(update={"reference": None}) for game in fields.games),
+        games=tuple(game.model_copy(update={"reference": None, "battle": None}) for game in fields.games),
         raised_limits=tuple(Choice(option=rule, value=offer) for rule, offer in fields.raised_limits),
         game=fields.game,
         failed_promotions=fields.failed_promotions,
@@ -99,7 +99,7 @@ def _unfinished(fields: CampaignFields) -> Unfinished | None:
             f"game {fields.game} has a result, and a campaign can run to {MAX_GAMES} games at most"
         )
     opponents = tuple(Opponent(name=each.name) for each in result.opponents)
-    result = result.model_copy(update={"opponents": opponents, "reference": None})
+    result = result.model_copy(update={"opponents": opponents, "reference": None, "battle": None})
     return fields.unfinished.model_copy(update={"result": result})
 
 

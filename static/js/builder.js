@@ -100,7 +100,7 @@
 
   document.addEventListener("submit", (event) => {
     const form = event.target;
-    if (!form.closest(".builder")) return;
+    if (!form.closest(".builder") || form.matches("[data-plain]")) return;
     event.preventDefault();
     const values = new FormData(form, event.submitter);
     // The server applies identical requests from one page once. Taps on these buttons must each count.

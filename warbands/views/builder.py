@@ -84,6 +84,7 @@ def _draw(
     panel, head = panel.settled(sheet), warband.latest
     address, sections = warband.get_absolute_url(), sections_of(sheet, panel.model)
     context = {
+        "warband": warband,
         "address": address,
         "head": head,
         "sheet": sheet,
