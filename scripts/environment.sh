@@ -62,6 +62,14 @@ prepare_python() {
   fi
 }
 
+# Container images often turn the bytecode cache off, and then each of the many processes that the tests start
+# compiles all that it imports. This keeps the cache on there, and out of the source folders.
+cache_bytecode() {
+  [ -n "${PYTHONDONTWRITEBYTECODE:-}" ] || return 0
+  unset PYTHONDONTWRITEBYTECODE
+  export PYTHONPYCACHEPREFIX="$PWD/.venv/bytecode"
+}
+
 prepare_pango() {
   python -c 'import weasyprint' >/dev/null 2>&1 && return
   install_system "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0" pango && return
