@@ -10,11 +10,13 @@ from hypothesis import settings as hypothesis_settings
 
 from armoury.library import current_shelf, install_packs
 from rosters.printing.renderer import INSTALL_PANGO, has_pango
-from tests.helpers import CURRENT, ROOT, model, roster
+from tests.helpers import CURRENT, ROOT, examples, model, roster
 from warbands.models import Warband
 from warbands.revisions import sheet_of
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=examples(100)
+)
 hypothesis_settings.load_profile("seeded")
 
 # `data_dir` stands for a site that real commands and servers use.
@@ -23,6 +25,7 @@ _DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses a database, so CI runs it on PostgreSQL too")
+    config.addinivalue_line("markers", "sqlite_only: other tests make the same queries on PostgreSQL")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -30,10 +33,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "browser":  # these are slow, and this journey writes the most
             is_chosen = item.path.name == "test_league.py"
-        elif (
-            item.originalname == "test_twelve_games"
-        ):  # the factions differ in their rules, not their queries
-            is_chosen = "new-antioch" in item.name
+        elif item.get_closest_marker("sqlite_only"):
+            is_chosen = False
         else:
             is_chosen = item.get_closest_marker("django_db") or _DATABASE_FIXTURES & set(item.fixturenames)
         if is_chosen:

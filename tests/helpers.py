@@ -1,6 +1,8 @@
 """Building warbands for tests through the same functions that the app uses."""
 
 import json
+import math
+import os
 from pathlib import Path
 
 from armoury.catalogue import catalogue_of
@@ -18,6 +20,11 @@ CASES = [
     for path in sorted((ROOT / "tests" / "cases").glob("*.jsonl"))
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
+
+
+def examples(in_ci):
+    """Hypothesis's `max_examples`: all of them in CI, and a fifth elsewhere."""
+    return in_ci if os.environ.get("CI") else math.ceil(in_ci / 5)
 
 
 def model(entry, *kit, **fields):

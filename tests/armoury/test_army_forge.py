@@ -15,7 +15,7 @@ from armoury.packs.army_forge.naming import pieces_meant
 from armoury.packs.read import read_pack
 from armoury.packs.source import PackError
 from armoury.shelf import Shelf
-from tests.helpers import PACKS, messages_of, model, roster, sheet_of
+from tests.helpers import PACKS, examples, messages_of, model, roster, sheet_of
 
 RULESET = "grimdark-future-3.5.0"
 CORE = [pack for pack in PACKS if pack.header.key == RULESET]
@@ -424,7 +424,7 @@ JUNK = st.recursive(
 )
 
 
-@settings(max_examples=300, derandomize=True)
+@settings(max_examples=examples(300), derandomize=True)
 @given(st.data())
 def test_any_damage_gives_a_sound_pack_or_a_pack_error(data):
     kinds = data.draw(st.lists(st.sampled_from(sorted(SECTIONS)), min_size=1, max_size=3))

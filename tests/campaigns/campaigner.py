@@ -3,16 +3,27 @@
 import random
 import re
 from collections import Counter
+from contextlib import suppress
+from urllib.parse import urlencode
 
+from django.http import QueryDict
+
+from armoury.library import current_shelf
 from campaigns.chronicle import ledger_of
-from campaigns.sequence.edits import seal_of
+from campaigns.forms.reporting import EventsForm, ResultForm
+from campaigns.sequence import edits
 from campaigns.sequence.script import replay
 from warbands.builder import picker
+from warbands.builder.commands import carry_out
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.stores import issue_rows
 from warbands.careers import purse_text
+from warbands.document import Document
+from warbands.edits import Change, EditError
 from warbands.quartermaster.duties import duties_of
 from warbands.quartermaster.edits import revivable
+from warbands.revisions import save_edit
+from warbands.rules import evaluate
 from warbands.rules.campaign_checks import is_found
 from warbands.rules.perks import force_size
 
@@ -49,19 +60,34 @@ def audit(before, after, told=""):
 
 
 class Campaigner:
+    """Plays through the pages, in a tab."""
+
     def __init__(self, tab, seed):
         self.tab, self.random = tab, random.Random(seed)
 
+    @property
+    def sheet(self):
+        return self.tab.sheet
+
     def post(self, page, **fields):
-        game = self.tab.sheet.document.campaign.game
+        game = self.tab.warband.latest.document.campaign.game
         response = self.tab.client.post(f"{self.tab.url}/campaign/{page}", {"game": game, **fields})
         assert response.status_code == 302, re.findall(r'class="(?:error|banner error)".*', response.text)
 
+    def look(self, page):
+        response = self.tab.client.get(f"{self.tab.url}{page}")
+        assert response.status_code == 200, page
+        return response
+
+    def press(self, command):
+        self.tab.open()
+        assert self.tab.do(command).status_code in (200, 422)
+
     def fight(self):
-        sheet, pick = self.tab.sheet, self.random
+        sheet, pick = self.sheet, self.random
         scenario = pick.choice(list(sheet.catalogue.edition.campaign.scenarios_by_name))
         self.post("result", name0="Foe", scenario=scenario, outcome=pick.choice(["won", "drawn", "lost"]))
-        form = self.tab.client.get(f"{self.tab.url}/campaign/events").context["form"]
+        form = self.look("/campaign/events").context["form"]
         ticks = {
             name: [row[0] for row in rows if pick.random() < (0.05 if name == "struck_off" else 0.45)]
             for name, rows in form.ticks.items()
@@ -72,16 +98,16 @@ class Campaigner:
 
     def answer_everything(self):
         while True:
-            sheet = self.tab.sheet
+            sheet = self.sheet
             progress = replay(sheet, sheet.document.campaign.unfinished)
             if (question := progress.question) is None:
                 break
             values = {f"value{index}": value for index, value in enumerate(self.values_for(question))}
             self.post("steps", question=question.key, **values, do="answer" if values else "roll-on")
-        assert self.tab.client.get(f"{self.tab.url}/campaign/steps").status_code == 200
+        self.look("/campaign/steps")
         for _ in range(2):
-            self.post("steps", do="confirm", seal=seal_of(sheet))
-        assert self.tab.sheet.document == progress.sheet.document
+            self.post("steps", do="confirm", seal=edits.seal_of(sheet))
+        assert self.sheet.document == progress.sheet.document
         return " ".join(line.text for line in progress.journal)
 
     def values_for(self, question):
@@ -103,19 +129,18 @@ class Campaigner:
 
     def shop(self):
         for _ in range(8):
-            sheet = self.tab.sheet
+            sheet = self.sheet
             if command := self.random.choice(self.commands(sheet) or [""]):
-                self.tab.open()
-                assert self.tab.do(command).status_code in (200, 422)
-                audit(sheet, self.tab.sheet)
-        for duty in duties_of(self.tab.sheet)[:1]:
-            sheet = self.tab.sheet
+                self.press(command)
+                audit(sheet, self.sheet)
+        for duty in duties_of(self.sheet)[:1]:
+            sheet = self.sheet
             self.post("steps", do="errand", errand=duty.errand)
             used = [stored.offer.item.name for stored in sheet.arsenal]
             told = self.answer_everything() + " ".join(
                 name for name in used if name.split()[-1] in duty.label
             )
-            audit(sheet, self.tab.sheet, told)
+            audit(sheet, self.sheet, told)
 
     def commands(self, sheet):
         pick, model = self.random, self.random.choice(sheet.models or [None])
@@ -142,11 +167,54 @@ class Campaigner:
         return revivals or [f"{verb} {model.id}" for verb in ("shrink", "grow", "duplicate")]
 
     def pick_the_force(self):
-        self.tab.open()
-        for model in self.tab.sheet.models:
+        for model in self.sheet.models:
             if model.career.benched and not any(mark.key == "minor-wound" for mark in model.career.injuries):
-                self.tab.do(f"field {model.id}")
-        while (sheet := self.tab.sheet).cost["ducats"] > sheet.budget["ducats"] or force_size(
+                self.press(f"field {model.id}")
+        while (sheet := self.sheet).cost["ducats"] > sheet.budget["ducats"] or force_size(
             sheet
         ) > sheet.field_strength:
-            self.tab.do(f"bench {sheet.force[-1].id}")
+            self.press(f"bench {sheet.force[-1].id}")
+
+
+class QuickCampaigner(Campaigner):
+    """Makes the edits that the pages would make, and stores the warband only to look at a page."""
+
+    sheet = None
+
+    def __init__(self, tab, seed):
+        super().__init__(tab, seed)
+        self.sheet = tab.sheet
+
+    def keep(self, change):
+        """By way of JSON, as a revision is kept."""
+        document = Document.model_validate_json(change.document.model_dump_json(exclude_none=True))
+        self.sheet = evaluate(self.sheet.catalogue, document, like=self.sheet)
+
+    def post(self, page, **fields):
+        sheet, campaign = self.sheet, self.sheet.document.campaign
+        match page, fields.get("do"):
+            case "result", _:
+                form = ResultForm(sheet.catalogue.edition.campaign, {}, fields, game=campaign.game)
+                assert form.is_valid(), form.errors
+                self.keep(edits.report_result(sheet, campaign.game, form.result))
+            case "events", _:
+                form = EventsForm(sheet, campaign.unfinished.result, None, fields)
+                assert form.is_valid(), form.errors
+                self.keep(edits.report_events(sheet, campaign.game, form.events))
+            case "steps", "errand":
+                self.keep(edits.begin_errand(sheet, fields["errand"]))
+            case "steps", "answer":
+                values = [str(value) for name, value in fields.items() if name.startswith("value")]
+                self.keep(edits.answer(sheet, fields["question"], values))
+            case "steps", "confirm":
+                self.keep(edits.confirm(sheet, fields["seal"]))
+            case _:
+                raise NotImplementedError((page, fields))
+
+    def look(self, page):
+        save_edit(self.tab.warband, current_shelf(), lambda _: Change(self.sheet.document, "Played on"), None)
+        return super().look(page)
+
+    def press(self, command):
+        with suppress(EditError):
+            self.keep(carry_out(None, QueryDict(urlencode({"do": command})), self.sheet))

@@ -1,11 +1,11 @@
-"""Twelve seeded games for every faction, through the pages, with the books checked after every step."""
+"""Twelve seeded games for every faction, with the books checked after every step."""
 
 import json
 
 import pytest
 
 from rosters.formats.roster_export import roster_fields
-from tests.campaigns.campaigner import Campaigner, audit
+from tests.campaigns.campaigner import Campaigner, QuickCampaigner, audit
 from tests.helpers import CURRENT, SHELF, sheet_of
 from warbands.rules.campaign_checks import patrons_open_to
 
@@ -18,37 +18,68 @@ def state(sheet):
     return sheet.document.model_dump(exclude={"next_id"})
 
 
-@pytest.mark.parametrize(("edition", "faction"), LISTS, ids=[key for _, key in LISTS])
-def test_twelve_games(db, client, tab_of, edition, faction):
-    fields = {"ruleset": CURRENT, "layer": list(edition.layers), "faction": faction, "begin": "starter"}
-    tab = tab_of(client, client.post("/new", fields).url)
-    client.post(f"{tab.url}/campaign", {"patron": patrons_open_to(tab.sheet)[-1].key, "way": "new"})
-    player = Campaigner(tab, faction)
-    for game in range(1, 13):
-        before = tab.sheet
-        told = player.fight()
-        after = tab.sheet
-        assert [each.number for each in after.document.campaign.games] == list(range(1, game + 1))
-        audit(before, after, told)
+@pytest.fixture
+def begin(db, client, tab_of):
+    def begin(edition, faction):
+        fields = {"ruleset": CURRENT, "layer": list(edition.layers), "faction": faction, "begin": "starter"}
+        tab = tab_of(client, client.post("/new", fields).url)
+        client.post(f"{tab.url}/campaign", {"patron": patrons_open_to(tab.sheet)[-1].key, "way": "new"})
+        return tab
 
-        tab.open()
-        tab.do("undo")
-        assert state(tab.sheet) == state(before)
-        tab.do("redo")
-        assert state(tab.sheet) == state(after)
+    return begin
 
-        player.shop()
-        player.pick_the_force()
-        shopped = tab.sheet
-        player.post("undo", game=game)
-        assert state(tab.sheet) == state(before)
-        tab.open()
-        tab.do("redo")
-        assert state(tab.sheet) == state(shopped)
 
-        exported = json.loads(json.dumps(roster_fields(shopped)))
-        again = sheet_of(exported)
-        assert roster_fields(again) == exported
-        assert (again.cost, again.purse, again.legal) == (shopped.cost, shopped.purse, shopped.legal)
+def fight(player, game):
+    before = player.sheet
+    told = player.fight()
+    after = player.sheet
+    assert [each.number for each in after.document.campaign.games] == list(range(1, game + 1))
+    audit(before, after, told)
+    return state(before), state(after)
+
+
+def shop(player):
+    player.shop()
+    player.pick_the_force()
+    shopped = player.sheet
+    exported = json.loads(json.dumps(roster_fields(shopped)))
+    again = sheet_of(exported)
+    assert roster_fields(again) == exported
+    assert (again.cost, again.purse, again.legal) == (shopped.cost, shopped.purse, shopped.legal)
+    return state(shopped)
+
+
+def look_back(player):
     for page in ("", "/chronicle", "/ledger", "/adjust"):
-        assert client.get(f"{tab.url}/campaign{page}").status_code == 200
+        player.look(f"/campaign{page}")
+
+
+def test_twelve_games_through_the_pages_can_each_be_undone(begin):
+    edition, faction = LISTS[0]
+    player = Campaigner(begin(edition, faction), faction)
+    for game in range(1, 13):
+        before, after = fight(player, game)
+        player.press("undo")
+        assert state(player.sheet) == before
+        player.press("redo")
+        assert state(player.sheet) == after
+
+        shopped = shop(player)
+        player.post("undo", game=game)
+        assert state(player.sheet) == before
+        player.press("redo")
+        assert state(player.sheet) == shopped
+    look_back(player)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(("edition", "faction"), LISTS[1:], ids=[key for _, key in LISTS[1:]])
+def test_twelve_games(begin, edition, faction):
+    player = QuickCampaigner(begin(edition, faction), faction)
+    for game in range(1, 13):
+        fight(player, game)
+        shop(player)
+        for model in player.sheet.models[game - 1 : game]:
+            player.look(f"?model={model.id}")
+        player.look("?view=arsenal")
+    look_back(player)

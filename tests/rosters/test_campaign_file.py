@@ -13,7 +13,7 @@ from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields, roster_file
 from rosters.formats.text_export import roster_text
 from tests.campaigns.table import PILGRIMS, Table, veterans
-from tests.helpers import imported, model, roster, sheet_of
+from tests.helpers import examples, imported, model, roster, sheet_of
 from warbands.document import MAX_GAMES
 from warbands.quartermaster.edits import revive
 
@@ -205,7 +205,7 @@ JUNK = [
 ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=examples(300))
 @given(st.randoms(use_true_random=False))
 def test_a_mangled_file_is_a_working_warband_or_is_refused(random):
     fields = copy.deepcopy(exported())

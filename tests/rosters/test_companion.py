@@ -11,7 +11,7 @@ from rosters.importing.companion import read_json
 from rosters.importing.companion_fields import spellings
 from rosters.importing.draft import Draft
 from rosters.importing.inference import best_fit
-from tests.helpers import CURRENT, SHELF
+from tests.helpers import CURRENT, SHELF, examples
 
 
 def exported(entry, identifier, ducats, *equipment, ranged="0", name=None, **lists):
@@ -345,7 +345,7 @@ JUNK = st.recursive(
 
 
 @pytest.mark.parametrize("original", [EXPORT, VETERANS], ids=["export", "record"])
-@settings(max_examples=150)
+@settings(max_examples=examples(150))
 @given(data=st.data())
 def test_a_mangled_file_gives_a_draft_or_a_clear_error(original, data):
     fields = copy.deepcopy(original)

@@ -19,7 +19,7 @@ from rosters.importing.fitting import Fitter
 from rosters.importing.inference import best_fit
 from rosters.importing.new_recruit import read_json, read_xml, unzip
 from rosters.importing.recognise import recognise
-from tests.helpers import CURRENT, ROOT, SHELF, messages_of
+from tests.helpers import CURRENT, ROOT, SHELF, examples, messages_of
 
 PLAYTEST = "trench-crusade-1.6.3"
 NAMESPACE = "http://www.battlescribe.net/schema/rosterSchema"
@@ -374,7 +374,7 @@ JUNK = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=examples(150))
 @given(st.lists(st.tuples(st.integers(0, 2000), JUNK | st.just(SKIRMISH["roster"]["forces"])), max_size=6))
 def test_a_mangled_tree_is_a_warband_or_a_clear_error(changes):
     document = deepcopy(VETERANS)
@@ -387,7 +387,7 @@ def test_a_mangled_tree_is_a_warband_or_a_clear_error(changes):
             Fitter(draft, catalogue_named(CURRENT, "House of Wisdom")).roster()
 
 
-@settings(max_examples=150)
+@settings(max_examples=examples(150))
 @given(
     st.lists(st.tuples(st.integers(0, 10_000), st.integers(0, 255)), min_size=1, max_size=4), st.booleans()
 )

@@ -9,7 +9,7 @@ from rosters.formats.report import check_report
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
-from tests.helpers import CASES, SHELF, imported, messages_of, model, roster, sheet_of
+from tests.helpers import CASES, SHELF, examples, imported, messages_of, model, roster, sheet_of
 from warbands.rules import evaluate
 
 ROSTER = roster(model("Lieutenant", "Pistol", name="Éloïse"), model("Yeoman", "Bolt-Action Rifle", count=2))
@@ -142,7 +142,7 @@ FIELDS = [
 
 
 @given(st.sampled_from([*FIELDS, "entry", "count", "kit", "fireteam"]), JSON, st.booleans())
-@settings(max_examples=500)
+@settings(max_examples=examples(500))
 def test_any_value_anywhere_gives_a_verdict_or_a_clear_error(field, value, on_model):
     fields = ROSTER | ({"models": [model("Yeoman") | {field: value}]} if on_model else {field: value})
     try:

@@ -11,7 +11,7 @@ from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
-from tests.helpers import CASES, CURRENT, SHELF, model, roster, sheet_of
+from tests.helpers import CASES, CURRENT, SHELF, examples, model, roster, sheet_of
 from warbands.rules import evaluate
 from warbands.text import clean_line, clean_notes
 
@@ -351,7 +351,7 @@ SIGNS = st.lists(
 NAMES = SIGNS.map("".join).map(clean_line)
 
 
-@settings(max_examples=150)
+@settings(max_examples=examples(150))
 @given(NAMES, NAMES, st.lists(NAMES, max_size=3).map("\n".join).map(clean_notes))
 @example("Problems", "2 × Yeoman (Lieutenant, 5 ducats): Pistol", "a\n\n- b")
 def test_any_name_or_note_survives_the_text(title, name, notes):
@@ -407,7 +407,7 @@ WORDS = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=examples(400))
 @given(st.lists(st.sampled_from(WORDS), max_size=30).map(" ".join), st.booleans())
 def test_any_text_gives_a_warband_or_a_clear_error(noise, has_our_heading):
     heading = (

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rosters.formats.roster_export import roster_fields
-from tests.helpers import every_catalogue, sheet_of
+from tests.helpers import every_catalogue, examples, sheet_of
 from warbands import edits
 from warbands.builder import picker
 from warbands.builder.commands import carry_out
@@ -53,7 +53,7 @@ def worsened(sheet, other):
 
 
 @given(sheets(), st.randoms(use_true_random=False))
-@settings(max_examples=120)
+@settings(max_examples=examples(120))
 def test_the_picker_and_the_validator_agree(sheet, rng):
     buyer = rng.choice(sheet.models)
     for row in picker.rows_for(sheet, buyer, rng.choice(list(picker.tabs_of(buyer.loadout).values()))):
@@ -66,7 +66,7 @@ def test_the_picker_and_the_validator_agree(sheet, rng):
 
 
 @given(sheets())
-@settings(max_examples=60)
+@settings(max_examples=examples(60))
 def test_the_recruit_list_and_the_validator_agree(sheet):
     for row in (row for rows in recruit_rows(sheet).values() for row in rows):
         assert bool(row.barred or row.needs) == bool(worsened(sheet, pressed(sheet, f"recruit {row.key}"))), (
@@ -75,7 +75,7 @@ def test_the_recruit_list_and_the_validator_agree(sheet):
 
 
 @given(sheets())
-@settings(max_examples=100)
+@settings(max_examples=examples(100))
 def test_a_remedy_mends_its_problem(sheet):
     for problem in sheet.problems:
         for remedy in notice(sheet, problem).remedies:
@@ -83,7 +83,7 @@ def test_a_remedy_mends_its_problem(sheet):
 
 
 @given(sheets(), st.randoms(use_true_random=False))
-@settings(max_examples=200)
+@settings(max_examples=examples(200))
 def test_order_changes_neither_cost_nor_legality(sheet, rng):
     fields = roster_fields(sheet)
     rng.shuffle(fields["models"])
@@ -94,7 +94,7 @@ def test_order_changes_neither_cost_nor_legality(sheet, rng):
 
 
 @given(sheets())
-@settings(max_examples=200)
+@settings(max_examples=examples(200))
 def test_a_roster_file_round_trips(sheet):
     def purchases(found):
         return [(each.entry.key, [piece.offer.key for piece in each.loadout.bought]) for each in found.models]

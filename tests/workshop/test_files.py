@@ -17,7 +17,7 @@ from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
 from tests.campaigns.players import words
-from tests.helpers import ROOT, SHELF
+from tests.helpers import ROOT, SHELF, examples
 from warbands import edits
 from warbands.builder import picker
 from warbands.builder.recruiting import recruit_rows
@@ -141,7 +141,7 @@ KEYS = [
 
 
 def test_any_damage_gives_a_working_pack_or_a_clear_error(db):
-    @settings(max_examples=250, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=examples(250), suppress_health_check=list(HealthCheck))
     @given(st.randoms(use_true_random=False))
     def check(rng):
         document = tomllib.loads(PACK)
