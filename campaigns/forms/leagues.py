@@ -6,7 +6,7 @@ from django import forms
 from armoury.campaign_rules import CampaignRules
 from armoury.shelf import Shelf
 from campaigns.forms.fields import LineField, scenario_field
-from campaigns.forms.reporting import ResultForm
+from campaigns.forms.result import ResultForm
 from campaigns.models import OUTCOMES, Game, League
 from warbands.document import MAX_GAMES, Opponent
 from warbands.models import new_slug

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
-from campaigns.forms.reporting import ResultForm
+from campaigns.forms.result import ResultForm
 from campaigns.leagues import games
 from campaigns.leagues.board import opponents_in
 from campaigns.models import Side
