@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from armoury.names import joined
-from warbands.careers import mark_name, standing_of
+from warbands.careers import call_names, mark_name, standing_of
+from warbands.comparison_details import changed, gained_and_lost, model_details, warband_details
 from warbands.rules import Problem, Sheet, SheetModel
 from warbands.rules.options import choice_text
 
@@ -22,42 +23,51 @@ class Difference:
 class Comparison:
     old_cost: str
     new_cost: str
+    # What matters at the table, which is all that the summary of a game needs.
     differences: list[Difference]
+    # The same with the order, the stacks and the records. Only equal warbands have none.
+    all_differences: list[Difference]
     new_problems: list[str]
     mended_problems: list[str]
 
 
 def compare(old: Sheet, new: Sheet) -> Comparison:
     old_models, new_models = ({model.id: model for model in sheet.models} for sheet in (old, new))
+    # The steps after a game number the models as they stood before it.
+    names = call_names(old) if old.document.campaign or new.document.campaign else {}
     found = [Difference("changed", "Warband", list(_warband_changes(old, new)))]
+    details = [list(warband_details(old, new))]
     for model_id, model in (new_models | old_models).items():
         if model_id not in old_models or model_id not in new_models:
             sheet, kind = (new, "added") if model_id in new_models else (old, "removed")
             kit = [joined(piece.name for piece in model.loadout.bought)] if model.loadout.bought else []
-            found.append(Difference(kind, model.name, [*kit, sheet.catalogue.edition.price_text(model.cost)]))
+            price = sheet.catalogue.edition.price_text(model.cost)
+            found.append(Difference(kind, names.get(model_id, model.name), [*kit, price]))
+            details.append([])
         else:
             after = new_models[model_id]
-            found.append(Difference("changed", after.name, list(_model_changes(old, model, new, after))))
+            changes = list(_model_changes(old, model, new, after))
+            found.append(Difference("changed", names.get(model_id, after.name), changes))
+            details.append(list(model_details(model, after)))
+    in_full = [replace(each, details=each.details + more) for each, more in zip(found, details, strict=True)]
     return Comparison(
         old.catalogue.edition.price_text(old.cost),
         new.catalogue.edition.price_text(new.cost),
-        _merged([difference for difference in found if difference.details]),
+        _merged(found),
+        _merged(in_full),
         _only_in(new, old),
         _only_in(old, new),
     )
 
 
 def _merged(differences: list[Difference]) -> list[Difference]:
-    counts = Counter((found.kind, found.subject, tuple(found.details)) for found in differences)
+    counts = Counter(
+        (found.kind, found.subject, tuple(found.details)) for found in differences if found.details
+    )
     return [
         Difference(kind, subject if count == 1 else f"{count} × {subject}, each", list(details))
         for (kind, subject, details), count in counts.items()
     ]
-
-
-def _changed(label: str, before: str, after: str) -> Iterator[str]:
-    if before != after:
-        yield f"{label}: {before or 'none'} → {after or 'none'}"
 
 
 def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
@@ -77,19 +87,10 @@ def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
         }
 
     for (label, before), after in zip(facts(old).items(), facts(new).values(), strict=True):
-        yield from _changed(label, before, after)
-    yield from _gained_and_lost(_stores(old), _stores(new))
+        yield from changed(label, before, after)
+    yield from gained_and_lost(_stores(old), _stores(new))
     if old.document.notes != new.document.notes:
         yield "Notes changed"
-    orders = [[model.id for model in a.models if b.stack_of(model.id)] for a, b in ((old, new), (new, old))]
-    # A campaign moves a model out of its stack whenever it gains a past of its own.
-    if orders[0] != orders[1] and not new.document.campaign:
-        yield "Models reordered"
-
-
-def _gained_and_lost(before: list[str], after: list[str]) -> Iterator[str]:
-    yield from (f"− {name}" for name in (Counter(before) - Counter(after)).elements())
-    yield from (f"+ {name}" for name in (Counter(after) - Counter(before)).elements())
 
 
 def _stores(sheet: Sheet) -> list[str]:
@@ -106,16 +107,17 @@ def _marks(model: SheetModel) -> list[str]:
 
 def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel) -> Iterator[str]:
     old_price, new_price = old.catalogue.edition.price_text, new.catalogue.edition.price_text
-    yield from _changed("Name", before.model.name, after.model.name)
-    yield from _changed(
+    yield from changed("Name", before.model.name, after.model.name)
+    yield from changed(
         after.loadout.catalogue.edition.ruleset.team_name,
         str(before.model.fireteam or ""),
         str(after.model.fireteam or ""),
     )
-    yield from _changed(after.entry.name, old_price(before.entry_cost), new_price(after.entry_cost))
-    yield from _changed("Experience", str(before.career.xp), str(after.career.xp))
-    yield from _changed("Battle Scars", str(before.career.scars), str(after.career.scars))
-    yield from _gained_and_lost(_marks(before), _marks(after))
+    yield from changed("Entry", before.entry.name, after.entry.name)
+    yield from changed(after.entry.name, old_price(before.entry_cost), new_price(after.entry_cost))
+    yield from changed("Experience", str(before.career.xp), str(after.career.xp))
+    yield from changed("Battle Scars", str(before.career.scars), str(after.career.scars))
+    yield from gained_and_lost(_marks(before), _marks(after))
     had, has = ({model.copy_id(p): p for p in model.pieces if not p.is_fixed} for model in (before, after))
     for copy_id, piece in (had | has).items():
         if copy_id not in has:
@@ -123,7 +125,7 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
         elif copy_id not in had:
             yield f"+ {piece.name} ({new_price(piece.cost)})"
         else:
-            yield from _changed(piece.name, old_price(had[copy_id].cost), new_price(piece.cost))
+            yield from changed(piece.name, old_price(had[copy_id].cost), new_price(piece.cost))
     if before.model.notes != after.model.notes:
         yield "Notes changed"
 

@@ -30,6 +30,8 @@ class Change:
     _: KW_ONLY
     # In a campaign: its purchases and losses are already in the ledger and the Arsenal.
     is_settled: bool = False
+    # What it did may be off the screen, so the builder shows its summary.
+    is_noteworthy: bool = False
     # Lines for a league's log, by kind: "roll", "undo" or "adjustment".
     log: tuple[tuple[str, str], ...] = ()
 
