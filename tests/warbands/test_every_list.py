@@ -1,7 +1,7 @@
 """Guards that run over every list of every edition."""
 
 import re
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 import pytest
 
@@ -30,13 +30,15 @@ def can_buy(catalogue, offer):
     entries = [entry for entry in catalogue.list.entries if entry.max != 0]
     own = [other for other in catalogue.offers.values() if not other.lender and other is not offer]
     upgrades = [other for other in own if other.is_upgrade]
-    for openers in ([()], combinations(own, 1), combinations(upgrades, 2), combinations(upgrades, 3)):
-        for others in openers:
+    # The last two searches would do alone. The first finds an entry's own chain of upgrades much sooner.
+    alike = [other for other in upgrades if other.line.only == offer.line.only]
+    meant = [entry for entry in entries if offer.line.only and entry.name in offer.line.only.terms]
+    for buyers, openers, most in ((meant, alike, 3), (entries, own, 1), (entries, upgrades, 3)):
+        for others in chain.from_iterable(combinations(openers, count) for count in range(most + 1)):
             keys = (*(other.key for other in others), offer.key)
-            for loadout in (
-                loadout_of(catalogue, entry.key, keys, choice) for entry in entries for choice in choices
-            ):
-                if all(fault.problem.unfinished or fault.problem.advice for fault in faults_of(loadout)):
+            for entry, choice in product(buyers, choices):
+                faults = faults_of(loadout_of(catalogue, entry.key, keys, choice))
+                if all(fault.problem.unfinished or fault.problem.advice for fault in faults):
                     return True
     return False
 
