@@ -3,12 +3,12 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.player import DESKTOP, PHONE, Player
 from tests.chromium import find_chromium
-from tests.running import serving
+from tests.running import new_site, serving
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("site")) as address:
+    with serving(new_site(tmp_path_factory.mktemp("site"))) as address:
         yield address
 
 

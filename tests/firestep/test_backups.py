@@ -14,7 +14,7 @@ from armoury.library import current_shelf
 from tests.firestep.visitor import Visitor, club_pack
 from tests.helpers import ROOT
 from tests.postgresql import SERVER
-from tests.running import environment, run, serving
+from tests.running import environment, new_site, run, run_afresh, serving
 from warbands.edits import Change, EditError
 from warbands.models import Warband
 from warbands.revisions import save_edit
@@ -35,9 +35,9 @@ from django.conf import global_settings
 global_settings.MIGRATION_MODULES = {"warbands": "later_migrations"}
 """
 LATER_MIGRATIONS = {
-    "0002_motto": 'migrations.AddField("Revision", "motto", models.TextField(null=True))',
-    "0003_fill": """migrations.RunSQL("UPDATE warbands_revision SET motto = 'Onward'")""",
-    "0004_require": 'migrations.AlterField("Revision", "motto", models.TextField())',
+    "0901_motto": 'migrations.AddField("Revision", "motto", models.TextField(null=True))',
+    "0902_fill": """migrations.RunSQL("UPDATE warbands_revision SET motto = 'Onward'")""",
+    "0903_require": 'migrations.AlterField("Revision", "motto", models.TextField())',
 }
 MIGRATION = """
 from django.db import migrations, models
@@ -84,7 +84,7 @@ def original(tmp_path_factory, visitor):
         path = visitor.keep(address, "Lantern")
     command = [sys.executable, ROOT / "manage.py", "shell", "--no-imports", "-c", AWKWARD_ROWS]
     subprocess.run(command, env=environment(site, **ON_SQLITE), check=True)
-    assert "Backed up 1 warband to" in run(site, "backup", site / "site.zip", **ON_SQLITE).stdout
+    assert "Backed up 1 warband to" in run_afresh(site, "backup", site / "site.zip", **ON_SQLITE).stdout
     return site, path
 
 
@@ -97,7 +97,7 @@ def backup(original):
 def restored(tmp_path_factory, backup):
     """Tests leave it as it is."""
     site = tmp_path_factory.mktemp("restored")
-    assert "Restored 1 warband" in run(site, "restore", backup).stdout
+    assert "Restored 1 warband" in run_afresh(site, "restore", backup).stdout
     return site
 
 
@@ -140,7 +140,7 @@ def test_a_site_with_data_is_overwritten_only_when_asked(backup, restored):
 
 def test_a_backup_of_a_busy_site_is_of_one_moment(tmp_path):
     player = Visitor()
-    with serving(tmp_path) as address, ThreadPoolExecutor() as pool:
+    with serving(new_site(tmp_path)) as address, ThreadPoolExecutor() as pool:
         player.keep(address, "First")
         saving = pool.submit(tables_of, tmp_path)
         for number in count():
@@ -161,7 +161,7 @@ def test_a_running_server_follows_a_restore_and_forgets_the_packs_that_it_knew(t
             run(tmp_path, "pack", "add", club_pack(tmp_path, price))
         return player.get(address + player.keep(address, "Priced", layers=["club@1"])).text
 
-    with serving(tmp_path) as address, ThreadPoolExecutor() as pool:
+    with serving(new_site(tmp_path)) as address, ThreadPoolExecutor() as pool:
         kept = player.keep(address, "Kept")
         run(tmp_path, "backup", early)
         assert "611" in add_and_price(611, 22)

@@ -9,14 +9,14 @@ from pypdf import PdfReader
 
 from tests.armoury.test_odds import counted
 from tests.helpers import CURRENT, ROOT, model, roster
-from tests.running import fetch, run, serving
+from tests.running import fetch, new_site, run, run_afresh, serving
 
 EXAMPLE = ROOT / "docs" / "example.json"
 
 
 @pytest.fixture(scope="module")
 def data_dir(tmp_path_factory):
-    return tmp_path_factory.mktemp("data")
+    return new_site(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture
@@ -24,8 +24,8 @@ def firestep(data_dir, tmp_path):
     (tmp_path / "over.json").write_text(json.dumps(roster(model("Lieutenant"), budget={"ducats": 58})))
     (tmp_path / "typo.json").write_text(json.dumps(roster(model("Lieutenant", "Pistle"))))
 
-    def command(*arguments, data=data_dir, stdin=None, **more):
-        return run(data, *arguments, typed=stdin, cwd=tmp_path, timeout=120, **more)
+    def command(*arguments, data=data_dir, stdin=None, how=run, **more):
+        return how(data, *arguments, typed=stdin, cwd=tmp_path, timeout=120, **more)
 
     return command
 
@@ -37,11 +37,10 @@ def without_pango(tmp_path):
     return {"PYTHONPATH": [str(tmp_path)]}
 
 
-def test_commands_that_start_together_on_an_empty_folder_all_work(firestep):
+def test_commands_that_start_together_on_an_empty_folder_all_work(firestep, tmp_path):
     with ThreadPoolExecutor() as pool:
-        assert [result.returncode for result in pool.map(lambda _: firestep("check", EXAMPLE), range(3))] == [
-            0
-        ] * 3
+        results = pool.map(lambda _: firestep("check", EXAMPLE, data=tmp_path / "empty"), range(3))
+        assert [result.returncode for result in results] == [0] * 3
 
 
 def test_check_prints_one_line_per_file_in_order(firestep):
@@ -66,7 +65,7 @@ def test_check_prints_one_line_per_file_in_order(firestep):
 
 
 def test_check_for_people(firestep):
-    result = firestep("check", "over.json", "-", stdin=EXAMPLE.read_text())
+    result = firestep("check", "over.json", "-", stdin=EXAMPLE.read_text(), how=run_afresh)
     assert result.returncode == 1
     assert result.stdout.splitlines()[:2] == [
         "over.json: illegal, 70 ducats, 0 glory (New Antioch)",
@@ -75,9 +74,8 @@ def test_check_for_people(firestep):
 
 
 def test_print(firestep, pango, tmp_path):
-    assert (
-        firestep("print", EXAMPLE, "-o", "out.pdf", "--layout", "cards", "--paper", "letter").returncode == 0
-    )
+    options = ["-o", "out.pdf", "--layout", "cards", "--paper", "letter"]
+    assert firestep("print", EXAMPLE, *options, how=run_afresh).returncode == 0
     page = PdfReader(tmp_path / "out.pdf").pages[0]
     assert ("Ysolde Marchetti" in page.extract_text(), page.mediabox.width) == (True, 612)
 
@@ -98,12 +96,15 @@ def test_a_refusal_names_its_cause(firestep, tmp_path, arguments, cause):
 
 
 def test_a_bad_environment_stops_start_up_with_its_name(firestep, tmp_path):
-    assert "FIRESTEP_BASE_URL" in firestep("check", EXAMPLE, FIRESTEP_BASE_URL="example.org").stderr
+    assert (
+        "FIRESTEP_BASE_URL"
+        in firestep("check", EXAMPLE, FIRESTEP_BASE_URL="example.org", how=run_afresh).stderr
+    )
     assert "FIRESTEP_DATA_DIR" in firestep("check", EXAMPLE, data=tmp_path / "over.json" / "data").stderr
 
 
 def test_convert_moves_a_list_and_previews_the_move(firestep):
-    result = firestep("convert", EXAMPLE, "--ruleset", "trench-crusade-1.6.3")
+    result = firestep("convert", EXAMPLE, "--ruleset", "trench-crusade-1.6.3", how=run_afresh)
     assert json.loads(result.stdout)["faction"] == "Principality of New Antioch"
     assert "Rules: Trench Crusade 1.0.2 → Trench Crusade 1.6.3" in result.stderr
     assert firestep("convert", EXAMPLE, "--to", "text").stdout.startswith("The Ninth Lantern\n")
@@ -145,7 +146,7 @@ def test_odds_are_those_of_every_roll(firestep):
     odds = json.loads(firestep("odds", *options, "--json").stdout)
     assert odds == pytest.approx(dict.fromkeys(odds, 0) | counted(-1, 1, -3, critical_dice=2, kept=3))
     assert list(odds) == ["miss", "no_effect", "minor", "down", "out"]
-    assert firestep("odds").stdout.splitlines()[0].split() == ["Miss", "41.67%"]
+    assert firestep("odds", how=run_afresh).stdout.splitlines()[0].split() == ["Miss", "41.67%"]
 
 
 @pytest.mark.parametrize("number", ["many", "1.5", "101"])
@@ -159,11 +160,12 @@ def test_the_operator_adds_a_pack_and_then_a_new_version(firestep, tmp_path):
     prices = (
         '[[lists]]\nfaction = "New Antioch"\nentries = [{{ name = "Lieutenant", cost = {{ ducats = {} }} }}]'
     )
-    for version, price in ((1, 11), (1, 11), (2, 22)):
+    new_site(tmp_path / "own")
+    for version, price, how in ((1, 11, run_afresh), (1, 11, run), (2, 22, run)):
         (tmp_path / "club.toml").write_text(header + prices.format(price))
         assert (
             f"as club, version {version}"
-            in firestep("pack", "add", "club.toml", data=tmp_path / "own").stdout
+            in firestep("pack", "add", "club.toml", data=tmp_path / "own", how=how).stdout
         )
     for name in ("club", "club@1"):
         (tmp_path / f"{name}.json").write_text(json.dumps(roster(model("Lieutenant"), layers=[name])))

@@ -10,7 +10,7 @@ import pytest
 from tests.accounts.people import NEW_PASSWORD, PASSWORD
 from tests.firestep.visitor import Visitor, club_pack
 from tests.postgresql import SERVER, variables_for
-from tests.running import fetch, run, serving
+from tests.running import fetch, new_site, run, run_afresh, serving
 from warbands.addresses import Link
 
 pytestmark = pytest.mark.database
@@ -120,13 +120,13 @@ def test_the_operator_sets_a_forgotten_password(servers, data_dir):
     for name, typed, cause in (("bert", NEW_PASSWORD, "No account"), ("anna", "", "too short")):
         refused = run(data_dir, "password", name, typed=typed)
         assert (refused.returncode, cause in refused.stderr) == (2, True)
-    assert run(data_dir, "password", "Anna", typed=f"{NEW_PASSWORD}\r\n").returncode == 0
+    assert run_afresh(data_dir, "password", "Anna", typed=f"{NEW_PASSWORD}\r\n").returncode == 0
     assert "do not match" in sign_in(PASSWORD)
     assert "Lantern" in sign_in(NEW_PASSWORD)
 
 
 def test_the_idle_connections_of_a_club_leave_room_for_more(tmp_path):
-    with serving(tmp_path) as address, ExitStack() as stack:
+    with serving(new_site(tmp_path)) as address, ExitStack() as stack:
         for _ in range(360):
             stack.enter_context(socket.create_connection(("127.0.0.1", urlsplit(address).port)))
         assert fetch(f"{address}/health", timeout=60).status == 200

@@ -10,7 +10,7 @@ import pytest
 from tests.accounts.people import PASSWORD
 from tests.firestep.visitor import Visitor
 from tests.released.make import SECRET_KEY
-from tests.running import run, serving
+from tests.running import new_site, run, serving
 
 pytestmark = pytest.mark.database
 
@@ -87,6 +87,6 @@ def test_an_account_still_signs_in(address):
 
 
 def test_its_files_open_on_a_new_site(release, known, tmp_path):
-    assert run(tmp_path, "pack", "add", release / "pack.toml").returncode == 0
+    assert run(new_site(tmp_path), "pack", "add", release / "pack.toml").returncode == 0
     reports = run(tmp_path, "check", "--json", *(release / name for name in known["files"])).stdout
     assert [json.loads(line).get("error") for line in reports.splitlines()] == [None] * len(known["files"])
