@@ -79,6 +79,7 @@ prepare_pango() {
 
 prepare_chromium() {
   python -c 'import sys; from tests.chromium import find_chromium; sys.exit(not find_chromium())' && return
+  install_system chromium-headless-shell "--cask google-chrome" && return
   install_system chromium "--cask google-chrome" && return
   say "browser tests need Chromium or Chrome: install one, or name it in FIRESTEP_CHROMIUM"
 }

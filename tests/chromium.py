@@ -2,6 +2,7 @@ import os
 import shutil
 
 _NAMES = (
+    "chromium-headless-shell",  # it draws no window around each page, which halves the work
     "chromium",
     "chromium-browser",
     "google-chrome",

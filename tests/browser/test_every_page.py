@@ -40,6 +40,8 @@ PAGES = [
     *("/rules/trench-crusade-1.6.3/generator", "{builder}/odds/1?bloodbath=on"),
     f"/rules/differences?old={CURRENT}&new={CURRENT}%2Bapril-2026",
 ]
+FAULTY = """<button style="all: unset; display: block; width: 20px; height: 20px"></button>
+    <p style="width: 400px; color: light-dark(#ccc, #fff); background: light-dark(#fff, #000)">Faint</p>"""
 
 # A link within a sentence is as tall as its line. A stretched link's target is the whole of its row or card.
 SMALL_TARGETS = """() => [
@@ -49,15 +51,24 @@ SMALL_TARGETS = """() => [
     .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
     .map((target) => `${target.offsetWidth}x${target.offsetHeight} ${target.outerHTML.slice(0, 80)}`)"""
 
+# A rule has one impact, so the lesser rules need not run.
+SERIOUS_VIOLATIONS = """async () => {
+    if (!window.axe) loadAxe();
+    const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(lesser.map((rule) => [rule.id, { enabled: false }]));
+    const { violations } = await axe.run({ rules, resultTypes: ["violations"], selectors: false });
+    return violations.map(({ id, nodes }) => `${id} ${nodes[0].html.slice(0, 100)}`);
+}"""
 
-def visit(player):
-    share = player.open(WARBAND)["share_url"]
-    builder = player.page.url
-    player.recruit("Sniper Priest")
+
+def visit_pages(player, builder, share):
     for path in PAGES:
         status = player.page.goto(path.format(share=share, builder=builder)).status
         assert status == (404 if path == "/nowhere" else 200), path
         yield path
+
+
+def visit_flows(player, builder, share):
     yield from visit_game(player, builder, share)
     yield from visit_imports(player, share)
     yield from visit_campaign(player, builder.partition("?")[0])
@@ -177,21 +188,47 @@ def visit_campaign(player, builder):
     yield from at(*links)
 
 
-@pytest.mark.parametrize(("viewport", "theme"), [(NARROW, "dark"), (DESKTOP, "light")], ids=["dark", "light"])
-def test_axe_finds_nothing_serious(newcomer, viewport, theme):
-    player, axe = newcomer(viewport, color_scheme=theme, bypass_csp=True), Axe()
-    assert [
-        (path, violation["id"], violation["nodes"][0]["html"][:100])
-        for path in visit(player)
-        for violation in axe.run(player.page).response["violations"]
-        if violation["impact"] in ("serious", "critical")
-    ] == []
+def show(page, viewport, theme):
+    page.set_viewport_size(viewport)
+    page.emulate_media(color_scheme=theme)
+    page.evaluate("new Promise(requestAnimationFrame)")  # scripts hear of the change before the next frame
 
 
-def test_nothing_scrolls_sideways_and_every_control_is_44_pixels(newcomer):
-    player, faults = newcomer(NARROW, has_touch=True), []
-    for path in visit(player):
-        if player.page.evaluate("document.documentElement.scrollWidth") > NARROW["width"]:
-            faults.append((path, "scrolls sideways"))
-        faults += [(path, target) for target in player.page.evaluate(SMALL_TARGETS)[:3]]
-    assert faults == []
+def faults_of(page):
+    """On the narrowest phone in the dark theme, and then on a desktop in the light one."""
+    faults = page.evaluate(SMALL_TARGETS)[:3]
+    if page.evaluate("document.documentElement.scrollWidth") > NARROW["width"]:
+        faults.append("scrolls sideways")
+    faults += [f"narrow and dark: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
+    show(page, DESKTOP, "light")
+    faults += [f"wide and light: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
+    show(page, NARROW, "dark")
+    return faults
+
+
+@pytest.fixture
+def player(newcomer):
+    player = newcomer(NARROW, color_scheme="dark", has_touch=True, bypass_csp=True)
+    # The browser is sent the script once and keeps it compiled, and only pages that are checked run it.
+    player.page.add_init_script(f"window.loadAxe = () => {{{Axe().axe_script}\n}}")
+    return player
+
+
+@pytest.mark.parametrize("tour", [visit_pages, visit_flows])
+def test_every_page_is_accessible_and_fits_a_thumb_and_the_narrowest_phone(player, tour):
+    share = player.open(WARBAND)["share_url"]
+    builder = player.page.url
+    player.recruit("Sniper Priest")
+    assert [(path, fault) for path in tour(player, builder, share) for fault in faults_of(player.page)] == []
+
+
+def test_the_checks_find_what_is_wrong_with_a_page(player):
+    player.page.goto("/import")
+    player.page.locator("main").evaluate("(main, html) => main.insertAdjacentHTML('beforeend', html)", FAULTY)
+    assert [fault.partition(" <")[0] for fault in faults_of(player.page)] == [
+        "20x20",
+        "scrolls sideways",
+        "narrow and dark: button-name",
+        "wide and light: button-name",
+        "wide and light: color-contrast",
+    ]
