@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -26,6 +27,10 @@ _DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses a database, so CI runs it on PostgreSQL too")
     config.addinivalue_line("markers", "sqlite_only: other tests make the same queries on PostgreSQL")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the code, the packs and the tests last for the whole run
 
 
 @pytest.hookimpl(tryfirst=True)

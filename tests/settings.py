@@ -1,6 +1,7 @@
 """The real settings, on a throwaway data folder. FIRESTEP_TEST_DATABASE_URL names a PostgreSQL to test on."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -14,9 +15,14 @@ os.environ["FIRESTEP_RATE_LIMITS"] = "off"
 os.environ["FIRESTEP_DATA_DIR"] = tempfile.mkdtemp(prefix="firestep-tests-")
 atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=True)
 
+# The rules make many small objects and few cycles, so the collector can run seldom, as it does in a server.
+gc.set_threshold(50_000, 5, 5)
+
 from firestep.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
+# Otherwise each new test client begins by listing every static file.
+WHITENOISE_AUTOREFRESH = True
 
 if _url := os.environ.get("FIRESTEP_TEST_DATABASE_URL"):
     from firestep.databases import postgresql
