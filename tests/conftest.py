@@ -96,7 +96,12 @@ class Tab:
             self.client.post(self.url + (action or self.action), {"do": command, **fields}, headers=headers)
         )
 
+    def press(self, button):
+        """Undo or Redo, which names the step that the page showed."""
+        return self.do(self.buttons[button])
+
     def _show(self, response):
+        self.buttons = dict(re.findall(r'id="(undo|redo)"[^>]* value="([^"]*)"', response.text))
         if found := re.search(r'id="edit" method="post" action="([^"]*)"', response.text):
             self.action = found.group(1).replace("&amp;", "&")
         return response

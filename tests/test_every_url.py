@@ -71,6 +71,7 @@ TABLE = [
         {"ruleset": CURRENT, "list": "eire-rangers", "confirm": "yes"},
     ),
     Row(W + "/history", OWNER),
+    Row(W + "/dismiss", post=OWNER_IS_SENT_ON, form={"last": 999_999}),
     Row(W + "/compare?old=1", OWNER),
     Row("/recovery", ANYONE, (302, 200, 302, 200, 302)),
     # Links. Everyone here tries the right key, which is meant to let them in.

@@ -7,6 +7,8 @@ from armoury.schema.base import Cost
 from warbands.document import MAX_BUDGET, MAX_MODELS, MAX_NAME, MAX_NOTES, MAX_XP
 from warbands.text import clean_line, clean_notes
 
+_BAD_BUDGET = f"A budget is a whole number from 0 to {MAX_BUDGET:,}."
+
 
 class NameField(forms.CharField):
     def __init__(self) -> None:
@@ -35,7 +37,10 @@ class WarbandForm(forms.Form):
         self.currencies = [currency.key for currency in edition.ruleset.currencies] if edition else []
         for key in self.currencies:
             self.fields[key] = forms.IntegerField(
-                min_value=0, max_value=MAX_BUDGET, required=key == self.currencies[0]
+                min_value=0,
+                max_value=MAX_BUDGET,
+                required=key == self.currencies[0],
+                error_messages=dict.fromkeys(["required", "invalid", "min_value", "max_value"], _BAD_BUDGET),
             )
 
     @property

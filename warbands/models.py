@@ -74,11 +74,36 @@ class Access(models.Model):
         return f"{self.keeper} on {self.warband}"
 
 
+class RevisionQuerySet(models.QuerySet["Revision"]):
+    def steps(self) -> "RevisionQuerySet":
+        """The player's edits that still stand, and that Undo can take back."""
+        return self.filter(kind__in=Revision.STEP_KINDS, undone_by=None, part_of=None)
+
+    def listed(self) -> "RevisionQuerySet":
+        """Without the saves that were made along the way while something was being typed."""
+        return self.filter(models.Q(typing="") | models.Q(part_of=None))
+
+
 class Revision(models.Model):
-    """One saved state of a warband. It is never changed."""
+    """One saved state of a warband. Only its `undone_by` and `part_of` ever change."""
+
+    class Kind(models.TextChoices):
+        START = "start"
+        EDIT = "edit"
+        # It changes nothing but the unfinished steps after a game.
+        ANSWER = "answer"
+        # It applies those steps, and takes in their answers, so that Undo takes them all back as one.
+        CONFIRMATION = "confirmation"
+        UNDO = "undo"
+        REDO = "redo"
+        # It is a league's doing, so the player cannot undo it.
+        LEAGUE = "league"
+
+    STEP_KINDS = (Kind.EDIT, Kind.ANSWER, Kind.CONFIRMATION)
 
     warband = models.ForeignKey(Warband, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.EDIT)
     content = models.TextField(help_text="The document, as JSON")
     summary = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
@@ -88,13 +113,18 @@ class Revision(models.Model):
     cost = models.JSONField()
     is_legal = models.BooleanField()
 
-    # The revisions that Undo and Redo would bring back.
-    undo_to = models.PositiveIntegerField(null=True)
-    redo_to = models.PositiveIntegerField(null=True)
+    # These three are numbers of other revisions.
+    began_from = models.PositiveIntegerField(null=True, help_text="If that is not the revision before it")
+    undone_by = models.PositiveIntegerField(null=True, help_text="The Undo or Redo that has reversed it")
+    part_of = models.PositiveIntegerField(null=True, help_text="The later step that has taken it in")
 
-    # The browser tab and the request that made it, to tell a stale tab and a repeated tap from a new edit.
+    # The request that made it, as in an Origin.
     window = models.CharField(max_length=40, blank=True)
     fingerprint = models.CharField(max_length=40, blank=True)
+    typing = models.CharField(max_length=40, blank=True)
+    tap = models.PositiveIntegerField(default=0)
+
+    objects = RevisionQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["warband", "number"], name="one_revision_per_number")]
@@ -105,6 +135,37 @@ class Revision(models.Model):
     @cached_property
     def document(self) -> Document:
         return Document.model_validate_json(self.content)
+
+    @property
+    def base(self) -> int:
+        """The number of the revision to which it made its change."""
+        return self.began_from or self.number - 1
+
+    @property
+    def is_step(self) -> bool:
+        return self.kind in self.STEP_KINDS and not (self.undone_by or self.part_of)
+
+
+class HeldChange(models.Model):
+    """A builder's command that clashed with a change made elsewhere. It is kept until an editor answers."""
+
+    warband = models.ForeignKey(Warband, models.CASCADE, related_name="held_changes")
+    command = models.TextField(help_text="The fields of its form, as a query string")
+    summary = models.TextField(help_text="What it would have done to the warband that its sender saw")
+    rivals = models.JSONField(help_text="The numbers of the revisions that it clashes with")
+    # A repeated request, or a later save of the same typing, takes the place of the earlier one.
+    window = models.CharField(max_length=40, blank=True)
+    key = models.CharField(max_length=40)
+    tap = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["warband", "window", "key"], name="one_hold_per_request")
+        ]
+
+    def __str__(self) -> str:
+        return self.summary
 
 
 class Notification(models.Model):

@@ -1,10 +1,11 @@
 """The one door for writes: every state of a warband is saved here, as a new revision."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
+from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from armoury.catalogue import Catalogue, catalogue_of
@@ -14,38 +15,36 @@ from armoury.transactions import atomic_alongside
 from warbands.document import MAX_ARSENAL, MAX_LEDGER, MAX_MODELS, Document
 from warbands.edits import Change, EditError
 from warbands.models import Access, Keeper, Revision, Warband
+from warbands.origins import Origin
 from warbands.rules import Sheet, evaluate
 
+Kind = Revision.Kind
 
-class StaleTabError(Exception):
-    """The warband has changed elsewhere since the page that sent an edit was drawn."""
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The revision that the player was looking at, in which tab, and what they sent."""
-
-    seen: int
-    window: str = ""
-    fingerprint: str = ""
-
-
-_AMENDED = "From the league: "
 # Every edit runs this, and the ORM takes far longer to build it than the database to run it.
 _MOVE_HEAD = "UPDATE warbands_warband SET head_id = %s WHERE slug = %s AND COALESCE(head_id, 0) = %s"
 
 
-@dataclass(frozen=True)
-class Rewind(Change):
-    """A change that says for itself where the next Undo and Redo lead."""
+class StaleTabError(Exception):
+    """Nothing raises this."""
 
-    undo_to: int | None = None
-    redo_to: int | None = None
+
+@dataclass(frozen=True, kw_only=True)
+class HistoryChange(Change):
+    """A change that history does not treat as an ordinary edit."""
+
+    kind: Kind
+    # The numbers of the steps that an Undo takes back, or that of the Undo which a Redo reverses.
+    reverses: tuple[int, ...] = ()
 
 
 def sheet_of(revision: Revision, shelf: Shelf) -> Sheet:
     """A revision under today's data or, if today's packs have lost its list, under its own."""
-    return evaluate(_catalogue(revision.document, revision.pack_versions, shelf), revision.document)
+    return sheet_beside(revision, revision.document, shelf)
+
+
+def sheet_beside(revision: Revision, document: Document, shelf: Shelf) -> Sheet:
+    """Another state of a revision's warband, under the same data."""
+    return evaluate(_catalogue(document, revision.pack_versions, shelf), document)
 
 
 def sheet_under(document: Document, pack_versions: list[str]) -> Sheet:
@@ -62,7 +61,7 @@ def _catalogue(document: Document, pack_versions: list[str], shelf: Shelf) -> Ca
 @transaction.atomic
 def create_warband(sheet: Sheet, summary: str, owner: Keeper | None) -> Warband:
     warband = Warband.objects.create()
-    _append(warband, Revision(number=1, summary=summary), sheet)
+    _append(warband, Revision(number=1, kind=Kind.START, summary=summary), sheet)
     if owner:
         Access.objects.create(keeper=owner, warband=warband, is_owner=True)
     return warband
@@ -73,27 +72,19 @@ def save_edit(
 ) -> tuple[Sheet, Change | None]:
     """Apply an edit to the latest revision. The change is None where there was nothing (more) to do.
 
-    Without an `origin`, the edit itself must tell whether it is stale or repeated.
+    With an `origin`, a repeated request is applied once. The edit itself must tell whether it is stale.
     """
     while True:
         head = warband.latest
         sheet = sheet_of(head, shelf)
         if origin and _is_repeat(warband, origin):
             return sheet, None
-        change = edit(sheet)
-        if change.document == sheet.document and not isinstance(change, Rewind):
+        change, before = edit(sheet), sheet.document
+        reverses = change.reverses if isinstance(change, HistoryChange) else ()
+        if change.document == before and not reverses:
             return sheet, None
         _refuse_overflow(change.document)
-        steps = (change.undo_to, change.redo_to) if isinstance(change, Rewind) else (head.number, None)
-        revision = Revision(
-            number=head.number + 1,
-            summary=change.summary,
-            undo_to=steps[0],
-            redo_to=steps[1],
-            window=origin.window if origin else "",
-            fingerprint=origin.fingerprint if origin else "",
-        )
-        before = sheet.document
+        revision = _next_revision(warband, change, origin or Origin(head.number))
         sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document, like=sheet)
         in_campaign = before.campaign or change.document.campaign
         try:
@@ -101,25 +92,69 @@ def save_edit(
             saving = import_string(settings.LEAGUE_SERVICE)
             with saving(warband, before, change) if in_campaign else atomic_alongside():
                 _append(warband, revision, sheet)
+                _mark_earlier(warband, revision, reverses)
         except IntegrityError:  # another request took this number first
             warband.refresh_from_db(fields=["head"])
             if warband.latest.number == head.number:
                 raise
         else:
-            # Whoever heard of the change may have followed it with one of their own.
+            # The league may have followed the change with one of its own.
             return sheet if warband.latest is revision else sheet_of(warband.latest, shelf), change
 
 
 def amend(warband: Warband, shelf: Shelf, edit: Callable[[Sheet], Change]) -> None:
-    """Save a change that is not the player's own. Undo and Redo lead where they did before."""
+    """Save a change that is not the player's own. Undo and Redo pass over it."""
 
-    def unnoticed(sheet: Sheet) -> Change:
-        change, head = edit(sheet), warband.latest
-        if change.document == sheet.document:
-            return change
-        return Rewind(change.document, _AMENDED + change.summary, None, head.undo_to, head.redo_to)
+    def from_league(sheet: Sheet) -> Change:
+        change = edit(sheet)
+        return HistoryChange(change.document, f"From the league: {change.summary}", kind=Kind.LEAGUE)
 
-    save_edit(warband, shelf, unnoticed, None)
+    save_edit(warband, shelf, from_league, None)
+
+
+def _next_revision(warband: Warband, change: Change, origin: Origin) -> Revision:
+    head = warband.latest
+    revision = Revision(
+        number=head.number + 1,
+        kind=_kind_of(change, head.document),
+        summary=change.summary,
+        window=origin.window,
+        fingerprint=origin.fingerprint,
+        typing=origin.typing,
+        tap=origin.tap,
+    )
+    if origin.typing and (head.window, head.typing) == (origin.window, origin.typing):
+        revision.began_from = head.base
+        # Typing that ends where it began leaves nothing to undo.
+        if warband.revisions.filter(number=head.base, content=_as_json(change.document)).exists():
+            revision.part_of = revision.number
+    return revision
+
+
+def _kind_of(change: Change, before: Document) -> Kind:
+    if isinstance(change, HistoryChange):
+        return change.kind
+    return Kind.ANSWER if without_answers(before) == without_answers(change.document) else Kind.EDIT
+
+
+def without_answers(document: Document) -> Document:
+    """The warband apart from any steps after a game that are under way."""
+    if not (document.campaign and document.campaign.unfinished):
+        return document
+    return document.model_copy(update={"campaign": document.campaign.model_copy(update={"unfinished": None})})
+
+
+def _mark_earlier(warband: Warband, revision: Revision, reverses: tuple[int, ...]) -> None:
+    """Record on earlier revisions that this one takes them back, brings them back or takes them in."""
+    revisions = warband.revisions
+    if reverses:
+        revisions.filter(number__in=reverses).update(undone_by=revision.number)
+    if revision.kind == Kind.REDO:
+        revisions.filter(undone_by__in=reverses).update(undone_by=None)
+    elif revision.kind == Kind.CONFIRMATION:
+        revisions.steps().filter(kind=Kind.ANSWER).update(part_of=revision.number)
+    elif revision.began_from:
+        revisions.filter(number=revision.number - 1).update(part_of=revision.number)
 
 
 def _refuse_overflow(document: Document) -> None:
@@ -132,20 +167,22 @@ def _refuse_overflow(document: Document) -> None:
 
 
 def _is_repeat(warband: Warband, origin: Origin) -> bool:
-    """Raises StaleTabError unless all that the sender has not seen is its own work."""
-    if origin.seen == warband.latest.number:
+    """A save of some typing that arrives after a later one counts as a repeat too."""
+    if origin.seen == warband.latest.number or not origin.fingerprint:
         return False
-    unseen = list(warband.revisions.filter(number__gt=origin.seen).values_list("window", "fingerprint"))
-    if origin.fingerprint and (origin.window, origin.fingerprint) in unseen:
-        return True
-    if not origin.window or {window for window, _ in unseen} != {origin.window}:
-        raise StaleTabError
-    return False
+    is_same = Q(fingerprint=origin.fingerprint)
+    if origin.typing:
+        is_same |= Q(typing=origin.typing, tap__gt=origin.tap)
+    return warband.revisions.filter(is_same, number__gt=origin.seen, window=origin.window).exists()
+
+
+def _as_json(document: Document) -> str:
+    return document.model_dump_json(exclude_none=True)
 
 
 def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.warband = warband
-    revision.content = sheet.document.model_dump_json(exclude_none=True)
+    revision.content = _as_json(sheet.document)
     revision.pack_versions = list(sheet.catalogue.edition.digests)
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
     revision.save()
@@ -155,66 +192,6 @@ def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
         if not cursor.rowcount:
             raise EditError("The site has just been restored from a backup. Reload the page.")
     warband.head = revision
-
-
-def undo(warband: Warband, sheet: Sheet) -> Change:
-    head = warband.latest
-    target = _revision(warband, head.undo_to, "There is nothing to undo.")
-    return rewind(target, sheet, f"Undid: {_deed(warband, head)}", target.undo_to, head.number)
-
-
-def redo(warband: Warband, sheet: Sheet) -> Change:
-    head = warband.latest
-    target = _revision(warband, head.redo_to, "There is nothing to redo.")
-    return rewind(target, sheet, f"Redid: {_deed(warband, target)}", head.number, target.redo_to)
-
-
-def restore(warband: Warband, sheet: Sheet, number: int) -> Change:
-    target = _revision(warband, number, "There is no such revision.")
-    summary = f"Restored revision {number}"
-    return Change(_revived(target, sheet), summary, log=(("undo", summary),))
-
-
-def rewind(target: Revision, sheet: Sheet, summary: str, undo_to: int | None, redo_to: int | None) -> Change:
-    return Rewind(_revived(target, sheet), summary, None, undo_to, redo_to, log=(("undo", summary),))
-
-
-def earlier_states(warband: Warband) -> Iterator[Revision]:
-    """The revisions that Undo after Undo would bring back, latest first, as far as they are kept."""
-    number = warband.latest.undo_to
-    while number and (revision := warband.revisions.filter(number=number).first()):
-        yield revision
-        number = revision.undo_to
-
-
-def _deed(warband: Warband, revision: Revision) -> str:
-    """The edit that led to a revision's state, looking through Undo and Redo."""
-    try:
-        while revision.summary.startswith(("Undid: ", _AMENDED)):
-            if revision.summary.startswith(_AMENDED):
-                revision = warband.revisions.get(number=revision.number - 1)
-                continue
-            undone = warband.revisions.get(number=revision.redo_to or 0)
-            revision = warband.revisions.get(number=undone.undo_to or 0)
-    except Revision.DoesNotExist:  # pruned
-        return "an earlier change"
-    return revision.summary.removeprefix("Redid: ")
-
-
-def _revision(warband: Warband, number: int | None, refusal: str) -> Revision:
-    if not number or not 0 < number <= warband.latest.number:
-        raise EditError(refusal)
-    if revision := warband.revisions.filter(number=number).first():
-        return revision
-    raise EditError(pruned_notice(number))
-
-
-def pruned_notice(number: int) -> str:
-    return f"Revision {number} was old, and is no longer kept. History lists those that are."
-
-
-def _revived(revision: Revision, sheet: Sheet) -> Document:
-    return revision.document.model_copy(update={"next_id": sheet.document.next_id})
 
 
 def correction_notice(revision: Revision, sheet: Sheet) -> str:

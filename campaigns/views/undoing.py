@@ -4,52 +4,43 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
+from armoury.library import current_shelf
+from campaigns.undoing import confirmation_of_last_game
 from campaigns.views.opening import Page
 from warbands.edits import Change, EditError
-from warbands.revisions import Rewind, earlier_states, rewind
+from warbands.revisions import HistoryChange, Kind, save_edit
 from warbands.rules import Sheet
+from warbands.text import whole_number
+from warbands.undoing import DependentStepsError, undo_step
 
 
 def as_one_step(page: Page, change: Change, sheet: Sheet) -> Change:
     """Undo passes over the answers, to the warband as it was before the first."""
-    if change.document == sheet.document:
-        return change
-    states = earlier_states(page.warband)
-    before = next(
-        (each for each in states if not (each.document.campaign and each.document.campaign.unfinished)), None
-    )
     log = (("game", f"Applied: {change.summary}"),)
-    return Rewind(
-        change.document,
-        change.summary,
-        None,
-        before.number if before else page.warband.latest.number,
-        log=log,
-    )
+    return HistoryChange(change.document, change.summary, kind=Kind.CONFIRMATION, log=log)
 
 
 @require_POST
 def undo_game(request: HttpRequest, slug: str) -> HttpResponse:
-    """Back to just before the last game was reported, as one step."""
     page = Page.of(request, slug)
+    agreed = {whole_number(number) or 0 for number in request.POST.getlist("with")}
 
     def undo(sheet: Sheet) -> Change:
         campaign = sheet.document.campaign
         games = campaign.games if campaign and not campaign.unfinished else ()
-        if not games or str(games[-1].number) != request.POST.get("game"):
+        if not games or games[-1].number != page.game_meant:
             return Change(sheet.document, "")
-        for revision in earlier_states(page.warband):
-            earlier = revision.document.campaign
-            if earlier and not earlier.unfinished and len(earlier.games) == len(games) - 1:
-                summary = f"Undid game {games[-1].number} and all that followed it"
-                return rewind(revision, sheet, summary, revision.undo_to, page.warband.latest.number)
-        raise EditError(
-            "This warband’s history does not go back to before that game. Adjust it by hand instead."
-        )
+        if (confirmation := confirmation_of_last_game(page.warband)) is None:
+            raise EditError("This warband’s history does not go back to before that game. Adjust it by hand.")
+        return undo_step(page.warband, sheet, confirmation.number, agreed)
 
-    before = page.campaign
-    if page.save(undo) and page.campaign != before:
-        messages.info(
-            request, "The warband is as it was before that game. Redo, in the builder, brings it back."
-        )
+    try:
+        _, change = save_edit(page.warband, current_shelf(), undo, None)
+    except DependentStepsError as question:
+        return page.draw("undo", question=question, game=page.game_meant)
+    except EditError as error:
+        messages.error(request, str(error))
+    else:
+        if change:
+            messages.info(request, f"Game {page.game_meant} is undone. Redo, in the builder, brings it back.")
     return page.go("campaign")

@@ -1,46 +1,29 @@
-// The builder is plain links and forms. This sends them through htmx, one at a time and in order, and morphs
-// the answer into the page, which keeps focus and scroll. A request that fails holds up those behind it.
+// The builder is plain links and forms. This hands them to the outbox, and looks after focus, scroll and the address.
+
+const isPhone = matchMedia("(max-width: 899px)");
+let tapCount = 0;
+const nextTap = () => ++tapCount;
+const fieldsOf = (form, button) => [...new FormData(form, button)].filter(([name]) => name !== "csrfmiddlewaretoken");
+
+// A refusal stays on show until it is dismissed, or its `source` (a field's id, or "button") is tried again.
+function sendEdit(edit) {
+  for (const refusal of byId("refusals").querySelectorAll(`[data-source="${CSS.escape(edit.source)}"]`)) refusal.remove();
+  send(edit);
+}
+
 {
-  const builder = () => byId("builder");
-  // Lets the server tell this tab's own quick taps from changes made elsewhere.
-  const windowId = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  const isPhone = matchMedia("(max-width: 899px)");
-  const queue = [];
-  let status;
-  let taps = 0;
+  // A link is not followed this soon after an alert, which the tap that left a field may itself have caused.
+  const READING_MS = 1000;
+  let alertedAt = -Infinity;
   let searchTimer;
-  let hasUnsentText = false;
+  let leavingFor;
 
-  function send(verb, url, { values, button, isAutosave } = {}) {
-    queue.push({ verb, url, values, button, isAutosave });
-    if (queue.length === 1) drain();
+  function open(url) {
+    document.dispatchEvent(new Event("acting"));
+    send({ url });
   }
 
-  async function drain() {
-    byId("main").ariaBusy = true;
-    while (queue.length) {
-      const { verb, url, values } = queue[0];
-      const before = { ...builder().dataset, focus: document.activeElement };
-      document.body.classList.toggle("is-saving", verb === "POST");
-      status = 0;
-      const options = { source: builder(), target: builder(), swap: "morph", headers: { "Firestep-Window": windowId } };
-      await htmx.ajax(verb, url, { ...options, values }).catch(() => {});
-      if ([200, 409, 422].includes(status)) {
-        queue.shift();
-        settle(before);
-        // What was tapped behind a held-back edit was aimed at the same stale page.
-        if (status === 409) queue.length = 0;
-      } else {
-        const isEdit = queue.some((request) => request.verb === "POST");
-        const cause = causeOf(status) + (isEdit ? " Your last change is not saved yet." : "");
-        if (!(await offerRetry(cause, isEdit ? "Discard it" : "Dismiss"))) queue.length = 0;
-      }
-    }
-    document.body.classList.remove("is-saving");
-    byId("main").ariaBusy = false;
-  }
-
-  function settle(before) {
+  document.addEventListener("answered", ({ detail: { request, before } }) => {
     const { query, title, say } = builder().dataset;
     document.title = title;
     if (say) announce(say);
@@ -51,13 +34,25 @@
 
     coverRoster();
     const [was, now] = [before.query, query].map((text) => text.split("&")[0]);
-    if (byId("alert")) {
-      byId("alert").querySelector("button, a").focus();
+    if (request.status !== 200) {
+      showAlert(request);
     } else if (was && !now) {
       (byId(was.replace("model=", "open-")) ?? byId("main")).focus({ preventScroll: !was.startsWith("model") });
-    } else if (was !== now || !before.focus.isConnected || before.focus.disabled) {
+    } else if (was !== now || (!isTyping(document.activeElement) && (!before.focus.isConnected || before.focus.disabled))) {
       byId(now ? "panel" : "main").focus({ preventScroll: true });
     }
+  });
+
+  const isTyping = (element) => element.matches("input, textarea, select");
+
+  function showAlert({ status, source = "button" }) {
+    const alert = byId(status === 409 ? "clashes" : "refusals").lastElementChild;
+    if (!alert) return;
+    alert.dataset.source = source;
+    alertedAt = performance.now();
+    leavingFor = undefined;
+    // The box takes the focus, and not a button, so that a key that is on its way answers nothing.
+    if (!isTyping(document.activeElement)) Object.assign(alert, { tabIndex: -1 }).focus();
   }
 
   // On a phone an open panel hides the roster, from the keyboard and screen readers too.
@@ -66,18 +61,9 @@
     for (const part of document.querySelectorAll(".masthead, #builder-head, #roster, .colophon")) part.inert = isCovered;
   }
 
-  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-    if (detail.elt.id === "builder") status = detail.xhr.status;
-  });
-
-  // An answer from before a queued autosave would put old values back in its fields.
-  builder().addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (status === 200 && queue.slice(1).some(({ isAutosave }) => isAutosave)) detail.shouldSwap = false;
-  });
-
   // Rows above the tapped one may grow or shrink. Scrolling makes up for that, so it stays under the thumb.
   builder().addEventListener("htmx:beforeSwap", () => {
-    const button = queue[0]?.button;
+    const button = outbox[0]?.button;
     const list = button?.closest(".panel-body");
     if (!list) return;
     const top = button.getBoundingClientRect().top;
@@ -85,59 +71,57 @@
   });
 
   document.addEventListener("click", (event) => {
-    const link = event.target.closest(".builder a[href]");
+    const link = event.target.closest("a[href]:not([href^='#'])");
     if (!link || event.defaultPrevented || !isPlainClick(event)) return;
-    if (link.getAttribute("href").startsWith("?")) {
+    if (link.matches("[data-dismiss]")) {
+      event.preventDefault();
+      link.closest(".alert").remove();
+      byId(builder().dataset.query ? "panel" : "main").focus({ preventScroll: true });
+    } else if (link.closest(".builder") && link.getAttribute("href").startsWith("?")) {
       event.preventDefault();
       clearTimeout(searchTimer);
-      send("GET", link.href);
-    } else if (queue.length && byId("offline").hidden) {
-      // Print and Share must show the edit that is still on its way.
-      event.preventDefault();
-      const wait = setInterval(() => queue.length || (clearInterval(wait), location.assign(link.href)), 30);
+      open(link.href);
+    } else {
+      // Print and Share must show the edit that is still on its way, and the player must see it if it fails.
+      document.dispatchEvent(new Event("acting"));
+      const isWaiting = outbox.length > 0 && byId("offline").hidden;
+      const isUnread = performance.now() - alertedAt < READING_MS && document.querySelector(".alert");
+      if (isWaiting || isUnread) event.preventDefault();
+      if (isWaiting && !isUnread) leavingFor = link.href;
     }
   });
 
-  document.addEventListener("submit", (event) => {
-    const form = event.target;
-    if (!form.closest(".builder") || form.matches("[data-plain]")) return;
-    event.preventDefault();
-    const values = new FormData(form, event.submitter);
-    // The server applies identical requests from one page once. Taps on these buttons must each count.
-    if (event.submitter?.matches("[data-repeat]")) values.append("tap", ++taps);
-    const isAutosave = form.matches("[data-autosave]");
-    if (isAutosave) hasUnsentText = false;
-    if (form.method === "post") send("POST", form.action, { values, button: event.submitter, isAutosave });
-    else send("GET", `${location.pathname}?${new URLSearchParams(values)}`);
-    // Enter in a name puts a phone's keyboard away.
-    if (isPhone.matches && document.activeElement.enterKeyHint) document.activeElement.blur();
+  document.addEventListener("drained", () => {
+    if (leavingFor) location.assign(leavingFor);
+    leavingFor = undefined;
   });
 
-  document.addEventListener("change", ({ target }) => {
-    const form = target.closest("[data-autosave]");
-    if (!form) return;
-    form.requestSubmit();
-    // The server says what is wrong with a bad value, which must not hold up the form's other fields.
-    if (!target.validity.valid) target.value = target.defaultValue;
+  document.addEventListener("submit", (event) => {
+    const { target: form, submitter: button } = event;
+    if (event.defaultPrevented || !form.closest(".builder, .alerts") || form.matches("[data-plain]")) return;
+    event.preventDefault();
+    const fields = fieldsOf(form, button);
+    if (form.method !== "post") return open(`${location.pathname}?${new URLSearchParams(fields)}`);
+    document.dispatchEvent(new Event("acting"));
+    const list = form.matches("[data-autosave]") && form.querySelector("select");
+    // The server applies identical requests from one page once. These must each count.
+    if (list || button?.matches("[data-repeat]")) fields.push(["tap", nextTap()]);
+    form.closest(".refusal")?.remove();
+    sendEdit({ seen: seenNow(), fields, button, source: list ? list.id : "button", value: list ? list.value : undefined });
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (target.closest("[data-autosave]")) hasUnsentText = true;
     if (target.id !== "q") return;
     clearTimeout(searchTimer);
     searchTimer = setTimeout(() => target.isConnected && target.form.requestSubmit(), 150);
   });
 
-  // Typing that ends where it began fires no change.
-  document.addEventListener("focusout", () => (hasUnsentText = false));
-
   document.addEventListener("keydown", (event) => {
     if (byId("reminder").open) return;
-    const isTyping = event.target.matches("input, textarea, select");
     if (event.key === "Escape" && builder().dataset.query) {
       event.target.blur();
-      send("GET", location.pathname);
-    } else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !isTyping) {
+      open(location.pathname);
+    } else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !isTyping(event.target)) {
       event.preventDefault();
       byId(event.shiftKey ? "redo" : "undo").click();
     }
@@ -147,10 +131,7 @@
     if (location.hash) return;
     const { href } = location;
     document.activeElement.blur();
-    send("GET", href);
-  });
-  addEventListener("beforeunload", (event) => {
-    if (hasUnsentText || queue.some(({ verb }) => verb === "POST")) event.preventDefault();
+    open(href);
   });
   isPhone.addEventListener("change", coverRoster);
   coverRoster();

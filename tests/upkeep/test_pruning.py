@@ -12,7 +12,6 @@ from upkeep import pruning
 from upkeep.models import Tally
 from upkeep.pruning import prune
 from warbands.models import Keeper, Revision, Warband
-from warbands.revisions import earlier_states
 
 
 def in_days(days):
@@ -28,7 +27,7 @@ def lengthen(player, to):
     warband = player.warband
     fields = warband.revisions.values().get(number=warband.latest.number)
     Revision.objects.bulk_create(
-        Revision(**fields | {"id": None, "number": number, "undo_to": number - 1, "summary": "Edited"})
+        Revision(**fields | {"id": None, "number": number, "kind": "edit", "summary": "Edited"})
         for number in range(warband.latest.number + 1, to + 1)
     )
     Warband.objects.filter(pk=warband.pk).update(head=warband.revisions.get(number=to))
@@ -91,7 +90,6 @@ def test_undo_and_redo_work_up_to_a_gap_and_explain_it(anna, monkeypatch):
     for name in "ABCD":
         anna.edit("rename 3", name=name)
     assert prune(in_days(181)) == 2
-    assert [each.number for each in earlier_states(anna.warband)] == [4, 3]
     anna.edit("undo")
     anna.edit("undo")
     assert "Revision 2 was old" in refusal(anna, "undo")

@@ -2,10 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from armoury.library import current_shelf, install_packs
+from armoury.library import install_packs
 from tests.helpers import model, roster
-from warbands import edits
-from warbands.revisions import Origin, StaleTabError, save_edit
 
 pytestmark = pytest.mark.django_db
 ANTIOCH = "factions/new-antioch.toml"
@@ -87,7 +85,8 @@ def test_kit_is_copied_and_moved(tab):
 
 
 def test_options_fireteams_and_notes(own, tab):
-    tab.do("describe", name="Ninth", notes="One\r\nTwo", ducats=900, glory=3)
+    for field in ({"name": "Ninth"}, {"notes": "One\r\nTwo"}, {"ducats": 900}, {"glory": 3}):
+        tab.do("describe", **field)
     tab.do("annotate 3", notes="Paint me")
     assert "Fireteam 1 has Yeoman, and must be 2 models" in tab.do("fireteam 3", fireteam=1).text
     tab.do("fireteam 1", fireteam=1)
@@ -156,24 +155,6 @@ def test_quick_taps_in_one_tab_all_count(tab):
     tab.do("buy 3 pistol", action)
     tab.do("buy 3 gas-mask", action)
     assert tab.kit["Yeoman"] == ["Pistol", "Gas Mask"]
-
-
-def test_an_edit_from_a_stale_tab_is_held_back_until_confirmed(tab, tab_of):
-    stale = tab_of(tab.client, tab.url, window="second")
-    tab.do("rename 3", name="Wojtek")
-    response = stale.do("remove 3")
-    assert (response.status_code, "Wojtek" in response.text, "Wojtek" in tab.kit) == (409, True, True)
-    stale.do("remove 3")
-    assert "Wojtek" not in tab.kit
-
-
-def test_of_two_simultaneous_edits_the_later_is_stale(tab):
-    first, second, shelf = tab.warband, tab.warband, current_shelf()
-    assert second.latest.number == 1
-    save_edit(first, shelf, lambda sheet: edits.rename(sheet, 3, "First"), Origin(1, "a"))
-    with pytest.raises(StaleTabError):
-        save_edit(second, shelf, lambda sheet: edits.rename(sheet, 3, "Second"), Origin(1, "b"))
-    assert "First" in tab.kit
 
 
 def test_without_javascript_an_edit_redirects(tab):
@@ -255,4 +236,4 @@ def test_queries_do_not_grow_with_the_warband(own, stranger, size):
         with CaptureQueriesContext(connection) as queries:
             assert request().status_code == 200
         counts.append(len(queries))
-    assert counts == [6, 2, 3]
+    assert counts == [7, 3, 3]

@@ -1,14 +1,17 @@
 """From what a button of the builder sends, such as `do=buy 3 shotgun`, to an edit.
 
 The picker's rows say `open` for the model, and name its kit by offer. They are then the same for every model
-that is equipped alike, and are drawn once.
+that is equipped alike, and are drawn once. A command from a stale page has its offers turned into the ids of
+the copies that the page showed, written `#7`.
 """
 
 from dataclasses import replace
+from typing import Any
 
 from django.http import QueryDict
 
-from warbands import edits, revisions
+from warbands import edits, undoing
+from warbands.builder.clashes import ClashError
 from warbands.edits import Change, EditError
 from warbands.forms import ModelFieldsForm, WarbandForm, first_error
 from warbands.models import Warband
@@ -16,6 +19,7 @@ from warbands.quartermaster import edits as quartermaster
 from warbands.quartermaster.settling import settle
 from warbands.rules import Sheet
 from warbands.text import whole_number
+from warbands.unseen import Unseen
 
 _NOT_UNDERSTOOD = "That request was not understood, so nothing was changed."
 _ON_ONE_MODEL = {
@@ -27,15 +31,42 @@ _ON_ONE_MODEL = {
 }
 
 
-def carry_out(warband: Warband, posted: QueryDict, sheet: Sheet) -> Change:
+def on_history(warband: Warband, posted: QueryDict, sheet: Sheet, unseen: Unseen) -> Change | None:
+    """Undo, Redo and Restore. Any other command gives None."""
     match posted.get("do", "").split():
-        case ["undo"]:
-            return revisions.undo(warband, sheet)
-        case ["redo"]:
-            return revisions.redo(warband, sheet)
+        case ["undo", *named] if len(named) < 2:
+            return undoing.undo(warband, sheet, _number(*named or "0"), unseen)
+        case ["redo", *named] if len(named) < 2:
+            return undoing.redo(warband, sheet, _number(*named or "0"), unseen)
+        case ["undo-step", number]:
+            return undoing.undo_step(
+                warband, sheet, _number(number), set(map(_number, posted.getlist("with")))
+            )
         case ["restore", number]:
-            return revisions.restore(warband, sheet, _number(number))
+            change = undoing.restore(warband, sheet, _number(number))
+            # It replaces the whole warband, and so clashes with any change that the player has not seen.
+            if unseen.others and change.document != sheet.document:
+                raise ClashError(change.summary, unseen.others)
+            return change
+    return None
+
+
+def carry_out(posted: QueryDict, sheet: Sheet) -> Change:
     return _in_campaign(sheet, posted) or settle(sheet, _edit(sheet, posted))
+
+
+def as_meant(posted: QueryDict, seen: Sheet) -> QueryDict:
+    """The command with only what the player changed in the warband that they saw, and with its kit by id."""
+    fields = posted.copy()
+    match posted.get("do", "").split():
+        case ["buy", model, offer, *kit]:
+            fields["do"] = " ".join(["buy", model, offer, *_by_id(seen, _model(model, posted), kit)])
+        case ["drop", model, *kit]:
+            fields["do"] = " ".join(["drop", model, *_by_id(seen, _model(model, posted), kit)])
+        case ["describe"] if changed := _described(seen, posted):
+            for name in {"name", "notes", *seen.document.budget} - changed.keys():
+                fields.pop(name, None)
+    return fields
 
 
 def _in_campaign(sheet: Sheet, posted: QueryDict) -> Change | None:
@@ -69,10 +100,10 @@ def _edit(sheet: Sheet, posted: QueryDict) -> Change:
         case ["up" | "down" as direction, model]:
             return edits.reorder(sheet, _number(model), -1 if direction == "up" else 1)
         case ["buy", model, offer, *replaced]:
-            model_id = _number(posted.get("open", "") if model == "open" else model)
+            model_id = _model(model, posted)
             return edits.buy(sheet, model_id, offer, *_copies(sheet, model_id, replaced))
         case ["drop", model, kit]:
-            model_id = _number(posted.get("open", "") if model == "open" else model)
+            model_id = _model(model, posted)
             return edits.drop(sheet, model_id, *_copies(sheet, model_id, [kit]))
         case ["choose", option]:
             return edits.choose(sheet, option, posted.get("value", ""))
@@ -91,27 +122,43 @@ def _number(text: str) -> int:
     return number
 
 
-def _copies(sheet: Sheet, model_id: int, offer_keys: list[str]) -> list[int]:
-    """The ids of a model's latest copies of these offers. One that it lacks is 0, which the edit refuses."""
+def _model(word: str, posted: QueryDict) -> int:
+    return _number(posted.get("open", "") if word == "open" else word)
+
+
+def _by_id(sheet: Sheet, model_id: int, kit: list[str]) -> list[str]:
+    return [f"#{copy}" for copy in _copies(sheet, model_id, kit)]
+
+
+def _copies(sheet: Sheet, model_id: int, kit: list[str]) -> list[int]:
+    """An offer stands for the model's latest copy of it. One that it lacks is 0, which the edit refuses."""
     stack = sheet.stack_of(model_id)
-    held = (
-        [(piece.offer.key, stack[0].copy_id(piece) or 0) for piece in stack[0].loadout.bought]
-        if stack
-        else []
-    )
+    held = [(piece.offer.key, copy.id) for copy, piece in stack[0].copies] if stack else []
     ids: list[int] = []
-    for key in offer_keys:
-        ids.append(next((copy for offer, copy in reversed(held) if offer == key and copy not in ids), 0))
+    for key in kit:
+        matching = (copy for offer, copy in reversed(held) if offer == key and copy not in ids)
+        ids.append(_number(key[1:]) if key.startswith("#") else next(matching, 0))
     return ids
 
 
-def _describe(sheet: Sheet, posted: QueryDict) -> Change:
-    in_campaign = sheet.document.campaign is not None
-    form = WarbandForm(None if in_campaign else sheet.catalogue.edition, posted)
+def _described(sheet: Sheet, posted: QueryDict) -> dict[str, Any]:
+    """Those of the warband's own fields that were sent, and that differ from what it has."""
+    document = sheet.document
+    form = WarbandForm(None if document.campaign else sheet.catalogue.edition, posted)
+    form.fields = {name: field for name, field in form.fields.items() if name in posted}
+    if not form.fields:
+        raise EditError(_NOT_UNDERSTOOD)
     if not form.is_valid():
-        raise EditError(first_error(form))
-    budget = sheet.document.budget if in_campaign else form.amounts
-    return edits.describe(sheet, form.cleaned_data["name"], form.cleaned_data["notes"], budget)
+        raise EditError(f"{first_error(form)} It was not changed.")
+    present = {"name": document.name, "notes": document.notes} | document.budget
+    sent = {name: 0 if value is None else value for name, value in form.cleaned_data.items()}
+    return {name: value for name, value in sent.items() if value != present.get(name, 0)}
+
+
+def _describe(sheet: Sheet, posted: QueryDict) -> Change:
+    document, changed = sheet.document, _described(sheet, posted)
+    name, notes = changed.pop("name", document.name), changed.pop("notes", document.notes)
+    return edits.describe(sheet, name, notes, document.budget | changed)
 
 
 def _with_fields(sheet: Sheet, verb: str, model_id: int, posted: QueryDict) -> Change:

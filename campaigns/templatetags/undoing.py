@@ -1,0 +1,7 @@
+from django import template
+
+from campaigns.undoing import cancellation_of_steps, confirmation_of_last_game
+
+register = template.Library()
+register.filter(cancellation_of_steps)
+register.filter(confirmation_of_last_game)
