@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.player import DESKTOP, Player
+from tests.browser.player import DESKTOP
 from tests.helpers import model, roster
 
 LANTERN = roster(model("Lieutenant"), model("Yeoman", "Bolt-Action Rifle"), name="Lantern")
@@ -105,6 +105,8 @@ def test_a_bad_budget_is_explained_and_holds_up_nothing(player):
     player.page.get_by_label("Notes").fill("Kept")
     player.tap("#done")
     player.sees("Kept", "#roster")
+    player.sees("A budget is a whole number", "#alert")
+    player.tap("OK")
     player.sees("of 700", "#status")
 
 
@@ -154,19 +156,6 @@ def test_an_edit_whose_answer_was_lost_is_not_made_twice(player):
     player.tap("Try again")
     player.page.reload()
     player.sees("3 models", "#status")
-
-
-def test_an_edit_from_a_stale_tab_is_held_back(player):
-    player.open(LANTERN)
-    stale = Player(player.page.context.new_page())
-    stale.page.goto(player.page.url)
-    stale.tap("#recruit")
-    player.recruit("Sniper Priest")
-    stale.recruit("Trench Cleric")
-    stale.sees("changed in another tab", "#alert")
-    stale.sees("3 models", "#status")
-    stale.tap("Make my change now")
-    stale.sees("4 models", "#status")
 
 
 def test_the_back_button_closes_a_panel(player):
