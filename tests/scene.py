@@ -28,6 +28,7 @@ class Scene:
         self.parts = self._outside_the_league() | self._league() | self._pack()
         warband, league = self.owner.warband, self.organiser.league
         self.owner.post(f"{self.owner.url}/links", do="freeze 1")
+        warband.notifications.create(text="Something has changed.")
         sign_up(self.mate.client, "ben")
         *_, self.parts["user"], reset_token = reset_path(User.objects.get()).split("/")
         self.tokens = {

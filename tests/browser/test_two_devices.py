@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.player import DESKTOP, Player
 from tests.helpers import model, roster
 
-LANTERN = roster(model("Lieutenant"), model("Yeoman", "Bolt-Action Rifle"), name="Lantern")
+LANTERN = roster(model("Lieutenant"), model("Yeoman"), name="Lantern")
 
 
 @pytest.fixture
@@ -17,12 +17,12 @@ def devices(newcomer):
 
 
 def fill(player, label, text):
-    player.page.get_by_label(label, exact=True).fill(text)
+    player.page.get_by_role("textbox", name=label, exact=True).fill(text)
 
 
 def save(player, label, text):
     fill(player, label, text)
-    player.page.get_by_label(label, exact=True).blur()
+    player.page.get_by_role("textbox", name=label, exact=True).blur()
     player.wait()
 
 
@@ -66,13 +66,13 @@ def test_taps_behind_a_clash_count_and_a_stale_undo_spares_the_other_device(devi
     phone.wait()
     phone.sees("Piet", "#alert")
     phone.tap("Use the unsaved version")
-    phone.buy("Melee", "Bayonet")
+    phone.buy("Melee", "Trench Club")
     desk.tap("Lieutenant", "Buy Shotgun")
     phone.tap("Undo")
-    phone.sees("Undid: Bought Bayonet", ".toast")
+    phone.sees("Undid: Bought Trench Club", ".toast")
     assert stored(desk)["models"] == [
         {"entry": "Lieutenant", "kit": ["Shotgun"]},
-        {"entry": "Yeoman", "name": "Piet", "kit": ["Bolt-Action Rifle", "Pistol"]},
+        {"entry": "Yeoman", "name": "Piet", "kit": ["Pistol"]},
     ]
 
 
@@ -122,13 +122,13 @@ def test_edits_made_with_no_signal_are_sent_on_the_next_visit(player):
     assert stored(again)["models"][1] == {
         "entry": "Yeoman",
         "name": "Piet",
-        "kit": ["Bolt-Action Rifle", "Pistol"],
+        "kit": ["Pistol"],
     }
 
 
 def test_restoring_again_after_back_asks_nothing(player):
     player.open(LANTERN)
-    player.tap("Lieutenant", "Buy Pistol", "Buy Shotgun", "#done", "History")
+    player.tap("Lieutenant", "Buy Pistol", "Swap for Shotgun", "#done", "History")
     player.tap("Restore revision 1")
     player.page.go_back()
     player.tap("Restore revision 2")
