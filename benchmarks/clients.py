@@ -92,17 +92,15 @@ class Player(Browser):
             self.seen = found[1]
 
     def buy(self) -> None:
-        """A stale tab's purchase is sent again, as the page offers, and the clock runs on."""
         (tab, item), index = next(self.wishes)
-        model, status, start = 1 + 5 * index, 409, time.perf_counter()
-        while status == 409:
-            status, page = self.request(
-                f"{self.builder}?model={model}&tab={tab}&seen={self.seen}",
-                urlencode({"do": f"buy {model} {slug(item)}"}),
-                **{"HX-Request": "true", "Firestep-Window": self.window},
-            )
-            self.statuses[status] += 1
-            self._see(page)
+        model, start = 1 + 5 * index, time.perf_counter()
+        status, page = self.request(
+            f"{self.builder}?model={model}&tab={tab}&seen={self.seen}",
+            urlencode({"do": f"buy {model} {slug(item)}"}),
+            **{"HX-Request": "true", "Firestep-Window": self.window},
+        )
+        self.statuses[status] += 1
+        self._see(page)
         self.seconds.append(time.perf_counter() - start)
         self.acknowledged[f"Soldier {index}", item] += status == 200
 

@@ -26,7 +26,8 @@ function sendEdit(edit) {
   document.addEventListener("answered", ({ detail: { request, before } }) => {
     const { query, title, say } = builder().dataset;
     document.title = title;
-    if (say) announce(say);
+    // A screen reader must not talk over what is being typed.
+    if (say && !(request.typing && isTyping(document.activeElement))) announce(say);
     // Opening a panel adds one step to the history, so that a phone's Back button closes it.
     const address = location.pathname + (query && `?${query}`);
     if (query && !before.query && !location.search) history.pushState("panel", "", address);

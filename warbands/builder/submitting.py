@@ -68,13 +68,15 @@ class _Submission:
         except ClashError as clash:
             self._hold(clash)
             return Outcome(sheet_of(self.warband.latest, self.shelf), is_held=True)
-        if self.origin.typing and self.news:
+        if self.origin.typing:
             self.warband.held_changes.filter(**self._key, tap__lt=self.origin.tap).delete()
         return Outcome(sheet, change, news=self.news)
 
     def _edit(self, latest: Sheet) -> Change:
         warband, unseen = self.warband, Unseen.of(self.warband, self.origin)
-        self.news = tuple(unseen.others)
+        # The answer to the tab's last tap has shown it whatever came before that.
+        shown = unseen.own[-1].number if unseen.own else 0
+        self.news = tuple(each for each in unseen.others if each.number > shown and not each.part_of)
         if change := commands.on_history(warband, self.fields, latest, unseen):
             return change
         if not unseen.is_stale:

@@ -60,7 +60,7 @@ def _toast(outcome: Outcome) -> list[str]:
     change, lines = outcome.change, []
     if change and (change.is_noteworthy or isinstance(change, HistoryChange)):
         lines.append(change.summary)
-    if news := [each for each in outcome.news if not each.part_of]:
+    if news := outcome.news:
         more = f", and {len(news) - 1} more in History" if len(news) > 1 else ""
         lines.append(f"On another device: {news[-1].summary}{more}")
     return lines
