@@ -50,7 +50,7 @@ def crowd(folder: Path, pause: float) -> bool:
         f"{PLAYERS} players, pausing {pause} s: statuses {dict(statuses)}, {lost} lost, {doubled} doubled; "
         f"median {cuts[9] * 1000:.0f} ms, 95th percentile {cuts[18] * 1000:.0f} ms; peak {peak:.0f} MB"
     )
-    return not lost and not doubled and set(statuses) <= {200, 409}
+    return not lost and not doubled and set(statuses) == {200}
 
 
 def kills(folder: Path) -> bool:

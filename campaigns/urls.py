@@ -7,6 +7,7 @@ urlpatterns = [
     path("w/<slug:slug>/campaign/chronicle", campaign.chronicle, name="chronicle"),
     path("w/<slug:slug>/campaign/ledger", campaign.ledger, name="ledger"),
     path("w/<slug:slug>/campaign/undo", undoing.undo_game, name="undo-game"),
+    path("w/<slug:slug>/campaign/reopen", undoing.reopen_game, name="reopen-game"),
     path("w/<slug:slug>/campaign/result", result.result, name="result"),
     path("w/<slug:slug>/campaign/events", steps.events, name="events"),
     path("w/<slug:slug>/campaign/steps", steps.steps, name="steps"),

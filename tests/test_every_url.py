@@ -111,6 +111,7 @@ TABLE = [
     Row(W + "/campaign/chronicle", OWNER),
     Row(W + "/campaign/ledger", OWNER),
     Row("/w/{veteran}/campaign/undo", post=OWNER_IS_SENT_ON, form={"game": 1}),
+    Row(W + "/campaign/reopen", post=OWNER_IS_SENT_ON, form={"game": 2}, writes=""),
     Row(W + "/campaign/result", OWNER, OWNER_IS_SENT_ON, {"game": 2, "outcome": "won", "name0": "Foe"}),
     Row(W + "/campaign/events", OWNER, OWNER_IS_SENT_ON, {"game": 2}),
     Row(W + "/campaign/steps", OWNER, OWNER_IS_SENT_ON, {"game": 2, "do": "cancel"}),

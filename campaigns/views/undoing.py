@@ -1,13 +1,14 @@
-"""Taking back a whole game."""
+"""Taking back a whole game, and opening its steps again."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from armoury.library import current_shelf
-from campaigns.undoing import confirmation_of_last_game
+from campaigns.undoing import confirmation_of_last_game, undone_answers
 from campaigns.views.opening import Page
 from warbands.edits import Change, EditError
+from warbands.quartermaster.books import Books
 from warbands.revisions import HistoryChange, Kind, save_edit
 from warbands.rules import Sheet
 from warbands.text import whole_number
@@ -44,3 +45,19 @@ def undo_game(request: HttpRequest, slug: str) -> HttpResponse:
         if change:
             messages.info(request, f"Game {page.game_meant} is undone. Redo, in the builder, brings it back.")
     return page.go("campaign")
+
+
+@require_POST
+def reopen_game(request: HttpRequest, slug: str) -> HttpResponse:
+    """So one answer of a confirmed game can be corrected without giving all the others again."""
+    page = Page.of(request, slug)
+
+    def reopen(sheet: Sheet) -> Change:
+        books, answers = Books(sheet), undone_answers(page.warband)
+        if answers and books.campaign.game == page.game_meant:
+            books.update_campaign(unfinished=answers)
+        summary = f"Reopened the steps after game {page.game_meant}"
+        return Change(books.document, summary, is_settled=True, log=(("undo", summary),))
+
+    page.save(reopen)
+    return page.go("steps")

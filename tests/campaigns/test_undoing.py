@@ -113,6 +113,21 @@ def test_cancelling_the_steps_offers_to_undo_it(anna):
     assert 'id="cancelled"' not in anna.open().text
 
 
+def test_an_undone_game_can_be_reopened_with_its_answers(anna):
+    anna.report()
+    anna.tell(YEOMAN)
+    anna.reach_summary()
+    answered = anna.campaign
+    anna.finish()
+    assert "Reopen its steps" not in anna.open().text
+    anna.undo_game()
+    anna.edit(f"rename {LIEUTENANT}", name="Wojtek")
+    assert "Reopen its steps" in anna.open().text
+    for _ in range(2):
+        assert "Summary" in anna.send("/reopen", game=1).text
+    assert (anna.campaign, "Reopen its steps" in anna.open().text) == (answered, False)
+
+
 def test_a_reissued_seat_does_not_offer_to_undo_a_game_from_before_it():
     organiser = Organiser()
     ben, heir = organiser.seat("Ben"), Player("Heir")
