@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from armoury.library import current_shelf
-from campaigns.leagues.membership import vacate
+from campaigns.leagues.service import vacate
 from campaigns.models import Seat
 from warbands.document import Campaign, Document, LedgerLine, PlayedGame
 from warbands.revisions import create_warband, sheet_of
@@ -38,7 +38,13 @@ def _scores(campaign: Campaign) -> Campaign:
         game=campaign.game,
         ledger=(LedgerLine(game=0, text="Points", points=sum(line.points for line in campaign.ledger)),),
         games=tuple(
-            PlayedGame(number=game.number, outcome=game.outcome, points=game.points, reference=game.reference)
+            PlayedGame(
+                number=game.number,
+                outcome=game.outcome,
+                points=game.points,
+                status=game.status,
+                reference=game.reference,
+            )
             for game in campaign.games
         ),
     )

@@ -6,6 +6,7 @@ from itertools import accumulate
 from warbands.careers import purse_text, signed_amounts
 from warbands.document import LedgerLine, PlayedGame
 from warbands.rules import Sheet, costs
+from warbands.rules.tally import Score, tally_of
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,12 @@ class Chapter:
     """A game, and all that changed from its end until the next."""
 
     number: int
-    game: PlayedGame | None
+    score: Score | None
     dealings: list[Entry]
+
+    @property
+    def game(self) -> PlayedGame | None:
+        return self.score.game if self.score else None
 
 
 def ledger_of(sheet: Sheet) -> list[Entry]:
@@ -38,9 +43,9 @@ def ledger_of(sheet: Sheet) -> list[Entry]:
 
 def chapters_of(sheet: Sheet) -> list[Chapter]:
     """The latest first. What a game's journal already tells is left out of its dealings."""
-    games, entries = sheet.document.campaign.games if sheet.document.campaign else (), ledger_of(sheet)
-    chapters = [Chapter(game.number, game, []) for game in games]
-    for entry in entries:
+    scores = tally_of(sheet.document.campaign).scores if sheet.document.campaign else ()
+    chapters = [Chapter(score.game.number, score, []) for score in scores]
+    for entry in ledger_of(sheet):
         chapter = next((each for each in reversed(chapters) if each.number == entry.line.game), None)
         if chapter is None:
             chapters.append(chapter := Chapter(entry.line.game, None, []))

@@ -1,5 +1,7 @@
 """Leagues. A warband's own campaign is in its document; these rows hold what several players share."""
 
+import hashlib
+
 from django.db import models
 from django.urls import reverse
 
@@ -79,11 +81,21 @@ class Game(models.Model):
     key = models.CharField(max_length=12, unique=True, default=new_slug)
     scenario = models.CharField(max_length=MAX_NAME, blank=True)
     reported_at = models.DateTimeField(auto_now_add=True)
-    # A void game scores nothing. What it did to the warbands stays.
+    # A void game scores nothing. What it did to the warbands stays, their game numbers included.
     is_void = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.sides.all())) + (f" ({self.scenario})" if self.scenario else "")
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells the result that a page showed from any other."""
+        sides = [(side.seat_id, side.outcome) for side in self.sides.all()]
+        return hashlib.sha256(repr((self.scenario, sides)).encode()).hexdigest()[:12]
+
+    @property
+    def disputes(self) -> list["Side"]:
+        return [side for side in self.sides.all() if side.word == Side.Word.DISPUTED]
 
 
 class Side(models.Model):
@@ -100,6 +112,9 @@ class Side(models.Model):
     outcome = models.CharField(max_length=5, choices=OUTCOMES)
     points = models.IntegerField()
     word = models.CharField(max_length=10, choices=Word, help_text="What this side says of the result")
+    claim = models.CharField(
+        max_length=5, choices=OUTCOMES, blank=True, help_text="In a dispute, the outcome that this side gave"
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -119,7 +134,8 @@ class Ransom(models.Model):
 
     payer = models.ForeignKey(Seat, models.CASCADE, related_name="ransoms_paid")
     captor = models.ForeignKey(Seat, models.CASCADE, related_name="ransoms_taken")
-    reference = models.CharField(max_length=60)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="ransoms")
+    model = models.PositiveIntegerField(help_text="The captive's id in its own warband")
     text = models.TextField()
     amounts = models.JSONField()
 

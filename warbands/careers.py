@@ -10,6 +10,7 @@ from armoury.schema.base import Cost
 from warbands.document import Campaign, Discovery, Fallen, Mark, PlayedGame
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import is_elite, unfit_at, xp_cap
+from warbands.rules.tally import Tally, tally_of
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,17 @@ class Standing:
     patron: str
     game: int
     purse: str
-    points: int
+    tally: Tally
     discoveries: tuple[str, ...]
     games: tuple[PlayedGame, ...]
     fallen: tuple[str, ...]
     failed_promotions: int
     # The numbers of the games that are still to be played.
     to_play: range
+
+    @property
+    def points(self) -> int:
+        return self.tally.points
 
 
 def track_of(model: SheetModel) -> Track | None:
@@ -93,7 +98,7 @@ def fallen_line(sheet: Sheet, fallen: Fallen) -> str:
 
 
 def victory_points(campaign: Campaign) -> int:
-    return sum(game.points for game in campaign.games) + sum(line.points for line in campaign.ledger)
+    return tally_of(campaign).points
 
 
 def purse_text(edition: Edition, purse: Cost) -> str:
@@ -120,15 +125,15 @@ def standing_of(sheet: Sheet) -> Standing | None:
     campaign, edition = sheet.document.campaign, sheet.catalogue.edition
     if campaign is None or (rules := edition.campaign) is None:
         return None
-    patron = rules.patrons.get(campaign.patron)
+    patron, tally = rules.patrons.get(campaign.patron), tally_of(campaign)
     return Standing(
         patron=patron.name if patron else "",
         game=campaign.game,
         purse=purse_text(edition, sheet.purse),
-        points=victory_points(campaign),
+        tally=tally,
         discoveries=tuple(discovery_name(rules, found) for found in campaign.discoveries),
         games=campaign.games,
         fallen=tuple(fallen_line(sheet, fallen) for fallen in campaign.fallen),
         failed_promotions=campaign.failed_promotions,
-        to_play=range(campaign.game, rules.games + 1),
+        to_play=range(tally.played + 1, rules.games + 1),
     )

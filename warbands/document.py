@@ -21,6 +21,9 @@ MAX_SCARS = 9
 MAX_MARKS = 30
 MAX_LEDGER = 10_000
 
+# What a league says of a result. A void game scores nothing, and a disputed one scores as it was reported.
+ResultStatus = Literal["void", "disputed"]
+
 
 class Part(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -92,6 +95,17 @@ class Choice(Part):
     value: str
 
 
+class RansomKey(Part):
+    """What a league knows a ransom by."""
+
+    # The keys of the league's game and of the captor's seat, and the captive's id in its own warband.
+    game: str
+    captor: str
+    model: int
+    # The id of the seat that paid. The payer's own ledger leaves it out.
+    payer: int | None = None
+
+
 class LedgerLine(Part):
     # The game that it follows: 0 before the first.
     game: int
@@ -102,7 +116,8 @@ class LedgerLine(Part):
     kind: Literal["purchase", "sale", "ransom", "adjustment"] | None = None
     # The model or copy that a purchase was for, so that a refund can strike the line out.
     subject: int | None = None
-    # What a league knows a ransom by.
+    ransom: RansomKey | None = None
+    # Version 0.1.0 kept a ransom's key as this text.
     reference: str | None = None
 
 
@@ -122,6 +137,7 @@ class PlayedGame(Part):
     opponents: tuple[str, ...] = ()
     outcome: Outcome
     points: int
+    status: ResultStatus | None = None
     deeds: tuple[str, ...] = ()
     # What came of it for each model, in short, and then every roll and choice.
     changes: tuple[str, ...] = ()
@@ -154,6 +170,7 @@ class Result(Part):
     scenario: str
     outcome: Outcome
     points: int
+    status: ResultStatus | None = None
     day: date
     reference: str | None = None
     # The slug of the tracked game that reported it.
@@ -200,6 +217,10 @@ class Campaign(Part):
     game: int = 1
     ledger: tuple[LedgerLine, ...] = ()
     games: tuple[PlayedGame, ...] = ()
+    # A league's games that already score, and whose steps have not begun.
+    owed: tuple[Result, ...] = ()
+    # Of the games from this number on, only the best scores. A league sets it for an extra final game.
+    final_game: int | None = None
     discoveries: tuple[Discovery, ...] = ()
     fallen: tuple[Fallen, ...] = ()
     # For each rule that raises the Limit of one item, the offer that it went to.

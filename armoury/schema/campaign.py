@@ -29,6 +29,15 @@ class ScenarioBand(Table):
     scenarios: Names = Field(min_length=1)
 
 
+class MultiplayerScenario(Cited):
+    """A scenario for more than two warbands, which may stand in for any game of a campaign."""
+
+    name: str
+    # The fewest and the most warbands.
+    sides: tuple[Count, Count]
+    winners: int = Field(default=1, ge=1)
+
+
 class Pages(Table):
     """Where each part of the campaign rules is printed."""
 
@@ -56,6 +65,7 @@ class CampaignFigures(Cited):
     latecomer_xp: Count
     scenario_bands: tuple[ScenarioBand, ...] = Field(min_length=1)
     final_scenario: str
+    multiplayer_scenarios: tuple[MultiplayerScenario, ...] = ()
     elite: str
     leader: str
     # The currency that Glorious Deeds earn. Loot and Threshold Values are in the ruleset's first.

@@ -53,7 +53,13 @@ def scenario_field(rules: CampaignRules, game: int = 0, length: int = 0, also: s
     """With a game, the scenarios of its table come first."""
     band = rules.scenario_band(game, length) if game else None
     usual = band.scenarios if band else ()
-    others = [name for name in dict.fromkeys([*rules.scenarios_by_name, also]) if name and name not in usual]
-    groups = [(band.name if band else "", usual), ("Others" if band else "Scenarios", others)]
+    several = [each.name for each in rules.figures.multiplayer_scenarios]
+    listed = {"", *usual, *several}
+    others = [name for name in dict.fromkeys([*rules.scenarios_by_name, also]) if name not in listed]
+    groups = [
+        (band.name if band else "", usual),
+        ("Others" if band else "Scenarios", others),
+        ("More than two sides", several),
+    ]
     choices: list[Any] = [(label, [(name, name) for name in names]) for label, names in groups if names]
     return forms.ChoiceField(label="Scenario", required=False, choices=[("", "Not given"), *choices])

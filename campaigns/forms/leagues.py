@@ -6,22 +6,20 @@ from django import forms
 from armoury.campaign_rules import CampaignRules
 from armoury.shelf import Shelf
 from campaigns.forms.fields import LineField, scenario_field
+from campaigns.forms.merging import MergingForm
 from campaigns.forms.result import ResultForm
+from campaigns.leagues.outcomes import impossibility
 from campaigns.models import OUTCOMES, Game, League
 from warbands.document import MAX_GAMES, Opponent
 from warbands.models import new_slug
 
 
-class LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
+class LeagueForm(MergingForm):
     name = LineField(label="Name of the league")
     length = forms.IntegerField(label="Number of games", min_value=1, max_value=MAX_GAMES - 2)
 
-    class Meta:
-        model = League
-        fields = ["name", "edition", "length"]
-
-    def __init__(self, shelf: Shelf, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, shelf: Shelf, data: Any, league: League | None = None) -> None:
+        super().__init__(data)
         editions = [
             (path, name, rules)
             for path, name in shelf.editions(
@@ -32,7 +30,10 @@ class LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
         self.fields["edition"] = forms.ChoiceField(
             label="Rules", widget=forms.RadioSelect, choices=[(path, name) for path, name, _ in editions]
         )
-        if editions and not self.instance.pk:
+        if league:
+            self.initial.update(name=league.name, edition=league.edition, length=league.length)
+            self.track_changes()
+        elif editions:
             self.initial.update(edition=editions[0][0], length=editions[0][2].games)
 
 
@@ -46,7 +47,7 @@ class AbsentResultForm(ResultForm):
     key = forms.RegexField(r"^[0-9a-f]{12}\Z", widget=forms.HiddenInput, initial=new_slug)
 
     def __init__(self, rules: CampaignRules, seats: Mapping[str, Opponent], data: Any) -> None:
-        super().__init__(rules, seats, data)
+        super().__init__(rules, seats, data, asks_points=False)
         choices = [(each.seat, label) for label, each in seats.items()]
         self.fields["own"] = forms.ChoiceField(label="Warband", choices=choices)
 
@@ -60,10 +61,10 @@ class AbsentResultForm(ResultForm):
         return [self.seats[self.cleaned_data["own"]], *self.opponents]
 
 
-class CorrectionForm(forms.Form):
+class CorrectionForm(MergingForm):
     def __init__(self, rules: CampaignRules, game: Game, data: Any) -> None:
         super().__init__(data, initial={"scenario": game.scenario, "is_void": game.is_void})
-        self.rules, self.sides = rules, list(game.sides.all())
+        self.rules, self.game, self.sides = rules, game, list(game.sides.all())
         usual = {str(outcome): points for outcome, points in rules.figures.points.items()}
         for side in self.sides:
             self.fields[f"outcome{side.pk}"] = forms.ChoiceField(
@@ -79,6 +80,20 @@ class CorrectionForm(forms.Form):
             )
         self.fields["scenario"] = scenario_field(rules, also=game.scenario)
         self.fields["is_void"] = forms.BooleanField(label="Void: the game scores nothing", required=False)
+        self.track_changes()
+
+    @property
+    def disputes(self) -> str:
+        """The page sends this back, since saving it settles every dispute."""
+        return " ".join(f"{side.pk}{side.claim}" for side in self.game.disputes)
+
+    def clean(self) -> None:
+        if set(self.disputes.split()) - set(self.data.get("disputes", self.disputes).split()):
+            self.add_error(None, "The game was disputed while this page was open. Save again to settle that.")
+        elif not self.errors and not self.cleaned_data["is_void"]:
+            outcomes = [outcome for outcome, _points in self.results.values()]
+            if cause := impossibility(self.rules.figures, self.cleaned_data["scenario"], outcomes):
+                self.add_error(None, cause)
 
     @property
     def rows(self) -> list[list[forms.BoundField]]:

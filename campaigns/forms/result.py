@@ -6,15 +6,17 @@ from typing import Any
 from django import forms
 
 from armoury.campaign_rules import CampaignRules
+from armoury.schema.campaign import MultiplayerScenario
 from campaigns.forms.fields import LineField, scenario_field
+from campaigns.forms.merging import MergingForm
 from campaigns.models import OUTCOMES
 from warbands.document import Opponent, Result
 from warbands.quartermaster.books import today
 
-_MOST_OPPONENTS = 5
+_MOST_OPPONENTS = 7
 
 
-class ResultForm(forms.Form):
+class ResultForm(MergingForm):
     outcome = forms.ChoiceField(
         choices=OUTCOMES.items(),
         widget=forms.RadioSelect,
@@ -33,24 +35,38 @@ class ResultForm(forms.Form):
         game: int = 0,
         length: int = 0,
         earlier: Result | None = None,
+        asks_points: bool = True,
     ) -> None:
         """`seats` are the other warbands of a league, by the words that offer them."""
         super().__init__(data, initial=_initial(rules, earlier))
-        self.rules, self.seats = rules, {each.seat: each for each in seats.values()}
+        self.rules, self.earlier = rules, earlier
+        if not asks_points:
+            del self.fields["points"]
+        # An opponent stays on offer, under the name that it had, even if it has since left the league.
+        given = [each for each in earlier.opponents if each.seat] if earlier else []
+        self.seats = {each.seat: each for each in (*seats.values(), *given)}
+        labels = {each.seat: each.name for each in given} | {
+            each.seat: label for label, each in seats.items()
+        }
         self.fields["scenario"] = scenario_field(rules, game, length, earlier.scenario if earlier else "")
-        choices = [("", "Choose…"), *((each.seat, label) for label, each in seats.items())]
+        choices = [("", "Choose…"), *labels.items()]
         for number in range(_MOST_OPPONENTS):
-            if seats:
+            if labels:
                 self.fields[f"seat{number}"] = forms.ChoiceField(
                     label="Opponent", choices=choices, required=False
                 )
-            label = "Or an outsider’s name" if seats else "Opponent"
+            label = "Or an outsider’s name" if labels else "Opponent"
             self.fields[f"name{number}"] = LineField(label=label, required=False)
+        self.track_changes()
 
     @property
     def sides(self) -> list[list[forms.BoundField]]:
         names = [[f"seat{number}", f"name{number}"] for number in range(_MOST_OPPONENTS)]
         return [[self[name] for name in pair if name in self.fields] for pair in names]
+
+    @property
+    def team_scenarios(self) -> list[MultiplayerScenario]:
+        return [each for each in self.rules.figures.multiplayer_scenarios if each.winners > 1]
 
     @property
     def has_more_sides(self) -> bool:
@@ -65,20 +81,23 @@ class ResultForm(forms.Form):
         return tuple(dict.fromkeys(found))
 
     def clean(self) -> None:
-        if not self.opponents and not self.errors.get("name0"):
+        for number in range(_MOST_OPPONENTS):
+            if self.cleaned_data.get(f"seat{number}") and self.cleaned_data.get(f"name{number}"):
+                self.add_error(f"name{number}", "Choose a warband of the league or type a name, not both.")
+        if not self.opponents and not self.errors.keys() & {"seat0", "name0"}:
             self.add_error("name0", "Say who the game was against.")
 
     @property
     def result(self) -> Result:
-        data = self.cleaned_data
-        points = self.rules.figures.points[data["outcome"]] if data["points"] is None else data["points"]
-        return Result(
-            opponents=self.opponents,
-            scenario=data["scenario"],
-            outcome=data["outcome"],
-            points=points,
-            day=today(),
-        )
+        """A correction keeps whatever the form does not ask, such as the day."""
+        data, earlier = self.cleaned_data, self.earlier
+        told = {"opponents": self.opponents, "scenario": data["scenario"], "outcome": data["outcome"]}
+        points = self.rules.figures.points[data["outcome"]] if data.get("points") is None else data["points"]
+        if earlier is None:
+            return Result(**told, points=points, day=today())
+        if data["outcome"] != earlier.outcome or ("points" in data and points != earlier.points):
+            told |= {"points": points, "status": None}
+        return earlier.model_copy(update=told)
 
 
 def _initial(rules: CampaignRules, result: Result | None) -> dict[str, Any]:

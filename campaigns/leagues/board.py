@@ -7,39 +7,42 @@ from armoury.library import current_shelf
 from armoury.names import joined
 from armoury.shelf import Shelf
 from campaigns.dice import roll_dice
-from campaigns.leagues.games import played_keys
+from campaigns.leagues.copies import with_results
 from campaigns.leagues.membership import seats_in_play
 from campaigns.models import League, Seat, Side
 from warbands.blocks import verdict
-from warbands.document import MAX_NAME, Opponent
+from warbands.document import MAX_NAME, Campaign, Opponent
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
+from warbands.rules.tally import Tally, tally_of
 
 
 @dataclass(eq=False)
 class Row:
     seat: Seat
     sheet: Sheet
-    outcomes: list[str]
-    points: int
+    tally: Tally
     owes_steps: bool
     # Counts a game that its other side has not yet confirmed.
     is_provisional: bool
+    # The warband's copy of its results is not the league's, as version 0.1.0 could leave it.
+    has_drifted: bool
     rank: int = 0
     force: str = ""
     is_legal: bool = False
     state: str = ""
 
     @property
+    def points(self) -> int:
+        return self.tally.points
+
+    @property
     def played(self) -> int:
-        """A latecomer counts the games that it joined after."""
-        campaign = self.sheet.document.campaign
-        recorded = len(campaign.games) if campaign else 0
-        return len(self.outcomes) + (max(0, campaign.game - 1 - recorded) if campaign else 0)
+        return self.tally.played
 
     @property
     def record(self) -> str:
-        return "–".join(str(self.outcomes.count(outcome)) for outcome in ("won", "drawn", "lost"))
+        return self.tally.record
 
     @property
     def is_playing(self) -> bool:
@@ -48,36 +51,29 @@ class Row:
 
 def _row(seat: Seat, sheet: Sheet, length: int, present: set[int]) -> Row:
     """`present` are the ids of the seats in play. Nobody waits for another to confirm."""
-    campaign, every = sheet.document.campaign, list(seat.sides.all())
-    sides = [side for side in every if not side.game.is_void]
-    # Games from before the warband took its seat count too.
-    keys = {side.game.key for side in every}
-    brought = [game for game in campaign.games if game.reference not in keys] if campaign else []
-    scores = [game.points for game in brought] + [side.points for side in sides]
-    row = Row(
+    stored, sides = sheet.document.campaign, list(seat.sides.all())
+    # The service no longer writes to a warband that has left, though its games can still be corrected.
+    campaign = with_results(stored or Campaign(), sides, length)
+    return Row(
         seat,
         sheet,
-        outcomes=[*(game.outcome for game in brought), *(side.outcome for side in sides)],
-        points=sum(line.points for line in campaign.ledger) if campaign else 0,
-        owes_steps=any(side.game.key not in played_keys(campaign) for side in sides)
-        or bool(campaign and campaign.unfinished),
+        tally_of(campaign),
+        owes_steps=bool(campaign.owed or campaign.unfinished),
         is_provisional=any(
             other.word == Side.Word.DISPUTED or (other.word == Side.Word.AWAITED and other.seat_id in present)
             for side in sides
+            if not side.game.is_void
             for other in side.game.sides.all()
         ),
+        has_drifted=bool(stored and stored != campaign and seat.status == Seat.Status.PLAYING),
     )
-    # Whoever plays an extra final game, to pair an odd player, keeps the better of the two results.
-    finals = max(0, min(len(scores), row.played - length + 1))
-    row.points += sum(scores[: len(scores) - finals]) + max(scores[len(scores) - finals :], default=0)
-    return row
 
 
 def board_of(league: League, shelf: Shelf) -> list[Row]:
     """Best first, and those who have left last."""
     seats = (
         league.seats.select_related("warband__head", "left_as")
-        .prefetch_related("sides__game__sides")
+        .prefetch_related("sides__game__sides__seat")
         .order_by("pk")
     )
     present = set(seats_in_play(league).values_list("pk", flat=True))

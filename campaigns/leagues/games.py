@@ -1,18 +1,19 @@
-"""Reporting, confirming and correcting a league's games."""
+"""Finding a seat's games, and the one that a report is about. Nothing here changes a row."""
 
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Iterable
 
-from django.db import transaction
-
-from armoury.schema.campaign import CampaignFigures, Outcome
-from campaigns.leagues import ORGANISER
-from campaigns.leagues.following import catch_up
 from campaigns.models import Game, League, Seat, Side
 from warbands.document import Campaign, Opponent, Result
-from warbands.edits import EditError
 
-GONE = "That game is no longer waiting: it has been withdrawn, voided or changed."
+# The answer that a report is about none of the games on the board.
+REMATCH = "rematch"
+
+
+class MayBeRematchError(Exception):
+    """A report could be one of these games or another, and only its sender knows which."""
+
+    def __init__(self, sides: list[Side]) -> None:
+        self.sides = sides
 
 
 def played_keys(campaign: Campaign | None) -> set[str | None]:
@@ -26,176 +27,77 @@ def begun_key(campaign: Campaign | None) -> str | None:
     return result.reference if result else None
 
 
+def sides_of(seat: Seat) -> list[Side]:
+    """Oldest first."""
+    return list(seat.sides.select_related("game").prefetch_related("game__sides__seat").order_by("game"))
+
+
+def begun_side(seat: Seat, campaign: Campaign) -> Side | None:
+    return next((side for side in sides_of(seat) if side.game.key == begun_key(campaign)), None)
+
+
 def owed_sides(seat: Seat, campaign: Campaign | None) -> list[Side]:
     """The seat's games for which its warband has not finished the steps, oldest first."""
-    sides = (
-        seat.sides.filter(game__is_void=False).select_related("game").prefetch_related("game__sides__seat")
-    )
-    return [side for side in sides if side.game.key not in played_keys(campaign)]
+    played = played_keys(campaign)
+    return [side for side in sides_of(seat) if not side.game.is_void and side.game.key not in played]
 
 
-def result_for(side: Side) -> Result:
-    return Result(
-        opponents=side.opponents,
-        scenario=side.game.scenario,
-        outcome=cast(Outcome, side.outcome),
-        points=side.points,
-        day=side.game.reported_at.date(),
-        reference=side.game.key,
-    )
+def other_words(side: Side) -> set[str]:
+    """What the other seats say of a side's game."""
+    return {other.word for other in side.game.sides.all() if other.seat_id and other.pk != side.pk}
 
 
-def _outcomes(own: Outcome, opponents: int) -> list[Outcome]:
-    """Of several opponents who beat the reporter, the first is the winner."""
-    others: Outcome = "drawn" if own == "drawn" else "lost"
-    first: Outcome = "won" if own == "lost" else others
-    return [own, first, *(others for _ in range(opponents - 1))]
-
-
-def _write(
-    game: Game, parties: Sequence[Opponent], own: Outcome, figures: CampaignFigures, *, settled: bool
-) -> None:
-    """The first party is the one whose outcome is given."""
-    seats = {seat.key: seat for seat in game.league.seats.all()}
-    game.save()
-    game.sides.all().delete()
-    for index, (party, outcome) in enumerate(zip(parties, _outcomes(own, len(parties) - 1), strict=True)):
-        seat = seats.get(party.seat or "")
-        word = (
-            Side.Word.CONFIRMED if settled or not seat else Side.Word.AWAITED if index else Side.Word.REPORTED
-        )
-        game.sides.create(
-            seat=seat, name=party.name, outcome=outcome, points=figures.points[outcome], word=word
-        )
-
-
-def _is_own_to_change(side: Side) -> bool:
-    others = [other for other in side.game.sides.all() if other.seat_id and other.pk != side.pk]
-    return side.word == Side.Word.REPORTED and all(other.word == Side.Word.AWAITED for other in others)
-
-
-def _parties(opponents: Sequence[Opponent]) -> list[str]:
-    return [each.seat or each.name for each in opponents]
-
-
-def _may_be(side: Side, result: Result) -> bool:
-    """Whether a result could be another telling of this side's game."""
-    seats = {each.seat for each in result.opponents if each.seat}
-    if not seats:
-        return set(_parties(side.opponents)) == set(_parties(result.opponents))
-    # Another outcome in another scenario is a rematch, not a dispute.
-    is_rematch = (
-        side.word in (Side.Word.AWAITED, Side.Word.CONFIRMED)
-        and side.outcome != result.outcome
-        and len({side.game.scenario, result.scenario} - {""}) == 2
-    )
-    # No two players need spell an outsider's name alike.
-    return not is_rematch and seats == {each.seat for each in side.opponents if each.seat}
-
-
-def _side_meant(seat: Seat, campaign: Campaign, result: Result) -> Side | None:
-    """The owed game that a result fits best, and of equals the oldest."""
-    owed = owed_sides(seat, campaign)
-    begun = next((side for side in owed if side.game.key == begun_key(campaign)), None)
-
-    def fit(side: Side) -> tuple[bool, ...]:
-        outcome = side.outcome == result.outcome
-        scenario = bool(result.scenario) and side.game.scenario == result.scenario
-        return outcome and scenario, side == begun, scenario, outcome
-
-    if candidates := [side for side in owed if _may_be(side, result)]:
-        return max(candidates, key=fit)
-    if begun and (_is_own_to_change(begun) or _parties(begun.opponents) == _parties(result.opponents)):
-        return begun
-    return None
-
-
-def report(seat: Seat, name: str, campaign: Campaign, result: Result, figures: CampaignFigures) -> Result:
-    """Enter a player's result, or match it with the game that is already there. Call inside a transaction."""
-    side = _side_meant(seat, campaign, result)
-    if side and not _is_own_to_change(side):
-        agrees = side.outcome == result.outcome
-        give_word(side, Side.Word.CONFIRMED if agrees else Side.Word.DISPUTED)
-        # Until the organiser rules, each player goes by their own word.
-        own = {"outcome": result.outcome, "points": figures.points[result.outcome]}
-        return result_for(side).model_copy(update={} if agrees else own)
-    if (
-        side is None
-        or _parties(side.opponents) != _parties(result.opponents)
-        or (side.outcome, side.game.scenario) != (result.outcome, result.scenario)
-    ):
-        game = side.game if side else Game(league=seat.league)
-        game.scenario = result.scenario
-        _write(
-            game,
-            [Opponent(name=name, seat=seat.key), *result.opponents],
-            result.outcome,
-            figures,
-            settled=False,
-        )
-        game = Game.objects.get(pk=game.pk)
-        seat.league.log.create(
-            who=seat.player, kind="game", text=f"{'Changed a report to' if side else 'Reported'}: {game}"
-        )
-        side = game.sides.get(seat=seat)
-    return result_for(side)
-
-
-@transaction.atomic
-def give_word(side: Side, word: Side.Word) -> None:
-    assert side.seat
-    if side.game.is_void:
-        raise EditError(GONE)
-    if side.word not in (word, Side.Word.REPORTED if word == Side.Word.CONFIRMED else word):
-        Side.objects.filter(pk=side.pk).update(word=word)
-        side.game.league.log.create(who=side.seat.player, kind="game", text=f"{word.label}: {side.game}")
+def is_unanswered(side: Side) -> bool:
+    """Whether this side reported the game, and nobody has yet confirmed or disputed it."""
+    return side.word == Side.Word.REPORTED and other_words(side) <= {Side.Word.AWAITED}
 
 
 def may_withdraw(side: Side, campaign: Campaign | None) -> bool:
-    return _is_own_to_change(side) and side.game.key not in {*played_keys(campaign), begun_key(campaign)}
+    return is_unanswered(side) and side.game.key not in {*played_keys(campaign), begun_key(campaign)}
 
 
-@transaction.atomic
-def withdraw(side: Side) -> None:
-    assert side.seat
-    if not may_withdraw(side, side.seat.warband.latest.document.campaign):
-        raise EditError("That report can no longer be withdrawn. The organiser can correct or void it.")
-    side.game.league.log.create(who=side.seat.player, kind="game", text=f"Withdrew: {side.game}")
-    Game.objects.filter(pk=side.game.pk).update(is_void=True)
+def seats_among(opponents: Iterable[Opponent]) -> set[str]:
+    return {each.seat for each in opponents if each.seat}
 
 
-@transaction.atomic
-def report_for(
-    league: League,
-    key: str,
-    parties: Sequence[Opponent],
-    outcome: Outcome,
-    scenario: str,
-    figures: CampaignFigures,
-) -> None:
-    """The organiser's report needs no confirming. `key` comes with the form, so a repeat adds no game."""
-    if not Game.objects.filter(key=key).exists():
-        _write(
-            game := Game(league=league, key=key, scenario=scenario), parties, outcome, figures, settled=True
-        )
-        league.log.create(who=ORGANISER, kind="game", text=f"Reported: {game}")
+def _is_against(side: Side, result: Result) -> bool:
+    # No two players need spell an outsider's name alike.
+    if seats := seats_among(result.opponents):
+        return seats == seats_among(side.opponents)
+    return set(side.opponents) == set(result.opponents)
 
 
-@transaction.atomic
-def correct(game: Game, scenario: str, results: dict[int, tuple[str, int]], *, is_void: bool) -> None:
-    """`results` are the outcome and points of each side, by its id. What came of the game stays."""
-    standing = {side.pk: (side.outcome, side.points) for side in game.sides.filter(word=Side.Word.CONFIRMED)}
-    if (game.scenario, game.is_void, standing) == (scenario, is_void, results):
-        return
-    before = str(game)
-    game.scenario, game.is_void = scenario, is_void
-    game.save(update_fields=["scenario", "is_void"])
-    for side_id, (outcome, points) in results.items():
-        game.sides.filter(pk=side_id).update(outcome=outcome, points=points, word=Side.Word.CONFIRMED)
-    game = Game.objects.get(pk=game.pk)
-    scores = " / ".join(str(side.points) for side in game.sides.all())
-    text = f"Voided: {before}" if is_void else f"Corrected “{before}” to “{game}”, for {scores} points"
-    game.league.log.create(who=ORGANISER, kind="game", text=text)
-    for side in game.sides.all():
-        if side.seat:
-            catch_up(side.seat)
+def _differ(scenario: str, other: str) -> bool:
+    return bool(scenario and other and scenario != other)
+
+
+def side_meant(seat: Seat, campaign: Campaign, result: Result) -> Side | None:
+    """The game that a report is about, or None for a new one. Raises MayBeRematchError if that is unclear."""
+    begun = begun_side(seat, campaign)
+    if begun and seats_among(begun.opponents) == seats_among(result.opponents):
+        return begun
+    owed = [side for side in owed_sides(seat, campaign) if _is_against(side, result)]
+    if not owed and begun and is_unanswered(begun):
+        # With rolls already made, another opponent may well mean another game.
+        if campaign.unfinished and campaign.unfinished.answers:
+            raise MayBeRematchError([begun])
+        return begun
+    if not owed:
+        return None
+    alike = [side for side in owed if not _differ(side.game.scenario, result.scenario)]
+    if agreeing := [side for side in alike if side.outcome == result.outcome]:
+        return max(agreeing, key=lambda side: side.game.scenario == result.scenario)
+    if len(alike) == len(owed) == 1:
+        return alike[0]
+    raise MayBeRematchError(owed)
+
+
+def twins_of(league: League, parties: Iterable[Opponent], scenario: str) -> list[Game]:
+    """The games on the board that an organiser's report might repeat."""
+    keys, found = seats_among(parties), {}
+    for seat in league.seats.filter(key__in=keys).select_related("warband__head"):
+        for side in owed_sides(seat, seat.warband.latest.document.campaign):
+            is_open = side.word != Side.Word.CONFIRMED or _differ(side.game.scenario, scenario)
+            if is_open and keys == {seat.key, *seats_among(side.opponents)}:
+                found[side.game_id] = side.game
+    return list(found.values())

@@ -1,19 +1,14 @@
-"""Who may see and run a league, and taking or leaving a seat."""
+"""Who may see and run a league, and who may take a seat."""
 
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from armoury.shelf import Shelf
-from campaigns.leagues import ORGANISER
 from campaigns.models import League, Member, Seat
 from warbands.access import keeper_id, keeper_of
-from warbands.edits import EditError
-from warbands.models import Keeper, Warband, new_token
-from warbands.revisions import create_warband, sheet_of
+from warbands.models import Keeper, Warband
 from warbands.rules import Sheet
 
 MAX_SEATS = 100
@@ -73,55 +68,3 @@ def objection_to(league: League, warband: Warband, sheet: Sheet) -> str:
     if league.seats.exclude(warband=warband).count() >= MAX_SEATS:
         return f"A league can have {MAX_SEATS} seats at most."
     return ""
-
-
-def take_seat(league: League, warband: Warband, shelf: Shelf, player: str, circumstances: str) -> Seat:
-    """A warband that was removed gets its old seat, and with it its games."""
-    sheet = sheet_of(warband.latest, shelf)
-    if objection := objection_to(league, warband, sheet):
-        raise EditError(objection)
-    campaign = sheet.document.campaign
-    first_game = campaign.game + bool(campaign.unfinished) if campaign else 1
-    seat, _ = league.seats.update_or_create(
-        warband=warband,
-        defaults={"player": player, "status": Seat.Status.PLAYING, "left_as": None},
-        create_defaults={"player": player, "dice_from_game": first_game},
-    )
-    league.log.create(who=player, kind="seat", text=f"Joined with {sheet.name}, {circumstances}")
-    return seat
-
-
-@transaction.atomic
-def vacate(seat: Seat, status: Seat.Status) -> None:
-    """The warband carries on alone, and its games stay on the board."""
-    playing = Seat.objects.filter(pk=seat.pk, status=Seat.Status.PLAYING)
-    if not playing.update(status=status, claim_token="", left_as=seat.warband.latest):
-        return
-    if status == Seat.Status.DISBANDED:
-        seat.league.log.create(who=seat.player, kind="seat", text="Disbanded their warband")
-        return
-    _shut_out(seat)
-    seat.league.log.create(who=ORGANISER, kind="seat", text=f"Removed {seat.player}")
-
-
-def _shut_out(seat: Seat) -> None:
-    seat.league.members.filter(keeper__access__warband=seat.warband, is_organiser=False).delete()
-
-
-@transaction.atomic
-def reissue(seat: Seat) -> None:
-    Seat.objects.filter(pk=seat.pk).update(claim_token=new_token())
-    seat.league.log.create(who=ORGANISER, kind="seat", text=f"Reissued the seat of {seat.player}")
-
-
-@transaction.atomic
-def claim(request: HttpRequest, seat: Seat, shelf: Shelf) -> Warband:
-    """The seat moves to a copy of its warband, so that no organiser can reach a player's own."""
-    _shut_out(seat)
-    sheet = sheet_of(seat.warband.latest, shelf)
-    seat.warband = create_warband(sheet, f"Took over the seat of {seat.player}", keeper_of(request))
-    seat.claim_token = ""
-    seat.save(update_fields=["warband", "claim_token"])
-    admit(request, seat.league)
-    seat.league.log.create(who=seat.player, kind="seat", text="Took up the reissued seat on another device")
-    return seat.warband

@@ -1,4 +1,4 @@
-from django import template
+from django import forms, template
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -6,6 +6,12 @@ from campaigns.leagues.membership import leagues_of
 from campaigns.models import League
 
 register = template.Library()
+
+
+@register.filter
+def hidden_initial(field: forms.BoundField) -> str:
+    """Django adds this to a field by itself, unless the template lays out the field's options."""
+    return field.as_hidden(only_initial=True) if field.field.show_hidden_initial else ""
 
 
 @register.simple_tag

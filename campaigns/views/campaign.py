@@ -7,8 +7,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.chronicle import chapters_of, ledger_of
 from campaigns.forms.starting import StartForm
+from campaigns.leagues import service
 from campaigns.leagues.board import rolled_scenario
-from campaigns.leagues.games import owed_sides
 from campaigns.leagues.membership import leagues_of, own_seats
 from campaigns.models import League
 from campaigns.views.opening import Page
@@ -20,9 +20,15 @@ from warbands.rules import Sheet
 from warbands.rules.perks import force_size
 
 
+def caught_up(request: HttpRequest, slug: str, *, needs_campaign: bool = True) -> Page:
+    """The page of a warband whose copy of its league's results is in line."""
+    page = Page.of(request, slug, needs_campaign=needs_campaign)
+    return Page.of(request, slug) if service.catch_up(page.warband) else page
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    page = Page.of(request, slug, needs_campaign=False)
+    page = caught_up(request, slug, needs_campaign=False)
     if page.sheet.document.campaign is None:
         return _start(page)
     if request.method == "POST":  # a second tap on Start
@@ -36,7 +42,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         verdict=verdict(sheet),
         force_size=force_size(sheet),
         duties=duties_of(sheet),
-        owed=owed_sides(page.seat, page.campaign) if page.seat else [],
+        owed=page.campaign.owed,
         band=page.rules.scenario_band(game, page.length),
         band_source=edition.short_source(page.rules.cite("scenarios")),
         scenario=rolled_scenario(
@@ -77,11 +83,11 @@ def _open_leagues(page: Page) -> list[League]:
 
 @require_safe
 def chronicle(request: HttpRequest, slug: str) -> HttpResponse:
-    page = Page.of(request, slug)
+    page = caught_up(request, slug)
     return page.draw("chronicle", chapters=chapters_of(page.sheet), standing=standing_of(page.sheet))
 
 
 @require_safe
 def ledger(request: HttpRequest, slug: str) -> HttpResponse:
-    page = Page.of(request, slug)
+    page = caught_up(request, slug)
     return page.draw("ledger", entries=ledger_of(page.sheet)[::-1], standing=standing_of(page.sheet))

@@ -9,13 +9,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from armoury.library import current_shelf
 from campaigns.forms.leagues import JoinForm, LeagueForm
 from campaigns.forms.starting import StartForm
-from campaigns.leagues import ORGANISER, membership
+from campaigns.leagues import ORGANISER, membership, service
 from campaigns.leagues.board import board_of
-from campaigns.leagues.following import resume
 from campaigns.models import League, Seat
 from campaigns.views.campaign import start_context
 from campaigns.views.league import draw, rules_of
-from warbands.access import editable, warbands_of
+from warbands.access import editable, keeper_of, warbands_of
 from warbands.blocks import list_line, totals_line
 from warbands.careers import purse_text, victory_points
 from warbands.edits import EditError
@@ -31,7 +30,7 @@ def leagues(request: HttpRequest) -> HttpResponse:
         with transaction.atomic():
             if twin := membership.leagues_of(request).filter(**form.cleaned_data, seats=None).first():
                 return redirect(twin)  # a second tap
-            league = form.save()
+            league = League.objects.create(**form.cleaned_data)
             membership.admit(request, league, as_organiser=True)
             league.log.create(
                 who=ORGANISER, kind="seat", text=f"Founded the league, for {league.length} games"
@@ -59,9 +58,7 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
     seats = Seat.objects.filter(status=Seat.Status.PLAYING)
     if request.method == "POST":
         with transaction.atomic():
-            return redirect(
-                membership.claim(request, get_object_or_404(seats, claim_token=token), current_shelf())
-            )
+            return redirect(service.claim(get_object_or_404(seats, claim_token=token), keeper_of(request)))
     return render(
         request, "campaigns/league/claim.html", {"seat": get_object_or_404(seats, claim_token=token)}
     )
@@ -113,7 +110,7 @@ def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
             with transaction.atomic():
                 sheet = save_edit(warband, shelf, start.start, None)[0] if start else sheet
                 player = who.cleaned_data["player"]
-                resume(membership.take_seat(league, warband, shelf, player, _circumstances(sheet)))
+                service.take_seat(league, warband, player, _circumstances(sheet))
         except EditError as error:
             messages.error(request, str(error))
         return redirect(league)

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,9 +14,8 @@ from armoury.edition import Edition
 from armoury.library import current_shelf
 from armoury.shelf import NotInstalledError
 from campaigns.chronicle import chapters_of
-from campaigns.leagues import games, membership
+from campaigns.leagues import games, membership, service
 from campaigns.leagues.board import board_of, scenario_for, winners
-from campaigns.leagues.following import catch_up
 from campaigns.models import League, LogLine, Seat, Side
 from rosters.printing.page import reading_context
 from warbands.addresses import link_to
@@ -51,6 +49,9 @@ def draw(
 def board(request: HttpRequest, slug: str) -> HttpResponse:
     league = membership.readable(request, slug)
     rows, own = board_of(league, current_shelf()), {seat.pk for seat in membership.own_seats(request, league)}
+    for row in rows:
+        if row.has_drifted:
+            service.catch_up(row.seat.warband)
     mine = [row for row in rows if row.seat.pk in own and row.is_playing]
     calls = [
         (row, side, games.may_withdraw(side, row.sheet.document.campaign), side in owed)
@@ -85,13 +86,10 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
             case ["disband", key]:
                 # A second tap finds it disbanded already.
                 if not league.seats.filter(key=key, status=Seat.Status.DISBANDED).exists():
-                    membership.vacate(get_object_or_404(own, key=key), Seat.Status.DISBANDED)
+                    service.vacate(get_object_or_404(own, key=key), Seat.Status.DISBANDED)
             case ["confirm" | "dispute" | "withdraw" as verb, game, key]:
                 side = get_object_or_404(Side, game__key=game, seat__key=key, seat__in=own)
-                # A report that is changed gets new sides.
-                if request.POST.get("side", str(side.pk)) != str(side.pk):
-                    raise EditError("That report has just been changed. Read it again.")
-                _answer(verb, side)
+                _answer(verb, side, request.POST.get("seen", ""))
             case _:
                 raise Http404
     except EditError as error:
@@ -99,13 +97,11 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(league)
 
 
-@transaction.atomic
-def _answer(verb: str, side: Side) -> None:
-    if verb == "withdraw" and not side.game.is_void:
-        games.withdraw(side)
-    elif verb != "withdraw" and side.seat:
-        games.give_word(side, Side.Word.CONFIRMED if verb == "confirm" else Side.Word.DISPUTED)
-        catch_up(side.seat)
+def _answer(verb: str, side: Side, seen: str) -> None:
+    if verb == "withdraw":
+        service.withdraw(side, seen)
+    else:
+        service.give_word(side, Side.Word.CONFIRMED if verb == "confirm" else Side.Word.DISPUTED, seen)
 
 
 def _scenario(request: HttpRequest, league: League) -> str:
@@ -133,6 +129,7 @@ def seat(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     """Another member's list, to read."""
     league = membership.readable(request, slug)
     found = get_object_or_404(membership.seats_in_play(league).select_related("warband__head"), key=key)
+    service.catch_up(found.warband)
     sheet = sheet_of(found.warband.latest, current_shelf())
     context: dict[str, Any] = reading_context(sheet) | {
         "edition": sheet.catalogue.edition,

@@ -1,5 +1,9 @@
 """What only the organiser can do. All of it goes in the log."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from armoury.library import current_shelf
 from campaigns.forms.leagues import AbsentResultForm, CorrectionForm, LeagueForm
-from campaigns.leagues import ORGANISER, games, membership
+from campaigns.leagues import games, membership, service
 from campaigns.leagues.board import opponents_in
 from campaigns.models import League, Seat, Side
 from campaigns.views.league import draw, rules_of
@@ -18,24 +22,28 @@ from warbands.addresses import link_to
 from warbands.models import new_token
 
 
-def _organised(request: HttpRequest, slug: str) -> League:
-    league = membership.readable(request, slug)
-    if not membership.is_organiser(request, league):
-        raise PermissionDenied("Only the league’s organiser can do that.")
-    return league
+def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Gives a view its league. A form is checked and saved under the league's lock."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, **parts: str) -> HttpResponse:
+        league = membership.readable(request, slug)
+        if not membership.is_organiser(request, league):
+            raise PermissionDenied("Only the league’s organiser can do that.")
+        with service.locked(league) if request.method == "POST" else nullcontext():
+            return view(request, league, **parts)
+
+    return guarded
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def organise(request: HttpRequest, slug: str) -> HttpResponse:
-    league, command = _organised(request, slug), request.POST.get("do", "").strip()
-    form = LeagueForm(
-        current_shelf(),
-        request.POST if command == "save" else None,
-        instance=League.objects.get(pk=league.pk),
-    )
+@_as_organiser
+def organise(request: HttpRequest, league: League) -> HttpResponse:
+    command = request.POST.get("do", "").strip()
+    form = LeagueForm(current_shelf(), request.POST if command == "save" else None, league)
     if request.method == "POST" and (command != "save" or form.is_valid()):
         _carry_out(request, league, command, form)
-        return redirect("organise", slug)
+        return redirect("organise", league.slug)
     seats = [
         (seat, seat.claim_token and link_to(request, reverse("claim-seat", args=[seat.claim_token])))
         for seat in league.seats.filter(status=Seat.Status.PLAYING).order_by("pk")
@@ -50,16 +58,14 @@ def organise(request: HttpRequest, slug: str) -> HttpResponse:
 def _carry_out(request: HttpRequest, league: League, command: str, form: LeagueForm) -> None:
     match command.split():
         case ["save"]:
-            if form.has_changed():
-                saved = form.save()
-                text = f"Set the league to {saved.length} games of {rules_of(saved)[0].name}, as {saved.name}"
-                league.log.create(who=ORGANISER, kind="adjustment", text=text)
+            rules_name = current_shelf().edition_at(form.cleaned_data["edition"]).name
+            service.change_settings(league, **form.cleaned_data, rules_name=rules_name)
             messages.info(request, "Saved.")
         case ["remove", key]:
-            membership.vacate(seat := get_object_or_404(league.seats, key=key), Seat.Status.REMOVED)
+            service.vacate(seat := get_object_or_404(league.seats, key=key), Seat.Status.REMOVED)
             messages.info(request, f"Removed {seat.player}. To keep them out, replace the invitation link.")
         case ["reissue", key]:
-            membership.reissue(get_object_or_404(league.seats, key=key, status=Seat.Status.PLAYING))
+            service.reissue(get_object_or_404(league.seats, key=key, status=Seat.Status.PLAYING))
         case ["new-invitation"]:
             League.objects.filter(pk=league.pk).update(invite_token=new_token())
             league.members.filter(is_organiser=False).delete()
@@ -73,28 +79,37 @@ def _carry_out(request: HttpRequest, league: League, command: str, form: LeagueF
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def report_game(request: HttpRequest, slug: str) -> HttpResponse:
-    league = _organised(request, slug)
-    rules = rules_of(league)[1]
+@_as_organiser
+def report_game(request: HttpRequest, league: League) -> HttpResponse:
+    rules, twins = rules_of(league)[1], []
     form = AbsentResultForm(rules, opponents_in(league), request.POST or None)
     if form.is_valid():
         data = form.cleaned_data
-        games.report_for(league, data["key"], form.parties, data["outcome"], data["scenario"], rules.figures)
-        return redirect(league)
+        if games.REMATCH not in request.POST and not league.games.filter(key=data["key"]).exists():
+            twins = games.twins_of(league, form.parties, data["scenario"])
+        if not twins:
+            service.report_for(
+                league, data["key"], form.parties, data["outcome"], data["scenario"], rules.figures
+            )
+            return redirect(league)
     if "key" in form.errors:
         messages.error(request, "That form was incomplete. Open it again from the board.")
     waiting = (
         league.games.filter(is_void=False, sides__word=Side.Word.AWAITED).distinct().prefetch_related("sides")
     )
-    return draw(request, league, "report", 422 if form.errors else 200, form=form, waiting=waiting)
+    return draw(
+        request, league, "report", 422 if form.errors else 200, form=form, waiting=waiting, twins=twins
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def correct_game(request: HttpRequest, slug: str, key: str) -> HttpResponse:
-    league = _organised(request, slug)
+@_as_organiser
+def correct_game(request: HttpRequest, league: League, key: str) -> HttpResponse:
     game = get_object_or_404(league.games, key=key)
     form = CorrectionForm(rules_of(league)[1], game, request.POST or None)
     if form.is_valid():
-        games.correct(game, form.cleaned_data["scenario"], form.results, is_void=form.cleaned_data["is_void"])
+        service.correct(
+            game, form.cleaned_data["scenario"], form.results, is_void=form.cleaned_data["is_void"]
+        )
         return redirect(league)
     return draw(request, league, "correct", 422 if form.errors else 200, form=form, game=game)

@@ -9,8 +9,15 @@ from warbands.document import Discovery, Fallen, Part
 from warbands.rules import Sheet
 
 # What ties a record to this server's ids and leagues.
-_LOCAL = {"subject": True, "reference": True, "battle": True}
-_PLAIN_FIELDS = {"failed_promotions", "spare_xp", "extra_threshold", "extra_strength", "open_step"}
+_LOCAL = {"subject": True, "reference": True, "ransom": True, "battle": True}
+_PLAIN_FIELDS = {
+    "failed_promotions",
+    "spare_xp",
+    "extra_threshold",
+    "extra_strength",
+    "open_step",
+    "final_game",
+}
 
 
 def campaign_fields(sheet: Sheet, writer: LineWriter) -> dict[str, Any]:

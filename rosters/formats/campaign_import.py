@@ -27,6 +27,7 @@ from warbands.quartermaster.books import with_receipts
 from warbands.quartermaster.provenance import likely_finds
 from warbands.rules import costs, evaluate
 from warbands.rules.evaluate import catalogue_for
+from warbands.rules.tally import tally_of
 from warbands.terms import storage_offer
 
 
@@ -56,7 +57,12 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         raise unknown("Patron", fields.patron, edition, list(rules.patrons_by_name))
     ledger = [
         line.model_copy(
-            update={"subject": None, "reference": None, "amounts": amounts_of(edition, line.amounts)}
+            update={
+                "subject": None,
+                "reference": None,
+                "ransom": None,
+                "amounts": amounts_of(edition, line.amounts),
+            }
         )
         for line in fields.ledger or ()
     ]
@@ -68,7 +74,8 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
     if missing:
         text = "To match the strongbox in the roster file" if ledger else "Brought forward"
         ledger.append(LedgerLine(game=fields.game - 1, text=text, amounts=missing, kind="adjustment"))
-    scored = sum(game.points for game in fields.games) + sum(line.points for line in ledger)
+    games = tuple(game.model_copy(update={"reference": None, "battle": None}) for game in fields.games)
+    scored = tally_of(Campaign(games=games, ledger=tuple(ledger), final_game=fields.final_game)).points
     if fields.points is not None and fields.points != scored:
         text = "Campaign Victory Points brought forward"
         ledger.append(
@@ -78,7 +85,8 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         patron=patron.key if patron else "",
         discoveries=tuple(_discovery(catalogue, line) for line in fields.discoveries),
         ledger=tuple(ledger),
-        games=tuple(game.model_copy(update={"reference": None, "battle": None}) for game in fields.games),
+        games=games,
+        final_game=fields.final_game,
         raised_limits=tuple(Choice(option=rule, value=offer) for rule, offer in fields.raised_limits),
         game=fields.game,
         failed_promotions=fields.failed_promotions,

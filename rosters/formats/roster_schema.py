@@ -179,6 +179,7 @@ class CampaignFields(Fields):
     points: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] | None = None
     ledger: list[Bounded[LedgerLine]] | None = Field(default=None, max_length=MAX_LEDGER)
     games: list[Bounded[PlayedGame]] = Field(default=[], max_length=MAX_GAMES * 2)
+    final_game: Annotated[GameNumber, Field(ge=1)] | None = None
     fallen: list[FallenLine] = Field(default=[], max_length=MAX_LEDGER)
     raised_limits: list[tuple[Key, Key]] = Field(default=[], max_length=MAX_OPTIONS)
     failed_promotions: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0

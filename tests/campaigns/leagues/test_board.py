@@ -39,7 +39,7 @@ def test_the_log_has_every_way_of_going_back(organiser, anna, game):
     anna.edit("redo")
     anna.edit("restore 2")
     verbs = [line.split()[1] for line in organiser.log("undo")]
-    assert verbs == ["Took", "Cancelled", "Undid:", "Undid", "Redid:", "Restored"]
+    assert verbs == ["Took", "Cancelled", "Undid:", "Undid:", "Redid:", "Restored"]
     assert "Anna: Survival Roll for Yeoman: 1 (typed in)" in organiser.log("roll")
 
 

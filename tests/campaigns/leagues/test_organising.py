@@ -86,6 +86,7 @@ def test_a_removed_player_loses_the_league_and_keeps_the_warband(organiser, anna
     assert [ben.get(organiser.url).status_code, ben.open().status_code] == [404, 200]
     assert organiser.column("points") == {"Anna": 15, "Ben": 7}
     assert organiser.log("seat").count("The organiser: Removed Ben") == 1
+    anna.finish()
     assert ben.key not in anna.open("/result").text
 
 

@@ -20,9 +20,10 @@ def test_a_ransom_posts_to_both_ledgers(anna, ben, game):
 
 def test_the_payers_undo_takes_a_ransom_back_and_redo_pays_it_again(anna, ben, game):
     pay_ransom(anna, 40)
-    for command, taken in [("undo", []), ("redo", [40])] * 2:
+    for command, taken in [("undo", [40, -40]), ("redo", [40, -40, 40]), ("undo", [40, -40] * 2)]:
         anna.edit(command)
         assert ransoms(ben) == taken
+    assert "Taken back by the payer: Ransom for Lieutenant, from Anna’s band" in words(ben.open("/ledger"))
 
 
 def test_a_ransom_that_is_agreed_anew_replaces_the_old(anna, ben, game):
@@ -30,7 +31,7 @@ def test_a_ransom_that_is_agreed_anew_replaces_the_old(anna, ben, game):
     anna.undo_game()
     anna.take(game)
     pay_ransom(anna, 25)
-    assert ransoms(ben) == [25]
+    assert ransoms(ben) == [40, -40, 25]
 
 
 def test_the_captors_undo_and_redo_neither_lose_nor_double_a_ransom(anna, ben, game):
@@ -41,7 +42,7 @@ def test_the_captors_undo_and_redo_neither_lose_nor_double_a_ransom(anna, ben, g
         assert (ransoms(ben), len(ben.results)) == ([40], games)
     anna.edit("undo")
     ben.edit("redo")
-    assert (ransoms(ben), len(ben.results)) == ([], 1)
+    assert (ransoms(ben), len(ben.results)) == ([40, -40], 1)
 
 
 def test_each_side_can_ransom_a_model_from_the_other(anna, ben, game):
@@ -50,7 +51,7 @@ def test_each_side_can_ransom_a_model_from_the_other(anna, ben, game):
     pay_ransom(ben, 15)
     assert (ransoms(anna), ransoms(ben)) == ([-40, 15], [40, -15])
     anna.undo_game()
-    assert (ransoms(anna), ransoms(ben)) == ([15], [-15])
+    assert (ransoms(anna), ransoms(ben)) == ([15], [40, -15, -40])
 
 
 def test_a_ransom_that_arrives_during_the_summary_is_shown_before_confirming(anna, ben, game):

@@ -6,6 +6,7 @@ from tests.campaigns.leagues.games import OWES, outcomes, pay_ransom, ransoms, s
 from tests.campaigns.players import (
     YEOMAN,
     complains,
+    hidden_fields,
     words,
 )
 
@@ -45,7 +46,7 @@ def test_both_players_reporting_the_same_game_makes_one_game(organiser, anna, be
 def test_reports_that_disagree_stand_as_a_dispute_until_the_organiser_rules(organiser, anna, ben, game):
     assert "disputes" in words(ben.report("won", anna))
     ben.finish()
-    assert (organiser.games, said(game), ben.results) == ([game], ["reported", "disputed"], [("won", 15)])
+    assert (organiser.games, said(game), ben.results) == ([game], ["reported", "disputed"], [("lost", 7)])
     organiser.correct(game, "drawn", "drawn")
     anna.finish()
     assert (anna.results, ben.results) == ([("drawn", 10)], [("drawn", 10)])
@@ -176,7 +177,8 @@ def test_going_back_to_the_result_stays_with_the_game_that_was_taken(organiser, 
 
 def test_a_rematch_does_not_dispute_a_confirmed_game_whose_steps_are_owed(organiser, anna, ben, game):
     ben.say("confirm", game)
-    ben.play("won", anna, scenario="Supply Raid")
+    ben.send("/result", **hidden_fields(ben.report("won", anna, scenario="Supply Raid")), meant="rematch")
+    ben.finish()
     assert [said(each) for each in organiser.games] == [["reported", "confirmed"], ["reported", "awaited"]]
     assert organiser.column("state")["Ben"] == OWES
 
@@ -184,5 +186,7 @@ def test_a_rematch_does_not_dispute_a_confirmed_game_whose_steps_are_owed(organi
 def test_a_new_report_does_not_overwrite_a_game_whose_steps_are_half_done(organiser, anna, cleo, game):
     anna.tell(YEOMAN)
     anna.answer(1)
-    anna.report("lost", cleo)
+    question = anna.report("lost", cleo)
     assert (organiser.column("points"), anna.answers) == ({"Anna": 15, "Ben": 7, "Cleo": 0}, [("1",)])
+    anna.send("/result", **hidden_fields(question), meant=game.key)
+    assert organiser.column("points") == {"Anna": 7, "Ben": 0, "Cleo": 15}

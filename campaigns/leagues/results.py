@@ -1,0 +1,90 @@
+"""Writing a game's rows. Only the service calls these, since it holds the lock and follows them up."""
+
+from collections.abc import Sequence
+
+from armoury.schema.campaign import CampaignFigures, Outcome
+from campaigns.leagues.games import is_unanswered, other_words, seats_among
+from campaigns.leagues.outcomes import impossibility, outcomes_from
+from campaigns.models import Game, Side
+from warbands.document import Opponent, Result
+from warbands.edits import EditError
+
+GONE = "That game is no longer waiting: it has been withdrawn, voided or changed."
+
+
+def write_sides(
+    game: Game, parties: Sequence[Opponent], own: Outcome, figures: CampaignFigures, *, settled: bool = False
+) -> None:
+    """The first party is the one whose outcome is given."""
+    seats = {seat.key: seat for seat in game.league.seats.all()}
+    outcomes = outcomes_from(figures, game.scenario, own, len(parties))
+    rows = list(Side.objects.filter(game=game))
+    if [row.seat_id for row in rows] != [seats[each.seat].pk if each.seat else None for each in parties]:
+        Side.objects.filter(game=game).delete()
+        rows = [Side(game=game, seat=seats.get(each.seat or "")) for each in parties]
+    for index, (row, party, outcome) in enumerate(zip(rows, parties, outcomes, strict=True)):
+        if settled or not row.seat_id or row.claim == outcome:
+            row.word, row.claim = Side.Word.CONFIRMED, ""
+        elif row.word != Side.Word.DISPUTED or row.outcome != outcome:
+            row.word, row.claim = Side.Word.AWAITED if index else Side.Word.REPORTED, ""
+        row.name, row.outcome, row.points = party.name, outcome, figures.points[outcome]
+        row.save()
+
+
+def set_word(side: Side, word: Side.Word, claim: str = "") -> str:
+    """Returns what was done, for the log, or nothing if it was so already."""
+    if side.game.is_void:
+        raise EditError(GONE)
+    is_own_report = side.word == Side.Word.REPORTED and word == Side.Word.CONFIRMED
+    if is_own_report or (side.word == word and claim in ("", side.claim)):
+        return ""
+    Side.objects.filter(pk=side.pk).update(word=word, claim=claim)
+    said = f", and says that {side.name} {Side(outcome=claim).get_outcome_display().lower()}" if claim else ""
+    return f"{word.label}: {side.game}{said}"
+
+
+def restate(side: Side, result: Result, figures: CampaignFigures, *, is_correction: bool) -> list[str]:
+    """Take a player's telling of a game that is on the board. Returns what was done, for the log."""
+    assert side.seat
+    game, before, done = side.game, (str(side.game), side.game.fingerprint), []
+    # A second telling fills in a scenario that was left out. Only a correction replaces one.
+    may_replace = is_unanswered(side) or (is_correction and result.scenario)
+    if may_replace or not game.scenario:
+        game.scenario = result.scenario if is_correction else result.scenario or game.scenario
+        game.save(update_fields=["scenario"])
+    if _may_rewrite(side, result):
+        parties = [Opponent(name=side.name, seat=side.seat.key), *result.opponents]
+        write_sides(game, parties, result.outcome, figures)
+    else:
+        if is_correction:
+            _rename_outsiders(side, result)
+        if before[1] != game.fingerprint and not game.is_void:
+            outcomes = [each.outcome for each in game.sides.all()]
+            if cause := impossibility(figures, game.scenario, outcomes):
+                raise EditError(f"{cause} The organiser can correct the game.")
+        if side.outcome != result.outcome:
+            done.append(set_word(side, Side.Word.DISPUTED, result.outcome))
+        elif side.claim or not is_correction:
+            done.append(set_word(side, Side.Word.CONFIRMED))
+    now = Game.objects.get(pk=game.pk)
+    if (str(now), now.fingerprint) != before:
+        done.insert(0, f"Changed a report to: {now}")
+    return list(filter(None, done))
+
+
+def _may_rewrite(side: Side, result: Result) -> bool:
+    """A reporter may give way to an opponent who disputes the game, but not put another in their place."""
+    is_unconfirmed = side.word == Side.Word.REPORTED and Side.Word.CONFIRMED not in other_words(side)
+    is_same_game = seats_among(side.opponents) == seats_among(result.opponents)
+    return is_unanswered(side) or (is_unconfirmed and is_same_game)
+
+
+def _rename_outsiders(side: Side, result: Result) -> None:
+    rows = [other for other in side.game.sides.all() if not other.seat_id]
+    names = [each.name for each in result.opponents if not each.seat]
+    if len(rows) != len(names) or seats_among(side.opponents) != seats_among(result.opponents):
+        raise EditError(
+            "Others have agreed on who played that game. The organiser can void it, and report it anew."
+        )
+    for row, name in zip(rows, names, strict=True):
+        Side.objects.filter(pk=row.pk).update(name=name)
