@@ -5,6 +5,9 @@ import gc
 import os
 import shutil
 import tempfile
+from functools import lru_cache
+
+from armoury import catalogue
 
 # Whatever configures a real site in this shell must not reach the tests, or the servers that they start.
 os.environ.pop("DATABASE_URL", None)
@@ -17,6 +20,9 @@ atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=Tr
 
 # The rules make many small objects and few cycles, so the collector can run seldom, as it does in a server.
 gc.set_threshold(50_000, 5, 5)
+
+# A server keeps few lists in memory, and the tests go round them all. No app has imported this name yet.
+catalogue.catalogue_of = lru_cache(maxsize=512)(catalogue.catalogue_of.__wrapped__)
 
 from firestep.settings import *  # noqa: E402, F403
 

@@ -1,7 +1,11 @@
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from armoury import library
 from tests.helpers import CURRENT
 from warbands.models import PlayerPack
 
@@ -35,7 +39,11 @@ class Maker:
 
 
 @pytest.fixture
-def maker_of(db):
+def maker_of(db, monkeypatch):
+    """Keys end alike from test to test, so that the same pack is assembled only once."""
+    endings = (f"{number:010x}" for number in count(0xA11CE))
+    monkeypatch.setattr("workshop.adding.secrets", SimpleNamespace(token_hex=lambda _: next(endings)))
+    library._shelf.cache_clear()  # a shelf remembers what an earlier version of a key was
     return Maker
 
 
