@@ -1,6 +1,5 @@
 import gc
 import json
-import os
 import re
 import shutil
 
@@ -11,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from armoury.library import current_shelf, install_packs
 from rosters.printing.renderer import INSTALL_PANGO, has_pango
-from tests.helpers import CURRENT, ROOT, examples, model, roster
+from tests.helpers import CURRENT, IN_CI, ROOT, examples, model, roster
 from warbands.models import Warband
 from warbands.revisions import sheet_of
 
@@ -55,7 +54,7 @@ def django_db_setup(django_db_setup, django_db_blocker):
 @pytest.fixture(scope="session")
 def unavailable():
     """Skips a test whose tool is missing, loudly, and in CI fails it."""
-    return pytest.fail if os.environ.get("CI") else pytest.skip
+    return pytest.fail if IN_CI else pytest.skip
 
 
 @pytest.fixture

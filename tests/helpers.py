@@ -12,6 +12,7 @@ from rosters.importing.reading import read_warband
 from warbands.rules import evaluate
 
 ROOT = Path(__file__).resolve().parents[1]
+IN_CI = bool(os.environ.get("CI"))
 CURRENT = "trench-crusade-1.0.2"
 PACKS = [read_pack(folder) for folder in pack_folders(ROOT / "fixtures")]
 SHELF = Shelf.of(PACKS)
@@ -24,7 +25,12 @@ CASES = [
 
 def examples(in_ci):
     """Hypothesis's `max_examples`: all of them in CI, and a fifth elsewhere."""
-    return in_ci if os.environ.get("CI") else math.ceil(in_ci / 5)
+    return in_ci if IN_CI else math.ceil(in_ci / 5)
+
+
+def sample(cases):
+    """For a sweep that asks the same of thousands of cases: all of them in CI, and a fifth elsewhere."""
+    return list(cases)[:: 1 if IN_CI else 5]
 
 
 def model(entry, *kit, **fields):

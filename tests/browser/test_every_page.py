@@ -1,11 +1,13 @@
 """Every page is accessible, fits the narrowest phone, and can be hit with a thumb."""
 
+from itertools import cycle
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.accounts.people import PASSWORD
 from tests.browser.player import DESKTOP
-from tests.helpers import CURRENT, model, roster
+from tests.helpers import CURRENT, IN_CI, model, roster
 
 NARROW = {"width": 320, "height": 640}
 WARBAND = roster(
@@ -194,15 +196,17 @@ def show(page, viewport, theme):
     page.evaluate("new Promise(requestAnimationFrame)")  # scripts hear of the change before the next frame
 
 
-def faults_of(page):
+def faults_of(page, *, in_dark=True, in_light=True):
     """On the narrowest phone in the dark theme, and then on a desktop in the light one."""
     faults = page.evaluate(SMALL_TARGETS)[:3]
     if page.evaluate("document.documentElement.scrollWidth") > NARROW["width"]:
         faults.append("scrolls sideways")
-    faults += [f"narrow and dark: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
-    show(page, DESKTOP, "light")
-    faults += [f"wide and light: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
-    show(page, NARROW, "dark")
+    if in_dark:
+        faults += [f"narrow and dark: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
+    if in_light:
+        show(page, DESKTOP, "light")
+        faults += [f"wide and light: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
+        show(page, NARROW, "dark")
     return faults
 
 
@@ -219,7 +223,12 @@ def test_every_page_is_accessible_and_fits_a_thumb_and_the_narrowest_phone(playe
     share = player.open(WARBAND)["share_url"]
     builder = player.page.url
     player.recruit("Sniper Priest")
-    assert [(path, fault) for path in tour(player, builder, share) for fault in faults_of(player.page)] == []
+    # Outside CI, axe sees each page in one of the two themes, by turns.
+    assert [
+        (path, fault)
+        for path, is_dark in zip(tour(player, builder, share), cycle([True, False]))
+        for fault in faults_of(player.page, in_dark=IN_CI or is_dark, in_light=IN_CI or not is_dark)
+    ] == []
 
 
 def test_the_checks_find_what_is_wrong_with_a_page(player):

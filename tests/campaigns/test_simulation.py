@@ -1,4 +1,7 @@
-"""Twelve seeded games for every faction, with the books checked after every step."""
+"""Twelve seeded games for every faction, with the books checked after every step.
+
+One faction plays through the pages. The rest make the same edits directly, and outside CI play three.
+"""
 
 import json
 
@@ -6,7 +9,7 @@ import pytest
 
 from rosters.formats.roster_export import roster_fields
 from tests.campaigns.campaigner import Campaigner, QuickCampaigner, audit
-from tests.helpers import CURRENT, SHELF, sheet_of
+from tests.helpers import CURRENT, IN_CI, SHELF, sheet_of
 from warbands.rules.campaign_checks import patrons_open_to
 
 EVERYTHING = SHELF.edition(CURRENT, ["april-2026", "carcass-front"])
@@ -74,9 +77,9 @@ def test_twelve_games_through_the_pages_can_each_be_undone(begin):
 
 @pytest.mark.sqlite_only
 @pytest.mark.parametrize(("edition", "faction"), LISTS[1:], ids=[key for _, key in LISTS[1:]])
-def test_twelve_games(begin, edition, faction):
+def test_the_other_factions_campaigns(begin, edition, faction):
     player = QuickCampaigner(begin(edition, faction), faction)
-    for game in range(1, 13):
+    for game in range(1, 13 if IN_CI else 4):
         fight(player, game)
         shop(player)
         for model in player.sheet.models[game - 1 : game]:

@@ -11,7 +11,7 @@ from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
-from tests.helpers import CASES, CURRENT, SHELF, examples, model, roster, sheet_of
+from tests.helpers import CASES, CURRENT, SHELF, examples, model, roster, sample, sheet_of
 from warbands.rules import evaluate
 from warbands.text import clean_line, clean_notes
 
@@ -339,7 +339,7 @@ def test_text_that_is_no_list_is_refused_with_its_cause(text, cause):
 @pytest.mark.parametrize("write", [roster_text, roster_markdown])
 @pytest.mark.parametrize("file", sorted({case["file"] for case in CASES}))
 def test_export_then_import_is_the_identity_for_every_case(file, write):
-    for case in (case for case in CASES if case["file"] == file):
+    for case in sample(case for case in CASES if case["file"] == file):
         sheet = sheet_of(case["roster"])
         fields, _, notes = read(write(sheet))
         assert (fields, notes) == (roster_fields(sheet), []), case["id"]
