@@ -217,4 +217,4 @@ class QuickCampaigner(Campaigner):
 
     def press(self, command):
         with suppress(EditError):
-            self.keep(carry_out(None, QueryDict(urlencode({"do": command})), self.sheet))
+            self.keep(carry_out(QueryDict(urlencode({"do": command})), self.sheet))

@@ -67,9 +67,12 @@ def test_twelve_games_through_the_pages_can_each_be_undone(begin):
         player.press("redo")
         assert state(player.sheet) == after
 
+        fought = player.tab.warband.latest.number
         shopped = shop(player)
-        player.post("undo", game=game)
-        assert state(player.sheet) == before
+        # The player agrees to lose whatever depends on the game. The rest of the shopping stays.
+        agreed = list(player.tab.warband.revisions.filter(number__gt=fought).values_list("number", flat=True))
+        player.post("undo", game=game, **{"with": agreed})
+        assert state(player.sheet)["campaign"]["games"] == before["campaign"]["games"]
         player.press("redo")
         assert state(player.sheet) == shopped
     look_back(player)
