@@ -66,6 +66,10 @@ def test_twelve_games_through_the_pages_can_each_be_undone(begin):
         assert state(player.sheet) == before
         player.press("redo")
         assert state(player.sheet) == after
+        player.post("undo", game=game)
+        assert state(player.sheet) == before
+        player.press("redo")
+        assert state(player.sheet) == after
 
         fought = player.tab.warband.latest.number
         shopped = shop(player)
