@@ -1,4 +1,15 @@
-"""The state of a game: named counters, which taps change. static/js/tracker.js mirrors `apply`."""
+"""The state of a game: named counters, which taps change. static/js/tracker.js mirrors `apply`.
+
+A tap's command is one of these:
+
+    us-3.blood:+1 us-3.down:1    changes counters
+    turn-2 us.morale:1           changes them in Turn 2, even if it has ended since
+    opening us-3.down:1          corrects how the Turn in play began
+    end-turn 2                   ends Turn 2, unless it has ended already
+    undo KEY                     takes back the tap with that key
+
+Without its number or key, the last two mean the Turn in play and the latest tap.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -7,21 +18,34 @@ from functools import cached_property
 from armoury.schema.battle import BattleFigures, Deed
 from battles.setup import Setup
 from battles.sides import THEM, US, Side, Unit
+from battles.turns import ABSENCES, Counters, Turn, backdated, corrections, with_opening
 from campaigns.sequence.result import own_deeds
 from warbands.combat.fighters import figures_of
 from warbands.document import MAX_MODELS
 from warbands.rules import Sheet
 
-END_TURN, UNDO = "end-turn", "undo"
-# A side's Morale Check of this Turn.
-PASSED, FAILED = 1, 2
+# What became of a side's Morale Check in a Turn.
+PASSED, FAILED, WAIVED = 1, 2, 3
 # Who did a Glorious Deed. Our units follow, in order.
 BY_WARBAND, BY_OPPONENT, FIRST_DOER = 1, 2, 3
+# Undoing a tap replays those after it, so this bounds the work of reading a game.
+UNDO_REACH = 200
 _MOST_TURNS = 99
 _MOST_POINTS = 999
 _CHANGE = re.compile(r"([\w.-]+):([+-]?)(\d{1,3})", re.ASCII)
-# Worked out as a Turn ends, and never set by a tap.
-_OPENING = ("opened-down", "opened-out", "opened-shaken")
+_CHANGES = re.compile(r"(?:turn-(?P<turn>[1-9]\d?) |(?P<opening>opening ))?(?P<changes>.*)", re.ASCII | re.S)
+_END_TURN = re.compile(r"end-turn(?: (\d\d?))?", re.ASCII)
+_UNDO = re.compile(r"undo(?: (\w+))?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A tap that changed something and has not been undone, with what it replaced."""
+
+    key: str
+    command: str
+    replaced: Counters
+    turns: tuple[Turn, ...]
 
 
 @dataclass(eq=False)
@@ -29,8 +53,11 @@ class Game:
     setup: Setup
     sheet: Sheet
     their_sheet: Sheet | None
-    # For each tap that can be undone, what it replaced.
-    history: list[dict[str, int]] = field(default_factory=list)
+    history: list[Step] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.values = self._first_values()
+        self.turns: tuple[Turn, ...] = (Turn(dict(self.values), {}),)
 
     @property
     def figures(self) -> BattleFigures:
@@ -56,18 +83,14 @@ class Game:
         most = {
             f"deed-{number}": FIRST_DOER + len(self.sides[0].units) - 1 for number in range(len(self.deeds))
         }
+        most["plays-on"] = 1
         for side in self.sides:
-            own = {"points": _MOST_POINTS, "shaken": 1, "fled": 1, "morale": FAILED, "failures": _MOST_TURNS}
-            own |= {} if side.sheet else dict.fromkeys(("models", "down", "out"), MAX_MODELS)
+            # Nothing reads "failures", but the taps of version 0.1.0 set it.
+            own = {"points": _MOST_POINTS, "shaken": 1, "fled": 1, "morale": WAIVED, "failures": _MOST_TURNS}
+            own |= {} if side.sheet else dict.fromkeys(("models", *ABSENCES), MAX_MODELS)
             most |= {f"{side.key}.{name}": value for name, value in own.items()}
         for unit in self.units:
-            flags = [
-                "activated",
-                "down",
-                "out",
-                "survived",
-                *(f"used-{copy}" for copy, _ in unit.consumables),
-            ]
+            flags = ["activated", *ABSENCES, "survived", *(f"used-{copy}" for copy, _ in unit.consumables)]
             most |= {f"{unit.key}.{name}": 1 for name in flags}
             most |= {f"{unit.key}.{marker.key}": marker.most for marker in self.figures.markers}
         return most
@@ -77,11 +100,8 @@ class Game:
         """The counters that the end of a Turn puts back to 0."""
         return [name for name in self.most if name.endswith((".activated", ".morale"))]
 
-    @cached_property
-    def values(self) -> dict[str, int]:
-        values = dict.fromkeys(
-            [*self.most, *(f"{side.key}.{name}" for side in self.sides for name in _OPENING)], 0
-        )
+    def _first_values(self) -> Counters:
+        values = dict.fromkeys(self.most, 0)
         for marker in self.figures.markers:
             for unit in self.units if marker.starts_with_keyword else ():
                 count = unit.starting_markers(marker.starts_with_keyword)
@@ -93,42 +113,85 @@ class Game:
     def of(self, holder: Side | Unit, name: str) -> int:
         return self.values[f"{holder.key}.{name}"]
 
-    def casualties(self, side: Side, units: list[Unit]) -> tuple[int, int]:
-        """How many of these are Down, and how many Out of Action."""
-        if side.sheet is None:
-            return self.of(side, "down"), self.of(side, "out")
-        out = [unit for unit in units if self.of(unit, "out")]
-        return sum(self.of(unit, "down") for unit in units if unit not in out), len(out)
+    @property
+    def turn(self) -> int:
+        return self.values["turn"]
+
+    @property
+    def shaken_wears_off(self) -> bool:
+        return self.figures.morale_checks.shaken == "one turn"
 
     def size(self, side: Side) -> int:
-        return sum(unit.is_model for unit in side.units) if side.sheet else self.of(side, "models")
+        return len(side.models) if side.sheet else self.of(side, "models")
 
     def understands(self, command: str) -> bool:
-        changes = [_CHANGE.fullmatch(word) for word in command.split(" ")]
-        return command in (END_TURN, UNDO) or all(found and found[1] in self.most for found in changes)
+        changes = [_CHANGE.fullmatch(word) for word in _parts(command)["changes"].split(" ")]
+        is_change = all(found and found[1] in self.most for found in changes)
+        return is_change or bool(_END_TURN.fullmatch(command) or _UNDO.fullmatch(command))
 
-    def apply(self, command: str) -> None:
-        """`command` is END_TURN, UNDO, or changes such as "us-3.blood:+1 us-3.down:1"."""
-        if command == UNDO:
-            self.values.update(self.history.pop() if self.history else {})
+    def is_out_of_reach(self, command: str) -> bool:
+        """Whether this would undo a tap that too many others have followed."""
+        undo = _UNDO.fullmatch(command)
+        return bool(undo and any(step.key == undo[1] for step in self.history[:-UNDO_REACH]))
+
+    def apply(self, command: str, key: str = "") -> None:
+        if undo := _UNDO.fullmatch(command):
+            self._undo(undo[1])
             return
-        changes = self._next_turn() if command == END_TURN else {}
-        for name, sign, digits in _CHANGE.findall(command):
-            if name in self.most:
-                value = self.values[name] + int(sign + digits) if sign else int(digits)
-                changes[name] = max(0, min(value, self.most[name]))
-        if replaced := {
-            name: self.values[name] for name, value in changes.items() if value != self.values[name]
-        }:
-            self.history.append(replaced)
+        end = _END_TURN.fullmatch(command)
+        turns, changes = self._end_turn(int(end[1] or self.turn)) if end else self._change(command)
+        replaced = {name: self.values[name] for name, value in changes.items() if value != self.values[name]}
+        if replaced or (turns is not self.turns and turns != self.turns):
+            self.history.append(Step(key, command, replaced, self.turns))
             self.values.update(changes)
+            self.turns = turns
 
-    def _next_turn(self) -> dict[str, int]:
-        changes = dict.fromkeys(self.cleared, 0) | {"turn": min(self.values["turn"] + 1, _MOST_TURNS)}
-        wears_off = self.figures.morale_checks.shaken == "one turn"
-        for side in self.sides:
-            shaken = int(self.of(side, "shaken") and not (wears_off and self.of(side, "opened-shaken")))
-            opening = (*self.casualties(side, [unit for unit in side.units if unit.is_model]), shaken)
-            changes |= {f"{side.key}.{name}": value for name, value in zip(_OPENING, opening, strict=True)}
-            changes[f"{side.key}.shaken"] = shaken
-        return changes
+    def _undo(self, key: str | None) -> None:
+        """The game becomes what it would be had that tap never been made."""
+        recent = self.history[-UNDO_REACH:] if key else self.history[-1:]
+        start = next((index for index, step in enumerate(recent) if key in (None, step.key)), len(recent))
+        for step in reversed(recent[start:]):
+            self.history.pop()
+            self.values.update(step.replaced)
+            self.turns = step.turns
+        for step in recent[start + 1 :]:
+            self.apply(step.command, step.key)
+
+    def _change(self, command: str) -> tuple[tuple[Turn, ...], Counters]:
+        parts = _parts(command)
+        if parts["opening"]:
+            return with_opening(self.turns, self._changes_to(self.turns[-1].opening, command)), {}
+        if (number := int(parts["turn"] or self.turn)) < self.turn:
+            changes = self._changes_to(self.turns[number - 1].closing, command)
+            lasts = dict.fromkeys(self.cleared, 0)
+            lasts |= {f"{side.key}.shaken": 1 for side in self.sides if self.shaken_wears_off}
+            return backdated(self.turns, self.values, number, changes, lasts)
+        changes = self._changes_to(self.values, command)
+        last = self.history[-1] if self.history else Step("", "", {}, self.turns)
+        # A tap that reverses the one before it mends a slip, and leaves no mark on the Turn.
+        if changes and changes == last.replaced and _parts(last.command)["changes"] == last.command:
+            return last.turns, changes
+        return with_opening(self.turns, corrections(self.turns, self.values, changes, last.replaced)), changes
+
+    def _changes_to(self, counters: Counters, command: str) -> Counters:
+        wanted = {
+            name: max(0, min(counters[name] + int(sign + digits) if sign else int(digits), self.most[name]))
+            for name, sign, digits in _CHANGE.findall(command)
+            if name in self.most
+        }
+        return {name: value for name, value in wanted.items() if value != counters[name]}
+
+    def _end_turn(self, number: int) -> tuple[tuple[Turn, ...], Counters]:
+        if number < self.turn or self.turn == _MOST_TURNS:
+            return self.turns, {}
+        opening = self.turns[-1].opening
+        changes = dict.fromkeys(self.cleared, 0) | {"turn": self.turn + 1}
+        if self.shaken_wears_off:
+            changes |= {name: 0 for side in self.sides if opening[name := f"{side.key}.shaken"]}
+        return (*self.turns[:-1], Turn(opening, dict(self.values)), Turn(self.values | changes, {})), changes
+
+
+def _parts(command: str) -> re.Match[str]:
+    found = _CHANGES.fullmatch(command)
+    assert found
+    return found

@@ -14,7 +14,16 @@ class Battle(models.Model):
     warband = models.ForeignKey(Warband, models.CASCADE, related_name="battles")
     content = models.TextField(help_text="The set-up, as JSON. It is never changed.")
     created_at = models.DateTimeField(auto_now_add=True)
-    outcome = models.CharField(max_length=10, blank=True, help_text="Empty until the game is ended")
+    outcome = models.CharField(
+        max_length=10, blank=True, help_text="Of a game outside a campaign. A campaign keeps its own results."
+    )
+    is_unlinked = models.BooleanField(
+        default=False, help_text="Ended by version 0.1.0, whose campaigns did not name the tracked game"
+    )
+    reported_taps = models.PositiveIntegerField(
+        default=0, help_text="How many of its taps the report to its campaign has taken in"
+    )
+    is_discarded = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"{self.warband} against {self.setup.opponent}"

@@ -24,14 +24,14 @@ def army_of(sheet: Sheet) -> Army:
     return Army(document=document, pack_versions=sheet.catalogue.edition.digests)
 
 
-def game_of(battle: Battle) -> tuple[Game, list[str]]:
-    """Also the keys of its taps, in order."""
+def game_of(battle: Battle, until: int | None = None) -> tuple[Game, list[str]]:
+    """Also the keys of its taps, in order. `until` stops after so many."""
     setup = battle.setup
     ours, theirs = setup.ours, setup.theirs
     their_sheet = sheet_under(theirs.document, list(theirs.pack_versions)) if theirs else None
     game, keys = Game(setup, sheet_under(ours.document, list(ours.pack_versions)), their_sheet), []
-    for key, command in battle.taps.order_by("pk").values_list("key", "command"):
-        game.apply(command)
+    for key, command in battle.taps.order_by("pk").values_list("key", "command")[:until]:
+        game.apply(command, key)
         keys.append(key)
     return game, keys
 
@@ -55,8 +55,10 @@ def record(battle: Battle, taps: Sequence[tuple[str, str]]) -> tuple[Game, list[
             refusal = "A tap was not understood, and was left out. Reload the page."
         elif len(keys) >= MOST_TAPS:
             refusal = f"A game holds {MOST_TAPS:,} taps at most. End it, and start another."
+        elif game.is_out_of_reach(command):
+            refusal = "Nothing was undone: another device has made too many taps since this page’s last."
         else:
-            game.apply(command)
+            game.apply(command, key)
             new.append(Tap(battle=battle, key=key, command=command))
             known.add(key)
             keys.append(key)

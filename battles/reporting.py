@@ -8,8 +8,8 @@ from warbands.quartermaster.books import today
 from warbands.rules import Sheet
 
 
-def result_of(game: Game, outcome: Outcome, rules: CampaignRules, seats: list[Opponent]) -> Result:
-    """`seats` are the warbands of the league that can still be played."""
+def result_of(game: Game, slug: str, outcome: Outcome, rules: CampaignRules, seats: list[Opponent]) -> Result:
+    """`slug` is the tracked game's. `seats` are the warbands of the league that can still be played."""
     setup = game.setup
     opponent = next((each for each in seats if each.seat == setup.their_seat), Opponent(name=setup.opponent))
     return Result(
@@ -18,6 +18,7 @@ def result_of(game: Game, outcome: Outcome, rules: CampaignRules, seats: list[Op
         outcome=outcome,
         points=rules.figures.points[outcome],
         day=today(),
+        battle=slug,
     )
 
 

@@ -18,3 +18,14 @@ class Setup(Part):
     their_seat: str | None = None
     scenario: Scenario | None = None
     scenario_source: str = ""
+
+    @property
+    def last_turn(self) -> int:
+        """0 for a game with no limit."""
+        return self.scenario.turns if self.scenario else 0
+
+    @property
+    def game_number(self) -> int | None:
+        """The game of its campaign that the warband was about to play."""
+        campaign = self.ours.document.campaign
+        return campaign.game if campaign else None

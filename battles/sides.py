@@ -1,9 +1,11 @@
 """The two sides of a game, and what is tracked for each model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from armoury.schema.combat import Morale
+from battles.turns import Counters
 from warbands.blocks import Block, block_of
 from warbands.careers import call_names
 from warbands.combat.fighters import Fighter, Source, fighter_of, figures_of, number_in
@@ -84,6 +86,17 @@ class Side:
                 if (copy_id := model.copy_id(piece))
             ]
         return units
+
+    @property
+    def models(self) -> list[Unit]:
+        return [unit for unit in self.units if unit.is_model]
+
+    def count(self, counters: Counters, kinds: Sequence[str], among: Sequence[Unit] | None = None) -> int:
+        """How many of its models are marked in any of these ways, such as "down" or "out"."""
+        if self.sheet is None:
+            return sum(counters[f"{self.key}.{kind}"] for kind in kinds)
+        units = self.models if among is None else among
+        return sum(any(counters[f"{unit.key}.{kind}"] for kind in kinds) for unit in units)
 
     @property
     def factions(self) -> frozenset[str]:

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from battles.views import bounds, odds, tracker
+from battles.views import end, odds, start, tracker
 
 urlpatterns = [
-    path("w/<slug:slug>/play", bounds.start, name="play"),
+    path("w/<slug:slug>/play", start.start, name="play"),
     path("w/<slug:slug>/odds/<int:model_id>", odds.model_odds, name="model-odds"),
     path("play/<slug:slug>", tracker.tracker, name="tracker"),
     path("play/<slug:slug>/odds/<slug:key>", odds.unit_odds, name="unit-odds"),
-    path("play/<slug:slug>/end", bounds.end, name="end-game"),
+    path("play/<slug:slug>/end", end.end, name="end-game"),
 ]

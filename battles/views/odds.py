@@ -44,15 +44,19 @@ def unit_odds(request: HttpRequest, slug: str, key: str) -> HttpResponse:
             bool(game.of(each, "survived")),
         )
         for each in other.units
-        if not (each.companion or game.of(each, "out"))
+        if not (each.companion or game.of(each, "out") or game.of(each, "reserve"))
     }
-    stated = [figures.attacker_down] * game.of(unit, "down") + [figures.shaken] * game.of(own, "shaken")
-    form = AimForm(unit.fighter, enemies, request.GET, circumstances=stated)
-    return _draw(request, unit.name, unit.fighter, form, (f"{battle.get_absolute_url()}#{key}", "The game"))
+    # A model stands up as it is Activated, so it attacks while Down only if the player says so.
+    form = AimForm(
+        unit.fighter, enemies, request.GET, circumstances=[figures.shaken] * game.of(own, "shaken")
+    )
+    back = (f"{battle.get_absolute_url()}#{key}", "The game")
+    if_still_down = figures.attacker_down * game.of(unit, "down")
+    return _draw(request, unit.name, unit.fighter, form, back, if_still_down=if_still_down)
 
 
 def _draw(
-    request: HttpRequest, name: str, attacker: Fighter, form: AimForm, back: tuple[str, str]
+    request: HttpRequest, name: str, attacker: Fighter, form: AimForm, back: tuple[str, str], **more: str
 ) -> HttpResponse:
     context: dict[str, Any] = {
         "frame": "battles/odds_dialog.html" if getattr(request, "htmx", False) else "battles/odds_page.html",
@@ -60,6 +64,7 @@ def _draw(
         "edition": attacker.edition,
         "form": form,
         "back": back,
+        **more,
         "attacks": [workings_of(each) for each in form.engagements()] if form.is_valid() else [],
     }
     response = render(request, "battles/odds.html", context, status=422 if form.errors else 200)

@@ -10,9 +10,14 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 
-from battles import advice
+from battles.advice.initiative import initiative_of
+from battles.advice.morale import morale_of, reminders_for
+from battles.advice.score import is_beaten, stage_of
 from battles.game import BY_OPPONENT, BY_WARBAND, FIRST_DOER, Game
+from battles.late_taps import changes_since_report, notify_of_late_taps
+from battles.models import Battle
 from battles.recording import game_of, record
+from battles.results import status_of
 from battles.sides import Side, Unit
 from battles.views.opening import own_battle
 from compendium.reference import reference_of
@@ -21,7 +26,13 @@ from warbands.blocks import warband_rules
 
 # The browser sends no more at once. It is also how many the page can undo without a connection.
 _BATCH = 100
-_ADVICE = ("initiative", "morale", "prompt")
+_ADVICE = ("initiative", "recount", "morale", "prompt")
+# The page's script picks among these too, since a Turn may end with no connection.
+_HEADINGS = {
+    "regular": "Turn {turn} of {last}",
+    "over": "The last Turn is over",
+    "extra": "Turn {turn}, an extra Turn",
+}
 
 
 @dataclass(frozen=True)
@@ -38,25 +49,32 @@ def tracker(request: HttpRequest, slug: str) -> HttpResponse:
     battle = own_battle(request, slug)
     if request.method != "POST":
         game, keys = game_of(battle)
-        context = (
-            _advice(game)
-            | _page(game)
-            | {"battle": battle, "state": _state(game, keys), "key": token_hex(10)}
-        )
+        context = _advice(battle, game, keys) | _page(game)
+        context |= {"state": _state(game, keys), "key": token_hex(10)}
         response = render(request, "battles/tracker.html", context)
         response["Cache-Control"] = "no-store"
         return response
     taps = list(zip(request.POST.getlist("key"), request.POST.getlist("do"), strict=False))
     game, keys, refusal = record(battle, taps[:_BATCH])
+    context = _advice(battle, game, keys)
+    if taps and context["late_changes"]:
+        notify_of_late_taps(battle)
     if request.accepts("text/html"):
         if refusal:
             messages.error(request, refusal)
-        subject = request.POST.get("do", "").partition(":")[0].partition(".")[0]
-        is_known = game.understands(request.POST.get("do", ""))
-        return redirect(f"{battle.get_absolute_url()}#{subject if is_known else ''}")
-    context = _advice(game)
+        return redirect(f"{battle.get_absolute_url()}#{_anchor(game, request.POST.get('do', ''))}")
     parts = {name: render_to_string(f"battles/{name}.html", context) for name in _ADVICE}
     return JsonResponse(_state(game, keys) | {"advice": parts, "refusal": refusal})
+
+
+def _anchor(game: Game, command: str) -> str:
+    """Where on the page a tap was made, for a browser with no script to go back to."""
+    name = command.partition(":")[0]
+    return name.partition(".")[0] if name in game.most else "morale" if command.startswith("turn-") else ""
+
+
+def _headings(game: Game) -> dict[str, str]:
+    return _HEADINGS if game.setup.last_turn else {"regular": "Turn {turn}"}
 
 
 def _state(game: Game, keys: list[str]) -> dict[str, Any]:
@@ -64,23 +82,26 @@ def _state(game: Game, keys: list[str]) -> dict[str, Any]:
         "values": game.values,
         "most": game.most,
         "cleared": game.cleared,
-        "history": game.history[-_BATCH:],
+        "history": [{"key": step.key, "replaced": step.replaced} for step in game.history[-_BATCH:]],
+        "last": game.setup.last_turn,
+        "headings": _headings(game),
         "keys": keys[-_BATCH:],
     }
 
 
-def _advice(game: Game) -> dict[str, Any]:
-    scenario, edition = game.setup.scenario, game.sheet.catalogue.edition
+def _advice(battle: Battle, game: Game, keys: list[str]) -> dict[str, Any]:
+    scenario, edition, status = game.setup.scenario, game.sheet.catalogue.edition, status_of(battle)
     return {
+        "battle": battle,
+        "status": status,
+        "late_changes": changes_since_report(status, game, len(keys)),
+        "stage": stage_of(game),
         "game": game,
         "edition": edition,
         "scenario": scenario,
-        "initiative": advice.initiative_of(game),
-        "checks": [advice.morale_of(game, side) for side in game.sides],
-        "beaten": [side for side in game.sides if advice.is_beaten(game, side)],
-        "skipped": advice.skipped_checks(game),
-        "is_last_turn": bool(scenario and 0 < scenario.turns == game.values["turn"]),
-        "is_over": bool(scenario and 0 < scenario.turns < game.values["turn"]),
+        "initiative": initiative_of(game),
+        "checks": [(morale_of(game, side), reminders_for(game, side)) for side in game.sides],
+        "beaten": [side for side in game.sides if is_beaten(game, side)],
         "sources": {
             "initiative": edition.short_source(game.figures.initiative),
             "morale": edition.short_source(game.figures.morale_checks),
@@ -110,13 +131,16 @@ def _row(game: Game, unit: Unit) -> dict[str, Any]:
         "out": _control(game, unit, "out", "Out"),
         "marker": markers and markers[0],
         "other_markers": markers[1:],
-        "uses": [_control(game, unit, name, f"{label} used") for name, label in uses],
+        "flags": [
+            *(_control(game, unit, name, f"{label} used") for name, label in uses),
+            _control(game, unit, "reserve", "In reserve"),
+        ],
         "own_lines": [line for line in unit.block.kit if unit.companion and line.item == unit.companion.name],
     }
 
 
 def _page(game: Game) -> dict[str, Any]:
-    counts = {"models": "Models", "down": "Down", "out": "Out of Action"}
+    counts = {"models": "Models", "down": "Down", "out": "Out of Action", "reserve": "In reserve"}
     columns = [
         {
             "side": side,
@@ -145,6 +169,8 @@ def _page(game: Game) -> dict[str, Any]:
     blocks = [unit.block for unit in game.units]
     glossary = glossary_of(game.sheet.catalogue.edition, blocks, reminders_in(blocks))
     return {
+        "heading": _headings(game)[stage_of(game)].format(turn=game.turn, last=game.setup.last_turn),
+        "last_key": game.history[-1].key if game.history else "",
         "columns": columns,
         "deeds": deeds,
         "glossary": glossary,

@@ -9,7 +9,8 @@
   // Only what storage would not take: a browser may have it switched off, or full.
   let unstored = [];
   let isSending = false;
-  let isEnding = false;
+  // Where the player is going, once the server has every tap.
+  let destination = "";
   let trouble = "";
 
   function stored() {
@@ -37,24 +38,41 @@
   function replay() {
     const values = { ...server.values };
     const history = [...server.history];
-    for (const { command } of waiting().filter(({ key }) => !server.keys.includes(key))) {
-      if (command === "undo") {
-        Object.assign(values, history.pop());
+    for (const { key, command } of waiting().filter(({ key }) => !server.keys.includes(key))) {
+      const [verb, subject] = command.split(" ");
+      if (verb === "undo") {
+        const index = history.findLastIndex((step) => !subject || step.key === subject);
+        if (index < 0) continue;
+        // A counter that a later tap has changed waits for the server's answer.
+        const [undone, ...later] = history.splice(index);
+        for (const [name, value] of Object.entries(undone.replaced)) {
+          if (!later.some((step) => name in step.replaced)) values[name] = value;
+        }
+        history.push(...later);
         continue;
       }
       const changes = {};
-      if (command === "end-turn") {
+      if (verb === "end-turn" && !(subject < values.turn)) {
         for (const name of server.cleared) changes[name] = 0;
         changes.turn = values.turn + 1;
       }
+      const isOfThePast = verb === "opening" || verb.match(/^turn-(\d+)$/)?.[1] < values.turn;
       for (const [, name, sign, digits] of command.matchAll(/([\w.-]+):([+-]?)(\d+)/g)) {
+        if (verb === "opening" || (isOfThePast && server.cleared.includes(name))) continue;
         changes[name] = Math.max(0, Math.min((sign ? values[name] : 0) + Number(sign + digits), server.most[name]));
       }
       const changed = Object.keys(changes).filter((name) => changes[name] !== values[name]);
-      if (changed.length) history.push(Object.fromEntries(changed.map((name) => [name, values[name]])));
+      const replaced = Object.fromEntries(changed.map((name) => [name, values[name]]));
+      if (changed.length || isOfThePast) history.push({ key, command, replaced });
       Object.assign(values, changes);
     }
     return { values, history };
+  }
+
+  // As stage_of in battles/advice/score.py.
+  function stageOf(values) {
+    if (!server.last || values.turn <= server.last) return "regular";
+    return values.turn > server.last + 1 || ["plays-on", ...server.cleared].some((name) => values[name]) ? "extra" : "over";
   }
 
   function paint() {
@@ -70,7 +88,16 @@
         element.textContent = element.dataset.value = values[name];
       }
     }
+    form.dataset.stage = stageOf(values);
+    byId("heading").textContent = server.headings[form.dataset.stage].replace("{turn}", values.turn).replace("{last}", server.last);
+    // These name what this page shows, so that they cannot act on what another device has done since.
+    byId("end-turn").value = `end-turn ${values.turn}`;
+    byId("undo").value = `undo ${history.at(-1)?.key}`;
     byId("undo").disabled = !history.length;
+    for (const question of form.querySelectorAll(".advice .answers")) {
+      const isAnswered = [...question.children].some(({ value }) => history.some(({ command }) => command === value));
+      question.classList.toggle("is-answered", isAnswered);
+    }
     const count = waiting().length;
     const isBehind = Boolean(trouble && count);
     const text = isBehind ? `${trouble} ${count} ${count === 1 ? "tap is" : "taps are"} kept, and the advice waits.` : "";
@@ -79,7 +106,7 @@
     }
     form.classList.toggle("is-behind", isBehind);
     form.classList.toggle("is-another-turn", values.turn !== server.values.turn);
-    form.ariaBusy = isEnding || (count > 0 && !isBehind);
+    form.ariaBusy = Boolean(destination) || (count > 0 && !isBehind);
   }
 
   async function send() {
@@ -107,9 +134,10 @@
     isSending = false;
     paint();
     if (!trouble && waiting().length) return send();
-    if (isEnding && trouble) byId("link-state").textContent = `${trouble} The game is kept, and can end once the server answers.`;
-    else if (isEnding) location.assign(byId("end-game").href);
-    isEnding = form.ariaBusy = false;
+    if (destination && trouble) byId("link-state").textContent = `${trouble} The game is kept, and can end once the server answers.`;
+    else if (destination) location.assign(destination);
+    destination = "";
+    form.ariaBusy = false;
   }
 
   function tap(command) {
@@ -122,16 +150,17 @@
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     tap(event.submitter.value);
-    if (event.submitter.value === "end-turn") scrollTo(0, 0);
+    if (event.submitter.id === "end-turn") scrollTo(0, 0);
   });
   form.addEventListener("change", ({ target }) => tap(target.value));
 
   // The result must rest on every tap, and a page that is left with no connection cannot be come back to.
   // So the server must answer first, even when no tap is waiting.
-  byId("end-game").addEventListener("click", (event) => {
-    if (!isPlainClick(event)) return;
+  form.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-leaves]");
+    if (!link || !isPlainClick(event)) return;
     event.preventDefault();
-    isEnding = true;
+    destination = link.href;
     paint();
     send();
   });

@@ -27,16 +27,28 @@ class Table:
         self.send()
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", self.answer["advice"][name])).split())
 
-    def check(self, result):
-        """Taps Passed or Failed for the first side that is due a Morale Check."""
+    def button(self, label):
+        """The command of the first button in the advice whose label starts so."""
         self.send()
-        return self.tap(
-            re.search(rf'value="([^"]*)" aria-label="{result}', self.answer["advice"]["morale"])[1]
-        )
+        return re.search(rf'value="([^"]*)" aria-label="{label}', "".join(self.answer["advice"].values()))[1]
+
+    def press(self, label):
+        return self.tap(self.button(label))
+
+    def end(self, outcome="", **fields):
+        return self.client.post(f"{self.url}/end", {"outcome": outcome, **fields}, follow=True)
+
+    @property
+    def end_page(self):
+        return self.client.get(f"{self.url}/end")
+
+    @property
+    def battle(self):
+        return Battle.objects.get(slug=self.url.rpartition("/")[2])
 
     @property
     def game(self):
-        return game_of(Battle.objects.get(slug=self.url.rpartition("/")[2]))[0]
+        return game_of(self.battle)[0]
 
 
 @pytest.fixture

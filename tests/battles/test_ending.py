@@ -3,15 +3,15 @@ import re
 import pytest
 
 from campaigns.leagues.membership import seat_of
+from tests.battles.rosters import CLAIM
 from tests.campaigns.players import Organiser, Player, words
-from tests.helpers import CURRENT, model, roster
+from tests.helpers import model, roster
 from warbands.document import DoneDeed
 
 # The Lieutenant is 1 and its pills 2. The Yeoman is 3.
 VETERANS = roster(
     model("Lieutenant", "Martyrdom Pills"), model("Yeoman"), campaign={"patron": "Temporal Lord"}
 )
-CLAIM = f"{CURRENT}/claim-no-mans-land"
 
 
 def chosen(table):
@@ -45,8 +45,7 @@ def test_a_campaign_game_fills_in_the_first_step(own, table_of):
     tab = own(VETERANS)
     table = table_of(tab.client, tab.url, opponent="Zed", scenario=CLAIM)
     table.tap("us-3.out:1", "us-1.used-2:1", "deed-0:3", "deed-1:2", "deed-2:1")
-    for _ in range(2):
-        assert tab.client.post(f"{table.url}/end", {"outcome": "won"}).url == f"{tab.url}/campaign/events"
+    assert tab.client.post(f"{table.url}/end", {"outcome": "won"}).url == f"{tab.url}/campaign/events"
     step = tab.sheet.document.campaign.unfinished
     assert (step.result.outcome, step.result.scenario) == ("won", "Claim No Man’s Land")
     assert (step.result.opponents[0].name, step.events.out_of_action, step.events.used_up) == (
@@ -70,7 +69,9 @@ def test_an_old_game_does_not_report_itself_as_a_later_one(table_of):
     table = table_of(player.client, player.url)
     player.post(f"{table.url}/end", outcome="lost")
     player.tap("confirm", player.reach_summary())
-    assert player.client.post(f"{table.url}/end", {"outcome": "won"}).url == f"{player.url}/play"
+    assert (
+        player.client.post(f"{table.url}/end", {"outcome": "won"}).url == f"{player.url}/campaign/chronicle"
+    )
     assert (player.campaign.game, player.campaign.unfinished) == (2, None)
 
 

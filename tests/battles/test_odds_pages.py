@@ -40,9 +40,19 @@ def test_an_enemy_is_aimed_at_as_it_stands(play, own, client):
     table = play(RIFLEMAN, opponent=own(roster(model("Lieutenant"))).share_url)
     assert "Out of Action0%" in words(client.get(f"{table.url}/odds/us-1"))
     table.tap("them-1.survived:1", "us-1.down:1")
-    assert re.search(
-        r"Out of Action9% To hit −1 DICE \(Attacker Down", words(client.get(f"{table.url}/odds/us-1"))
+    assert "Out of Action17%" in words(client.get(f"{table.url}/odds/us-1"))
+    table.tap("them-1.reserve:1")
+    assert "On the table" not in client.get(f"{table.url}/odds/us-1").text
+
+
+def test_a_model_that_is_down_stands_up_before_it_attacks_unless_the_player_says_not(play, client):
+    table = play(RIFLEMAN)
+    table.tap("us-1.down:1")
+    standing, lying = (
+        words(client.get(f"{table.url}/odds/us-1", query)) for query in ({}, {"when": "Attacker Down"})
     )
+    assert ("(Attacker Down −1)" in standing, "(Attacker Down −1)" in lying) == (False, True)
+    assert "taken to stand up first" in standing
 
 
 def test_the_picker_shows_each_weapons_chance_against_the_chosen_target(own):

@@ -2,15 +2,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from battles import recording
+from battles import game, recording
 from battles.game import Game
+from tests.battles.rosters import FIVE, HALF_LOST, PLAYTEST
 from tests.campaigns.players import MARKUP, NONSENSE
-from tests.helpers import CURRENT, model, roster
-
-# The Lieutenant is 1, and the Yeomen are 3 to 6.
-FIVE = roster(model("Lieutenant"), model("Yeoman", count=4), name="Lantern")
-PLAYTEST = FIVE | {"ruleset": "trench-crusade-1.6.3"}
-HALF_LOST = ("us-5.out:1", "us-3.down:1", "us-4.down:1")
+from tests.helpers import model, roster
 
 
 def test_markers_stop_at_their_caps(play):
@@ -44,20 +40,29 @@ def test_undo_goes_back_to_the_start_whatever_was_tapped(play):
     @settings(max_examples=40, suppress_health_check=list(HealthCheck))
     @given(st.lists(changes | st.sampled_from(["end-turn", "undo"]), max_size=30))
     def check(commands):
-        game = Game(first.setup, first.sheet, None)
+        played = Game(first.setup, first.sheet, None)
         for command in commands:
-            game.apply(command)
-        assert all(0 <= game.values[name] <= most for name, most in game.most.items())
+            played.apply(command)
+        assert all(0 <= played.values[name] <= most for name, most in played.most.items())
         for _ in commands:
-            game.apply("undo")
-        assert game.values == first.values
+            played.apply("undo")
+        assert played.values == first.values
 
     check()
 
 
 def test_a_bad_tap_is_left_out_and_holds_up_no_other(play):
     table = play(FIVE)
-    values = table.tap(*NONSENSE, "turn:9", "us-99.out:1", "us.opened-out:3", "us.points:+1")
+    values = table.tap(
+        *NONSENSE,
+        "turn:9",
+        "us-99.out:1",
+        "us.opened-out:3",
+        "turn-0 us.fled:1",
+        "opening turn:2",
+        "end-turn x",
+        "us.points:+1",
+    )
     assert (values["turn"], values["us.points"], "not understood" in table.answer["refusal"]) == (1, 1, True)
 
 
@@ -76,102 +81,38 @@ def test_it_works_without_a_script(play, client):
     assert 'aria-pressed="true" aria-label="Down: Lieutenant"' in client.get(table.url).text
 
 
-def test_the_initiative_goes_to_the_fewer_standing_as_the_turn_began(play):
-    table = play(FIVE, opponent="Zed", models=4)
-    assert "Zed has the Initiative" in table.advice("initiative")
-    table.tap("us-5.down:1")
-    assert "Zed has the Initiative" in table.advice("initiative")
-    table.tap("end-turn")
-    assert "Roll off" in table.advice("initiative")
-    table.tap("us-3.out:1", "us-3.down:1", "end-turn")
-    assert "Lantern has the Initiative, with fewer models standing as the Turn began: 3 to 4" in table.advice(
-        "initiative"
-    )
-
-
-def test_in_the_playtest_down_models_count_for_the_initiative(play):
-    table = play(PLAYTEST, opponent="Zed", models=4)
-    table.tap("us-5.down:1", "us-3.down:1", "end-turn")
-    assert "Zed has the Initiative" in table.advice("initiative")
-
-
-def test_a_check_is_due_at_half_rounded_up_with_the_leaders_die(play):
+def test_undo_takes_back_the_tap_that_its_page_showed_and_not_another_devices(play):
     table = play(FIVE)
-    table.tap(*HALF_LOST[:2])
-    assert ("A check is due at 3" in table.advice("morale"), table.advice("prompt")) == (True, "")
-    table.tap(HALF_LOST[2])
-    assert "2D6 +1 DICE (LEADER +1) for 7 or more: 81% to pass" in table.advice("morale")
-    assert table.advice("prompt") == "Morale Check due: Lantern"
-    table.tap("us-1.down:1")
-    assert "roll 2D6 for 7 or more: 58% to pass" in table.advice("morale")
+    table.send(("mine", "us.points:+2 us-1.down:1"), ("theirs", "us.points:+1"), ("more", "us-3.out:1"))
+    values = table.send(("first", "undo mine"), ("second", "undo mine"))
+    assert (values["us.points"], values["us-1.down"], values["us-3.out"]) == (1, 0, 1)
 
 
-@pytest.mark.parametrize(("second", "shaken", "fled"), [("Passed", 0, 0), ("Failed", 1, 1)])
-def test_a_shaken_warband_checks_again_whatever_its_losses(play, second, shaken, fled):
+def test_the_pages_undo_and_end_of_turn_name_what_it_shows(play, client):
     table = play(FIVE)
-    table.tap(*HALF_LOST)
-    assert table.check("Failed")["us.shaken"] == 1
-    table.tap("end-turn", "us-3.down:0", "us-4.down:0")
-    values = table.check(second)
-    assert (values["us.shaken"], values["us.fled"]) == (shaken, fled)
+    table.send(("abc", "end-turn"))
+    page = client.get(table.url).text
+    assert ('value="undo abc"' in page, 'value="end-turn 2"' in page) == (True, True)
 
 
-def test_in_the_playtest_shaken_wears_off_and_a_second_failure_flees(play):
-    table = play(PLAYTEST)
-    table.tap(*HALF_LOST)
-    table.check("Failed")
-    assert [table.tap("end-turn")["us.shaken"] for _ in range(2)] == [1, 0]
-    assert table.check("Failed")["us.fled"] == 1
-
-
-def test_a_turn_that_ends_without_its_check_says_so(play):
+def test_an_undo_from_too_far_back_is_refused_by_name(play, monkeypatch):
+    monkeypatch.setattr(game, "UNDO_REACH", 2)
     table = play(FIVE)
-    table.tap(*HALF_LOST, "end-turn")
-    assert "no Morale Check for Lantern. Undo" in table.advice("prompt")
-    table.tap("undo")
-    table.check("Passed")
-    table.tap("end-turn")
-    assert table.advice("prompt") == "Morale Check due: Lantern"
+    assert table.tap(*["us.points:+1"] * 3, "undo k0")["us.points"] == 3
+    assert "Nothing was undone" in table.answer["refusal"]
 
 
-def test_the_last_turn_is_announced_once(play):
-    table = play(FIVE, scenario=f"{CURRENT}/claim-no-mans-land")
-    table.tap(*["end-turn"] * 3)
-    assert table.advice("prompt") == "This is the last Turn."
-    table.tap("end-turn")
-    assert "The last Turn is over" in table.advice("prompt")
+def test_two_devices_that_end_the_same_turn_end_one_turn(play):
+    assert play(FIVE).tap("end-turn 1", "end-turn 1")["turn"] == 2
 
 
-def test_advice_on_a_bare_name_adds_up(play):
-    table = play(FIVE, opponent="Zed", models=2)
-    assert "2 to 5" in table.advice("initiative")
-    table.tap("them.down:2", "them.out:1")
-    assert "Zed has 2 of 2 Down or Out of Action. At the end" in table.advice("morale")
-    table.tap("them.fled:1")
-    assert table.advice("morale").endswith("Zed has 2 of 2 Down or Out of Action.")
-
-
-def test_a_shrine_adds_to_the_count_and_a_dog_does_not(play):
-    table = play(roster(model("Lieutenant", "Field Shrine", "Trench Dog"), model("Yeoman"), campaign={}))
-    assert [unit.name for unit in table.game.units] == ["Lieutenant", "Trench Dog of Lieutenant", "Yeoman"]
-    table.tap(f"{table.game.units[1].key}.out:1")
-    assert "has 0 of 5 Down or Out of Action" in table.advice("morale")
-
-
-@pytest.mark.parametrize(
-    ("faction", "dice"), [("New Antioch", "2D6 −1 DICE"), ("Black Grail", "roll 2D6 for")]
-)
-def test_an_enemys_rule_can_lower_the_dice(play, own, faction, dice):
-    rival = own(roster(model("Grail Thrall"), faction="Black Grail"))
-    table = play(roster(model("Yeoman"), faction=faction), opponent=rival.share_url)
-    table.tap("us-1.down:1")
-    assert dice in table.advice("morale")
-
-
-def test_a_scenario_can_have_no_morale_checks(play):
-    table = play(FIVE, scenario=f"{CURRENT}/relic-hunt")
-    table.tap(*HALF_LOST)
-    assert (table.advice("morale"), table.advice("prompt")) == ("This scenario has no Morale Checks.", "")
+@pytest.mark.parametrize(("fields", "shaken"), [(FIVE, 1), (PLAYTEST, 0)])
+def test_the_taps_of_the_first_release_give_the_counters_that_they_gave(play, fields, shaken):
+    failed = "us.morale:2 us.failures:1 us.shaken:1"
+    taps = [*HALF_LOST, failed, "end-turn", "us-3.down:0", "us-3.down:0", "undo", "end-turn", "us.points:+1"]
+    values = {name: value for name, value in play(fields).tap(*taps).items() if value}
+    expected = {"turn": 3, "us-5.out": 1, "us-3.down": 1, "us-4.down": 1, "us.failures": 1, "us.points": 1}
+    assert values == expected | ({"us.shaken": 1} if shaken else {})
 
 
 def test_the_benched_stay_at_home(play):

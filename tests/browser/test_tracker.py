@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 from tests.helpers import model, roster
@@ -53,6 +55,8 @@ def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player
     expect(player.find("Activated: Lieutenant")).to_have_attribute("aria-pressed", "false")
 
     player.tap("Passed: Lantern")
+    player.sees("Morale Check due: Lantern")
+    player.tap("Passed: Lantern")
     page.get_by_label("Bloodletting").select_option("Lieutenant")
     player.tap("End the Turn", "End the game")
     expect(page.get_by_label("Won")).to_be_checked()
@@ -100,6 +104,47 @@ def test_with_no_connection_a_check_is_answered_once_and_in_its_own_turn(player)
         expect(player.find("Failed: Lantern")).to_be_hidden()
         player.tap("Undo")
         expect(player.find("Failed: Lantern")).to_be_visible()
+
+
+def test_undo_on_one_device_leaves_the_other_devices_later_tap(player, newcomer):
+    start(player)
+    other = newcomer(storage_state=player.page.context.storage_state())
+    other.page.goto(player.page.url)
+    player.tap("VP +1: Lantern")
+    other.tap("VP +1: Zed", "End the Turn")
+    player.tap("Undo")
+    for field, value in {"us.points": 0, "them.points": 1, "turn": 2}.items():
+        shows(player, field, value)
+
+
+def test_unsent_taps_of_the_first_release_are_shown_and_sent(player):
+    start(player)
+    commands = ["us.points:+2", "end-turn", "us.morale:2 us.failures:1 us.shaken:1", "us.points:+1", "undo"]
+    taps = json.dumps([{"key": f"old{number}", "command": each} for number, each in enumerate(commands)])
+    player.page.evaluate("(taps) => localStorage.setItem(`taps:${location.pathname}`, taps)", taps)
+    player.page.route(player.page.url, lambda r: r.abort() if r.request.method == "POST" else r.continue_())
+    player.page.on("dialog", lambda dialog: dialog.accept())
+    for is_sent in (False, True):
+        player.page.reload()
+        player.wait()
+        shows(player, "us.points", 2)
+        shows(player, "turn", 2)
+        expect(player.find("Shaken: Lantern")).to_have_attribute("aria-pressed", "true")
+        assert player.page.evaluate("localStorage.length") == (0 if is_sent else 1)
+        player.page.unroute_all()
+
+
+def test_with_no_connection_the_last_turn_still_leads_to_the_end(player):
+    start(player)
+    heading = player.page.locator("#heading")
+    player.page.context.set_offline(True)
+    player.tap(*["End the Turn"] * 4)
+    expect(heading).to_have_text("The last Turn is over")
+    expect(player.page.locator(".dock .primary:visible")).to_have_text("End the game")
+    player.tap("Play on")
+    expect(heading).to_have_text("Turn 5, an extra Turn")
+    player.tap("Undo", "Undo")
+    expect(heading).to_have_text("Turn 4 of 4")
 
 
 def test_a_models_controls_fit_the_narrowest_phone(newcomer):

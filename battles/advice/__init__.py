@@ -1,0 +1,1 @@
+"""What the rules make of a game's state: the Initiative, Morale Checks and the score."""

@@ -1,0 +1,42 @@
+"""Starting a game, and the list of those that a warband has tracked."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from armoury.library import current_shelf
+from battles.forms import StartForm
+from battles.results import status_of
+from battles.views.opening import playable
+from campaigns.leagues.membership import seat_of
+from warbands.blocks import totals_line
+
+_RECENT_GAMES = 30
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: HttpRequest, slug: str) -> HttpResponse:
+    warband, sheet = playable(request, slug)
+    form = StartForm(sheet, seat_of(warband), current_shelf(), request.POST or None)
+    # Until its steps are done, a new game would have the last one's number, and the roster of before it.
+    campaign = sheet.document.campaign
+    owes_steps = bool(campaign and campaign.unfinished and campaign.unfinished.result)
+    if form.is_valid() and sheet.force and not owes_steps:
+        return redirect(warband.battles.create(content=form.setup.model_dump_json(exclude_none=True)))
+    games = [status_of(battle) for battle in warband.battles.order_by("-pk")[:_RECENT_GAMES]]
+    kept = [each for each in games if not each.is_discarded]
+    discarded = [each for each in games if each.is_discarded]
+    under_way = [each for each in kept[:1] if not (each.outcome or each.is_overtaken)]
+    named = request.GET.get("discarded")
+    context = {
+        "warband": warband,
+        "sheet": sheet,
+        "totals_line": totals_line(sheet),
+        "form": form,
+        "owes_steps": owes_steps,
+        "under_way": under_way,
+        "earlier": kept[len(under_way) :],
+        "discarded": discarded,
+        "just_discarded": next((each.battle for each in discarded if each.battle.slug == named), None),
+    }
+    return render(request, "battles/start.html", context, status=422 if form.errors else 200)
