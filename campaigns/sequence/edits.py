@@ -1,11 +1,17 @@
-"""Starting, answering and confirming a sequence. Each edit names its subject, so a repeat does nothing."""
+"""Starting, answering and confirming a sequence. Each edit names its subject, so a repeat does nothing.
 
-import hashlib
+An edit's `shown` is the warband as it was when the player's page was drawn.
+"""
+
 from collections.abc import Callable, Sequence
 
 from armoury.names import joined
+from campaigns.sequence.answers import Answers, is_untied, record, values_for
+from campaigns.sequence.clashes import Clash, Ruling, keeps_saved
+from campaigns.sequence.events import merged_events
 from campaigns.sequence.questions import Question, Roll
-from campaigns.sequence.script import replay
+from campaigns.sequence.script import Progress, replay
+from campaigns.sequence.seals import seal
 from warbands.document import MAX_GAMES, Answer, Events, Result, Unfinished
 from warbands.edits import Change, EditError
 from warbands.quartermaster.books import Books
@@ -14,13 +20,33 @@ from warbands.rules import Sheet
 
 # Rolls a question's dice.
 Dice = Callable[[Roll], list[int]]
+Log = tuple[str, str]
+
+MOST_UNUSED = 200
+NOT_ASKED = "That question is no longer being asked, so your answer to it was not saved."
 
 
 def unfinished_of(sheet: Sheet) -> Unfinished | None:
     return sheet.document.campaign.unfinished if sheet.document.campaign else None
 
 
-def _saving(sheet: Sheet, unfinished: Unfinished | None, summary: str, *log: tuple[str, str]) -> Change:
+def tied(sheet: Sheet) -> Unfinished | None:
+    """The sequence, with any answers that 0.1.0 stored tied to what they are about on this roster."""
+    present = unfinished_of(sheet)
+    if present is None or not is_untied(present.answers):
+        return present
+    answers = [each.model_copy(update={"about": each.about or ()}) for each in present.answers]
+    for each in replay(sheet, present).used:
+        if each.answer.about is None:
+            answers[each.position] = record(each.question, each.values, by_app=each.answer.by_app)
+    return _with(present, answers)
+
+
+def _with(unfinished: Unfinished, answers: Sequence[Answer]) -> Unfinished:
+    return unfinished.model_copy(update={"answers": tuple(answers)})
+
+
+def _saving(sheet: Sheet, unfinished: Unfinished | None, summary: str, *log: Log) -> Change:
     books = Books(sheet)
     books.update_campaign(unfinished=unfinished)
     return Change(books.document, summary, is_settled=True, log=log)
@@ -30,30 +56,43 @@ def _nothing(sheet: Sheet) -> Change:
     return Change(sheet.document, "")
 
 
-def _taking_back(unfinished: Unfinished | None) -> list[tuple[str, str]]:
-    count = len(unfinished.answers) if unfinished else 0
-    return [("undo", f"Went back to the start, over {count} rolls and choices")] if count else []
-
-
 def report_result(sheet: Sheet, game: int, result: Result) -> Change:
-    """Begin the steps after this game or, if they have begun, correct its result."""
-    campaign, present = Books(sheet).campaign, unfinished_of(sheet)
-    if game != campaign.game or (present and present.result == result):
+    """Begin the steps after this game or, if they have begun, correct its result and keep the rest."""
+    present = tied(sheet) or Unfinished()
+    if (earlier := present.result) and earlier.reference == result.reference:
+        # The form does not ask which tracked game it was, nor when a game outside a league was played.
+        day = result.day if result.reference else earlier.day
+        result = result.model_copy(update={"day": day, "battle": result.battle or earlier.battle})
+    if game != Books(sheet).campaign.game or result == earlier:
         return _nothing(sheet)
-    if present and present.errand:
+    if present.errand:
         raise EditError("Finish or cancel the roll that is waiting first.")
     if game >= MAX_GAMES:
         raise EditError(f"A campaign can run to {MAX_GAMES} games at most.")
     summary = f"Game {game}: {result.outcome} against {joined(each.name for each in result.opponents)}"
-    return _saving(sheet, Unfinished(result=result), summary, *_taking_back(present))
+    log = [("undo", f"Changed the result after rolling. {summary}")] if present.answers else []
+    return _saving(sheet, present.model_copy(update={"result": result}), summary, *log)
 
 
 def report_events(sheet: Sheet, game: int, events: Events) -> Change:
-    present = unfinished_of(sheet)
+    present = tied(sheet)
     if not (present and present.result) or game != Books(sheet).campaign.game or present.events == events:
         return _nothing(sheet)
-    unfinished = Unfinished(result=present.result, events=events)
-    return _saving(sheet, unfinished, f"Game {game}: casualties and deeds", *_taking_back(present))
+    log = (
+        [("undo", f"Changed the casualties or deeds of game {game} after rolling")] if present.answers else []
+    )
+    unfinished = present.model_copy(update={"events": events})
+    return _saving(sheet, unfinished, f"Game {game}: casualties and deeds", *log)
+
+
+def change_events(
+    sheet: Sheet, game: int, shown: Events, sent: Events, ruling: Ruling | None = None
+) -> Change:
+    """Apply only what differs between the form as it was drawn and as it was sent."""
+    present = unfinished_of(sheet)
+    if present and present.events:
+        sent = merged_events(sheet, present.events, shown, sent, ruling)
+    return report_events(sheet, game, sent)
 
 
 def begin_errand(sheet: Sheet, key: str) -> Change:
@@ -65,73 +104,109 @@ def begin_errand(sheet: Sheet, key: str) -> Change:
     raise EditError("That is no longer open to this warband.")
 
 
-def _pending(sheet: Sheet, key: str) -> tuple[Unfinished, Question] | None:
-    """The sequence without any answer that no longer fits, if it is waiting for this question."""
-    present = unfinished_of(sheet)
-    if present is None or (present.result and present.events is None):
-        return None
-    progress = replay(sheet, present)
-    if progress.question is None or progress.question.key != key:
-        return None
-    return present.model_copy(
-        update={"answers": tuple(answer for _, answer in progress.used)}
-    ), progress.question
+class _Answering:
+    """One question that a page asked, and the answer that it has now, if any."""
+
+    def __init__(self, sheet: Sheet, key: str, shown: Sheet | None) -> None:
+        present = tied(sheet)
+        if present is None or (present.result and present.events is None):
+            raise EditError(NOT_ASKED)
+        self.sheet, self.unfinished, self.progress = sheet, present, replay(sheet, present)
+        then = self.progress
+        if shown and shown.document != sheet.document and (earlier := tied(shown)):
+            then = replay(shown, earlier)
+        # Another device may have put other questions before it. Its answer then waits for its turn.
+        if (question := self.progress.asked(key) or then.asked(key)) is None:
+            raise EditError(NOT_ASKED)
+        self.question, self.as_shown = question, then.asked(key) or question
+        self.position = Answers(sheet, present.answers).find(question)
+        self.saved = None if self.position is None else present.answers[self.position]
+        seen = then.answered(key) if shown else None
+        self._has_seen_it = bool(seen and self.saved and seen.answer.values == self.saved.values)
+
+    def may_give(self, wording: str, ruling: Ruling | None) -> bool:
+        if self.saved is None or self._has_seen_it:
+            return True
+        clash = Clash(self.question.title, _worded(self.question, self.saved), wording)
+        return not keeps_saved([clash], ruling)
+
+    def give(self, given: Answer) -> tuple[Unfinished, str, list[Log]]:
+        """The sequence with this answer, a line for the history, and those for a league's log."""
+        question, answers = self.question, list(self.unfinished.answers)
+        told = _told(question, given)
+        if self.position is None:
+            answers.append(given)
+        else:
+            told += f", changed from {_worded(question, answers[self.position])}"
+            answers[self.position] = given
+        log = [("roll", told)] if isinstance(question, Roll) else [("undo", told)] if self.saved else []
+        unused = [each for each in (*self.progress.lapsed, *self.progress.waiting) if each != self.position]
+        dropped = set(unused[:-MOST_UNUSED])
+        kept = [each for position, each in enumerate(answers) if position not in dropped]
+        return _with(self.unfinished, kept), told, log
 
 
-def _with(unfinished: Unfinished, answer: Answer) -> Unfinished:
-    return unfinished.model_copy(update={"answers": (*unfinished.answers, answer)})
+def _worded(question: Question, given: Answer) -> str:
+    wording = question.wording(values_for(question, given))
+    if isinstance(question, Roll):
+        return f"{wording} ({'rolled by Firestep' if given.by_app else 'typed in'})"
+    return wording
 
 
-def _told(question: Question, answer: Answer) -> str:
-    origin = "rolled by Firestep" if answer.by_app else "typed in"
-    return (
-        f"{question.title}: {', '.join(answer.values)} ({origin})"
-        if isinstance(question, Roll)
-        else question.title
-    )
+def _told(question: Question, given: Answer) -> str:
+    return f"{question.title}{' ' if question.title.endswith('?') else ': '}{_worded(question, given)}"
 
 
-def answer(sheet: Sheet, key: str, values: Sequence[str]) -> Change:
-    if (pending := _pending(sheet, key)) is None:
-        return _nothing(sheet)
-    unfinished, question = pending
+def answer(
+    sheet: Sheet, key: str, values: Sequence[str], shown: Sheet | None = None, ruling: Ruling | None = None
+) -> Change:
+    """Answer a question, or change its answer. To change one that `shown` did not have is a ClashError."""
+    asking = _Answering(sheet, key, shown)
+    question = asking.question
+    values = question.recall(values, asking.as_shown.subjects)
     if objection := question.objection(values):
         raise EditError(objection)
-    given = Answer(question=key, values=tuple(values))
-    log = [("roll", _told(question, given))] if isinstance(question, Roll) else []
-    return _saving(sheet, _with(unfinished, given), _told(question, given), *log)
+    given = record(question, values)
+    if asking.saved and question.tidy(values_for(question, asking.saved)) == given.values:
+        return _nothing(sheet)
+    if not asking.may_give(_worded(question, given), ruling):
+        return _nothing(sheet)
+    unfinished, told, log = asking.give(given)
+    return _saving(sheet, unfinished, told, *log)
 
 
-def roll(sheet: Sheet, key: str, dice: Dice, *, keep_going: bool) -> Change:
+def roll(
+    sheet: Sheet,
+    key: str,
+    dice: Dice,
+    *,
+    keep_going: bool,
+    shown: Sheet | None = None,
+    ruling: Ruling | None = None,
+) -> Change:
     """Have the app roll. With `keep_going`, it rolls on until the player has something to choose."""
-    if (pending := _pending(sheet, key)) is None:
-        return _nothing(sheet)
-    unfinished, lines = pending[0], []
-    question: Question | None = pending[1]
-    while isinstance(question, Roll):
-        given = Answer(question=question.key, values=tuple(map(str, dice(question))), by_app=True)
-        unfinished = _with(unfinished, given)
-        lines.append(_told(question, given))
-        question = replay(sheet, unfinished).question if keep_going else None
-    if not lines:
+
+    def rolled(question: Roll) -> Answer:
+        return record(question, [str(face) for face in dice(question)], by_app=True)
+
+    asking = _Answering(sheet, key, shown)
+    if not isinstance(asking.question, Roll):
         raise EditError("There is nothing to roll here.")
-    return _saving(sheet, unfinished, "; ".join(lines), *(("roll", line) for line in lines))
-
-
-def take_back(sheet: Sheet, key: str) -> Change:
-    """Drop the last answer, if it is to this question."""
-    present = unfinished_of(sheet)
-    used = replay(sheet, present).used if present else []
-    if present is None or not used or used[-1][0].key != key:
+    # A clash does not show the app's dice, or the player could pick the better roll.
+    if (asking.saved and asking.saved.by_app) or not asking.may_give("A roll by Firestep", ruling):
         return _nothing(sheet)
-    summary = f"Took back {_told(*used[-1])}"
-    unfinished = present.model_copy(update={"answers": tuple(answer for _, answer in used[:-1])})
-    return _saving(sheet, unfinished, summary, ("undo", summary))
+    unfinished, _, log = asking.give(rolled(asking.question))
+    while keep_going and isinstance(question := replay(sheet, unfinished).question, Roll):
+        unfinished = _with(unfinished, [*unfinished.answers, given := rolled(question)])
+        log.append(("roll", _told(question, given)))
+    return _saving(sheet, unfinished, "; ".join(line for _, line in log), *log)
 
 
-def cancel(sheet: Sheet) -> Change:
-    if (present := unfinished_of(sheet)) is None:
+def cancel(sheet: Sheet, shown: Sheet | None = None) -> Change:
+    if (present := tied(sheet)) is None:
         return _nothing(sheet)
+    if shown and tied(shown) != present:
+        raise EditError("These steps have changed since that page was drawn, so nothing was cancelled.")
     summary = (
         f"Cancelled the steps after game {Books(sheet).campaign.game}"
         if present.result
@@ -140,16 +215,17 @@ def cancel(sheet: Sheet) -> Change:
     return _saving(sheet, None, summary, ("undo", summary))
 
 
-def seal_of(sheet: Sheet) -> str:
-    """Tells the summary that a player has read from any other."""
-    return hashlib.sha256(sheet.document.model_dump_json().encode()).hexdigest()[:20]
+def seal_of(sheet: Sheet, progress: Progress | None = None) -> str:
+    present = unfinished_of(sheet)
+    return seal(sheet, progress or replay(sheet, present)) if present else ""
 
 
-def confirm(sheet: Sheet, seal: str) -> Change:
+def confirm(sheet: Sheet, read: str) -> Change:
+    """`read` is the seal of the summary that the player has read."""
     if (present := unfinished_of(sheet)) is None:
         return _nothing(sheet)
     progress = replay(sheet, present)
-    if progress.question or seal != seal_of(sheet) or (present.result and present.events is None):
+    if progress.question or read != seal(sheet, progress) or (present.result and present.events is None):
         raise EditError("The warband has changed since you read that summary. Nothing was applied.")
     game = Books(sheet).campaign.game
     summary = (

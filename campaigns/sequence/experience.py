@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from armoury.names import joined
+from armoury.names import joined, slug
 from armoury.schema.battle import Deed
 from armoury.schema.perks import Perk
 from campaigns.sequence.play import Play, about
@@ -42,9 +42,12 @@ def experience_step(play: Play, deeds: list[tuple[Deed, DoneDeed]]) -> None:
     for model_id in {done.model or 0 for deed, done in deeds if deed.by == "model"} & reasons.keys():
         reasons[model_id]["a Glorious Deed"] = 1
     leaders = [model for model in elites if play.figures.leader in model.loadout.traits]
+    times = Counter[str]()
     for index, deed in enumerate(deed for deed, _ in deeds if deed.by == "leader"):
+        times[deed.name] += 1
+        key = f"leader {slug(deed.name)} {times[deed.name]}"
         hint = f"One {play.figures.leader} gains 1 Experience Point."
-        if leader := play.choose_model(f"leader {index}", deed.name, hint, leaders):
+        if leader := play.choose_model(key, deed.name, hint, leaders, place=f"leader {index}"):
             reasons[leader.id][deed.name] += 1
     for each in held(play.sheet, Perk):
         if each.effect.xp_for_others and each.model and each.model.id in play.fielded:
@@ -73,9 +76,8 @@ def share_out_spare_xp(play: Play) -> None:
         Option(str(share), play.name(m), about(m)) for m, share in zip(elites, shares, strict=True)
     )
     hint = play.explain("A latecomer divides them among its ELITE models.", play.rules.cite("victory"))
-    values = play.ask(
-        Spread("spare xp", f"Share out {spare} Experience Points", hint, options, spare, objection)
-    )
+    title, ids = f"Share out {spare} Experience Points", tuple(str(model.id) for model in elites)
+    values = play.ask(Spread("spare xp", title, hint, options, spare, objection, subjects=ids))
     for model, number in zip(elites, (int(value or 0) for value in values), strict=True):
         if number:
             gain_xp(play, model.id, {"as a latecomer": number})

@@ -77,7 +77,12 @@ class _Dice:
 
     def _choose(self, key: str, hint: str, options: Iterable[Option]) -> str:
         keep = Option("keep", "Keep the dice", self._prospect(sum(self.dice)))
-        return self.play.choose(key, f"The dice show {self._shown}", hint, [keep, *options])
+        with self.play.following(" ".join(map(str, sorted(self.dice)))):
+            return self.play.choose(key, f"The dice show {self._shown}", hint, [keep, *options])
+
+    def _roll_against(self, face: int, key: str, title: str, hint: str) -> int:
+        with self.play.following(face):
+            return self.play.roll(key, title, hint)[0]
 
     def _faces(self, label: str, faces: Iterable[int], detail: Callable[[int], str]) -> list[Option]:
         return [Option(str(face), f"{label} a {face}", detail(face)) for face in sorted(set(faces))]
@@ -102,9 +107,9 @@ class _Dice:
             if choice == "keep":
                 return
             fresh.remove(face := int(choice))
-            new = self.play.roll(
-                f"exploration re-roll {turn}", f"Re-roll the {face}", self._reach(face) + "."
-            )[0]
+            new = self._roll_against(
+                face, f"exploration re-roll {turn}", f"Re-roll the {face}", self._reach(face) + "."
+            )
             self.dice[self.dice.index(face)] = new
             self.play.say(f"A {face} is re-rolled, and becomes {new}.")
 
@@ -115,9 +120,11 @@ class _Dice:
         ) == "keep":
             return
         face = int(choice)
-        new = self.play.roll(key, f"Lucky roll against the {face}", hint)[0]
+        new = self._roll_against(face, key, f"Lucky roll against the {face}", hint)
         swap = Option("swap", f"Take the {new} for the {face}", self._prospect(sum(self.dice) - face + new))
-        if new != face and self._choose(f"{key} keep", hint, [swap]) == "swap":
+        with self.play.following(face, new):
+            is_swapped = new != face and self._choose(f"{key} keep", hint, [swap]) == "swap"
+        if is_swapped:
             self.dice[self.dice.index(face)] = new
             self.play.say(f"Lucky: a {face} gives way to a {new}.")
 

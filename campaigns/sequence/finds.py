@@ -1,7 +1,7 @@
 """Kit that is found. It is free, and its Limits and bans still apply."""
 
 from armoury.catalogue import Offer
-from armoury.names import joined
+from armoury.names import joined, slug
 from armoury.schema.rewards import Pick, Reward
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
@@ -69,7 +69,9 @@ def _make_room(play: Play, key: str, reward: Reward, name: str) -> str:
         if offer.item.name not in reward.replaces or limit is None or play.sheet.taken(offer) < limit:
             continue
         options = [Option("swap", f"Throw away the {offer.item.name}"), Option("keep", "Keep the old one")]
-        if play.choose(f"{key} replace", name, "The warband has no room for both.", options) == "keep":
+        with play.following(slug(name), copy.id):
+            choice = play.choose(f"{key} replace", name, "The warband has no room for both.", options)
+        if choice == "keep":
             return f"the warband keeps its {offer.item.name}"
         play.discard([copy.id])
         play.say(f"The {offer.item.name} is thrown away.")

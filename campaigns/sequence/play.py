@@ -1,21 +1,25 @@
 """One run through a sequence: the warband so far, the answers to draw on, and the journal."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from datetime import date
 
 from armoury.names import joined
 from armoury.schema.base import Cited, Cost
 from armoury.schema.perks import Perk, Revival
+from campaigns.sequence.answers import Answers, Asked, values_for
 from campaigns.sequence.questions import Choose, Number, Option, Question, Roll
 from warbands.careers import call_names, signed_amounts
-from warbands.document import Answer, Mark, Unfinished
+from warbands.document import Answer, Events, Mark, Unfinished
 from warbands.quartermaster.books import Books
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import binding
 
 _DICE = re.compile(r"(?:(\d+)\+)?(\d?)D(\d)(?:x(\d+))?")
+# Comes before each cause in a question's key.
+_AFTER = ": "
 
 
 class UnansweredError(Exception):
@@ -33,22 +37,71 @@ class JournalLine:
     answers: int
 
 
+@dataclass(frozen=True)
+class Answered:
+    question: Question
+    answer: Answer
+    # The answer's values, for the rows as they are now.
+    values: tuple[str, ...]
+    # Where the answer is among those stored.
+    position: int
+
+    @property
+    def wording(self) -> str:
+        return self.question.wording(self.values)
+
+
 class Play(Books):
     def __init__(self, sheet: Sheet, unfinished: Unfinished, day: date | None) -> None:
         super().__init__(sheet, day=day)
         self.figures, self.edition = self.rules.figures, sheet.catalogue.edition
         self.main = self.edition.ruleset.currencies[0]
-        reported = unfinished.events.force if unfinished.events else ()
-        self.fielded = set(reported) or {model.id for model in sheet.force}
+        self.fielded = {model.id for model in fielded(sheet, unfinished.events)}
         self.step, self.cited = "", self.rules.cite("experience")
         self.journal: list[JournalLine] = []
-        self.used: list[tuple[Question, Answer]] = []
-        self._answers = {answer.question: answer for answer in unfinished.answers}
+        self.used: list[Answered] = []
+        self.answers = Answers(sheet, unfinished.answers)
+        self._model = ""
+        self._causes: tuple[str, ...] = ()
+        # The steps that the run has left behind, whole ("") or for one model.
+        self._passed: set[tuple[str, str]] = set()
+        # The keys asked so far, without their causes. None is asked twice.
+        self._asked: set[str] = set()
         # Fixed at the start, so that nobody is renumbered by a death.
         self._names = call_names(sheet)
 
     def begin(self, step: str, part: str) -> None:
+        self._passed.add((self.step, ""))
         self.step, self.cited = step, self.rules.cite(part)
+
+    @contextmanager
+    def concerning(self, model_id: int) -> Iterator[None]:
+        """The questions within are this step's last for a model, and their keys must name it."""
+        outer = self._model, self._causes
+        self._model, self._causes = str(model_id), ()
+        yield
+        self._model, self._causes = outer
+        self.pass_over(model_id)
+
+    def pass_over(self, model_id: int) -> None:
+        self._passed.add((self.step, str(model_id)))
+
+    @contextmanager
+    def following(self, *causes: object) -> Iterator[None]:
+        """The questions within follow from these. After any other cause, they are other questions."""
+        outer = self._causes
+        self._causes = (*outer, *map(str, causes))
+        yield
+        self._causes = outer
+
+    def has_passed(self, answer: Answer) -> bool:
+        """Whether it is too late for this run to come to an answer's question."""
+        asked = Asked.of(answer)
+        if answer.question.partition(_AFTER)[0] in self._asked:
+            return True
+        if asked.model and all(str(model.id) != asked.model for model in self.document.models):
+            return True
+        return bool(asked.step and {(asked.step, ""), (asked.step, asked.model)} & self._passed)
 
     def name(self, model: SheetModel) -> str:
         return self._names.get(model.id, model.name)
@@ -63,17 +116,32 @@ class Play(Books):
     def explain(self, text: str, cited: Cited | None = None) -> str:
         return f"{text} ({self.edition.short_source(cited or self.cited)})"
 
+    def _placed(self, question: Question) -> Question:
+        key, place = _AFTER.join([question.key, *self._causes]), question.place or question.key
+        question = replace(question, key=key, place=place, step=self.step, model=self._model)
+        return self.answers.with_draw(question) if isinstance(question, Roll) else question
+
     def ask(self, question: Question) -> tuple[str, ...]:
-        answer = self._answers.get(question.key)
-        if answer is None or question.objection(answer.values):
+        self._asked.add(question.key)
+        question = self._placed(question)
+        if (position := self.answers.find(question)) is None:
             raise UnansweredError(question)
-        self.used.append((question, answer))
-        return answer.values
+        answer = self.answers.stored[position]
+        self.answers.used.add(position)
+        self.used.append(Answered(question, answer, values_for(question, answer), position))
+        return self.used[-1].values
 
     def roll(
-        self, key: str, title: str, hint: str, dice: int = 1, faces: int = 6, labels: tuple[str, ...] = ()
+        self,
+        key: str,
+        title: str,
+        hint: str,
+        dice: int = 1,
+        faces: int = 6,
+        labels: tuple[str, ...] = (),
+        place: str = "",
     ) -> list[int]:
-        return [int(value) for value in self.ask(Roll(key, title, hint, dice, faces, labels))]
+        return [int(value) for value in self.ask(Roll(key, title, hint, dice, faces, labels, place=place))]
 
     def amount(self, key: str, title: str, amount: str) -> int:
         """A number, or dice such as 3+D3 or 6D6x10."""
@@ -84,18 +152,30 @@ class Play(Books):
         return plus + sum(rolled) * (times or 1)
 
     def choose(self, key: str, title: str, hint: str, options: Sequence[Option]) -> str:
-        """With only one option, there is nothing to ask."""
-        if len(options) == 1:
-            return options[0].value
-        return self.ask(Choose(key, title, hint, tuple(options)))[0]
+        return self.decide(Choose(key, title, hint, tuple(options)))
+
+    def decide(self, question: Choose) -> str:
+        """With only one option, there is nothing to ask, and an earlier answer that chose it still holds."""
+        if len(question.options) > 1:
+            return self.ask(question)[0]
+        if self.answers.stored and (position := self.answers.find(self._placed(question))) is not None:
+            self.answers.used.add(position)
+        return question.options[0].value
 
     def choose_model(
-        self, key: str, title: str, hint: str, models: Sequence[SheetModel], decline: str = ""
+        self,
+        key: str,
+        title: str,
+        hint: str,
+        models: Sequence[SheetModel],
+        decline: str = "",
+        place: str = "",
     ) -> SheetModel | None:
         options = [Option(str(model.id), self.name(model), about(model)) for model in models]
         if not options:
             return None
-        chosen = self.choose(key, title, hint, options + ([Option("0", decline)] if decline else []))
+        options += [Option("0", decline)] if decline else []
+        chosen = self.decide(Choose(key, title, hint, tuple(options), place=place))
         return next((model for model in models if str(model.id) == chosen), None)
 
     def number(self, key: str, title: str, hint: str, most: int, unit: str) -> int:
@@ -140,6 +220,13 @@ class Play(Books):
             price = self.edition.price_text(effect.revival)
             sentences.append(f"{effect.rule} can undo that in the Quartermaster Step, for {price}.")
         self.say(" ".join(filter(None, sentences)))
+
+
+def fielded(sheet: Sheet, events: Events | None) -> list[SheetModel]:
+    """Those on the roster that took part, whoever has been benched or recruited since."""
+    if events and events.force:
+        return [model for model in sheet.models if model.id in events.force]
+    return list(sheet.force)
 
 
 def about(model: SheetModel) -> str:

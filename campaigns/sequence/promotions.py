@@ -2,6 +2,7 @@
 
 from armoury.schema.campaign import CampaignFigures
 from armoury.schema.perks import Perk
+from campaigns.sequence.answers import Pool
 from campaigns.sequence.play import Play, about
 from campaigns.sequence.questions import Option, Spread
 from warbands.rules import SheetModel
@@ -47,7 +48,7 @@ def promotion_step(play: Play, deeds: int) -> None:
 
 def _assign(play: Play, candidates: list[SheetModel], pool: int) -> dict[int, int]:
     figures, is_troop = play.figures, [not is_elite(model) for model in candidates]
-    if is_troop == [True]:
+    if is_troop == [True] and pool > 1:
         return {candidates[0].id: pool}
     if pool == 1:
         hint = play.explain(f"The pool has one die. A {figures.promotes_on} makes the model {figures.elite}.")
@@ -68,39 +69,59 @@ def _assign(play: Play, candidates: list[SheetModel], pool: int) -> dict[int, in
         tuple(Option(str(count), play.name(m), about(m)) for m, count in zip(candidates, dice, strict=True)),
         pool,
         lambda numbers: spreading_objection(figures, pool, numbers, is_troop),
+        subjects=tuple(str(model.id) for model in candidates),
     )
     counts = [int(value or 0) for value in play.ask(question)]
     return {model.id: count for model, count in zip(candidates, counts, strict=True) if count}
 
 
+def _key(model_id: int, die: int) -> str:
+    return f"promotion for {model_id} {die + 1}"
+
+
 def _roll(play: Play, candidates: list[SheetModel], dice: dict[int, int]) -> None:
-    figures, rolled = play.figures, 0
-    while dice and (places := _free_places(play)) > 0:
-        waiting = [model for model in candidates if model.id in dice]
+    figures, stored = play.figures, play.answers
+    keys = [_key(model_id, die) for model_id, count in dice.items() for die in range(count)]
+    pool = Pool(stored, [f"promotion {number + 1}" for number in range(len(keys))], keys)
+    # Those who have rolled keep the order that they rolled in, however the roster is arranged since.
+    waiting = sorted(
+        (model for model in candidates if model.id in dice),
+        key=lambda model: min(stored.positions(_key(model.id, 0)), default=len(stored.stored)),
+    )
+    while waiting and (places := _free_places(play)) > 0:
+        left = sum(dice[model.id] for model in waiting)
         # The order matters only if a sure promotion or the last place is within reach.
-        matters = play.campaign.failed_promotions + sum(dice.values()) > figures.sure_after or places < len(
-            dice
-        )
-        hint = play.explain(f"{_run_of_failures(play)} {places} more can be {figures.elite}.")
+        matters = play.campaign.failed_promotions + left > figures.sure_after or places < len(waiting)
+        done = sorted(dice.keys() - {model.id for model in waiting})
         model = play.choose_model(
-            f"promotion order {len(dice)}", "Who rolls next?", hint, waiting if matters else waiting[:1]
+            f"promotion order after {' '.join(map(str, done)) or 'nobody'}",
+            "Who rolls next?",
+            play.explain(f"{_run_of_failures(play)} {places} more can be {figures.elite}."),
+            [model for model in candidates if model in waiting] if matters else waiting[:1],
+            place=f"promotion order {len(waiting)}",
         )
         assert model
-        name = play.name(model)
-        for _ in range(dice.pop(model.id)):
-            if play.campaign.failed_promotions >= figures.sure_after:
-                roll, shown = figures.promotes_on, f"gets a sure {figures.promotes_on}"
-            else:
-                rolled += 1
-                hint = play.explain(f"It needs a {figures.promotes_on}. {_run_of_failures(play)}")
-                roll = play.roll(f"promotion {rolled}", f"Promotion Die for {name}", hint)[0]
-                shown = f"rolls {roll}"
-            succeeds = roll >= figures.promotes_on
-            play.update_campaign(failed_promotions=0 if succeeds else play.campaign.failed_promotions + 1)
-            if succeeds:
-                play.say(f"{name} {shown} and {_promote(play, model)}.")
-                break
-            play.say(f"{name} {shown} and is not promoted.")
+        waiting.remove(model)
+        with play.concerning(model.id):
+            _roll_for(play, model, dice[model.id], pool)
+
+
+def _roll_for(play: Play, model: SheetModel, dice: int, pool: Pool) -> None:
+    figures, name = play.figures, play.name(model)
+    for die in range(dice):
+        if play.campaign.failed_promotions >= figures.sure_after:
+            roll, shown = figures.promotes_on, f"gets a sure {figures.promotes_on}"
+        else:
+            key = _key(model.id, die)
+            hint = play.explain(f"It needs a {figures.promotes_on}. {_run_of_failures(play)}")
+            roll = play.roll(key, f"Promotion Die for {name}", hint, place=pool.deal(key))[0]
+            shown = f"rolls {roll}"
+        succeeds = roll >= figures.promotes_on
+        play.update_campaign(failed_promotions=0 if succeeds else play.campaign.failed_promotions + 1)
+        if succeeds:
+            play.say(f"{name} {shown} and {_promote(play, model)}.")
+            return
+        play.say(f"{name} {shown} and is not promoted.")
 
 
 def _run_of_failures(play: Play) -> str:

@@ -1,6 +1,6 @@
 """The first step: what the game itself earned and cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from armoury.names import joined, slug
 from armoury.schema.battle import Deed
@@ -25,19 +25,31 @@ def own_deeds(sheet: Sheet) -> list[Deed]:
     return [Deed(name=name) for name in dict.fromkeys(perk.deed for perk in perks_of(sheet)) if name]
 
 
+def stray_deeds(sheet: Sheet, result: Result, events: Events) -> list[DoneDeed]:
+    """Those of another scenario. They earn nothing, and are kept in case the scenario is changed back."""
+    rules = sheet.catalogue.edition.campaign
+    if rules is None or result.scenario not in rules.scenarios_by_name:
+        return []
+    others = {deed.name for scenario in rules.scenarios_by_name.values() for deed in scenario.deeds}
+    others -= {deed.name for deed in deeds_of(sheet, result.scenario)}
+    return [done for done in events.deeds if done.name in others]
+
+
 def done_deeds(sheet: Sheet, result: Result, events: Events) -> list[tuple[Deed, DoneDeed]]:
     known = {deed.name: deed for deed in deeds_of(sheet, result.scenario)}
-    done = [(known.get(each.name) or Deed(name=each.name), each) for each in events.deeds]
+    stray = stray_deeds(sheet, result, events)
+    done = [
+        (known.get(each.name) or Deed(name=each.name), each) for each in events.deeds if each not in stray
+    ]
     done = [(deed, each) for deed, each in done if not deed.for_winning]
     for_winning = [deed for deed in known.values() if deed.for_winning and result.outcome == "won"]
     return done + [(deed, DoneDeed(name=deed.name)) for deed in for_winning]
 
 
-def ways_off_the_roster(sheet: Sheet) -> Iterator[tuple[SheetModel, StrikesOff]]:
-    effects = [
-        each.effect for each in held(sheet, StrikesOff) if not (each.model and each.model.career.benched)
-    ]
-    for model in sheet.force:
+def ways_off_the_roster(sheet: Sheet, force: Sequence[SheetModel]) -> Iterator[tuple[SheetModel, StrikesOff]]:
+    ids = {model.id for model in force}
+    effects = [each.effect for each in held(sheet, StrikesOff) if not each.model or each.model.id in ids]
+    for model in force:
         if way := next((e for e in effects if e.strikes_off.matches(model.loadout.traits)), None):
             yield model, way
 
@@ -53,7 +65,8 @@ def end_game(play: Play, result: Result, events: Events, deeds: list[tuple[Deed,
         if used := [(copy, piece) for copy, piece in model.copies if copy.id in events.used_up]:
             play.discard(copy.id for copy, _ in used)
             play.say(f"{play.name(model)} used up {joined(piece.name for _, piece in used)}.")
-    for model, way in list(ways_off_the_roster(play.sheet)):
+    force = [model for model in play.sheet.models if model.id in play.fielded]
+    for model, way in list(ways_off_the_roster(play.sheet, force)):
         if model.id in events.struck_off:
             play.remove(model, way.rule, f"is struck off ({way.rule})", keeps_kit=way.keeps_kit)
 

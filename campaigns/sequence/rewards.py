@@ -6,7 +6,7 @@ from armoury.schema.rewards import Reward
 from campaigns.sequence import finds
 from campaigns.sequence.experience import gain_xp, room_for_xp
 from campaigns.sequence.play import Play
-from campaigns.sequence.questions import Option
+from campaigns.sequence.questions import Choose, Option
 from campaigns.sequence.skills import choose_skill, learn, make_advancement_rolls, skills_in
 from warbands.careers import mark_name
 from warbands.document import Discovery, Model
@@ -16,8 +16,9 @@ def discover(play: Play, location: Location, find: Find) -> None:
     found = Discovery(location=location.key, find=find.key, game=play.campaign.game - 1)
     play.update_campaign(discoveries=(*play.campaign.discoveries, found))
     play.say(f"{location.name}{f', {find.name}' if len(location.finds) > 1 else ''}: {find.text}")
-    for index, reward in enumerate(find.rewards):
-        apply_reward(play, f"{location.key} {index}", reward, location.name)
+    with play.following(find.key):
+        for index, reward in enumerate(find.rewards):
+            apply_reward(play, f"{location.key} {index}", reward, location.name)
 
 
 def apply_reward(play: Play, key: str, reward: Reward, source: str, learner: int = 0) -> None:
@@ -110,8 +111,15 @@ def _skills(play: Play, key: str, reward: Reward, source: str, learner: int) -> 
         gift = next(skill for skill in play.rules.skills.values() if skill.name == reward.mark)
         if (model := play.choose_model(f"{key} whom", source, gift.text, play.sheet.models)) is None:
             return
-        learn(play, f"{key} mark", learner := model.id, gift, apply_reward)
-    if reward.skill_from and learner:
+        with play.concerning(model.id), play.following(model.id):
+            learn(play, f"{key} mark", model.id, gift, apply_reward)
+            _further_skill(play, key, reward, source, model.id)
+    elif learner:
+        _further_skill(play, key, reward, source, learner)
+
+
+def _further_skill(play: Play, key: str, reward: Reward, source: str, learner: int) -> None:
+    if reward.skill_from:
         model = play.model(learner)
         skills = skills_in(play, model, reward.skill_from)
         if skill := choose_skill(play, f"{key} skill", model, f"{source} gives it one of these.", skills):
@@ -130,7 +138,9 @@ def _heal(play: Play, key: str, reward: Reward, source: str) -> None:
         if injury and injury.kind == "injury"
     ]
     if options and reward.heals == "scar and injury":
-        index = int(play.choose(f"{key} injury", f"Cure {play.name(model)} of what?", "", options))
+        title, marks = f"Cure {play.name(model)} of what?", tuple(f"{m.key}:{m.note}" for m in injuries)
+        with play.concerning(model.id), play.following(model.id):
+            index = int(play.decide(Choose(f"{key} injury", title, "", tuple(options), subjects=marks)))
         cured = f" and {mark_name(play.rules, injuries.pop(index))}"
     play.update_career(model.id, scars=model.career.scars - 1, injuries=tuple(injuries))
     play.say(f"{play.name(model)} loses a Battle Scar{cured}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from campaigns.sequence.experience import experience_step, share_out_spare_xp
 from campaigns.sequence.exploration import exploration_step
-from campaigns.sequence.play import JournalLine, Play, UnansweredError
+from campaigns.sequence.play import Answered, JournalLine, Play, UnansweredError
 from campaigns.sequence.promotions import promotion_step
 from campaigns.sequence.questions import Question
 from campaigns.sequence.reinforcements import reinforcements_step
@@ -14,7 +14,7 @@ from campaigns.sequence.rewards import apply_reward
 from campaigns.sequence.skills import make_advancement_rolls
 from campaigns.sequence.trauma import trauma_step
 from warbands.comparison import compare
-from warbands.document import Answer, Events, PlayedGame, Result, Unfinished
+from warbands.document import Events, PlayedGame, Result, Unfinished
 from warbands.quartermaster.duties import errands_of
 from warbands.rules import Sheet
 
@@ -25,11 +25,21 @@ _LONGEST_NOTE = 4000
 class Progress:
     # The warband as the answers so far leave it.
     sheet: Sheet
-    step: str
     journal: list[JournalLine]
-    used: list[tuple[Question, Answer]]
+    used: list[Answered]
     # None once there is nothing more to ask.
     question: Question | None
+    # The positions of the stored answers that no longer apply, and of those that may yet be reached.
+    lapsed: list[int]
+    waiting: list[int]
+
+    def answered(self, key: str) -> Answered | None:
+        return next((each for each in self.used if each.question.key == key), None)
+
+    def asked(self, key: str) -> Question | None:
+        if answered := self.answered(key):
+            return answered.question
+        return self.question if self.question and self.question.key == key else None
 
 
 def replay(sheet: Sheet, unfinished: Unfinished) -> Progress:
@@ -41,7 +51,12 @@ def replay(sheet: Sheet, unfinished: Unfinished) -> Progress:
             _errand(play, unfinished.errand)
     except UnansweredError as stop:
         question = stop.question
-    return Progress(play.sheet, play.step, play.journal, play.used, question)
+    lapsed: list[int] = []
+    waiting: list[int] = []
+    for position, answer in enumerate(unfinished.answers):
+        if position not in play.answers.used:
+            (lapsed if question is None or play.has_passed(answer) else waiting).append(position)
+    return Progress(play.sheet, play.journal, play.used, question, lapsed, waiting)
 
 
 def _after_a_game(play: Play, result: Result, events: Events) -> None:

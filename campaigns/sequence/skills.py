@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from armoury.names import slug
 from armoury.schema.campaign import Skill
 from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Reward
+from campaigns.sequence.answers import Pool
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option, Text
 from warbands.document import MAX_MARKS, Mark
@@ -52,7 +54,9 @@ def choose_skill(play: Play, key: str, model: SheetModel, hint: str, skills: lis
 
 def learn(play: Play, key: str, model_id: int, skill: Skill, reward: Rewarder) -> None:
     model = play.model(model_id)
-    note = play.ask(Text(f"{key} note", f"{skill.name}: {skill.asks}", skill.text))[0] if skill.asks else ""
+    with play.following(skill.key):
+        question = Text(f"{key} note", f"{skill.name}: {skill.asks}", skill.text)
+        note = play.ask(question)[0] if skill.asks else ""
     play.update_career(model_id, skills=(*model.career.skills, Mark(key=skill.key, note=note)))
     play.say(f"{play.name(model)} gains {skill.name}{f' ({note})' if note else ''}. {skill.text}")
     for index, each in enumerate(skill.rewards):
@@ -61,8 +65,9 @@ def learn(play: Play, key: str, model_id: int, skill: Skill, reward: Rewarder) -
 
 def make_advancement_rolls(play: Play, reward: Rewarder) -> None:
     for model_id in [model.id for model in play.sheet.models]:
-        while rolls_due(model := play.model(model_id)):
-            _advance(play, model, reward)
+        with play.concerning(model_id):
+            while rolls_due(model := play.model(model_id)):
+                _advance(play, model, reward)
 
 
 def _advance(play: Play, model: SheetModel, reward: Rewarder) -> None:
@@ -74,12 +79,12 @@ def _advance(play: Play, model: SheetModel, reward: Rewarder) -> None:
         "Pick two Skill Tables. You roll 2D6 on each, and learn one of the two skills.", cited
     )
     offered: list[Skill] = []
-    for turn, table in enumerate(
-        pairs[int(play.choose(f"{key} tables", f"Advancement Roll for {name}", hint, options))]
-    ):
-        roll = sum(
-            play.roll(f"{key} roll {turn}", f"{table} Skills for {name}", play.explain("Roll 2D6.", cited), 2)
-        )
+    pair = pairs[int(play.choose(f"{key} tables", f"Advancement Roll for {name}", hint, options))]
+    keys = [f"{key} roll on {slug(table)}" for table in pair]
+    pool = Pool(play.answers, [f"{key} roll {turn}" for turn in range(len(pair))], keys)
+    for table, roll_key in zip(pair, keys, strict=True):
+        title, hint = f"{table} Skills for {name}", play.explain("Roll 2D6.", cited)
+        roll = sum(play.roll(roll_key, title, hint, 2, place=pool.deal(roll_key)))
         skills = rolled_skills(play, model, table, roll)
         printed = next((skill for skill in play.rules.skills_of(table) if skill.roll == roll), None)
         if printed is None:

@@ -5,7 +5,7 @@ from armoury.schema.campaign import Injury
 from armoury.schema.perks import Perk, Surgery
 from campaigns.sequence.experience import gain_xp
 from campaigns.sequence.play import Play
-from campaigns.sequence.questions import Option
+from campaigns.sequence.questions import ChooseOpponent, Option, opponent_subject
 from warbands.document import MAX_NAME, Events, Mark, Result
 from warbands.rules import SheetModel
 from warbands.rules.companions import with_training
@@ -20,18 +20,24 @@ def trauma_step(play: Play, result: Result, events: Events) -> None:
     spared = [perk for perk in perks_of(play.sheet) if perk.always_survive]
     for model in play.sheet.models:
         _companions(play, model, events)
+        if model.id not in events.out_of_action and not model.career.scars:  # or it may have surgery
+            play.pass_over(model.id)
     for model in (model for model in casualties if not is_elite(model)):
         perk = next(
             (p for p in spared if p.always_survive and p.always_survive.matches(model.loadout.traits)), None
         )
-        if perk:
-            play.say(f"{play.name(model)} recovers ({perk.rule}).")
-        elif (roll := _survival_roll(play, model.id, play.name(model))) >= play.figures.survives_on:
-            play.say(f"{play.name(model)} rolls {roll} and survives.")
-        else:
-            play.remove(model, "Dead", f"rolls {roll} and dies", is_killed=True)
+        with play.concerning(model.id):
+            if perk:
+                play.say(f"{play.name(model)} recovers ({perk.rule}).")
+            elif (roll := _survival_roll(play, model.id, play.name(model))) >= play.figures.survives_on:
+                play.say(f"{play.name(model)} rolls {roll} and survives.")
+            else:
+                play.remove(model, "Dead", f"rolls {roll} and dies", is_killed=True)
     for model in filter(is_elite, casualties):
-        _suffer(play, model, *_trauma_roll(play, model, result), result)
+        with play.concerning(model.id):
+            roll, injury = _trauma_roll(play, model, result)
+            with play.following(injury.key):
+                _suffer(play, model, roll, injury, result)
     for each in held(play.sheet, Perk):
         if (surgery := each.effect.surgery) and (not surgery.when or holds(surgery.when, play.sheet)):
             _operate(play, each.effect.rule, each.copy or 0, surgery)
@@ -58,9 +64,15 @@ def _enemy(play: Play, model: SheetModel, injury: Injury, result: Result) -> str
         return ""
     options = [Option(str(index), each.name) for index, each in enumerate(result.opponents)]
     title = f"Who took {play.name(model)} Out of Action?"
-    return result.opponents[int(play.choose(f"enemy {model.id}", title, injury.text, options))].name[
-        :MAX_NAME
-    ]
+    choice = _choose_opponent(play, f"enemy {model.id}", title, injury.text, options, result)
+    return result.opponents[int(choice)].name[:MAX_NAME]
+
+
+def _choose_opponent(
+    play: Play, key: str, title: str, hint: str, options: list[Option], result: Result
+) -> str:
+    subjects = tuple(map(opponent_subject, result.opponents))
+    return play.decide(ChooseOpponent(key, title, hint, tuple(options), subjects=subjects))
 
 
 def _has(play: Play, model: SheetModel, injury: Injury, result: Result) -> bool:
@@ -71,23 +83,27 @@ def _has(play: Play, model: SheetModel, injury: Injury, result: Result) -> bool:
 
 
 def _trauma_roll(play: Play, model: SheetModel, result: Result) -> tuple[int, Injury]:
-    name, attempt = play.name(model), 0
+    name = play.name(model)
+    rolled: list[str] = []
     reroll = next((perk for perk in model.loadout.effects_of(Perk) if perk.rerolls_trauma), None)
     while True:
-        attempt += 1
         hint = play.explain("Roll D66 on the Trauma Table: one die for tens, then one for units.")
-        key = f"trauma {model.id} {attempt}"
-        tens, units = play.roll(key, f"Trauma for {name}", hint, 2, labels=("Tens", "Units"))
+        key = f"trauma {model.id} {len(rolled) + 1}"
+        with play.following(*rolled[-1:]):
+            tens, units = play.roll(key, f"Trauma for {name}", hint, 2, labels=("Tens", "Units"))
         roll = 10 * tens + units
         injury = play.rules.trauma(roll)
         assert injury  # the pack check has tried every roll
+        rolled.append(injury.key)
         if injury.twice == "re-roll" and _has(play, model, injury, result):
             play.say(f"{name} rolls {roll}, {injury.name}, which it already has: roll again.")
             continue
         if reroll and injury.kind != "recovery":
             options = [Option("keep", f"Keep {injury.name}", injury.text), Option("again", "Re-roll it")]
             title, hint = f"{name} rolls {roll}: {injury.name}", f"{reroll.rule} allows one re-roll."
-            if play.choose(f"{key} re-roll", title, hint, options) == "again":
+            with play.following(injury.key):
+                choice = play.choose(f"{key} re-roll", title, hint, options)
+            if choice == "again":
                 play.say(f"{name} rolls {roll}, {injury.name}, and re-rolls it ({reroll.rule}).")
                 reroll = None
                 continue
@@ -134,7 +150,8 @@ def _ransom(play: Play, model: SheetModel, injury: Injury, result: Result) -> No
     hint = play.explain(
         f"Agree on a ransom with your opponent. You have {play.main.amount(strongbox)}.", injury
     )
-    if (choice := play.choose(f"captor {model.id}", f"{name} is captured", hint, options)) == "none":
+    choice = _choose_opponent(play, f"captor {model.id}", f"{name} is captured", hint, options, result)
+    if choice == "none":
         play.remove(model, "Executed", "is executed", is_killed=True)
         return
     captor = result.opponents[int(choice)]
@@ -191,7 +208,8 @@ def _operate(play: Play, rule: str, source: int, surgery: Surgery) -> None:
     if model := play.choose_model(
         f"surgery {source} whom", f"{rule}: treat a model?", hint, scarred, "Treat nobody"
     ):
-        roll = sum(play.roll(f"surgery {source}", f"{rule} for {play.name(model)}", hint, 2))
+        with play.concerning(model.id), play.following(model.id):
+            roll = sum(play.roll(f"surgery {source}", f"{rule} for {play.name(model)}", hint, 2))
         scars = model.career.scars - (roll >= surgery.heals) + (roll <= surgery.harms)
         play.update_career(model.id, scars=scars)
         play.say(f"{rule} for {play.name(model)} rolls {roll}. Battle Scars: {model.career.scars} → {scars}.")

@@ -1,7 +1,7 @@
 """What every campaign page of a warband starts from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib import messages
@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 
 from armoury.campaign_rules import CampaignRules
 from armoury.library import current_shelf
+from campaigns.earlier_steps import with_tied_answers
 from campaigns.leagues.membership import seat_of
 from campaigns.models import Seat
 from warbands.access import editable
@@ -47,6 +48,7 @@ class Page:
             raise Http404(f"{sheet.catalogue.edition.name} has no campaign rules.")
         if needs_campaign and sheet.document.campaign is None:
             raise Http404("This warband is not in a campaign. Start one under Campaign, in its builder.")
+        sheet = with_tied_answers(warband, sheet, warband.latest.number)
         return cls(request, warband, sheet, rules, seat_of(warband))
 
     @property
@@ -71,8 +73,14 @@ class Page:
 
     def save(self, edit: Callable[[Sheet], Change]) -> bool:
         """For edits that tell for themselves whether they are stale. A refusal becomes a message."""
+
+        def on_tied_answers(sheet: Sheet) -> Change:
+            tied = with_tied_answers(self.warband, sheet, self.warband.latest.number)
+            change = edit(tied)
+            return replace(change, document=sheet.document) if change.document == tied.document else change
+
         try:
-            self.sheet, _ = save_edit(self.warband, current_shelf(), edit, None)
+            self.sheet, _ = save_edit(self.warband, current_shelf(), on_tied_answers, None)
         except EditError as error:
             messages.error(self.request, str(error))
             return False

@@ -1,45 +1,76 @@
 """The steps after a game: casualties and deeds, then one question at a time, then the summary."""
 
-from dataclasses import replace
-from itertools import groupby
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from campaigns.dice import roll_dice
+from campaigns.earlier_steps import sheet_shown
 from campaigns.forms.reporting import EventsForm
 from campaigns.sequence import edits
-from campaigns.sequence.questions import Roll, Spread
-from campaigns.sequence.script import Progress, replay
+from campaigns.sequence.clashes import ClashError, Ruling
+from campaigns.sequence.questions import Roll
+from campaigns.sequence.review import stray_lines
+from campaigns.sequence.script import replay
 from campaigns.views.opening import STEPS, Page
+from campaigns.views.step_pages import draw_clash, draw_step
 from campaigns.views.undoing import as_one_step
-from warbands.careers import purse_text
-from warbands.comparison import compare
 from warbands.document import MAX_MODELS
-from warbands.text import clean_line
+from warbands.rules import Sheet
+from warbands.text import clean_line, whole_number
+
+_OTHER_STEPS = "That page was of steps that have since been confirmed or cancelled, so it changed nothing."
+
+
+def _shown(page: Page) -> Sheet | None:
+    """The warband as the posted page showed it, if that page was of the steps that are under way."""
+    number = page.request.POST.get("revision", str(page.warband.latest.number))
+    if page.campaign.unfinished is None or page.game_meant != page.campaign.game:
+        return None
+    if whole_number(number) == page.warband.latest.number:
+        return page.sheet
+    return sheet_shown(page.warband, whole_number(number) or 0)
+
+
+def _ruling(page: Page) -> Ruling | None:
+    posted = page.request.POST
+    return Ruling(posted["clash"], posted.get("keep") != "unsaved") if "clash" in posted else None
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def events(request: HttpRequest, slug: str) -> HttpResponse:
     page = Page.of(request, slug)
-    unfinished = page.campaign.unfinished
-    is_stale = request.method == "POST" and page.game_meant != page.campaign.game
-    if is_stale or not (unfinished and unfinished.result):
+    shown = _shown(page) if request.method == "POST" else page.sheet
+    unfinished = edits.unfinished_of(shown) if shown else None
+    if not (shown and unfinished and unfinished.result):
+        if request.method == "POST":
+            messages.warning(request, _OTHER_STEPS)
         return page.go("steps")
-    form = EventsForm(page.sheet, unfinished.result, unfinished.events, request.POST or None)
+    form = EventsForm(shown, unfinished.result, unfinished.events, request.POST or None)
     if form.is_valid():
-        page.save(lambda sheet: edits.report_events(sheet, page.game_meant, form.events))
+        before, after = form.shown_events, form.events
+        try:
+            page.save(lambda sheet: edits.change_events(sheet, page.game_meant, before, after, _ruling(page)))
+        except ClashError as error:
+            return draw_clash(page, error)
         return page.go("steps")
     # A list that has lost its last row is not drawn, and neither are its errors.
     if any(name in form.errors and not rows for name, rows in form.ticks.items()):
         messages.error(
             request, "The roster has changed since this page was drawn. Check this, and send it again."
         )
-    status = 422 if form.errors else 200
-    return page.draw("events", status, form=form, ticks=form.ticked(), steps=STEPS, step="Result")
+    return page.draw(
+        "events",
+        422 if form.errors else 200,
+        form=form,
+        ticks=form.ticked(),
+        lapsed=stray_lines(shown, unfinished),
+        revision_shown=request.POST.get("revision"),
+        steps=STEPS,
+        step="Result",
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -52,69 +83,64 @@ def steps(request: HttpRequest, slug: str) -> HttpResponse:
         return page.go("campaign")
     if unfinished.result and unfinished.events is None:
         return page.go("events")
-    return _draw(page, replay(page.sheet, unfinished))
+    progress, key = replay(page.sheet, unfinished), request.GET.get("change")
+    if key is not None and not progress.answered(key):
+        if not progress.asked(key):
+            messages.info(request, "That question is not being asked at present.")
+        return page.go("steps")
+    return draw_step(page, progress, key)
 
 
 def _act(page: Page) -> HttpResponse:
     posted, campaign = page.request.POST, page.campaign
-    key, command = posted.get("question", ""), posted.get("do", "answer")
-
-    def dice(roll: Roll) -> list[int]:
-        return roll_dice(page.dice_owner, f"game {campaign.game} {roll.key}", roll.dice, roll.faces)
-
+    command = posted.get("do", "answer")
     if command == "confirm":
+        if campaign.unfinished is None and posted.get("played") == str(campaign.game):
+            messages.error(page.request, "Those steps were cancelled elsewhere, so nothing was applied.")
+            return page.go("campaign")
         is_done = page.save(
             lambda sheet: as_one_step(page, edits.confirm(sheet, posted.get("seal", "")), sheet)
         )
         return redirect(page.warband) if is_done else page.go("steps")
-    if page.game_meant != campaign.game:
-        return page.go("steps")
     if command == "errand":
-        page.save(lambda sheet: edits.begin_errand(sheet, posted.get("errand", "")))
-    elif command in ("roll", "roll-on"):
-        page.save(lambda sheet: edits.roll(sheet, key, dice, keep_going=command == "roll-on"))
-    elif command == "back":
-        page.save(lambda sheet: edits.take_back(sheet, posted.get("last", "")))
+        if page.game_meant == campaign.game:
+            page.save(lambda sheet: edits.begin_errand(sheet, posted.get("errand", "")))
+    elif (shown := _shown(page)) is None:
+        if command != "cancel" or campaign.unfinished:
+            messages.warning(page.request, _OTHER_STEPS)
     elif command == "cancel":
-        page.save(edits.cancel)
-    elif not page.save(lambda sheet: edits.answer(sheet, key, _values(page))) and campaign.unfinished:
-        return _draw(page, replay(page.sheet, campaign.unfinished), 422)
+        page.save(lambda sheet: edits.cancel(sheet, shown))
+    elif command in ("answer", "roll", "roll-on"):
+        try:
+            return _answer(page, command, shown)
+        except ClashError as error:
+            return draw_clash(page, error)
     return page.go("steps")
 
 
-def _values(page: Page) -> list[str]:
-    posted = page.request.POST
-    return [clean_line(posted[f"value{index}"]) for index in range(MAX_MODELS) if f"value{index}" in posted]
+def _answer(page: Page, command: str, shown: Sheet) -> HttpResponse:
+    posted, game, ruling = page.request.POST, page.campaign.game, _ruling(page)
+    key = posted.get("question", "")
+    values = [clean_line(posted[f"value{index}"]) for index in range(MAX_MODELS) if f"value{index}" in posted]
+    # A page that does not say which revision it showed cannot be taken to have shown any answer.
+    seen = shown if "revision" in posted else None
+
+    def dice(roll: Roll) -> list[int]:
+        return roll_dice(page.dice_owner, f"game {game} {roll.draw}", roll.dice, roll.faces)
+
+    if command != "answer":
+        goes_on = command == "roll-on"
+        page.save(lambda sheet: edits.roll(sheet, key, dice, keep_going=goes_on, shown=seen, ruling=ruling))
+    elif not page.save(lambda sheet: edits.answer(sheet, key, values, seen, ruling)):
+        return _refuse(page, key, values, shown)
+    url = reverse("steps", args=[page.warband.slug], query={"after": key} if "changing" in posted else None)
+    return redirect(url)
 
 
-def _draw(page: Page, progress: Progress, status: int = 200) -> HttpResponse:
-    question, used, edition = progress.question, progress.used, page.sheet.catalogue.edition
-    # What came of the last tap: the last answer, and the app's rolls that ran up to it.
-    since = len(used) - 1
-    while since > 0 and used[since][1].by_app and used[since - 1][1].by_app:
-        since -= 1
-    context: dict[str, Any] = {
-        "question": question,
-        "last": used[-1][0].key if used else "",
-        "news": [line.text for line in progress.journal if line.answers > since],
-        "journal": [(step, list(lines)) for step, lines in groupby(progress.journal, lambda line: line.step)],
-        "steps": STEPS,
-        "step": next(
-            (name for name, parts in STEPS.items() if question and progress.step in parts), "Summary"
-        ),
-        "purse": purse_text(edition, progress.sheet.purse),
-        "given": _values(page),
-    }
-    if isinstance(question, Spread):  # a refused answer is shown again, to be mended
-        typed = _values(page) or [option.value for option in question.options]
-        context["options"] = [
-            replace(option, value=value) for option, value in zip(question.options, typed, strict=False)
-        ]
-    if question is None:
-        comparison = compare(page.sheet, progress.sheet)
-        context |= {
-            "comparison": replace(comparison, mended_problems=[]),
-            "seal": edits.seal_of(page.sheet),
-            "next_step": progress.sheet.document.campaign and progress.sheet.document.campaign.open_step,
-        }
-    return page.draw("question" if question else "summary", status, **context)
+def _refuse(page: Page, key: str, values: list[str], shown: Sheet) -> HttpResponse:
+    """The question again, with what was typed beside the rows that it was typed for."""
+    now, then = page.campaign.unfinished, edits.unfinished_of(shown)
+    if not (now and then) or (question := (progress := replay(page.sheet, now)).asked(key)) is None:
+        return page.go("steps")
+    as_shown = replay(shown, then).asked(key) or question
+    return draw_step(page, progress, key, question.recall(values, as_shown.subjects), 422)

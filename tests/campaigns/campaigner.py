@@ -10,7 +10,8 @@ from django.http import QueryDict
 
 from armoury.library import current_shelf
 from campaigns.chronicle import ledger_of
-from campaigns.forms.reporting import EventsForm, ResultForm
+from campaigns.forms.reporting import EventsForm
+from campaigns.forms.result import ResultForm
 from campaigns.sequence import edits
 from campaigns.sequence.script import replay
 from warbands.builder import picker

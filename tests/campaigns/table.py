@@ -3,6 +3,7 @@
 from datetime import date
 
 from campaigns.sequence import edits
+from campaigns.sequence.review import lapsed_lines
 from campaigns.sequence.script import replay
 from tests.helpers import messages_of, roster, sheet_of
 from warbands import edits as builder
@@ -150,6 +151,36 @@ class Table:
     def choose(self, label):
         assert label in self.options, (self.question.title, self.options)
         return self.answer(self.question.options[self.options.index(label)].value)
+
+    def answered(self, title):
+        return next(each for each in self.progress.used if each.question.title == title)
+
+    def change(self, title, *values):
+        """A choice is given by its label."""
+        question = self.answered(title).question
+        labels = (
+            {option.label: option.value for option in question.options} if question.kind == "choose" else {}
+        )
+        self.do(edits.answer, question.key, [labels.get(value, str(value)) for value in values], self.sheet)
+        return self
+
+    def roll(self, dice):
+        self.do(edits.roll, self.question.key, dice, keep_going=False)
+        return self
+
+    def correct(self, **fields):
+        """Changes the result, or else the casualties and deeds."""
+        unfinished, game = self.campaign.unfinished, self.campaign.game
+        if fields.keys() <= Result.model_fields.keys():
+            self.do(edits.report_result, game, unfinished.result.model_copy(update=fields))
+        else:
+            self.do(edits.report_events, game, unfinished.events.model_copy(update=fields))
+        return self
+
+    @property
+    def lapsed(self):
+        lines = lapsed_lines(self.campaign.unfinished, self.progress)
+        return [f"{line.title}: {line.wording}" for line in lines]
 
     def skip_to(self, start):
         """Gives the dullest answers, until a question's key starts like this."""

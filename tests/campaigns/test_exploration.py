@@ -119,7 +119,7 @@ def test_exploration_skills_change_a_roll_of_3_4_5(skills, choices, total):
 )
 def test_discoveries_give_exploration_skills(discovery, dice, question):
     table = rolling(campaign={"discoveries": [discovery]}).answer(*[3] * dice).choose("Re-roll a 3")
-    assert getattr(table.answer(6 if dice == 3 else 3).question, "key", None) == question
+    assert getattr(table.answer(6 if dice == 3 else 3).question, "place", None) == question
 
 
 def test_a_location_found_again_is_pillaged_and_gives_only_loot():

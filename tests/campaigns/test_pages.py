@@ -122,18 +122,8 @@ def test_nothing_changes_until_the_summary_is_confirmed(wounded):
     assert "Yeoman rolls 1 and dies" in words(wounded.open("/chronicle"))
 
 
-def test_back_takes_back_one_answer_however_often_it_is_sent(wounded):
-    wounded.answer(6)
-    wounded.answer(5, 5)
-    step = wounded.step
-    for _ in range(2):
-        assert "Trauma for Lieutenant" in words(wounded.tap("back", step))
-    assert wounded.answers == [("6",)]
-
-
 def test_back_at_the_start_offers_what_was_reported_for_changing(wounded):
     wounded.answer(6)
-    wounded.tap("back")
     assert f'value="{YEOMAN}" checked' in wounded.open("/events").text
     assert 'value="Foe"' in wounded.open("/result").text
     wounded.play("lost", "Fiend")
@@ -192,7 +182,7 @@ def test_an_errand_sent_twice_is_run_once():
 def test_the_forms_of_an_earlier_game_change_nothing(wounded):
     question = wounded.step
     wounded.answer(6)
-    back, summary = wounded.step, wounded.reach_summary()
+    later, summary = wounded.step, wounded.reach_summary()
     wounded.tap("confirm", summary)
     wounded.report()
     wounded.tell(YEOMAN)
@@ -200,24 +190,16 @@ def test_the_forms_of_an_earlier_game_change_nothing(wounded):
     wounded.report("lost", game=1)
     assert not complains(wounded.tell(99, game=1))
     wounded.answer(1, step=question)
-    for command, step in [("roll", question), ("back", back), ("cancel", back), ("confirm", summary)]:
+    for command, step in [("roll", question), ("cancel", later), ("confirm", summary)]:
         wounded.tap(command, step)
     assert wounded.revision == before
 
 
-def test_another_tabs_answer_to_an_answered_question_changes_nothing(wounded):
-    other_tab = wounded.step
-    wounded.answer(6)
-    assert "Trauma for Lieutenant" in words(wounded.answer(1, step=other_tab))
-    assert wounded.answers == [("6",)]
-
-
 def test_another_tabs_result_or_casualties_do_not_wipe_the_answers(wounded):
     wounded.answer(6)
-    before = wounded.revision
-    for response in (wounded.report("lost"), wounded.tell()):
-        assert "go Back" in words(response)
-    assert wounded.revision == before
+    wounded.report("lost")
+    wounded.tell()
+    assert wounded.answers == [("6",)]
 
 
 def test_a_summary_that_has_changed_is_refused(wounded):
@@ -240,19 +222,6 @@ def test_undo_and_redo_take_the_whole_sequence_as_one_step(anna):
         assert anna.state == state
 
 
-def test_undoing_a_game_takes_its_purchases_too_and_only_once(anna):
-    anna.play()
-    before = anna.state
-    anna.play()
-    anna.edit("recruit yeoman")
-    after = anna.state
-    for _ in range(2):
-        anna.send("/undo", game=2)
-    assert anna.state == before
-    anna.edit("redo")
-    assert anna.state == after
-
-
 def test_an_old_tab_cannot_undo_a_game_once_the_next_is_reported(anna):
     anna.play()
     anna.report()
@@ -264,24 +233,13 @@ def test_an_old_tab_cannot_undo_a_game_once_the_next_is_reported(anna):
             anna.finish()
 
 
-def test_undoing_a_game_after_a_look_at_an_old_revision_undoes_only_that_game(anna):
-    anna.play()
-    before = anna.state
-    anna.play()
-    latest = anna.revision
-    anna.edit("restore 2")
-    anna.edit(f"restore {latest}")
-    anna.undo_game()
-    assert anna.state == before
-
-
 def test_a_copy_cannot_undo_a_game_from_before_it_was_made(anna):
     anna.play()
     anna.url = anna.client.post(f"{anna.url}/copy").url
     assert "does not go back" in words(anna.undo_game())
 
 
-@pytest.mark.parametrize("way_back", ["back", "cancel", "undo", "undo the game"])
+@pytest.mark.parametrize("way_back", ["change", "cancel", "undo", "undo the game"])
 def test_the_app_rolls_the_same_after_going_back(anna, way_back):
     def roll():
         if not anna.campaign.unfinished:
@@ -303,9 +261,15 @@ def test_the_app_rolls_the_same_after_going_back(anna, way_back):
     elif way_back == "undo the game":
         anna.finish()
         anna.undo_game()
+    elif way_back == "change":
+        key = anna.campaign.unfinished.answers[-1].question
+        anna.answer(*(int(face) % 6 + 1 for face in first[-1]), step=anna.step | {"question": key})
+        anna.tap("roll", anna.step | {"question": key})
+        assert anna.answers == first
+        return
     else:
         for _ in first:
-            anna.tap("back") if way_back == "back" else anna.edit("undo")
+            anna.edit("undo")
     assert roll() == first
 
 
@@ -438,7 +402,10 @@ def test_nonsense_in_a_hidden_field_changes_nothing(wounded):
         responses = [
             wounded.answer(1, step=step | {"game": value}),
             wounded.answer(1, step=step | {"question": value}),
-            *(wounded.tap(do, step | dict.fromkeys(("seal", "last"), value)) for do in ("confirm", "back")),
+            wounded.answer(1, step=step | {"revision": value}),
+            wounded.tap("cancel", step | {"revision": value}),
+            wounded.tap("confirm", step | {"seal": value}),
+            wounded.client.get(f"{wounded.url}/campaign/steps", {"change": value}, follow=True),
             wounded.report("lost", game=value),
             wounded.tell(game=value),
             wounded.send("/undo", game=value),
