@@ -26,7 +26,7 @@ from warbands.blocks import warband_rules
 
 # The browser sends no more at once. It is also how many the page can undo without a connection.
 _BATCH = 100
-_ADVICE = ("initiative", "recount", "morale", "prompt")
+_ADVICE = ("initiative", "morale", "prompt")
 # The page's script picks among these too, since a Turn may end with no connection.
 _HEADINGS = {
     "regular": "Turn {turn} of {last}",
@@ -64,7 +64,9 @@ def tracker(request: HttpRequest, slug: str) -> HttpResponse:
             messages.error(request, refusal)
         return redirect(f"{battle.get_absolute_url()}#{_anchor(game, request.POST.get('do', ''))}")
     parts = {name: render_to_string(f"battles/{name}.html", context) for name in _ADVICE}
-    return JsonResponse(_state(game, keys) | {"advice": parts, "refusal": refusal})
+    # A page that has been open since version 0.1.0 fails on any advice that it has no place for.
+    recount = render_to_string("battles/recount.html", context)
+    return JsonResponse(_state(game, keys) | {"advice": parts, "recount": recount, "refusal": refusal})
 
 
 def _anchor(game: Game, command: str) -> str:

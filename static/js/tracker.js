@@ -123,8 +123,10 @@
       const options = { method: "POST", body, headers: { Accept: "application/json" }, signal: AbortSignal.timeout(8000) };
       const response = await fetch(form.action, options);
       if (!response.ok) throw new Error((status = response.status));
-      const { advice, ...state } = await response.json();
-      for (const [name, html] of Object.entries(advice)) Idiomorph.morph(byId(`advice-${name}`), html, { morphStyle: "innerHTML" });
+      const { advice, recount, ...state } = await response.json();
+      for (const [name, html] of Object.entries({ ...advice, recount })) {
+        Idiomorph.morph(byId(`advice-${name}`), html, { morphStyle: "innerHTML" });
+      }
       server = state;
       keep(waiting().filter(({ key }) => !taps.some((sent) => sent.key === key)));
       trouble = "";

@@ -18,6 +18,7 @@ class Table:
     def send(self, *taps):
         fields = {"key": [key for key, _ in taps], "do": [command for _, command in taps]}
         self.answer = self.client.post(self.url, fields, headers={"Accept": "application/json"}).json()
+        self.parts = self.answer["advice"] | {"recount": self.answer["recount"]}
         return self.answer["values"]
 
     def tap(self, *commands):
@@ -25,12 +26,12 @@ class Table:
 
     def advice(self, name):
         self.send()
-        return " ".join(html.unescape(re.sub(r"<[^>]*>", "", self.answer["advice"][name])).split())
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", "", self.parts[name])).split())
 
     def button(self, label):
         """The command of the first button in the advice whose label starts so."""
         self.send()
-        return re.search(rf'value="([^"]*)" aria-label="{label}', "".join(self.answer["advice"].values()))[1]
+        return re.search(rf'value="([^"]*)" aria-label="{label}', "".join(self.parts.values()))[1]
 
     def press(self, label):
         return self.tap(self.button(label))

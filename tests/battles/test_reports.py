@@ -63,6 +63,19 @@ def test_earlier_games_follows_an_organisers_correction(table_of):
     assert "Earlier games Won against Zed’s band" in listing(anna)
 
 
+def test_a_game_is_not_ended_until_the_question_of_a_rematch_is_answered(table_of):
+    organiser = Organiser()
+    anna, zed = organiser.seat("Anna"), organiser.seat("Zed")
+    table = table_of(anna.client, anna.url, seat=zed.key, scenario=CLAIM)
+    table.tap(f"us-{YEOMAN}.out:1")
+    zed.report("lost", anna, scenario="Relic Hunt")
+    question = table.end("won")
+    assert "is under way" in listing(anna)
+    anna.send("/result", **hidden_fields(question), meant=organiser.games[0].key)
+    assert "Earlier games Won against Zed’s band" in listing(anna)
+    assert "has been ended: won" in table.advice("prompt")
+
+
 def test_a_game_whose_report_is_cancelled_or_undone_can_be_ended_again(player, start):
     table = start()
     table.end("lost")

@@ -117,6 +117,15 @@ def test_undo_on_one_device_leaves_the_other_devices_later_tap(player, newcomer)
         shows(player, field, value)
 
 
+def test_a_casualty_can_be_moved_to_the_turn_before(player):
+    start(player)
+    player.tap("Models +1: Zed", "End the Turn", "Activated: Lieutenant", "Out: Yeoman 1")
+    player.sees("1 to 4")
+    player.page.get_by_text("Correct the count").click()
+    player.tap("It was before this Turn: Yeoman 1, Out of Action")
+    player.sees("1 to 3")
+
+
 def test_unsent_taps_of_the_first_release_are_shown_and_sent(player):
     start(player)
     commands = ["us.points:+2", "end-turn", "us.morale:2 us.failures:1 us.shaken:1", "us.points:+1", "undo"]
