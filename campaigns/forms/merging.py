@@ -37,7 +37,7 @@ class MergingForm(forms.Form):
                 elif has_changed(now, sent[field.html_initial_name]) and has_changed(now, field.data):
                     clashes[field.name] = (
                         f"While this page was open, it was changed to {_shown(field, now)}. "
-                        f"You gave {_shown(field, field.data)}. Send the form again to use what it now shows."
+                        f"You gave {_shown(field, field.data)}. Send the form again to use yours."
                     )
             # If the form comes back, its user has seen today's values.
             merged[field.html_initial_name] = _as_text(now)

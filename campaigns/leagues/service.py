@@ -10,11 +10,12 @@ from armoury.schema.campaign import CampaignFigures, Outcome
 from campaigns.leagues import ORGANISER, games, results
 from campaigns.leagues.copies import result_for, with_results
 from campaigns.leagues.effects import effects_on
+from campaigns.leagues.log import log_change
 from campaigns.leagues.membership import objection_to, seat_of
 from campaigns.leagues.ransoms import paid_by, with_ransoms
-from campaigns.models import Game, League, LogLine, Ransom, Seat, Side
-from warbands.careers import call_names, signed_amounts
-from warbands.document import Campaign, Document, LedgerLine, Opponent, Result
+from campaigns.models import Game, League, Ransom, Seat, Side
+from warbands.careers import call_names
+from warbands.document import Campaign, Document, Opponent, Result
 from warbands.edits import Change, EditError
 from warbands.models import Keeper, Warband, new_token
 from warbands.revisions import amend, create_warband, sheet_of
@@ -42,7 +43,7 @@ def saving(warband: Warband, before: Document, change: Change) -> Iterator[None]
             return
         with locked(seat.league):
             yield
-            _log_change(seat, warband, before, change)
+            log_change(seat, warband, before, change)
             if paid_by(before.campaign) != paid_by(change.document.campaign):
                 _pass_on_ransoms(seat, warband)
             is_going_back = any(kind == "undo" for kind, _ in change.log)
@@ -115,26 +116,6 @@ def _announce(
     _align_seats(league, others, f"{who} {text[0].lower()}{text[1:]}.", always_tell=always)
 
 
-def _adjustments(document: Document) -> list[LedgerLine]:
-    return (
-        [line for line in document.campaign.ledger if line.kind == "adjustment"] if document.campaign else []
-    )
-
-
-def _log_change(seat: Seat, warband: Warband, before: Document, change: Change) -> None:
-    after, entries = change.document, list(change.log)
-    if not any(kind == "undo" for kind, _text in entries):
-        if after.campaign and not before.campaign:  # its start was undone while it had the seat
-            entries.append(("adjustment", f"{change.summary}, at game {after.campaign.game}"))
-        for line in _adjustments(after)[len(_adjustments(before)) :]:
-            edition = sheet_of(warband.latest, current_shelf()).catalogue.edition
-            amounts = signed_amounts(edition, line.amounts, line.points)
-            entries.append(("adjustment", f"{amounts}: {line.text}" if amounts else line.text))
-    LogLine.objects.bulk_create(
-        LogLine(league=seat.league, who=seat.player, kind=kind, text=text) for kind, text in entries
-    )
-
-
 def _pass_on_ransoms(payer: Seat, warband: Warband) -> None:
     league, sheet = payer.league, sheet_of(warband.latest, current_shelf())
     seats = {seat.key: seat for seat in league.seats.all()}
@@ -154,7 +135,7 @@ def _pass_on_ransoms(payer: Seat, warband: Warband) -> None:
     for (game, captor, model), amounts in paid.items():
         text = f"Ransom for {call_names(sheet).get(model, 'a captive')}, from {sheet.name}"
         payer.ransoms_paid.create(game_id=game, captor_id=captor, model=model, text=text, amounts=amounts)
-        causes[captor] = f"{payer.player} paid a ransom."
+        causes[captor] = f"{payer.player} confirmed their steps."
     for captor, cause in causes.items():
         _align_seats(league, [captor], cause, always_tell=False)
 

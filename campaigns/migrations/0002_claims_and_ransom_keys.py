@@ -1,8 +1,10 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def split_references(apps, schema_editor):
+def split_references(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """A reference was the captor's seat, the game and the captive, with spaces between."""
     games = dict(apps.get_model("campaigns", "Game").objects.values_list("key", "pk"))
     for ransom in apps.get_model("campaigns", "Ransom").objects.all():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.campaigns.leagues.games import pay_ransom, ransoms
+from tests.campaigns.leagues.games import do_steps, news, pay_ransom, ransoms
 from tests.campaigns.players import (
     complains,
     words,
@@ -77,3 +77,61 @@ def test_a_ransom_to_an_outsider_is_in_one_ledger(anna, ben):
     anna.report("lost", "Zed", ben)
     pay_ransom(anna, 40)
     assert (ransoms(anna), ransoms(ben)) == ([-40], [])
+
+
+def test_a_ransom_that_arrives_during_reinforcements_is_given_up_with_the_strongbox(anna, ben, game):
+    ben.take(game)
+    do_steps(ben, reinforce=True)
+    budget = ben.ducats
+    pay_ransom(anna, 50)
+    assert (ben.ducats, ransoms(ben)) == (budget, [50])
+    assert "given up with the rest of the strongbox" in news(ben)
+    ben.edit("close-step")
+    anna.undo_game()
+    assert (ben.ducats, ransoms(ben)) == (0, [50, -50])
+    assert "Nothing is owed for the ransom" in words(ben.open("/ledger"))
+
+
+def test_a_ransom_that_was_given_up_follows_the_captors_undo_and_redo(anna, ben, game):
+    before = ben.ducats
+    ben.take(game)
+    do_steps(ben, reinforce=True)
+    budget = ben.ducats
+    pay_ransom(anna, 50)
+    for command, ducats in [("undo", before + 50), ("redo", budget), ("undo", before + 50)]:
+        ben.edit(command)
+        assert ben.ducats == ducats
+    ben.take(game)
+    do_steps(ben, reinforce=True)
+    assert ben.ducats == budget
+    anna.undo_game()
+    assert ben.ducats == budget
+
+
+def test_a_ransom_from_a_later_game_waits_until_reinforcements_are_over(anna, ben, game):
+    ben.report("won", "Zed")
+    do_steps(ben, reinforce=True)
+    budget = ben.ducats
+    pay_ransom(anna, 50)
+    assert (ben.ducats, "waits for the steps after the next game" in news(ben)) == (budget, True)
+    ben.take(game)
+    do_steps(ben)
+    loot = next(line.amounts["ducats"] for line in ben.campaign.ledger if line.text.startswith("Loot"))
+    assert ben.ducats == loot + 50
+
+
+def test_a_captor_who_has_spent_a_ransom_is_told_why_the_strongbox_is_short(anna, ben, game):
+    pay_ransom(anna, 50)
+    assert "Anna confirmed their steps. Ransom for Lieutenant, from Anna’s band (+50 ducats)." in news(ben)
+    ben.adjust("money", sign=-1, ducats=ben.ducats)
+    anna.undo_game()
+    told = news(ben)
+    assert all(text in told for text in ("Anna went back", "Taken back by the payer", "50 ducats short"))
+
+
+def test_undoing_a_restore_does_not_double_a_ransom(anna, ben, game):
+    revision = ben.revision
+    pay_ransom(anna, 40)
+    for command in (f"restore {revision}", "undo"):
+        ben.edit(command)
+        assert ransoms(ben) == [40]
