@@ -93,11 +93,17 @@ def side_meant(seat: Seat, campaign: Campaign, result: Result) -> Side | None:
 
 
 def twins_of(league: League, parties: Iterable[Opponent], scenario: str) -> list[Game]:
-    """The games on the board that an organiser's report might repeat."""
+    """The games on the board that an organiser's report might repeat.
+
+    With no scenario to go by, the form's own list of unconfirmed games is the warning.
+    """
     keys, found = seats_among(parties), {}
     for seat in league.seats.filter(key__in=keys).select_related("warband__head"):
         for side in owed_sides(seat, seat.warband.latest.document.campaign):
-            is_open = side.word != Side.Word.CONFIRMED or _differ(side.game.scenario, scenario)
-            if is_open and keys == {seat.key, *seats_among(side.opponents)}:
+            is_open = bool(scenario) and side.word != Side.Word.CONFIRMED
+            if (is_open or _differ(side.game.scenario, scenario)) and keys == {
+                seat.key,
+                *seats_among(side.opponents),
+            }:
                 found[side.game_id] = side.game
     return list(found.values())
