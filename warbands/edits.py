@@ -5,15 +5,17 @@ No edit is refused for breaking a rule of the game. An edit to one model of a st
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from itertools import count
+from itertools import count, takewhile
 
-from armoury.catalogue import Offer
 from armoury.names import joined, with_article
 from armoury.schema.base import Cost
+from warbands.choices import choosing, unchoosing, with_choice
 from warbands.document import MAX_KIT, MAX_MODELS, Career, Choice, Copy, Document, Model
-from warbands.rules import Sheet, SheetModel
+from warbands.rules import Sheet, SheetModel, costs, evaluate
+from warbands.rules.companions import with_training
 from warbands.rules.loadout import loadout_of
-from warbands.rules.options import accepts, choice_text, lends
+from warbands.rules.options import accepts, choice_text
+from warbands.stacks import are_alike, has_stepped_out, numbered, place_for, remainder, together, with_changed
 
 
 class EditError(Exception):
@@ -37,7 +39,11 @@ class Change:
 
 
 def title_of(stack: Sequence[SheetModel]) -> str:
-    return stack[0].name if len(stack) == 1 else f"{len(stack)} × {stack[0].name}"
+    return counted(stack[0].name, len(stack))
+
+
+def counted(name: str, number: int) -> str:
+    return name if number == 1 else f"{number} × {name}"
 
 
 def recruit(sheet: Sheet, entry_key: str) -> Change:
@@ -57,7 +63,8 @@ def recruit(sheet: Sheet, entry_key: str) -> Change:
 
 def remove(sheet: Sheet, model_id: int) -> Change:
     stack = stack_with(sheet, model_id)
-    return Change(_replacing(sheet.document, stack, []), f"Removed {title_of(stack)}")
+    document = unchoosing(sheet, _replacing(sheet.document, stack, []))
+    return _naming_choices(sheet, document, f"Removed {title_of(stack)}")
 
 
 def duplicate(sheet: Sheet, model_id: int) -> Change:
@@ -65,7 +72,11 @@ def duplicate(sheet: Sheet, model_id: int) -> Change:
     twin = _twin(stack[0].model, ids).model_copy(
         update={"name": "", "notes": "", "fireteam": None, "stack": None}
     )
-    document = _replacing(sheet.document, stack, [*(member.model for member in stack), twin], ids)
+    models = list(sheet.document.models)
+    place = next(index for index, model in enumerate(models) if model.id == stack[-1].id) + 1
+    while place < len(models) and has_stepped_out(models[place]):  # they must stay next to their stack
+        place += 1
+    document = _with_models(sheet.document, [*models[:place], twin, *models[place:]], ids)
     return Change(document, f"Duplicated {stack[0].name}", twin.id)
 
 
@@ -73,34 +84,61 @@ def grow(sheet: Sheet, model_id: int) -> Change:
     stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
     if stack[0].model.career:  # nobody else has its past
         return duplicate(sheet, model_id)
-    number = stack[0].model.stack or next(ids)
-    members = [*(member.model for member in stack), _twin(stack[0].model, ids)]
-    members = [member.model_copy(update={"stack": number}) for member in members]
+    number = _shared_number(stack, ids)
+    members = numbered([*(member.model for member in stack), _twin(stack[0].model, ids)], number)
     return Change(_replacing(sheet.document, stack, members, ids), f"Added another {stack[0].name}")
 
 
 def shrink(sheet: Sheet, model_id: int) -> Change:
     stack = stack_with(sheet, model_id)
-    return Change(_replacing(sheet.document, stack[-1:], []), f"Removed one {stack[0].name}")
+    if len(stack) == 1:
+        raise EditError(f"Only one {stack[0].name} is left. Use Remove to take it off the roster.")
+    rest = remainder(sheet.document, [member.model for member in stack[:-1]], stack[-1].id)
+    return Change(_replacing(sheet.document, stack, rest), f"Removed one {stack[0].name}")
 
 
 def split(sheet: Sheet, model_id: int) -> Change:
     stack = stack_with(sheet, model_id)
-    single = stack[-1].model.model_copy(update={"stack": None})
-    return Change(
-        _replacing(sheet.document, stack[-1:], [single]), f"Split one off {title_of(stack)}", single.id
-    )
+    if len(stack) == 1:
+        raise EditError(f"{stack[0].name} is already on its own.")
+    rest = remainder(sheet.document, [member.model for member in stack[:-1]], stack[-1].id)
+    document = _replacing(sheet.document, stack, [*rest, *numbered([stack[-1].model], None)])
+    return Change(document, f"Split one off {title_of(stack)}", stack[-1].id, is_noteworthy=True)
+
+
+def stack_to_join(sheet: Sheet, stack: list[SheetModel]) -> list[SheetModel]:
+    """The nearest models further up the roster that are just like these. Empty if there are none."""
+    earlier = takewhile(lambda other: other is not stack, sheet.stacks)
+    alike = [other for other in earlier if are_alike(other[0].model, stack[0].model)]
+    return alike[-1] if alike else []
+
+
+def join(sheet: Sheet, model_id: int) -> Change:
+    """The reverse of `split`."""
+    stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
+    if not (home := stack_to_join(sheet, stack)):
+        raise EditError(f"No model further up the roster is just like {stack[0].name}.")
+    members = together([member.model for member in home], [member.model for member in stack])
+    members = numbered(members, _shared_number(home, ids))
+    document = _replacing(_replacing(sheet.document, stack, []), home, members, ids)
+    summary = f"Stacked {title_of(stack)} with {title_of(home)}"
+    return Change(document, summary, members[0].id, is_noteworthy=True)
+
+
+def neighbour_of(sheet: Sheet, stack: list[SheetModel], step: int) -> list[SheetModel]:
+    """The stack before or after this one under the same heading. Empty at either end."""
+    fellows = [other for other in sheet.stacks if sheet.group_of(other[0]) is sheet.group_of(stack[0])]
+    place = next(index for index, other in enumerate(fellows) if other is stack) + step
+    return fellows[place] if 0 <= place < len(fellows) else []
 
 
 def reorder(sheet: Sheet, model_id: int, step: int) -> Change:
     """Swap a model with its neighbour under the same heading."""
-    stack, stacks = stack_with(sheet, model_id), list(sheet.stacks)
-    places = [i for i, other in enumerate(stacks) if sheet.group_of(other[0]) is sheet.group_of(stack[0])]
-    here = next(index for index, place in enumerate(places) if stacks[place] is stack)
-    a, b = places[here], places[min(max(here + step, 0), len(places) - 1)]
-    stacks[a], stacks[b] = stacks[b], stacks[a]
+    stack = stack_with(sheet, model_id)
+    other = neighbour_of(sheet, stack, step) or stack
+    stacks = [other if each is stack else stack if each is other else each for each in sheet.stacks]
     document = _with_models(sheet.document, [member.model for moved in stacks for member in moved])
-    return Change(document, f"Moved {title_of(stack)} {'up' if step < 0 else 'down'}")
+    return Change(document, f"Moved {title_of(stack)} {'up' if step < 0 else 'down'}", is_noteworthy=True)
 
 
 def rename(sheet: Sheet, model_id: int, name: str) -> Change:
@@ -138,19 +176,22 @@ def buy(sheet: Sheet, model_id: int, offer_key: str, *replaced_copies: int) -> C
         raise EditError("That item is not in this armoury.")
     offer, places = sheet.catalogue.offers[offer_key], [place_of(stack, copy) for copy in replaced_copies]
     document = _rekitted(sheet.document, stack, places, offer_key)
+    if places:
+        document = unchoosing(sheet, document)
     if offer.lender:
         document = choosing(sheet, document, offer)
     if not places:
-        return Change(document, f"Bought {offer.item.name} for {title_of(stack)}")
+        return _naming_choices(sheet, document, f"Bought {offer.item.name} for {title_of(stack)}")
     old = joined(stack[0].loadout.bought[place].name for place in places)
-    return Change(document, f"Swapped {old} for {offer.item.name} on {title_of(stack)}")
+    return _naming_choices(sheet, document, f"Swapped {old} for {offer.item.name} on {title_of(stack)}")
 
 
 def drop(sheet: Sheet, model_id: int, copy_id: int) -> Change:
     stack = stack_with(sheet, model_id)
     place = place_of(stack, copy_id)
     name = stack[0].loadout.bought[place].name
-    return Change(_rekitted(sheet.document, stack, [place]), f"Removed {name} from {title_of(stack)}")
+    document = unchoosing(sheet, _rekitted(sheet.document, stack, [place]))
+    return _naming_choices(sheet, document, f"Removed {name} from {title_of(stack)}")
 
 
 def hand_over(sheet: Sheet, model_id: int, copy_ids: Sequence[int], target_id: int, *, keep: bool) -> Change:
@@ -159,14 +200,50 @@ def hand_over(sheet: Sheet, model_id: int, copy_ids: Sequence[int], target_id: i
     if stack is target or not copy_ids:
         raise EditError("Choose some kit, and another model to take it.")
     places = sorted({place_of(stack, copy) for copy in copy_ids})
-    pieces = [stack[0].loadout.bought[place] for place in places]
+    if keep:
+        return _copy_kit(sheet, stack, places, target)
+    # The model that holds the named copy gives first.
+    givers = sorted(stack, key=lambda member: all(copy.id != copy_ids[0] for copy in member.model.kit))
+    return _move_kit(sheet, sorted(givers[: len(target)], key=lambda member: member.id), places, target)
+
+
+def _copy_kit(sheet: Sheet, stack: list[SheetModel], places: list[int], target: list[SheetModel]) -> Change:
     document = _rekitted(sheet.document, target, [], *(stack[0].model.kit[place].offer for place in places))
-    if not keep:
-        document = _rekitted(document, stack, places)
-    names = joined(piece.name for piece in pieces)
-    return Change(
-        document, f"{'Copied' if keep else 'Moved'} {names} from {title_of(stack)} to {title_of(target)}"
-    )
+    names = joined(counted(stack[0].bought[place].name, len(target)) for place in places)
+    summary = f"Copied {names} from {title_of(stack)} to {title_of(target)}"
+    if not sheet.document.campaign:  # there, settling says what was paid
+        price = costs.difference(evaluate(sheet.catalogue, document, like=sheet).cost, sheet.cost)
+        summary += f", for {sheet.catalogue.edition.price_text(price)}"
+    return Change(document, summary, is_noteworthy=True)
+
+
+def _move_kit(sheet: Sheet, givers: list[SheetModel], places: list[int], target: list[SheetModel]) -> Change:
+    """The very copies change hands, so nothing is bought or sold. Each giver's go to one taker."""
+    stack, takers, first = sheet.stack_of(givers[0].id), target[-len(givers) :], givers[0].model
+    moved = {c.id for at in places for c in with_training(sheet.catalogue, sheet.document, first.kit[at].id)}
+    places = [place for place, copy in enumerate(first.kit) if copy.id in moved]
+    if len(target[0].model.kit) + len(places) > MAX_KIT:
+        raise EditError(f"A model can hold {MAX_KIT} items at most.")
+    kits = [list(taker.model.kit) for taker in takers]
+    for place in places:
+        new_place = place_for(kits[0], first.kit[place])
+        for kit, giver in zip(kits, givers, strict=True):
+            kit.insert(new_place, giver.model.kit[place])
+    emptied = [[copy for at, copy in enumerate(giver.model.kit) if at not in places] for giver in givers]
+    sides = [
+        [each.model.model_copy(update={"kit": tuple(kit)}) for each, kit in zip(*side, strict=True)]
+        for side in ((takers, kits), (givers, emptied))
+    ]
+    document = with_changed(sheet.document, *sides)
+
+    def who(some: list[SheetModel], whole: list[SheetModel]) -> str:
+        return title_of(whole) if len(some) == len(whole) else f"{len(some)} of {title_of(whole)}"
+
+    names = joined(counted(givers[0].bought[place].name, len(givers)) for place in places)
+    summary = f"Moved {names} from {who(givers, stack)} to {who(takers, target)}"
+    if len(stack) != len(target):
+        summary += f"; {counted(max(stack, target, key=len)[0].name, len(givers))} split off"
+    return Change(document, summary, is_settled=True, is_noteworthy=True)
 
 
 def choose(sheet: Sheet, option_key: str, value: str = "") -> Change:
@@ -174,10 +251,8 @@ def choose(sheet: Sheet, option_key: str, value: str = "") -> Change:
     catalogue, option = sheet.catalogue, sheet.catalogue.options.get(option_key)
     if value and not (option and accepts(catalogue, option, value)):
         raise EditError("That choice is not open to this list.")
-    choices = [choice for choice in sheet.document.choices if choice.option != option_key]
-    choices += [Choice(option=option_key, value=value)] if value else []
-    summary = f"Chose {choice_text(catalogue, choices[-1])}" if value else "Cleared a choice"
-    return Change(sheet.document.model_copy(update={"choices": tuple(choices)}), summary)
+    summary = f"Chose {choice_text(catalogue, Choice(option=option_key, value=value))}" if value else ""
+    return Change(with_choice(catalogue, sheet.document, option_key, value), summary or "Cleared a choice")
 
 
 def describe(sheet: Sheet, name: str, notes: str, budget: Cost) -> Change:
@@ -204,6 +279,22 @@ def place_of(stack: list[SheetModel], copy_id: int) -> int:
             if copy.id == copy_id:
                 return place
     raise EditError(f"{stack[0].name} no longer has that item.")
+
+
+def _naming_choices(sheet: Sheet, document: Document, summary: str) -> Change:
+    """A change that may also have made or cleared the choice of a borrowed item, and then says so."""
+    if document.choices is sheet.document.choices:
+        return Change(document, summary)
+    old, new = sheet.document.choices, document.choices
+    remarks = [f"cleared {choice_text(sheet.catalogue, choice)}" for choice in old if choice not in new]
+    remarks += [f"chose {choice_text(sheet.catalogue, choice)}" for choice in new if choice not in old]
+    return Change(document, "; ".join([summary, *remarks]), is_noteworthy=bool(remarks))
+
+
+def _shared_number(stack: list[SheetModel], ids: Iterator[int]) -> int:
+    """The stack number for these models and any that are added to them."""
+    first = stack[0].model
+    return -next(ids) if first.stack == -first.id else first.stack or next(ids)
 
 
 def _twin(model: Model, ids: Iterator[int]) -> Model:
@@ -241,16 +332,3 @@ def _rekitted(document: Document, stack: list[SheetModel], dropped: list[int], *
             raise EditError(f"A model can hold {MAX_KIT} items at most.")
         models.append(member.model.model_copy(update={"kit": tuple(kit)}))
     return _replacing(document, stack, models, ids)
-
-
-def choosing(sheet: Sheet, document: Document, offer: Offer) -> Document:
-    """Make a borrowed item the warband's choice from its armoury, unless it still has the present one."""
-    copies = [*document.arsenal, *(copy for model in document.models for copy in model.kit)]
-    carried = [sheet.catalogue.offer(copy.offer) for copy in copies]
-    in_use = {other.item.key for other in carried if other.lender == offer.lender}
-    for key, option in sheet.catalogue.options.items():
-        present = {choice.value for choice in document.choices if choice.option == key}
-        if lends(option, offer) and not present & in_use:
-            kept = [choice for choice in document.choices if choice.option != key]
-            return document.model_copy(update={"choices": (*kept, Choice(option=key, value=offer.item.key))})
-    return document

@@ -66,14 +66,13 @@ def test_stored_kit_and_benched_models_are_outside_the_threshold():
     assert table.sheet.cost["ducats"] == 70
 
 
-@pytest.mark.parametrize(
-    ("givers", "takers", "stored", "bought"), [(1, 1, 0, 0), (2, 2, 0, 0), (3, 1, 2, 0), (1, 3, 0, 2)]
-)
-def test_moving_kit_between_stacks_duplicates_none(givers, takers, stored, bought):
+@pytest.mark.parametrize(("givers", "takers"), [(1, 1), (2, 2), (3, 1), (1, 3), (3, 2)])
+def test_moving_kit_between_stacks_neither_buys_nor_stores_any(givers, takers):
     table = Table(model("Yeoman", "Shotgun", count=givers), model("Shock Trooper", count=takers))
     table.move("Yeoman", "Shock Trooper", "Shotgun")
-    assert kits(table) == [[]] * givers + [["Shotgun"]] * takers
-    assert (table.arsenal, table.ducats) == (["Shotgun"] * stored, -10 * bought)
+    moved = min(givers, takers)
+    assert kits(table) == [["Shotgun"]] * (givers - moved) + [[]] * takers + [["Shotgun"]] * moved
+    assert (table.arsenal, table.ducats) == ([], 0)
 
 
 @pytest.mark.parametrize("edit", [edits.duplicate, edits.grow])

@@ -8,12 +8,11 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from warbands.blocks import block_of, reminder_of
-from warbands.builder import picker, stores
+from warbands.builder import labels, picker, stores
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
 from warbands.combat.fighters import typical_fighter, typical_target
-from warbands.document import Copy
-from warbands.edits import title_of
+from warbands.edits import neighbour_of, stack_to_join, title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
 from warbands.rules.hands import count_hands
 from warbands.rules.levels import earns_experience, experience_of
@@ -40,6 +39,17 @@ class HandGauge:
     def dots(self) -> list[str]:
         full = min(self.used, self.size)
         return ["full"] * full + ["free"] * (self.size - full) + ["over"] * (self.used - full)
+
+
+@dataclass(frozen=True)
+class KitRow:
+    copy_id: int
+    piece: Piece
+    price: str
+    # Empty if it cannot be sold.
+    sale: str
+    drop_scope: str
+    warning: str
 
 
 @dataclass(frozen=True)
@@ -125,6 +135,7 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel, target_key
         "model_id": str(model.id),
         "title": title_of(stack),
         "count": len(stack),
+        "removal": labels.model_removal(sheet, stack),
         "carried": _carried(model.loadout),
         "entry_price": price(model.entry_cost),
         "kit_price": price(costs.difference(model.cost, model.entry_cost)),
@@ -155,16 +166,11 @@ def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
     model, edition = stack[0], sheet.catalogue.edition
     teams = sorted({*range(1, fireteams.allowance(sheet) + 1), *fireteams.teams_of(sheet)})
     members = fireteams.teams_of(sheet)
-
-    def sale(copy: Copy, piece: Piece) -> str:
-        return stores.sale_label(sheet, copy, piece, model) if sheet.document.campaign else ""
-
+    others, joins = [other for other in sheet.stacks if other is not stack], stack_to_join(sheet, stack)
     return {
         "details": block_of(edition, stack),
-        "bought": [
-            (copy.id, piece, edition.price_text(piece.cost), sale(copy, piece))
-            for copy, piece in model.copies
-        ],
+        "bought": [_kit_row(sheet, stack, place) for place in range(len(model.bought))],
+        "list_price": edition.price_text(costs.total(piece.cost for piece in model.loadout.bought)),
         "entry_price_text": edition.price_text(model.entry_cost),
         "building_rules": [reminder_of(edition, rule) for rule in model.loadout.abilities if rule.building],
         "fireteams": [
@@ -173,8 +179,25 @@ def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
         "experience": str(experience_of(model))
         if earns_experience(model) or (edition.ruleset.levels and model.career.xp)
         else "",
-        "others": [(other[0].id, title_of(other)) for other in sheet.stacks if other is not stack],
+        "takers": [(other[0].id, labels.taker(stack, other)) for other in others],
+        "has_stacks": len(sheet.stacks) < len(sheet.models),
+        "joins": title_of(joins) if joins else "",
+        "is_first": not neighbour_of(sheet, stack, -1),
+        "is_last": not neighbour_of(sheet, stack, 1),
     }
+
+
+def _kit_row(sheet: Sheet, stack: list[SheetModel], place: int) -> KitRow:
+    edition, (copy, piece) = sheet.catalogue.edition, stack[0].copies[place]
+    total = costs.total(member.bought[place].cost for member in stack)
+    return KitRow(
+        copy_id=copy.id,
+        piece=piece,
+        price=edition.price_text(piece.cost),
+        sale=labels.carried_sale(sheet, stack, place) if sheet.document.campaign else "",
+        drop_scope=labels.for_all(edition, len(stack), "from", total),
+        warning=labels.removal_warning(sheet, stack, place),
+    )
 
 
 def _settings_panel(sheet: Sheet) -> dict[str, Any]:
@@ -205,5 +228,6 @@ def _spend_panel(sheet: Sheet) -> dict[str, Any]:
     for index, stack in enumerate(sheet.stacks):
         rows = picker.affordable_rows(sheet, stack[0]) if index < _SPEND_MODELS else None
         if rows != []:
-            buyers.append((stack[0].id, title_of(stack), (rows or [])[:_SPEND_ROWS], len(rows or ())))
+            shown = (rows or [])[:_SPEND_ROWS]
+            buyers.append((stack[0].id, title_of(stack), len(stack), shown, len(rows or ())))
     return {"affordable_recruits": recruits, "buyers": buyers}

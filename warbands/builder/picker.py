@@ -11,11 +11,12 @@ from armoury.odds import OUT, percent
 from armoury.schema.base import Cost
 from warbands import edits
 from warbands.blocks import kind_of
+from warbands.builder.labels import for_all, removal_warning, warning_once_taken
 from warbands.builder.trials import reasons, try_out
 from warbands.combat.attacks import Engagement, Situation
 from warbands.combat.fighters import Fighter, fighter_of
 from warbands.document import MAX_KIT
-from warbands.rules import Sheet, SheetModel
+from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout, Piece, plain_piece
 from warbands.rules.model_checks import faults_of, in_the_way_of
 from warbands.rules.options import is_on_show
@@ -42,6 +43,12 @@ class Row(NamedTuple):
     odds: str
     barred: str
     swaps: str
+    # What is lost by removing it, or by removing what it replaces.
+    warning: str
+    # The size of the stack and, if it has several models, how the buttons' labels end.
+    size: int
+    buy_scope: str
+    drop_scope: str
     is_owned: bool
     # The offer to buy and those to give up for it, or nothing if no further copy is on offer.
     buy: str
@@ -121,7 +128,8 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
     copies = [model.copy_id(piece) or 0 for piece in replaced]
     trial = try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies))
     after = next(after for after in trial.after.models if after.id == model.id)
-    piece, bearer = after.pieces[-1], (model if owned else after).loadout
+    piece = next(piece for piece in reversed(after.bought) if piece.offer.key == offer.key)
+    bearer, stack = (model if owned else after).loadout, sheet.stack_of(model.id)
     codes = {problem.code for problem in trial.breaks}
 
     # A second copy is offered only where the model could use one.
@@ -132,9 +140,14 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
     )
     may_add = not owned or (codes <= {"over-budget", "limit"} and not is_pointless and not is_misfit)
     is_out_of_reach = not owned and not codes.isdisjoint(_NEVER_FOR_THIS_MODEL)
-    limit = sheet.limit(offer)
+    limit, each = sheet.limit(offer), (owned[-1] if owned else piece).cost
+    given_up = [old.position or 0 for old in owned[-1:] or replaced]
+    total = costs.total(member.bought[given_up[0]].cost for member in stack) if owned else each
+    warnings = [removal_warning(sheet, stack, place) for place in given_up]
+    if sheet.arsenal and not owned and sheet.stored_ids(offer):
+        warnings.append(warning_once_taken(trial.after, model.id, offer.key))
     remarks = [
-        f"{edition.short_price(piece.cost)} each" if len(sheet.stack_of(model.id)) > 1 and not owned else "",
+        f"{edition.short_price(each)} each" if len(stack) > 1 else "",
         f"{sheet.taken(offer)} of {limit} taken" if limit else "",
         f"{len(stored)} in the Arsenal" if sheet.arsenal and (stored := sheet.stored_ids(offer)) else "",
     ]
@@ -145,11 +158,15 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         url=address_of("item", edition, offer.item.key),
         name=f"{len(owned)} × {piece.name}" if len(owned) > 1 else piece.name,
         profile=item_profile(piece),
-        price=edition.short_price(owned[-1].cost) if owned else signed_price(edition, trial.price),
+        price=edition.short_price(total) if owned else signed_price(edition, trial.price),
         remarks=" · ".join(filter(None, remarks)),
         odds=_odds(bearer, piece.name, target) if target and piece.range and not is_out_of_reach else "",
         barred=reasons(sheet, trial.breaks) if may_add else "",
         swaps=joined(old.name for old in replaced),
+        warning=" ".join(filter(None, warnings)),
+        size=len(stack),
+        buy_scope=for_all(edition, len(stack), "for", trial.price),
+        drop_scope=for_all(edition, len(stack), "from", total),
         is_owned=bool(owned),
         buy=" ".join([offer.key, *(old.offer.key for old in replaced)]) if may_add else "",
         is_out_of_reach=is_out_of_reach,

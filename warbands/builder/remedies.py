@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from armoury.names import with_article
 from warbands import edits
+from warbands.builder import labels
 from warbands.builder.picker import all_offers
 from warbands.builder.trials import try_out
 from warbands.edits import Change, EditError
@@ -79,7 +80,9 @@ def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) ->
         trial = try_out(sheet, change)
         is_better = trial.after.excesses.get(problem.identity, 0) < problem.excess
         if is_better and all(found.unfinished or found.code == "over-budget" for found in trial.breaks):
-            yield Remedy(label, command)
+            is_for_stack = command.startswith("buy ") and len(sheet.stack_of(problem.model or 0)) > 1
+            total = f" for {sheet.catalogue.edition.short_price(trial.price)}" if is_for_stack else ""
+            yield Remedy(label + total, command)
 
 
 def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) -> Iterator[Candidate]:
@@ -108,11 +111,11 @@ def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) 
 def _purchases(sheet: Sheet, problem: Problem, model: SheetModel, whom: str = "") -> Iterator[Candidate]:
     wanted = getattr(problem.cited, "requires", None) or getattr(problem.cited, "count_kit", None)
     currencies = sheet.catalogue.edition.ruleset.currencies[::-1]
-    offers = all_offers(model) if wanted else []
+    offers, size = all_offers(model) if wanted else [], len(sheet.stack_of(model.id))
     for offer in sorted(offers, key=lambda offer: [offer.line.cost.get(c.key, 0) for c in currencies]):
         if wanted and wanted.matches(offer.labels, offer.line.cost) and not offer.lender:
             yield (
-                f"Buy {offer.item.name}{whom}",
+                f"Buy {edits.counted(offer.item.name, size)}{whom}",
                 f"buy {model.id} {offer.key}",
                 edits.buy(sheet, model.id, offer.key),
             )
@@ -121,15 +124,23 @@ def _purchases(sheet: Sheet, problem: Problem, model: SheetModel, whom: str = ""
 def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) -> Iterator[Candidate]:
     is_misfit = problem.code in ("not-in-list", "retired") and not problem.culprits
     for model in stack or sheet.models:
-        whose = "" if stack or problem.model else f" from {model.name}"
+        whole = sheet.stack_of(model.id)
+        whose = "" if stack or problem.model else f" from {edits.title_of(whole)}"
         for piece in model.loadout.bought:
             if (copy := model.copy_id(piece) or 0) in problem.culprits:
+                fate = labels.fate_of(sheet, whole, piece.position or 0)
                 yield (
-                    f"Remove {piece.name}{whose}",
+                    f"{fate or 'Remove'} {edits.counted(piece.name, len(whole))}{whose}",
                     f"drop {model.id} {piece.offer.key}",
                     edits.drop(sheet, model.id, copy),
                 )
         if (model.id in problem.culprits and problem.code not in ("fireteam", "joining")) or (
             is_misfit and model.id == problem.model
         ):
-            yield f"Remove {model.name}", f"shrink {model.id}", edits.shrink(sheet, model.id)
+            verb = labels.leaving_verb(sheet, whole[-1])
+            if len(whole) == 1:
+                yield f"{verb} {model.name}", f"remove {model.id}", edits.remove(sheet, model.id)
+            elif is_misfit:
+                yield f"{verb} {edits.title_of(whole)}", f"remove {model.id}", edits.remove(sheet, model.id)
+            else:
+                yield f"{verb} one {model.name}", f"shrink {model.id}", edits.shrink(sheet, model.id)

@@ -6,17 +6,18 @@ from typing import Any
 from armoury.addresses import address_of
 from armoury.catalogue import Offer
 from armoury.names import with_article
+from warbands.builder.labels import one_of, stored_sale, warning_once_taken
 from warbands.builder.picker import item_profile, signed_price, tab_of
 from warbands.builder.trials import reasons, try_out
 from warbands.careers import call_names, career_remarks
-from warbands.document import MAX_KIT, Copy
-from warbands.edits import title_of
+from warbands.document import MAX_KIT
 from warbands.quartermaster import edits
 from warbands.quartermaster.duties import duties_of
-from warbands.rules import Sheet, SheetModel, costs
-from warbands.rules.loadout import Piece, plain_piece
+from warbands.rules import Sheet, SheetModel
+from warbands.rules.campaign_checks import is_new
+from warbands.rules.loadout import plain_piece
 from warbands.rules.options import lends
-from warbands.rules.perks import binding
+from warbands.rules.sheet import Stored
 
 ARSENAL_TAB = "Arsenal"
 
@@ -33,6 +34,7 @@ class StoreRow:
     barred: str
     command: str
     label: str
+    warning: str = ""
 
 
 def force_panel(sheet: Sheet) -> dict[str, Any]:
@@ -50,32 +52,22 @@ def force_panel(sheet: Sheet) -> dict[str, Any]:
     return {"force_rows": rows}
 
 
-def sale_label(sheet: Sheet, copy: Copy, piece: Piece, bearer: SheetModel | None = None) -> str:
-    """What the button that sells a copy says, or nothing if it cannot be sold."""
-    price = sheet.catalogue.edition.short_price
-    if copy.receipt and copy.receipt.paid is not None:
-        return f"Refund {price(copy.receipt.paid)}"
-    tie = bearer and binding(bearer.loadout, piece)
-    return "" if tie and not tie.can_be_sold else f"Sell for {price(costs.halved(piece.cost))}"
-
-
 def arsenal_panel(sheet: Sheet, tab: str) -> dict[str, Any]:
     edition, tabs = sheet.catalogue.edition, _tabs(sheet)
     stored = []
     for each in sheet.arsenal:
-        piece = Piece(each.offer, 0, each.offer.item.keywords, each.offer.item.range, each.cost)
         stored.append(
             {
                 "id": each.copy.id,
-                "name": piece.name,
+                "name": each.offer.item.name,
                 "url": address_of("item", edition, each.offer.item.key),
                 "profile": item_profile(plain_piece(each.offer, 0)),
-                "sale": sale_label(sheet, each.copy, piece),
+                "sale": stored_sale(sheet, each),
             }
         )
     return {
         "stored": stored,
-        "bearers": [(stack[0].id, title_of(stack)) for stack in sheet.stacks],
+        "bearers": [(stack[0].id, one_of(stack)) for stack in sheet.stacks],
         "store_tabs": list(tabs),
         "store_rows": [_stock_row(sheet, offer) for offer in tabs.get(tab, ())],
     }
@@ -114,23 +106,28 @@ def _stock_row(sheet: Sheet, offer: Offer) -> StoreRow:
 def issue_rows(sheet: Sheet, model: SheetModel) -> list[StoreRow]:
     """What the Arsenal could give one model."""
     edition, rows = sheet.catalogue.edition, []
-    kinds = (
-        {each.offer.key: each for each in reversed(sheet.arsenal)} if len(model.model.kit) < MAX_KIT else {}
-    )
-    for each in reversed(kinds.values()):
-        trial, count = (
-            try_out(sheet, edits.issue(sheet, model.id, each.copy.id)),
-            len(sheet.stored_ids(each.offer)),
-        )
+    stack = sheet.stack_of(model.id)
+    # A copy that can still be refunded is not the same as one that has been through a game.
+    kinds: dict[tuple[str, bool], list[Stored]] = {}
+    for each in sheet.arsenal if len(model.model.kit) < MAX_KIT else ():
+        kinds.setdefault((each.offer.key, is_new(each.copy)), []).append(each)
+    for each, *others in kinds.values():
+        trial = try_out(sheet, edits.issue(sheet, model.id, each.copy.id))
+        remarks = [
+            f"{len(others) + 1} stored" if others else "",
+            "refundable" if is_new(each.copy) else "",
+            f"for 1 of the {len(stack)}" if len(stack) > 1 else "",
+        ]
         row = StoreRow(
             url=address_of("item", edition, each.offer.item.key),
             name=each.offer.item.name,
             profile=item_profile(plain_piece(each.offer, 0)),
-            remarks=f"{count} stored" if count > 1 else "",
+            remarks=" · ".join(filter(None, remarks)),
             price="",
             barred=reasons(sheet, trial.breaks),
             command=f"issue {model.id} {each.copy.id}",
             label=f"Take {each.offer.item.name} from the Arsenal",
+            warning=warning_once_taken(trial.after, stack[-1].id, each.copy.offer),
         )
         rows.append(row)
     return rows

@@ -9,6 +9,7 @@ from armoury.schema.base import Cost
 from warbands.document import NO_CAREER, Campaign, Copy, Document, Fallen, LedgerLine, Model, Receipt
 from warbands.edits import EditError
 from warbands.rules import Sheet, SheetModel, costs, evaluate
+from warbands.stacks import with_changed, with_copies
 
 
 def today() -> date:
@@ -75,14 +76,9 @@ class Books:
         self.update(models=tuple(models))
 
     def single_out(self, model_id: int, **fields: Any) -> None:
-        """Change one model alone. If it is in a stack, it steps out to just behind it."""
-        models = list(self.document.models)
-        place = next(index for index, model in enumerate(models) if model.id == model_id)
-        model = models.pop(place)
-        while model.stack and place < len(models) and models[place].stack == model.stack:
-            place += 1
-        models.insert(place, model.model_copy(update={**fields, "stack": None}))
-        self.update(models=tuple(models))
+        """Change one model alone. It steps out of its stack, or back into it if it is like the rest again."""
+        model = next(model for model in self.document.models if model.id == model_id)
+        self.document = with_changed(self.document, [model.model_copy(update=fields)])
 
     def update_career(self, model_id: int, **fields: Any) -> None:
         before = next(model.career or NO_CAREER for model in self.document.models if model.id == model_id)
@@ -99,7 +95,7 @@ class Books:
 
     def store(self, copies: Iterable[Copy]) -> None:
         added = tuple(copies)
-        self.update(arsenal=(*self.document.arsenal, *added))
+        self.update(arsenal=with_copies(self.document.arsenal, added))
 
     def discard(self, copy_ids: Iterable[int]) -> None:
         """Take copies from wherever they are."""

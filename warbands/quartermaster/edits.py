@@ -2,8 +2,10 @@
 
 from armoury.names import joined, with_article
 from armoury.schema.perks import Revival
+from warbands.careers import call_names
+from warbands.choices import choosing, unchoosing
 from warbands.document import MAX_KIT, MAX_MODELS, Copy, Fallen, Receipt
-from warbands.edits import Change, EditError, choosing, place_of, stack_with, title_of
+from warbands.edits import Change, EditError, counted, place_of, stack_with, title_of
 from warbands.quartermaster.books import Books
 from warbands.quartermaster.settling import sell_copy
 from warbands.rules import Sheet, costs
@@ -12,17 +14,20 @@ from warbands.rules.companions import companion_of, with_training
 from warbands.rules.loadout import loadout_of
 from warbands.rules.perks import binding
 from warbands.rules.sheet import Stored
+from warbands.stacks import with_copies
 
 
 def _done(books: Books, summary: str, opens: int | None = None) -> Change:
-    return Change(books.document, summary, opens, is_settled=True)
+    return Change(books.document, summary, opens, is_settled=True, is_noteworthy=True)
 
 
 def bench(sheet: Sheet, model_id: int, *, benched: bool) -> Change:
     books = Books(sheet)
-    name = books.model(model_id).name
+    name = call_names(sheet)[books.model(model_id).id]
     books.update_career(model_id, benched=benched)
-    return _done(books, f"Benched {name}" if benched else f"Put {name} in the Force")
+    return Change(
+        books.document, f"Benched {name}" if benched else f"Put {name} in the Force", is_settled=True
+    )
 
 
 def stock(sheet: Sheet, offer_key: str) -> Change:
@@ -49,21 +54,23 @@ def _stored(sheet: Sheet, copy_id: int) -> Stored:
     raise EditError("That item is no longer in the Arsenal.")
 
 
-def _names(sheet: Sheet, copies: list[Copy]) -> str:
-    return joined(sheet.catalogue.offer(copy.offer).item.name for copy in copies)
+def _names(sheet: Sheet, copies: list[Copy], times: int = 1) -> str:
+    return joined(counted(sheet.catalogue.offer(copy.offer).item.name, times) for copy in copies)
 
 
 def issue(sheet: Sheet, model_id: int, copy_id: int) -> Change:
     """Give a model a copy from the Arsenal. Of a stack, the last model takes it."""
-    stored, model, books = _stored(sheet, copy_id), stack_with(sheet, model_id)[-1], Books(sheet)
+    stored, stack, books = _stored(sheet, copy_id), stack_with(sheet, model_id), Books(sheet)
+    model = stack[-1]
     companion = companion_of(sheet.catalogue, sheet.document.arsenal, stored.copy)
     copies = with_training(sheet.catalogue, sheet.document, (companion or stored.copy).id)
     if len(model.model.kit) + len(copies) > MAX_KIT:
         raise EditError(f"A model can hold {MAX_KIT} items at most.")
     books.discard(copy.id for copy in copies)
-    books.single_out(model.id, kit=(*model.model.kit, *copies))
+    books.single_out(model.id, kit=with_copies(model.model.kit, copies))
     opens = None if model.id == model_id else model.id
-    return _done(books, f"Gave {model.name} {_names(sheet, copies)} from the Arsenal", opens)
+    who = model.name if len(stack) == 1 else f"1 of {title_of(stack)}"
+    return _done(books, f"Gave {who} {_names(sheet, copies)} from the Arsenal", opens)
 
 
 def sell_stored(sheet: Sheet, copy_id: int) -> Change:
@@ -72,7 +79,7 @@ def sell_stored(sheet: Sheet, copy_id: int) -> Change:
     books.discard(copy.id for copy in copies)
     for each in (_stored(sheet, copy.id) for copy in copies):
         sell_copy(books, each.copy, each.offer.item.name, each.cost)
-    return _done(books, _sale(sheet, books, _names(sheet, copies), stored.copy))
+    return _sale(sheet, books, _names(sheet, copies), [stored.copy])
 
 
 def sell_carried(sheet: Sheet, model_id: int, copy_id: int) -> Change:
@@ -87,23 +94,27 @@ def sell_carried(sheet: Sheet, model_id: int, copy_id: int) -> Change:
         for sold, its_piece in member.copies:
             if sold in copies:
                 sell_copy(books, sold, its_piece.name, its_piece.cost)
-    return _done(books, _sale(sheet, books, f"{_names(sheet, copies)} of {title_of(stack)}", copy))
+    names = f"{_names(sheet, copies, len(stack))} of {title_of(stack)}"
+    return _sale(sheet, books, names, [member.model.kit[place] for member in stack])
 
 
-def _sale(sheet: Sheet, books: Books, name: str, copy: Copy) -> str:
+def _sale(sheet: Sheet, books: Books, name: str, copies: list[Copy]) -> Change:
+    books.document = unchoosing(sheet, books.document)
     price = sheet.catalogue.edition.price_text(costs.difference(books.sheet.purse, sheet.purse))
-    return f"{'Took back' if is_new(copy) else 'Sold'} {name} for {price}"
+    return _done(books, f"{'Took back' if all(map(is_new, copies)) else 'Sold'} {name} for {price}")
 
 
 def refuse_bound_kit(sheet: Sheet, model_id: int, copy_ids: list[int]) -> None:
-    """Moving such kit would destroy it and buy another, which nobody means."""
+    """Kit that the rules tie to its bearer does not move, once it has been through a game."""
     stack = stack_with(sheet, model_id)
     places = [place_of(stack, copy_id) for copy_id in copy_ids] if sheet.document.campaign else []
     kit = stack[0].model.kit
-    for copy, piece in (stack[0].copies[place] for place in places):
+    for place in places:
+        copy, piece = stack[0].copies[place]
         if (companion := companion_of(sheet.catalogue, kit, copy)) and kit.index(companion) not in places:
             raise EditError(f"{piece.name} stays with its {_names(sheet, [companion])}.")
-        if not is_new(copy) and (tie := binding(stack[0].loadout, piece)):
+        has_fought = not all(is_new(member.model.kit[place]) for member in stack)
+        if has_fought and (tie := binding(stack[0].loadout, piece)):
             raise EditError(
                 f"{piece.name} cannot be reallocated ({sheet.catalogue.edition.short_source(tie)})."
             )

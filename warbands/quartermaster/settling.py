@@ -4,19 +4,21 @@ The edits know nothing of money. `settle` compares the warband before and after 
 refunded or put in the Arsenal, and what is new comes from the Arsenal or is paid for.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 from armoury.names import joined
 from armoury.schema.base import Cost
 from armoury.schema.perks import BuysLate, Perk
 from warbands.document import Copy, Receipt
-from warbands.edits import Change
+from warbands.edits import Change, counted
 from warbands.quartermaster.books import Books
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.campaign_checks import is_new
 from warbands.rules.companions import companion_of, trainings
 from warbands.rules.loadout import Piece
 from warbands.rules.perks import binding
+from warbands.stacks import has_stepped_out, with_changed, with_copies
 
 
 def settle(sheet: Sheet, change: Change) -> Change:
@@ -35,21 +37,51 @@ def settle(sheet: Sheet, change: Change) -> Change:
                 remarks += _put_away(books, model, copy, piece, present)
     _draw_from_arsenal(books)
     _pay(books, sheet)
-    if len(change.document.models) < len(sheet.models):
+    # Taking back a recruit is no loss, so it lets nobody stay beyond a maximum.
+    if any(model.id not in present and model.model.paid is None for model in sheet.models):
         books.keep_on(sheet)
-    if stored := [each for each in books.document.arsenal if each not in sheet.document.arsenal]:
-        names = dict.fromkeys(sheet.catalogue.offer(copy.offer).item.name for copy in stored)
-        remarks.append(f"{joined(names)} went to the Arsenal")
-    summary = "; ".join([change.summary, *dict.fromkeys(remarks)])
-    return replace(change, document=books.document, summary=summary, is_settled=True)
+    _step_back(books, sheet)
+    remarks += _movements(sheet, books.document.arsenal, sheet.document.arsenal, "went to")
+    remarks += _movements(sheet, sheet.document.arsenal, books.document.arsenal, "came from")
+    if change.is_noteworthy and books.campaign.ledger is not change.document.campaign.ledger:
+        price = costs.difference(sheet.purse, books.sheet.purse)
+        if min(price.values()) >= 0 and any(price.values()):
+            remarks.append(f"paid {sheet.catalogue.edition.price_text(price)}")
+    return replace(
+        change,
+        document=books.document,
+        summary="; ".join([change.summary, *dict.fromkeys(remarks)]),
+        is_settled=True,
+        is_noteworthy=change.is_noteworthy or bool(remarks),
+    )
+
+
+def _movements(sheet: Sheet, copies: tuple[Copy, ...], others: tuple[Copy, ...], verb: str) -> list[str]:
+    known = {copy.id for copy in others}
+    names = Counter(sheet.catalogue.offer(copy.offer).item.name for copy in copies if copy.id not in known)
+    return [f"{joined(counted(*pair) for pair in names.items())} {verb} the Arsenal"] if names else []
+
+
+def _step_back(books: Books, before: Sheet) -> None:
+    """A model that left its stack to take kit from the Arsenal goes back when the kit does."""
+    stored = {copy.id for copy in books.document.arsenal}
+    for model, *rest in ([member.model for member in stack] for stack in before.stacks if stored):
+        if has_stepped_out(model) and not rest and any(copy.id in stored for copy in model.kit):
+            for now in (each for each in books.document.models if each.id == model.id):
+                books.document = with_changed(books.document, [now])
+
+
+def proceeds(copy: Copy, cost: Cost) -> Cost:
+    """What selling a copy brings: all that was paid if it has not been through a game, or else half."""
+    return copy.receipt.paid if copy.receipt and copy.receipt.paid is not None else costs.halved(cost)
 
 
 def sell_copy(books: Books, copy: Copy, name: str, cost: Cost) -> None:
     """The copy has already been taken from where it was."""
-    if copy.receipt and copy.receipt.paid is not None:
-        books.refund(copy.id, name, copy.receipt.paid)
+    if is_new(copy):
+        books.refund(copy.id, name, proceeds(copy, cost))
     else:
-        books.post(f"Sold {name}", costs.halved(cost), kind="sale")
+        books.post(f"Sold {name}", proceeds(copy, cost), kind="sale")
 
 
 def _bring_training(books: Books, before: Sheet) -> None:
@@ -123,14 +155,19 @@ def _release(books: Books, model: SheetModel) -> list[str]:
 
 def _draw_from_arsenal(books: Books) -> None:
     arsenal = list(books.document.arsenal)
+    orders: dict[int, list[int]] = {}
     for model in books.document.models if arsenal else ():
         kit = list(model.kit)
         for place, copy in enumerate(kit):
             if copy.receipt is None and (stored := next((c for c in arsenal if c.offer == copy.offer), None)):
                 arsenal.remove(stored)
                 kit[place] = stored
-        if len(arsenal) < len(books.document.arsenal):
-            books.update_model(model.id, kit=tuple(kit))
+        # A copy takes its old place in the kit, and the first model of a stack sets the order for the rest.
+        drawn = [copy for copy, old in zip(kit, model.kit, strict=True) if copy is not old]
+        in_order = with_copies([copy for copy in kit if copy not in drawn], drawn) if drawn else ()
+        order = orders.setdefault(model.stack or -model.id, [kit.index(copy) for copy in in_order])
+        if drawn or order:
+            books.update_model(model.id, kit=tuple([kit[place] for place in order] or kit))
             books.update(arsenal=tuple(arsenal))
 
 

@@ -1,0 +1,55 @@
+"""A warband's choices for its options, including those that buying a borrowed item makes for it."""
+
+from collections.abc import Iterable
+
+from armoury.catalogue import Catalogue, Offer
+from warbands.document import Choice, Copy, Document
+from warbands.rules import Sheet
+from warbands.rules.campaign_checks import is_new
+from warbands.rules.options import lends
+
+
+def with_choice(catalogue: Catalogue, document: Document, option: str, value: str) -> Document:
+    """A changed choice keeps its place, and a new one takes that of its option. No value clears it."""
+    ranks = {key: rank for rank, key in enumerate(catalogue.options)}
+    places = [place for place, choice in enumerate(document.choices) if choice.option == option]
+    choices = [choice for choice in document.choices if choice.option != option]
+    if value:
+        later = (
+            place for place, choice in enumerate(choices) if ranks.get(choice.option, -1) > ranks[option]
+        )
+        choices.insert(places[0] if places else next(later, len(choices)), Choice(option=option, value=value))
+    return document.model_copy(update={"choices": tuple(choices)})
+
+
+def _copies(document: Document) -> list[Copy]:
+    return [*document.arsenal, *(copy for model in document.models for copy in model.kit)]
+
+
+def _borrowed(catalogue: Catalogue, copies: Iterable[Copy], lender: str) -> set[str]:
+    offers = (catalogue.offer(copy.offer) for copy in copies)
+    return {offer.item.key for offer in offers if offer.lender == lender}
+
+
+def choosing(sheet: Sheet, document: Document, offer: Offer) -> Document:
+    """Make a borrowed item the warband's choice from its armoury, unless it still has the present one."""
+    in_use = _borrowed(sheet.catalogue, _copies(document), offer.lender)
+    for key, option in sheet.catalogue.options.items():
+        present = {choice.value for choice in document.choices if choice.option == key}
+        if lends(option, offer) and not present & in_use:
+            return with_choice(sheet.catalogue, document, key, offer.item.key)
+    return document
+
+
+def unchoosing(sheet: Sheet, document: Document) -> Document:
+    """Clear the choice of a borrowed item whose last purchase an edit of the sheet has taken back."""
+    catalogue = sheet.catalogue
+    for choice in document.choices:
+        if (option := catalogue.options.get(choice.option)) and option.borrows:
+            before = _copies(sheet.document)
+            # A copy that has been through a game is stored or sold, which takes no purchase back.
+            kept = [*_copies(document), *(copy for copy in before if copy.receipt and not is_new(copy))]
+            gone = _borrowed(catalogue, before, option.borrows) - _borrowed(catalogue, kept, option.borrows)
+            if choice.value in gone:
+                document = with_choice(catalogue, document, choice.option, "")
+    return document
