@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from armoury.catalogue import Catalogue, catalogue_of, item_key_of
-from armoury.edition import Edition
+from armoury.edition import Edition, by_any_name
 from armoury.names import fold
-from armoury.schema.base import Named
+from armoury.schema.base import Cost, Named
 from armoury.schema.lists import Entry
-from warbands.document import Choice
+from warbands.document import Campaign, Choice, Copy, Document, Model
 from warbands.edits import Change, EditError
-from warbands.rules import Sheet, costs
+from warbands.moving_back import restore_unedited
+from warbands.rules import Sheet, costs, evaluate
 from warbands.rules.evaluate import catalogue_for
-from warbands.terms import settle_terms
+from warbands.terms import settle_terms, storage_offer
 
 NamedT = TypeVar("NamedT", bound=Named)
 
@@ -30,11 +31,22 @@ def nearest_list(catalogue: Catalogue, edition: Edition) -> Catalogue | None:
     return None
 
 
-def _entry_in(target: Catalogue, entry: Entry, is_other_edition: bool) -> Entry:
-    """One edition may give a name of its own to what another calls by the entry that it is based on."""
-    found = counterpart(entry, target.entries_by_any_name)
-    if not is_other_edition or (found and found.max != 0):
-        return found or entry
+def _same_thing(thing: Named, things: Mapping[str, NamedT]) -> NamedT | None:
+    """One must go by the other's own name. Two things that only share a nickname are not the same."""
+    own, nicknames = {fold(thing.name), fold(thing.key)}, [fold(alias) for alias in thing.aliases]
+    by_name = (things.get(name) for name in sorted(own, key=lambda name: name != fold(thing.name)))
+    by_alias = (found for name in nicknames if (found := things.get(name)) and fold(found.name) == name)
+    return next(filter(None, by_name), None) or next(by_alias, None)
+
+
+def _entry_in(target: Catalogue, entry: Entry, is_other_ruleset: bool) -> Entry:
+    """One ruleset may give a name of its own to what another calls by the entry that it is based on."""
+    if not is_other_ruleset:  # the lists and layers of a ruleset share their keys
+        return entry
+    found = _same_thing(entry, by_any_name(target.list.entries))
+    found = found or _same_thing(entry, target.entries_by_any_name)
+    if found and found.max != 0:
+        return found
     allowed = [other for other in target.list.entries if other.max != 0]
     if found:
         kin = [other for other in allowed if found.name in other.counts_as and other.cost == found.cost]
@@ -44,44 +56,100 @@ def _entry_in(target: Catalogue, entry: Entry, is_other_edition: bool) -> Entry:
     return kin[0] if len(kin) == 1 else found or entry
 
 
-def move(sheet: Sheet, target: Catalogue) -> Change:
-    old, edition = sheet.catalogue, target.edition
+class _Mover:
+    """Gives each part of a document the keys that another list knows it by."""
 
-    if old.edition.ruleset.game != edition.ruleset.game:
-        raise EditError(f"{edition.name} is another game, so the warband cannot move to it.")
-    if old.in_campaign and edition.campaign is None:
-        raise EditError(f"{edition.name} has no campaign rules, so a campaign warband cannot move to it.")
-    target = catalogue_for(target, sheet.document.model_copy(update={"list": target.list.key}))
+    def __init__(self, old: Catalogue, target: Catalogue) -> None:
+        self.old, self.target = old, target
+        self.is_other_ruleset = old.edition.packs[0].key != target.edition.packs[0].key
 
-    def item_key(offer_key: str) -> str:
-        item = old.offer(item_key_of(offer_key)).item
-        return (counterpart(item, edition.items_by_any_name) or item).key
+    def item(self, offer_key: str) -> str:
+        key = item_key_of(offer_key)
+        if not self.is_other_ruleset and key in self.target.edition.items_by_key:
+            return key
+        item = self.old.offer(key).item
+        return (_same_thing(item, self.target.edition.items_by_any_name) or item).key
 
-    models = []
-    pinned: dict[int, str] = {}
-    for model in sheet.models:
-        kit = tuple(copy.model_copy(update={"offer": item_key(copy.offer)}) for copy in model.model.kit)
-        pinned |= {
-            copy.id: copy.offer
-            for copy in model.model.kit
-            if (offer := target.offers.get(copy.offer)) and (offer.lender or offer.is_glory_item)
-        }
-        entry = _entry_in(target, model.entry, old.edition is not edition)
-        models.append(model.model.model_copy(update={"entry": entry.key, "kit": kit}))
+    def has_terms(self, key: str) -> bool:
+        """Whether the target has this very offer. It does not borrow from its own armoury."""
+        return key in self.target.offers and self.target.offers[key].lender != self.target.list.faction
 
-    choices = [
-        Choice(option=choice.option, value=item_key(choice.value)) for choice in sheet.document.choices
-    ]
-    # The agreed size of the game stays; what the list makes of it may differ.
-    size = costs.total([costs.difference(sheet.document.budget, old.budget), old.edition.ruleset.budget])
+    def keeps_terms(self, key: str) -> bool:
+        """A Glory Item stays one, and what is borrowed stays so unless the faction changes."""
+        if not self.has_terms(key):
+            return False
+        offer, is_same_faction = self.target.offers[key], self.old.list.faction == self.target.list.faction
+        return offer.is_glory_item or (bool(offer.lender) and is_same_faction)
+
+    def stored_offer(self, key: str) -> str:
+        """Terms that the target lacks are kept for a move back, unless it has the item on others."""
+        item = self.item(key)
+        is_unsold = item == item_key_of(key) and item not in self.target.offers_by_item
+        return key if self.has_terms(key) or is_unsold else storage_offer(self.target, item)
+
+    def stored(self, copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
+        return tuple(copy.model_copy(update={"offer": self.stored_offer(copy.offer)}) for copy in copies)
+
+    def model(self, model: Model, kit: tuple[Copy, ...]) -> Model:
+        entry = _entry_in(self.target, self.old.entry(model.entry)[0], self.is_other_ruleset)
+        return model.model_copy(update={"entry": entry.key, "kit": kit})
+
+    def recruit(self, model: Model) -> Model:
+        """Its copies name only their items, until their terms are settled."""
+        return self.model(model, tuple(c.model_copy(update={"offer": self.item(c.offer)}) for c in model.kit))
+
+    def campaign(self, campaign: Campaign) -> Campaign:
+        fallen = tuple(
+            each.model_copy(update={"model": self.model(each.model, self.stored(each.model.kit))})
+            for each in campaign.fallen
+        )
+        raised = tuple(
+            Choice(option=choice.option, value=self.stored_offer(choice.value))
+            for choice in campaign.raised_limits
+        )
+        return campaign.model_copy(update={"fallen": fallen, "raised_limits": raised})
+
+    def budget(self, budget: Cost) -> Cost:
+        """The agreed size of the game stays; what the list makes of it may differ."""
+        old_offset, new_offset = (
+            costs.difference(each.budget, each.edition.ruleset.budget) for each in (self.old, self.target)
+        )
+        if old_offset == new_offset:
+            return budget
+        return self.target.budget_for(costs.difference(budget, old_offset))
+
+
+def _moved(sheet: Sheet, target: Catalogue) -> Document:
+    document, edition = sheet.document, target.edition
+    target = catalogue_for(target, document.model_copy(update={"list": target.list.key}))
+    mover = _Mover(sheet.catalogue, target)
+    copies = (copy for model in document.models for copy in model.kit)
+    pinned = {copy.id: copy.offer for copy in copies if mover.keeps_terms(copy.offer)}
     update = {
         "ruleset": edition.key,
         "layers": edition.layers,
         "list": target.list.key,
-        "budget": sheet.document.budget if sheet.document.campaign else target.budget_for(size),
-        "choices": tuple(choices),
-        "models": tuple(models),
+        "budget": document.budget if document.campaign else mover.budget(document.budget),
+        "choices": tuple(
+            Choice(option=each.option, value=mover.item(each.value)) for each in document.choices
+        ),
+        "models": tuple(map(mover.recruit, document.models)),
+        "arsenal": mover.stored(document.arsenal),
+        "campaign": document.campaign and mover.campaign(document.campaign),
     }
-    document = settle_terms(target, sheet.document.model_copy(update=update), pinned)
+    return settle_terms(target, document.model_copy(update=update), pinned)
+
+
+def move(sheet: Sheet, target: Catalogue, earlier: Document | None = None) -> Change:
+    """`earlier` is the warband as it last was on the target list. What the move away lost comes from it."""
+    old, edition = sheet.catalogue, target.edition
+    if old.edition.ruleset.game != edition.ruleset.game:
+        raise EditError(f"{edition.name} is another game, so the warband cannot move to it.")
+    if old.in_campaign and edition.campaign is None:
+        raise EditError(f"{edition.name} has no campaign rules, so a campaign warband cannot move to it.")
+    document = _moved(sheet, target)
+    if earlier:
+        on_arrival = _moved(evaluate(target, earlier), old.plain)
+        document = restore_unedited(document, now=sheet.document, on_arrival=on_arrival, earlier=earlier)
     summary = f"Moved to {target.list.name}, {edition.name}"
     return Change(document, summary, is_settled=True, log=(("adjustment", summary),))

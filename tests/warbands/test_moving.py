@@ -1,12 +1,29 @@
+import random
+
 import pytest
 
-from tests.helpers import CURRENT, SHELF, catalogue_id, every_catalogue, messages_of, model, roster, sheet_of
+from armoury.catalogue import catalogue_of
+from tests.campaigns.table import Table
+from tests.helpers import (
+    CURRENT,
+    SHELF,
+    catalogue_id,
+    every_catalogue,
+    examples,
+    messages_of,
+    model,
+    roster,
+    sheet_of,
+)
+from tests.warbands.shoppers import WITH_STARTERS, shopped
 from warbands.comparison import compare
 from warbands.moving import move, nearest_list
 from warbands.rules import evaluate
 from warbands.starting import starter_warband
 
 PLAYTEST = "trench-crusade-1.6.3"
+PAPAL = "papal-states-intervention-force"
+CATALOGUES = every_catalogue()
 
 
 def moved(sheet, path):
@@ -67,7 +84,90 @@ def test_a_move_is_previewed_then_made_and_can_be_undone(own):
     assert tab.sheet.document == before
 
 
-def test_a_move_from_a_stale_page_is_not_made(tab):
+def test_a_move_from_a_stale_page_keeps_what_was_edited_meanwhile(tab):
     tab.do("buy 3 pistol")
-    response = tab.client.post(f"{tab.url}/move?seen=1", {"ruleset": PLAYTEST, "confirm": "yes"})
-    assert ("was changed elsewhere" in response.text, tab.sheet.document.ruleset) == (True, CURRENT)
+    for _ in range(2):
+        response = tab.client.post(f"{tab.url}/move?seen=1", {"ruleset": PLAYTEST, "confirm": "yes"})
+        assert response.status_code == 302
+    assert (tab.kit["Yeoman"], tab.sheet.document.ruleset, tab.warband.latest.number) == (
+        ["Pistol"],
+        PLAYTEST,
+        3,
+    )
+
+
+def test_a_move_is_previewed_again_if_another_device_has_moved_the_warband(tab):
+    move_to(tab, PAPAL)
+    fields = {"ruleset": PLAYTEST, "list": "new-antioch", "confirm": "yes"}
+    page = tab.client.post(f"{tab.url}/move?seen=1", fields).text
+    assert "it is now on Papal States Intervention Force" in page
+    assert ('action="?seen=2"' in page, tab.sheet.document.ruleset) == (True, CURRENT)
+
+
+def move_to(tab, list_key):
+    fields = {"ruleset": CURRENT, "list": list_key, "confirm": "yes"}
+    assert tab.client.post(f"{tab.url}/move?seen={tab.warband.latest.number}", fields).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("faction", "away", "budget"),
+    [
+        (PAPAL, "new-antioch", {"ducats": 700, "glory": 4}),
+        ("new-antioch", PAPAL, {"ducats": 150, "glory": 0}),
+    ],
+)
+def test_a_budget_that_stops_at_zero_comes_back(own, faction, away, budget):
+    tab = own(roster(model("Yeoman"), faction=faction, budget=budget))
+    for _ in range(2):
+        move_to(tab, away)
+        tab.do("recruit yeoman")
+        move_to(tab, faction)
+        assert tab.sheet.document.budget == budget
+
+
+def test_a_budget_that_was_edited_since_the_move_is_not_put_back():
+    home = sheet_of(roster(faction=PAPAL, budget={"ducats": 700, "glory": 4}))
+    away = catalogue_of(home.catalogue.edition, "new-antioch")
+    edited = move(home, away).document.model_copy(update={"budget": {"ducats": 1000, "glory": 0}})
+    assert move(evaluate(away, edited), home.catalogue, home.document).document.budget == {
+        "ducats": 800,
+        "glory": 4,
+    }
+
+
+def test_entries_that_only_share_a_nickname_are_not_taken_for_each_other():
+    shoal = next(each for each in CATALOGUES if each.list.name == "Leviathan Shoal")
+    sheet = evaluate(shoal, starter_warband(shoal, shoal.budget))
+    legions = catalogue_of(SHELF.edition_at(CURRENT), "heretic-legions")
+    assert move(evaluate(legions, move(sheet, legions).document), shoal).document == sheet.document
+
+
+def test_stored_kit_takes_the_terms_of_the_new_list():
+    sheet = Table(faction="Heretic Legions", variant="Knights of Avarice", arsenal=["Machine Armour"]).sheet
+    antioch = catalogue_of(sheet.catalogue.edition, "new-antioch")
+    assert "@" in sheet.document.arsenal[0].offer
+    assert move(sheet, antioch).document.arsenal[0].offer == "machine-armour"
+
+
+def comes_back(sheet, rng, *, remembered):
+    game, is_bound = sheet.catalogue.edition.ruleset.game, sheet.document.campaign
+    targets = [
+        c for c in CATALOGUES if c.edition.ruleset.game == game and (c.edition.campaign or not is_bound)
+    ]
+    near = [each for each in targets if each.list.faction == sheet.catalogue.list.faction]
+    for target in (rng.choice(near), rng.choice(targets)):
+        away = evaluate(target, move(sheet, target).document)
+        back = move(away, sheet.catalogue.plain, sheet.document if remembered else None).document
+        assert back == sheet.document, (catalogue_id(sheet.catalogue), catalogue_id(target))
+
+
+def test_a_starter_comes_back_from_any_list_with_no_help_from_history():
+    for seed, catalogue in enumerate(WITH_STARTERS):
+        sheet = evaluate(catalogue, starter_warband(catalogue, catalogue.budget))
+        comes_back(sheet, random.Random(seed), remembered=False)
+
+
+@pytest.mark.parametrize("in_campaign", [False, True])
+def test_any_warband_comes_back_from_any_list(in_campaign):
+    for seed in range(examples(100)):
+        comes_back(*shopped(seed, in_campaign=in_campaign), remembered=True)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -15,14 +14,19 @@ from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
 from warbands.access import editable, keeper_of
 from warbands.comparison import compare
-from warbands.edits import EditError
+from warbands.document import Document
+from warbands.edits import Change, EditError
 from warbands.forms import WarbandForm
+from warbands.models import Warband
 from warbands.moving import move, nearest_list
 from warbands.packs import shelf_of
-from warbands.revisions import StaleTabError, create_warband, save_edit, sheet_of
-from warbands.rules import evaluate
+from warbands.revisions import create_warband, save_edit, sheet_of
+from warbands.rules import Sheet, evaluate
 from warbands.starting import new_warband, starter_warband
-from warbands.views.builder import origin_of
+from warbands.text import whole_number
+
+# A ruleset, its layers and a list.
+Place = tuple[str, frozenset[str], str]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -52,24 +56,52 @@ def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
     sheet = sheet_of(warband.latest, shelf)
     target = _chosen(shelf, fields, sheet.catalogue.plain)
     context = _choices(shelf, target) | {"warband": warband, "sheet": sheet}
-    try:
-        moved = move(sheet, target).document
-    except EditError as error:
-        return render(request, "warbands/move.html", context | {"refusal": str(error)})
+    is_same = target is sheet.catalogue.plain
+
+    def edit(latest: Sheet) -> Change:
+        if _place_of(latest.document) == _place_in(target):  # a repeat, or the same move on another device
+            return Change(latest.document, "")
+        seen = warband.revisions.filter(number=whole_number(request.GET.get("seen", "")) or 0).first()
+        if seen and _place_of(seen.document) != _place_of(latest.document):
+            raise EditError(
+                f"The warband was changed elsewhere: it is now on {latest.catalogue.list.name}, "
+                f"{latest.catalogue.edition.name}. It was not moved, so look again at what would change."
+            )
+        return move(latest, target, _last_on(warband, target))
+
     if request.method == "POST" and fields.get("confirm"):
         try:
-            save_edit(warband, shelf, lambda latest: move(latest, target), origin_of(request))
-        except StaleTabError:
-            messages.warning(
-                request, "The warband was changed elsewhere, so it was not moved. Look again below."
-            )
+            save_edit(warband, shelf, edit, None)
+        except EditError as error:
+            context["warning"] = str(error)
         else:
             return redirect(warband)
-    context |= {
-        "comparison": compare(sheet, evaluate(target, moved)),
-        "is_same": target is sheet.catalogue.plain,
-    }
+    try:
+        moved = sheet.document if is_same else move(sheet, target, _last_on(warband, target)).document
+    except EditError as error:
+        return render(request, "warbands/move.html", context | {"refusal": str(error)})
+    context |= {"comparison": compare(sheet, evaluate(target, moved)), "is_same": is_same}
     return render(request, "warbands/move.html", context)
+
+
+def _place_of(document: Document) -> Place:
+    return document.ruleset, frozenset(document.layers), document.list
+
+
+def _place_in(catalogue: Catalogue) -> Place:
+    return catalogue.edition.key, frozenset(catalogue.edition.layers), catalogue.list.key
+
+
+def _last_on(warband: Warband, target: Catalogue) -> Document | None:
+    """The warband as it last was on this list and these rules, if it ever was."""
+    # The database narrows them down by their text, so that few documents have to be read.
+    revisions = warband.revisions.order_by("-number")
+    for key in (target.edition.key, *target.edition.layers, target.list.key):
+        revisions = revisions.filter(content__contains=f'"{key}"')
+    if not target.edition.layers:
+        revisions = revisions.filter(content__contains='"layers":[]')
+    documents = (revision.document for revision in revisions.iterator(chunk_size=20))
+    return next((document for document in documents if _place_of(document) == _place_in(target)), None)
 
 
 def _chosen(shelf: Shelf, fields: QueryDict, present: Catalogue | None) -> Catalogue:
