@@ -1,19 +1,34 @@
 """The forms for changes by hand. Each makes its own edit."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django import forms
 
 from armoury.campaign_rules import CampaignRules
-from campaigns import adjustments
+from campaigns import adjustments, records
 from campaigns.forms.fields import AmountsForm, CountField, LineField
+from campaigns.forms.merging import MergingForm
 from warbands.builder.picker import tab_of
 from warbands.careers import call_names, discovery_name, mark_name
-from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_MODELS, MAX_SCARS, MAX_XP, Campaign, Discovery, Mark
+from warbands.document import (
+    MAX_BUDGET,
+    MAX_GAMES,
+    MAX_MODELS,
+    MAX_SCARS,
+    MAX_XP,
+    NO_CAREER,
+    Campaign,
+    Career,
+    Discovery,
+    Document,
+    Mark,
+)
 from warbands.edits import Change
 from warbands.rules import Sheet, SheetModel
 
 _BLANK = [("", "Choose one")]
+_GONE = {"invalid_choice": "That is no longer there to choose. It may have been changed on another device."}
 
 
 def _grouped(options: list[tuple[str, str, str]], blank: list[tuple[str, str]] = _BLANK) -> list[Any]:
@@ -24,9 +39,11 @@ def _grouped(options: list[tuple[str, str, str]], blank: list[tuple[str, str]] =
     return [*blank, *groups.items()]
 
 
-class Adjustment(AmountsForm):
+class Adjustment(AmountsForm, MergingForm):
     title = ""
     button = "Apply"
+    # The warband's earlier documents, latest first, for an edit that reverses another to draw on.
+    earlier: Callable[[], Iterable[Document]] = tuple
 
     def __init__(self, sheet: Sheet, data: Any, prefix: str) -> None:
         super().__init__(data, prefix=prefix)
@@ -36,9 +53,31 @@ class Adjustment(AmountsForm):
         self.add_fields(sheet, rules, campaign)
         self.fields["reason"] = LineField(label="Reason", max_length=200)
         self.fields["reason"].widget.attrs["list"] = "reasons"
+        if self.is_bound:  # as a plain dictionary, which merging can copy without losing any ticks
+            self.data = data.dict() | {key: data.getlist(key) for key in data if key.endswith("-dropped")}
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         raise NotImplementedError
+
+    def stored_in(self, document: Document) -> object | None:
+        """The part of a document that has an attribute for each value that the form shows."""
+        return document.campaign
+
+    def show_values(self, document: Document, names: Iterable[str]) -> None:
+        for name in names:
+            self.initial[name] = getattr(self.stored_in(document), name)
+            self.fields[name].show_hidden_initial = True
+
+    def assume_drawn_from(self, document: Document) -> None:
+        """A page from an earlier release does not send back what it showed, but it names its revision."""
+        if stored := self.stored_in(document):
+            shown = {self.add_initial_prefix(name): str(getattr(stored, name)) for name in self.initial}
+            self.data = shown | dict(self.data)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The shown values that its user changed, and no others."""
+        return {name: new for name, old in self.initial.items() if (new := self.cleaned_data[name]) != old}
 
     def edit(self, sheet: Sheet) -> Change:
         raise NotImplementedError
@@ -74,10 +113,10 @@ class FiguresForm(Adjustment):
             "extra_strength": CountField("Added to Field Strength", -MAX_MODELS, MAX_MODELS),
             "failed_promotions": CountField("Promotion Dice failed in a row", 0, rules.figures.sure_after),
         }
-        self.initial = campaign.model_dump(include=set(self.fields))
+        self.show_values(sheet.document, self.fields)
 
     def edit(self, sheet: Sheet) -> Change:
-        return adjustments.set_figures(sheet, self.cleaned_data, self.reason)
+        return adjustments.set_figures(sheet, self.changes, self.reason)
 
 
 class AddItemForm(Adjustment):
@@ -108,7 +147,9 @@ class LoseItemForm(Adjustment):
         names = call_names(sheet)
         options = [("Arsenal", str(stored.copy.id), stored.offer.item.name) for stored in sheet.arsenal]
         options += [(names[m.id], str(copy.id), piece.name) for m in sheet.models for copy, piece in m.copies]
-        self.fields["item"] = forms.TypedChoiceField(coerce=int, choices=_grouped(options))
+        self.fields["item"] = forms.TypedChoiceField(
+            coerce=int, choices=_grouped(options), error_messages=_GONE
+        )
 
     def edit(self, sheet: Sheet) -> Change:
         return adjustments.lose_item(sheet, self.cleaned_data["item"], self.reason)
@@ -141,11 +182,26 @@ class DiscoveryForm(Adjustment):
             if key not in known and find.lists.matches(sheet.catalogue.traits)
         ]
         hint = "Lasting effects apply. Add any money or kit that it gave separately."
-        self.fields["discovery"] = forms.ChoiceField(choices=_grouped(options), help_text=hint)
+        self.fields["discovery"] = forms.ChoiceField(
+            choices=_grouped(options), help_text=hint, error_messages=_GONE
+        )
+        # What the page offered to strike out. By now, another device may have done what the player asks.
+        self.on_record = ",".join(f"{found.location} {found.find}" for found in campaign.discoveries)
+        self.fields["on_record"] = forms.CharField(
+            widget=forms.HiddenInput, required=False, initial=self.on_record
+        )
+
+    def clean(self) -> None:
+        self.was_on_record = self.data.get(self.add_prefix("on_record"), self.on_record).split(",")
+        # If the form comes back, it offers what is on record now.
+        self.data = {**self.data, self.add_prefix("on_record"): self.on_record}
 
     def edit(self, sheet: Sheet) -> Change:
-        location, _, find = self.cleaned_data["discovery"].partition(" ")
-        return adjustments.set_discovery(sheet, location, find, self.reason)
+        chosen = self.cleaned_data["discovery"]
+        location, _, find = chosen.partition(" ")
+        if chosen in self.was_on_record:
+            return adjustments.strike_discovery(sheet, location, find, self.reason)
+        return adjustments.record_discovery(sheet, location, find, self.reason, self.earlier())
 
 
 WARBAND_FORMS = {
@@ -164,6 +220,12 @@ class ModelAdjustment(Adjustment):
         super().__init__(sheet, data, prefix)
 
 
+class _MarksField(forms.MultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        """A mark that another device has removed is no reason to refuse the rest."""
+        return True
+
+
 class RecordForm(ModelAdjustment):
     title, button = "Experience, scars, skills and injuries", "Save"
 
@@ -174,30 +236,39 @@ class RecordForm(ModelAdjustment):
         others = rules.patrons_by_name.keys() - {patron.name if patron else ""}
         skills.sort(key=lambda option: option[0] in others)
         injuries = [(key, injury.name) for key, injury in rules.injuries.items() if injury.is_recorded]
-        held = [
-            (f"{field} {index}", mark_name(rules, mark))
-            for field in ("skills", "injuries")
-            for index, mark in enumerate(getattr(career, field))
-        ]
+        held = [(key, mark_name(rules, mark)) for key, mark in records.marks_by_key(career).items()]
         self.fields |= {
-            "xp": CountField("Experience Points", 0, MAX_XP, initial=career.xp),
-            "scars": CountField("Battle Scars", 0, MAX_SCARS, initial=career.scars),
-            "promoted": forms.BooleanField(label="Promoted", required=False, initial=career.promoted),
+            "xp": CountField("Experience Points", 0, MAX_XP),
+            "scars": CountField("Battle Scars", 0, MAX_SCARS),
+            "promoted": forms.BooleanField(label="Promoted", required=False),
             "skill": forms.ChoiceField(label="Add a skill", required=False, choices=_grouped(skills, none)),
-            "injury": forms.ChoiceField(label="Add an injury", required=False, choices=[*none, *injuries]),
+            "injury": forms.ChoiceField(
+                label="Add an injury",
+                required=False,
+                choices=[*none, *injuries],
+                help_text="Count its Battle Scar above.",
+            ),
             "note": LineField(label="Note on it", required=False, help_text="Which hand, enemy or ACTION."),
         }
+        self.show_values(sheet.document, ("xp", "scars", "promoted"))
         if held:
-            self.fields["dropped"] = forms.MultipleChoiceField(
+            self.fields["dropped"] = _MarksField(
                 label="Remove", required=False, choices=held, widget=forms.CheckboxSelectMultiple
             )
+
+    def stored_in(self, document: Document) -> Career | None:
+        return next((each.career or NO_CAREER for each in document.models if each.id == self.model.id), None)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("note") and not (data.get("skill") or data.get("injury")):
+            self.add_error("note", "Choose the skill or the injury that it is about.")
 
     def edit(self, sheet: Sheet) -> Change:
         data = self.cleaned_data
         added = [Mark(key=data[field], note=data["note"]) for field in ("skill", "injury") if data[field]]
-        figures = {field: data[field] for field in ("promoted", "xp", "scars")}
-        return adjustments.set_record(
-            sheet, self.model.id, figures, data.get("dropped", ()), added, self.reason
+        return records.set_record(
+            sheet, self.model.id, self.changes, data.get("dropped", ()), added, self.reason, self.earlier()
         )
 
 

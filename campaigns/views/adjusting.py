@@ -1,6 +1,7 @@
 """Changes by hand, to the warband or to one model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -12,9 +13,14 @@ from campaigns.forms.adjusting import MODEL_FORMS, WARBAND_FORMS, Adjustment
 from campaigns.views.opening import Page
 from warbands.blocks import block_of
 from warbands.careers import call_names, standing_of
+from warbands.document import Document
 from warbands.edits import EditError
-from warbands.revisions import Origin, StaleTabError, save_edit
-from warbands.views.builder import origin_of
+from warbands.models import Warband
+from warbands.origins import Origin, origin_of
+from warbands.revisions import save_edit
+
+# How far back an adjustment looks for the one that it reverses.
+_REVISIONS_RECALLED = 60
 
 
 def _data(request: HttpRequest, name: str) -> object:
@@ -28,24 +34,32 @@ def _saved(page: Page, forms: Mapping[str, Adjustment]) -> bool:
             messages.error(page.request, "That request was not understood, so nothing was changed.")
         return False
     sent = origin_of(page.request)
-    if not form.is_valid():
-        # A repeat may name an item that its first sending took away.
-        return page.warband.revisions.filter(number__gt=sent.seen, fingerprint=sent.fingerprint).exists()
-    try:
-        # The form is its own tab: only its own repeat may have come since it was drawn.
-        _, change = save_edit(
-            page.warband, current_shelf(), form.edit, Origin(sent.seen, sent.fingerprint, sent.fingerprint)
-        )
-    except StaleTabError:
-        form.add_error(
-            None, "The warband has changed since this page was drawn. Check this, and send it again."
-        )
-    except EditError as error:
-        form.add_error(None, str(error))
-    else:
-        if change:
-            messages.info(page.request, f"{change.summary}.")
-    return not form.errors
+    if _is_repeat(page):  # it may name an item that its first sending took away
+        return True
+    if seen := page.warband.revisions.filter(number=sent.seen).first():
+        form.assume_drawn_from(seen.document)
+    if form.is_valid():
+        form.earlier = partial(_earlier_documents, page.warband)
+        # The form is its own tab, so that a repeat which arrives meanwhile is still known.
+        origin = Origin(sent.seen, sent.fingerprint, sent.fingerprint)
+        try:
+            _, change = save_edit(page.warband, current_shelf(), form.edit, origin)
+        except EditError as error:
+            form.add_error(None, str(error))
+        else:
+            if change:
+                messages.info(page.request, f"{change.summary}.")
+            return True
+    return False
+
+
+def _is_repeat(page: Page) -> bool:
+    sent = origin_of(page.request)
+    return page.warband.revisions.filter(number__gt=sent.seen, fingerprint=sent.fingerprint).exists()
+
+
+def _earlier_documents(warband: Warband) -> Iterator[Document]:
+    yield from (revision.document for revision in warband.revisions.order_by("-number")[:_REVISIONS_RECALLED])
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -64,6 +78,8 @@ def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse
     page = Page.of(request, slug)
     model = next((model for model in page.sheet.models if model.id == model_id), None)
     if model is None:
+        if request.method == "POST" and not _is_repeat(page):
+            messages.error(request, "That model is no longer in the warband, so nothing was changed.")
         return page.go("adjust")
     forms = {name: form(page.sheet, _data(request, name), name, model) for name, form in MODEL_FORMS.items()}
     if _saved(page, forms):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaigns import adjustments
+from campaigns import adjustments, records
 from tests.campaigns.table import Table
 from tests.helpers import model
 from warbands.careers import victory_points
@@ -27,9 +27,8 @@ def adjust(table, edit, *args):
 
 
 def record(table, dropped=(), added=(), **figures):
-    figures = table["Lieutenant"].career.model_dump(include={"promoted", "xp", "scars"}) | figures
     marks = [Mark(key=key) for key in added]
-    return adjust(table, adjustments.set_record, table["Lieutenant"].id, figures, dropped, marks)
+    return adjust(table, records.set_record, table["Lieutenant"].id, figures, dropped, marks)
 
 
 def test_money_and_points_are_added_or_taken_away():
@@ -80,13 +79,13 @@ def test_an_added_model_is_free_and_refunds_nothing():
 
 
 def test_a_recorded_discovery_gives_nothing_at_once():
-    assert adjust(Table(LIEUTENANT), adjustments.set_discovery, "trench-merchant", "report").glory == 0
+    assert adjust(Table(LIEUTENANT), adjustments.record_discovery, "trench-merchant", "report").glory == 0
 
 
 def test_a_recorded_discovery_lasts_until_it_is_struck_out():
     table = Table(LIEUTENANT, glory=4).buy("Lieutenant", "Knighthood")
-    assert adjust(table, adjustments.set_discovery, "trench-merchant", "trade").codes == []
-    assert adjust(table, adjustments.set_discovery, "trench-merchant", "trade").codes == ["locked"]
+    assert adjust(table, adjustments.record_discovery, "trench-merchant", "trade").codes == []
+    assert adjust(table, adjustments.strike_discovery, "trench-merchant", "trade").codes == ["locked"]
 
 
 def test_experience_entered_by_hand_brings_its_advancement_rolls():
@@ -96,7 +95,7 @@ def test_experience_entered_by_hand_brings_its_advancement_rolls():
 def test_a_skill_entered_by_hand_stands_for_a_roll_and_frees_it_when_removed():
     table = record(Table(LIEUTENANT), xp=2, added=["parry"])
     assert (table.skills("Lieutenant"), table.duties) == (["Parry"], [])
-    assert record(table, dropped=["skills 0"]).duties == ["Make 1 Advancement Roll"]
+    assert record(table, dropped=["parry"]).duties == ["Make 1 Advancement Roll"]
 
 
 def test_a_skill_given_before_it_is_earned_uses_up_no_roll():
@@ -106,7 +105,7 @@ def test_a_skill_given_before_it_is_earned_uses_up_no_roll():
 def test_an_injury_entered_by_hand_changes_the_profile_until_it_is_removed():
     table = record(Table(LIEUTENANT), scars=1, added=["leg-wound"])
     assert table["Lieutenant"].loadout.profile["movement"] == '4"/Infantry'
-    assert record(table, dropped=["injuries 0"])["Lieutenant"].loadout.profile["movement"] == '6"/Infantry'
+    assert record(table, dropped=["leg-wound"])["Lieutenant"].loadout.profile["movement"] == '6"/Infantry'
 
 
 def test_a_record_holds_only_so_many_skills():

@@ -1,0 +1,123 @@
+"""Changing a model's record by hand, so that the reverse change gives the earlier record."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from armoury.campaign_rules import CampaignRules
+from armoury.schema.perks import Perk
+from campaigns.adjustments import adjusted
+from warbands.careers import call_names, mark_name
+from warbands.document import MAX_MARKS, NO_CAREER, Career, Document, Mark
+from warbands.edits import Change, EditError
+from warbands.quartermaster.books import Books
+from warbands.rules import Sheet
+
+
+def marks_by_key(career: Career) -> dict[str, Mark]:
+    """Each skill and injury under a key that stays the same when others come and go."""
+    found: dict[str, Mark] = {}
+    for mark in (*career.skills, *career.injuries):
+        key = f"{mark.key} {mark.note}".strip()
+        while key in found:
+            key += "+"
+        found[key] = mark
+    return found
+
+
+def set_record(
+    sheet: Sheet,
+    model_id: int,
+    figures: Mapping[str, Any],
+    dropped: Sequence[str],
+    added: Sequence[Mark],
+    reason: str,
+    earlier: Iterable[Document] = (),
+) -> Change:
+    """`figures` are any of promoted, xp and scars, and `dropped` are keys from `marks_by_key`.
+
+    `earlier` are the warband's earlier documents, latest first.
+    """
+    books = Books(sheet)
+    old, rules = books.model(model_id).career, books.rules
+    held = list(marks_by_key(old).items())
+    marks = {}
+    for field, own, table in (
+        ("skills", held[: len(old.skills)], rules.skills),
+        ("injuries", held[len(old.skills) :], rules.injuries),
+    ):
+        kept = [mark for key, mark in own if key not in dropped]
+        marks[field] = (*kept, *(mark for mark in added if mark.key in table))
+        if len(marks[field]) > MAX_MARKS:
+            raise EditError(f"A model can have {MAX_MARKS} {field} at most.")
+    new = old.model_copy(update={**figures, **marks})
+    changes = [
+        *(["promoted" if new.promoted else "no longer promoted"] if new.promoted != old.promoted else []),
+        *([f"{new.xp} XP"] if new.xp != old.xp else []),
+        *([f"{new.scars} Battle Scars"] if new.scars != old.scars else []),
+        *(f"loses {mark_name(rules, mark)}" for key, mark in held if key in dropped),
+        *(f"gains {mark_name(rules, mark)}" for mark in added),
+    ]
+    if not changes:
+        raise EditError("Nothing was changed.")
+    careers = _careers_of(model_id, earlier, len(books.campaign.games)) if added or dropped else []
+    fields = {
+        **figures,
+        **_skill_fields(rules, old, new, careers),
+        **_injury_fields(rules, old, new, careers),
+    }
+    books.update_career(model_id, **fields)
+    if (benched := fields.get("benched", old.benched)) != old.benched:
+        changes.append("benched" if benched else "back in the Force")
+    return adjusted(books, f"{call_names(sheet)[model_id]} ({', '.join(changes)})", reason)
+
+
+def _careers_of(model_id: int, earlier: Iterable[Document], games: int) -> list[Career]:
+    """The model's records since the last game, latest first."""
+    careers = []
+    for document in earlier:
+        if document.campaign is None or len(document.campaign.games) != games:
+            break
+        careers += [model.career or NO_CAREER for model in document.models if model.id == model_id]
+    return careers
+
+
+def _names(marks: tuple[Mark, ...]) -> Counter[tuple[str, str]]:
+    return Counter((mark.key, mark.note) for mark in marks)
+
+
+def _skill_fields(rules: CampaignRules, old: Career, new: Career, careers: list[Career]) -> dict[str, Any]:
+    """Rolls that were made stay made, whatever happens to the experience that brought them."""
+    if new.skills == old.skills:
+        return {}
+    earned = rules.advancements_at(new.xp)
+    # A record does not say which of its skills were rolled for, so the reverse of a change is looked up.
+    for then in careers:
+        if _names(then.skills) == _names(new.skills) and rules.advancements_at(then.xp) == earned:
+            return {"skills": then.skills, "advancements": then.advancements}
+    gained, made = len(new.skills) - len(old.skills), old.advancements
+    if gained > 0:  # a skill from paper stands for a roll that is due
+        made += min(gained, max(0, earned - made))
+    else:  # removing one frees a roll, unless the model still has a skill for each
+        made = min(made, max(len(new.skills), made + gained))
+    return {"skills": new.skills, "advancements": made}
+
+
+def _must_rest(rules: CampaignRules, injuries: tuple[Mark, ...]) -> bool:
+    suffered = (rules.injuries.get(mark.key) for mark in injuries if not mark.healed)
+    effects = (effect for injury in suffered if injury for effect in injury.effects)
+    return any(type(effect) is Perk and effect.misses_game for effect in effects)
+
+
+def _injury_fields(rules: CampaignRules, old: Career, new: Career, careers: list[Career]) -> dict[str, Any]:
+    if new.injuries == old.injuries:
+        return {}
+    # The record that this goes back to knows what had healed, and whether the model was benched anyway.
+    is_reversal = _names(new.injuries) != _names(old.injuries)
+    then = next(
+        (each for each in careers if is_reversal and _names(each.injuries) == _names(new.injuries)), None
+    )
+    injuries = then.injuries if then else new.injuries
+    if (must_rest := _must_rest(rules, injuries)) == _must_rest(rules, old.injuries):
+        return {"injuries": injuries}
+    return {"injuries": injuries, "benched": then.benched if then else must_rest}
