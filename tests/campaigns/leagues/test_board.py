@@ -31,7 +31,7 @@ def test_the_log_has_every_roll_and_says_who_made_it(organiser, anna, ben, game)
 def test_the_log_has_every_way_of_going_back(organiser, anna, game):
     anna.tell(YEOMAN)
     anna.answer(1)
-    anna.tap("back")
+    anna.tell()
     anna.tap("cancel")
     anna.edit("undo")
     anna.finish()
@@ -39,7 +39,7 @@ def test_the_log_has_every_way_of_going_back(organiser, anna, game):
     anna.edit("redo")
     anna.edit("restore 2")
     verbs = [line.split()[1] for line in organiser.log("undo")]
-    assert verbs == ["Took", "Cancelled", "Undid:", "Undid:", "Redid:", "Restored"]
+    assert verbs == ["Changed", "Cancelled", "Undid:", "Undid:", "Redid:", "Restored"]
     assert "Anna: Survival Roll for Yeoman: 1 (typed in)" in organiser.log("roll")
 
 

@@ -113,6 +113,8 @@ def test_a_reissued_seat_keeps_its_dice(organiser, anna, game):
     anna.tap("roll")
     phone = Player()
     phone.url = phone.post(organiser.reissue(anna)).request["PATH_INFO"]
-    phone.tap("back")
+    phone.tap("cancel")
+    phone.take(game)
+    phone.tell(LIEUTENANT)
     phone.tap("roll")
     assert phone.answers == anna.answers
