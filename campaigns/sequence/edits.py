@@ -59,11 +59,7 @@ def _nothing(sheet: Sheet) -> Change:
 def report_result(sheet: Sheet, game: int, result: Result) -> Change:
     """Begin the steps after this game or, if they have begun, correct its result and keep the rest."""
     present = tied(sheet) or Unfinished()
-    if (earlier := present.result) and earlier.reference == result.reference:
-        # The form does not ask which tracked game it was, nor when a game outside a league was played.
-        day = result.day if result.reference else earlier.day
-        result = result.model_copy(update={"day": day, "battle": result.battle or earlier.battle})
-    if game != Books(sheet).campaign.game or result == earlier:
+    if game != Books(sheet).campaign.game or result == present.result:
         return _nothing(sheet)
     if present.errand:
         raise EditError("Finish or cancel the roll that is waiting first.")
