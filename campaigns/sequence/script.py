@@ -81,6 +81,7 @@ def _after_a_game(play: Play, result: Result, events: Events) -> None:
         changes=tuple(_changes(before, play.sheet)),
         journal=tuple(line.text for line in play.journal),
         reinforced=reinforced,
+        status=result.status,
         reference=result.reference,
         battle=result.battle,
     )
@@ -92,7 +93,11 @@ def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
     for found in compare(before, after).differences:
         if found.kind != "changed":
             yield f"{found.subject}: {'joined' if found.kind == 'added' else 'left the roster'}"
-        elif details := [each for each in found.details if not each.startswith(("Next game", "Threshold"))]:
+        elif details := [
+            each
+            for each in found.details
+            if not each.startswith(("Next game", "Threshold", "Campaign Victory"))
+        ]:
             yield f"{found.subject}: {'; '.join(details)}"
 
 

@@ -6,7 +6,7 @@ from armoury.schema.perks import Perk, Surgery
 from campaigns.sequence.experience import gain_xp
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import ChooseOpponent, Option, opponent_subject
-from warbands.document import MAX_NAME, Events, Mark, Result
+from warbands.document import MAX_NAME, Events, Mark, RansomKey, Result
 from warbands.rules import SheetModel
 from warbands.rules.companions import with_training
 from warbands.rules.conditions import holds
@@ -156,10 +156,12 @@ def _ransom(play: Play, model: SheetModel, injury: Injury, result: Result) -> No
         return
     captor = result.opponents[int(choice)]
     amount = play.number(f"ransom {model.id}", f"The ransom for {name}", hint, strongbox, play.main.key)
-    reference = f"{captor.seat} {result.reference} {model.id}" if captor.seat and result.reference else None
-    play.post(
-        f"Ransom for {name}, to {captor.name}", {play.main.key: -amount}, kind="ransom", reference=reference
+    key = (
+        RansomKey(game=result.reference, captor=captor.seat, model=model.id)
+        if captor.seat and result.reference
+        else None
     )
+    play.post(f"Ransom for {name}, to {captor.name}", {play.main.key: -amount}, kind="ransom", ransom=key)
     play.say(f"{name} is ransomed for {play.main.amount(amount)}, and recovers.")
 
 
