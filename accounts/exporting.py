@@ -14,6 +14,7 @@ from accounts.models import Account
 from armoury.library import current_shelf
 from armoury.models import Pack
 from battles.models import Battle
+from battles.results import status_of
 from campaigns.models import League, Seat
 from rosters.formats.backup import backup_files
 from rosters.models import Tournament
@@ -76,7 +77,8 @@ def _details(account: Account) -> dict[str, Any]:
                 "warband": each.warband.latest.document.name,
                 "opponent": each.setup.opponent,
                 "started": each.created_at,
-                "outcome": each.outcome,
+                "outcome": status_of(each).outcome,
+                "is_discarded": each.is_discarded,
             }
             for each in battles.order_by("pk")
         ],

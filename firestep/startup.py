@@ -32,15 +32,18 @@ def set_up() -> None:
 def prepare() -> None:
     set_up()
     from armoury.library import install_packs  # models can be imported only once Django is set up
+    from campaigns.leagues.service import catch_up_all
 
     with alone():
         executor = MigrationExecutor(connection)
         refuse_a_later_database(executor.loader)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite" and executor.loader.applied_migrations:
                 _keep_a_copy()
             call_command("migrate", verbosity=0, skip_checks=True)
         install_packs(settings.PACKS_DIR)
+        if plan:
+            catch_up_all()
 
 
 def unknown_migrations(loader: MigrationLoader, applied: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:

@@ -81,7 +81,8 @@ class Model(Part):
     kit: tuple[Copy, ...] = ()
     # Models with the same number form a Fireteam or, where entries are units, one joined unit.
     fireteam: int | None = None
-    # Neighbours with the same stack are identical, and are shown and edited as one.
+    # Neighbours with the same stack are identical, and are shown and edited as one. It is negative for
+    # models that have stepped out of the stack before them; see stacks.py.
     stack: int | None = None
     career: Career | None = None
     # As on a Receipt: only a new recruit of a campaign has this.
@@ -193,12 +194,26 @@ class Events(Part):
     struck_off: tuple[int, ...] = ()
 
 
+class Asked(Part):
+    """What an answer remembers of its question, so that it stays with its subject and can be named later."""
+
+    title: str = ""
+    # The answer, as the page put it.
+    wording: str = ""
+    step: str = ""
+    model: int | None = None
+    # The name of the app's dice for this roll.
+    draw: str = ""
+    # What each of the answer's values is for, where the question has several rows.
+    subjects: tuple[str, ...] = ()
+
+
 class Answer(Part):
     question: str
     values: tuple[str, ...]
     by_app: bool = False
-    # What the question was about, such as the ids of its models, where its key does not say.
-    about: tuple[str, ...] | None = None
+    # Version 0.1.0 stored none, and knew an answer only by its place in the steps.
+    asked: Asked | None = None
 
 
 class Unfinished(Part):

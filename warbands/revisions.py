@@ -24,10 +24,6 @@ Kind = Revision.Kind
 _MOVE_HEAD = "UPDATE warbands_warband SET head_id = %s WHERE slug = %s AND COALESCE(head_id, 0) = %s"
 
 
-class StaleTabError(Exception):
-    """Nothing raises this."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class HistoryChange(Change):
     """A change that history does not treat as an ordinary edit."""

@@ -65,6 +65,12 @@ def catch_up(warband: Warband) -> bool:
     return True
 
 
+def catch_up_all() -> None:
+    """For a database that has just been migrated, so that its share pages agree with the board at once."""
+    for pk in list(Seat.objects.filter(status=Seat.Status.PLAYING).values_list("warband", flat=True)):
+        catch_up(Warband.objects.get(pk=pk))
+
+
 def _in_line(campaign: Campaign, seat: Seat | None) -> Campaign:
     if seat is None:
         return campaign.model_copy(update={"owed": ()}) if campaign.owed else campaign

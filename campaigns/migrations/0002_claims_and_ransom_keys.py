@@ -1,15 +1,13 @@
 from typing import Any
 
 import django.db.models.deletion
-from django.apps.registry import Apps
 from django.db import migrations, models
-from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def split_references(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+def split_references(apps: Any, schema_editor: Any) -> None:
     """A reference was the captor's seat, the game and the captive, with spaces between."""
     games = dict(apps.get_model("campaigns", "Game").objects.values_list("key", "pk"))
-    ransoms: Any = apps.get_model("campaigns", "Ransom").objects
+    ransoms = apps.get_model("campaigns", "Ransom").objects
     for ransom in ransoms.all():
         _captor, game, model = ransom.reference.split()
         ransom.game_id, ransom.model = games[game], int(model)

@@ -1,69 +1,54 @@
 """The stored answers: what each remembers of its question, and which of them stands for a question now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from campaigns.sequence.questions import Question, Roll, Values
-from warbands.document import Answer
+from warbands.document import Answer, Asked
 from warbands.rules import Sheet
 
 # Added to the name of one of the app's dice, it names the die that takes its place.
 _ANEW = "+"
 
 
-@dataclass(frozen=True)
-class Asked:
-    """What an answer remembers of its question. `Answer.about` holds these fields, in this order."""
-
-    title: str = ""
-    # The answer, as the page put it.
-    wording: str = ""
-    step: str = ""
-    model: str = ""
-    draw: str = ""
-    subjects: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, answer: Answer) -> "Asked":
-        about = answer.about or ()
-        title, wording, step, model, draw = (*about, *[""] * 5)[:5]
-        return cls(title, wording, step, model, draw, about[5:])
-
-    @property
-    def about(self) -> tuple[str, ...]:
-        return (self.title, self.wording, self.step, self.model, self.draw, *self.subjects)
+def asked_of(answer: Answer) -> Asked:
+    return answer.asked or Asked()
 
 
 def record(question: Question, values: Values, *, by_app: bool = False) -> Answer:
-    draw = question.draw if isinstance(question, Roll) else ""
     asked = Asked(
-        question.title, question.wording(values), question.step, question.model, draw, question.subjects
+        title=question.title,
+        wording=question.wording(values),
+        step=question.step,
+        model=int(question.model) if question.model else None,
+        draw=question.draw if isinstance(question, Roll) else "",
+        subjects=question.subjects,
     )
-    return Answer(question=question.key, values=question.tidy(values), by_app=by_app, about=asked.about)
+    return Answer(question=question.key, values=question.tidy(values), by_app=by_app, asked=asked)
 
 
 def values_for(question: Question, answer: Answer) -> tuple[str, ...]:
     """An answer in terms of the question as it is asked now, whose rows may have moved."""
-    if answer.about is None:
+    if answer.asked is None:
         return answer.values
-    return question.recall(answer.values, Asked.of(answer).subjects)
+    return question.recall(answer.values, asked_of(answer).subjects)
 
 
 def is_untied(answers: Sequence[Answer]) -> bool:
     """Whether any was stored by 0.1.0, which knew an answer only by its place in the steps."""
-    return any(answer.about is None for answer in answers)
+    return any(answer.asked is None for answer in answers)
 
 
 class Answers:
     """The answers that one run draws on. They are known by their positions, since two can be equal."""
 
     def __init__(self, sheet: Sheet, stored: Sequence[Answer]) -> None:
-        self.stored, roster = stored, {str(model.id) for model in sheet.models}
+        self.stored, roster = stored, {model.id for model in sheet.models}
         self.used: set[int] = set()
         self._positions: dict[str, list[int]] = {}
         for position, answer in enumerate(stored):
             self._positions.setdefault(answer.question, []).append(position)
-        rolled = (Asked.of(answer) for answer in stored if answer.by_app)
+        rolled = (asked_of(answer) for answer in stored if answer.by_app)
         # A model that is dismissed takes along the dice that the app rolled for it.
         self._spent = {asked.draw for asked in rolled if asked.model and asked.model not in roster}
 
@@ -80,14 +65,14 @@ class Answers:
 
     def _is_for(self, question: Question, position: int) -> bool:
         answer = self.stored[position]
-        if answer.about is None:
+        if answer.asked is None:
             # A place means what it did only while the answer before it is still in use.
             follows = position == 0 or position - 1 in self.used
             return answer.question == question.place and (question.key == question.place or follows)
         if answer.question != question.key:
             return False
         if answer.by_app and isinstance(question, Roll):
-            draw = Asked.of(answer).draw
+            draw = asked_of(answer).draw
             return not draw or (_place_of(draw) == question.place and self._may_be_drawn(draw))
         return True
 
@@ -105,7 +90,7 @@ class Answers:
         held: dict[str, str] = {}
         made = [answer for answer in self.stored if answer.question in keys]
         for answer in sorted(made, key=lambda answer: not answer.by_app):
-            draw = Asked.of(answer).draw
+            draw = asked_of(answer).draw
             if draw and self._may_be_drawn(draw) and _place_of(draw) not in held.values():
                 held.setdefault(answer.question, _place_of(draw))
         return held

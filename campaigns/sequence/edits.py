@@ -6,7 +6,7 @@ An edit's `shown` is the warband as it was when the player's page was drawn.
 from collections.abc import Callable, Sequence
 
 from armoury.names import joined
-from campaigns.sequence.answers import Answers, is_untied, record, values_for
+from campaigns.sequence.answers import Answers, asked_of, is_untied, record, values_for
 from campaigns.sequence.clashes import Clash, Ruling, keeps_saved
 from campaigns.sequence.events import merged_events
 from campaigns.sequence.questions import Question, Roll
@@ -35,9 +35,9 @@ def tied(sheet: Sheet) -> Unfinished | None:
     present = unfinished_of(sheet)
     if present is None or not is_untied(present.answers):
         return present
-    answers = [each.model_copy(update={"about": each.about or ()}) for each in present.answers]
+    answers = [each.model_copy(update={"asked": asked_of(each)}) for each in present.answers]
     for each in replay(sheet, present).used:
-        if each.answer.about is None:
+        if each.answer.asked is None:
             answers[each.position] = record(each.question, each.values, by_app=each.answer.by_app)
     return _with(present, answers)
 

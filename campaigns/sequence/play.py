@@ -9,7 +9,7 @@ from datetime import date
 from armoury.names import joined
 from armoury.schema.base import Cited, Cost
 from armoury.schema.perks import Perk, Revival
-from campaigns.sequence.answers import Answers, Asked, values_for
+from campaigns.sequence.answers import Answers, asked_of, values_for
 from campaigns.sequence.questions import Choose, Number, Option, Question, Roll
 from warbands.careers import call_names, signed_amounts
 from warbands.document import Answer, Events, Mark, Unfinished
@@ -96,12 +96,12 @@ class Play(Books):
 
     def has_passed(self, answer: Answer) -> bool:
         """Whether it is too late for this run to come to an answer's question."""
-        asked = Asked.of(answer)
+        asked = asked_of(answer)
         if answer.question.partition(_AFTER)[0] in self._asked:
             return True
-        if asked.model and all(str(model.id) != asked.model for model in self.document.models):
+        if asked.model and all(model.id != asked.model for model in self.document.models):
             return True
-        return bool(asked.step and {(asked.step, ""), (asked.step, asked.model)} & self._passed)
+        return bool(asked.step and {(asked.step, ""), (asked.step, str(asked.model or ""))} & self._passed)
 
     def name(self, model: SheetModel) -> str:
         return self._names.get(model.id, model.name)

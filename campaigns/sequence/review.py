@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from armoury.names import joined
-from campaigns.sequence.answers import Asked
+from campaigns.sequence.answers import asked_of
 from campaigns.sequence.events import GONE_DOER
 from campaigns.sequence.result import stray_deeds
 from campaigns.sequence.script import Progress
@@ -60,7 +60,7 @@ def lapsed_lines(unfinished: Unfinished, progress: Progress) -> list[Line]:
     given_again = {(each.question.key, each.wording) for each in progress.used}
     lines = []
     for answer in (unfinished.answers[position] for position in progress.lapsed):
-        asked = Asked.of(answer)
+        asked = asked_of(answer)
         if (answer.question, asked.wording) not in given_again:
             lines.append(Line(asked.title or "An earlier answer", asked.wording or ", ".join(answer.values)))
     return lines

@@ -103,8 +103,12 @@ def _answer_rematch(page: Page) -> HttpResponse:
         raise EditError("That report could not be read. Give the result again.") from None
     assert report.result
     earlier, meant = _earlier(page), page.request.POST.get("meant", "")
-    if earlier and games.seats_among(earlier.opponents) == games.seats_among(report.result.opponents):
-        messages.info(page.request, "The steps after that game have already begun, with this result.")
+    # A tracked game never replaces a result that has been given meanwhile, whoever that was against.
+    if earlier and (
+        report.result.battle
+        or games.seats_among(earlier.opponents) == games.seats_among(report.result.opponents)
+    ):
+        messages.info(page.request, "The steps after a game have already begun, with this result.")
         return page.go("result")
     return _report(page, report.result, report.events, meant)
 

@@ -16,8 +16,9 @@ from campaigns.sequence.review import stray_lines
 from campaigns.sequence.script import replay
 from campaigns.views.opening import STEPS, Page
 from campaigns.views.step_pages import draw_clash, draw_step
-from campaigns.views.undoing import as_one_step
 from warbands.document import MAX_MODELS
+from warbands.edits import Change
+from warbands.revisions import HistoryChange, Kind
 from warbands.rules import Sheet
 from warbands.text import clean_line, whole_number
 
@@ -98,9 +99,7 @@ def _act(page: Page) -> HttpResponse:
         if campaign.unfinished is None and posted.get("played") == str(campaign.game):
             messages.error(page.request, "Those steps were cancelled elsewhere, so nothing was applied.")
             return page.go("campaign")
-        is_done = page.save(
-            lambda sheet: as_one_step(page, edits.confirm(sheet, posted.get("seal", "")), sheet)
-        )
+        is_done = page.save(lambda sheet: _as_one_step(edits.confirm(sheet, posted.get("seal", ""))))
         return redirect(page.warband) if is_done else page.go("steps")
     if command == "errand":
         if page.game_meant == campaign.game:
@@ -144,3 +143,9 @@ def _refuse(page: Page, key: str, values: list[str], shown: Sheet) -> HttpRespon
         return page.go("steps")
     as_shown = replay(shown, then).asked(key) or question
     return draw_step(page, progress, key, question.recall(values, as_shown.subjects), 422)
+
+
+def _as_one_step(change: Change) -> Change:
+    """A confirmation takes in its answers, so that Undo does not go back through them one by one."""
+    log = (("game", f"Applied: {change.summary}"),)
+    return HistoryChange(change.document, change.summary, kind=Kind.CONFIRMATION, log=log)

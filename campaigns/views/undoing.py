@@ -9,16 +9,10 @@ from campaigns.undoing import confirmation_of_last_game, undone_answers
 from campaigns.views.opening import Page
 from warbands.edits import Change, EditError
 from warbands.quartermaster.books import Books
-from warbands.revisions import HistoryChange, Kind, save_edit
+from warbands.revisions import save_edit
 from warbands.rules import Sheet
 from warbands.text import whole_number
 from warbands.undoing import DependentStepsError, undo_step
-
-
-def as_one_step(page: Page, change: Change, sheet: Sheet) -> Change:
-    """Undo passes over the answers, to the warband as it was before the first."""
-    log = (("game", f"Applied: {change.summary}"),)
-    return HistoryChange(change.document, change.summary, kind=Kind.CONFIRMATION, log=log)
 
 
 @require_POST

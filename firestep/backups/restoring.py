@@ -24,6 +24,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from armoury.library import install_packs
+from campaigns.leagues.service import catch_up_all
 from firestep.backups.archive import TOO_NEW, BackupError, Manifest, Table, read_rows
 from firestep.backups.tables import ROWS_AT_ONCE, fields_of, models_at, own_tables, quoted
 from firestep.databases import place_of_data
@@ -63,6 +64,7 @@ def restore(archive: ZipFile, manifest: Manifest, *, may_replace: bool) -> None:
         _migrate_to(list(loader.graph.nodes))
         emit_post_migrate_signal(verbosity=0, interactive=False, db="default")
         install_packs(settings.PACKS_DIR)
+        catch_up_all()
     with connection.cursor() as cursor:
         # PostgreSQL's planner knows nothing of the new tables. SQLite's log now holds the whole site.
         cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)" if connection.vendor == "sqlite" else "ANALYZE")

@@ -11,7 +11,7 @@ from armoury.schema.base import Cost
 from armoury.schema.campaign import Injury, Skill
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_schema import KitLine, MarkLine, ModelLine, RosterFile
-from warbands.document import MAX_KIT, MAX_NAME, NO_CAREER, Career, Copy, Mark, Model
+from warbands.document import MAX_KIT, MAX_NAME, NO_CAREER, Career, Copy, Events, Mark, Model, Unfinished
 from warbands.terms import storage_offer
 
 
@@ -41,6 +41,12 @@ def usual_advancements(edition: Edition, xp: int, skills: int) -> int:
     return min(skills, edition.campaign.advancements_at(xp)) if edition.campaign else 0
 
 
+def _ids_in(unfinished: Unfinished) -> list[int]:
+    events = unfinished.events or Events()
+    subjects = [answer.asked.model or 0 for answer in unfinished.answers if answer.asked]
+    return [*events.force, *events.out_of_action, *events.used_up, *events.struck_off, *subjects]
+
+
 class LineReader:
     def __init__(self, catalogue: Catalogue, roster: RosterFile) -> None:
         self.catalogue = catalogue
@@ -56,7 +62,11 @@ class LineReader:
             *roster.arsenal,
         ]
         self._given = {part.id for part in parts if part.id} if self._keeps_ids else set()
-        self._ids = count(max(self._given, default=0) + 1)
+        # A recruit must not get the id of a dismissed model, and with it that model's rolls.
+        mentioned = (
+            _ids_in(roster.campaign.unfinished) if roster.campaign and roster.campaign.unfinished else []
+        )
+        self._ids = count(max([0, *self._given, *mentioned]) + 1)
 
     def new_id(self, wanted: int | None = None) -> int:
         if wanted is not None and wanted in self._given:

@@ -37,7 +37,7 @@ from warbands.text import clean_line, clean_notes
 
 FORMAT = "firestep/1"
 LARGEST_NUMBER = 999_999_999
-_DEEPEST = 4
+_DEEPEST = 5
 _LONGEST_RECORD = 10_000
 
 

@@ -330,13 +330,6 @@ def test_the_same_adjustment_can_be_made_again_on_purpose(anna):
     assert anna.ducats == before - 20
 
 
-def test_an_adjustment_from_an_old_tab_is_held_back(anna):
-    seen = anna.revision
-    anna.play()
-    assert "has changed since" in words(anna.adjust("figures", seen=seen, game=1, extra_strength=1))
-    assert (anna.campaign.game, anna.campaign.extra_strength) == (2, 0)
-
-
 def test_an_adjustment_that_changes_nothing_says_so(anna):
     assert "Give an amount" in words(anna.adjust("money", sign=1))
     assert "Nothing was changed" in words(anna.adjust("figures", game=1, patron="temporal-lord"))

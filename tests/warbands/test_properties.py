@@ -45,7 +45,7 @@ def after(sheet, change):
 def pressed(sheet, command):
     posted = QueryDict(mutable=True)
     posted["do"] = command
-    return after(sheet, carry_out(None, posted, sheet))
+    return after(sheet, carry_out(posted, sheet))
 
 
 def worsened(sheet, other):

@@ -28,6 +28,7 @@ _ON_ONE_MODEL = {
     "grow": edits.grow,
     "shrink": edits.shrink,
     "split": edits.split,
+    "join": edits.join,
 }
 
 

@@ -116,8 +116,9 @@ def test_joining_in_the_middle_of_the_steps_redraws_no_roll(organiser, monkeypat
     anna.tell(YEOMAN)
     anna.tap("roll")
     anna.join(organiser)
-    anna.tap("back")
-    anna.tap("roll")
+    survival = {"question": f"survival {YEOMAN}"}
+    anna.answer(int(anna.answers[0][0]) % 6 + 1, step=anna.step | survival)
+    anna.tap("roll", anna.step | survival)
     assert asked[0] == asked[1]
 
 
