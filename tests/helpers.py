@@ -28,9 +28,12 @@ def examples(in_ci):
     return in_ci if IN_CI else math.ceil(in_ci / 5)
 
 
-def sample(cases):
-    """For a sweep that asks the same of thousands of cases: all of them in CI, and a fifth elsewhere."""
-    return list(cases)[:: 1 if IN_CI else 5]
+def sample(cases, turn=0):
+    """For a sweep that asks the same of many cases: all of them in CI, and a fifth elsewhere.
+
+    Each `turn` takes another fifth.
+    """
+    return list(cases) if IN_CI else list(cases)[turn % 5 :: 5]
 
 
 def model(entry, *kit, **fields):

@@ -3,6 +3,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.player import DESKTOP, PHONE, Player
 from tests.chromium import find_chromium
+from tests.helpers import IN_CI
 from tests.running import new_site, serving
 
 
@@ -43,6 +44,6 @@ def player(newcomer):
     return newcomer()
 
 
-@pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.fixture(params=["phone", "desktop"] if IN_CI else ["phone"])
 def anyone(request, newcomer):
-    return newcomer(request.param)
+    return newcomer({"phone": PHONE, "desktop": DESKTOP}[request.param])

@@ -13,6 +13,7 @@ from tests.campaigns.players import (
     hidden_fields,
     words,
 )
+from tests.helpers import sample
 
 pytestmark = pytest.mark.django_db
 
@@ -339,9 +340,9 @@ def test_an_adjustment_that_changes_nothing_says_so(anna):
 def refuses_or_accepts_nonsense(player, send, fields):
     """Each field in turn is left out or spoiled. That is either understood, or refused in words."""
     start = player.revision
-    for name in fields:
+    for turn, name in enumerate(fields):
         others = {key: value for key, value in fields.items() if key != name}
-        for spoiled in [others, *(others | {name: value} for value in NONSENSE)]:
+        for spoiled in [others, *(others | {name: value} for value in sample(NONSENSE, turn))]:
             before = player.revision
             response = send(**spoiled)
             if player.revision == before:
@@ -391,7 +392,7 @@ def test_nonsense_answers_no_kind_of_question(anna):
 
 def test_nonsense_in_a_hidden_field_changes_nothing(wounded):
     step, before = wounded.step, wounded.revision
-    for value in NONSENSE:
+    for value in sample(NONSENSE):
         responses = [
             wounded.answer(1, step=step | {"game": value}),
             wounded.answer(1, step=step | {"question": value}),

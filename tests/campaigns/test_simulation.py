@@ -1,6 +1,6 @@
 """Twelve seeded games for every faction, with the books checked after every step.
 
-One faction plays through the pages. The rest make the same edits directly, and outside CI play three.
+One faction plays through the pages. The rest make the same edits directly. Outside CI, each plays three.
 """
 
 import json
@@ -15,6 +15,7 @@ from warbands.rules.campaign_checks import patrons_open_to
 EVERYTHING = SHELF.edition(CURRENT, ["april-2026", "carcass-front"])
 LISTS = [(SHELF.edition(CURRENT), faction.key) for faction in SHELF.edition(CURRENT).factions.values()]
 LISTS += [(EVERYTHING, faction.key) for faction in EVERYTHING.factions.values() if faction.kin]
+GAMES = range(1, 13 if IN_CI else 4)
 
 
 def state(sheet):
@@ -57,10 +58,10 @@ def look_back(player):
         player.look(f"/campaign{page}")
 
 
-def test_twelve_games_through_the_pages_can_each_be_undone(begin):
+def test_games_played_through_the_pages_can_each_be_undone(begin):
     edition, faction = LISTS[0]
     player = Campaigner(begin(edition, faction), faction)
-    for game in range(1, 13):
+    for game in GAMES:
         before, after = fight(player, game)
         player.press("undo")
         assert state(player.sheet) == before
@@ -86,7 +87,7 @@ def test_twelve_games_through_the_pages_can_each_be_undone(begin):
 @pytest.mark.parametrize(("edition", "faction"), LISTS[1:], ids=[key for _, key in LISTS[1:]])
 def test_the_other_factions_campaigns(begin, edition, faction):
     player = QuickCampaigner(begin(edition, faction), faction)
-    for game in range(1, 13 if IN_CI else 4):
+    for game in GAMES:
         fight(player, game)
         shop(player)
         for model in player.sheet.models[game - 1 : game]:

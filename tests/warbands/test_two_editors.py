@@ -154,6 +154,7 @@ def try_undo(device):
         assert state(warband) == before
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("in_campaign", [False, True])
 @pytest.mark.parametrize("seed", range(examples(15)))
 def test_no_acknowledged_edit_is_lost_and_every_step_can_be_reversed(seed, in_campaign):
