@@ -12,7 +12,8 @@ Without its number or key, the last two mean the Turn in play and the latest tap
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 
 from armoury.schema.battle import BattleFigures, Deed
@@ -46,6 +47,7 @@ class Step:
     command: str
     replaced: Counters
     turns: tuple[Turn, ...]
+    at: datetime | None = None
 
 
 @dataclass(eq=False)
@@ -134,15 +136,15 @@ class Game:
         undo = _UNDO.fullmatch(command)
         return bool(undo and any(step.key == undo[1] for step in self.history[:-UNDO_REACH]))
 
-    def apply(self, command: str, key: str = "") -> None:
+    def apply(self, command: str, key: str = "", at: datetime | None = None) -> None:
         if undo := _UNDO.fullmatch(command):
             self._undo(undo[1])
             return
         end = _END_TURN.fullmatch(command)
-        turns, changes = self._end_turn(int(end[1] or self.turn)) if end else self._change(command)
+        turns, changes = self._end_turn(int(end[1] or self.turn), at) if end else self._change(command, at)
         replaced = {name: self.values[name] for name, value in changes.items() if value != self.values[name]}
         if replaced or (turns is not self.turns and turns != self.turns):
-            self.history.append(Step(key, command, replaced, self.turns))
+            self.history.append(Step(key, command, replaced, self.turns, at))
             self.values.update(changes)
             self.turns = turns
 
@@ -155,9 +157,9 @@ class Game:
             self.values.update(step.replaced)
             self.turns = step.turns
         for step in recent[start + 1 :]:
-            self.apply(step.command, step.key)
+            self.apply(step.command, step.key, step.at)
 
-    def _change(self, command: str) -> tuple[tuple[Turn, ...], Counters]:
+    def _change(self, command: str, at: datetime | None) -> tuple[tuple[Turn, ...], Counters]:
         parts = _parts(command)
         if parts["opening"]:
             return with_opening(self.turns, self._changes_to(self.turns[-1].opening, command)), {}
@@ -171,7 +173,8 @@ class Game:
         # A tap that reverses the one before it mends a slip, and leaves no mark on the Turn.
         if changes and changes == last.replaced and _parts(last.command)["changes"] == last.command:
             return last.turns, changes
-        return with_opening(self.turns, corrections(self.turns, self.values, changes, last.replaced)), changes
+        found = corrections(self.turns, self.values, changes, last.replaced, at)
+        return with_opening(self.turns, found), changes
 
     def _changes_to(self, counters: Counters, command: str) -> Counters:
         wanted = {
@@ -181,14 +184,15 @@ class Game:
         }
         return {name: value for name, value in wanted.items() if value != counters[name]}
 
-    def _end_turn(self, number: int) -> tuple[tuple[Turn, ...], Counters]:
+    def _end_turn(self, number: int, at: datetime | None) -> tuple[tuple[Turn, ...], Counters]:
         if number < self.turn or self.turn == _MOST_TURNS:
             return self.turns, {}
         opening = self.turns[-1].opening
         changes = dict.fromkeys(self.cleared, 0) | {"turn": self.turn + 1}
         if self.shaken_wears_off:
             changes |= {name: 0 for side in self.sides if opening[name := f"{side.key}.shaken"]}
-        return (*self.turns[:-1], Turn(opening, dict(self.values)), Turn(self.values | changes, {})), changes
+        ended = replace(self.turns[-1], closing=dict(self.values))
+        return (*self.turns[:-1], ended, Turn(self.values | changes, {}, at)), changes
 
 
 def _parts(command: str) -> re.Match[str]:

@@ -42,6 +42,7 @@ class Tap(models.Model):
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="taps")
     key = models.CharField(max_length=40, help_text="Made by the browser, so that a resent tap counts once")
     command = models.CharField(max_length=200)
+    received_at = models.DateTimeField(null=True, blank=True, help_text="Version 0.1.0 did not record it")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["battle", "key"], name="one_tap_per_key")]

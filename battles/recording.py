@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.utils import timezone
 
 from battles.game import Game
 from battles.models import Battle, Tap
@@ -18,7 +19,7 @@ def army_of(sheet: Sheet) -> Army:
     document = sheet.document
     if document.campaign:
         bare = document.campaign.model_copy(
-            update={"ledger": (), "games": (), "fallen": (), "unfinished": None}
+            update={"ledger": (), "games": (), "owed": (), "fallen": (), "unfinished": None}
         )
         document = document.model_copy(update={"campaign": bare})
     return Army(document=document, pack_versions=sheet.catalogue.edition.digests)
@@ -30,8 +31,8 @@ def game_of(battle: Battle, until: int | None = None) -> tuple[Game, list[str]]:
     ours, theirs = setup.ours, setup.theirs
     their_sheet = sheet_under(theirs.document, list(theirs.pack_versions)) if theirs else None
     game, keys = Game(setup, sheet_under(ours.document, list(ours.pack_versions)), their_sheet), []
-    for key, command in battle.taps.order_by("pk").values_list("key", "command")[:until]:
-        game.apply(command, key)
+    for key, command, at in battle.taps.order_by("pk").values_list("key", "command", "received_at")[:until]:
+        game.apply(command, key, at)
         keys.append(key)
     return game, keys
 
@@ -41,7 +42,7 @@ def record(battle: Battle, taps: Sequence[tuple[str, str]]) -> tuple[Game, list[
     """Each tap is a key and a command. Returns the game, its keys, and why any tap was refused."""
     Battle.objects.select_for_update().get(pk=battle.pk)
     game, keys = game_of(battle)
-    known, new, refusal = set(keys), [], ""
+    known, new, refusal, now = set(keys), [], "", timezone.now()
     for key, command in taps:
         if key in known:
             continue
@@ -58,8 +59,8 @@ def record(battle: Battle, taps: Sequence[tuple[str, str]]) -> tuple[Game, list[
         elif game.is_out_of_reach(command):
             refusal = "Nothing was undone: another device has made too many taps since this page’s last."
         else:
-            game.apply(command, key)
-            new.append(Tap(battle=battle, key=key, command=command))
+            game.apply(command, key, now)
+            new.append(Tap(battle=battle, key=key, command=command, received_at=now))
             known.add(key)
             keys.append(key)
     Tap.objects.bulk_create(new)

@@ -1,11 +1,14 @@
 """What a game remembers of each Turn, and which Turn a change belongs to."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 Counters = dict[str, int]
 
 # The counters that take a model out of the count for the Initiative.
 ABSENCES = ("out", "down", "reserve")
+# How long after End the Turn a player who marks no Activations is taken to be correcting that Turn.
+_TIME_TO_CORRECT = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,7 @@ class Turn:
     # The counters as the Turn began, and as it ended. The Turn in play has no closing yet.
     opening: Counters
     closing: Counters
+    began: datetime | None = None
 
 
 def kind_of(name: str) -> str:
@@ -29,10 +33,19 @@ def with_opening(turns: tuple[Turn, ...], changes: Counters) -> tuple[Turn, ...]
     return (*turns[:-1], replace(turns[-1], opening=turns[-1].opening | changes)) if changes else turns
 
 
-def corrections(turns: tuple[Turn, ...], before: Counters, changes: Counters, last: Counters) -> Counters:
+def _is_under_way(turns: tuple[Turn, ...], counters: Counters, at: datetime | None) -> bool:
+    """An Activation shows it. For players who marked none in the last Turn, only the clock can."""
+    began = turns[-1].began
+    is_late = bool(at and began and at - began > _TIME_TO_CORRECT)
+    return has_activations(counters) or (is_late and not has_activations(turns[-2].closing))
+
+
+def corrections(
+    turns: tuple[Turn, ...], before: Counters, changes: Counters, last: Counters, at: datetime | None
+) -> Counters:
     """What a tap says about how the Turn began. `last` is what the tap before it replaced.
 
-    Until a model is Activated nothing has happened in a Turn, so a casualty is the last Turn's.
+    Until a Turn is under way nothing has happened in it, so a casualty is the last Turn's.
     """
     opening, is_first, found = turns[-1].opening, len(turns) == 1, {}
     for name, value in changes.items():
@@ -45,7 +58,7 @@ def corrections(turns: tuple[Turn, ...], before: Counters, changes: Counters, la
         elif kind == "out" and value < opening[name]:
             # Nobody comes back from Out of Action, so this mends a mistake whenever it is tapped.
             found[name] = value
-        elif kind in ABSENCES and not has_activations(before):
+        elif kind in ABSENCES and not _is_under_way(turns, before, at):
             # Reserves arrive once the Initiative is settled, and nobody falls before the first Turn.
             is_correction = (is_first or rise > 0) if kind == "reserve" else not is_first
             if is_correction:
@@ -70,5 +83,5 @@ def backdated(
             if closing[name] != old:
                 break
             closing[name] = value
-    rewritten = map(Turn, openings, [*closings[:-1], {}])
+    rewritten = map(Turn, openings, [*closings[:-1], {}], (turn.began for turn in turns[number - 1 :]))
     return (*turns[: number - 1], *rewritten), closings[-1]

@@ -107,7 +107,7 @@ class Evening:
         game = self.table.game
         afresh = Game(game.setup, game.sheet, None)
         for step in game.history:
-            afresh.apply(step.command, step.key)
+            afresh.apply(step.command, step.key, step.at)
         assert (afresh.values, afresh.turns) == (values, game.turns)
         assert not self.undone & {step.key for step in game.history}
         if self.random.random() < 0.7:  # Otherwise the answer is lost on its way back.
