@@ -18,6 +18,7 @@ from warbands.careers import standing_of
 from warbands.quartermaster.duties import duties_of
 from warbands.rules import Sheet
 from warbands.rules.perks import force_size
+from warbands.rules.tally import tally_of
 
 
 def caught_up(request: HttpRequest, slug: str, *, needs_campaign: bool = True) -> Page:
@@ -35,9 +36,12 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         return page.go("campaign")
     sheet, edition, game = page.sheet, page.sheet.catalogue.edition, page.campaign.game
     raised = [sheet.catalogue.offer(choice.value).item.name for choice in sheet.raised_limits]
+    # No organiser can settle a dispute for a copy, or for a warband that has left that league.
+    seated = set(page.seat.sides.values_list("game__key", flat=True)) if page.seat else set()
     return page.draw(
         "overview",
         standing=standing_of(sheet),
+        disputed=[game for game in tally_of(page.campaign).disputed if game.reference in seated],
         balances=balances(sheet),
         verdict=verdict(sheet),
         force_size=force_size(sheet),
