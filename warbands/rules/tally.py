@@ -45,6 +45,10 @@ class Tally:
         return "–".join(str(outcomes.count(outcome)) for outcome in ("won", "drawn", "lost"))
 
     @property
+    def has_remarks(self) -> bool:
+        return any(score.remarks for score in self.scores)
+
+    @property
     def disputed(self) -> list[PlayedGame]:
         return [score.game for score in self.scores if score.game.status == "disputed"]
 
