@@ -22,12 +22,18 @@ class Status:
     report: Report | None = None
     # The result that has that number in its stead.
     other_report: Report | None = None
+    # The league's result, if the game is still on the board though its steps were cancelled or undone.
+    owed: Result | None = None
+
+    @property
+    def record(self) -> Report | None:
+        return self.report or self.owed
 
     @property
     def outcome(self) -> str:
         """Empty for a game that is unfinished."""
-        if self.report:
-            return self.report.outcome
+        if self.record:
+            return self.record.outcome
         # Version 0.1.0 left a copy of the outcome behind when a report was cancelled.
         return "" if self.battle.is_unlinked and self.can_report else self.battle.outcome
 
@@ -37,7 +43,7 @@ class Status:
 
     @property
     def opponent(self) -> str:
-        return _opponent(self.report) or self.battle.setup.opponent
+        return _opponent(self.record) or self.battle.setup.opponent
 
     @property
     def other_opponent(self) -> str:
@@ -46,7 +52,7 @@ class Status:
     @property
     def scenario(self) -> str:
         tracked = self.battle.setup.scenario
-        return self.report.scenario if self.report else tracked.name if tracked else ""
+        return self.record.scenario if self.record else tracked.name if tracked else ""
 
     @property
     def is_confirmed(self) -> bool:
@@ -55,7 +61,7 @@ class Status:
     @property
     def is_discarded(self) -> bool:
         """Undo can bring back the report of a game that was discarded after it was cancelled."""
-        return self.battle.is_discarded and not self.report
+        return self.battle.is_discarded and not self.record
 
     @property
     def can_report(self) -> bool:
@@ -65,7 +71,7 @@ class Status:
     @property
     def is_overtaken(self) -> bool:
         """It was to be a game of the campaign, which has gone on without it."""
-        return bool(self.campaign and self.number and not (self.report or self.can_report))
+        return bool(self.campaign and self.number and not (self.record or self.can_report))
 
     @property
     def campaign_url(self) -> str:
@@ -79,6 +85,9 @@ def status_of(battle: Battle) -> Status:
     for each, report in reports:
         if report.battle == battle.slug:
             return Status(battle, campaign, each, report)
+    if campaign and (owed := next((each for each in campaign.owed if each.battle == battle.slug), None)):
+        begun = campaign.unfinished.result if campaign.unfinished else None
+        return Status(battle, campaign, campaign.game, other_report=begun, owed=owed)
     same = next((report for each, report in reversed(reports) if each == number), None)
     if same and battle.is_unlinked and _is_source(battle, same):
         return Status(battle, campaign, number, same)

@@ -24,6 +24,7 @@ from campaigns.leagues.games import owed_sides
 from campaigns.leagues.membership import seat_of
 from campaigns.models import OUTCOMES, Side
 from campaigns.sequence import edits
+from campaigns.undoing import undone_answers
 from campaigns.views.opening import Page
 from campaigns.views.result import report_game
 from warbands.text import whole_number
@@ -38,6 +39,8 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
         status = status_of(own_battle(request, slug))
         if status.report:
             return _revisit(request, status, status.report)
+        if status.owed and (request.POST.get("do") or not status.can_report):
+            return _render(request, status, "Nothing was changed.", 409)
         if request.POST.get("do") in ("discard", "restore"):
             return _set_discarded(request, status.battle, is_discarded=request.POST["do"] == "discard")
         return _finish(request, status)
@@ -66,7 +69,7 @@ def _finish(request: HttpRequest, status: Status) -> HttpResponse:
         return _render(request, status, error, 409)
     if posted.get("do") != "keep":
         if status.can_report:
-            return _report(Page.of(request, battle.warband.slug), battle, outcome)
+            return _report(Page.of(request, battle.warband.slug), status, outcome)
         if status.is_overtaken:
             return _render(request, status, "Nothing was reported to the campaign.", 409)
     Battle.objects.filter(pk=battle.pk).update(outcome=outcome, is_unlinked=False)
@@ -74,10 +77,14 @@ def _finish(request: HttpRequest, status: Status) -> HttpResponse:
     return redirect("play", battle.warband.slug)
 
 
-def _report(page: Page, battle: Battle, outcome: Outcome) -> HttpResponse:
+def _report(page: Page, status: Status, outcome: Outcome) -> HttpResponse:
+    battle = status.battle
     game, keys = game_of(battle)
     seats = list(opponents_in(page.seat.league, besides=page.seat).values()) if page.seat else []
     result = result_of(game, battle.slug, outcome, page.rules, seats)
+    if status.owed:
+        # The board may have a corrected opponent or scenario, and this is that game all the same.
+        result = status.owed.model_copy(update={"outcome": outcome, "points": result.points})
     # This counts only while the campaign has the report, so it is safe to set before a question about it.
     mark_reported(battle, len(keys))
     response = report_game(page, result, events_of(game, outcome, page.rules, page.sheet))
@@ -118,7 +125,9 @@ def _revisit(request: HttpRequest, status: Status, report: Report) -> HttpRespon
 def _on_the_board(status: Status) -> Side | None:
     """Our side of a game against this opponent that someone else has reported."""
     seat, theirs = seat_of(status.battle.warband), status.battle.setup.their_seat
-    owed = owed_sides(seat, status.campaign) if seat and theirs and status.can_report else []
+    owed = (
+        owed_sides(seat, status.campaign) if seat and theirs and status.can_report and not status.owed else []
+    )
     reported = (side for side in owed if side.word != Side.Word.REPORTED)
     return next((side for side in reported if [each.seat for each in side.opponents] == [theirs]), None)
 
@@ -126,7 +135,9 @@ def _on_the_board(status: Status) -> Side | None:
 def _choices(request: HttpRequest, status: Status, game: Game) -> dict[str, Any]:
     on_board, checks = _on_the_board(status), (morale_of(game, side) for side in game.sides)
     proposed = status.outcome or (on_board.outcome if on_board else likely_outcome(game))
+    undone = undone_answers(status.battle.warband)
     return {
+        "can_reopen": undone and undone.result and undone.result.battle == status.battle.slug,
         "on_board": on_board,
         "missed": [check.side.name for check in checks if check.is_missed],
         "outcomes": OUTCOMES.items(),

@@ -29,8 +29,13 @@ def ruling_in(result: Result) -> dict[str, Any]:
     return {field: getattr(result, field) for field in _RULED}
 
 
-def with_results(campaign: Campaign, sides: Iterable[Side], length: int) -> Campaign:
-    """The campaign with each of a seat's games as the league has it. Games from before the seat stay."""
+def with_results(
+    campaign: Campaign, sides: Iterable[Side], length: int, before: Campaign | None = None
+) -> Campaign:
+    """The campaign with each of a seat's games as the league has it. Games from before the seat stay.
+
+    `before` is the campaign before the edit that made this one.
+    """
     ordered = sorted(sides, key=lambda side: side.game_id)
     results: dict[str | None, Result] = {side.game.key: result_for(side) for side in ordered}
     games = tuple(_ruled(game, results.get(game.reference)) for game in campaign.games)
@@ -38,12 +43,33 @@ def with_results(campaign: Campaign, sides: Iterable[Side], length: int) -> Camp
     if unfinished and (begun := unfinished.result) and (result := results.get(begun.reference)):
         unfinished = unfinished.model_copy(update={"result": begun.model_copy(update=ruling_in(result))})
         known.add(begun.reference)
-    owed = tuple(each for key, each in results.items() if key not in known and each.status != "void")
+    tracked = _tracked_games(campaign, before)
+    owed = tuple(
+        each.model_copy(update={"battle": tracked.get(key)})
+        for key, each in results.items()
+        if key not in known and each.status != "void"
+    )
     campaign = campaign.model_copy(
         update={"games": games, "unfinished": unfinished, "owed": owed, "final_game": length}
     )
     has_extra_final = any(score.is_dropped for score in tally_of(campaign).scores)
     return campaign if has_extra_final else campaign.model_copy(update={"final_game": None})
+
+
+def _reports(campaign: Campaign) -> list[PlayedGame | Result]:
+    begun = campaign.unfinished.result if campaign.unfinished else None
+    return [*campaign.games, *([begun] if begun else [])]
+
+
+def _tracked_games(campaign: Campaign, before: Campaign | None) -> dict[str | None, str]:
+    """A game that is cancelled or undone stays on the board, so it still names its tracked game."""
+    in_use = {report.battle for report in _reports(campaign)}
+    earlier = [*_reports(before), *before.owed] if before else []
+    return {
+        each.reference: each.battle
+        for each in (*campaign.owed, *earlier)
+        if each.battle and each.battle not in in_use
+    }
 
 
 def _ruled(game: PlayedGame, result: Result | None) -> PlayedGame:

@@ -49,7 +49,7 @@ def saving(warband: Warband, before: Document, change: Change) -> Iterator[None]
             is_going_back = any(kind == "undo" for kind, _ in change.log)
             cause = "Going back does not change the league’s results and ransoms." * is_going_back
             # An undone game is owed again, so its points leave only to come straight back.
-            _align(warband, seat, cause, tell_points=not is_going_back)
+            _align(warband, seat, cause, tell_points=not is_going_back, before=before.campaign)
 
 
 def catch_up(warband: Warband) -> bool:
@@ -71,10 +71,10 @@ def catch_up_all() -> None:
         catch_up(Warband.objects.get(pk=pk))
 
 
-def _in_line(campaign: Campaign, seat: Seat | None) -> Campaign:
+def _in_line(campaign: Campaign, seat: Seat | None, before: Campaign | None = None) -> Campaign:
     if seat is None:
         return campaign.model_copy(update={"owed": ()}) if campaign.owed else campaign
-    campaign = with_results(campaign, games.sides_of(seat), seat.league.length)
+    campaign = with_results(campaign, games.sides_of(seat), seat.league.length, before)
     return with_ransoms(campaign, seat, seat.ransoms_taken.select_related("game").order_by("pk"))
 
 
@@ -85,18 +85,20 @@ def _align(
     *,
     always_tell: bool = False,
     tell_points: bool = True,
+    before: Campaign | None = None,
 ) -> None:
     """Write the league's word into a warband. With a `cause`, its player is told of any effect."""
     effects: list[str] = []
 
     def edit(sheet: Sheet) -> Change:
         assert sheet.document.campaign
-        document = sheet.document.model_copy(update={"campaign": _in_line(sheet.document.campaign, seat)})
+        in_line = _in_line(sheet.document.campaign, seat, before)
+        document = sheet.document.model_copy(update={"campaign": in_line})
         effects[:] = effects_on(sheet, evaluate(sheet.catalogue, document, like=sheet), points=tell_points)
         return Change(document, " ".join(effects) or "Brought the league’s games up to date", is_settled=True)
 
     campaign = warband.latest.document.campaign
-    if campaign and _in_line(campaign, seat) != campaign:
+    if campaign and _in_line(campaign, seat, before) != campaign:
         amend(warband, current_shelf(), edit)
     if cause and (effects or always_tell):
         warband.notifications.create(text=" ".join([cause, *effects]))

@@ -18,6 +18,7 @@ from campaigns.models import Side
 from campaigns.sequence import edits
 from campaigns.views.campaign import caught_up
 from campaigns.views.opening import STEPS, Page
+from campaigns.views.step_pages import answers_so_far
 from warbands.document import Events, Result, Unfinished
 from warbands.edits import EditError
 
@@ -72,7 +73,8 @@ def _fill_in(page: Page) -> HttpResponse:
             form.add_error(None, str(error))
     owed = [side for side in games.owed_sides(seat, campaign) if side != begun] if seat else []
     status = 422 if form.errors else 200
-    return page.draw("result", status, form=form, owed=owed, begun=begun, steps=STEPS, step="Result")
+    context = answers_so_far(page) | {"form": form, "owed": owed, "begun": begun}
+    return page.draw("result", status, **context, steps=STEPS, step="Result")
 
 
 def _take(page: Page, key: str) -> HttpResponse:
@@ -116,7 +118,7 @@ def _answer_rematch(page: Page) -> HttpResponse:
 def report_game(page: Page, result: Result, events: Events | None = None) -> HttpResponse:
     """Begins the steps after a game. `events` are a draft of the next form, which the player then checks."""
     try:
-        return _report(page, result, events)
+        return _report(page, result, events, result.reference or "")
     except EditError as error:
         messages.error(page.request, str(error))
         return page.go("result")
@@ -124,9 +126,10 @@ def report_game(page: Page, result: Result, events: Events | None = None) -> Htt
 
 def _report(page: Page, result: Result, events: Events | None = None, meant: str = "") -> HttpResponse:
     game, earlier, seat = page.campaign.game, _earlier(page), page.seat
-    battle = result.battle or (earlier.battle if earlier else None)
+    tracked = {each.reference: each.battle for each in page.campaign.owed}
 
     def begin(ruled: Result) -> None:
+        battle = result.battle or tracked.get(ruled.reference) or (earlier.battle if earlier else None)
         is_same_game = earlier and earlier.reference in (None, ruled.reference)
         kept = ruled.model_copy(
             update={"battle": battle, "day": earlier.day if earlier and is_same_game else ruled.day}

@@ -11,7 +11,7 @@ from campaigns.sequence import edits, review
 from campaigns.sequence.answers import values_for
 from campaigns.sequence.clashes import ClashError
 from campaigns.sequence.questions import Question, Roll, Spread
-from campaigns.sequence.script import Progress
+from campaigns.sequence.script import Progress, replay
 from campaigns.views.opening import STEPS, Page
 from warbands.careers import purse_text
 from warbands.comparison import compare
@@ -48,15 +48,27 @@ def draw_step(
     )
 
 
+def answers_so_far(page: Page) -> dict[str, Any]:
+    """The list of answers, for a player who comes back to the result or the casualties."""
+    unfinished = page.campaign.unfinished
+    return _answers(page, replay(page.sheet, unfinished)) if unfinished and unfinished.events else {}
+
+
+def _answers(page: Page, progress: Progress) -> dict[str, Any]:
+    assert page.campaign.unfinished
+    result, events = page.campaign.unfinished.result, page.campaign.unfinished.events
+    return {
+        "result_line": review.result_line(result) if result else "",
+        "events_lines": review.events_lines(page.sheet, result, events) if result and events else [],
+        "answers": progress.used,
+        "waiting": len(progress.waiting),
+    }
+
+
 def _review(page: Page, progress: Progress) -> dict[str, Any]:
     sheet, unfinished = page.sheet, page.campaign.unfinished
     assert unfinished
-    result, events = unfinished.result, unfinished.events
-    return {
-        "result_line": review.result_line(result) if result else "",
-        "events_lines": review.events_lines(sheet, result, events) if result and events else [],
-        "answers": progress.used,
-        "waiting": len(progress.waiting),
+    return _answers(page, progress) | {
         "lapsed": review.stray_lines(sheet, unfinished) + review.lapsed_lines(unfinished, progress),
         "journal": [(step, list(lines)) for step, lines in groupby(progress.journal, lambda line: line.step)],
         "purse": purse_text(sheet.catalogue.edition, progress.sheet.purse),

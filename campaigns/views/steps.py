@@ -15,7 +15,7 @@ from campaigns.sequence.questions import Roll
 from campaigns.sequence.review import stray_lines
 from campaigns.sequence.script import replay
 from campaigns.views.opening import STEPS, Page
-from campaigns.views.step_pages import draw_clash, draw_step
+from campaigns.views.step_pages import answers_so_far, draw_clash, draw_step
 from warbands.document import MAX_MODELS
 from warbands.edits import Change
 from warbands.revisions import HistoryChange, Kind
@@ -65,6 +65,7 @@ def events(request: HttpRequest, slug: str) -> HttpResponse:
     return page.draw(
         "events",
         422 if form.errors else 200,
+        **answers_so_far(page),
         form=form,
         ticks=form.ticked(),
         lapsed=stray_lines(shown, unfinished),
