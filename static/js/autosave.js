@@ -6,13 +6,19 @@
   // The visit to the field that has focus.
   let visit;
   let timer;
+  // The last visit to each field that no answer has redrawn since, and whose text may therefore be out of date.
+  const undrawn = new Map();
 
   function begin(field) {
     saveText();
     // While a field has focus, answers do not change its text. So its saves name the revision that the text came
     // from, and not whichever the rest of the page has reached.
     const others = fieldsOf(field.form).filter(([name]) => name !== field.name);
-    visit = { field, others, seen: seenNow(), key: String(nextTap()), sent: field.value };
+    const last = undrawn.get(field);
+    // Going back to a text that is held back carries on with it, so that there is still one clash to answer.
+    const key = last?.isHeld ? last.key : String(nextTap());
+    visit = { field, others, seen: last?.seen ?? seenNow(), key, isHeld: last?.isHeld, sent: field.value };
+    undrawn.set(field, visit);
   }
 
   function saveText() {
@@ -29,7 +35,9 @@
 
   function saveBeforeLeaving() {
     saveText();
-    outbox.filter(({ typing }) => typing).forEach(sendAtOnce);
+    // Text that overtook a waiting Undo would be the step that it takes back.
+    const undo = outbox.findIndex(({ button }) => button?.matches("#undo, #redo"));
+    outbox.slice(0, undo < 0 ? undefined : undo).filter(({ typing }) => typing).forEach(sendAtOnce);
   }
 
   document.addEventListener("focusin", ({ target }) => isText(target) && visit?.field !== target && begin(target));
@@ -62,6 +70,13 @@
     // Enter in a name puts a phone's keyboard away.
     if (isPhone.matches && visit.field.enterKeyHint) visit.field.blur();
   }, { capture: true });
+
+  document.addEventListener("answered", ({ detail: { request } }) => {
+    undrawn.clear();
+    if (!visit) return;
+    undrawn.set(visit.field, visit);
+    if (request.typing === visit.key) visit.isHeld = request.status === 409;
+  });
 
   // An answer from before a save that is still waiting has put the old value back in its field.
   document.addEventListener("answered", () => {

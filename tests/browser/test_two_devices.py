@@ -134,3 +134,30 @@ def test_restoring_again_after_back_asks_nothing(player):
     player.tap("Restore revision 2")
     player.sees("Pistol", "#roster")
     expect(player.page.locator(".alert")).to_have_count(0)
+
+
+def test_going_back_to_a_held_text_does_not_overwrite_the_saved_one(devices):
+    desk, phone = devices
+    for device in devices:
+        device.tap("Options")
+    save(desk, "Notes", "Paint the bases")
+    fill(phone, "Notes", "Owes")
+    phone.sees("Owes", "#alert")
+    phone.page.get_by_role("textbox", name="Notes", exact=True).blur()
+    save(phone, "Notes", "Owes ten")
+    phone.sees("Owes ten", ".clash")
+    assert stored(desk)["notes"] == "Paint the bases"
+
+
+def test_text_does_not_overtake_a_waiting_undo_when_the_page_is_hidden(player):
+    player.open(LANTERN)
+    player.tap("Yeoman", "Buy Pistol")
+    held = []
+    player.page.route("**/w/*", lambda route: held.append(route), times=1)
+    player.find("Undo").click()
+    fill(player, "Name of this Yeoman", "Piet")
+    player.page.evaluate("dispatchEvent(new Event('pagehide'))")
+    stored(player)  # a request that overtook the Undo has arrived by the time that this one is answered
+    held[0].continue_()
+    player.wait()
+    assert stored(player)["models"][1] == {"entry": "Yeoman", "name": "Piet"}
