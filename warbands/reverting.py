@@ -22,7 +22,14 @@ class Step:
 
     @cached_property
     def paths(self) -> set[Path]:
-        return set(differences(self.before, self.after))
+        paths = set(differences(self.before, self.after))
+        # Its ledger lines are its own, and tie it only to a step that takes the whole campaign away.
+        return paths | {("campaign", "ledger", self.number)} if self._posts else paths
+
+    @property
+    def _posts(self) -> bool:
+        before, after = self.before.campaign, self.after.campaign
+        return bool(before and after and before.ledger != after.ledger)
 
     @cached_property
     def containers(self) -> set[Path]:

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from armoury.library import current_shelf
+from tests.campaigns.players import Player
 from tests.helpers import model, roster
 from warbands import edits
 from warbands.revisions import save_edit
@@ -101,7 +102,7 @@ def test_removing_a_model_that_has_changed_elsewhere_asks_first(tab, phone):
     tab.do("rename 3", name="Wojtek")
     tab.do("buy 1 shovel")
     (alert,) = alerts(phone.do("remove 3"))
-    assert ("Named a Yeoman Wojtek" in alert, "Removed Yeoman" in alert, "Shovel" in alert) == (
+    assert ("Named a Yeoman Wojtek" in alert, "Removed Wojtek" in alert, "Shovel" in alert) == (
         True,
         True,
         False,
@@ -113,7 +114,7 @@ def test_removing_a_model_that_has_changed_elsewhere_asks_first(tab, phone):
 
 def test_removing_a_stack_that_has_grown_elsewhere_asks_first(tab, phone):
     tab.do("grow 3")
-    assert phone.do("remove 3").status_code == 409
+    assert "Not saved yet Removed 2 × Yeoman" in alerts(phone.do("remove 3"))[0]
 
 
 def test_notes_for_a_model_that_is_gone_are_kept_and_can_bring_it_back(tab, phone):
@@ -242,3 +243,54 @@ def test_a_held_text_stays_text(own, tab_of):
     tab.do("rename 1", name="<script>one</script>")
     text = phone.do("rename 1", name="<script>two</script>").text
     assert ("<script>" in text, "&lt;script&gt;two" in text) == (False, True)
+
+
+@pytest.fixture
+def veterans(own, tab_of):
+    """Two devices on a campaign: a Lieutenant (1) with a Pistol (2), a Yeoman (3) and a stored Shovel (4)."""
+    fields = roster(model("Lieutenant", "Pistol"), model("Yeoman"), arsenal=["Shovel"], campaign={"game": 2})
+    tab = own(fields)
+    return tab, tab_of(tab.client, tab.url, window="phone")
+
+
+@pytest.mark.parametrize("command", ["sell 4", "sell 1 2", "issue 3 4", "drop 1 pistol"])
+def test_the_same_trade_on_both_devices_is_made_once_with_no_question(veterans, command):
+    assert [device.do(command).status_code for device in veterans] == [200, 200]
+    assert veterans[0].warband.latest.number == 2
+
+
+def test_the_same_split_on_both_devices_asks_nothing(tab, phone):
+    tab.do("grow 3")
+    phone.open()
+    assert [device.do("split 3").status_code for device in (tab, phone)] == [200, 200]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("drop 1 pistol", "sell 1 2"), ("move-kit 1", "drop 1 pistol")]
+)
+def test_a_copy_that_has_only_been_put_elsewhere_is_not_taken_for_gone(veterans, first, second):
+    tab, phone = veterans
+    tab.do(first, copy=2, target=3)
+    assert phone.do(second).status_code == 409
+
+
+def test_removing_a_model_that_has_been_stacked_elsewhere_asks_before_it_takes_them_all(tab, phone):
+    tab.do("duplicate 3")
+    phone.open()
+    tab.do("join 4")
+    (alert,) = alerts(phone.do("remove 3"))
+    assert ("Stacked Yeoman" in alert, "Removed 2 × Yeoman" in alert, len(tab.sheet.models)) == (
+        True,
+        True,
+        3,
+    )
+
+
+def test_a_refund_that_a_game_has_turned_into_a_sale_asks_first():
+    anna = Player()
+    anna.start()
+    anna.edit("stock shovel")
+    seen, (stored,) = anna.revision, anna.sheet.arsenal
+    anna.play()
+    page = anna.client.post(f"{anna.url}?seen={seen}", {"do": f"sell {stored.copy.id}"})
+    assert ("Sold Shovel for 3 ducats" in alerts(page)[0], len(anna.sheet.arsenal)) == (True, 1)

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.campaigns.players import Player
+
 pytestmark = pytest.mark.django_db
 
 
@@ -99,3 +101,12 @@ def test_a_stale_redo_keeps_what_came_since_or_is_refused(tab, phone, meanwhile,
 )
 def test_a_bad_command_on_history_is_refused(tab, command):
     assert (tab.do(command).status_code, tab.warband.latest.number) == (422, 1)
+
+
+def test_undoing_the_start_of_a_campaign_asks_about_money_added_since():
+    anna = Player()
+    anna.start()
+    start = anna.revision
+    anna.adjust("money", sign=1, ducats=25)
+    page = anna.client.post(f"{anna.url}?seen={start}", {"do": f"undo {start}"})
+    assert (page.status_code, "<li>Adjusted by hand" in page.text) == (422, True)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from warbands.document import Document
 from warbands.edits import Change, EditError
-from warbands.merging import ABSENT, ORDER, Path, differences, prefixes
+from warbands.merging import ORDER, Path, differences, prefixes
 from warbands.models import Revision
 from warbands.rules import Sheet
 from warbands.undoing import steps_of
@@ -31,16 +32,53 @@ def merged(edit: Callable[[Sheet], Change], seen: Sheet, latest: Sheet, unseen: 
     try:
         change = edit(latest)
     except EditError:
-        wanted = _changes(seen, meant)
-        if wanted and all(
-            elsewhere.get(path, not ABSENT) is value is ABSENT for path, value in wanted.items()
-        ):
-            return nothing  # both devices removed it
+        if _is_done(seen.document, meant.document, latest.document):
+            return nothing
         paths = set(differences(seen.document, meant.document))
         raise ClashError(meant.summary, _rivals(unseen, paths) or unseen.others[-1:]) from None
-    if overwritten := _changes(latest, change).keys() & prefixes(elsewhere):
+    overwritten = _changes(latest, change).keys() & prefixes(elsewhere)
+    if overwritten := overwritten | _sold_on_other_terms(seen.document, latest.document, change.document):
         raise ClashError(meant.summary, _rivals(unseen, overwritten))
+    if _takes_more(seen.document, meant.document, latest.document, change.document):
+        raise ClashError(meant.summary, _rivals(unseen, set(differences(latest.document, change.document))))
     return change
+
+
+def _places(document: Document) -> dict[int, Path]:
+    """Where each model and copy is, by its id."""
+    places: dict[int, Path] = {copy.id: ("arsenal",) for copy in document.arsenal}
+    for model in document.models:
+        places |= {model.id: ("models",)} | {copy.id: ("models", model.id) for copy in model.kit}
+    return places
+
+
+def _is_done(seen: Document, meant: Document, latest: Document) -> bool:
+    """Whether another device has done the same. A copy that it has only put elsewhere is not yet sold."""
+    before, wanted, now = _places(seen), _places(meant), _places(latest)
+    if moved := [key for key in before | wanted if before.get(key) != wanted.get(key)]:
+        return all(now.get(key) == wanted.get(key) for key in moved)
+    return differences(seen, meant).items() <= differences(seen, latest).items()
+
+
+def _takes_more(seen: Document, meant: Document, latest: Document, changed: Document) -> bool:
+    """Whether it removes more of what the player saw than they meant, as when models have been stacked."""
+    known = _places(seen)
+
+    def removed(before: Document, after: Document) -> int:
+        kept = _places(after)
+        return sum(
+            key in known and place != ("arsenal",) and kept.get(key) != place
+            for key, place in _places(before).items()
+        )
+
+    return removed(latest, changed) > removed(seen, meant)
+
+
+def _sold_on_other_terms(seen: Document, latest: Document, changed: Document) -> set[Path]:
+    """Stored copies that it sells, and whose refund a game has ended since the player saw them."""
+    receipts, kept = {copy.id: copy.receipt for copy in seen.arsenal}, _places(changed)
+    sold = (copy for copy in latest.arsenal if copy.id not in kept)
+    return {("arsenal", copy.id) for copy in sold if receipts.get(copy.id, copy.receipt) != copy.receipt}
 
 
 def _changes(before: Sheet, after: Sheet | Change) -> dict[Path, Any]:

@@ -38,24 +38,27 @@ def clashes_of(warband: Warband, sheet: Sheet) -> list[Clash]:
 
 def _clash(warband: Warband, sheet: Sheet, held: HeldChange) -> Clash:
     fields = QueryDict(held.command)
-    values = _values(sheet, fields)
+    values, outcome = _values(sheet, fields), _outcome(sheet, fields, held.summary)
     return Clash(
         key=held.pk,
-        summary=held.summary,
+        summary=outcome or held.summary,
         rivals=list(warband.revisions.filter(number__in=held.rivals).defer("content").order_by("number")),
         values=values,
-        can_be_made=_can_be_made(sheet, fields),
+        can_be_made=outcome is not None,
         can_keep_both=bool(
             "notes" in fields and values and values.saved and values.held and len(_both(values)) <= MAX_NOTES
         ),
     )
 
 
-def _can_be_made(sheet: Sheet, fields: QueryDict) -> bool:
+def _outcome(sheet: Sheet, fields: QueryDict, meant: str) -> str | None:
+    """What making the change would do now, which may not be what was meant. None if it cannot be made."""
+    if fields.get("do", "").startswith("restore "):
+        return meant
     try:
-        return fields.get("do", "").startswith("restore ") or bool(commands.carry_out(fields, sheet))
+        return commands.carry_out(fields, sheet).summary
     except EditError:
-        return False
+        return None
 
 
 def _values(sheet: Sheet, fields: QueryDict) -> Values | None:
