@@ -9,7 +9,9 @@ from warbands.rules.campaign_checks import is_new
 from warbands.rules.options import lends
 
 
-def with_choice(catalogue: Catalogue, document: Document, option: str, value: str) -> Document:
+def with_choice(
+    catalogue: Catalogue, document: Document, option: str, value: str, earlier: str | None = None
+) -> Document:
     """A changed choice keeps its place, and a new one takes that of its option. No value clears it."""
     ranks = {key: rank for rank, key in enumerate(catalogue.options)}
     places = [place for place, choice in enumerate(document.choices) if choice.option == option]
@@ -18,7 +20,8 @@ def with_choice(catalogue: Catalogue, document: Document, option: str, value: st
         later = (
             place for place, choice in enumerate(choices) if ranks.get(choice.option, -1) > ranks[option]
         )
-        choices.insert(places[0] if places else next(later, len(choices)), Choice(option=option, value=value))
+        choice = Choice(option=option, value=value, earlier=earlier)
+        choices.insert(places[0] if places else next(later, len(choices)), choice)
     return document.model_copy(update={"choices": tuple(choices)})
 
 
@@ -33,16 +36,17 @@ def _borrowed(catalogue: Catalogue, copies: Iterable[Copy], lender: str) -> set[
 
 def choosing(sheet: Sheet, document: Document, offer: Offer) -> Document:
     """Make a borrowed item the warband's choice from its armoury, unless it still has the present one."""
-    in_use = _borrowed(sheet.catalogue, _copies(document), offer.lender)
+    older = (copy for copy in _copies(document) if copy.id < sheet.document.next_id)
+    in_use = _borrowed(sheet.catalogue, older, offer.lender)
     for key, option in sheet.catalogue.options.items():
-        present = {choice.value for choice in document.choices if choice.option == key}
-        if lends(option, offer) and not present & in_use:
-            return with_choice(sheet.catalogue, document, key, offer.item.key)
+        present = next((choice.value for choice in document.choices if choice.option == key), None)
+        if lends(option, offer) and present not in in_use:
+            return with_choice(sheet.catalogue, document, key, offer.item.key, earlier=present)
     return document
 
 
 def unchoosing(sheet: Sheet, document: Document) -> Document:
-    """Clear the choice of a borrowed item whose last purchase an edit of the sheet has taken back."""
+    """Take back the choice of a borrowed item whose last purchase an edit of the sheet has taken back."""
     catalogue = sheet.catalogue
     for choice in document.choices:
         if (option := catalogue.options.get(choice.option)) and option.borrows:
@@ -51,5 +55,5 @@ def unchoosing(sheet: Sheet, document: Document) -> Document:
             kept = [*_copies(document), *(copy for copy in before if copy.receipt and not is_new(copy))]
             gone = _borrowed(catalogue, before, option.borrows) - _borrowed(catalogue, kept, option.borrows)
             if choice.value in gone:
-                document = with_choice(catalogue, document, choice.option, "")
+                document = with_choice(catalogue, document, choice.option, choice.earlier or "")
     return document

@@ -37,6 +37,8 @@ class Receipt(Part):
     # What would be refunded. It is cleared by the next game.
     paid: Cost | None = None
     found: bool = False
+    # A refundable copy that a model has taken from the Arsenal. Removing it puts it back there.
+    from_arsenal: Literal[True] | None = None
 
 
 class Copy(Part):
@@ -94,6 +96,8 @@ class Choice(Part):
 
     option: str
     value: str
+    # Where buying a borrowed item made this choice: the value that it had, for when that is taken back.
+    earlier: str | None = None
 
 
 class RansomKey(Part):

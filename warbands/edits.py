@@ -285,9 +285,11 @@ def _naming_choices(sheet: Sheet, document: Document, summary: str) -> Change:
     """A change that may also have made or cleared the choice of a borrowed item, and then says so."""
     if document.choices is sheet.document.choices:
         return Change(document, summary)
-    old, new = sheet.document.choices, document.choices
-    remarks = [f"cleared {choice_text(sheet.catalogue, choice)}" for choice in old if choice not in new]
-    remarks += [f"chose {choice_text(sheet.catalogue, choice)}" for choice in new if choice not in old]
+    old, new = (
+        [choice_text(sheet.catalogue, c) for c in each.choices] for each in (sheet.document, document)
+    )
+    remarks = [f"cleared {choice}" for choice in old if choice not in new]
+    remarks += [f"chose {choice}" for choice in new if choice not in old]
     return Change(document, "; ".join([summary, *remarks]), is_noteworthy=bool(remarks))
 
 

@@ -70,6 +70,10 @@ class _Mover:
         item = self.old.offer(key).item
         return (_same_thing(item, self.target.edition.items_by_any_name) or item).key
 
+    def choice(self, choice: Choice) -> Choice:
+        earlier = choice.earlier and self.item(choice.earlier)
+        return Choice(option=choice.option, value=self.item(choice.value), earlier=earlier)
+
     def has_terms(self, key: str) -> bool:
         """Whether the target has this very offer. It does not borrow from its own armoury."""
         return key in self.target.offers and self.target.offers[key].lender != self.target.list.faction
@@ -130,9 +134,7 @@ def _moved(sheet: Sheet, target: Catalogue) -> Document:
         "layers": edition.layers,
         "list": target.list.key,
         "budget": document.budget if document.campaign else mover.budget(document.budget),
-        "choices": tuple(
-            Choice(option=each.option, value=mover.item(each.value)) for each in document.choices
-        ),
+        "choices": tuple(map(mover.choice, document.choices)),
         "models": tuple(map(mover.recruit, document.models)),
         "arsenal": mover.stored(document.arsenal),
         "campaign": document.campaign and mover.campaign(document.campaign),

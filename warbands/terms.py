@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from armoury.catalogue import Catalogue, Offer, item_key_of
-from warbands.document import Choice, Document
+from warbands.document import Document
 from warbands.rules import Sheet, evaluate
 from warbands.rules.loadout import Loadout
 from warbands.rules.options import accepts, is_on_show, lends
@@ -120,7 +120,7 @@ def _with(document: Document, offers: Mapping[int, str], options: Mapping[int, s
         for model in document.models
     )
     choices = tuple(
-        Choice(option=options.get(index, choice.option), value=choice.value)
+        choice.model_copy(update={"option": options.get(index, choice.option)})
         for index, choice in enumerate(document.choices)
     )
     return document.model_copy(update={"models": models, "choices": choices})

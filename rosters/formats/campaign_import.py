@@ -178,7 +178,9 @@ def _with_receipt(catalogue: Catalogue, reader: LineReader, copy: Copy, *, alway
     cost = offer.line.cost if line.cost is None else amounts_of(edition, line.cost)
     paid = None if line.paid is None else amounts_of(edition, line.paid)
     key = offer.key if offer.standing == "listed" else copy.offer
-    return Copy(id=copy.id, offer=key, receipt=Receipt(cost=cost, paid=paid, found=line.found))
+    from_arsenal = (line.from_arsenal and paid is not None) or None
+    receipt = Receipt(cost=cost, paid=paid, found=line.found, from_arsenal=from_arsenal)
+    return Copy(id=copy.id, offer=key, receipt=receipt)
 
 
 def _named_limits(catalogue: Catalogue, document: Document) -> Iterator[Choice]:

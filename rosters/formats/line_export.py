@@ -89,6 +89,7 @@ class LineWriter:
             "from": needs_origin and (offer.origin or self.catalogue.list.faction),
             "retired": offer.standing == "retired",
             "found": receipt and receipt.found,
+            "from_arsenal": receipt and receipt.paid is not None and receipt.from_arsenal,
             "cost": receipt and offer.item.key in self._repriced and receipt.cost,
             "id": copy.id in self._ids and copy.id,
         }

@@ -19,7 +19,7 @@ def roster_file(sheet: Sheet) -> str:
 
 def roster_fields(sheet: Sheet) -> dict[str, Any]:
     catalogue, document = sheet.catalogue, sheet.document
-    writer = LineWriter(sheet)
+    writer, items = LineWriter(sheet), catalogue.edition.items_by_key
     listed = [model for model in sheet.models if model.loadout.standing != "retired"]
     retired = [model for model in sheet.models if model.loadout.standing == "retired"]
     lost_choices = [choice for choice in document.choices if not _is_known(sheet, choice)]
@@ -39,6 +39,11 @@ def roster_fields(sheet: Sheet) -> dict[str, Any]:
         "options": [
             choice_text(catalogue, choice) for choice in document.choices if choice not in lost_choices
         ],
+        "earlier_options": {
+            choice_text(catalogue, choice): earlier.name
+            for choice in document.choices
+            if choice not in lost_choices and (earlier := items.get(choice.earlier or ""))
+        },
     }
     stores = {
         "arsenal": [writer.stored(stored.copy) for stored in sheet.arsenal],

@@ -50,7 +50,9 @@ def import_roster(fields: Any, shelf: Shelf) -> Imported:
     catalogue = catalogue_of(edition, _list(edition, roster).key)
     if (total := sum(line.count for line in (*roster.models, *roster.unresolved.models))) > MAX_MODELS:
         raise UnreadableError(f"the warband has {total} models, over the limit of {MAX_MODELS}")
-    choices = [_choice(catalogue, text) for text in roster.options]
+    if stray := sorted(roster.earlier_options.keys() - set(roster.options)):
+        raise UnreadableError(f"'earlier_options' has '{stray[0]}', which is not among the 'options'")
+    choices = [_choice(catalogue, text, roster.earlier_options.get(text)) for text in roster.options]
     choices += [Choice(option=option, value=value) for option, value in roster.unresolved.options]
     document = Document(
         ruleset=edition.key,
@@ -103,7 +105,7 @@ def _budget(catalogue: Catalogue, roster: RosterFile) -> Cost:
     return {currency: amount for currency, amount in stated.items() if currency != main}
 
 
-def _choice(catalogue: Catalogue, text: str) -> Choice:
+def _choice(catalogue: Catalogue, text: str, earlier: str | None) -> Choice:
     edition = catalogue.edition
     kind, colon, value = (part.strip() for part in text.partition(":"))
     if not colon:
@@ -113,13 +115,18 @@ def _choice(catalogue: Catalogue, text: str) -> Choice:
     if option is None:
         raise unknown("option", kind, edition, [option.name for option in options])
     if option.borrows:
-        if item := edition.items_by_any_name.get(fold(value)):
-            return Choice(option=option.key, value=item.key)
-        raise unknown("item", value, edition, list(edition.items))
+        earlier = earlier and _item_key(edition, earlier)
+        return Choice(option=option.key, value=_item_key(edition, value), earlier=earlier)
     for choice in option.choices:
         if fold(choice) == fold(value):
             return Choice(option=option.key, value=slug(choice))
     raise unknown(option.name, value, edition, list(option.choices))
+
+
+def _item_key(edition: Edition, name: str) -> str:
+    if item := edition.items_by_any_name.get(fold(name)):
+        return item.key
+    raise unknown("item", name, edition, list(edition.items))
 
 
 def _unread_fields(roster: RosterFile) -> Iterator[str]:

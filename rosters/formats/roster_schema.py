@@ -122,6 +122,7 @@ class KitLine(Line):
     cost: Amounts | None = None
     paid: Amounts | None = None
     found: bool = False
+    from_arsenal: bool = False
     retired: bool = False
     id: Id | None = None
 
@@ -207,6 +208,7 @@ class RosterFile(Fields):
     notes: Notes = ""
     budget: Amounts = {}
     options: list[Name] = Field(default=[], max_length=MAX_OPTIONS)
+    earlier_options: dict[Name, Name] = Field(default={}, max_length=MAX_OPTIONS)
     models: list[ModelLine] = Field(max_length=MAX_MODELS)
     unresolved: Unresolved = Unresolved()
     campaign: CampaignFields | None = None

@@ -55,10 +55,7 @@ def fireteam(sheet, one, rng):
 
 
 def buy_and_remove(sheet, one, rng):
-    # A choice that was made by hand goes with its last purchase, since nothing records how it was made.
-    unused = {choice.value for choice in sheet.document.choices} - {o.item.key for o in sheet.rationed_offers}
-    offers = [offer for offer in all_offers(one) if not (offer.lender and unused)]
-    if not offers:
+    if not (offers := list(all_offers(one))):
         return None
     offer = rng.choice([offer for offer in offers if offer.lender] * 3 + offers)
     bought = after(sheet, edits.buy, one.id, offer.key)
@@ -143,9 +140,6 @@ def test_an_edit_and_its_reverse_give_the_earlier_warband(in_campaign):
     pairs, tried = PAIRS + CAMPAIGN_PAIRS * in_campaign, set()
     for seed in SEEDS:
         sheet, rng = shopped(seed, in_campaign=in_campaign)
-        # Removing a copy that can be refunded does refund it, wherever it came from.
-        for stored in (each for each in sheet.arsenal if is_new(each.copy)):
-            sheet = after(sheet, quartermaster.sell_stored, stored.copy.id)
         for pair in pairs:
             if back := pair(sheet, rng.choice(sheet.models), rng):
                 assert state(back) == state(sheet), (seed, pair.__name__)

@@ -9,11 +9,23 @@ from armoury.schema.base import Cost
 from warbands.document import NO_CAREER, Campaign, Copy, Document, Fallen, LedgerLine, Model, Receipt
 from warbands.edits import EditError
 from warbands.rules import Sheet, SheetModel, costs, evaluate
+from warbands.rules.campaign_checks import is_new
 from warbands.stacks import with_changed, with_copies
 
 
 def today() -> date:
     return datetime.now(UTC).date()
+
+
+def _with_origin(copy: Copy, *, from_arsenal: bool | None) -> Copy:
+    if not (copy.receipt and is_new(copy)):
+        return copy
+    return copy.model_copy(update={"receipt": copy.receipt.model_copy(update={"from_arsenal": from_arsenal})})
+
+
+def taken_out(copy: Copy) -> Copy:
+    """A stored copy as a model carries it."""
+    return _with_origin(copy, from_arsenal=True)
 
 
 class Books:
@@ -94,7 +106,7 @@ class Books:
         return Copy(id=self.new_id(), offer=offer_key, receipt=Receipt(cost=cost, found=True))
 
     def store(self, copies: Iterable[Copy]) -> None:
-        added = tuple(copies)
+        added = [_with_origin(copy, from_arsenal=None) for copy in copies]
         self.update(arsenal=with_copies(self.document.arsenal, added))
 
     def discard(self, copy_ids: Iterable[int]) -> None:

@@ -6,7 +6,7 @@ from warbands.careers import call_names
 from warbands.choices import choosing, unchoosing
 from warbands.document import MAX_KIT, MAX_MODELS, Copy, Fallen, Receipt
 from warbands.edits import Change, EditError, counted, place_of, stack_with, title_of
-from warbands.quartermaster.books import Books
+from warbands.quartermaster.books import Books, taken_out
 from warbands.quartermaster.settling import sell_copy
 from warbands.rules import Sheet, costs
 from warbands.rules.campaign_checks import is_new
@@ -67,7 +67,7 @@ def issue(sheet: Sheet, model_id: int, copy_id: int) -> Change:
     if len(model.model.kit) + len(copies) > MAX_KIT:
         raise EditError(f"A model can hold {MAX_KIT} items at most.")
     books.discard(copy.id for copy in copies)
-    books.single_out(model.id, kit=with_copies(model.model.kit, copies))
+    books.single_out(model.id, kit=with_copies(model.model.kit, map(taken_out, copies)))
     opens = None if model.id == model_id else model.id
     who = model.name if len(stack) == 1 else f"1 of {title_of(stack)}"
     return _done(books, f"Gave {who} {_names(sheet, copies)} from the Arsenal", opens)

@@ -12,7 +12,7 @@ from armoury.schema.base import Cost
 from armoury.schema.perks import BuysLate, Perk
 from warbands.document import Copy, Receipt
 from warbands.edits import Change, counted
-from warbands.quartermaster.books import Books
+from warbands.quartermaster.books import Books, taken_out
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.campaign_checks import is_new
 from warbands.rules.companions import companion_of, trainings
@@ -102,11 +102,19 @@ def _bring_training(books: Books, before: Sheet) -> None:
                 books.single_out(taker.id, kit=(*taker.kit, Copy(id=books.new_id(), offer=training.offer)))
 
 
+def _take_back(books: Books, copy: Copy, piece: Piece) -> None:
+    """A copy that has not been through a game goes back to where its model got it."""
+    if copy.receipt and copy.receipt.from_arsenal:
+        books.store([copy])
+    else:
+        sell_copy(books, copy, piece.name, piece.cost)
+
+
 def _put_away(books: Books, model: SheetModel, copy: Copy, piece: Piece, present: set[int]) -> list[str]:
     tie = binding(model.loadout, piece)
     companion = companion_of(model.loadout.catalogue, model.model.kit, copy)
     if is_new(copy):
-        sell_copy(books, copy, piece.name, piece.cost)
+        _take_back(books, copy, piece)
     elif companion and companion.id in present:
         sell_copy(books, copy, piece.name, piece.cost)
         return [f"{piece.name} cannot be stored alone, so it was sold"]
@@ -128,7 +136,7 @@ def _release(books: Books, model: SheetModel) -> list[str]:
     for copy, piece in kit:
         tie = binding(model.loadout, piece)
         if is_new(copy):
-            sell_copy(books, copy, piece.name, piece.cost)
+            _take_back(books, copy, piece)
         elif is_sold or (tie and not tie.outlasts_retirement):
             taken_along.append((copy, piece))
         else:
@@ -161,7 +169,7 @@ def _draw_from_arsenal(books: Books) -> None:
         for place, copy in enumerate(kit):
             if copy.receipt is None and (stored := next((c for c in arsenal if c.offer == copy.offer), None)):
                 arsenal.remove(stored)
-                kit[place] = stored
+                kit[place] = taken_out(stored)
         # A copy takes its old place in the kit, and the first model of a stack sets the order for the rest.
         drawn = [copy for copy, old in zip(kit, model.kit, strict=True) if copy is not old]
         in_order = with_copies([copy for copy in kit if copy not in drawn], drawn) if drawn else ()

@@ -118,7 +118,7 @@ def _by_option(
     chosen = [
         option
         for key, option in lending.items()
-        if Choice(option=key, value=offer.item.key) in sheet.document.choices
+        if any((each.option, each.value) == (key, offer.item.key) for each in sheet.document.choices)
     ]
     option = chosen[0] if chosen else next(iter(lending.values()))
     if not chosen:
