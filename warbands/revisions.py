@@ -56,6 +56,10 @@ def _catalogue(document: Document, pack_versions: list[str], shelf: Shelf) -> Ca
 
 @transaction.atomic
 def create_warband(sheet: Sheet, summary: str, owner: Keeper | None) -> Warband:
+    if (campaign := sheet.document.campaign) and campaign.owed:
+        # Games are owed by a seat, and a new warband has none.
+        document = sheet.document.model_copy(update={"campaign": campaign.model_copy(update={"owed": ()})})
+        sheet = evaluate(sheet.catalogue, document, like=sheet)
     warband = Warband.objects.create()
     _append(warband, Revision(number=1, kind=Kind.START, summary=summary), sheet)
     if owner:

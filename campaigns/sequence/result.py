@@ -74,10 +74,11 @@ def end_game(play: Play, result: Result, events: Events, deeds: list[tuple[Deed,
 def _turn_the_page(play: Play) -> None:
     """What was bought has now been through a game, and who had to sit it out has done so."""
     close_open_step(play)
+    final = {"paid": None, "from_arsenal": None}
 
     def used(copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
         return tuple(
-            copy.model_copy(update={"receipt": copy.receipt.model_copy(update={"paid": None})})
+            copy.model_copy(update={"receipt": copy.receipt.model_copy(update=final)})
             if copy.receipt
             else copy
             for copy in copies

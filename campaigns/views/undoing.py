@@ -37,7 +37,7 @@ def undo_game(request: HttpRequest, slug: str) -> HttpResponse:
         messages.error(request, str(error))
     else:
         if change:
-            messages.info(request, f"Game {page.game_meant} is undone. Redo, in the builder, brings it back.")
+            messages.info(request, "Redo, in the builder, brings the game back just as it was.")
     return page.go("campaign")
 
 

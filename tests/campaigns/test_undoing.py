@@ -49,7 +49,7 @@ def test_edits_made_after_a_game_that_do_not_depend_on_it_stay(anna):
     anna.play()
     anna.edit(f"rename {LIEUTENANT}", name="Wojtek")
     anna.adjust("money", sign=1, ducats=25)
-    assert "Game 1 is undone" in words(anna.undo_game())
+    assert "Game 1 was undone" in words(anna.undo_game())
     leader = anna.sheet.models[0]
     assert (anna.results, leader.name, leader.career.xp, anna.ducats) == ([], "Wojtek", 0, ducats + 25)
 

@@ -114,3 +114,9 @@ def test_a_warband_that_had_drifted_comes_into_line_when_it_is_opened(organiser,
     assert (ransoms(ben), Ransom.objects.count()) == ([40], 1)
     anna.undo_game()
     assert ransoms(ben) == [40, -40]
+
+
+def test_a_copy_does_not_owe_the_games_of_the_seat(ben, game):
+    assert len(ben.campaign.owed) == 1
+    ben.url = ben.client.post(f"{ben.url}/copy").url
+    assert ben.campaign.owed == ()
