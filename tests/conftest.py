@@ -26,6 +26,7 @@ _DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses a database, so CI runs it on PostgreSQL too")
     config.addinivalue_line("markers", "sqlite_only: other tests make the same queries on PostgreSQL")
+    config.addinivalue_line("markers", "ci_only: slow, and quicker tests cover the same behaviour")
 
 
 def pytest_collection_finish():
@@ -35,6 +36,8 @@ def pytest_collection_finish():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if item.get_closest_marker("ci_only") and not IN_CI:
+            item.add_marker(pytest.mark.skip("slow; set CI=true to run it"))
         if item.path.parent.name == "browser":  # these are slow, and this journey writes the most
             is_chosen = item.path.name == "test_league.py"
         elif item.get_closest_marker("sqlite_only"):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Prefetch
+
 from campaigns.models import Game, League, Seat, Side
 from warbands.document import Campaign, Opponent, Result
 
@@ -29,7 +31,8 @@ def begun_key(campaign: Campaign | None) -> str | None:
 
 def sides_of(seat: Seat) -> list[Side]:
     """Oldest first."""
-    return list(seat.sides.select_related("game").prefetch_related("game__sides__seat").order_by("game"))
+    everyone = Prefetch("game__sides", Side.objects.select_related("seat"))
+    return list(seat.sides.select_related("game").prefetch_related(everyone).order_by("game"))
 
 
 def begun_side(seat: Seat, campaign: Campaign) -> Side | None:

@@ -1,5 +1,7 @@
 import zipfile
 
+import pytest
+
 from tests.accounts.people import PASSWORD
 from tests.browser.player import DESKTOP
 from tests.browser.test_every_page import NARROW, SMALL_TARGETS
@@ -15,6 +17,7 @@ def fits(player):
     return width <= NARROW["width"] and player.page.evaluate(SMALL_TARGETS) == []
 
 
+@pytest.mark.ci_only
 def test_a_warband_follows_its_player_until_the_account_is_deleted(newcomer):
     phone, desktop = newcomer(NARROW), newcomer(DESKTOP)
     phone.start("New Antioch")

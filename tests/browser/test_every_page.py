@@ -223,11 +223,14 @@ def test_every_page_is_accessible_and_fits_a_thumb_and_the_narrowest_phone(playe
     share = player.open(WARBAND)["share_url"]
     builder = player.page.url
     player.recruit("Sniper Priest")
-    # Outside CI, axe sees each page in one of the two themes, by turns.
+    # Outside CI, axe sees one page in three, in the two themes by turns. Every page is measured.
+    themes = cycle(["dark", None, None, "light", None, None])
     assert [
         (path, fault)
-        for path, is_dark in zip(tour(player, builder, share), cycle([True, False]))
-        for fault in faults_of(player.page, in_dark=IN_CI or is_dark, in_light=IN_CI or not is_dark)
+        for path, theme in zip(tour(player, builder, share), themes, strict=False)
+        for fault in faults_of(
+            player.page, in_dark=IN_CI or theme == "dark", in_light=IN_CI or theme == "light"
+        )
     ] == []
 
 

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import model, roster
@@ -31,6 +32,7 @@ def test_a_typed_list_is_reviewed_kept_and_pasted_back(anyone):
     anyone.sees_no("Not understood")
 
 
+@pytest.mark.ci_only
 def test_an_organiser_checks_and_prints_dropped_lists(player, pango):
     page = player.page
     page.goto("/tournament")

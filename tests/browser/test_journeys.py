@@ -1,5 +1,6 @@
 """From the home page to paper and to a friend's screen."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import model, roster
@@ -78,6 +79,7 @@ def test_a_starter_is_on_paper_within_five_taps(player, pango):
     assert player.taps == 4
 
 
+@pytest.mark.ci_only
 def test_a_variant_starter_is_on_paper_within_five_taps(player, pango):
     player.page.goto("/")
     player.tap("Iron Sultanate", "#list-house-of-wisdom", "#starter")
@@ -87,6 +89,7 @@ def test_a_variant_starter_is_on_paper_within_five_taps(player, pango):
     assert player.taps == 5
 
 
+@pytest.mark.ci_only
 def test_ten_models_with_twenty_items_take_at_most_fifty_taps(player):
     player.start("New Antioch")
     player.tap("Lieutenant")

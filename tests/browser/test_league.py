@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -32,6 +33,7 @@ def asks(player, title):
     expect(player.page.get_by_role("heading", level=1)).to_contain_text(title)
 
 
+@pytest.mark.ci_only
 def test_two_players_play_a_league_game_and_its_whole_sequence(newcomer, pango):
     ada, zed = newcomer(), newcomer()
     ada.page.goto("/")

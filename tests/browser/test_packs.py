@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.armoury.test_army_forge import SLING, book, replace
 
 BOOK = book(replace(["Bow"], SLING))
@@ -45,6 +47,7 @@ def test_house_rules(player, newcomer, pango):
     printed_and_shared(player, newcomer, "Club rules (a player’s pack, v2)", "91 of 700 ducats")
 
 
+@pytest.mark.ci_only
 def test_a_wyrdwars_warband_of_ones_own(player, newcomer, pango):
     make_pack(player, "wyrdwars-2.2.1")
     player.tap("Add a list")
@@ -68,6 +71,7 @@ def test_a_wyrdwars_warband_of_ones_own(player, newcomer, pango):
     printed_and_shared(player, newcomer, "WyrdWars 2.2.1", "65 of 500 gold", "2 XP")
 
 
+@pytest.mark.ci_only
 def test_a_grimdark_future_army_from_an_army_book(player, newcomer, pango):
     unit = next(each for each in BOOK["units"] if each["size"] > 1)
     player.page.goto("/")

@@ -38,9 +38,9 @@ class Browser:
     def get(self, url):
         return self.client.get(url, follow=True)
 
-    def post(self, url, **fields):
+    def post(self, url, follow=True, **fields):
         # A real form is never empty: it has its token.
-        return self.client.post(url, {"csrfmiddlewaretoken": "token", **fields}, follow=True)
+        return self.client.post(url, {"csrfmiddlewaretoken": "token", **fields}, follow=follow)
 
 
 class Player(Browser):
@@ -157,7 +157,7 @@ class Player(Browser):
 
     def join(self, organiser, **fields):
         self.league = organiser.league
-        self.get(f"/invite/{self.league.invite_token}")
+        self.client.get(f"/invite/{self.league.invite_token}")
         fields = {"player": self.name, "patron": "temporal-lord", "way": "new"} | fields
         return self.post(f"{organiser.url}/join/{self.warband.slug}", **fields)
 
@@ -179,8 +179,8 @@ class Player(Browser):
 class Organiser(Browser):
     def __init__(self, **fields):
         super().__init__()
-        response = self.post("/leagues", **{"name": "The Salient", "edition": CURRENT, "length": 12} | fields)
-        self.url = response.request["PATH_INFO"]
+        fields = {"name": "The Salient", "edition": CURRENT, "length": 12} | fields
+        self.url = self.post("/leagues", follow=False, **fields).url
 
     @property
     def league(self):
@@ -188,7 +188,7 @@ class Organiser(Browser):
 
     def seat(self, name, **fields):
         player = Player(name)
-        player.join(self, **fields)
+        player.join(self, follow=False, **fields)
         return player
 
     @property

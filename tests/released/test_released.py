@@ -27,7 +27,7 @@ def known(release):
     return json.loads((release / "addresses.json").read_text())
 
 
-@pytest.fixture(scope="module", params=["database", "backup"])
+@pytest.fixture(scope="module", params=["database", pytest.param("backup", marks=pytest.mark.ci_only)])
 def address(request, release, tmp_path_factory):
     site, variables = tmp_path_factory.mktemp("released"), {"FIRESTEP_SECRET_KEY": SECRET_KEY}
     if request.param == "database":

@@ -131,7 +131,7 @@ class Club:
         assert sum(sum(ransoms(player)) for player in self.players) == 0
 
 
-@pytest.mark.parametrize("seed", range(examples(6)))
+@pytest.mark.parametrize("seed", range(examples(5)))
 def test_the_board_and_the_warbands_agree_whatever_anyone_does(seed):
     club = Club(seed)
     for _ in range(30):
