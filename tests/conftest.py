@@ -26,7 +26,7 @@ _DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses a database, so CI runs it on PostgreSQL too")
     config.addinivalue_line("markers", "sqlite_only: other tests make the same queries on PostgreSQL")
-    config.addinivalue_line("markers", "ci_only: slow, and quicker tests cover the same behaviour")
+    config.addinivalue_line("markers", "ci_only: too slow to run after every change")
 
 
 def pytest_collection_finish():

@@ -138,6 +138,7 @@ def test_a_site_with_data_is_overwritten_only_when_asked(backup, restored):
     assert (result.returncode, "add --replace" in result.stderr) == (2, True)
 
 
+@pytest.mark.ci_only
 def test_a_backup_of_a_busy_site_is_of_one_moment(tmp_path):
     player = Visitor()
     with serving(new_site(tmp_path)) as address, ThreadPoolExecutor() as pool:
@@ -153,6 +154,7 @@ def test_a_backup_of_a_busy_site_is_of_one_moment(tmp_path):
     )
 
 
+@pytest.mark.ci_only
 def test_a_running_server_follows_a_restore_and_forgets_the_packs_that_it_knew(tmp_path):
     player, early = Visitor(), tmp_path / "early.zip"
 
@@ -175,6 +177,7 @@ def test_a_running_server_follows_a_restore_and_forgets_the_packs_that_it_knew(t
         assert "633" in add_and_price(633, 22)
 
 
+@pytest.mark.ci_only
 def test_a_later_version_restores_an_earlier_backup_and_not_the_reverse(backup, later, tmp_path):
     assert run(tmp_path, "restore", backup, **later).returncode == 0
     assert tables_of(tmp_path, **later)["tables/warbands_revision.jsonl"][0][-1] == "Onward"

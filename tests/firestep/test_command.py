@@ -37,6 +37,7 @@ def without_pango(tmp_path):
     return {"PYTHONPATH": [str(tmp_path)]}
 
 
+@pytest.mark.ci_only
 def test_commands_that_start_together_on_an_empty_folder_all_work(firestep, tmp_path):
     with ThreadPoolExecutor() as pool:
         results = pool.map(lambda _: firestep("check", EXAMPLE, data=tmp_path / "empty"), range(3))

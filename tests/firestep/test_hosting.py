@@ -51,6 +51,7 @@ def servers(data_dir, tmp_path_factory):
     assert not SERVER or not any(path for folder in folders for path in folder.iterdir())
 
 
+@pytest.mark.ci_only
 def test_on_a_club_network_links_and_qr_codes_use_an_address_that_a_phone_can_open(data_dir, tmp_path):
     (tmp_path / "ifaddr.py").write_text(ADAPTERS)
     player = Visitor()
@@ -125,6 +126,7 @@ def test_the_operator_sets_a_forgotten_password(servers, data_dir):
     assert "Lantern" in sign_in(NEW_PASSWORD)
 
 
+@pytest.mark.ci_only
 def test_the_idle_connections_of_a_club_leave_room_for_more(tmp_path):
     with serving(new_site(tmp_path)) as address, ExitStack() as stack:
         for _ in range(360):

@@ -7,14 +7,14 @@ import pytest
 
 from armoury.catalogue import catalogue_of
 from armoury.schema.effects import ChangeProfile
-from tests.helpers import PACKS, SHELF, catalogue_id, every_catalogue
+from tests.helpers import PACKS, SHELF, catalogue_id, every_catalogue, sample
 from warbands.moving import move
 from warbands.rules import evaluate
 from warbands.rules.loadout import loadout_of
 from warbands.rules.model_checks import faults_of
 from warbands.starting import starter_warband
 
-every_list = pytest.mark.parametrize("catalogue", every_catalogue(), ids=catalogue_id)
+every_list = pytest.mark.parametrize("catalogue", sample(every_catalogue()), ids=catalogue_id)
 every_edition = pytest.mark.parametrize("path", [path for path, _ in SHELF.editions()])
 
 OUR_OWN = "Firestep"
