@@ -20,6 +20,7 @@ MAX_XP = 99
 MAX_SCARS = 9
 MAX_MARKS = 30
 MAX_LEDGER = 10_000
+MAX_UNREAD = 200
 
 # What a league says of a result. A void game scores nothing, and a disputed one scores as it was reported.
 ResultStatus = Literal["void", "disputed"]
@@ -269,5 +270,7 @@ class Document(Part):
     models: tuple[Model, ...] = ()
     arsenal: tuple[Copy, ...] = ()
     campaign: Campaign | None = None
+    # Lines of an imported list that could hold a model or kit, and were not read. Each is a problem.
+    unread: tuple[str, ...] = ()
     # Ids are never reused, so a late tap on something that is gone cannot hit something else.
     next_id: int = 1

@@ -28,6 +28,7 @@ from warbands.document import (
     MAX_NOTES,
     MAX_OPTIONS,
     MAX_SCARS,
+    MAX_UNREAD,
     MAX_XP,
     LedgerLine,
     PlayedGame,
@@ -211,6 +212,7 @@ class RosterFile(Fields):
     earlier_options: dict[Name, Name] = Field(default={}, max_length=MAX_OPTIONS)
     models: list[ModelLine] = Field(max_length=MAX_MODELS)
     unresolved: Unresolved = Unresolved()
+    unread: list[Name] = Field(default=[], max_length=MAX_UNREAD)
     campaign: CampaignFields | None = None
     arsenal: list[KitLine] = Field(default=[], max_length=MAX_ARSENAL)
 

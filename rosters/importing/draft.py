@@ -15,6 +15,7 @@ from warbands.document import (
     MAX_NOTES,
     MAX_OPTIONS,
     MAX_SCARS,
+    MAX_UNREAD,
     MAX_XP,
 )
 from warbands.text import clean_line, clean_notes
@@ -114,7 +115,10 @@ class Draft(BaseModel):
     lists_upgrades: bool = False
     # A player may write an entry's own price beside it, and not the model's.
     may_price_without_kit: bool = False
-    # What the reader passed over, each as a sentence for the player.
+    # Each line, row or force that could hold a model or kit and was not read, in the file's own words.
+    # While there is one, the list is not legal.
+    unread: list[Words] = Field(default=[], max_length=MAX_UNREAD)
+    # What else the reader passed over or assumed, each as a sentence for the player.
     remarks: list[Words] = Field(default=[], max_length=MOST_REMARKS)
 
 

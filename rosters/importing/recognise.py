@@ -6,6 +6,7 @@ from typing import Any
 from armoury.shelf import Shelf
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError, decode_text, parse_json
 from rosters.importing import companion, new_recruit
+from rosters.importing.archives import open_archive
 from rosters.importing.draft import Draft
 from rosters.importing.text import read_text
 
@@ -32,7 +33,10 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
             raise UnreadableError(
                 f"this is {kind}; export the list as JSON or text instead, or paste its text"
             )
-    text = decode_text(new_recruit.unzip(data) if data.startswith(b"PK\x03\x04") else data)
+    content = open_archive(data, shelf) if data.startswith(b"PK\x03\x04") else data
+    if isinstance(content, Draft):
+        return content
+    text = decode_text(content)
     found = _STRUCTURED.search(text[:5000])
     if found is None and not _OTHER_JSON.match(text):
         return read_text(text, shelf)
