@@ -49,6 +49,7 @@ def roster_fields(sheet: Sheet) -> dict[str, Any]:
         "arsenal": [writer.stored(stored.copy) for stored in sheet.arsenal],
         "campaign": campaign_fields(sheet, writer),
         "unresolved": given(unresolved),
+        "unread": list(document.unread),
     }
     return given(fields) | {"models": _lines(writer, listed)} | given(stores)
 

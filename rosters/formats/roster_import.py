@@ -62,6 +62,7 @@ def import_roster(fields: Any, shelf: Shelf) -> Imported:
         notes=roster.notes,
         budget=_budget(catalogue, roster),
         choices=tuple(choices),
+        unread=tuple(roster.unread),
     )
     catalogue, document = open_campaign(catalogue, document, roster)
 

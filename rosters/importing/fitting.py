@@ -75,6 +75,7 @@ class Fitter:
             "models": [line for _, line in groups["listed"]],
             "unresolved": {"models": [line for _, line in groups["unknown"]]},
             "budget": self._budget(),
+            "unread": list(filter(None, draft.unread)),
         }
         if self.careers and self.catalogue.in_campaign:
             fields["arsenal"] = self._kit(None, None, draft.arsenal)[1]

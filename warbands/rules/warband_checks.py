@@ -13,6 +13,7 @@ from warbands.rules.joining import units_of
 from warbands.rules.loadout import Piece
 from warbands.rules.model_checks import breach
 from warbands.rules.sheet import Problem, Sheet, SheetModel
+from warbands.rules.unread import check_unread
 
 
 def copy_ids(purchases: list[tuple[SheetModel, Piece]]) -> tuple[int, ...]:
@@ -36,6 +37,8 @@ def check_budget(sheet: Sheet) -> Iterator[Problem]:
 
 
 def check_entries(sheet: Sheet) -> Iterator[Problem]:
+    """Who is in the warband, which is not known while a line is unread."""
+    yield from check_unread(sheet)
     recruits = sheet.recruits
     for key, entry in sheet.catalogue.entries.items():
         if key not in recruits and not entry.min:
