@@ -1,18 +1,22 @@
 """From the bytes of a file, as people save it, to text and JSON."""
 
-import codecs
 import json
 import re
 from typing import Any
 
+import chardet
+
 MAX_FILE_BYTES = 5 * 1024 * 1024
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+    "windows-1252",
 )
+# A terminal's colours and DOS's end mark occur in lists, and chardet would count them as signs of a binary.
+_HARMLESS_CONTROLS = bytes.maketrans(b"\x1a\x1b", b"  ")
+_NOT_TEXT = "this is not a text file, nor a .rosz file"
 _FENCE = re.compile(r"^```[^\n`{]*\n?(.*)```", re.DOTALL | re.MULTILINE)
 # Word processors and chat apps put these where JSON has plain spaces and quotes.
 _PLAIN_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
@@ -37,15 +41,20 @@ class TooLargeError(UnreadableError):
 def decode_text(data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise TooLargeError
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or json.detect_encoding(
-        data
-    )
+    encoding = chardet.detect(
+        data.translate(_HARMLESS_CONTROLS),
+        include_encodings=_ENCODINGS,
+        max_bytes=MAX_FILE_BYTES,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
+        raise UnreadableError(_NOT_TEXT)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+        raise UnreadableError("the text is cut off or damaged; save it again as UTF-8") from None
     if "\0" in text[:1000].rstrip("\0"):
-        raise UnreadableError("this is not a text file, nor a .rosz file")
+        raise UnreadableError(_NOT_TEXT)
     if not (text := text.translate(_PLAIN_SPACES).strip().rstrip("\0\x1a")):
         raise UnreadableError("the file is empty")
     return text
