@@ -432,3 +432,58 @@ def catalogue_names():
 def test_every_name_in_the_catalogue_resolves(rows):
     tried = [(path, row) for row in rows for path in [CURRENT, *[PLAYTEST] * bool(row["playtest"])]]
     assert [(path, row["model"], found) for path, row in tried if (found := misreadings(path, row))] == []
+
+
+def fit_of_file(document):
+    return best_fit(read_json(document), SHELF)
+
+
+def test_a_second_force_is_unread():
+    document = tree(model("Lieutenant", ducats=70))
+    document["roster"]["forces"] += tree(model("Yeoman", ducats=900, number=30))["roster"]["forces"]
+    assert read_json(document).unread == ["Another force: 30 × Yeoman"]
+    assert [problem.code for problem in fit_of_file(document).sheet.problems] == ["unread"]
+
+
+def test_a_force_of_settings_alone_is_not_the_warband():
+    document = tree(setting("Campaign Rules", pick("Disabled")))
+    document["roster"]["forces"] += tree(model("Lieutenant", ducats=70))["roster"]["forces"]
+    assert fit_of_file(document).sheet.legal
+
+
+def test_a_setting_that_holds_a_purchase_is_unread():
+    document = tree(model("Lieutenant"), setting("Reserves", model("Yeoman", ducats=60, number=2)))
+    assert read_json(document).unread == ["Reserves: 2 × Yeoman"]
+
+
+def test_another_game_is_refused_though_it_shares_the_id():
+    document = tree(model("Captain"), gameSystemName="Another Game", gameSystemId="sys-4f3d-c5c9-7df1-ad01")
+    with pytest.raises(UnreadableError, match="for 'Another Game'"):
+        read_json(document)
+
+
+@pytest.mark.parametrize(("ticks", "discoveries"), [(1, 0), (2, 1)])
+def test_the_re_roll_that_everyone_has_is_no_discovery(ticks, discoveries):
+    document = tree(campaign(pick("Reroll", menu="Exploration Skills", number=ticks)), model("Lieutenant"))
+    assert len(fit_of_file(document).sheet.document.campaign.discoveries) == discoveries
+
+
+def test_a_golem_is_told_from_a_homunculus_by_its_link():
+    sheet = fit_of_file(
+        tree(
+            campaign(
+                pick("Book of Golems", menu="Exploration Rewards"),
+                pick("Sublime Gate", menu="Patron Selection"),
+            ),
+            variant("The House of Wisdom"),
+            model("Jabirean Alchemist"),
+            model("Takwin Homunculus", entryId="da5c-280f-9d08-42b4::2f82-e47f-c162-9152"),
+            model(
+                "Homunculus",
+                pick("Human Hands", ducats=10),
+                entryId="8891-b3fa-58ca-f1fc::2f82-e47f-c162-9152",
+            ),
+            faction="Iron Sultanate",
+        )
+    ).sheet
+    assert (sheet.models[-1].entry.name, sheet.cost["ducats"], messages_of(sheet)) == ("Golem", 145, [])

@@ -26,6 +26,8 @@ _SWITCHES = ("Include Weapon Profile?", "None")
 _GUARD = "Assigned Sword"
 # The books make a dog its owner's kit. The catalogue has it as a model, and gives the owner a token.
 _DOG_ENTRY, _DOG_TOKEN, _DOG_TEAM = "52e5-2006-85e1-a7c7", "Dog Food", "Dog's Friend"
+# These links to an entry make it another, though it keeps its name. The packs' spellings say which.
+_TELLING_LINKS = {"8891-b3fa-58ca-f1fc"}
 
 
 @dataclass(eq=False)
@@ -45,11 +47,11 @@ class _Model:
         return [part for part in self.parts if part.is_named(name)]
 
 
-def read_models(selections: Iterable[Selection], remarks: list[str]) -> list[Fields]:
+def read_models(selections: Iterable[Selection], remarks: list[str], unread: list[str]) -> list[Fields]:
     models = []
     for place, selection in enumerate(selections):
         if selection.category == "stationary" and selection.kind == "upgrade" and not selection.children:
-            remarks.append(f"{selection.name} stands alone in the file and was left out; give it to a model")
+            unread.append(f"{selection.name}, which no model carries")
             continue
         models += _models_in(selection, f"unit {place}")
         if sum(model.selection.number for model in models) > MAX_MODELS:
@@ -204,7 +206,10 @@ def _lines(model: _Model) -> list[Fields]:
         elif not _team_of(part) and not part.is_named(_GUARD):
             gear.append(part)
     line |= {
-        "entry": [_PROMOTED.sub("", name) if line["is_elite"] else name],
+        "entry": [
+            *({model.selection.link_id} & _TELLING_LINKS),
+            _PROMOTED.sub("", name) if line["is_elite"] else name,
+        ],
         "notes": "\n".join(dict.fromkeys(filter(None, model.notes))),
         "fireteam": next(iter(model.teams), ""),
     }

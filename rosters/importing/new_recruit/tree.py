@@ -27,6 +27,8 @@ class Selection:
     number: int
     # The last part of `entryId`, which stays the same when the name changes.
     entry_id: str
+    # Its first part: the link by which the catalogue offers the entry.
+    link_id: str
     # The path of the menu that it was picked from.
     menu: tuple[str, ...]
     # Its primary category, folded.
@@ -67,7 +69,6 @@ class Roster:
     name: str
     notes: str
     game: str
-    game_id: str
     revision: int
     total: Amounts
     limits: Amounts
@@ -99,7 +100,6 @@ def read_roster(roster: dict[str, Any]) -> Roster:
         name=_name(fields.get("customname")) or _name(fields.get("name")),
         notes=_text(fields.get("customnotes")),
         game=_name(fields.get("gamesystemname")),
-        game_id=_name(fields.get("gamesystemid")),
         revision=_number(fields.get("gamesystemrevision"), 0),
         total=_amounts(fields.get("costs")),
         limits=_amounts(fields.get("costlimits")),
@@ -141,6 +141,7 @@ class _Reader:
             kind=_name(fields.get("type")).lower(),
             number=_number(fields.get("number"), 1),
             entry_id=_text(fields.get("entryid")).rpartition("::")[2].lower(),
+            link_id=_text(fields.get("entryid")).partition("::")[0].lower(),
             menu=tuple(filter(None, _name(fields.get("group")).split("::"))),
             category=fold(_name(next(primary, {}).get("name"))),
             custom_name=_name(fields.get("customname")),

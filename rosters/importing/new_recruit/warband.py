@@ -6,11 +6,12 @@ from armoury.names import fold
 from rosters.formats.decode import UnreadableError
 from rosters.importing.draft import MOST_REMARKS, Draft, make_draft
 from rosters.importing.new_recruit.models import Fields, copies, kit_in, read_models
-from rosters.importing.new_recruit.tree import Roster, Selection
-from warbands.document import MAX_ARSENAL
+from rosters.importing.new_recruit.tree import Force, Roster, Selection
+from warbands.document import MAX_ARSENAL, MAX_UNREAD
 
 SOURCE = "New Recruit file"
-_GAME, _GAME_ID = "Trench Crusade", "sys-4f3d-c5c9-7df1-ad01"
+# Another game has the same id, so only the name tells them apart.
+_GAME = "Trench Crusade"
 # Every later revision is for the released rules. This one spans the playtest too.
 _LAST_PLAYTEST_REVISION = 16
 
@@ -23,21 +24,23 @@ _VARIANT, _SIN, _CAMPAIGN, _ARSENAL = (
 # These tell the builder what the rules here work out from the models.
 _DERIVED = ("Noble Hierarchy", "Cold Steel Discounts")
 _COUNTERS = {"Unleveraged Glory": "Glory Points", "Warchest of Ducats": "Ducats"}
+# The catalogue ticks this once for the Exploration Skill that every warband has.
+_TICKED_FOR_ALL = "Reroll"
 _FOLDERS = ("Anchorite Garage", "Disclaimer")
 
 
 def draft_of(roster: Roster) -> Draft:
-    if roster.game and fold(_GAME) not in fold(roster.game) and roster.game_id != _GAME_ID:
+    if roster.game and fold(_GAME) not in fold(roster.game):
         raise UnreadableError(f"this roster is for {roster.game[:80]!r}, not for {_GAME}")
     if not roster.forces:
         raise UnreadableError(f"this {SOURCE} has no warband in it")
-    force, *others = sorted(roster.forces, key=lambda force: not force.selections)
+    force, *others = sorted(roster.forces, key=lambda force: (not _models_of(force), not force.selections))
     settings = _Settings()
-    if others := [other for other in others if other.selections]:
-        settings.remarks.append(f"the file has {len(others) + 1} forces, and only the first was read")
+    others = [other for other in others if _models_of(other)]
+    settings.unread += [f"Another force: {', '.join(map(_with_count, _models_of(each)))}" for each in others]
     for setting in filter(_is_setting, force.selections):
         settings.read(setting)
-    models = read_models((each for each in force.selections if not _is_setting(each)), settings.remarks)
+    models = read_models(_models_of(force), settings.remarks, settings.unread)
     for model in models:
         if any(item["names"][0] in settings.discounted for item in model["kit"]):
             model["cost"] = None
@@ -59,8 +62,17 @@ def draft_of(roster: Roster) -> Draft:
         arsenal=settings.arsenal,
         campaign=settings.campaign,
         lists_upgrades=True,
+        unread=settings.unread[:MAX_UNREAD],
         remarks=list(dict.fromkeys(settings.remarks))[:MOST_REMARKS],
     )
+
+
+def _models_of(force: Force) -> list[Selection]:
+    return [each for each in force.selections if not _is_setting(each)]
+
+
+def _with_count(selection: Selection) -> str:
+    return selection.name if selection.number == 1 else f"{selection.number} × {selection.name}"
 
 
 def _is_setting(selection: Selection) -> bool:
@@ -86,6 +98,7 @@ class _Settings:
         self.discounted: set[str] = set()
         self.notes: list[str] = []
         self.remarks: list[str] = []
+        self.unread: list[str] = []
 
     def read(self, setting: Selection) -> None:
         self.notes += [each.notes for each in setting.walk()]
@@ -107,8 +120,12 @@ class _Settings:
             self._pass_over(setting)
 
     def _pass_over(self, setting: Selection) -> None:
-        picks = ", ".join(child.name for child in setting.children)
-        self.remarks.append(f"the setting '{setting.name}{picks and ': '}{picks}' was left out")
+        picks = ", ".join(map(_with_count, setting.children))
+        line = f"{setting.name}{picks and ': '}{picks}"
+        if any(each.cost or each.kind in ("model", "unit") for each in setting.walk()):
+            self.unread.append(line)
+        else:
+            self.remarks.append(f"the setting '{line}' was left out")
 
     def _read_variant(self, variant: Selection) -> None:
         self.variant = [variant.name]
@@ -128,7 +145,7 @@ class _Settings:
             elif child.is_from("Exploration Rewards"):
                 discoveries.append({"names": [child.name]})
             elif child.is_from("Exploration Skills"):
-                skills.append(({"names": [child.name]}, child.number))
+                skills.append(({"names": [child.name]}, child.number - child.is_named(_TICKED_FOR_ALL)))
             else:
                 self._pass_over(child)
         self.campaign = {
