@@ -8,7 +8,10 @@ from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableErro
 from rosters.importing import companion, new_recruit
 from rosters.importing.archives import open_archive
 from rosters.importing.draft import Draft
+from rosters.importing.pdf import is_pdf, open_pdf
+from rosters.importing.printout import NO_ROSTER_FILE, read_sheet
 from rosters.importing.text import read_text
+from warbands.document import MAX_UNREAD
 
 # JSON or XML, after whatever a chat app or a player has put above it.
 _STRUCTURED = re.compile(
@@ -16,7 +19,6 @@ _STRUCTURED = re.compile(
 )
 _OTHER_JSON = re.compile(r"""\[\s*(?:[{"]|\]\s*$|(?:\[\s*){9})|\{\s*['\w]+\s*:""")
 _OTHER_FILES = {
-    b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"{\\rtf": "a word processor's file",
@@ -28,6 +30,8 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
     """A draft, or the fields of one of Firestep's own JSON files."""
     if len(data) > MAX_FILE_BYTES:
         raise TooLargeError
+    if is_pdf(data):
+        return _from_pdf(data, shelf)
     for mark, kind in _OTHER_FILES.items():
         if data.startswith(mark):
             raise UnreadableError(
@@ -39,7 +43,7 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
     text = decode_text(content)
     found = _STRUCTURED.search(text[:5000])
     if found is None and not _OTHER_JSON.match(text):
-        return read_text(text, shelf)
+        return _from_text(text, shelf)
     body = text
     if found:
         opening = found.group(1)
@@ -47,6 +51,21 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
             return new_recruit.read_xml(text[found.start(1) : text.rfind(">") + 1])
         body = text[found.start(1) : text.rfind("}") + 1 or None] if found.start(1) else text
     return _from_json(parse_json(body))
+
+
+def _from_text(text: str, shelf: Shelf) -> Draft:
+    return read_sheet(text, shelf) or read_text(text, shelf)
+
+
+def _from_pdf(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
+    contents = open_pdf(data)
+    if "roster" in contents:
+        return _from_json(parse_json(contents["roster"]))
+    if contents["is_from_firestep"]:
+        raise UnreadableError(NO_ROSTER_FILE)
+    draft = _from_text(decode_text("\n".join(contents["pages"]).encode(errors="replace")), shelf)
+    pictures = [f"Page {number} of the PDF is a picture" for number in contents["pictures"]]
+    return draft.model_copy(update={"unread": [*pictures, *draft.unread][:MAX_UNREAD]})
 
 
 def _from_json(fields: Any) -> Draft | dict[str, Any]:

@@ -1,12 +1,15 @@
 """A warband laid out for paper, as HTML. WeasyPrint and the browser print the same page."""
 
+import json
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from django.template.loader import render_to_string
 
 from compendium.reference import reference_of
+from rosters.printing.embedded import printed_roster
 from rosters.printing.glossary import glossary_of, reminders_in
+from rosters.printing.renderer import ROSTER_META
 from warbands.addresses import Link
 from warbands.blocks import Block, block_of, grouped, list_line, totals_line, verdict, warband_rules
 from warbands.careers import standing_of, stored_names
@@ -78,13 +81,24 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
     blocks, edition = context["blocks"], sheet.catalogue.edition
     reminders = reminders_in(blocks)
     cards = [(block, _card_step(block)) for block in blocks]
+    shown = {model.id for block in blocks for model in sheet.stack_of(block.id)}
+    # The templates and the roster file both go by these, so that the file holds only what is printed.
+    has_notes = options.glossary or options.layout != "compact"
+    has_remarks = options.glossary or options.layout == "sheet"
+    if options.layout == "cards":
+        has_remarks = bool(has_remarks or context["standing"] or context["stored"] or not blocks)
+    if medium == "pdf":
+        roster = printed_roster(sheet, shown, has_notes=has_notes, has_remarks=has_remarks)
+        context |= {"roster_meta": ROSTER_META, "roster": json.dumps(roster, ensure_ascii=False)}
     context |= {
+        "has_notes": has_notes,
+        "has_remarks": has_remarks,
         # Paper has no links, so its reminders get no edition to link to.
         "edition": None,
         "options": options,
         "frame": f"rosters/print/for_{medium}.html",
         "qr_code": link and (link.on_network or link).qr_code,
-        "is_selection": sum(block.count for block in blocks) < len(sheet.models),
+        "is_selection": len(shown) < len(sheet.models),
         "columns": edition.ruleset.characteristics,
         "has_many_columns": len(edition.ruleset.characteristics) > _MOST_WIDE_COLUMNS,
         "main_book": next(iter(edition.books.values()), ""),

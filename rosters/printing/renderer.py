@@ -14,6 +14,13 @@ STYLESHEETS = ("css/fonts.css", "css/print.css")
 # Not a real place: the fetcher below answers for it.
 _BASE_URL = "https://firestep.invalid/"
 
+# A page gives its roster file in a meta element of this name, so that there is nothing to fetch.
+ROSTER_META = "firestep-roster"
+ROSTER_FILE = "firestep-roster.json"
+# Among a PDF's properties: how many pages its roster file stands for, and how many sheets were bound.
+PAGES_KEY = "firesteppages"
+BOUND_KEY = "firestepsheets"
+
 INSTALL_PANGO = (
     "PDFs need the Pango library. Debian or Ubuntu: apt install libpango-1.0-0 libpangoft2-1.0-0 "
     "libharfbuzz-subset0. macOS: brew install pango. Windows: install MSYS2's mingw-w64-ucrt-x86_64-pango "
@@ -80,7 +87,16 @@ def lay_out(html: str, static_dir: Path) -> Any:
 
 
 def render_pdf(html: str, static_dir: Path) -> bytes:
-    return bytes(lay_out(html, static_dir).write_pdf())
+    document, attachments = lay_out(html, static_dir), []
+    if roster := document.metadata.custom.get(ROSTER_META):
+        fetcher = _assets(static_dir)[0]
+        attachments.append(
+            _weasyprint().Attachment(
+                string=roster.encode(), name=ROSTER_FILE, relationship="Data", url_fetcher=fetcher
+            )
+        )
+    document.metadata.custom = {PAGES_KEY: str(len(document.pages))}
+    return bytes(document.write_pdf(attachments=attachments, custom_metadata=True))
 
 
 def bind_pdfs(chapters: list[tuple[str, bytes]]) -> bytes:
@@ -89,6 +105,7 @@ def bind_pdfs(chapters: list[tuple[str, bytes]]) -> bytes:
     writer, output = PdfWriter(), io.BytesIO()
     for title, pdf in chapters:
         writer.append(io.BytesIO(pdf), outline_item=title, import_outline=False)
+    writer.add_metadata({f"/{BOUND_KEY}": str(len(chapters))})
     writer.write(output)
     return output.getvalue()
 

@@ -98,4 +98,4 @@ class _Worker:
 
 
 _WORKER = _Worker()
-pdf_of, bound_pdf = _WORKER.pdf_of, _WORKER.bound
+pdf_of, bound_pdf, pdf_turn = _WORKER.pdf_of, _WORKER.bound, _WORKER.turn

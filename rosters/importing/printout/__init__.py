@@ -1,0 +1,27 @@
+"""The text of a printed sheet, pasted from a viewer or taken out of a PDF."""
+
+import re
+
+from armoury.shelf import Shelf
+from rosters.formats.decode import UnreadableError
+from rosters.importing.draft import Draft
+from rosters.importing.printout.companion import is_printout, read_printout
+
+# The small print and the heads of the tables. Cards from version 0.1.0 may have only their profiles.
+_OWN_SHEET = re.compile(
+    r"(?i:Made\s+with\s+Firestep,\s+an\s+unofficial|Weapons,\s+kit\s+and\s+abilities|\sand\s+upgrades\s+Cost\b)"
+    r"|\bMOVE[ \r\n](?>[^\t]{0,80}?RANGED)(?>[^\t]{0,80}?MELEE)(?>[^\t]{0,80}?ARMOUR)[^\t]{0,80}?BASE\b"
+)
+NO_ROSTER_FILE = (
+    "this is a Firestep sheet without its roster file, as when it is pasted, printed by a browser or made by "
+    "version 0.1.0; download the warband's PDF or roster file again, and choose that file"
+)
+
+
+def read_sheet(text: str, shelf: Shelf) -> Draft | None:
+    """None if the text is not that of a sheet."""
+    if is_printout(text):
+        return read_printout(text, shelf)
+    if _OWN_SHEET.search(text):
+        raise UnreadableError(NO_ROSTER_FILE)
+    return None
