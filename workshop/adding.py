@@ -35,10 +35,21 @@ def add_for_everyone(files: Files, shelf: Shelf) -> Pack:
 
 
 def add_for(owner: Keeper, files: Files, shelf: Shelf, summary: str) -> PlayerPack:
-    if owner.own_packs.filter(readers=owner).count() >= MOST_PACKS:
+    """An army that the player has added before becomes the next version of its pack."""
+    source, own = _checked(files, shelf), owner.own_packs.filter(readers=owner)
+    stem = source.header.key[:48].rstrip(".-")
+    if source.header.is_army:
+        armies = [
+            each.key
+            for each in shelf.layers_of(source.header.extends)
+            if each.key.rpartition(".")[0] == stem and each.factions == source.header.factions
+        ]
+        if earlier := own.filter(key__in=armies).order_by("key").last():
+            _store(source, files, earlier.key, summary, is_private=True)
+            return earlier
+    if own.count() >= MOST_PACKS:
         raise PackError("", "", f"one player has {MOST_PACKS} packs at most; remove one first")
-    source = _checked(files, shelf)
-    key = f"{source.header.key[:48].rstrip('.-')}.{secrets.token_hex(5)}"
+    key = f"{stem}.{secrets.token_hex(5)}"
     with transaction.atomic():
         _store(source, files, key, summary, is_private=True)
         pack = PlayerPack.objects.create(key=key, owner=owner)

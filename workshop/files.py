@@ -11,6 +11,7 @@ from armoury.packs.army_forge import army_book_pack, is_army_book
 from armoury.packs.limits import MOST_BYTES, MOST_FILES
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError
+from armoury.schema.ruleset import Listing
 from armoury.shelf import Shelf
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError, decode_text, parse_json
 
@@ -29,12 +30,12 @@ def files_at(path: Path, shelf: Shelf) -> Files:
     return _rooted({each.relative_to(path).as_posix(): each.read_bytes() for each in found})
 
 
-def files_in(data: bytes, shelf: Shelf) -> Files:
+def files_in(data: bytes, shelf: Shelf, replacing: Listing | None = None) -> Files:
     if data.startswith(b"PK\x03\x04"):
         return _rooted(_unzipped(data))
     text = _text("", data)
     if text.startswith("{"):
-        text = _army_book(text, shelf)
+        text = _army_book(text, shelf, replacing)
     if len(text.encode()) > MOST_BYTES:
         raise PackError("", "", _TOO_LARGE)
     return {HEADER_FILE: text + "\n"}
@@ -47,16 +48,14 @@ def _text(name: str, data: bytes) -> str:
         raise PackError(name, "", str(error).removesuffix(", nor a .rosz file")) from None
 
 
-def _army_book(text: str, shelf: Shelf) -> str:
+def _army_book(text: str, shelf: Shelf, replacing: Listing | None) -> str:
     try:
         fields = parse_json(text)
     except UnreadableError as error:
         raise PackError("", "", str(error)) from None
     if not is_army_book(fields):
         raise PackError("", "", "this JSON is not an Army Forge army book, and any other pack is TOML")
-    document = army_book_pack(fields, shelf)
-    document["pack"]["is_army"] = True
-    return tomli_w.dumps(document).strip()
+    return tomli_w.dumps(army_book_pack(fields, shelf, replacing)).strip()
 
 
 def _unzipped(data: bytes) -> dict[str, bytes]:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from armoury.edition import Edition
 from armoury.models import Pack
+from armoury.packs.army_forge import is_outdated
 from armoury.packs.source import PackError
 from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
@@ -40,10 +41,19 @@ class NewPackForm(forms.Form):
         )
 
 
-def _uploaded(request: HttpRequest, shelf: Shelf) -> Files:
+def _uploaded(request: HttpRequest, shelf: Shelf, replacing: Listing | None = None) -> Files:
     if (file := request.FILES.get("file")) is None:
         raise PackError("", "", "choose a file first")
-    return files_in(file.read(MAX_FILE_BYTES + 1), shelf)
+    return files_in(file.read(MAX_FILE_BYTES + 1), shelf, replacing)
+
+
+def _announce_upload(request: HttpRequest, pack: PlayerPack, before: Shelf) -> None:
+    earlier = next((each.version for each in before.headers.values() if each.key == pack.key), None)
+    version = Pack.objects.only("version").get(key=pack.key, is_current=True).version
+    if version == earlier:
+        messages.info(request, f"The file is the same as version {version}, so nothing changed.")
+    elif earlier:
+        messages.info(request, f"This is now version {version}. Warbands on an earlier one are offered it.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -57,7 +67,9 @@ def packs(request: HttpRequest) -> HttpResponse:
             return redirect(add_for(keeper_of(request), files, shelf, "Began"))
         if command == "upload":
             files = _uploaded(request, shelf)
-            return redirect(add_for(keeper_of(request), files, shelf, "Uploaded"))
+            pack = add_for(keeper_of(request), files, shelf, "Uploaded")
+            _announce_upload(request, pack, shelf)
+            return redirect(pack)
     except PackError as refusal:
         error = refusal
     context = {
@@ -83,11 +95,12 @@ def pack_page(request: HttpRequest, key: str) -> HttpResponse:
     (pack, latest), shelf = _readable(request, key), shelf_of(request)
     header, is_owner = Listing.model_validate(latest.header), pack.owner_id == keeper_id(request)
     if request.method == "POST":
-        return _act(request, pack, shelf, is_owner=is_owner)
+        return _act(request, pack, header, shelf, is_owner=is_owner)
     context: dict[str, Any] = {
         "pack": pack,
         "header": header,
         "is_owner": is_owner,
+        "is_outdated": is_outdated(header),
         "link": link_to(request, reverse("pack-link", args=[pack.token])),
         "forms": [(kind, form.heading) for kind, form in FORMS.items()],
         "versions": Pack.objects.filter(key=key)
@@ -110,7 +123,9 @@ def pack_page(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "workshop/pack.html", context)
 
 
-def _act(request: HttpRequest, pack: PlayerPack, shelf: Shelf, *, is_owner: bool) -> HttpResponse:
+def _act(
+    request: HttpRequest, pack: PlayerPack, header: Listing, shelf: Shelf, *, is_owner: bool
+) -> HttpResponse:
     command, _, number = request.POST.get("do", "").partition(" ")
     if command == "remove":
         pack.readers.remove(keeper_of(request))
@@ -120,7 +135,8 @@ def _act(request: HttpRequest, pack: PlayerPack, shelf: Shelf, *, is_owner: bool
         raise Http404("Only its maker can change a pack. Download it, and upload it as your own.")
     try:
         if command == "upload":
-            revise(pack, _uploaded(request, shelf), shelf, "Uploaded")
+            revise(pack, _uploaded(request, shelf, header), shelf, "Uploaded")
+            _announce_upload(request, pack, shelf)
         elif command == "restore":
             old = get_object_or_404(Pack, key=pack.key, version=whole_number(number) or 0)
             revise(pack, old.files, shelf, f"Went back to version {old.version}")

@@ -78,6 +78,16 @@ def check_references(edition: Edition) -> None:
     for faction_list in edition.lists.values():
         vocabulary.check(faction_list, faction_list.file, "")
         _check_distinct(faction_list.entries, "entries")
+        if edition.campaign:
+            _check_no_refunds(faction_list.upgrades)
+
+
+def _check_no_refunds(upgrades: Iterable[Line]) -> None:
+    """A price below zero would fill a campaign's strongbox with each purchase."""
+    for line in upgrades:
+        if min(line.cost.values()) < 0:
+            cause = "cannot be below 0 in a game that has campaigns"
+            raise PackError(line.file, f"upgrades[{line.item}].cost", cause)
 
 
 def _check_trauma_table(campaign: CampaignRules, file: str) -> None:
@@ -227,6 +237,7 @@ class _Vocabulary:
             "recruit": ("entry", self.entries),
             "returns_as": ("entry", self.entries),
             "kin": ("faction", self.factions),
+            "sets": ("characteristic", self.characteristics),
             "size": ("characteristic", self.characteristics),
             "advances_up_to": ("characteristic", self.characteristics),
             "uses": ("characteristic", self.characteristics),

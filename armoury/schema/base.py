@@ -17,6 +17,7 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Cost = dict[str, int]
 # At least one currency, so that nothing is free by omission.
 Price = Annotated[dict[str, Count], Field(min_length=1)]
+SignedPrice = Annotated[dict[str, StrictInt], Field(min_length=1)]
 
 
 class Table(BaseModel):

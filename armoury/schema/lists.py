@@ -6,7 +6,17 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from armoury.names import slug
-from armoury.schema.base import EVERYTHING, Amendable, Count, Named, Names, Price, Selector, Table
+from armoury.schema.base import (
+    EVERYTHING,
+    Amendable,
+    Count,
+    Named,
+    Names,
+    Price,
+    Selector,
+    SignedPrice,
+    Table,
+)
 from armoury.schema.combat import InPlay
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
@@ -83,6 +93,12 @@ class Line(Amendable):
         return {"only": table["entry"], **table} if isinstance(table, dict) and table.get("entry") else table
 
 
+class UpgradeLine(Line):
+    """An upgrade that swaps kit for something cheaper has a price below zero."""
+
+    cost: SignedPrice
+
+
 class Section(Table):
     """A group of an entry's upgrades, and its terms. Kit is named as it is shown, once for each piece."""
 
@@ -90,6 +106,9 @@ class Section(Table):
     # The most purchases from it, and of any one of its upgrades.
     picks: Count | None = None
     each: Count | None = None
+    # The most purchases for any one model that has the kit, and for any one piece that it `needs`.
+    per_model: Count | None = None
+    per_piece: Count | None = None
     replaces: Names = ()
     needs: Names = ()
     # One purchase is for every model or, if it replaces something, for every such piece.
@@ -164,7 +183,7 @@ class FactionList(Named):
     options: tuple[Option, ...] = ()
     entries: tuple[Entry, ...] = ()
     armoury: tuple[Line, ...] = ()
-    upgrades: tuple[Line, ...] = ()
+    upgrades: tuple[UpgradeLine, ...] = ()
     glory_items: tuple[Line, ...] = ()
     # The faction that the campaign tables take this one for, if they do not name it.
     kin: str = ""

@@ -25,6 +25,10 @@ class PackHeader(Table):
     army_forge: str = ""
     # A layer that only adds a faction, and so is chosen as one.
     is_army: bool = False
+    # The revision of the converter that made it from an army book.
+    conversion: Count = 0
+    # What whoever adds or opens it should know, such as what its source lacks.
+    warnings: Names = ()
     books: dict[str, str] = {}
 
 
@@ -160,6 +164,10 @@ class Keyword(Named, InPlay):
     # Only a label for other rules to refer to, so the printed glossary leaves it out.
     tag: bool = False
     stays_on_kit: bool = False
+    # In a game of units: a model's values of it are shown as their sum.
+    adds_up: bool = False
+    # In a game of units: the characteristic whose number becomes its value, the lowest of several.
+    sets: str = ""
 
     @field_validator("matches")
     @classmethod

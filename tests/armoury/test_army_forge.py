@@ -15,7 +15,10 @@ from armoury.packs.army_forge.naming import pieces_meant
 from armoury.packs.read import read_pack
 from armoury.packs.source import PackError
 from armoury.shelf import Shelf
+from rosters.formats.text_export import roster_text
+from rosters.importing.reading import read_warband
 from tests.helpers import PACKS, examples, messages_of, model, roster, sheet_of
+from warbands.blocks import block_of
 
 RULESET = "grimdark-future-3.5.0"
 CORE = [pack for pack in PACKS if pack.header.key == RULESET]
@@ -200,6 +203,27 @@ SECTIONS = {
         HORN,
         {"Lamp": 3, "Cape": 3},
     ),
+    "any model may replace up to two": (
+        replace(["Knives"], AXE, model=True, select=ANY, affects=up_to(2)),
+        [AXE] * 6,
+        AXE,
+        {"Knife": 0, "Axe": 6},
+    ),
+    "any model may take one attachment": (
+        upgrade(
+            AXE, LAMP, variant="attachment", targets=["Knife"], model=True, select=ANY, affects=exactly(1)
+        ),
+        [AXE] * 3,
+        LAMP,
+        {"Axe": 3},
+    ),
+    "any weapon with one": (
+        upgrade(AXE, LAMP, targets=["Knife"], affects=ANY, select=exactly(1)),
+        [AXE] * 6,
+        LAMP,
+        {"Axe": 6},
+    ),
+    "all weapons": (upgrade(LAMP, targets=["Knives"], affects=ALL), [LAMP], LAMP, {"Lamp": 6}),
     "attachment": (upgrade(AXE, LAMP, variant="attachment", targets=["Bow"]), [AXE], LAMP, {"Axe": 1}),
 }
 
@@ -294,10 +318,70 @@ def test_options_with_one_label_keep_their_own_gains():
     assert kit_of(one).keys() ^ kit_of(other).keys() == {"Axe", "Scout"}
 
 
-def test_disabled_sections_and_missing_packages():
-    own = unit("Rangers", 3, upgrades=["lost", "p"], disabledUpgradeSections=["a"], disabledSections=["b"])
-    fields = book(upgrade(LAMP, uid="a", label="A"), upgrade(CAPE, uid="b", label="B"), units=[own])
-    assert [line.section for line in edition_of(fields).factions["Moss Wardens"].upgrades] == ["B"]
+def test_a_price_may_be_below_zero():
+    fields = book(replace(["Bow"], AXE | {"costs": [{"unitId": "rangers", "cost": -15}]}))
+    sheet = army(fields, buying(AXE))
+    assert (sheet.legal, sheet.cost) == (True, {"points": 85})
+    copy = read_warband(roster_text(sheet).encode(), shelf_with(fields))
+    assert copy.document.models == sheet.document.models
+
+
+def test_only_a_model_that_has_a_piece_may_replace_one():
+    fangs = option("2x Fang", weapon("Fang", count=2))
+    by_model = {"model": True, "select": ANY}
+    fields = book(
+        replace(["Bow"], fangs, label="First", **by_model),
+        replace(["Fang"], SLING, affects=exactly(1), **by_model),
+    )
+    assert "needs Fang on another model" in messages_of(army(fields, buying(fangs, SLING, SLING)))[0]
+    sheet = army(fields, buying(SLING, fangs, SLING, fangs))
+    assert sheet.legal
+    assert kit_of(sheet) == {"Bow": 1, "Knife": 6, "Fang": 2, "Sling": 2}
+
+
+def test_other_swaps_leave_each_model_a_piece_to_replace():
+    fields = book(
+        replace(["Knife"], AXE, affects=ANY, label="First"),
+        replace(["Knife"], SLING, affects=exactly(1), model=True, select=ANY),
+    )
+    assert army(fields, buying(*[AXE, SLING] * 3)).legal
+    assert not army(fields, buying(AXE, *[AXE, SLING] * 3)).legal
+
+
+def test_each_weapon_that_is_left_takes_one_upgrade():
+    fields = book(
+        upgrade(AXE, LAMP, targets=["Knife"], affects=ANY, select=exactly(1)), replace(["Knife"], SLING)
+    )
+    assert army(fields, buying(AXE, AXE, entry="Elder")).legal
+    assert "needs another Knife" in messages_of(army(fields, buying(AXE, LAMP, SLING, entry="Elder")))[0]
+
+
+def test_a_disabled_section_is_hidden_and_the_others_keep_their_names():
+    own = unit("Rangers", 3, disabledUpgradeSections=["a"], disabledSections=["b"])
+    fields = book(upgrade(LAMP, uid="a"), upgrade(CAPE, uid="b"), upgrade(HORN), units=[own])
+    lines = edition_of(fields).factions["Moss Wardens"].upgrades
+    assert [(line.section, line.item) for line in lines] == [("Upgrade (2)", HORN["label"])]
+
+
+def test_tough_is_printed_once_as_its_sum():
+    sheet = army(book(upgrade(CART)), buying(CART, entry="Elder"))
+    block = block_of(sheet.catalogue.edition, list(sheet.models))
+    assert block.keywords == ("Hero", "Tough(6)")
+    assert [(line.item, line.keywords) for line in block.gear] == [("Cart", ())]
+
+
+def test_only_what_every_model_has_changes_the_unit():
+    plate = option("Plate", gear("Plate", rule("Armor", 4), rule("Tough", 3)))
+    fields = book(upgrade(plate, affects=ANY, model=True), units=[unit("Rangers", 3, rule("Tough", 3))])
+    some, every = (each.loadout for each in army(fields, buying(plate), buying(*[plate] * 3)).models)
+    assert (some.profile["defense"], some.keywords) == ("5+", ("Tough(3)",))
+    assert (every.profile["defense"], every.keywords) == ("4+", ("Tough(6)",))
+
+
+def test_the_best_armor_sets_defense():
+    mail, plate = option("Mail", rule("Armor", 4)), option("Plate", gear("Plate", rule("Armor", "3")))
+    sheet = army(book(upgrade(mail, plate)), buying(mail, entry="Elder"), buying(mail, plate, entry="Elder"))
+    assert [each.loadout.profile["defense"] for each in sheet.models] == ["4+", "3+"]
 
 
 def test_every_rule_gets_a_keyword_and_the_core_ones_stay():
@@ -378,7 +462,6 @@ REFUSED = [
     (book(MANY, units=[unit("Oak", 1)] * 101), "5050 options in all, over the limit of 5000"),
     (book(upgrade(option("Axe", weapon("Axe", count=101)))), "options[Axe].gains[Axe].count: Input should"),
     (book(upgrade(option("Axe", cost=None))), "options[Axe].cost: there is no price"),
-    (book(upgrade(option("Axe", cost=-5))), "options[Axe].cost: is -5"),
     (book(replace([], AXE)), "sections[Replace].targets: names nothing"),
     (book(upgrade(AXE, variant="steal")), "sections[Upgrade].variant: Input should be"),
 ]

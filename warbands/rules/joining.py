@@ -63,6 +63,8 @@ def _upgrades_for_all(unit: SheetModel) -> Counter[str]:
 def _total(model: SheetModel, name: str) -> int:
     """Of a keyword's values, on the model and on its kit."""
     edition = model.loadout.catalogue.edition
+    if values := [each.value for each in model.loadout.ratings if each.keyword.name == name]:
+        return sum(values)
     # The model's own keywords list a repeated one only once, and here each counts.
     printed = [*model.entry.keywords, *(each for piece in model.pieces for each in piece.keywords)]
     printed += [each for each in model.loadout.keywords if each not in printed]

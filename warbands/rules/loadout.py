@@ -4,7 +4,7 @@ A loadout knows no ids and no other model, so identical models share one, and th
 work out only the model that they change.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -28,6 +28,7 @@ from armoury.schema.lists import Entry, Item, Rule
 from warbands.document import Career
 from warbands.rules import costs
 from warbands.rules.characteristics import final_profile, plus
+from warbands.rules.ratings import Rating, rated_profile, ratings_of, sums_of
 from warbands.rules.units import outfit_of
 
 EffectT = TypeVar("EffectT", bound=BaseEffect)
@@ -96,6 +97,7 @@ class Loadout:
     # What the entry, its kit and its marks bring, apart from the effects of the list's rules.
     own_effects: tuple[Effect, ...]
     effects: tuple[Effect, ...]
+    ratings: tuple[Rating, ...] = ()
 
     @cached_property
     def bought(self) -> tuple[Piece, ...]:
@@ -141,7 +143,8 @@ class Loadout:
         fixed_effects = [effect for name in self.entry.kit for effect in edition.items[name].effects]
         included = _applying(fixed_effects, ChangeProfile, self.traits)
         columns = edition.ruleset.characteristics
-        return final_profile(columns, self.entry.profile, self.effects_of(ChangeProfile), included)
+        printed = rated_profile(self.entry.profile, self.ratings)
+        return final_profile(columns, printed, self.effects_of(ChangeProfile), included)
 
     @cached_property
     def hand_pools(self) -> tuple[HandPool, ...]:
@@ -224,6 +227,12 @@ def loadout_of(
     own_effects = tuple(_own_effects(entry, pieces, marked, traits))
     effects = (*_list_effects(list_rules, traits), *own_effects)
     keywords = _changed(keywords, _applying(effects, ChangeProfile, traits))
+    ratings: list[Rating] = []
+    if edition.ruleset.units:
+        ratings = ratings_of(catalogue, entry, keywords, [piece.offer for piece in pieces])
+        sums = sums_of(ratings)
+        keywords = list(dict.fromkeys([*(sums.get(each, each) for each in keywords), *sums.values()]))
+        pieces = [_without(piece, sums) for piece in pieces]
     if (final := _with_keywords(edition, labels, keywords)) != traits:
         traits = final
         own_effects = tuple(_own_effects(entry, pieces, marked, traits))
@@ -248,6 +257,7 @@ def loadout_of(
         abilities,
         own_effects,
         effects,
+        tuple(ratings),
     )
 
 
@@ -272,6 +282,16 @@ def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Pie
 @lru_cache(maxsize=1024)
 def plain_piece(offer: Offer, position: int | None) -> Piece:
     return Piece(offer, position, offer.item.keywords, offer.item.range, offer.line.cost)
+
+
+def _without(piece: Piece, summed: Collection[str]) -> Piece:
+    """What is in the unit's sum is not printed on its gear too, where it would be counted again."""
+    kept = tuple(each for each in piece.keywords if each not in summed)
+    return (
+        replace(piece, keywords=kept)
+        if piece.is_fixed and not piece.range and kept != piece.keywords
+        else piece
+    )
 
 
 def _labels_from(pieces: list[Piece]) -> Iterator[tuple[str, ...]]:

@@ -20,10 +20,12 @@ class _Held:
     item: Item
     # The section that gave it, which cannot replace it again.
     source: Section | None
+    # Which of the unit's models has it.
+    bearer: int
     # The piece that it came with, and goes with.
     holder: "_Held | None" = None
-    # The upgrades that are attached to it, each only once.
-    bears: set[Offer] = field(default_factory=set)
+    # The upgrades that are attached to it, each only once, with their sections.
+    bears: dict[Offer, Section] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -46,30 +48,68 @@ class _Kit:
     def __init__(self, catalogue: Catalogue, entry: Entry) -> None:
         self.items, self.models = catalogue.edition.items, models_in(catalogue, entry)
         self.held: list[_Held] = []
+        # The purchases so far, by section, kit that they took, and model.
+        self.picks = Counter[tuple[str, str, int]]()
 
-    def give(self, names: Sequence[str], source: Section | None = None, times: int = 1) -> None:
+    def give(
+        self, names: Sequence[str], source: Section | None = None, times: int = 1, to: Sequence[int] = ()
+    ) -> None:
+        """The copies of each item are dealt in turn to these models, or else to all."""
+        bearers, dealt = to or range(self.models), Counter[str]()
         for name in (name for _ in range(times) for name in names):
             if len(self.held) >= _MOST_PIECES:
                 return
-            self.held.append(piece := _Held(self.items[name], source))
-            self.held += [_Held(self.items[part], source, piece) for part in piece.item.includes]
+            self.held.append(piece := _Held(self.items[name], source, bearers[dealt[name] % len(bearers)]))
+            self.held += [
+                _Held(self.items[part], source, piece.bearer, piece) for part in piece.item.includes
+            ]
+            dealt[name] += 1
 
     def apply(self, offer: Offer, section: Section) -> bool:
-        free = [each for each in self.held if each.source is not section and offer not in each.bears]
-        pools = [
-            ([each for each in free if each.item.title == title], count)
-            for title, count in Counter(section.replaces or section.needs).items()
-        ]
+        wanted = Counter(section.replaces or section.needs)
+        pools = [(self._free(title, offer, section), count) for title, count in wanted.items()]
         times = min((len(pool) // count for pool, count in pools), default=self.models)
-        if not (section.for_all and section.replaces):
+        if not (section.for_all and (section.replaces or section.per_piece)):
             times = min(times, self.models if section.for_all else 1)
-        found = {each for pool, count in pools for each in pool[: count * times]}
+        if not times:
+            return False
+        taken = [pool[: count * times] for pool, count in pools]
+        found = {each for pieces in taken for each in pieces}
         if section.replaces:
             self.held = [each for each in self.held if each not in found and each.holder not in found]
         for each in found:
-            each.bears.add(offer)
-        self.give(_given_by(offer), section, times)
-        return times > 0
+            each.bears[offer] = section
+        self.picks.update((section.name, pieces[0].item.title, pieces[0].bearer) for pieces in taken)
+        bearers = list(dict.fromkeys(each.bearer for each in taken[0])) if taken else self._next(section)
+        self.give(_given_by(offer), section, times, bearers)
+        return True
+
+    def lack(self, section: Section) -> str:
+        """What a purchase that cannot be made would need."""
+        wanted = section.replaces or section.needs
+        left = Counter(each.item.title for each in self.held if each.source is not section)
+        if not Counter(wanted) <= left:
+            return _counted(wanted)
+        return f"{_counted(wanted)} on another model" if section.per_model else f"another {_counted(wanted)}"
+
+    def _free(self, title: str, offer: Offer, section: Section) -> list[_Held]:
+        """Those of the model that has most come first, which leaves as many models as can be with one."""
+
+        def has_room(piece: _Held) -> bool:
+            on_model = self.picks[section.name, title, piece.bearer]
+            on_piece = sum(each is section for each in piece.bears.values())
+            limits = ((on_model, section.per_model), (on_piece, section.per_piece))
+            return offer not in piece.bears and all(most is None or used < most for used, most in limits)
+
+        pool = [each for each in self.held if each.item.title == title and each.source is not section]
+        pool = list(filter(has_room, pool))
+        copies = Counter(each.bearer for each in pool)
+        return sorted(pool, key=lambda each: (len(each.bears), -copies[each.bearer], each.bearer))
+
+    def _next(self, section: Section) -> list[int]:
+        """Who gets an upgrade that asks for no kit: every model, or the one that has least of its kind."""
+        given = Counter(each.bearer for each in self.held if each.source is section)
+        return [] if section.for_all else [min(range(self.models), key=lambda model: given[model])]
 
 
 def _given_by(offer: Offer) -> tuple[str, ...]:
@@ -108,7 +148,7 @@ def _outfit(catalogue: Catalogue, entry: Entry, offers: Sequence[Offer], order: 
     kit.give([name for offer in offers if not section_of(entry, offer) for name in _given_by(offer)])
     while done := next((each for each in waiting if kit.apply(each[1], each[2])), None):
         waiting.remove(done)
-    lacking = {place: _counted(section.replaces or section.needs) for place, _, section in waiting}
+    lacking = {place: kit.lack(section) for place, _, section in waiting}
     return Outfit([each.item.name for each in kit.held], lacking)
 
 

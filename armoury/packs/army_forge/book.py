@@ -42,7 +42,7 @@ def _as_text(value: Any) -> Any:
     return str(value) if type(value) in (int, float) else _tidy(value)
 
 
-Id = Annotated[str, Field(max_length=100)]
+Id = Annotated[str, Field(max_length=100), BeforeValidator(_tidy)]
 # A roster file takes no longer name.
 Name = Annotated[str, Field(max_length=200), BeforeValidator(_tidy), AfterValidator(_has_a_word)]
 Text = Annotated[str, Field(max_length=5000), BeforeValidator(_tidy)]
@@ -50,7 +50,7 @@ Figure = Annotated[str, Field(max_length=100), BeforeValidator(_as_text)]
 # Numbers are sometimes written as text, even as "01".
 Number = Annotated[int, Field(ge=0, le=100), BeforeValidator(_not_a_flag)]
 Amount = Annotated[int, Field(ge=1, le=100), BeforeValidator(_not_a_flag)]
-# An option's general price can be a refund that no unit ever gets.
+# An option that swaps kit for something cheaper has a price below zero.
 Points = Annotated[int, Field(ge=-100_000, le=100_000), BeforeValidator(_not_a_flag)]
 
 
@@ -133,7 +133,7 @@ class Unit(Part):
     weapons: list[Weapon] = Field(default=[], max_length=40)
     items: list[Gear] = Field(default=[], max_length=40)
     upgrades: list[Id] = Field(default=[], max_length=40)
-    # Not `disabledSections`: the sections in that have prices for the unit.
+    disabled_sections: list[Id] = Field(default=[], max_length=200)
     disabled_upgrade_sections: list[Id] = Field(default=[], max_length=200)
 
 

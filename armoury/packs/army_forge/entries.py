@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from armoury.names import joined
 from armoury.packs.army_forge.book import FILE, Book, Option, Section, Unit
 from armoury.packs.army_forge.glossary import Glossary
 from armoury.packs.army_forge.items import MOST_PIECES, Items
@@ -19,10 +20,10 @@ def units_with_sections(book: Book) -> list[tuple[Unit, list[Section]]]:
     packages = {package.uid: package.sections for package in book.upgrade_packages}
     found = []
     for unit in book.units:
-        disabled = set(filter(None, unit.disabled_upgrade_sections))
-        # Published books do name packages that they lack.
         named = [section for uid in dict.fromkeys(unit.upgrades) for section in packages.get(uid, ())]
-        sections = [each for each in named if each.options and disabled.isdisjoint((each.id, each.uid))]
+        sections = [
+            each for each in named if each.options and not _is_among(each, unit.disabled_upgrade_sections)
+        ]
         if len(sections) > MOST_SECTIONS:
             cause = f"has {len(sections)} sections, over the limit of {MOST_SECTIONS}"
             raise PackError(FILE, f"units[{unit.name}].upgrades", cause)
@@ -31,6 +32,19 @@ def units_with_sections(book: Book) -> list[tuple[Unit, list[Section]]]:
         cause = f"the units have {lines} options in all, over the limit of {MOST_LINES}"
         raise PackError(FILE, "upgradePackages", cause)
     return found
+
+
+def _is_among(section: Section, ids: list[str]) -> bool:
+    return any(each and each in ids for each in (section.id, section.uid))
+
+
+def missing_packages(book: Book) -> Iterator[str]:
+    """Published books do name packages that they lack, so this is a warning and no refusal."""
+    present = {package.uid for package in book.upgrade_packages}
+    for unit in book.units:
+        if lost := [f"“{uid[:40]}”" for uid in dict.fromkeys(unit.upgrades) if uid not in present]:
+            packages = "package" if len(lost) == 1 else "packages"
+            yield f"{unit.name} may lack some upgrades: the book does not hold its {packages} {joined(lost)}."
 
 
 def numbered_options(section: Section) -> Iterator[tuple[Option, int]]:
@@ -63,15 +77,18 @@ class Entries:
             "kit": kit,
             "sections": [],
         }
-        given = [self._sell(entry, unit, section) for section in sections]
-        for place, (section, table) in enumerate(zip(sections, entry["sections"], strict=True)):
+        # A disabled section still claims its name, so that hiding it changes the keys of no other.
+        named = [(self._section_names.claim(section.label, name), section) for section in sections]
+        named = [pair for pair in named if not _is_among(pair[1], unit.disabled_sections)]
+        given = [self._sell(entry, unit, *pair) for pair in named]
+        for place, ((_, section), table) in enumerate(zip(named, entry["sections"], strict=True)):
             others = [title for titles in given[:place] + given[place + 1 :] for title in titles]
             table |= self._targets(unit, section, [*self.items.titles(kit), *others])
         self.tables.append(entry)
 
-    def _sell(self, entry: RawTable, unit: Unit, section: Section) -> list[str]:
+    def _sell(self, entry: RawTable, unit: Unit, name: str, section: Section) -> list[str]:
         """Add a section and its lines, and return the titles of all that they give."""
-        name, terms = self._section_names.claim(section.label, entry["name"]), terms_of(section, unit.size)
+        terms = terms_of(section, unit.size)
         has_weapons = terms.each_weapon and any(map(gives_a_weapon, section.options))
         each = terms.each_weapon if has_weapons else terms.each
         entry["sections"].append(_section_table(name, terms, each))
@@ -104,6 +121,7 @@ class Entries:
 
 def _section_table(name: str, terms: Terms, each: int | None) -> RawTable:
     fields = {"name": name, "picks": terms.picks, "each": each, "for_all": terms.for_all}
+    fields |= {"per_model": terms.per_model, "per_piece": terms.per_piece}
     return {key: value for key, value in fields.items() if value}
 
 
@@ -111,6 +129,4 @@ def _price(option: Option, unit: Unit, key: str) -> int:
     price = next((each.cost for each in option.costs if each.unit_id == unit.id), option.cost)
     if price is None:
         raise PackError(FILE, f"{key}.cost", "there is no price for this unit")
-    if price < 0:
-        raise PackError(FILE, f"{key}.cost", f"is {price}, and Firestep has no prices below 0")
     return price

@@ -44,6 +44,8 @@ class Glossary:
         table = self._own.setdefault(identity(name), {"name": name, "text": text})
         if is_rated:
             table["matches"] = [table["name"], f"{table['name']}(*)"]
+            # The rulebook has every rule with a value stack.
+            table["adds_up"] = True
         if len(self._own) > MOST_KEYWORDS:
             raise PackError(FILE, "specialRules", f"the book uses over {MOST_KEYWORDS} different rules")
         return table

@@ -1,12 +1,13 @@
 """The items of an army book: the upgrades that are sold, and the weapons and gear that they give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from armoury.edition import Edition
 from armoury.packs.army_forge.book import FILE, Gear, Option, Rule, Weapon
 from armoury.packs.army_forge.glossary import Glossary
 from armoury.packs.army_forge.naming import Namer, identity
 from armoury.packs.source import PackError, RawTable
+from armoury.schema.lists import Item
 
 # The categories that a ruleset needs for army books.
 WEAPON, GEAR, UPGRADE = "weapon", "gear", "upgrade"
@@ -16,15 +17,13 @@ MOST_PIECES = 500
 class Items:
     """Layers merge items by name. Only an upgrade may share one, and only with another layer's upgrade."""
 
-    def __init__(self, book: str, glossary: Glossary, ruleset: Edition, with_layers: Edition) -> None:
+    def __init__(self, book: str, glossary: Glossary, ruleset: Edition, others: Mapping[str, Item]) -> None:
         self._book, self._glossary = book, glossary
-        self._namer = Namer(
-            name for item in with_layers.items.values() for name in (item.name, item.key, *item.aliases)
-        )
-        self._reserved = set(map(identity, with_layers.items))
+        self._namer = Namer(name for item in others.values() for name in (item.name, item.key, *item.aliases))
+        self._reserved = set(map(identity, others))
         self._shareable = {
             identity(name): name
-            for name, item in with_layers.items.items()
+            for name, item in others.items()
             if item.category == UPGRADE and name not in ruleset.items
         }
         self._upgrades: dict[tuple[str, int], RawTable] = {}

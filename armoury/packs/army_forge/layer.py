@@ -1,5 +1,7 @@
 """An army book as one TOML document, and its place on the shelf."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -7,32 +9,40 @@ from pydantic import ValidationError
 from armoury.edition import Edition
 from armoury.names import fold, joined, slug
 from armoury.packs.army_forge.book import FILE, Book, parse_book
-from armoury.packs.army_forge.entries import Entries, numbered_options, units_with_sections
+from armoury.packs.army_forge.entries import Entries, missing_packages, numbered_options, units_with_sections
 from armoury.packs.army_forge.glossary import Glossary
 from armoury.packs.army_forge.items import Items
 from armoury.packs.army_forge.naming import Namer
+from armoury.packs.army_forge.versions import CONVERSION, has_faction, is_pack_of, keep_keys
 from armoury.packs.source import PackError, RawTable
-from armoury.schema.ruleset import PackHeader
-from armoury.shelf import Shelf
+from armoury.schema.ruleset import Listing, PackHeader
+from armoury.shelf import NotInstalledError, Shelf
 
 
-def army_book_pack(fields: dict[str, Any], shelf: Shelf) -> RawTable:
-    """The content of a `pack.toml`. It takes the place of any earlier version of the book."""
+def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | None = None) -> RawTable:
+    """The content of a `pack.toml`, as the next version of `replacing` or of the book's own pack."""
     book = parse_book(fields)
     ruleset = _ruleset_for(book, shelf)
     header = _header(book, ruleset)
-    others = [layer.key for layer in shelf.layers_of(ruleset.key) if layer.key != header["key"]]
-    with_layers = shelf.edition(ruleset.key, others)
-    _check_name(book, shelf, with_layers)
+    if replacing and not has_faction(replacing, book.name):
+        cause = f"the book is {book.name} and this pack is {replacing.name}; add it as a new pack"
+        raise PackError(FILE, "name", cause)
+    layers = shelf.layers_of(ruleset.key)
+    own = [layer for layer in layers if is_pack_of(layer, book.name)] + ([replacing] if replacing else [])
+    others = [ruleset, *_editions(shelf, [layer for layer in layers if layer not in own])]
+    _check_name(book, [pack for pack in shelf.headers.values() if pack not in own], others)
 
     units, glossary = units_with_sections(book), Glossary(book, ruleset)
-    items = Items(book.name, glossary, ruleset, with_layers)
+    taken = {name: item for edition in others for name, item in edition.items.items()}
+    items = Items(book.name, glossary, ruleset, taken)
     for section in (section for _, sections in units for section in sections):
         for option, repeat in numbered_options(section):
             items.stock(option, repeat)
     entries = Entries(items, glossary, ruleset.ruleset.currencies[0].key)
     for unit, sections in units:
         entries.add(unit, sections)
+    for earlier in _editions(shelf, own[-1:]):
+        keep_keys(items.tables, entries.lines, earlier)
     army = {
         "faction": book.name,
         "summary": header["summary"],
@@ -41,6 +51,13 @@ def army_book_pack(fields: dict[str, Any], shelf: Shelf) -> RawTable:
         "upgrades": entries.lines,
     }
     return {"pack": header, "keywords": glossary.keywords, "items": [*items.tables.values()], "lists": [army]}
+
+
+def _editions(shelf: Shelf, layers: list[Listing]) -> Iterator[Edition]:
+    """Each alone, since they need not go together. One that no longer fits its ruleset is in nobody's way."""
+    for layer in layers:
+        with suppress(NotInstalledError):
+            yield shelf.edition(layer.extends, [layer.key])
 
 
 def _ruleset_for(book: Book, shelf: Shelf) -> Edition:
@@ -59,6 +76,9 @@ def _header(book: Book, ruleset: Edition) -> RawTable:
         "name": book.name,
         "summary": f"The {book.name} army book from Army Forge{version}.",
         "extends": ruleset.key,
+        "is_army": True,
+        "conversion": CONVERSION,
+        "warnings": list(missing_packages(book)),
         "books": {Namer(ruleset.books).claim(book.name): f"{book.name} {book.version_string}".strip()},
     }
     try:
@@ -69,15 +89,15 @@ def _header(book: Book, ruleset: Edition) -> RawTable:
     return header
 
 
-def _check_name(book: Book, shelf: Shelf, with_layers: Edition) -> None:
+def _check_name(book: Book, packs: list[Listing], editions: list[Edition]) -> None:
     """A pack with a known key replaces that pack, and a list with a known name changes that list."""
     name = fold(book.name)
-    for other in shelf.headers.values():
-        is_earlier_version = other.key == slug(book.name) and other.extends == with_layers.key
-        if name in (fold(other.key), fold(other.name)) and not is_earlier_version:
+    for other in packs:
+        if name in (fold(other.key), fold(other.name)):
             raise PackError(FILE, "name", f"'{book.name}' already names the pack {other.key}")
-    if name in with_layers.lists_by_any_name:
-        raise PackError(FILE, "name", f"'{book.name}' already names a list of {with_layers.packs[0].name}")
+    for edition in editions:
+        if name in edition.lists_by_any_name:
+            raise PackError(FILE, "name", f"'{book.name}' already names a list of {edition.packs[-1].name}")
 
 
 def _spells(book: Book) -> list[RawTable]:

@@ -15,12 +15,17 @@ class Terms:
     # The most of one option that gives a weapon, where that is more than `each`.
     each_weapon: int | None = None
     for_all: bool = False
+    per_model: int | None = None
+    per_piece: int | None = None
     # How many times one purchase takes the targets, and gives the gains.
     takes: int = 1
     gives: int = 1
 
 
 def terms_of(section: Section, size: int) -> Terms:
+    affects = section.affects or _ONE
+    if section.model and section.select and section.targets and affects.type != "all":
+        return _by_models(affects, _number(section.select) or size, size)
     return _replacing(section, size) if section.variant == "replace" else _adding(section, size)
 
 
@@ -33,19 +38,22 @@ def _number(quantity: Quantity) -> int | None:
     return max(1, quantity.value) if quantity.type in ("exactly", "up to") else None
 
 
+def _by_models(affects: Quantity, models: int, size: int) -> Terms:
+    """In "Any model may replace one Claw", `select` counts the models and `affects` the pieces of each."""
+    models, number = min(models, size), _number(affects)
+    if affects.type == "exactly":
+        return Terms(picks=models, per_model=1, takes=number or 1)
+    return Terms(picks=number and models * number, per_model=number)
+
+
 def _replacing(section: Section, size: int) -> Terms:
     affects = section.affects or _ONE
     if affects.type == "all":
         return Terms(picks=1, for_all=True)
     number, times = _number(affects), _number(section.select or _ONE)
-    by_any_model = section.model and times is None
-    if by_any_model:
-        times = size
     if affects.type == "exactly" and number:
         # Where the pieces are on several models, each of those gets the gains.
-        return Terms(picks=times, takes=number, gives=1 if by_any_model else min(number, size))
-    if number is None and by_any_model:
-        return Terms(picks=size)
+        return Terms(picks=times, takes=number, gives=min(number, size))
     # With no limit of its own, it lasts while there is something to replace.
     return Terms(picks=number and times and number * times)
 
@@ -53,9 +61,11 @@ def _replacing(section: Section, size: int) -> Terms:
 def _adding(section: Section, size: int) -> Terms:
     affects = section.affects or _ONE
     select = section.select or (_ONE if section.variant == "attachment" else _ANY)
-    models = 1 if affects.type == "all" else _number(affects) or size
-    if not section.targets:
-        models = min(models, size)
-    per_model = _number(select)
-    picks = per_model and models * per_model
-    return Terms(picks, models, picks if select.type == "up to" else None, for_all=affects.type == "all")
+    for_all, options = affects.type == "all", _number(select)
+    takers = 1 if for_all else _number(affects)
+    if not section.targets or section.model:
+        takers = min(takers or size, size)
+    # With no limit of its own, it lasts while there is a piece to attach to.
+    picks = options and takers and takers * options
+    per_piece = (options or len(section.options)) if section.targets and not section.model else None
+    return Terms(picks, takers, picks if select.type == "up to" else None, for_all, per_piece=per_piece)
