@@ -55,9 +55,13 @@ def decode_text(data: bytes) -> str:
         raise UnreadableError("the text is cut off or damaged; save it again as UTF-8") from None
     if "\0" in text[:1000].rstrip("\0"):
         raise UnreadableError(_NOT_TEXT)
-    if not (text := text.translate(_PLAIN_SPACES).strip().rstrip("\0\x1a")):
+    text = text.translate(_PLAIN_SPACES)
+    if not (bare := text.strip().rstrip("\0\x1a")):
         raise UnreadableError("the file is empty")
-    return text
+    # Tabs before the first row of a table are its empty cells.
+    indent = text[: len(text) - len(text.lstrip())]
+    is_row = "\t" in bare.partition("\n")[0].strip()
+    return indent[len(indent.rstrip("\t")) :] + bare if is_row else bare
 
 
 def parse_json(text: str) -> Any:

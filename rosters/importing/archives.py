@@ -1,10 +1,57 @@
-"""Files that are zips."""
+"""Files that are zips: spreadsheets, and New Recruit's .rosz."""
+
+import io
+import zipfile
 
 from armoury.shelf import Shelf
+from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.importing import new_recruit
 from rosters.importing.draft import Draft
+from rosters.importing.new_recruit.wrapping import _BROKEN_ZIP
+from rosters.importing.tables import read_sheets
+from rosters.importing.tables.workbook import sheets_of
+
+_ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_MOST_PARTS = 500
 
 
 def open_archive(data: bytes, shelf: Shelf) -> Draft | bytes:
     """A draft, or the one file inside that holds the list."""
-    return new_recruit.unzip(data)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = _parts_of_workbook(archive)
+    except _BROKEN_ZIP:
+        raise UnreadableError("the zip is damaged; export the list again") from None
+    return read_sheets(sheets_of(parts), shelf) if parts else new_recruit.unzip(data)
+
+
+def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    """Its XML without its pictures, or nothing if the zip is no workbook."""
+    names = archive.namelist()
+    if "xl/workbook.xml" not in names and not (
+        "mimetype" in names and _read(archive, "mimetype", 100).startswith(_ODS)
+    ):
+        return {}
+    wanted = [name for name in names if name.endswith((".xml", ".rels")) or name == "mimetype"]
+    if len(wanted) > _MOST_PARTS:
+        raise UnreadableError(f"the spreadsheet has more than the limit of {_MOST_PARTS} parts")
+    parts, room = {}, MAX_FILE_BYTES
+    for name in wanted:
+        content = _read(archive, name, room + 1)
+        if (room := room - len(content)) < 0:
+            raise UnreadableError(
+                f"the spreadsheet unpacks to more than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB"
+            )
+        # LibreOffice writes some parts with nothing in them.
+        if content:
+            parts[name] = content
+    return parts
+
+
+def _read(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
+    info = archive.getinfo(name)
+    # zipfile unpacks the other methods with no bound on their size.
+    if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableError("the file has a password or is packed in an unusual way; save it as CSV")
+    with archive.open(info) as file:
+        return file.read(most)

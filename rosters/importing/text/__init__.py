@@ -1,14 +1,15 @@
 """Lists as text: Firestep's own, those that other builders put on the clipboard, and those typed by hand."""
 
 import re
+from itertools import groupby
 
 from armoury.shelf import Shelf
 from rosters.formats.decode import UnreadableError
+from rosters.importing import tables
 from rosters.importing.draft import Draft
 from rosters.importing.text.clutter import without_clutter
 from rosters.importing.text.known import known_names
 from rosters.importing.text.own import read_own_text
-from rosters.importing.text.table import without_tables
 from rosters.importing.text.typed import TextReader
 
 MOST_LINES = 5000
@@ -36,4 +37,14 @@ def read_text(text: str, shelf: Shelf) -> Draft:
         raise UnreadableError(f"the text lists more than the limit of {MOST_NAMES} names")
     known = known_names(shelf, text)
     unfenced = [bare for line in lines if (bare := _FENCE.sub("", line).rstrip()).strip()]
-    return read_own_text(unfenced, known) or TextReader(known).read(without_tables(without_clutter(unfenced)))
+    return (
+        read_own_text(unfenced, known)
+        or tables.read_delimited(_with_paragraphs(text), known)
+        or TextReader(known).read(without_clutter(unfenced))
+    )
+
+
+def _with_paragraphs(text: str) -> list[str]:
+    """A cell may hold a blank line, so one of each run is kept."""
+    runs = groupby(text.splitlines(), key=lambda line: bool(line.strip()))
+    return [_FENCE.sub("", line) for is_filled, run in runs for line in (run if is_filled else [""])]
