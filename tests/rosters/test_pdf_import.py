@@ -104,6 +104,13 @@ def test_the_roster_file_has_just_the_notes_that_are_printed(layout, glossary):
     assert file["unread"] in (["MHI w/ HMG"], [UNPRINTED_LINES])
 
 
+def test_a_table_is_refused_as_our_sheet_only_under_our_totals():
+    table = "Model\tKit and upgrades\tCost\nYeoman\tPistol\t36"
+    assert recognise(table.encode(), SHELF).models
+    with pytest.raises(UnreadableError, match="a Firestep sheet"):
+        recognise(f"36 of 700 ducats · 1 model · Legal\n{table}".encode(), SHELF)
+
+
 def test_a_partial_print_imports_as_partial():
     file = embedded(WARBAND, models=frozenset([sheet_of(WARBAND).models[0].id]))
     assert ([line["entry"] for line in file["models"]], file["unread"]) == (["Lieutenant"], [SOME_MODELS])

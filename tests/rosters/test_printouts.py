@@ -139,6 +139,11 @@ def test_an_overdrawn_strongbox_is_an_overspend():
     assert [problem.code for problem in sheet.problems] == ["over-budget"]
 
 
+def test_a_choice_is_read_from_among_the_lists_rules():
+    rules = "Seven Deadly Sins: Wrath\nOther Rule: It is not for those of\nEnvy.\nArsenal"
+    assert recognise(BY_ROWS.replace("Arsenal", rules, 1).encode(), SHELF).options == ["Wrath"]
+
+
 def test_a_campaign_keeps_its_round_arsenal_and_skills():
     text = priest_with("✧ Puppet Master, Leg Wound, Dodge\n").replace("1 / 12", "3 / 12")
     draft = recognise(text.replace("No items in your arsenal", "Gas Mask, Shotgun").encode(), SHELF)
@@ -160,7 +165,7 @@ def test_an_upgrade_named_like_its_rule_is_bought_only_if_the_price_says_so(pric
     [
         (BY_ROWS * 2, "holds 2 warbands"),
         (FIRST_PAGE + WRETCHED * 251, "limit of 250"),
-        (BY_ROWS + "x\n" * 20_001, "limit of 20000"),
+        (BY_ROWS + "x\n" * 10_001, "limit of 10000"),
         (BY_ROWS + "x" * 1001, "limit of 1000"),
         (BY_ROWS + "x" * 500_000, "limit of 500000"),
     ],

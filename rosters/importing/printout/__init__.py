@@ -7,10 +7,12 @@ from rosters.formats.decode import UnreadableError
 from rosters.importing.draft import Draft
 from rosters.importing.printout.companion import is_printout, read_printout
 
-# The small print and the heads of the tables. Cards from version 0.1.0 may have only their profiles.
-_OWN_SHEET = re.compile(
-    r"(?i:Made\s+with\s+Firestep,\s+an\s+unofficial|Weapons,\s+kit\s+and\s+abilities|\sand\s+upgrades\s+Cost\b)"
-    r"|\bMOVE[ \r\n](?>[^\t]{0,80}?RANGED)(?>[^\t]{0,80}?MELEE)(?>[^\t]{0,80}?ARMOUR)[^\t]{0,80}?BASE\b"
+# Firestep's sheets have small print, or a table under their totals. Cards from 0.1.0 may have only profiles.
+_SMALL_PRINT = re.compile(r"Made\s+with\s+Firestep,\s+an\s+unofficial")
+_TOTALS = re.compile(r"·\s+(?:Legal|Needs a look|\d+\s+problems?)\b")
+_TABLE_HEAD = re.compile(r"(?i)Weapons,\s+kit\s+and\s+abilities|\sand\s+upgrades\s+Cost\b")
+_CARD = re.compile(
+    r"\bMOVE[ \r\n](?>[^\t]{0,80}?RANGED)(?>[^\t]{0,80}?MELEE)(?>[^\t]{0,80}?ARMOUR)[^\t]{0,80}?BASE\b"
 )
 NO_ROSTER_FILE = (
     "this is a Firestep sheet without its roster file, as when it is pasted, printed by a browser or made by "
@@ -22,6 +24,6 @@ def read_sheet(text: str, shelf: Shelf) -> Draft | None:
     """None if the text is not that of a sheet."""
     if is_printout(text):
         return read_printout(text, shelf)
-    if _OWN_SHEET.search(text):
+    if _SMALL_PRINT.search(text) or _CARD.search(text) or (_TOTALS.search(text) and _TABLE_HEAD.search(text)):
         raise UnreadableError(NO_ROSTER_FILE)
     return None

@@ -16,7 +16,7 @@ from rosters.importing.printout.prices import with_prices_explained
 from rosters.importing.text.known import known_names
 from warbands.document import MAX_MODELS, MAX_UNREAD
 
-MOST_LINES = 20_000
+MOST_LINES = 10_000
 LONGEST_LINE = 1000
 
 # Its font draws these signs with glyphs of its own, which some viewers give as private characters.
@@ -170,21 +170,24 @@ class _Reader:
         for pattern in (_RATING, _FIELDED, _STRONGBOX, _POINTS, _ROUND, _PATRON):
             rest = pattern.sub("", rest, count=1)
         sections = _sections(rest)
-        # The rules of the list, which may also say what was chosen for one.
-        labelled = (line.partition(": ") for line in sections["warband"])
-        choices = set().union(*self.names.known.choices.values())
-        fields["options"] = [
-            f"{label}: {value}"
-            for label, _, value in labelled
-            if fold(label) in self.names.known.options
-            and (fold(value) in choices or self.names.known.is_item(value))
-        ]
+        fields["options"] = self._options(sections["warband"])
         stored = [part for line in sections["arsenal"] for part in self._listed(line)]
         self.unread += sections["campaign"]
         arsenal = self._kit(stored)
         # In a bare list of names, one that is also a keyword can only be the item.
         is_bare = not any("Range:" in line for line in stored)
         return fields | {"arsenal": arsenal.kit + [{"names": [name]} for name in arsenal.possible if is_bare]}
+
+    def _options(self, rules: list[str]) -> list[str]:
+        """Among the list's rules, a line may say no more than what was chosen for one."""
+        known, options = self.names.known, []
+        for line in rules:
+            label, _, value = line.rpartition(": ")
+            if fold(label) in known.options and known.is_item(value):
+                options.append(line)
+            elif not value.endswith(".") and any(fold(value) in each for each in known.choices.values()):
+                options.append(value)
+        return list(dict.fromkeys(options))
 
     def _listed(self, line: str) -> list[str]:
         names = [name.strip() for name in line.strip(",").split(",")]

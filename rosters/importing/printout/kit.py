@@ -15,6 +15,7 @@ _LABELLED = re.compile(r"([^:]{2,60}):(?: (.*))?")
 _PROSE = re.compile(r"[.,:;]$|^[a-z.,)]|\s(?:[a-z]{4,}|is|to|a|an|it|has|can)\b|\s(?:or|and|the|for|of|in)$")
 _COPIES = re.compile(r"(?:([1-9]\d?) ?[x×] )?(.*?)(?: [x×] ?([1-9]\d?))?")
 _MOST_WORDS_IN_A_NAME = 8
+_MOST_WORDS_IN_A_ROW = 30
 _FEWEST_WORDS_IN_A_RULE = 6
 
 
@@ -63,7 +64,7 @@ class KitReader:
             if name := line[: found.start()]:
                 self._add(name)
             return True
-        if line.endswith((".", ",")) or ":" in line:
+        if line.endswith((".", ",")) or ":" in line or line.count(" ") >= _MOST_WORDS_IN_A_ROW:
             return False
         if self.names.is_keywords(line):
             self.possible += [line] * self.known.is_item(line)
