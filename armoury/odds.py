@@ -11,6 +11,9 @@ from armoury.schema.battle import DiceTables
 
 FACES = 6
 KEPT = 2
+# Each number of a pack is bounded, but rules add up. Dice beyond these are not counted.
+MOST_EXTRA = 24
+MOST_KEPT = 9
 # From best for the target to worst.
 OUTCOMES = {
     "miss": "Miss",
@@ -27,6 +30,8 @@ Survives = Literal["once", "all but a Bloodbath"] | None
 @lru_cache(maxsize=512)
 def totals(kept: int, extra: int) -> dict[int, Fraction]:
     """The sum of `kept` dice: the highest among `extra` more or, if that is negative, the lowest."""
+    if kept > MOST_KEPT or abs(extra) > MOST_EXTRA:
+        return totals(min(kept, MOST_KEPT), max(-MOST_EXTRA, min(extra, MOST_EXTRA)))
     dice = kept + abs(extra)
     # Dice are placed face by face, the preferred end first, so the first `kept` placed are those kept.
     ways = Counter({(0, 0): 1})

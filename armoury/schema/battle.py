@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, StrictInt
 
 from armoury.schema.base import Cited, Count, Named, Names, Table
+from armoury.schema.bounds import BoundedTable
 from armoury.schema.combat import Clause
 
 
@@ -30,7 +31,9 @@ class Target(Named):
     keywords: Names = ()
 
 
-class Marker(Named):
+class Marker(Named, BoundedTable):
+    stands_under = "markers"
+
     most: Count
     # A model with this keyword starts with as many as its value.
     starts_with_keyword: str = ""
@@ -107,8 +110,10 @@ class Passage(Table):
     text: str
 
 
-class Scenario(Named):
+class Scenario(Named, BoundedTable):
     """A scenario or, with a `table`, one result of the generator."""
+
+    stands_under = "scenarios"
 
     number: str = ""
     summary: str = ""

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from armoury.schema.base import EVERYTHING, Cited, Count, Named, Names, Selector, Table
+from armoury.schema.bounds import BoundedTable
 from armoury.schema.lists import Entry, Line, Rule
 from armoury.schema.rewards import Amount, Reward
 
@@ -16,7 +17,9 @@ class Threshold(Table):
     field_strength: Count
 
 
-class ExplorationBand(Table):
+class ExplorationBand(BoundedTable):
+    stands_under = "exploration_bands"
+
     from_game: Count
     dice: int = Field(ge=1)
     tables: Names = Field(min_length=1)
@@ -29,8 +32,10 @@ class ScenarioBand(Table):
     scenarios: Names = Field(min_length=1)
 
 
-class MultiplayerScenario(Cited):
+class MultiplayerScenario(Cited, BoundedTable):
     """A scenario for more than two warbands, which may stand in for any game of a campaign."""
+
+    stands_under = "multiplayer_scenarios"
 
     name: str
     # The fewest and the most warbands.
@@ -55,8 +60,10 @@ class Pages(Table):
     glory_items: Count
 
 
-class CampaignFigures(Cited):
+class CampaignFigures(Cited, BoundedTable):
     """The `[campaign]` table."""
+
+    stands_under = "campaign"
 
     pages: Pages
     # One for each game. Later games use the last.

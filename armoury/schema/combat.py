@@ -6,12 +6,15 @@ from typing import Literal
 from pydantic import StrictInt
 
 from armoury.schema.base import EVERYTHING, Count, Names, Selector, Table
+from armoury.schema.bounds import BoundedTable
 
 # On a keyword, * stands for the value that it is printed with.
 Number = StrictInt | Literal["*"]
 
 
-class Clause(Table):
+class Clause(BoundedTable):
+    stands_under = "combat"
+
     # Whose rule it must be: the weapon in use, the attacker (that weapon included) or the target.
     of: Literal["weapon", "attacker", "target"] = "attacker"
     # The kind of attack and its circumstances.
@@ -51,7 +54,9 @@ class Clause(Table):
     uncounted: bool = False
 
 
-class Morale(Table):
+class Morale(BoundedTable):
+    stands_under = "morale"
+
     dice: StrictInt = 0
     enemy_dice: StrictInt = 0
     # The factions whose checks `enemy_dice` reach.

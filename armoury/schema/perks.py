@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from armoury.schema.base import BaseEffect, Count, Price, Selector, Table
+from armoury.schema.bounds import BoundedTable
 from armoury.schema.constraints import Condition
 from armoury.schema.rewards import Amount, Reward
 
@@ -19,8 +20,10 @@ class Surgery(Table):
     when: Condition | None = None
 
 
-class Perk(BaseEffect):
+class Perk(BaseEffect, BoundedTable):
     """The figures and switches that the post-game steps read."""
+
+    stands_under = "effects"
 
     # Of the model that has it
     extra_scars: Count = 0

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from armoury.schema.base import EVERYTHING, Count, Names, Price, Selector, Table
+from armoury.schema.base import EVERYTHING, Count, Names, Price, Selector
+from armoury.schema.bounds import BoundedTable
 
 # Among the tables in `skill_from`: the skills of the warband's own Patron, and those of every Patron.
 OWN_PATRON = "Own Patron"
@@ -21,8 +22,10 @@ Amount = Annotated[
 ]
 
 
-class Pick(Table):
+class Pick(BoundedTable):
     """A free choice of up to `count` items, together worth no more than `worth`."""
+
+    stands_under = "pick"
 
     source: Literal["armoury", "glory items", "upgrades"] = "armoury"
     kit: Selector = EVERYTHING
@@ -34,8 +37,10 @@ class Pick(Table):
     rebate: Selector | None = None
 
 
-class Reward(Table):
+class Reward(BoundedTable):
     """Every part that is given applies, in the order of these fields."""
+
+    stands_under = "rewards"
 
     on_roll: Count = 0
     strikes_off: Selector | None = None

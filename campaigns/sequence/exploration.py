@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from armoury.schema.campaign import Location
 from campaigns.sequence.play import Play
-from campaigns.sequence.questions import Option
+from campaigns.sequence.questions import MOST_DICE, Option
 from campaigns.sequence.rewards import discover
 from warbands.rules.perks import perks_of
 
@@ -51,7 +51,7 @@ class _Dice:
         self.dice: list[int] = []
 
     def roll(self, count: int, rerolls: int) -> int:
-        play, count = self.play, count + self.skills["extra dice"]
+        play, count = self.play, min(count + self.skills["extra dice"], MOST_DICE)
         hint = play.explain(
             f"Roll {count} dice. Each pip is {play.main.amount(play.figures.loot_per_pip)} of loot."
         )

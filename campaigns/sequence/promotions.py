@@ -4,7 +4,7 @@ from armoury.schema.campaign import CampaignFigures
 from armoury.schema.perks import Perk
 from campaigns.sequence.answers import Pool
 from campaigns.sequence.play import Play, about
-from campaigns.sequence.questions import Option, Spread
+from campaigns.sequence.questions import MOST_DICE, Option, Spread
 from warbands.rules import SheetModel
 from warbands.rules.perks import is_elite, perks_of
 
@@ -43,7 +43,7 @@ def promotion_step(play: Play, deeds: int) -> None:
         play.say("Nobody can be promoted.")
     else:
         pool = play.figures.promotion_dice + deeds + sum(perk.promotion_dice for perk in perks_of(play.sheet))
-        _roll(play, candidates, _assign(play, candidates, pool))
+        _roll(play, candidates, _assign(play, candidates, min(pool, MOST_DICE)))
 
 
 def _assign(play: Play, candidates: list[SheetModel], pool: int) -> dict[int, int]:

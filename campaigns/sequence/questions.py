@@ -9,6 +9,9 @@ from typing import ClassVar
 from warbands.document import MAX_NAME, Opponent
 from warbands.text import whole_number
 
+# In one roll or pool, however many rules add to it.
+MOST_DICE = 99
+
 Values = Sequence[str]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic
 
+from armoury.schema.bounds import BOUNDS
 from armoury.schema.perks import Binds, Perk
 from warbands.rules.loadout import EffectT, Loadout, Piece
 from warbands.rules.sheet import Sheet, SheetModel
@@ -47,7 +48,8 @@ def is_elite(model: SheetModel) -> bool:
 def unfit_at(loadout: Loadout) -> int:
     campaign = loadout.catalogue.edition.campaign
     assert campaign
-    return campaign.figures.unfit_at + sum(perk.extra_scars for perk in loadout.effects_of(Perk))
+    extra = sum(perk.extra_scars for perk in loadout.effects_of(Perk))
+    return campaign.figures.unfit_at + min(extra, BOUNDS["effects"]["extra_scars"])
 
 
 def xp_cap(loadout: Loadout) -> Perk | None:
