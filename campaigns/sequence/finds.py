@@ -6,8 +6,8 @@ from armoury.schema.rewards import Pick, Reward
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
 from warbands.blocks import kind_of
-from warbands.quartermaster.provenance import pick_worth
 from warbands.rules.options import is_on_show
+from warbands.rules.picks import pick_worth
 from warbands.terms import storage_offer
 
 

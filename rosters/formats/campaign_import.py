@@ -1,6 +1,6 @@
 """Reading the `campaign` of a roster file."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from armoury.catalogue import Catalogue, campaign_catalogue
 from armoury.edition import by_any_name
@@ -120,20 +120,27 @@ def _discovery(catalogue: Catalogue, line: DiscoveryLine) -> Discovery:
     location = by_any_name(rules.locations.values()).get(fold(name))
     if location is None:
         raise unknown("discovery", name, edition, [each.name for each in rules.locations.values()])
-    find = by_any_name(location.finds).get(fold(choice)) if choice else lasting_find(catalogue, location)
+    if choice:
+        find = by_any_name(location.finds).get(fold(choice))
+    else:
+        find = lasting_find(catalogue, location, {fold(each.item) for each in catalogue.glory_items})
     if find is None:
         raise unknown(f"choice at {location.name}", choice, edition, [each.name for each in location.finds])
     return Discovery(location=location.key, find=find.key, game=line.game)
 
 
-def lasting_find(catalogue: Catalogue, location: Location) -> Find:
-    """The choice that a bare name means: one that changes the list, else one that gives a Glory Item."""
+def lasting_find(catalogue: Catalogue, location: Location, wanted: Collection[str] = ()) -> Find:
+    """The choice that a bare name means: one that changes the list, else one that gives a Glory Item.
+
+    Of the choices that give items by name, one with any of the `wanted` (folded) names goes first.
+    """
 
     def rank(find: Find) -> tuple[bool, ...]:
         gives_glory = any(reward.pick and reward.pick.source == "glory items" for reward in find.rewards)
+        gives_wanted = any(fold(name) in wanted for reward in find.rewards for name in reward.items)
         gives_kit = any(reward.items or reward.mark for reward in find.rewards)
         is_lasting = find.changes_list and find.lasts != "one game"
-        return find.lists.matches(catalogue.traits), is_lasting, gives_glory, gives_kit
+        return find.lists.matches(catalogue.traits), is_lasting, gives_glory, gives_wanted, gives_kit
 
     return max(location.finds, key=rank)
 

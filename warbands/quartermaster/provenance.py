@@ -1,23 +1,10 @@
 """Which of a warband's copies its discoveries can account for, where nothing records how they came."""
 
-from armoury.catalogue import Offer
 from armoury.schema.perks import Errand
-from armoury.schema.rewards import Pick, Reward
+from armoury.schema.rewards import Reward
 from warbands.rules import Sheet
 from warbands.rules.campaign_checks import is_unlocked
-
-
-def pick_worth(pick: Pick, offer: Offer) -> int | None:
-    """How much of a pick's `worth` an item takes up, or None if the pick does not cover it."""
-    cost = {currency: amount for currency, amount in offer.line.cost.items() if amount}
-    if not pick.kit.matches(offer.labels.union(offer.item.keywords), offer.line.cost):
-        return None
-    if pick.worth is None:
-        return 0
-    if not cost.keys() <= pick.worth.keys():
-        return None
-    amount = sum(cost.values())
-    return max(1, amount - 1) if pick.rebate and pick.rebate.matches(offer.labels) else amount
+from warbands.rules.picks import pick_worth
 
 
 def likely_finds(sheet: Sheet) -> set[int]:

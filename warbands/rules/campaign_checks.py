@@ -13,6 +13,7 @@ from warbands.rules import costs
 from warbands.rules.companions import companion_of
 from warbands.rules.options import choice_text
 from warbands.rules.perks import force_size
+from warbands.rules.picks import check_discovered_recruits
 from warbands.rules.sheet import Problem, Sheet, SheetModel
 
 # Problems of the Force alone. Benching a model mends them, so they are no reason not to buy.
@@ -52,6 +53,7 @@ def check_campaign(sheet: Sheet) -> Iterator[Problem]:
     if campaign:
         yield from _patron(sheet, rules, campaign)
         yield from _discoveries(sheet, rules, campaign)
+        yield from check_discovered_recruits(sheet)
         yield from _force(sheet, rules, campaign)
         yield from _purse(sheet, rules)
         yield from _late_upgrades(sheet, rules)
