@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from armoury.campaign_rules import CampaignRules
+from armoury.names import joined
 from armoury.schema.perks import Perk
 from campaigns.adjustments import adjusted
 from warbands.careers import call_names, mark_name
@@ -12,6 +13,7 @@ from warbands.document import MAX_MARKS, NO_CAREER, Career, Document, Mark
 from warbands.edits import Change, EditError
 from warbands.quartermaster.books import Books
 from warbands.rules import Sheet
+from warbands.rules.skill_sources import unearned_skills
 
 
 def marks_by_key(career: Career) -> dict[str, Mark]:
@@ -60,10 +62,13 @@ def set_record(
     ]
     if not changes:
         raise EditError("Nothing was changed.")
-    careers = _careers_of(model_id, earlier, len(books.campaign.games)) if added or dropped else []
+    may_reverse = added or dropped or new.xp < old.xp
+    careers = _careers_of(model_id, earlier, len(books.campaign.games)) if may_reverse else []
+    learnt = [mark for mark in added if mark.key in rules.skills]
+    unearned = len(unearned_skills(sheet).get(model_id, ()))
     fields = {
         **figures,
-        **_skill_fields(rules, old, new, careers),
+        **_skill_fields(rules, old, new, learnt, unearned, careers),
         **_injury_fields(rules, old, new, careers),
     }
     books.update_career(model_id, **fields)
@@ -86,21 +91,53 @@ def _names(marks: tuple[Mark, ...]) -> Counter[tuple[str, str]]:
     return Counter((mark.key, mark.note) for mark in marks)
 
 
-def _skill_fields(rules: CampaignRules, old: Career, new: Career, careers: list[Career]) -> dict[str, Any]:
-    """Rolls that were made stay made, whatever happens to the experience that brought them."""
-    if new.skills == old.skills:
-        return {}
+def _skill_fields(
+    rules: CampaignRules,
+    old: Career,
+    new: Career,
+    added: Sequence[Mark],
+    unearned: int,
+    careers: list[Career],
+) -> dict[str, Any]:
+    """Rolls that were made stay made, whatever happens to the experience that brought them.
+
+    The skills of `new` end with those `added`. `unearned` is how many of the old ones nothing accounts for.
+    """
     earned = rules.advancements_at(new.xp)
-    # A record does not say which of its skills were rolled for, so the reverse of a change is looked up.
+    if new.skills == old.skills and earned == rules.advancements_at(old.xp):
+        return {}
+    # The reverse of a change is looked up, so that a skill comes back as rolled for or granted, and in place.
     for then in careers:
         if _names(then.skills) == _names(new.skills) and rules.advancements_at(then.xp) == earned:
             return {"skills": then.skills, "advancements": then.advancements}
-    gained, made = len(new.skills) - len(old.skills), old.advancements
-    if gained > 0:  # a skill from paper stands for a roll that is due
-        made += min(gained, max(0, earned - made))
-    else:  # removing one frees a roll, unless the model still has a skill for each
-        made = min(made, max(len(new.skills), made + gained))
-    return {"skills": new.skills, "advancements": made}
+    skills = list(new.skills[: len(new.skills) - len(added)])
+    lost = Counter(old.skills) - Counter(skills)
+    lost_grants = sum(count for mark, count in lost.items() if mark.granted)
+    # Removing a skill frees its roll, unless the model still has a skill for each.
+    kept = sum(mark.key not in rules.skills or bool(rules.skills[mark.key].table) for mark in skills)
+    made = min(old.advancements, max(kept, old.advancements - lost.total()))
+    # A skill from paper stands for a roll that is due, unless it is a gift or replaces one that was granted.
+    made += min(max(0, unearned - lost.total()), max(0, earned - made))
+    for index, mark in enumerate(added):
+        is_swapped = index < lost_grants and made >= old.advancements
+        is_rolled = made < earned and not is_swapped and bool(rules.skills[mark.key].table)
+        skills.append(mark if is_rolled else mark.model_copy(update={"granted": True}))
+        made += is_rolled
+    return {"skills": tuple(skills), "advancements": made}
+
+
+def grant_skills(sheet: Sheet, model_id: int, reason: str) -> Change:
+    """Accepts the skills that an imported model has beyond its experience."""
+    books = Books(sheet)
+    skills, unearned = list(books.model(model_id).career.skills), unearned_skills(sheet).get(model_id)
+    if not unearned:
+        raise EditError("All of its skills are accounted for already.")
+    for skill in unearned:
+        place = max(i for i, mark in enumerate(skills) if mark.key == skill.key and not mark.granted)
+        skills[place] = skills[place].model_copy(update={"granted": True})
+    books.update_career(model_id, skills=tuple(skills))
+    names = joined(skill.name for skill in unearned)
+    return adjusted(books, f"{call_names(sheet)[model_id]} (granted {names})", reason)
 
 
 def _must_rest(rules: CampaignRules, injuries: tuple[Mark, ...]) -> bool:

@@ -58,6 +58,8 @@ class Mark(Part):
     note: str = ""
     # An injury that has run its course. It stays on record, since none is suffered twice.
     healed: bool = False
+    # A skill that a rule gave, or that was added by hand with no roll due. It takes no Advancement Roll.
+    granted: Literal[True] | None = None
 
 
 class Career(Part):

@@ -26,6 +26,7 @@ from warbands.document import (
 )
 from warbands.edits import Change
 from warbands.rules import Sheet, SheetModel
+from warbands.rules.skill_sources import unearned_skills
 
 _BLANK = [("", "Choose one")]
 _GONE = {"invalid_choice": "That is no longer there to choose. It may have been changed on another device."}
@@ -219,6 +220,10 @@ class ModelAdjustment(Adjustment):
         self.model = model
         super().__init__(sheet, data, prefix)
 
+    @classmethod
+    def suits(cls, sheet: Sheet, model: SheetModel) -> bool:
+        return True
+
 
 class _MarksField(forms.MultipleChoiceField):
     def valid_value(self, value: str) -> bool:
@@ -241,7 +246,12 @@ class RecordForm(ModelAdjustment):
             "xp": CountField("Experience Points", 0, MAX_XP),
             "scars": CountField("Battle Scars", 0, MAX_SCARS),
             "promoted": forms.BooleanField(label="Promoted", required=False),
-            "skill": forms.ChoiceField(label="Add a skill", required=False, choices=_grouped(skills, none)),
+            "skill": forms.ChoiceField(
+                label="Add a skill",
+                required=False,
+                choices=_grouped(skills, none),
+                help_text="It takes an Advancement Roll that is due, or else is granted.",
+            ),
             "injury": forms.ChoiceField(
                 label="Add an injury",
                 required=False,
@@ -272,6 +282,20 @@ class RecordForm(ModelAdjustment):
         )
 
 
+class GrantForm(ModelAdjustment):
+    title, button = "Accept the skills beyond its experience", "Record them as granted"
+
+    @classmethod
+    def suits(cls, sheet: Sheet, model: SheetModel) -> bool:
+        return model.id in unearned_skills(sheet)
+
+    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        """The reason is all that it needs."""
+
+    def edit(self, sheet: Sheet) -> Change:
+        return records.grant_skills(sheet, self.model.id, self.reason)
+
+
 class StrikeOffForm(ModelAdjustment):
     title, button = "Count it among the fallen", "Strike it off, with its kit"
 
@@ -282,4 +306,8 @@ class StrikeOffForm(ModelAdjustment):
         return adjustments.strike_off(sheet, self.model.id, self.reason)
 
 
-MODEL_FORMS = {"record": RecordForm, "strike": StrikeOffForm}
+MODEL_FORMS: dict[str, type[ModelAdjustment]] = {
+    "record": RecordForm,
+    "grant": GrantForm,
+    "strike": StrikeOffForm,
+}

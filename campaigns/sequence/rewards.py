@@ -31,7 +31,10 @@ def apply_reward(play: Play, key: str, reward: Reward, source: str, learner: int
     _strike_off(play, key, reward, source)
     _money(play, key, reward, source)
     finds.take_items(play, key, reward, source)
-    if reward.discovers:
+    # No location is discovered twice, which also ends a pack's circle of discoveries.
+    if reward.discovers and all(
+        found.location != slug(reward.discovers) for found in play.campaign.discoveries
+    ):
         location = play.rules.locations[slug(reward.discovers)]
         discover(play, location, location.finds[0])
     if reward.recruit:
@@ -112,7 +115,7 @@ def _skills(play: Play, key: str, reward: Reward, source: str, learner: int) -> 
         if (model := play.choose_model(f"{key} whom", source, gift.text, play.sheet.models)) is None:
             return
         with play.concerning(model.id), play.following(model.id):
-            learn(play, f"{key} mark", model.id, gift, apply_reward)
+            learn(play, f"{key} mark", model.id, gift, apply_reward, granted=True)
             _further_skill(play, key, reward, source, model.id)
     elif learner:
         _further_skill(play, key, reward, source, learner)
@@ -123,7 +126,7 @@ def _further_skill(play: Play, key: str, reward: Reward, source: str, learner: i
         model = play.model(learner)
         skills = skills_in(play, model, reward.skill_from)
         if skill := choose_skill(play, f"{key} skill", model, f"{source} gives it one of these.", skills):
-            learn(play, key, learner, skill, apply_reward)
+            learn(play, key, learner, skill, apply_reward, granted=True)
 
 
 def _heal(play: Play, key: str, reward: Reward, source: str) -> None:

@@ -52,12 +52,13 @@ def choose_skill(play: Play, key: str, model: SheetModel, hint: str, skills: lis
     ]
 
 
-def learn(play: Play, key: str, model_id: int, skill: Skill, reward: Rewarder) -> None:
+def learn(play: Play, key: str, model_id: int, skill: Skill, reward: Rewarder, *, granted: bool) -> None:
     model = play.model(model_id)
     with play.following(skill.key):
         question = Text(f"{key} note", f"{skill.name}: {skill.asks}", skill.text)
         note = play.ask(question)[0] if skill.asks else ""
-    play.update_career(model_id, skills=(*model.career.skills, Mark(key=skill.key, note=note)))
+    mark = Mark(key=skill.key, note=note, granted=granted or None)
+    play.update_career(model_id, skills=(*model.career.skills, mark))
     play.say(f"{play.name(model)} gains {skill.name}{f' ({note})' if note else ''}. {skill.text}")
     for index, each in enumerate(skill.rewards):
         reward(play, f"{key} {skill.key} {index}", each, skill.name, model_id)
@@ -97,4 +98,4 @@ def _advance(play: Play, model: SheetModel, reward: Rewarder) -> None:
         offered += skills
     play.update_career(model.id, advancements=number)
     if skill := choose_skill(play, f"{key} skill", model, "It learns one of these.", offered):
-        learn(play, key, model.id, skill, reward)
+        learn(play, key, model.id, skill, reward, granted=False)

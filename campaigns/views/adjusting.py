@@ -81,7 +81,11 @@ def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse
         if request.method == "POST" and not _is_repeat(page):
             messages.error(request, "That model is no longer in the warband, so nothing was changed.")
         return page.go("adjust")
-    forms = {name: form(page.sheet, _data(request, name), name, model) for name, form in MODEL_FORMS.items()}
+    forms = {
+        name: form(page.sheet, _data(request, name), name, model)
+        for name, form in MODEL_FORMS.items()
+        if form.suits(page.sheet, model) or _data(request, name)
+    }
     if _saved(page, forms):
         return redirect(request.path)
     block = block_of(page.sheet.catalogue.edition, [model])

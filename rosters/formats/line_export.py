@@ -102,11 +102,12 @@ class LineWriter:
             "skills": [*map(self._mark, career.skills)],
             "injuries": [*map(self._mark, career.injuries)],
         }
-        usual = usual_advancements(self.catalogue.edition, career.xp, len(career.skills))
+        usual = usual_advancements(self.catalogue.edition, career.xp, career.skills)
         return given(fields) | ({} if career.advancements == usual else {"advancements": career.advancements})
 
     def _mark(self, mark: Mark) -> str | dict[str, Any]:
         rules = self.catalogue.edition.campaign
         known = rules and (rules.skills.get(mark.key) or rules.injuries.get(mark.key))
         name = known.name if known else mark.key
-        return named(given({"name": name, "note": mark.note, "healed": mark.healed, "retired": not known}))
+        fields = mark.model_dump(include={"note", "healed", "granted"})
+        return named(given({"name": name, **fields, "retired": not known}))

@@ -36,9 +36,10 @@ def amounts_of(edition: Edition, stated: Cost) -> Cost:
     return {fold(name): amount for name, amount in stated.items()}
 
 
-def usual_advancements(edition: Edition, xp: int, skills: int) -> int:
+def usual_advancements(edition: Edition, xp: int, skills: tuple[Mark, ...]) -> int:
     """How many Advancement Rolls a model has made, where its line does not say."""
-    return min(skills, edition.campaign.advancements_at(xp)) if edition.campaign else 0
+    rolled = sum(not mark.granted for mark in skills)
+    return min(rolled, edition.campaign.advancements_at(xp)) if edition.campaign else 0
 
 
 def _ids_in(unfinished: Unfinished) -> list[int]:
@@ -125,7 +126,7 @@ class LineReader:
         given = [("skill", mark) for mark in line.skills] + [("injury", mark) for mark in line.injuries]
         marks = [self._mark(kind, mark) for kind, mark in given]
         skills = tuple(mark for kind, mark in marks if kind == "skill")
-        usual = usual_advancements(self.catalogue.edition, line.xp, len(skills))
+        usual = usual_advancements(self.catalogue.edition, line.xp, skills)
         career = Career(
             benched=line.benched,
             promoted=line.promoted,
@@ -143,7 +144,7 @@ class LineReader:
         edition, rules = self.catalogue.edition, self.catalogue.edition.campaign
         assert rules
         if line.retired:
-            return kind, Mark(key=slug(line.name) or "unknown", note=line.note, healed=line.healed)
+            return _marked(kind, slug(line.name) or "unknown", line.note, line)
         tables: list[Skill | Injury] = [*rules.skills.values(), *rules.injuries.values()]
         known = by_any_name(tables)
         for name, _, note in (
@@ -152,9 +153,15 @@ class LineReader:
             line.name.rstrip(")").partition("("),
         ):
             if found := known.get(fold(name)):
-                mark = Mark(key=found.key, note=line.note or note.strip()[:MAX_NAME], healed=line.healed)
-                return "skill" if isinstance(found, Skill) else "injury", mark
+                kind = "skill" if isinstance(found, Skill) else "injury"
+                return _marked(kind, found.key, line.note or note.strip()[:MAX_NAME], line)
         raise unknown(kind, line.name, edition, [table.name for table in tables])
+
+
+def _marked(kind: str, key: str, note: str, line: MarkLine) -> tuple[str, Mark]:
+    return kind, Mark(
+        key=key, note=note, healed=line.healed, granted=(line.granted and kind == "skill") or None
+    )
 
 
 def _offer(catalogue: Catalogue, kit: KitLine, entry: str = "") -> tuple[str, bool]:

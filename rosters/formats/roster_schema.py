@@ -131,6 +131,7 @@ class KitLine(Line):
 class MarkLine(Line):
     note: OwnName = ""
     healed: bool = False
+    granted: bool = False
     retired: bool = False
 
 
