@@ -93,6 +93,11 @@ def test_a_model_keeps_its_own_name(name):
         assert (draft.models[1].name, draft.models[1].cost["Ducats"], draft.unread) == (name, 35, [])
 
 
+def test_the_name_and_the_list_are_read_without_their_crosses():
+    draft = recognise(BY_ROWS.encode("cp1252", "replace"), SHELF)
+    assert (draft.name, draft.faction, draft.unread) == ("Test band", ["Heretic Legion"], [])
+
+
 def test_keywords_and_rules_are_not_taken_for_kit():
     rows = (
         'Flamethrower\nRange: 8"\n-1 Injury Dice\nFlamethrower\nIgnore Armour Fire\n'

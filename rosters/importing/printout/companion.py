@@ -40,6 +40,8 @@ _POINTS = re.compile(r"(?i)Victory Points:\s*(-?\d{1,6})")
 _ROUND = re.compile(r"(?i)Campaign Round:\s*(\d{1,6})(?:\s*/\s*\d+)?")
 _PATRON = re.compile(r"(?im)^Patron:\s*(.+)")
 _LIST = re.compile(r"☩\s*([^☩]{1,200}?)\s*☩")
+# Where a viewer or an encoding has lost the crosses around it.
+_BARE_LIST = re.compile(r"(?m)^[^\w\n]*(\w[^\n]{0,200}?)[^\w\n]*\n(?=Warband\n)")
 _FURNITURE = {"noitemsinyourarsenal", "failedpromotions"}
 
 
@@ -157,7 +159,7 @@ class _Reader:
         if not _FIELDED.search(text):
             self.unread += ["The first page, with the warband's totals, is missing", *lines]
             return {}
-        listed, patron = _LIST.search(text), _PATRON.search(text)
+        listed, patron = _LIST.search(text) or _BARE_LIST.search(text), _PATRON.search(text)
         fields: Fields = {
             "name": " ".join(text[: listed.start()].split()) if listed else "",
             "faction": [" ".join(listed[1].split())] if listed else [],
