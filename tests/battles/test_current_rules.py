@@ -59,6 +59,8 @@ TWO_LOADS = ("Musket", "Alchemical Ammunition", "Incendiary Ammunition")
 HUNTER, BULL = one("Lieutenant", "Pistol", skills=["Hunter"]), one("Brazen Bull", of=SULTANATE)
 LORD = one("Lord of Tumours", CLUB, of=GRAIL)
 SAMSON = one("Lord of Tumours", CLUB, of=GRAIL, skills=["Strength of Samson"])
+CHAMPION = one("Lieutenant", "Pistol", "Shovel", skills=["Champion"])
+POINT_BLANK = one("Lieutenant", RIFLE, CLUB, skills=["Point Blank"])
 
 # fmt: off
 CASES = [
@@ -161,6 +163,16 @@ CASES = [
     case("Sniper’s Nest, Headshot", one("Lieutenant", RIFLE, skills=["Sniper’s Nest", "Headshot"]), RIFLE,
          ARMOURED, "Elevated Position", dice=4, modifier=-2, critical=(1, 0)),
     case("Shadow Walker", yeoman(RIFLE), RIFLE, one("Trench Cleric", skills=["Shadow Walker"]), FAR, dice=-2),
+    case("Champion", one("Lieutenant", CLUB, skills=["Champion"]), CLUB, BARE,
+         dice=2, attacks=2, uncounted={"Champion"}),
+    case("Champion, PISTOL in melee", CHAMPION, "Pistol", BARE, kind="Melee",
+         dice=2, attacks=2, uncounted={"Champion"}),
+    case("Champion, PISTOL at range", CHAMPION, "Pistol", BARE, kind="Ranged", dice=2),
+    case("Champion, Shovel", CHAMPION, "Shovel", BARE, dice=2, attacks=2, uncounted={"Champion"}),
+    case("Point Blank", POINT_BLANK, CLUB, BARE, dice=2, uncounted={"Point Blank"}),
+    case("Point Blank, shooting", POINT_BLANK, RIFLE, BARE, dice=2),
+    case("Skill & Expertise, Trample", one("Brazen Bull", of=SULTANATE, skills=["Skill & Expertise"]),
+         "Trample ACTION", BARE, DOWN, dice=2, injury=1, uncounted={"Skill & Expertise"}),
 ]
 # fmt: on
 
@@ -198,6 +210,12 @@ def test_a_model_brings_its_morale_rules(bearer, name, expected):
     assert {each.name: each.holder.morale for each in sources if each.holder.morale} == {
         name: Morale(**expected)
     }
+
+
+def test_hip_shot_reaches_a_rocket_since_it_is_fired_as_a_ranged_weapon():
+    line, faction, fields = one("Lieutenant", "Rocket-Propelled Grenade", skills=["Hip Shot"])
+    (rocket,) = (each for each in fighter(line, faction, **fields).weapons if each.kind.name == "Ranged")
+    assert "ASSAULT" in rocket.traits
 
 
 def test_every_rule_of_a_weapon_says_what_it_does_to_an_attack():
