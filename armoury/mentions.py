@@ -28,6 +28,29 @@ def mentions(edition: Edition, text: str) -> tuple[Mention, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=4096)
+def keywords_in(edition: Edition, text: str) -> tuple[Keyword, ...]:
+    """Those that it mentions, with those that it names too loosely to be worth a link."""
+    found = []
+    for start, end, keyword in mentions(edition, text):
+        # A keyword's value may be another keyword, as in NEGATE FIRE.
+        found += [keyword, *(named for _, _, named in mentions(edition, edition.value_of(text[start:end])))]
+    for term, keyword in _loose_terms(edition):
+        if term in text:
+            text, count = re.subn(rf"(?<!\w){re.escape(term)}[sS]?(?!\w)", "", text)
+            found += [keyword] * bool(count)
+    return tuple(found)
+
+
+@lru_cache(maxsize=16)
+def _loose_terms(edition: Edition) -> list[tuple[str, Keyword]]:
+    """Names that are not in capitals, and forms without their number. INJURY DICE comes before DICE."""
+    terms = [(keyword.name, keyword) for keyword in edition.keywords if not keyword.name.isupper()]
+    for keyword in edition.keywords:
+        terms += [(form.removeprefix("* "), keyword) for form in keyword.matches if form.startswith("* ")]
+    return sorted(terms, key=lambda pair: -len(pair[0]))
+
+
 def _lookup(edition: Edition, phrase: str) -> Keyword | None:
     # Reminders also use plurals, and keywords without their value.
     forms = (phrase, phrase.removesuffix("S"), f"{phrase}S")

@@ -1,9 +1,10 @@
-"""Just the keywords that a set of models uses."""
+"""Just the keywords that a set of models uses, and those that their definitions use."""
 
 from collections.abc import Iterable
 
 from armoury.edition import Edition
-from armoury.mentions import mentions
+from armoury.mentions import keywords_in, mentions
+from armoury.schema.ruleset import Keyword
 from warbands.blocks import Block, Reminder, reminder_of
 
 
@@ -25,15 +26,26 @@ def glossary_of(edition: Edition, blocks: list[Block], rules: list[Reminder]) ->
     printed = {keyword for block in blocks for keyword in block.keywords}
     for line in (line for block in blocks for line in block.kit):
         printed.update(line.keywords, *(mode.keywords for mode in line.modes))
-    found = {keyword.key: keyword for keyword in filter(None, map(edition.keyword, printed))}
-    # What a keyword grants, or names as NEGATE FEAR does, is in use as well.
-    names = {keyword.name for keyword in found.values()}
+    used = list(filter(None, map(edition.keyword, printed)))
+    # What a keyword names, as NEGATE FEAR does, is in use as well.
+    names = {keyword.name for keyword in used}
     texts = [rule.text for rule in rules]
-    texts += [implied for keyword in found.values() for implied in keyword.implies]
     texts += [form.partition(" ")[2] for form in printed if form.partition(" ")[0] in names]
-    found |= {keyword.key: keyword for text in texts for _, _, keyword in mentions(edition, text)}
-    return [
-        reminder_of(edition, keyword)
-        for keyword in sorted(found.values(), key=lambda keyword: keyword.name)
-        if not keyword.tag
-    ]
+    used += [keyword for text in texts for _, _, keyword in mentions(edition, text)]
+    found = _with_their_terms(edition, [keyword for keyword in used if not keyword.tag])
+    return [reminder_of(edition, keyword) for keyword in sorted(found, key=lambda keyword: keyword.name)]
+
+
+def _with_their_terms(edition: Edition, keywords: list[Keyword]) -> list[Keyword]:
+    """These, what they grant and what their definitions mention, and so on until nothing is undefined."""
+    found: dict[str, Keyword] = {}
+    waiting = list(keywords)
+    while waiting:
+        keyword = waiting.pop()
+        if keyword.key not in found:
+            found[keyword.key] = keyword
+            waiting += filter(None, map(edition.keyword, keyword.implies))
+            waiting += [
+                term for text in (keyword.text, *keyword.implies) for term in keywords_in(edition, text)
+            ]
+    return list(found.values())
