@@ -1,65 +1,65 @@
 """An edition's campaign tables, as the compendium shows them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from armoury.addresses import anchor_of
 from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
-from armoury.names import slug
 from armoury.schema.campaign import Location
-from warbands.blocks import Reminder, reminder_of
+from armoury.schema.lists import Rule
+
+
+@dataclass(frozen=True)
+class Row:
+    roll: str
+    name: str
+    aliases: tuple[str, ...]
+    text: str
+    source: str
 
 
 @dataclass(frozen=True)
 class Listing:
     name: str
     remark: str
-    reminders: list[Reminder]
+    rows: list[Row]
 
     @property
     def anchor(self) -> str:
-        return slug(self.name)
+        return anchor_of(self.name)
 
 
 def listings_of(edition: Edition, rules: CampaignRules) -> list[Listing]:
-    def rolled(roll: object, reminder: Reminder) -> Reminder:
-        return replace(reminder, name=f"{roll} {reminder.name}" if roll else reminder.name)
+    def row(rule: Rule, roll: object = "") -> Row:
+        source = edition.short_source(rule.cite("text"))
+        return Row(str(roll or ""), rule.name, rule.aliases, rule.text, source)
 
     trauma = [
-        rolled("–".join(map(str, dict.fromkeys(injury.rolls))), reminder_of(edition, injury))
-        for injury in rules.injuries.values()
+        row(injury, "–".join(map(str, dict.fromkeys(injury.rolls)))) for injury in rules.injuries.values()
     ]
     listings = [
-        Listing("Campaign rules", "", [reminder_of(edition, rule) for rule in rules.rules]),
+        Listing("Campaign rules", "", [row(rule) for rule in rules.rules]),
         Listing("Trauma Table", "Roll D66.", trauma),
     ]
     tables = dict.fromkeys([*rules.figures.skill_tables, *(skill.table for skill in rules.skills.values())])
     for table in tables:
-        skills = [rolled(skill.roll, reminder_of(edition, skill)) for skill in rules.skills_of(table)]
         if patron := rules.patrons_by_name.get(table):
-            listings.append(Listing(skills_heading(table), f"A Patron for {patron.lists}.", skills))
+            remark = f"A Patron for {patron.lists}."
         else:
             remark = "Roll 2D6. Any other result is a Patron skill." * (table in rules.figures.skill_tables)
-            listings.append(Listing(skills_heading(table), remark, skills))
+        skills = [row(skill, skill.roll) for skill in rules.skills_of(table)]
+        listings.append(Listing(f"{table or 'Other'} skills", remark, skills))
     for table in dict.fromkeys(location.table for location in rules.locations.values() if location.table):
-        found = [each for each in rules.locations.values() if each.table == table]
-        listings.append(
-            Listing(locations_heading(table), "", [rolled(e.roll, place_reminder(edition, e)) for e in found])
-        )
+        places = [_place_row(edition, each) for each in rules.locations.values() if each.table == table]
+        listings.append(Listing(f"{table} locations", "", places))
     return listings
 
 
-def skills_heading(table: str) -> str:
-    return f"{table or 'Other'} skills"
-
-
-def locations_heading(table: str) -> str:
-    return f"{table} locations"
-
-
-def place_reminder(edition: Edition, location: Location) -> Reminder:
+def _place_row(edition: Edition, location: Location) -> Row:
     texts = [
         (f"{find.name}{f' ({find.lists})' if find.lists.terms else ''}: " if len(location.finds) > 1 else "")
         + find.text
         for find in location.finds
     ]
-    return Reminder(location.name, " ".join(texts), edition.short_source(location))
+    source = edition.short_source(location)
+    return Row(str(location.roll or ""), location.name, location.aliases, " ".join(texts), source)

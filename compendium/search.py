@@ -1,86 +1,174 @@
-"""Finding anything in an edition by a name, however it is spelt."""
+"""Finding a rule by its name or by words of its text, however they are spelt."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from functools import lru_cache
 
-from armoury.addresses import address_of
-from armoury.campaign_rules import CampaignRules
-from armoury.edition import Edition
-from armoury.names import LIKE_ENOUGH, likeness, slug
-from armoury.schema.base import Named
-from compendium.campaign import locations_heading, place_reminder, skills_heading
+from rapidfuzz import fuzz, process
 
-_MOST_RESULTS = 25
+from armoury.edition import Edition
+from armoury.names import LIKE_ENOUGH, fold, likeness
+from compendium.topics import RULING, Topic, topics_of
+
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|e|y|(?<!s)s)$")
+_BRITISH_OUR = re.compile(r"(?<=...)our")
+# A question is searched for without these.
+_FILLERS = frozenset(_WORD.findall("a an and are can do does for how i in is of the to what when work works"))
+# Fewer letters than this begin, or resemble, too many words.
+_SHORTEST_PREFIX, _SHORTEST_MISSPELLING = 3, 4
+_NEAR_WORD = 78
+# A misspelt name that scores this much less than the best one is left out.
+_FAR_BEHIND = 12
+_EXCERPT_LENGTH, _EXCERPT_LEAD = 200, 50
+
+# A stretch of text, and whether it is a word that was searched for.
+Stretch = tuple[str, bool]
+# For each word of a query, the stems that it may stand for.
+Wanted = list[frozenset[str]]
+
+
+class Rank(IntEnum):
+    CORE_NAME = auto()
+    NAME = auto()
+    MISSPELT_NAME = auto()
+    TEXT = auto()
+
+
+# How like the query a misspelt name must be, by the best other hit. From 90, it contains the query.
+_FLOOR_BESIDE = {Rank.CORE_NAME: 90, Rank.NAME: 90, Rank.TEXT: 80}
 
 
 @dataclass(frozen=True)
-class Result:
-    name: str
-    aliases: tuple[str, ...]
-    kind: str
-    text: str
-    url: str
+class Hit:
+    topic: Topic
+    rank: Rank
+    stems: frozenset[str]
+
+    @property
+    def title(self) -> list[Stretch]:
+        return _marked(self.topic.name, self.stems if self.rank is Rank.TEXT else frozenset())
+
+    @property
+    def excerpt(self) -> list[Stretch]:
+        """The whole text of a name's match. Otherwise the part around the first matching word."""
+        text = self.topic.text
+        if self.rank is not Rank.TEXT:
+            return [(text, False)]
+        if len(text) > _EXCERPT_LENGTH:
+            first = next((word.start() for word in _WORD.finditer(text) if _stem(word[0]) in self.stems), 0)
+            start = text.rfind(" ", 0, max(0, min(first - _EXCERPT_LEAD, len(text) - _EXCERPT_LENGTH))) + 1
+            end = text.find(" ", start + _EXCERPT_LENGTH)
+            text = "…" * (start > 0) + (text[start:] if end < 0 else f"{text[start:end]}…")
+        return _marked(text, self.stems)
 
 
-def search(edition: Edition, query: str) -> list[Result]:
-    scored = [
-        (
-            max([likeness(query, result.name), *(likeness(query, alias) - 2 for alias in result.aliases)]),
-            result,
-        )
-        for result in _index(edition)
+@dataclass(frozen=True)
+class _Indexed:
+    """A topic's words, as stems."""
+
+    topic: Topic
+    names: tuple[tuple[str, ...], ...]
+    body: tuple[str, ...]
+    # Those of its kind and owners too, so that "relic hunt deployment" finds that scenario's passage.
+    every_stem: frozenset[str]
+
+
+def search(edition: Edition, query: str) -> list[Hit]:
+    """Core rules by name, then other names, then texts."""
+    index, vocabulary = _index(edition)
+    wanted = [_meanings(stem, vocabulary) for stem in _stems(query) or map(_stem, _WORD.findall(query))]
+    if not wanted:
+        return []
+    stems = frozenset().union(*wanted)
+    found: list[tuple[Rank, tuple[float, ...], Topic]] = []
+    alike: list[tuple[float, Topic]] = []
+    for each in index:
+        topic = each.topic
+        # A ruling's name is a whole question, so it is searched as text.
+        is_named = topic.kind != RULING
+        score = _likeness(query, topic) if is_named else 0
+        if is_named and any(_has_all(wanted, name) for name in each.names):
+            found.append((Rank.CORE_NAME if topic.is_core else Rank.NAME, (-score,), topic))
+        elif _has_all(wanted, each.every_stem):
+            found.append((Rank.TEXT, _text_order(wanted, each), topic))
+        elif score >= LIKE_ENOUGH:
+            alike.append((score, topic))
+    # Beside a real match, the far-fetched ones are only noise.
+    floor = max(
+        [
+            _FLOOR_BESIDE[min(row[0] for row in found)] if found else 0,
+            *(score - _FAR_BEHIND for score, _ in alike),
+        ]
+    )
+    found += [
+        (Rank.MISSPELT_NAME, (-score, not topic.is_core), topic)
+        for score, topic in alike
+        if score >= floor and not (found and len(fold(query)) <= _SHORTEST_MISSPELLING)
     ]
-    scored.sort(key=lambda pair: -pair[0])
-    # Beside a good match, the far-fetched ones are only noise.
-    floor = max(LIKE_ENOUGH, scored[0][0] - 22) if scored else 0
-    return [result for score, result in scored[:_MOST_RESULTS] if score >= floor]
+    return [Hit(topic, rank, stems) for rank, _, topic in sorted(found, key=lambda row: row[:2])]
+
+
+def _likeness(query: str, topic: Topic) -> float:
+    return max([likeness(query, topic.name), *(likeness(query, alias) - 2 for alias in topic.aliases)])
+
+
+def _has_all(wanted: Wanted, stems: tuple[str, ...] | frozenset[str]) -> bool:
+    return not any(meanings.isdisjoint(stems) for meanings in wanted)
+
+
+def _text_order(wanted: Wanted, each: _Indexed) -> tuple[float, ...]:
+    """The words side by side beat the words apart. Then core rules lead, and then early mentions."""
+    starts = range(len(each.body) - len(wanted) + 1)
+    phrase = next(
+        (s for s in starts if all(each.body[s + n] in stems for n, stems in enumerate(wanted))), None
+    )
+    in_name = sum(not meanings.isdisjoint(each.names[0]) for meanings in wanted)
+    return (phrase is None, not each.topic.is_core, phrase if phrase is not None else -in_name)
+
+
+def _meanings(stem: str, vocabulary: frozenset[str]) -> frozenset[str]:
+    """The word itself if the rules use it, or else those that it begins, or else the nearest."""
+    if stem in vocabulary:
+        return frozenset([stem])
+    begun = [known for known in vocabulary if known.startswith(stem)] if len(stem) >= _SHORTEST_PREFIX else []
+    if begun or len(stem) < _SHORTEST_MISSPELLING:
+        return frozenset(begun)
+    near = process.extract(stem, sorted(vocabulary), scorer=fuzz.ratio, score_cutoff=_NEAR_WORD, limit=3)
+    return frozenset(known for known, _, _ in near)
+
+
+@lru_cache(maxsize=8192)
+def _stem(word: str) -> str:
+    """What "charge", "Charges" and "charging" have in common, or "armour" and "armor"."""
+    return _ENDING.sub("", _BRITISH_OUR.sub("or", fold(word)))
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(_stem(word) for word in _WORD.findall(text) if word.casefold() not in _FILLERS)
+
+
+def _marked(text: str, stems: frozenset[str]) -> list[Stretch]:
+    def stretches() -> Iterator[Stretch]:
+        position = 0
+        for word in _WORD.finditer(text):
+            if _stem(word[0]) in stems:
+                yield from ((text[position : word.start()], False), (word[0], True))
+                position = word.end()
+        yield text[position:], False
+
+    return list(stretches())
 
 
 @lru_cache(maxsize=16)
-def _index(edition: Edition) -> list[Result]:
-    """A variant repeats most of its faction, so only the first of each name, kind and text is kept."""
-    found: dict[tuple[str, str, str], Result] = {}
-    for result in _everything(edition):
-        found.setdefault((result.name, result.kind, result.text), result)
-    return list(found.values())
-
-
-def _everything(edition: Edition) -> Iterator[Result]:
-    def result(thing: Named, kind: str, text: str, view: str, *keys: str) -> Result:
-        return Result(thing.name, thing.aliases, kind, text, address_of(view, edition, *keys))
-
-    for item in edition.items.values():
-        profile = " · ".join(filter(None, [item.range, ", ".join(item.keywords), item.text]))
-        yield result(item, edition.categories[item.category].name, profile, "item", item.key)
-        yield from (result(rule, f"Rule of {item.name}", rule.text, "item", item.key) for rule in item.rules)
-    for keyword in edition.keywords:
-        yield result(keyword, "Keyword", keyword.text, "keyword", keyword.key)
-    if edition.campaign:
-        yield from _of_campaign(edition, edition.campaign)
-    for found in edition.lists.values():
-        yield result(
-            found,
-            f"Variant of {found.faction}" if found.is_variant else "Faction",
-            found.summary,
-            "list",
-            found.key,
-        )
-        for rule in (*edition.rules, *found.rules):
-            yield result(rule, "Special rule", rule.text, "list", found.key)
-        for entry in found.entries:
-            kind = ", ".join(entry.tags) or f"Entry of {found.faction}"
-            yield result(entry, kind, "", "entry", found.key, entry.key)
-            for rule in entry.abilities:
-                yield result(rule, f"Ability of {entry.name}", rule.text, "entry", found.key, entry.key)
-
-
-def _of_campaign(edition: Edition, rules: CampaignRules) -> Iterator[Result]:
-    def result(thing: Named, heading: str, text: str) -> Result:
-        url = f"{address_of('campaign-tables', edition)}#{slug(heading)}"
-        return Result(thing.name, thing.aliases, heading, text, url)
-
-    yield from (result(injury, "Trauma Table", injury.text) for injury in rules.injuries.values())
-    yield from (result(skill, skills_heading(skill.table), skill.text) for skill in rules.skills.values())
-    for place in (place for place in rules.locations.values() if place.table):
-        yield result(place, locations_heading(place.table), place_reminder(edition, place).text)
+def _index(edition: Edition) -> tuple[list[_Indexed], frozenset[str]]:
+    """The topics, and every stem that they use."""
+    index = []
+    for topic in topics_of(edition):
+        names = tuple(map(_stems, (topic.name, *topic.aliases)))
+        body = names[0] + _stems(topic.text)
+        context = _stems(" ".join([topic.kind, *topic.owners]))
+        index.append(_Indexed(topic, names, body, frozenset(body).union(context, *names)))
+    return index, frozenset().union(*(each.every_stem for each in index))

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from dataclasses import replace
 from random import SystemRandom
 from typing import Any, TypeVar
 
@@ -20,6 +21,8 @@ from warbands.blocks import Reminder, reminder_of
 from warbands.packs import shelf_of
 
 Thing = TypeVar("Thing")
+
+_MOST_HITS = 30
 
 
 def _edition(request: HttpRequest, path: str) -> Edition:
@@ -52,12 +55,14 @@ def front_door(request: HttpRequest) -> HttpResponse:
 @require_safe
 def index(request: HttpRequest, path: str) -> HttpResponse:
     edition, query = _edition(request, path), request.GET.get("q", "").strip()[:80]
+    hits = search(edition, query) if query else []
     return _page(
         request,
         "results" if getattr(request, "htmx", False) else "index",
         edition,
         query=query,
-        results=search(edition, query) if query else None,
+        hits=hits[:_MOST_HITS],
+        found=len(hits),
         factions=[(faction, edition.variants_of(faction)) for faction in edition.factions.values()],
         editions=shelf_of(request).editions(),
     )
@@ -99,6 +104,7 @@ def entry(request: HttpRequest, path: str, list_key: str, key: str) -> HttpRespo
     edition = _edition(request, path)
     catalogue = pages.catalogue_with(catalogue_of(edition, _find(edition.lists, list_key, edition).key), key)
     found = _find(catalogue.entries, key, edition)
+    block = pages.entry_block(catalogue, found)
     return _page(
         request,
         "entry",
@@ -106,7 +112,9 @@ def entry(request: HttpRequest, path: str, list_key: str, key: str) -> HttpRespo
         catalogue=catalogue,
         entry=found,
         how_many=pages.how_many(found),
-        model=pages.entry_block(catalogue, found),
+        # The page lists the abilities itself, so that each has an id for search to link to.
+        model=replace(block, abilities=()),
+        abilities=block.abilities,
         source=edition.source(found),
         sales=pages.upgrades_for(catalogue, found),
     )

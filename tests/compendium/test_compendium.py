@@ -37,7 +37,7 @@ def test_every_link_opens(db, client, path):
     ],
 )
 def test_search_forgives_misspellings(query, first):
-    assert search(EDITION, query)[0].name == first
+    assert search(EDITION, query)[0].topic.name == first
 
 
 def test_search_admits_to_finding_nothing(db, client):

@@ -1,0 +1,10 @@
+from django import template
+
+from armoury.addresses import anchor_of
+
+register = template.Library()
+
+
+@register.simple_tag
+def anchor(*names: str) -> str:
+    return anchor_of(*names)
