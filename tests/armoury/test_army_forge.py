@@ -17,6 +17,7 @@ from armoury.packs.source import PackError
 from armoury.shelf import Shelf
 from rosters.formats.text_export import roster_text
 from rosters.importing.reading import read_warband
+from rosters.printing.glossary import glossary_of
 from tests.helpers import PACKS, examples, messages_of, model, roster, sheet_of
 from warbands.blocks import block_of
 
@@ -376,6 +377,14 @@ def test_only_what_every_model_has_changes_the_unit():
     some, every = (each.loadout for each in army(fields, buying(plate), buying(*[plate] * 3)).models)
     assert (some.profile["defense"], some.keywords) == ("5+", ("Tough(3)",))
     assert (every.profile["defense"], every.keywords) == ("4+", ("Tough(6)",))
+
+
+def test_the_rule_that_an_aura_grants_is_in_the_glossary():
+    aura = {"name": "Stealth Aura", "description": "Its whole unit gets Stealth."}
+    sheet = army(book(units=[unit("Oak", 1, rule("Stealth Aura"))], specialRules=[aura]), model("Oak"))
+    edition = sheet.catalogue.edition
+    glossary = glossary_of(edition, [block_of(edition, list(sheet.models))], [])
+    assert {"Stealth", "Stealth Aura"} <= {each.name for each in glossary}
 
 
 def test_the_best_armor_sets_defense():
