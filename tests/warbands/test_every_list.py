@@ -17,7 +17,8 @@ from warbands.starting import starter_warband
 every_list = pytest.mark.parametrize("catalogue", sample(every_catalogue()), ids=catalogue_id)
 every_edition = pytest.mark.parametrize("path", [path for path, _ in SHELF.editions()])
 
-OUR_OWN = "Firestep"
+# Firestep's own examples, and a catalogue that has no pages.
+WITHOUT_PAGES = {"Firestep", "New Recruit"}
 # Lines that the books print and nobody can buy, because all who may have the item have it already.
 ONLY_AS_FIXED_KIT = {"Engineer Body Armour", "Infernal Iron Armour", "Misericordia"}
 
@@ -68,7 +69,7 @@ SHUT_OUT = {
     # Only for Mechanised Heavy Infantry, who come with their own.
     *product(["Éire Rangers", "Eire Rangers"], ["Machine Armour", "Reinforced Armour"]),
     # In the April review it is only for the Amalgam, which takes no kit.
-    *product(["Cult of the Black Grail", "Dirge of the Great Hegemon", "The Great Hunger"], ["Machine Gun"]),
+    *product(["Cult of the Black Grail", "Dirge of the Great Hegemon"], ["Machine Gun"]),
     # The example warband has no Wizard or Priest.
     *product(
         ["Canal Dredgers"], ["Extra Spell or Prayer", "Holy Relic", "Holy Tome", "Power Scroll", "Spellbook"]
@@ -83,7 +84,7 @@ def test_everything_has_its_page_and_a_reminder(catalogue):
     assert [
         table
         for table in (*found.entries, *found.armoury, *found.upgrades, *found.rules, *abilities)
-        if not table.page and table.book != OUR_OWN
+        if not table.page and table.book not in WITHOUT_PAGES
     ] == []
     assert all(rule.text for rule in (*found.rules, *abilities))
     assert found.summary
