@@ -97,6 +97,8 @@ SAME = {
     "typed into one column": xlsx(List=[["Lieutenant"], ["Pistol, Sword"], ["3x Yeoman"], ["Bayonet"]]),
     "no header": xlsx(List=[["Lieutenant", "Pistol", "Sword"], ["3x Yeoman", "Bayonet"]]),
     "markdown": "Model | Qty | Kit\n:--|--:|---\n**Lieutenant** | 1 | Pistol<br>Sword\nYeoman | x3 | Bayonet",
+    "other figures": PLAIN.replace(",1,", ",1.00E+00,").replace("3", "３"),
+    "from a chat": f"Dave — Today at 7:42 PM\n{PLAIN}".replace("Yeoman", "\x1b[32mYeoman\x1b[0m"),
     "fenced": f"```csv\n{PLAIN}```",
     "empty rows": PLAIN.replace("\nY", "\n,,\n\nY"),
     "unquoted commas": PLAIN.replace('"', ""),
@@ -133,7 +135,7 @@ def test_the_rows_around_the_models_say_what_the_list_is(save):
                 [],
                 ["Model", "Qty", "Cost (ducats)", "Glory"],
                 ["Yeoman", 3, 90.0, 1],
-                ["Total", 3, 90.0, 1],
+                ["Total", 3, "$90.00", 1],
                 ["Remaining", "", 710],
             ]
         )
@@ -167,7 +169,7 @@ def test_a_campaign_has_its_columns_and_sections():
 @pytest.mark.parametrize(
     "row",
     [
-        *(f"Yeoman,{count},Shotgun" for count in ("2.5", "-1", "2-3", "a few", "1e1", "#REF!")),
+        *(f"Yeoman,{count},Shotgun" for count in ("2.5", "-1", "2-3", "a few", "1.000", "#REF!")),
         "Yeoman x2,3,Shotgun",
         "Yeoman,2,5,Shotgun",
         ",2,Shotgun",

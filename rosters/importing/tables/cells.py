@@ -10,7 +10,7 @@ Row = list[str]
 
 MOST_COLUMNS = 100
 
-_WHOLE = re.compile(r"(?i)['+x×]? ?([0-9]{1,9})(?:[.,]0*)? ?(?:[x×]|models?)?")
+_FIGURE = re.compile(r"(?i)['+x×]? ?(\d{1,9}(?:[.,]\d{0,15})?(?:e[-+]\d\d?)?) ?(?:[x×]|models?)?")
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NO_CENTS = re.compile(r"(?<![\d.])(\d+)[.,]00?(?!\.?\d)")
 _TICKS = frozenset(("x", "y", "yes", "true", "✓", "✔", "✔️", "☑", "✅"))
@@ -18,8 +18,10 @@ _NOTHING = frozenset(("", "na", "none", "null", "nan", "no", "false", "0", "00")
 
 
 def whole_number(cell: str) -> int | None:
-    if match := _WHOLE.fullmatch(cell):
-        return int(match.group(1))
+    # "1.000" is one in some countries and a thousand in others.
+    if (match := _FIGURE.fullmatch(cell)) and not match.group(1).endswith((".000", ",000")):
+        figure = float(match.group(1).replace(",", "."))
+        return int(figure) if figure.is_integer() else None
     return _NUMBER_WORDS.index(cell.lower()) if cell.lower() in _NUMBER_WORDS else None
 
 
@@ -29,7 +31,8 @@ def without_cents(cell: str) -> str:
 
 def price(cell: str, currency: str = "") -> dict[str, int] | None:
     """By currency. A bare figure is in that of its column."""
-    amounts = amounts_of(without_cents(cell))
+    figure = whole_number(cell) if "e+" in cell.lower() else None
+    amounts = amounts_of(without_cents(cell.strip("$£€ "))) if figure is None else {"": figure}
     return amounts and {unit or currency: amount for unit, amount in amounts.items()}
 
 

@@ -4,7 +4,6 @@ from armoury.names import fold
 from rosters.importing.draft import Draft
 from rosters.importing.tables.cells import Row, without_cents
 from rosters.importing.tables.headings import is_label
-from rosters.importing.text.clutter import without_clutter
 from rosters.importing.text.known import Known
 from rosters.importing.text.labels import OF_WARBAND
 from rosters.importing.text.typed import TextReader
@@ -28,5 +27,5 @@ def statements(row: Row) -> list[str]:
 def read_surroundings(lines: list[str], known: Known) -> Draft:
     """They are free text, and mean what they would above the first model of a typed list."""
     any_model = next(iter(known.editions[0].entries.values())).name
-    draft = TextReader(known).read([*without_clutter(lines), "Troops", f"1x {any_model}"])
+    draft = TextReader(known).read([*lines, "Troops", f"1x {any_model}"])
     return draft.model_copy(update={"models": draft.models[:-1]})

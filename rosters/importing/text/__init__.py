@@ -39,7 +39,7 @@ def read_text(text: str, shelf: Shelf) -> Draft:
     unfenced = [bare for line in lines if (bare := _FENCE.sub("", line).rstrip()).strip()]
     return (
         read_own_text(unfenced, known)
-        or tables.read_delimited(_with_paragraphs(text), known)
+        or tables.read_delimited(without_clutter(_with_paragraphs(text)), known)
         or TextReader(known).read(without_clutter(unfenced))
     )
 
