@@ -30,6 +30,7 @@ from warbands.comparison import compare
 from warbands.edits import EditError
 from warbands.moving import move, nearest_list
 from warbands.rules import Sheet, evaluate
+from warbands.rules.unread import verdict_word
 from workshop.adding import add_for_everyone
 from workshop.files import files_at
 
@@ -82,9 +83,7 @@ def check(arguments: Namespace) -> int:
 def _for_people(report: dict[str, Any], sheet: Sheet) -> str:
     currencies = sheet.catalogue.edition.ruleset.currencies
     cost = ", ".join(currency.amount(sheet.cost[currency.key]) for currency in currencies)
-    lines = [
-        f"{report['file']}: {'legal' if sheet.legal else 'illegal'}, {cost} ({sheet.catalogue.list.name})"
-    ]
+    lines = [f"{report['file']}: {verdict_word(sheet).lower()}, {cost} ({sheet.catalogue.list.name})"]
     for mark, key in (("-", "problems"), ("note:", "notes")):
         for found in report[key]:
             where = "" if found["model"] is None else f"model {found['model'] + 1}: "

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from armoury.edition import Edition
+from armoury.names import joined
 from armoury.schema.base import Cost
 from armoury.shelf import Shelf
 from rosters.formats.decode import UnreadableError
@@ -17,10 +18,11 @@ from rosters.links import shared_sheet, token_in
 from rosters.models import Entrant
 from warbands.comparison import problem_lines
 from warbands.document import Document
-from warbands.edits import EditError
+from warbands.edits import EditError, discard_unread, keep_as_note, unread_line
 from warbands.moving import move, nearest_list
 from warbands.revisions import sheet_under
 from warbands.rules import Sheet, evaluate
+from warbands.rules.unread import verdict_word
 
 MOST_LISTS = 128
 # A spreadsheet takes a cell that starts with one of these for a formula.
@@ -78,6 +80,8 @@ def _under(terms: Terms, sheet: Sheet, notes: list[str]) -> Sheet:
         notes.append(
             "it is a campaign warband; its Force was checked without experience, promotions or finds"
         )
+        if benched := [model.name for model in sheet.models if model.career.benched]:
+            notes.append(f"its benched models take no part: {joined(benched)}")
         models = [
             model.model.model_copy(
                 update={
@@ -112,11 +116,19 @@ class Row:
 
     @property
     def verdict(self) -> str:
-        return "Unreadable" if self.sheet is None else "Legal" if self.sheet.legal else "Illegal"
+        return "Unreadable" if self.sheet is None else verdict_word(self.sheet)
 
     @property
     def problems(self) -> list[str]:
         return problem_lines(self.sheet, self.sheet.problems) if self.sheet else [self.entrant.error]
+
+    @property
+    def findings(self) -> list[tuple[str, str]]:
+        """Each problem, with the key of its unread line if it has one."""
+        sheet = self.sheet
+        unread = [problem for problem in sheet.problems if problem.code == "unread"] if sheet else []
+        keys = {problem_lines(sheet, [problem])[0]: problem.subject for problem in unread if sheet}
+        return [(line, keys.get(line, "")) for line in self.problems]
 
     @property
     def cost(self) -> str:
@@ -126,6 +138,21 @@ class Row:
     def stated_cost(self) -> str:
         stated = self.entrant.stated_cost
         return self.sheet.catalogue.edition.short_price(stated) if self.sheet and stated is not None else ""
+
+
+def mark_as_note(found: Entrant, key: str) -> None:
+    """The organiser rules that an unread line holds no purchase. The table keeps a record of that."""
+    if (sheet := Row.of(found).sheet) is None:
+        raise EditError("That list could not be read.")
+    found.notes = [*found.notes, f"the organiser marked '{unread_line(sheet, key)}' as only a note"]
+    try:
+        change = keep_as_note(sheet, key)
+    except EditError:  # the notes are full, and the table quotes the line
+        change = discard_unread(sheet, key)
+    found.document = change.document.model_dump_json(exclude_none=True)
+    # Its printed sheet shows the old verdict.
+    found.pdf, found.paper = None, ""
+    found.save()
 
 
 def _as_text(text: str) -> str:

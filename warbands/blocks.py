@@ -15,6 +15,7 @@ from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.options import choice_text
 from warbands.rules.perks import force_size
+from warbands.rules.unread import NEEDS_A_LOOK, needs_a_look
 
 
 @dataclass(frozen=True)
@@ -232,6 +233,8 @@ def totals_line(sheet: Sheet) -> str:
 
 
 def verdict(sheet: Sheet) -> str:
+    if needs_a_look(sheet):
+        return NEEDS_A_LOOK
     count = len(
         {(problem.message, problem.model and id(sheet.stack_of(problem.model))) for problem in sheet.problems}
     )

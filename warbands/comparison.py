@@ -96,7 +96,8 @@ def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
 def _stores(sheet: Sheet) -> list[str]:
     standing = standing_of(sheet)
     discoveries = [f"Discovery: {name}" for name in standing.discoveries] if standing else []
-    return [*discoveries, *(f"Arsenal: {stored.offer.item.name}" for stored in sheet.arsenal)]
+    unread = [f"Unread line: {line}" for line in sheet.document.unread]
+    return [*unread, *discoveries, *(f"Arsenal: {stored.offer.item.name}" for stored in sheet.arsenal)]
 
 
 def _marks(model: SheetModel) -> list[str]:

@@ -10,11 +10,12 @@ from itertools import count, takewhile
 from armoury.names import joined, with_article
 from armoury.schema.base import Cost
 from warbands.choices import choosing, unchoosing, with_choice
-from warbands.document import MAX_KIT, MAX_MODELS, Career, Choice, Copy, Document, Model
+from warbands.document import MAX_KIT, MAX_MODELS, MAX_NOTES, Career, Choice, Copy, Document, Model
 from warbands.rules import Sheet, SheetModel, costs, evaluate
 from warbands.rules.companions import with_training
 from warbands.rules.loadout import loadout_of
 from warbands.rules.options import accepts, choice_text
+from warbands.rules.unread import line_key
 from warbands.stacks import are_alike, has_stepped_out, numbered, place_for, remainder, together, with_changed
 
 
@@ -265,6 +266,28 @@ def describe(sheet: Sheet, name: str, notes: str, budget: Cost) -> Change:
     summary = joined(line for is_changed, line in lines if is_changed)
     document = old.model_copy(update={"name": name, "notes": notes, "budget": budget})
     return Change(document, summary[:1].upper() + summary[1:])
+
+
+def discard_unread(sheet: Sheet, key: str) -> Change:
+    line = unread_line(sheet, key)
+    rest = tuple(each for each in sheet.document.unread if each != line)
+    document = sheet.document.model_copy(update={"unread": rest})
+    return Change(document, f"Discarded the unread line '{line[:60]}'", is_noteworthy=True)
+
+
+def keep_as_note(sheet: Sheet, key: str) -> Change:
+    line = unread_line(sheet, key)
+    if len(notes := f"{sheet.document.notes}\n{line}".strip()) > MAX_NOTES:
+        raise EditError("The warband’s notes have no room for that line.")
+    document = discard_unread(sheet, key).document.model_copy(update={"notes": notes})
+    return Change(document, f"Moved '{line[:60]}' to the notes", is_noteworthy=True)
+
+
+def unread_line(sheet: Sheet, key: str) -> str:
+    for line in sheet.document.unread:
+        if line_key(line) == key:
+            return line
+    raise EditError("That line has been dealt with already.")
 
 
 def stack_with(sheet: Sheet, model_id: int) -> list[SheetModel]:

@@ -1,6 +1,5 @@
 """Reading a roster file into a warband."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +11,10 @@ from armoury.schema.lists import FactionList
 from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.campaign_import import campaign_notes, finish_campaign, open_campaign
 from rosters.formats.decode import UnreadableError
+from rosters.formats.extra_fields import extra_fields
 from rosters.formats.line_import import LineReader, amounts_of, unknown, within
-from rosters.formats.roster_schema import Fields, RosterFile, parse_roster
-from warbands.document import MAX_MODELS, Choice, Document
+from rosters.formats.roster_schema import RosterFile, parse_roster
+from warbands.document import MAX_MODELS, MAX_UNREAD, Choice, Document
 from warbands.terms import settle_terms
 
 
@@ -54,6 +54,9 @@ def import_roster(fields: Any, shelf: Shelf) -> Imported:
         raise UnreadableError(f"'earlier_options' has '{stray[0]}', which is not among the 'options'")
     choices = [_choice(catalogue, text, roster.earlier_options.get(text)) for text in roster.options]
     choices += [Choice(option=option, value=value) for option, value in roster.unresolved.options]
+    skipped, remarks = extra_fields(roster, edition)
+    if len(unread := tuple(dict.fromkeys([*roster.unread, *skipped]))) > MAX_UNREAD:
+        raise UnreadableError(f"more than {MAX_UNREAD} parts of this file could not be read")
     document = Document(
         ruleset=edition.key,
         layers=edition.layers,
@@ -62,7 +65,7 @@ def import_roster(fields: Any, shelf: Shelf) -> Imported:
         notes=roster.notes,
         budget=_budget(catalogue, roster),
         choices=tuple(choices),
-        unread=tuple(roster.unread),
+        unread=unread,
     )
     catalogue, document = open_campaign(catalogue, document, roster)
 
@@ -79,7 +82,7 @@ def import_roster(fields: Any, shelf: Shelf) -> Imported:
     document = document.model_copy(update={"models": tuple(models), "arsenal": arsenal})
     document = finish_campaign(catalogue, settle_terms(catalogue, document, reader.pinned), roster, reader)
     document = document.model_copy(update={"next_id": reader.new_id()})
-    notes = [*campaign_notes(catalogue, document, roster), *_unread_fields(roster)]
+    notes = [*campaign_notes(catalogue, document, roster), *remarks]
     return Imported(catalogue, document, lines, [Note("unread", text) for text in notes])
 
 
@@ -128,16 +131,3 @@ def _item_key(edition: Edition, name: str) -> str:
     if item := edition.items_by_any_name.get(fold(name)):
         return item.key
     raise unknown("item", name, edition, list(edition.items))
-
-
-def _unread_fields(roster: RosterFile) -> Iterator[str]:
-    places: list[tuple[str, Fields]] = [
-        ("", roster),
-        *([("campaign: ", roster.campaign)] if roster.campaign else []),
-    ]
-    for index, line in enumerate(roster.models, start=1):
-        places += [(f"model {index}: ", fields) for fields in (line, *line.kit)]
-    for place, fields in places:
-        for key in list(fields.model_extra or ())[:10]:
-            if not key.startswith(("$", "_")):
-                yield f"{place}the field '{key[:80]}' means nothing to Firestep and was left out"

@@ -41,6 +41,7 @@ def _lines(sheet: Sheet, plain: Style, strong: Style) -> Iterator[str]:
     if sheet.arsenal:
         yield plain(f"Arsenal: {_kit(sheet, [writer.stored(stored.copy) for stored in sheet.arsenal])}")
     yield from map(plain, _notes(sheet.document.notes))
+    yield from (plain(f"Not read: {line}") for line in sheet.document.unread)
     runs = [(group.name, list(run)) for group, run in groupby(sheet.models, sheet.group_of)]
     # Headings would change the order of a roster file that mixes its groups.
     is_grouped = len(runs) == len(dict(runs))

@@ -75,6 +75,14 @@ class DraftModel(BaseModel):
     injuries: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
 
 
+class Reading(BaseModel):
+    """One way to take an unread line, which the review offers."""
+
+    line: Words
+    label: Words
+    models: list[DraftModel] = Field(max_length=MAX_MODELS)
+
+
 class DraftCampaign(BaseModel):
     """None is for what the file does not say."""
 
@@ -102,6 +110,8 @@ class Draft(BaseModel):
     # Each "Kind: Choice", or a bare choice.
     options: list[Words] = Field(default=[], max_length=MAX_OPTIONS)
     budget: Amounts = {}
+    # The player gave the budget for this very list, so it is not the size of the game.
+    has_exact_budget: bool = False
     total: Amounts | None = None
     unspent: Amounts | None = None
     patron: list[Words] = Field(default=[], max_length=12)
@@ -118,6 +128,7 @@ class Draft(BaseModel):
     # Each line, row or force that could hold a model or kit and was not read, in the file's own words.
     # While there is one, the list is not legal.
     unread: list[Words] = Field(default=[], max_length=MAX_UNREAD)
+    readings: list[Reading] = Field(default=[], max_length=2 * MAX_UNREAD)
     # What else the reader passed over or assumed, each as a sentence for the player.
     remarks: list[Words] = Field(default=[], max_length=MOST_REMARKS)
 

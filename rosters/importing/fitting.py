@@ -11,13 +11,14 @@ from armoury.schema.lists import Entry, Item
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_import import Note
 from rosters.formats.roster_schema import FORMAT
+from rosters.importing.borrowing import implied_choices
 from rosters.importing.careers import CareerFitter, has_campaign
 from rosters.importing.draft import Draft, DraftItem, DraftModel
-from rosters.importing.findings import Kind, Unmatched, amounts_in
+from rosters.importing.findings import Kind, Unmatched, amounts_in, is_same
 from rosters.importing.vocabulary import Meaning, look_up, nearest, vocabulary_of
 from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES
 from warbands.rules.loadout import loadout_of
-from warbands.rules.options import is_on_show, lends
+from warbands.rules.options import is_on_show
 
 # Suggestions are slow, and a file with more unknown names than this is not a list of this game.
 _MOST_UNMATCHED = 300
@@ -111,6 +112,13 @@ class Fitter:
             unspent = amounts_in(self.edition, draft.unspent)
             total = amounts_in(self.edition, draft.total)
             budget = {currency: amount + total.get(currency, 0) for currency, amount in unspent.items()}
+        usual, own = self.edition.ruleset.budget, self.catalogue.budget
+        is_usual = all(amount == usual.get(currency, 0) for currency, amount in budget.items())
+        is_size = draft.budget and draft.lists_fixed_kit and not draft.has_exact_budget
+        if is_size and is_usual and not self.catalogue.in_campaign and not is_same(usual, own):
+            price, name = self.edition.price_text, self.catalogue.list.name
+            self.tell("guess", f"in a game of {price(usual)}, {name} has {price(own)}")
+            return own
         return {currency: amount for currency, amount in budget.items() if 0 <= amount <= MAX_BUDGET}
 
     def _model(self, index: int, model: DraftModel) -> tuple[dict[str, Any], bool]:
@@ -173,7 +181,8 @@ class Fitter:
                 entry and not family and self._is_own_rule(entry, each)
             ):
                 continue
-            if each.is_free:
+            # A builder lists rules and placeholders for nothing. A player who types "free" means kit.
+            if each.is_free and not self.draft.may_price_without_kit:
                 self.tell(
                     "unread",
                     f"'{each.names[0]}' costs nothing and matches no item, so it was left out",
@@ -246,8 +255,8 @@ class Fitter:
 
     def _options(self) -> list[str]:
         """Those that the file states, then the choices that its borrowed kit makes."""
-        chosen: dict[str, str] = {}
-        extra = []
+        extra: list[str] = []
+        stated: list[Item] = []
         for text in self.draft.options:
             kind, _, value = (part.strip() for part in text.rpartition(":"))
             options = by_any_name(
@@ -261,6 +270,7 @@ class Fitter:
                     extra.append(
                         option_trait(option.name, choice or (meaning.items[0].name if meaning else ""))
                     )
+                    stated += meaning.items[:1] if meaning else ()
                     break
             else:
                 self.miss(
@@ -270,14 +280,7 @@ class Fitter:
                 )
         if not self.draft.lists_fixed_kit:
             return extra
-        stated = {fold(text.partition(":")[2]) for text in extra}
-        for item in self._borrowed:
-            offers = self.catalogue.offers_by_item.get(item.key, ())
-            for key, option in self.catalogue.options.items():
-                is_lent = all(offer.lender for offer in offers) and any(
-                    lends(option, offer) for offer in offers
-                )
-                if is_lent and fold(item.name) not in stated and key not in chosen:
-                    chosen[key] = option_trait(option.name, item.name)
-                    stated.add(fold(item.name))
-        return [*extra, *chosen.values()]
+        for option, item in implied_choices(self.catalogue, stated, self._borrowed):
+            self.tell("guess", f"{item.name} was taken as a choice for {option.name}, since a model has it")
+            extra.append(option_trait(option.name, item.name))
+        return extra

@@ -124,10 +124,12 @@ def _editions(draft: Draft, shelf: Shelf) -> list[Edition]:
         for pack in shelf.headers.values()
         if (pack.is_army or not pack.extends) and named.intersection(map(fold, pack.factions))
     ]
+    return [edition_at(path, shelf) for path in ([draft.edition] if draft.edition else dict.fromkeys(paths))]
+
+
+def edition_at(path: str, shelf: Shelf) -> Edition:
     try:
-        return [
-            shelf.edition_at(path) for path in ([draft.edition] if draft.edition else dict.fromkeys(paths))
-        ]
+        return shelf.edition_at(path)
     except NotInstalledError as error:
         raise UnreadableError(str(error)) from None
 
@@ -292,6 +294,10 @@ def _explained(best: Fit, others: list[Fit], draft: Draft) -> Fit:
         best.doubts.add("list")
     elif draft.faction and look_up(stated, edition.lists_by_any_name) is None:
         notes.append(Note("unmatched", f"{edition.name} has no faction named '{draft.faction[0]}'"))
+    if any("@" in ref and ref not in edition.path.split("+") for ref in draft.edition.split("+")):
+        text = f"this server lacks the version of a pack that the file names; it was read as {edition.name}"
+        notes.append(Note("guess", text))
+        best.doubts.add("edition")
     if unstated:
         reading = f"{catalogue.list.name}, {edition.name}"
         text = f"the file does not state its {joined(unstated)}; it was read as {reading}"

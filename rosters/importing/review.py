@@ -11,12 +11,13 @@ from armoury.schema.base import Named
 from armoury.shelf import Shelf
 from rosters.importing.draft import Draft, DraftCampaign, DraftItem
 from rosters.importing.findings import Unmatched
-from rosters.importing.inference import Fit, best_fit
+from rosters.importing.inference import Fit, best_fit, edition_at
 from rosters.importing.vocabulary import vocabulary_of
 from warbands.careers import call_names
 from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_XP
 from warbands.rules.campaign_checks import patrons_open_to
 from warbands.rules.perks import is_elite
+from warbands.rules.unread import line_key
 from warbands.text import whole_number
 
 # An answer that is no name: the line is only a note, and was no purchase.
@@ -32,9 +33,9 @@ class Review:
 
 def review(draft: Draft, answers: Any, shelf: Shelf) -> Review:
     """`answers` is the posted form, or nothing at first."""
-    placed = _placed(draft, answers, shelf)
+    placed = _with_lines_settled(_placed(draft, answers, shelf), answers)
     first = best_fit(placed, shelf)
-    form = ReviewForm(draft, first, shelf, answers)
+    form = ReviewForm(draft, placed, first, shelf, answers)
     if not answers:
         return Review(placed, first, form)
     form.is_valid()  # an answer that no longer fits the list is just left out
@@ -44,17 +45,32 @@ def review(draft: Draft, answers: Any, shelf: Shelf) -> Review:
 
 def _placed(draft: Draft, answers: Any, shelf: Shelf) -> Draft:
     """The draft under the chosen rules and list. Other rules may lack the list, which is then inferred."""
-    if (path := answers.get("edition")) not in dict(shelf.editions()):
+    if not (path := answers.get("edition")) or path not in (draft.edition, *dict(shelf.editions())):
         return draft
     update: dict[str, Any] = {"edition": path}
-    edition, key = shelf.edition_at(path), answers.get("list", "")
+    edition, key = edition_at(path, shelf), answers.get("list", "")
     if found := edition.lists.get(key) or edition.lists_by_any_name.get(fold(key)):
         update |= {"faction": [found.faction], "variant": [found.name] if found.is_variant else []}
     return draft.model_copy(update=update)
 
 
+def _with_lines_settled(draft: Draft, answers: Any) -> Draft:
+    """This comes before the other questions, which may be about the models that a line turns out to hold."""
+    given = {line: answers.get(f"line-{line_key(line)}") for line in draft.unread}
+    noted = [line for line, answer in given.items() if answer == _NOTE_ONLY]
+    taken = [reading for reading in draft.readings if given.get(reading.line) == reading.label]
+    settled = {*noted, *(reading.line for reading in taken)}
+    update = {
+        "unread": [line for line in draft.unread if line not in settled],
+        "notes": "\n".join(filter(None, [draft.notes, *noted])),
+        "models": [*draft.models, *(model for reading in taken for model in reading.models)],
+    }
+    return draft.model_copy(update=update)
+
+
 class ReviewForm(forms.Form):
-    def __init__(self, draft: Draft, fit: Fit, shelf: Shelf, answers: Any) -> None:
+    def __init__(self, draft: Draft, placed: Draft, fit: Fit, shelf: Shelf, answers: Any) -> None:
+        """`draft` is as the file has it, and `placed` is the one that was fitted."""
         super().__init__()
         self.fit, sheet = fit, fit.sheet
         edition = sheet.catalogue.edition
@@ -62,9 +78,10 @@ class ReviewForm(forms.Form):
             (f.name, [(each.key, each.name) for each in (f, *edition.variants_of(f))])
             for f in edition.factions.values()
         ]
-        editions = dict(shelf.editions(shelf.rulesets_of(edition.ruleset.game))) | {
-            edition.path: edition.name
-        }
+        # The file may name an earlier version of a pack, which the shelf no longer offers.
+        named = [edition, *([edition_at(draft.edition, shelf)] if draft.edition else [])]
+        editions = dict(shelf.editions(shelf.rulesets_of(edition.ruleset.game)))
+        editions |= {each.path: each.name for each in named}
         self.fields["edition"] = forms.ChoiceField(
             label="Rules", choices=editions.items(), initial=edition.path
         )
@@ -75,17 +92,34 @@ class ReviewForm(forms.Form):
             self.fields[key] = forms.ChoiceField(
                 label=f"“{each.name}”", required=False, choices=self._meanings(each), help_text=hint
             )
+        self.unread = {f"line-{line_key(line)}": line for line in draft.unread if line}
+        for key, line in self.unread.items():
+            labels = dict.fromkeys(reading.label for reading in draft.readings if reading.line == line)
+            choices = [("", "Decide later"), (_NOTE_ONLY, "Only a note"), *((each, each) for each in labels)]
+            self.fields[key] = forms.ChoiceField(
+                label=f"“{line}”", required=False, choices=choices, initial="", widget=forms.RadioSelect
+            )
         self.currencies = [currency.key for currency in edition.ruleset.currencies]
         self.veterans: dict[str, int] = {}
         if sheet.document.campaign:
-            self._ask_about_the_campaign(draft)
+            self._ask_about_the_campaign(placed)
         else:
             for key in self.currencies:
                 self.fields[f"budget-{key}"] = _count(key.capitalize(), MAX_BUDGET, sheet.budget.get(key, 0))
+        # The page sends these back, which tells a budget that was typed from one that was only shown.
+        self.suggested = {
+            name: self.fields[name].initial for name in self.fields if name.startswith("budget-")
+        }
         if answers:
             # A field that has only now appeared starts from what was worked out for it.
             fresh = {name: field.initial for name, field in self.fields.items() if name not in answers}
             chosen = {"edition": edition.path, "list": sheet.catalogue.list.key}
+            usual = {f"budget-{key}": str(edition.ruleset.budget.get(key, 0)) for key in self.currencies}
+            chosen |= {
+                name: amount
+                for name, amount in self.suggested.items()
+                if answers.get(name) == answers.get(f"suggested-{name}", usual[name])
+            }
             self.data, self.is_bound = {**fresh, **answers.dict(), **chosen}, True
 
     def _meanings(self, unknown: Unmatched) -> list[Any]:
@@ -132,6 +166,7 @@ class ReviewForm(forms.Form):
     @property
     def questions(self) -> dict[str, list[forms.BoundField]]:
         return {
+            "unread": [self[key] for key in self.unread],
             "unknown": [self[key] for key in self.unknown],
             "budget": self.group("budget-"),
             "campaign": self.group("game", "unspent-") + self.group("patron"),
@@ -149,7 +184,8 @@ class ReviewForm(forms.Form):
                 draft.models[whole_number(name.removeprefix("xp-")) or 0].xp = data[name]
         self._rename(draft)
         if "game" not in self.fields:
-            draft.budget = self._amounts("budget") or draft.budget
+            if any(data.get(name) not in (None, amount) for name, amount in self.suggested.items()):
+                draft.budget, draft.has_exact_budget = self._amounts("budget"), True
             return draft
         draft.campaign = draft.campaign or DraftCampaign()
         draft.campaign.game = data.get("game") or draft.campaign.game

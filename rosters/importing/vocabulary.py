@@ -13,6 +13,7 @@ from armoury.edition import by_any_name
 from armoury.names import fold, slug
 from armoury.schema.base import Named
 from armoury.schema.lists import Entry, Item
+from rosters.importing.short_forms import spelt_out
 
 Thing = TypeVar("Thing")
 NamedT = TypeVar("NamedT", bound=Named)
@@ -25,7 +26,7 @@ _OTHER_ENDINGS = (("armor", "armour"), ("ammo", "ammunition"))
 class Meaning:
     entry: Entry | None = None
     items: tuple[Item, ...] = ()
-    # It rests on part of a name, so the player is told.
+    # It rests on part of a name or on a short form, so the player is told.
     is_guess: bool = False
 
 
@@ -154,7 +155,7 @@ class Vocabulary:
             for index in self._entries:
                 if found := look_up([name], index):
                     return found
-        if entry := look_up(names, self._entry_parts):
+        if entry := look_up(names, self._entry_parts) or spelt_out(names[0], self.hireable):
             return Meaning(entry, is_guess=True)
         # A title that a builder or a player has put before the entry.
         words = slug(_ASIDE.sub("", names[0])).split("-")
@@ -176,7 +177,7 @@ class Vocabulary:
                 return kin
             if item:
                 return Meaning(items=(item,))
-        item = look_up(names, self._item_parts)
+        item = look_up(names, self._item_parts) or spelt_out(names[0], self.on_sale)
         return Meaning(items=(item,), is_guess="/" not in item.name) if item else None
 
 

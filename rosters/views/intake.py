@@ -22,12 +22,13 @@ from rosters.importing.recognise import recognise
 from rosters.importing.review import Review, review
 from rosters.links import NEEDS_PACK, shared_sheet, token_in
 from warbands.access import keeper_of, warbands_of
-from warbands.blocks import totals_line, verdict
+from warbands.blocks import totals_line
 from warbands.careers import career_remarks, mark_name, standing_of, stored_names
 from warbands.comparison import problem_lines
 from warbands.packs import shelf_of
 from warbands.revisions import create_warband, sheet_of
 from warbands.rules import Sheet, SheetModel, evaluate
+from warbands.rules.unread import verdict_word
 from warbands.text import whole_number
 
 
@@ -39,6 +40,10 @@ def upload(request: HttpRequest) -> HttpResponse:
     try:
         if not file and not pasted.strip():
             raise UnreadableError("choose a file, or paste one")
+        if file and pasted.strip():
+            raise UnreadableError(
+                "there is both a file and pasted text; import the text, or clear it and choose the file again"
+            )
         if not file and (token := token_in(pasted)):
             if not shelf.offers((sheet := shared_sheet(token, shelf)).catalogue.edition):
                 raise UnreadableError(NEEDS_PACK)
@@ -117,7 +122,7 @@ def _draw_review(request: HttpRequest, draft: Draft, reviewed: Review) -> HttpRe
             for n in fit.imported.notes
             if n.code in ("guess", "unread") and n.model not in fit.prices
         ],
-        "lines": {"totals": totals_line(sheet), "verdict": verdict(sheet)},
+        "lines": {"totals": totals_line(sheet), "verdict": verdict_word(sheet)},
         "stores": [(label, names) for label, names in stores.items() if names],
         "problems": problem_lines(sheet, sheet.problems),
     }

@@ -1,9 +1,11 @@
 """An organiser's lists: handing them in, the table, and its downloads."""
 
+from collections import Counter
 from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -20,12 +22,14 @@ from rosters.models import Entrant, Tournament
 from rosters.printing.page import PAPERS, PrintOptions
 from rosters.printing.renderer import NoPangoError
 from rosters.printing.worker import PrintError, bound_pdf, pdf_of
-from rosters.tournament import MOST_LISTS, Row, Terms, entrant, table_as_csv
+from rosters.tournament import MOST_LISTS, Row, Terms, entrant, mark_as_note, table_as_csv
 from rosters.views.files import usual_paper
 from warbands.access import keeper_id, keeper_of
 from warbands.document import MAX_BUDGET
+from warbands.edits import EditError
 from warbands.packs import shelf_of
-from warbands.text import clean_line
+from warbands.rules.unread import NEEDS_A_LOOK
+from warbands.text import clean_line, whole_number
 
 KEPT_FOR = timedelta(days=7)
 
@@ -107,15 +111,29 @@ def _download(content: bytes | str, content_type: str, name: str) -> HttpRespons
     return response
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def table(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = _own(request, slug)
+    if request.method == "POST":
+        return _mark_line(request, tournament)
     rows = _rows(tournament)
-    counts = {
-        verdict: sum(row.verdict == verdict for row in rows) for verdict in ("Legal", "Illegal", "Unreadable")
-    }
-    context = {"tournament": tournament, "rows": rows, "counts": counts, "paper": usual_paper(request)}
-    return render(request, "rosters/tournament/table.html", context)
+    counts = Counter(row.verdict for row in rows)
+    context = {"tournament": tournament, "rows": rows, "counts": counts, "unsure": counts[NEEDS_A_LOOK]}
+    return render(request, "rosters/tournament/table.html", context | {"paper": usual_paper(request)})
+
+
+def _mark_line(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    number, _, key = request.POST.get("note", "").partition(" ")
+    with transaction.atomic():
+        found = tournament.entrants.select_for_update().filter(pk=whole_number(number) or 0).first()
+        try:
+            if found is None:
+                raise EditError("That list is not in this table.")
+            mark_as_note(found, key)
+        except EditError as error:
+            messages.error(request, str(error))
+            return redirect(tournament)
+    return redirect(f"{tournament.get_absolute_url()}#list-{found.pk}")
 
 
 @require_safe
@@ -135,7 +153,7 @@ def progress(request: HttpRequest, slug: str) -> HttpResponse:
     readable = tournament.entrants.exclude(document="")
     if (waiting := readable.exclude(paper=paper).first()) and (sheet := Row.of(waiting).sheet):
         try:
-            readable.filter(pk=waiting.pk).update(
+            readable.filter(pk=waiting.pk, document=waiting.document).update(
                 pdf=pdf_of(sheet, PrintOptions(paper=paper), None), paper=paper
             )
         except (NoPangoError, PrintError) as failure:

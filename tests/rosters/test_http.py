@@ -179,3 +179,9 @@ def test_a_public_link_comes_first_and_is_on_the_sheet(tab, settings):
     text = tab.client.get(f"{tab.url}/share").text
     assert text.index("Read-only link</h2>") < text.index("Send a file</h2>")
     assert Link(settings.BASE_URL + tab.share_url).qr_code in tab.client.get(f"{tab.url}.html").text
+
+
+def test_the_api_quotes_an_unread_line_as_a_problem(client):
+    report = client.post("/api/v1/check", "New Antioch\nLieutenant\nZorblax", "text/plain").json()
+    assert (report["legal"], [problem["code"] for problem in report["problems"]]) == (False, ["unread"])
+    assert "'Zorblax'" in report["problems"][0]["message"]

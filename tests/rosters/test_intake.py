@@ -13,9 +13,10 @@ from armoury.library import current_shelf
 from rosters.formats import backup
 from rosters.formats.json_schema import roster_json_schema
 from rosters.formats.roster_export import roster_fields
-from tests.helpers import CASES, ROOT, model, roster, sheet_of
+from tests.helpers import CASES, CURRENT, ROOT, model, roster, sheet_of
 from warbands import revisions
 from warbands.models import Warband
+from warbands.rules.unread import line_key
 
 pytestmark = pytest.mark.django_db
 TYPED = "New Antioch\nLieutenant: pistol, swrod\n3x Yeoman: bolt action rifle, bayonet"
@@ -167,3 +168,52 @@ def test_the_schema_describes_cases_and_exports(file):
         validator.validate(case["roster"])
         validator.validate(roster_fields(sheet_of(case["roster"])))
     assert not validator.is_valid(roster({"kit": []}))
+
+
+UNSURE = "New Antioch\nLieutenant: pistol\nZorblax"
+
+
+def test_an_unread_line_stays_a_problem_until_it_is_marked_as_a_note(client):
+    page = ReviewPage(client, UNSURE)
+    assert '<b class="unsure">Needs a look</b>' in page.response.text
+    assert [problem.code for problem in page.keep().problems] == ["unread"]
+    sheet = page.keep(**{f"line-{line_key('Zorblax')}": "-"})
+    assert (sheet.legal, sheet.document.notes) == (True, "Zorblax")
+
+
+@pytest.mark.parametrize(("answer", "ducats"), [("In the warband", 100), ("Benched, in a campaign", 70)])
+def test_the_player_says_what_reserves_are(client, answer, ducats):
+    page = ReviewPage(client, "New Antioch\nLieutenant\nReserves\nYeoman")
+    sheet = page.keep(**{f"line-{line_key('Reserves: Yeoman')}": answer})
+    assert (sheet.cost["ducats"], len(sheet.models), sheet.document.unread) == (ducats, 2, ())
+
+
+@pytest.mark.parametrize(
+    ("shown", "sent", "chosen", "budget"),
+    [
+        ("700", "700", "Papal States Intervention Force", 500),
+        ("500", "500", "New Antioch", 700),
+        ("700", "800", "Papal States Intervention Force", 800),
+        ("500", "700", "Papal States Intervention Force", 700),
+    ],
+)
+def test_the_budget_follows_the_list_unless_it_was_typed(client, shown, sent, chosen, budget):
+    answers = {"suggested-budget-ducats": shown, "budget-ducats": sent}
+    assert ReviewPage(client, TYPED).keep(edition=CURRENT, list=chosen, **answers).budget["ducats"] == budget
+
+
+def test_a_paste_beside_a_file_is_an_error_that_keeps_the_paste(client):
+    response = client.post("/import", {"text": "Yeoman", "file": SimpleUploadedFile("a.txt", b"Lieutenant")})
+    assert (response.status_code, "Yeoman</textarea>" in response.text) == (400, True)
+    assert "both a file and pasted text" in response.text
+
+
+def test_the_builder_marks_a_line_as_a_note_and_undoes_that(own):
+    tab = own(roster(model("Lieutenant"), unread=["Zorblax", "Quux"]))
+    assert f'value="note-line {line_key("Quux")}">Only a note' in tab.open().text
+    tab.do(f"note-line {line_key('Quux')}")
+    tab.do(f"discard-line {line_key('Zorblax')}")
+    assert (tab.sheet.legal, tab.sheet.document.notes) == (True, "Quux")
+    tab.do("undo")
+    tab.do("undo")
+    assert (tab.sheet.document.unread, tab.sheet.document.notes) == (("Zorblax", "Quux"), "")

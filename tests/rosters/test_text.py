@@ -2,17 +2,20 @@
 
 import codecs
 import contextlib
+import json
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rosters.formats.decode import UnreadableError
-from rosters.formats.roster_export import roster_fields
+from rosters.formats.roster_export import roster_fields, roster_file
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
 from tests.helpers import CASES, CURRENT, SHELF, examples, model, roster, sample, sheet_of
+from warbands.blocks import verdict
 from warbands.rules import evaluate
+from warbands.rules.unread import verdict_word
 from warbands.text import clean_line, clean_notes
 
 PLAIN = "Lieutenant: pistol, sword\n3x Yeoman: bolt action rifle, bayonet\n"
@@ -424,3 +427,150 @@ def test_what_only_a_campaign_gives_implies_its_source():
     found = [discovery.partition(":")[0] for discovery in fields["campaign"]["discoveries"]]
     assert (found, fields["campaign"]["game"]) == (["Book of Golems", "Saint’s Reliquary"], 2)
     assert [problem.code for problem in sheet.problems if not problem.unfinished] == []
+
+
+HEAD = "New Antioch\nLieutenant: pistol\nYeoman: bolt action rifle\n"
+
+
+@pytest.mark.parametrize(
+    ("tail", "quoted"),
+    [
+        ("Sniper dude", ["Sniper dude"]),
+        ("Zorblax", ["Zorblax"]),
+        ("I also take two snipers", ["I also take two snipers"]),
+        (
+            "Reserves\nYeoman\n  shotgun\nShock Trooper",
+            ["Reserves: Yeoman, shotgun", "Reserves: Shock Trooper"],
+        ),
+        ("Total: 111 plus a Shock Trooper", ["Total: 111 plus a Shock Trooper"]),
+        ("Fireteams\nShock Trooper: shotgun", ["Shock Trooper: shotgun"]),
+        ("Yeoman: shotgun,", ["Yeoman: shotgun,"]),
+        ("2x", ["2x"]),
+        ("Yeoman (12): shotgun", ["Yeoman (12): shotgun"]),
+        ("Yeomen (120): shotgun", ["Yeomen (120): shotgun"]),
+        ("Iron Sultanate", ["Iron Sultanate"]),
+    ],
+)
+def test_a_line_that_could_hold_a_purchase_is_quoted_and_needs_a_look(tail, quoted):
+    fields, sheet, _ = read(HEAD + tail)
+    assert (fields["unread"], sheet.legal, verdict(sheet)) == (quoted, False, "Needs a look")
+    assert all(line in problem.message for line, problem in zip(quoted, sheet.problems, strict=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Hi all,\nPlayer: Dave Smith\n{HEAD}Best regards,\nDave\nSent from my phone",
+        f"{HEAD}Good luck, have fun\nSee you at the club on Saturday\nHave a great game!\nGG\n-- Dave",
+        f"{HEAD}2 models, 111 ducats\nTotal 111 ducats\n589 ducats left\nModels: 2\nNew Antioch",
+        HEAD.replace("Yeoman", "### The Lads\nYeoman").replace("Lieutenant", "HQ\nLieutenant"),
+        f"{HEAD}0x Shock Trooper",
+    ],
+)
+def test_chatter_and_sums_leave_a_list_legal(text):
+    fields, sheet, _ = read(text)
+    assert (sheet.legal, sheet.cost["ducats"], fields.get("name")) == (True, 111, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("New Antioch\nYeoman\nZorblax", "Needs a look"),
+        ("New Antioch\nLieutenant: lasgun", "Needs a look"),
+        ("New Antioch\nYeoman: lasgun", "Illegal"),
+        ("New Antioch\n2x Lieutenant\nZorblax", "Illegal"),
+    ],
+)
+def test_a_list_is_illegal_only_for_what_no_unknown_could_mend(text, expected):
+    assert verdict_word(read(text)[1]) == expected
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Two Witches\nHeretic Legions",
+        "Two Witches",
+        "7 Witches\nFaction: Heretic Legions",
+        "The Anointed",
+        "The Fallen",
+    ],
+)
+def test_a_title_is_not_read_as_a_model(head):
+    fields = read(f"{head}\nHeretic Priest")[0]
+    assert (fields["name"], fields["models"]) == (head.split("\n")[0], [{"entry": "Heretic Priest"}])
+
+
+def test_a_list_that_shares_its_name_with_an_entry_is_not_a_model():
+    fields, sheet, _ = read(
+        "Pilgrims of the Ash Road\nTrench Pilgrims\nWar Prophet: pistol, sword, standard armour\n"
+        "Castigator: great hammer\n14x Trench Pilgrim: musket\nTrench Pilgrim: musket, trench club"
+    )
+    assert (fields["name"], sheet.legal) == ("Pilgrims of the Ash Road", True)
+    assert (sheet.cost["ducats"], sheet.model_count) == (693, 17)
+
+
+def test_a_figure_beside_a_plural_is_its_count():
+    _, sheet, notes = read("New Antioch\nLieutenant: sword\nYeomen (20): bolt action rifle")
+    assert (sheet.cost["ducats"], sheet.model_count, sheet.legal) == (774, 21, False)
+    assert ("unread", "the 20 beside 'Yeomen' was read as their number") in notes
+
+
+@pytest.mark.parametrize(
+    ("line", "expected", "short"),
+    [
+        ("MHI w/ HMG", model("Mechanized Heavy Infantry", "Machine Gun"), "HMG"),
+        ("Lt w/SMG", model("Lieutenant", "Submachine Gun"), "Lt"),
+        ("Yeoman (MG)", model("Yeoman", "Machine Gun"), "MG"),
+        ("Mech Inf: shotgun", model("Mechanized Heavy Infantry", "Shotgun"), "Mech Inf"),
+        ("Yeoman: std armour", model("Yeoman", "Standard Armour"), "std armour"),
+    ],
+)
+def test_a_short_form_is_read_and_said(line, expected, short):
+    fields, _, notes = read(f"New Antioch\n{line}")
+    assert fields["models"] == [expected]
+    assert any(code == "guess" and f"'{short}' was read as" in message for code, message in notes)
+
+
+def test_a_short_form_that_fits_two_things_is_neither():
+    notes = read("New Antioch\nLieutenant: SG, TK")[2]
+    assert ("guess", "'TK' was read as Trench Knife") in notes
+    assert any(code == "unmatched" and "'SG'" in message for code, message in notes)
+
+
+def test_borrowed_kit_never_makes_a_choice_too_many():
+    kit = "Jabirean Alchemist: Machine Armour\nAzeb: Submachine Gun\nAzeb: Punt Gun"
+    fields, sheet, _ = read(f"House of Wisdom\nWeapon Collections: Submachine Gun, Punt Gun\n{kit}")
+    assert fields["options"] == ["Weapon Collections: Submachine Gun", "Weapon Collections: Punt Gun"]
+    assert [problem.code for problem in sheet.problems] == ["borrowed"]
+    assert any(
+        "Machine Armour was taken as a choice" in text for _, text in read(f"House of Wisdom\n{kit}")[2]
+    )
+
+
+def test_the_usual_size_of_game_gives_a_list_its_own_budget():
+    assert read("Papal States - 700 ducats\nTrench Cleric")[0]["budget"] == {"ducats": 500, "glory": 11}
+
+
+@pytest.mark.parametrize("write", [roster_text, roster_markdown, roster_file])
+def test_an_unread_line_survives_an_export(write):
+    sheet = read(f"{HEAD}Zorblax [the *big* one]")[1]
+    assert read(write(sheet))[1].document.unread == sheet.document.unread != ()
+
+
+def test_our_own_text_shows_a_cut_and_keeps_what_is_typed_below_it():
+    text = roster_text(sheet_of(roster(model("Yeoman"), model("Shock Trooper"))))
+    assert read(f"{text}Lieutenant: pistol")[1].legal
+    assert read(text.partition("- Shock")[0])[0]["unread"] == ["1 of the 2 models that the heading counts"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "unread"),
+    [
+        (roster(model("Lieutenant"), spares=["Yeoman"]), ['"spares": ["Yeoman"]']),
+        (roster(model("Lieutenant", gear="lasgun")), ['model 1: "gear": "lasgun"']),
+        (roster(model("Lieutenant", qty=2)), ['model 1: "qty": 2']),
+        (roster(model("Lieutenant", painted=True), tags=["mine"]), None),
+    ],
+)
+def test_a_skipped_field_is_unread_if_it_could_hold_a_purchase(fields, unread):
+    assert read(json.dumps(fields))[0].get("unread") == unread

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -8,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from pypdf import PdfReader
 
-from rosters.models import Tournament
+from rosters.models import Entrant, Tournament
 from rosters.tournament import MOST_LISTS
 from tests.helpers import CURRENT, model, roster
 from tests.rosters.test_companion import export, exported
@@ -99,3 +100,16 @@ def test_the_lists_are_the_organisers_for_a_week(client, stranger, ending):
     assert stranger.get(url).status_code == 404
     Tournament.objects.update(created_at=timezone.now() - timedelta(days=8))
     assert client.get(url).status_code == 404
+
+
+def test_the_organiser_marks_an_unread_line_as_only_a_note(client, stranger):
+    url = hand_in(client, {"typed.txt": "New Antioch\nLieutenant\nZorblax"}).url
+    Entrant.objects.update(pdf=b"%PDF", paper="a4")
+    page = client.get(url).text
+    assert ("1 needs a look" in page, "Needs a look" in client.get(f"{url}.csv").text) == (True, True)
+    tap = {"note": re.search(r'name="note" value="([^"]+)"', page).group(1)}
+    assert stranger.post(url, tap).status_code == 404
+    page = client.post(url, tap, follow=True).text
+    assert ("1 of 1 list is legal" in page, "The organiser marked" in page) == (True, True)
+    assert Entrant.objects.get().pdf is None
+    assert "dealt with already" in client.post(url, tap, follow=True).text

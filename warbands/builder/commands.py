@@ -110,6 +110,10 @@ def _edit(sheet: Sheet, posted: QueryDict) -> Change:
             return edits.choose(sheet, option, posted.get("value", ""))
         case ["choose", option, value]:
             return edits.choose(sheet, option, value)
+        case ["note-line", key]:
+            return edits.keep_as_note(sheet, key)
+        case ["discard-line", key]:
+            return edits.discard_unread(sheet, key)
         case ["describe"]:
             return _describe(sheet, posted)
         case [verb, model]:

@@ -35,11 +35,15 @@ class Notice:
     is_advice: bool
     # The panel where the player mends it, where one tap cannot.
     view: str
+    # It is about a line that was not read, and breaks no rule.
+    is_unread: bool = False
 
 
 def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None) -> Notice:
     """With a `stack`, only remedies that change those models."""
     source = sheet.catalogue.edition.short_source(problem.cited)
+    if problem.code == "unread":
+        return Notice(problem.message, source, _for_unread(sheet, problem.subject), False, "", is_unread=True)
     try:
         remedies = tuple(_working(sheet, problem, _candidates(sheet, problem, stack)))
     except EditError:  # the warband or the model is full
@@ -49,6 +53,16 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
     return Notice(
         problem.message, source, remedies, problem.advice, "" if remedies else _view_for(sheet, problem)
     )
+
+
+def _for_unread(sheet: Sheet, key: str) -> tuple[Remedy, ...]:
+    """A player who has added by hand what the line held has no more use for it."""
+    discard = Remedy("Discard it", f"discard-line {key}")
+    try:
+        edits.keep_as_note(sheet, key)
+    except EditError:  # the notes are full
+        return (discard,)
+    return Remedy("Only a note", f"note-line {key}"), discard
 
 
 def _view_for(sheet: Sheet, problem: Problem) -> str:

@@ -7,6 +7,7 @@ from armoury.schema.base import Cited
 from armoury.schema.constraints import CountModels
 from warbands.rules.sheet import Problem, Sheet
 
+NEEDS_A_LOOK = "Needs a look"
 # A line that was not read, and a name that matches nothing.
 _UNKNOWNS = ("unread", "retired")
 
@@ -18,7 +19,7 @@ def line_key(line: str) -> str:
 
 def check_unread(sheet: Sheet) -> Iterator[Problem]:
     for line in dict.fromkeys(sheet.document.unread):
-        message = f"'{line}' was not read, and could hold a model or kit"
+        message = f"'{line}' could hold a model or kit that was not read"
         yield Problem("unread", message, Cited(), "Not read", line_key(line))
 
 
@@ -37,3 +38,7 @@ def needs_a_look(sheet: Sheet) -> bool:
     return bool(unknowns) and all(
         problem.code in _UNKNOWNS or may_be_mended(problem) for problem in sheet.problems
     )
+
+
+def verdict_word(sheet: Sheet) -> str:
+    return "Legal" if sheet.legal else NEEDS_A_LOOK if needs_a_look(sheet) else "Illegal"

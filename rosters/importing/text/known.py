@@ -8,7 +8,10 @@ from rapidfuzz import fuzz, process
 
 from armoury.edition import Edition, by_any_name
 from armoury.names import fold, slug
+from armoury.schema.lists import Entry
+from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
+from rosters.importing.short_forms import looks_short, short_forms
 from rosters.importing.vocabulary import by_family, look_up, runs_of_words
 
 # A shorter name could stand inside another word of a title.
@@ -35,8 +38,18 @@ class Known:
         self.choices: dict[str, set[str]] = {}
         # Whether a name belongs among a model's "skills" or its "injuries".
         self.marks: dict[str, str] = {}
+        self.short_entries: dict[str, bool] = {}
+        self.short_items: dict[str, bool] = {}
+        # The words that give a purchase away: any of an entry's name, and the last of a weapon's.
+        self.hints: dict[str, bool] = {}
+        self._entries: dict[str, list[Entry]] = {}
+        self._entry_parts: dict[str, list[Entry]] = {}
         for edition in editions:
             self._learn(edition)
+        names = {slug(found.name) for edition in editions for found in edition.lists.values()}
+        names |= {slug(edition.ruleset.game) for edition in editions}
+        # The names of the lists and the game as slugs, longest first, but for any that an entry shares.
+        self.titles = sorted((name for name in names if not self.is_entry(name)), key=len, reverse=True)
 
     def _learn(self, edition: Edition) -> None:
         names = {entry.name for entry in edition.entries.values()}
@@ -47,6 +60,17 @@ class Known:
             (self.entries if is_entry else self.items)[fold(spelling.name)] = True
         self.entry_words |= {run: True for name in names for run in runs_of_words(name)}
         self.item_words |= {run: True for name in edition.items for run in runs_of_words(name)}
+        for name, entry in edition.entries_by_any_name.items():
+            self._entries.setdefault(name, []).append(entry)
+        for entry in edition.entries.values():
+            self.short_entries |= dict.fromkeys(set().union(*short_forms(entry)), True)
+            self.hints |= {word: True for word in slug(entry.name).split("-") if len(word) > 3}
+            for run in runs_of_words(entry.name):
+                self._entry_parts.setdefault(run, []).append(entry)
+        for item in edition.items.values():
+            self.short_items |= dict.fromkeys(set().union(*short_forms(item)), True)
+            if item.hands or item.range:
+                self.hints[slug(item.name.partition("(")[0]).rpartition("-")[2]] = True
         self.lists |= {name: found.name for name, found in edition.lists_by_any_name.items()}
         self.options |= {
             name: True for found in edition.lists.values() for name in by_any_name(found.options)
@@ -63,8 +87,25 @@ class Known:
         return bool(look_up([text], self.entries))
 
     def may_be_entry(self, text: str) -> bool:
-        """Part of an entry's name, or one that is misspelt."""
-        return bool(look_up([text], self.entry_words)) or _resembles(text, self.entries)
+        """Part of an entry's name, a short form of it, or one that is misspelt."""
+        is_part = bool(look_up([text], self.entry_words))
+        return is_part or self.is_short_entry(text) or _resembles(text, self.entries)
+
+    def is_short_entry(self, text: str) -> bool:
+        return looks_short(text) and bool(look_up([text], self.short_entries))
+
+    def is_short_item(self, text: str) -> bool:
+        return looks_short(text) and bool(look_up([text], self.short_items))
+
+    def entries_named(self, text: str) -> list[Entry]:
+        return look_up([text], self._entries) or look_up([text], self._entry_parts) or []
+
+    def hints_at_a_purchase(self, text: str) -> bool:
+        return any(
+            look_up([word], self.hints)
+            or (len(word) > 2 and (self.is_short_item(word) or self.is_short_entry(word)))
+            for word in text.split()
+        )
 
     def is_misspelt_entry(self, text: str) -> bool:
         return _resembles(text, self.entries, _SURE_TYPO)
@@ -93,7 +134,7 @@ class Known:
         return look_up([text], self.lists) is not None
 
     def may_be_item(self, text: str) -> bool:
-        return self.is_item(text) or bool(look_up([text], self.item_words))
+        return self.is_item(text) or bool(look_up([text], self.item_words)) or self.is_short_item(text)
 
     def resembles_item(self, text: str) -> bool:
         return _resembles(text, self.items)
@@ -102,14 +143,23 @@ class Known:
         names = [name for name in self.lists if len(name) >= _SHORTEST_WITHIN and name in fold(text)]
         return self.lists[max(names, key=len)] if names else ""
 
-    def edition_within(self, text: str) -> str:
-        """The keys of the ruleset and layers that a line names, by name, key or version number."""
+    def edition_within(self, text: str, *, is_ours: bool = False) -> str:
+        """The path of the ruleset and layers that a line names, by name, key or version number."""
         folded, versions = fold(text), re.findall(r"\d+\.\d+(?:\.\d+)?", text)
         for ruleset, *layers in (edition.packs for edition in reversed(self.editions)):
             if fold(ruleset.name) in folded or any(ruleset.key.endswith(f"-{each}") for each in versions):
-                named = [each.key for each in layers if fold(each.name) in folded or fold(each.key) in folded]
-                return "+".join([ruleset.key, *named])
+                named = [each for each in layers if fold(each.name) in folded or fold(each.key) in folded]
+                return "+".join(_ref(pack, text, is_ours=is_ours) for pack in (ruleset, *named))
         return ""
+
+
+def _ref(pack: Listing, text: str, *, is_ours: bool) -> str:
+    """With the version that follows an added pack's name. Firestep's own text leaves out only a first one."""
+    after_name = rf"(?i){re.escape(pack.name)},? \(?(?:[^()]*, )?v(\d{{1,8}})\b"
+    stated = re.search(after_name, text.replace("\\", ""))
+    if pack.version and (stated or is_ours):
+        return f"{pack.key}@{stated.group(1) if stated else 1}"
+    return pack.key
 
 
 def _mentions(text: str, names: dict[str, bool]) -> bool:

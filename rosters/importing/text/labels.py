@@ -9,8 +9,9 @@ def _table(**spellings: str) -> dict[str, str]:
 
 SECTIONS = _table(
     elites="Elites,Elite,Leaders,Leader",
-    active="Troops,Troop,Mercenaries,Mercenary,Mercs,Merc,Models,Units,Roster,Force,Warband",
-    benched="Reserves,Benched,Bench,Lost & Captured",
+    active="Troops,Troop,Mercenaries,Mercenary,Mercs,Merc,Models,Units,Roster,Force,Warband,"
+    "HQ,Core,Command,Characters,Heroes,Henchmen,Specialists,Support,Grunts,Rank and File",
+    benched="Reserves,Reserve,In Reserve,Sideboard,Benched,Bench,Lost & Captured",
     dead="Dead,Fallen,The fallen",
     arsenal="Stash,Arsenal",
     fireteams="Fireteams",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from rosters.importing.short_forms import looks_short
 from rosters.importing.text.known import Known
 from rosters.importing.text.labels import is_kit_label
 from rosters.importing.text.pieces import (
@@ -18,8 +19,8 @@ from rosters.importing.text.pieces import (
 )
 
 _JOINT = re.compile(
-    r"(?i)\s*(?::|[-=]>|→)\s*|\s+[-–—=|]+\s+|\s*[–—\t]\s*|\s+(?:armed with|with|w/)\s+|\s*[,;+]\s*"
-    r"|\s+-(?=[^\W\d])|(?<=\w)-\s+"
+    r"(?i)\s*(?::|[-=]>|→)\s*|\s+[-–—=|]+\s+|\s*[–—\t]\s*|\s+(?:armed with|with|w)\s+|\s+w/(?!o\b)\s*"
+    r"|\s*[,;+]\s*|\s+-(?=[^\W\d])|(?<=\w)-\s+"
 )
 # No model is this cheap, so a bare number below it tells like models apart.
 _NUMBERED = re.compile(r"(.*[^\W\dx×]|.*\w[x×])\s+#?(1?\d)")
@@ -72,7 +73,8 @@ def _holds_kit(text: str, known: Known) -> bool:
 def _is_no_name(text: str, entry: str, known: Known) -> bool:
     """A purchase that became a name would be lost without a word, so small letters count against a name."""
     is_plain = any(word.islower() for word in text.split() if word not in ("the", "of"))
-    return (text.islower() and not entry.islower()) or (is_plain and known.mentions_item(text))
+    is_initials = looks_short(text) and text.isupper() and not entry.isupper()
+    return is_initials or (text.islower() and not entry.islower()) or (is_plain and known.mentions_item(text))
 
 
 def has_some_kit(line: str, known: Known) -> bool:
@@ -135,6 +137,10 @@ def _is_own_name(rest: list[tuple[str, str]], entry: str, known: Known) -> bool:
 
 def read_run_on(line: str, known: Known) -> Fields | None:
     """An entry with no sign between it and its name or kit: `Entry Anselm: item`, `Anselm the Entry`."""
+
+    def is_entry(text: str) -> bool:
+        return known.is_entry(text) or known.is_short_entry(text)
+
     (_, head), *rest = split_outside_brackets(line, _JOINT)
     tail = "".join(joint + part for joint, part in rest)
     bare, aside = without_aside(head)
@@ -143,7 +149,7 @@ def read_run_on(line: str, known: Known) -> Fields | None:
         return None
     for cut in range(len(words) - 1, 0, -1):
         before, after = " ".join(words[:cut]), " ".join(words[cut:])
-        if known.is_entry(without_count(before)[0]):
+        if is_entry(without_count(before)[0]):
             is_name = all(word[0].isupper() for word in words[cut:]) and not (
                 known.may_be_entry(after)
                 or known.mentions_item(after)
@@ -152,7 +158,7 @@ def read_run_on(line: str, known: Known) -> Fields | None:
             )
             if is_name or is_all_kit(after, known):
                 joined = f'"{after}" {before}' if is_name else f"{before}: {after}"
-                return read_model(joined + tail, known, known.is_entry)
+                return read_model(joined + tail, known, is_entry)
         elif words[cut].lower() == "the" and known.is_entry(after):
             return read_model(f'"{before}" {after}{tail}', known, known.is_entry)
     return None

@@ -5,6 +5,8 @@ import re
 from armoury.names import fold
 from rosters.formats.text_export import kit_joint
 from rosters.importing.draft import Draft, make_draft
+from rosters.importing.text.chatter import looks_bought
+from rosters.importing.text.groups import dealt_out
 from rosters.importing.text.known import Known
 from rosters.importing.text.model_line import read_model
 from rosters.importing.text.pieces import (
@@ -19,7 +21,9 @@ from rosters.importing.text.pieces import (
 from rosters.importing.text.typed import TextReader
 
 _DOT = " · "
-_TOTALS = re.compile(r"(?i)(?:game (\d{1,9}) · )?(?:\d{1,9} (?:of \d{1,9} )?\w+ · )+(?:legal|\d+ problems?)")
+_TOTALS = re.compile(
+    r"(?i)(?:game (\d{1,9}) · )?(?:\d{1,9} (?:of \d{1,9} )?\w+ · )+(?:legal|needs a look|\d+ problems?)"
+)
 _SPENT = re.compile(r"(?i)(\d{1,9}) (?:of (\d{1,9}) )?(\w+)")
 _BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
 # The last brackets that end in a price hold the particulars, so a name may have any sign in it.
@@ -34,7 +38,9 @@ def _unmarked(line: str) -> str:
 def read_own_text(lines: list[str], known: Known) -> Draft | None:
     """None unless it has our heading: the name, the list with its edition, and the totals."""
     start = next((i for i, line in enumerate(lines[:40]) if i and _TOTALS.fullmatch(line.strip())), None)
-    if start is None or not (edition := known.edition_within(lines[start - 1].rpartition(_DOT)[2])):
+    if start is None or not (
+        edition := known.edition_within(lines[start - 1].rpartition(_DOT)[2], is_ours=True)
+    ):
         return None
     bulleted = [_BULLET.sub("", line, count=1) for line in lines[start:] if _BULLET.match(line)]
     title = lines[start - 2].strip() if start > 1 else ""
@@ -46,20 +52,23 @@ def read_own_text(lines: list[str], known: Known) -> Draft | None:
         lines, title = [_unmarked(line) for line in lines], _unmarked(title)
     reader = _OwnReader(known)
     reader.heading(title, lines[start - 1].strip(), lines[start].strip(), edition)
+    reader.draft["unread"] += [line for line in lines[: max(0, start - 2)] if reader.is_a_model(line)]
+    in_problems = False
     for line in lines[start + 1 :]:
-        if fold(line) == "problems":
-            break
-        reader.line(line)
-    return make_draft(**reader.draft, models=reader.models, arsenal=reader.store.get("kit", []))
+        in_problems |= fold(line) == "problems"
+        # The problems are worked out afresh, but a player may have typed more below them.
+        if not (in_problems and (fold(line) == "problems" or line.endswith("."))):
+            reader.line(line)
+    return reader.finish(lines[start].strip())
 
 
 class _OwnReader(TextReader):
     def heading(self, title: str, list_line: str, totals: str, edition: str) -> None:
         *parts, _ = list_line.split(_DOT)
         # The last has all the layers that the text can name.
-        self.edition = [each for each in self.known.editions if each.packs[0].key == edition.split("+")[0]][
-            -1
-        ]
+        self.edition = [
+            each for each in self.known.editions if each.packs[0].key == re.split("[+@]", edition)[0]
+        ][-1]
         names = [part for part in parts if ": " not in part]
         for kind, _, values in (part.partition(": ") for part in parts if ": " in part):
             self.draft["options"] += [f"{kind}: {value}" for value in kit_names(values, self.known)]
@@ -83,15 +92,36 @@ class _OwnReader(TextReader):
         if game and is_campaign:
             self.draft["campaign"] = {"game": int(game.group(1)), "discoveries": []}
 
+    def is_a_model(self, line: str) -> bool:
+        bare = _BULLET.sub("", line, count=1).strip()
+        return looks_bought(bare) or read_model(bare, self.known, self.known.is_entry) is not None
+
+    def finish(self, totals: str) -> Draft:
+        """The heading counts the models, so a text that was cut off shows it."""
+        stated = int(_SPENT.findall(totals.rpartition(_DOT)[0])[-1][0])
+        found = sum(model.get("count", 1) for model in self.models)
+        # A unit has many models, and in a campaign so does a model with a companion.
+        if found < stated and not self.edition.ruleset.units and "campaign" not in self.draft:
+            self.doubts.leave_unread(f"{stated - found} of the {stated} models that the heading counts")
+        models = [
+            line
+            for model in self.models
+            for line in (dealt_out(model, self.doubts.remark) if "shares" in model else [model])
+        ]
+        return make_draft(**self.draft, models=models, arsenal=self.store.get("kit", []))
+
     def line(self, raw: str) -> None:
         line, is_bulleted = _BULLET.sub("", raw, count=1).strip(), _BULLET.match(raw)
         label, _, value = line.partition(":")
+        self.text = line
         if is_bulleted and (model := self._own_model(line)):
             self.models.append(model)
             self.current = model
         elif fold(label) == "note":
             owner = self.draft if self.current is None else self.current
             owner["notes"] = f"{owner.get('notes', '')}\n{value.strip()}"
+        elif fold(label) == "notread":
+            self.draft["unread"].append(value.strip())
         elif self.current is not None and fold(label) in ("skills", "injuries"):
             self.current[fold(label)] = [
                 {"names": [name]} for name in re.split(r"; (?![^()]*\))", value.strip())

@@ -33,7 +33,9 @@ _EACH = re.compile(r"(?i)^(?:each|all|both)(?:\s+|$)|\s+each$")
 _COUNT_BEFORE = re.compile(rf"(?i)^(?:{_TIMES_BEFORE}|(\d{{1,9}}|{'|'.join(_COUNT_WORDS)})\s+)")
 _COUNT_AFTER = re.compile(r"(?i)(?:\s[x*]|\s?×) ?(\d{1,9})$|\s(\d{1,9}) ?[x×]$")
 _ASIDE = re.compile(r"\s*[(\[]([^()\[\]]*(?:[(\[][^()\[\]]*[)\]][^()\[\]]*)*)[)\]]\s*$")
-_KIT_JOINT = re.compile(r"(?i)\s*[,;+•\t]\s*(?:and\s+)?|\s+(?:and|with|w/|[&/])\s+|(?<=[a-z]{3})\.\s+")
+_KIT_JOINT = re.compile(
+    r"(?i)\s*[,;+•\t]\s*(?:and\s+)?|\s+(?:and|with|[&/])\s+|\s+w/(?!o\b)\s*|(?<=[a-z]{3})\.\s+"
+)
 _FIGURES = {
     "xp": re.compile(
         r"(?i)(\d{1,9}) ?x? ?(?:xp|exp|experience(?: points?)?)|(?:xp|exp|experience):? ?(\d{1,9})"

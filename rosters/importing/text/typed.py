@@ -4,7 +4,9 @@ import re
 
 from armoury.names import fold
 from rosters.formats.decode import UnreadableError
-from rosters.importing.draft import MOST_REMARKS, Draft, make_draft
+from rosters.importing.draft import Draft, make_draft
+from rosters.importing.text import chatter
+from rosters.importing.text.doubts import Doubts
 from rosters.importing.text.groups import add_shares, dealt_out, read_group
 from rosters.importing.text.known import Known
 from rosters.importing.text.labels import OF_MODEL, OF_WARBAND, SECTIONS
@@ -24,6 +26,13 @@ from rosters.importing.text.pieces import (
     without_aside,
     without_price,
 )
+from rosters.importing.text.titles import (
+    has_kit_below,
+    is_list_heading,
+    may_be_title,
+    reads_as_a_purchase,
+    stands_above_its_list,
+)
 from rosters.importing.vocabulary import look_up
 from warbands.document import MAX_MODELS
 
@@ -35,14 +44,26 @@ _ROLE = re.compile(r"(\w+) [-–—] (.*)")
 _FEW_WORDS = re.compile(r"[\w'’/-]+(?: [\w'’/-]+){0,2}")
 _LABELLED = re.compile(r"([^\W\d][\w &/']{0,30}?)\s*[:=]\s*(.*)")
 _TITLE_JOINT = re.compile(r"\s+[-–—|·/]\s+|\s*[:,·\[\]()]\s*")
+_SET_APART = re.compile(r"\s*(?:#|==|--|__|\*\*|\+\+|[—–])")
+_HEADING_MARK = re.compile(r"#|==|-- [A-Z]")
+_LONE_COUNT = re.compile(r"(?i)\d+ ?[x×]")
+_LINK = re.compile(r"(?i)https?://\S+")
+_CUT_OFF = re.compile(r"(?i)(?:\w ?[,:+&]|\s(?:with|and|w/)|[(\[][^()\[\]]*|^\W*\d+ ?[x×])$")
+# No warband is this cheap, so a lower figure on its own is what is left of a count.
+_LEAST_TOTAL = 25
 _OF_BUDGET = re.compile(r"(?i)(\d{1,7})\s*(?:/|of)\s*(\d{1,7})\s*(\w*)")
 
 
 class TextReader:
     def __init__(self, known: Known) -> None:
         self.known = known
-        self.draft: Fields = {"source": "text", "faction": [], "options": [], "remarks": [], "notes": ""}
+        self.draft: Fields = {"source": "text", "faction": [], "options": [], "notes": ""}
+        self.doubts = Doubts(self.draft, known)
         self.models: list[Fields] = []
+        # The line that is being read, the next few, and whether it is marked as a heading or is a signature.
+        self.text = ""
+        self.ahead: list[str] = []
+        self.is_set_apart = False
         self.store: Fields = {}
         self.section = "active"
         # The model that further lines belong to, how deep its line stood, and a label that awaits its list.
@@ -56,38 +77,82 @@ class TextReader:
         self.is_exported = False
 
     def read(self, lines: list[str]) -> Draft:
-        for raw in lines:
-            plain = _DECORATION.sub("", self._without_struck(raw))
-            bare = _LEAD.sub("", plain, count=1)
-            lead, line = plain[: len(plain) - len(bare)], bare.rstrip(_TRAIL)
-            if re.search(r"\w", line):
-                self._line(line, len(lead.expandtabs(2).replace("#", "").replace(">", "")))
+        bare_lines = [found for raw in lines if re.search(r"\w", (found := self._bare(raw))[0])]
+        is_signed = False
+        for index, (line, depth, raw) in enumerate(bare_lines):
+            self.text, self.ahead = line, [each[0] for each in bare_lines[index + 1 : index + 4]]
+            self.is_set_apart = is_signed or bool(_SET_APART.match(raw))
+            is_signed = bool(chatter.SIGN_OFF.fullmatch(line.partition(",")[0]))
+            is_cut_off = not self.ahead and self._is_cut_off(raw, lines)
+            if is_cut_off:
+                self.doubts.leave_unread(_LEAD.sub("", raw, count=1))
+            if self.models and _HEADING_MARK.match(raw) and self._is_own_heading(line):
+                self._pass_over(line)
+            elif not (is_cut_off and _LONE_COUNT.fullmatch(line)):
+                self._line(line, 0 if _HEADING_MARK.match(raw) else depth)
             if len(self.models) > MAX_MODELS:
                 raise UnreadableError(f"the warband has more than the limit of {MAX_MODELS} models")
         if not self.models:
             raise UnreadableError(
                 "no model was found in this text; write one to a line, as in '2x Entry: item, item'"
             )
-        models = [line for model in self.models for line in dealt_out(model, self._remark)]
+        for model in () if self.is_exported else self.models:
+            self.doubts.settle_count(model)
+        counted = [model for model in self.models if model.get("count") != 0]
+        models = [line for model in counted for line in dealt_out(model, self.doubts.remark)]
+        models = self.doubts.without_reserves(models, has_arsenal=bool(self.store))
         self.draft["may_price_without_kit"] = not self.is_exported
         return make_draft(**self.draft, models=models, arsenal=self.store.get("kit", []))
+
+    def _bare(self, raw: str) -> tuple[str, int, str]:
+        """A line without its marks, how deep it stands, and the line as it was."""
+        plain = _DECORATION.sub("", _LINK.sub("", self._without_struck(raw)))
+        bare = _LEAD.sub("", plain, count=1)
+        lead = plain[: len(plain) - len(bare)].expandtabs(2)
+        return bare.rstrip(_TRAIL), len(lead.replace("#", "").replace(">", "")), raw.strip()
+
+    def _is_own_heading(self, line: str) -> bool:
+        """The writer's own name for a group of models, whatever item it resembles."""
+        known = self.known
+        is_other = fold(line) in SECTIONS or re.search(r"[\d:(\[]", line) or self.section == "fireteams"
+        if is_other or known.may_be_entry(line) or known.is_list(line) or has_kit_below(self.ahead, known):
+            return False
+        return chatter.is_chatter(line, known, is_set_apart=True)
+
+    def _is_cut_off(self, last: str, lines: list[str]) -> bool:
+        """The last line stops where more must follow, and that is not just how its writer ends a line."""
+        if not _CUT_OFF.search(last[-200:]) or not chatter.names_a_purchase(f"{last} ", self.known):
+            return False
+        alike = (line for line in lines if line.rstrip().endswith(last[-1]))
+        is_habit = last[-1] in ",:" and sum(self.known.mentions_entry(line) for line in alike) > 1
+        return not is_habit and fold(last.partition(":")[0]) not in ("note", "notes")
 
     def _without_struck(self, line: str) -> str:
         """Above the models, tildes only adorn a title."""
         for struck in _STRUCK.findall(line):
             if self.known.mentions_entry(struck) or self.known.mentions_item(struck):
-                self._remark(f"'{struck.strip('~')[:100]}' is struck through, and was left out")
+                self.doubts.remark(f"'{struck.strip('~')[:100]}' is struck through, and was left out")
                 line = line.replace(struck, "")
         return line
 
     def _line(self, line: str, depth: int) -> None:
         label, self.label = self.label, ""
         in_kit, self.in_kit = self.in_kit, False
-        if (
-            self._is_heading(line)
-            or self._is_labelled(line)
-            or line.lower().startswith(("http://", "https://"))
-        ):
+        if not self.models and self._is_name(line):
+            return
+        if self._is_heading(line) or self._is_labelled(line):
+            return
+        if self.models and chatter.is_sum(line):
+            self._figures("total", re.sub(r"(?i)^total\s*", "", line))
+            return
+        if self.models and fold(line) in self.known.lists and not self.known.is_entry(line):
+            self._list_below(line)
+            return
+        if chatter.is_form_field(line) or chatter.SIGN_OFF.fullmatch(line) or chatter.GREETING.match(line):
+            self._pass_over(line, is_labelled=False)
+            return
+        if self.section in ("arsenal", "discoveries") and self._is_equipped_model(line):
+            self.doubts.leave_unread(line)
             return
         if label and (is_all_kit(line, self.known) or not read_model(line, self.known, self.known.is_entry)):
             read_kit(line, self.known, self.current or {}, label)
@@ -102,6 +167,36 @@ class TextReader:
             self._pass_over(line)
         else:
             self._model_or_kit(line, depth, in_kit=in_kit)
+
+    def _is_name(self, line: str) -> bool:
+        """A title that would otherwise be taken for a model or a heading."""
+        draft, known = self.draft, self.known
+        if "name" in draft or self.section != "active" or chatter.GREETING.match(line):
+            return False
+        is_certain = not draft["faction"] and stands_above_its_list(line, self.ahead, known)
+        if not is_certain and not may_be_title(line, self.ahead, known):
+            return False
+        if draft["faction"] and fold(line) not in SECTIONS and not self.is_set_apart:
+            # Below the list's name is also where the first model stands.
+            self.doubts.leave_unread(line)
+            if model := read_model(line, known, known.may_be_entry):
+                self.doubts.offer(line, "In the warband", [model])
+            return True
+        if not is_certain:
+            self.doubts.remark(f"'{line[:100]}' was read as the name of the warband")
+        return self._is_title(line)
+
+    def _list_below(self, line: str) -> None:
+        """Below a model, the name of another list than this one heads a second warband."""
+        stated = look_up(self.draft["faction"], self.known.lists)
+        if stated is None:
+            self.draft["faction"] = [line]
+        elif stated != self.known.lists[fold(line)]:
+            self.doubts.leave_unread(line)
+
+    def _is_equipped_model(self, line: str) -> bool:
+        model = read_model(line, self.known, self.known.is_entry)
+        return bool(model and model.keys() & {"kit", "count"} and not is_all_kit(line, self.known))
 
     def _is_heading(self, line: str) -> bool:
         text, aside = without_aside(line.rstrip(":"))
@@ -180,7 +275,10 @@ class TextReader:
         for spent, budget, unit in _OF_BUDGET.findall(text[:200]):
             draft["total"] = (draft.get("total") or {}) | {unit: int(spent)}
             draft["budget"] = draft.get("budget", {}) | {unit: int(budget)}
-        if not _OF_BUDGET.search(text[:200]):
+        if _OF_BUDGET.search(text[:200]):
+            if self.models and chatter.names_a_purchase(text, self.known):
+                self.doubts.leave_unread(self.text)
+        else:
             if (amounts := amounts_of(text.strip("[]()"))) is not None:
                 draft[field] = (draft.get(field) or {}) | amounts
             elif fold(text) != "unlimited":
@@ -197,6 +295,8 @@ class TextReader:
         member = next((m for m in free if fold(m.get("name") or m["entry"][0]) in names), None)
         if member and self.team:
             member["fireteam"] = self.team
+        elif self._is_equipped_model(line):
+            self.doubts.leave_unread(line)
         elif depth and self.team:
             self._pass_over(line)
         else:
@@ -208,7 +308,10 @@ class TextReader:
         if not self.models and self._is_title(line, only_if_it_names_a_list=True):
             return
         if self.models and (_OF_BUDGET.match(line) or (amounts_of(line) is not None and not is_beneath)):
-            self._figures("total", line)
+            if line.isdecimal() and int(line) < _LEAST_TOTAL and not self.ahead:
+                self.doubts.leave_unread(line)
+            else:
+                self._figures("total", line)
             return
         if current is not None and add_shares(line, known, current):
             return
@@ -221,6 +324,7 @@ class TextReader:
         ):
             read_kit(line, known, current)
             self.in_kit = True
+            current["line"] = f"{current.get('line', '')}, {line}"[:200]
         elif model := model or (None if is_beneath else self._doubtful_model(line)):
             self._add(model, depth, is_beneath)
         elif current is not None and (is_beneath or self._goes_on_with_kit(line, in_kit=in_kit)):
@@ -232,8 +336,12 @@ class TextReader:
                 self._add({"entry": [line]}, depth, is_beneath=False)
             else:
                 current.setdefault("kit", []).append({"names": [line]})
-        elif self.models or not self._is_title(line):
+        elif _OF_BUDGET.search(line[:200]) and self.models:
             self._figures("total", line)
+        elif not self.models and self.draft["faction"] and reads_as_a_purchase(line, known):
+            self.doubts.leave_unread(line)
+        elif self.models or chatter.looks_bought(line) or not self._is_title(line):
+            self._pass_over(line, is_labelled=not self.models)
 
     def _goes_on_with_kit(self, line: str, *, in_kit: bool) -> bool:
         is_remark = line.endswith(("?", "!")) or self.known.mentions_entry(line)
@@ -243,7 +351,8 @@ class TextReader:
 
     def _names_a_purchase(self, line: str) -> bool:
         """A title may have an entry's name or an item's in it, but hardly both."""
-        signs = self.known.mentions_entry(line), self.known.mentions_item(line)
+        words = chatter.without_other_names(line, self.known)
+        signs = self.known.mentions_entry(words), self.known.mentions_item(words)
         return not line.endswith("?") and (any(signs) if self.models else all(signs) and "," in line)
 
     def _doubtful_model(self, line: str) -> Fields | None:
@@ -254,11 +363,11 @@ class TextReader:
         run_on = read_run_on(line, known)
         if run_on and (self.models or "kit" in run_on or "name" in self.draft):
             if "name" in run_on:
-                self._remark(f"'{run_on['name']}' was read as the name of a model")
+                self.doubts.remark(f"'{run_on['name']}' was read as the name of a model")
             return run_on
         model = read_model(line, known, known.may_be_entry)
         # Above the first model, a lone word is more likely the warband's name.
-        if model and (self.models or model.keys() - {"entry"} or known.is_misspelt_entry(model["entry"][0])):
+        if model and (self.models or model.keys() - {"entry"} or self._is_no_title(model["entry"][0])):
             return model
         model = (
             read_model(
@@ -276,6 +385,10 @@ class TextReader:
             else None
         )
 
+    def _is_no_title(self, word: str) -> bool:
+        is_headed = bool(self.draft["faction"]) and "name" in self.draft
+        return is_headed or self.known.is_misspelt_entry(word) or self.known.is_short_entry(word)
+
     def _add(self, model: Fields, depth: int, is_beneath: bool) -> None:
         group = self.current if is_beneath else None
         # A line that only heads a group of the same models is not one itself.
@@ -290,6 +403,7 @@ class TextReader:
         if self.section in ("benched", "dead"):
             model["status"] = self.section
         model["is_elite"] = model.get("is_elite") or (self.is_exported and self.section == "elites")
+        model["line"] = self.text
         self.models.append(model)
         self.current, self.depth = model, depth
 
@@ -300,7 +414,9 @@ class TextReader:
         lists = [text for text, _ in parts if known.is_list(text)]
         if only_if_it_names_a_list:
             is_model = any(known.is_item(text) for text, _ in parts) or (
-                draft["faction"] and any(map(known.is_entry, lists))
+                draft["faction"]
+                and any(map(known.is_entry, lists))
+                and not is_list_heading(line, self.ahead, known)
             )
             if (
                 not lists
@@ -347,11 +463,18 @@ class TextReader:
             return True
         return bool(lists or edition or not names)
 
-    def _remark(self, remark: str) -> None:
-        if len(self.draft["remarks"]) >= MOST_REMARKS:
-            raise UnreadableError(f"more than {MOST_REMARKS} lines of this text are not part of a list")
-        self.draft["remarks"].append(remark)
-
-    def _pass_over(self, line: str) -> None:
-        self._remark(f"the line '{line[:100]}' was not understood, and is kept in the notes")
+    def _pass_over(self, line: str, *, is_labelled: bool = True) -> None:
+        """Where a label or its place above the models explains a line, only a plain purchase is in doubt."""
+        if not is_labelled:
+            is_set_apart = self.is_set_apart or not self.models or bool(chatter.GREETING.match(line))
+            is_harmless = chatter.is_chatter(line, self.known, is_set_apart=is_set_apart)
+            is_harmless &= not (self.models and has_kit_below(self.ahead, self.known))
+        elif self.models:
+            is_harmless = not chatter.names_a_purchase(line, self.known)
+        else:
+            is_harmless = not chatter.looks_bought(line)
+        if not is_harmless:
+            self.doubts.leave_unread(self.text)
+            return
+        self.doubts.remark(f"the line '{line[:100]}' was not understood, and is kept in the notes")
         self.draft["notes"] += f"\n{line[:200]}"

@@ -1,0 +1,77 @@
+"""Telling what surrounds a list from a line that could hold a model or kit. In doubt, it could."""
+
+import re
+
+from armoury.names import slug
+from rosters.importing.text.known import Known
+from rosters.importing.text.pieces import has_times, without_count
+
+GREETING = re.compile(
+    r"(?i)(?:hi|hello|hey|dear|morning|evening)(?:$|,| (?:all|folks|guys|there|everyone)\b)"
+)
+SIGN_OFF = re.compile(r"(?i)(?:\w+ )?(?:thanks|thank you|cheers|regards|wishes|best|thx|ty|gg|gl ?hf)\W*")
+_TALK = re.compile(
+    r"(?i)\b(?:hi|hello|hey|dear|thanks?|cheers|regards|luck|please|sorry|you|your|i|me|my|we|our|it|is|"
+    r"list|feedback|thoughts|comments?|advice|welcome|appreciated|sent|fun|enjoy|draft|version|page|end|"
+    r"wip|painted|tournament|event|league|\w+day|tomorrow|tonight|total|left|spare|remaining|unspent|edit|p\.?s|"
+    r"plan|strategy|tactics|lore)\b"
+)
+_FORM_FIELD = re.compile(
+    r"(?i)(?:player(?: name)?|author|by|from|to|cc|subject|date|sent|event|team|e-?mail|phone|table)\s*:"
+)
+_COUNT_OF_MODELS = re.compile(r"(?i)\d+ (?:models?|units?)\b|\bmodels?(?: count)?: ?\d+")
+_SUM_WORDS = re.compile(r"(?i)\b(?:total|models?|units?|left|remaining|unspent|spent|spare)\b")
+_BESIDE_A_SUM = re.compile(
+    r"(?i)\b(?:ducats?|glory|gold|points?|pts|cost|count|over|in|of|and|with|to)\b|[\W\d]|[dg]\b"
+)
+# A place is not a purchase, whatever its name.
+_PLACE = re.compile(r"(?i)\bat the \w+")
+_SHORT_WITH = re.compile(r"(?i)\bw/")
+_PROSE_WORDS = 5
+
+
+def looks_bought(line: str) -> bool:
+    """It is written as only a purchase is, whatever its names."""
+    return has_times(line) or bool(_SHORT_WITH.search(line))
+
+
+def is_form_field(line: str) -> bool:
+    return bool(_FORM_FIELD.match(line))
+
+
+def is_sum(line: str) -> bool:
+    """It adds the list up, or says what is left to spend."""
+    rest, found = _SUM_WORDS.subn("", line)
+    return bool(found) and not _BESIDE_A_SUM.sub("", rest)
+
+
+def without_other_names(line: str, known: Known) -> str:
+    """Without the names of lists, of the game and of places, which share words with models and kit."""
+    words = f"-{slug(_PLACE.sub('', line[:400]))}-"
+    for name in known.titles:
+        words = words.replace(f"-{name}-", "-")
+    return words.replace("-", " ").strip()
+
+
+def names_a_purchase(line: str, known: Known) -> bool:
+    if line.endswith("?"):
+        return has_times(line)
+    words = without_other_names(line, known)
+    return looks_bought(line) or known.mentions_entry(words) or known.mentions_item(words)
+
+
+def is_chatter(line: str, known: Known, *, is_set_apart: bool) -> bool:
+    """`is_set_apart` is for a line whose place or marks make it a heading or a signature."""
+    if is_form_field(line):
+        return True
+    if names_a_purchase(line, known):
+        return False
+    words = without_other_names(_COUNT_OF_MODELS.sub("", line), known)
+    if line.endswith("?") or not words:
+        return True
+    if known.hints_at_a_purchase(words):
+        return False
+    if _TALK.search(words) or SIGN_OFF.fullmatch(line):
+        return True
+    is_sentence = line.endswith(("!", ":")) or len(words.split()) >= _PROSE_WORDS
+    return (is_set_apart or is_sentence) and without_count(line)[1] is None and " with " not in words
