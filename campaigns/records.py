@@ -13,7 +13,7 @@ from warbands.document import MAX_MARKS, NO_CAREER, Career, Document, Mark
 from warbands.edits import Change, EditError
 from warbands.quartermaster.books import Books
 from warbands.rules import Sheet
-from warbands.rules.skill_sources import unearned_skills
+from warbands.rules.skill_sources import unearned_skills, with_granted
 
 
 def marks_by_key(career: Career) -> dict[str, Mark]:
@@ -129,13 +129,10 @@ def _skill_fields(
 def grant_skills(sheet: Sheet, model_id: int, reason: str) -> Change:
     """Accepts the skills that an imported model has beyond its experience."""
     books = Books(sheet)
-    skills, unearned = list(books.model(model_id).career.skills), unearned_skills(sheet).get(model_id)
+    career, unearned = books.model(model_id).career, unearned_skills(sheet).get(model_id)
     if not unearned:
         raise EditError("All of its skills are accounted for already.")
-    for skill in unearned:
-        place = max(i for i, mark in enumerate(skills) if mark.key == skill.key and not mark.granted)
-        skills[place] = skills[place].model_copy(update={"granted": True})
-    books.update_career(model_id, skills=tuple(skills))
+    books.update_career(model_id, skills=with_granted(career, unearned).skills)
     names = joined(skill.name for skill in unearned)
     return adjusted(books, f"{call_names(sheet)[model_id]} (granted {names})", reason)
 

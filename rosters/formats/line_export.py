@@ -4,8 +4,9 @@ from typing import Any
 
 from armoury.catalogue import item_key_of
 from rosters.formats.line_import import usual_advancements
-from warbands.document import Career, Copy, Document, Mark, Model
+from warbands.document import NO_CAREER, Career, Copy, Document, Mark, Model
 from warbands.rules import Sheet, evaluate
+from warbands.rules.skill_sources import careers_with_recorded_grants
 from warbands.terms import settle_terms, storage_offer
 
 
@@ -31,6 +32,7 @@ class LineWriter:
 
     def __init__(self, sheet: Sheet) -> None:
         self.catalogue, campaign = sheet.catalogue, sheet.document.campaign
+        self._careers = careers_with_recorded_grants(sheet)
         bare = _without_receipts(sheet.document) if campaign else sheet.document
         settled = settle_terms(self.catalogue, bare)
         self._is_plain = [model.kit for model in settled.models] == [model.kit for model in bare.models]
@@ -67,7 +69,10 @@ class LineWriter:
             "id": model.id in self._ids and model.id,
         }
         paid = {} if model.paid is None else {"paid": model.paid}
-        return given(fields) | (self._career(model.career) if model.career else {}) | paid
+        return given(fields) | (self._career(self.career_of(model)) if model.career else {}) | paid
+
+    def career_of(self, model: Model) -> Career:
+        return self._careers.get(model.id) or model.career or NO_CAREER
 
     def stored(self, copy: Copy) -> str | dict[str, Any]:
         offer = self.catalogue.offer(copy.offer)

@@ -5,6 +5,7 @@ Other builders' files have no such mark, and neither has anything that version 0
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from armoury.campaign_rules import CampaignRules
 from armoury.schema.campaign import Skill
@@ -22,17 +23,43 @@ def rolls_allowed(rules: CampaignRules, career: Career) -> int:
 
 def unearned_skills(sheet: Sheet) -> dict[int, list[Skill]]:
     """By model id, the skills that are left over once every roll and every grant has been given one."""
-    rules = sheet.catalogue.edition.campaign
-    assert rules
+    return {model.id: account.unearned for model, account in _accounts(sheet) if account.unearned}
+
+
+def careers_with_recorded_grants(sheet: Sheet) -> dict[int, Career]:
+    """By model id, with a mark on each skill that only the ledger or the chronicle accounts for.
+
+    A print-out has neither of those, so an export must say it on the skill.
+    """
+    return {model.id: with_granted(model.career, account.recorded) for model, account in _accounts(sheet)}
+
+
+def with_granted(career: Career, skills: Iterable[Skill]) -> Career:
+    marks = list(career.skills)
+    for skill in skills:
+        place = max(i for i, mark in enumerate(marks) if mark.key == skill.key and not mark.granted)
+        marks[place] = marks[place].model_copy(update={"granted": True})
+    return career.model_copy(update={"skills": tuple(marks)})
+
+
+class _Account(NamedTuple):
+    recorded: list[Skill]
+    unearned: list[Skill]
+
+
+def _accounts(sheet: Sheet) -> list[tuple[SheetModel, _Account]]:
+    """For the models that have more skills than rolls."""
+    if (rules := sheet.catalogue.edition.campaign) is None:
+        return []
     suspects = [
         model
         for model in sheet.models
         if model.career.skills and len(model.career.skills) > rolls_allowed(rules, model.career)
     ]
     if not suspects:
-        return {}
+        return []
     sources = _Sources(sheet, rules)
-    return {model.id: skills for model in suspects if (skills := sources.left_over(model))}
+    return [(model, sources.account_for(model)) for model in suspects]
 
 
 class _Sources:
@@ -48,14 +75,18 @@ class _Sources:
         self.adjustments = [line.text for line in self.campaign.ledger if line.kind == "adjustment"]
         self.taken_by_hand = Counter[str]()
 
-    def left_over(self, model: SheetModel) -> list[Skill]:
+    def account_for(self, model: SheetModel) -> _Account:
         rolls = rolls_allowed(self.rules, model.career)
         marks = (self.rules.skills.get(mark.key) for mark in model.career.skills if not mark.granted)
         # A skill with no table is a gift, which takes no roll.
         skills = [skill for skill in marks if skill and skill.table]
+        recorded = []
         for skill in list(skills):
-            if len(skills) > rolls and (self._take_exploration(skill) or self._take_adjustment(skill)):
+            if len(skills) > rolls and self._take_exploration(skill):
                 skills.remove(skill)
+            elif len(skills) > rolls and self._take_adjustment(skill):
+                skills.remove(skill)
+                recorded.append(skill)
         for giver, reward in sorted(self._own_grants(model), key=lambda pair: len(pair[1].skill_from)):
             if given := self._given_by(reward, (skill for skill in skills if skill is not giver)):
                 skills.remove(given)
@@ -63,12 +94,13 @@ class _Sources:
             if len(skills) > rolls and (given := self._given_by(reward, skills)):
                 skills.remove(given)
                 self.unclaimed.remove(reward)
-        if len(skills) <= rolls:
-            return []
+        if (over := len(skills) - rolls) <= 0:
+            return _Account(recorded, [])
         # Version 0.1.0 forgot the rolls made when experience was lowered, but its chronicle has them.
         journal = [line for game in self.campaign.games for line in game.journal]
-        unrecorded = [skill for skill in skills if not _times_gained(skill, journal)]
-        return unrecorded[rolls - len(skills) :]
+        unearned = [skill for skill in skills if not _times_gained(skill, journal)][-over:]
+        rolled = [skill for skill in skills if _times_gained(skill, journal)]
+        return _Account(recorded + rolled[: over - len(unearned)], unearned)
 
     def _held(self, model: SheetModel) -> list[Skill]:
         return [skill for mark in model.career.skills if (skill := self.rules.skills.get(mark.key))]
