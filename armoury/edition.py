@@ -188,10 +188,11 @@ class Edition:
         """ "35 ducats", "2 glory", "80 ducats + 1 glory" or "0 ducats"."""
         currencies = self.ruleset.currencies
         parts = [currency.amount(cost[currency.key]) for currency in currencies if cost.get(currency.key)]
-        return " + ".join(parts) or currencies[0].amount(0)
+        return " + ".join(parts).replace("-", "−") or currencies[0].amount(0)
 
     def short_price(self, cost: Cost) -> str:
         """As `price_text`, with the main currency understood: "35", "2 glory", "80 + 1 glory"."""
         main, *others = self.ruleset.currencies
         parts = [currency.amount(cost[currency.key]) for currency in others if cost.get(currency.key)]
-        return " + ".join([str(cost.get(main.key, 0)), *parts] if cost.get(main.key) or not parts else parts)
+        parts = [str(cost.get(main.key, 0)), *parts] if cost.get(main.key) or not parts else parts
+        return " + ".join(parts).replace("-", "−")

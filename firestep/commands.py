@@ -161,6 +161,8 @@ def add_pack(arguments: Namespace) -> int:
         return _refuse(arguments.file, error)
     header = Listing.model_validate(pack.header)
     print(f"Installed {header.name} for {header.game}, as {header.key}, version {header.version}.")
+    for warning in header.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
     return 0
 
 

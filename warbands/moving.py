@@ -79,11 +79,11 @@ class _Mover:
         return key in self.target.offers and self.target.offers[key].lender != self.target.list.faction
 
     def keeps_terms(self, key: str) -> bool:
-        """A Glory Item stays one, and what is borrowed stays so unless the faction changes."""
+        """A Glory Item or a pick from a section stays one, as does a loan unless the faction changes."""
         if not self.has_terms(key):
             return False
         offer, is_same_faction = self.target.offers[key], self.old.list.faction == self.target.list.faction
-        return offer.is_glory_item or (bool(offer.lender) and is_same_faction)
+        return offer.is_glory_item or bool(offer.line.entry) or (bool(offer.lender) and is_same_faction)
 
     def stored_offer(self, key: str) -> str:
         """Terms that the target lacks are kept for a move back, unless it has the item on others."""

@@ -20,6 +20,7 @@ from rosters.importing.reading import read_warband
 from rosters.printing.glossary import glossary_of
 from tests.helpers import PACKS, examples, messages_of, model, roster, sheet_of
 from warbands.blocks import block_of
+from warbands.moving import move
 
 RULESET = "grimdark-future-3.5.0"
 CORE = [pack for pack in PACKS if pack.header.key == RULESET]
@@ -309,6 +310,12 @@ def test_a_repeated_section_label_is_numbered():
         army(fields, model("Rangers", {"name": CAPE["label"], "from": "Upgrade (2)"})).cost["points"] == 109
     )
     assert army(fields, buying(CAPE, CAPE)).legal
+
+
+def test_a_move_leaves_an_upgrade_in_its_section():
+    fields = book(replace(["Bow"], AXE, label="A"), replace(["Knife"], AXE, label="B"))
+    sheet = army(fields, model("Elder", {"name": AXE["label"], "from": "B"}))
+    assert move(sheet, sheet.catalogue).document.models == sheet.document.models
 
 
 def test_options_with_one_label_keep_their_own_gains():

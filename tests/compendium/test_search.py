@@ -66,7 +66,6 @@ def test_an_address_with_a_query_shows_it_and_its_hits(db, client):
 def test_a_hit_links_to_its_very_place(db, client):
     queries = ["climb", "morale", "Hold Your Ground", "loudspeakers", "speak a blessing", "lost arm"]
     of_each_kind = {topic.kind: topic for topic in topics_of(EDITION) if "#" in topic.url}
-    del of_each_kind["Scenario rule"]
     for topic in [*map(first, queries), *(of_each_kind.values() if IN_CI else ())]:
         page, anchor = topic.url.split("#")
         assert f'id="{anchor}"' in client.get(page).text, topic.url
@@ -86,6 +85,7 @@ def test_a_hit_links_to_its_very_place(db, client):
         ("speak a blessing", "the bearer or a friend"),
         ("bagpipes", "the bearer too"),
         ("away serpents", "BLOOD MARKER"),
+        ("eye of god", "BLOOD MARKER"),
     ],
 )
 def test_a_reminder_has_what_the_book_says(query, words):
