@@ -159,6 +159,8 @@ def model_details(before: SheetModel, after: SheetModel) -> Iterator[str]:
     old, new = before.loadout.catalogue.edition, after.loadout.catalogue.edition
     was, now = before.career, after.career
     yield from changed("Advancement Rolls made", str(was.advancements), str(now.advancements))
+    granted = (str(sum(bool(mark.granted) for mark in each.skills)) for each in (was, now))
+    yield from changed("Granted skills", *granted)
     if was.kept_on != now.kept_on:
         yield f"{'Kept' if now.kept_on else 'No longer kept'} on beyond its entry's maximum"
     for label, a, b in (("Skills", was.skills, now.skills), ("Injuries", was.injuries, now.injuries)):

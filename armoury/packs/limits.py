@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from armoury.packs.source import PackError
+from armoury.schema.bounds import beyond_bound
 
 MOST_BYTES = 2 * 1024 * 1024
 MOST_FILES = 200
@@ -63,5 +64,6 @@ def _fault(value: Any, key: str, depth: int) -> str:
             else "holds a NUL" * ("\0" in value)
         )
     if isinstance(value, int | float):
-        return "" if abs(value) <= _LARGEST_NUMBER else f"is over the limit of {_LARGEST_NUMBER:,}"
+        is_small = abs(value) <= _LARGEST_NUMBER
+        return beyond_bound(key, value) or ("" if is_small else f"is over the limit of {_LARGEST_NUMBER:,}")
     return "" if isinstance(value, dict | list) else "must not be a date or a time"

@@ -11,6 +11,7 @@ from rosters.formats.line_export import LineWriter
 from warbands.blocks import list_line, totals_line, verdict
 from warbands.careers import career_remarks, mark_name, standing_of
 from warbands.comparison import problem_lines
+from warbands.document import Career
 from warbands.rules import Sheet, SheetModel, costs
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_~|<>\[\]#&]")
@@ -53,7 +54,8 @@ def _lines(sheet: Sheet, plain: Style, strong: Style) -> Iterator[str]:
             title = f"{len(same)} × {same[0].name}" if is_counted else same[0].name
             yield f"- {strong(title)}{plain(_particulars(sheet, same, line))}"
             yield from (
-                f"  {plain(text)}" for text in (*_marks(sheet, same[0]), *_notes(same[0].model.notes))
+                f"  {plain(text)}"
+                for text in (*_marks(sheet, writer.career_of(same[0].model)), *_notes(same[0].model.notes))
             )
     if sheet.problems:
         yield from (
@@ -91,11 +93,12 @@ def _campaign(sheet: Sheet) -> Iterator[str]:
         yield f"Discoveries: {'; '.join(standing.discoveries)}"
 
 
-def _marks(sheet: Sheet, model: SheetModel) -> Iterator[str]:
+def _marks(sheet: Sheet, career: Career) -> Iterator[str]:
     rules = sheet.catalogue.edition.campaign
-    for label, marks in (("Skills", model.career.skills), ("Injuries", model.career.injuries)):
+    for label, marks in (("Skills", career.skills), ("Injuries", career.injuries)):
         if marks and rules:
-            yield f"{label}: {'; '.join(mark_name(rules, mark) for mark in marks)}"
+            names = (mark_name(rules, mark) + " (granted)" * bool(mark.granted) for mark in marks)
+            yield f"{label}: {'; '.join(names)}"
 
 
 def kit_joint(edition: Edition) -> str:

@@ -76,7 +76,10 @@ class CareerFitter:
                 location = places.get(fold(place)) or (not choice and look_up([place], places))
                 if location:
                     find = look_up([choice], by_any_name(location.finds))
-                    return location, find or lasting_find(self.plain, location)
+                    draft = self.fitter.draft
+                    kit = (*draft.arsenal, *(each for model in draft.models for each in model.kit))
+                    held = {fold(name) for each in kit for name in each.names}
+                    return location, find or lasting_find(self.plain, location, held)
         self.fitter.miss("discovery", stated.names[0], (each.name for each in self.rules.locations.values()))
         return None
 
@@ -154,8 +157,10 @@ class CareerFitter:
             *(("skill", each) for each in model.skills),
             *(("injury", each) for each in model.injuries),
         ]:
-            head, _, tail = each.names[0].rstrip(")").replace(" (", ":", 1).partition(":")
-            exact = self._marks.get(fold(each.names[0]))
+            name = each.names[0].removesuffix(" (granted)")
+            is_granted = name != each.names[0]
+            head, _, tail = name.rstrip(")").replace(" (", ":", 1).partition(":")
+            exact = self._marks.get(fold(name))
             if (mark := exact or look_up([*each.names, head], self._marks)) is None:
                 known = self.rules.skills if kind == "skill" else self.rules.injuries
                 self.fitter.miss(
@@ -167,9 +172,9 @@ class CareerFitter:
                 continue
             note, _, healed = (each.note or ("" if exact else tail)).strip().rpartition("healed")
             note, is_healed = (healed, False) if not _ else (note.rstrip(", "), True)
-            line = {"name": mark.name, "note": note[:MAX_NAME], "healed": is_healed}
+            line = {"name": mark.name, "note": note[:MAX_NAME], "healed": is_healed, "granted": is_granted}
             marks["skills" if isinstance(mark, Skill) else "injuries"].append(line)
-            earned += isinstance(mark, Skill) and bool(mark.table)
+            earned += isinstance(mark, Skill) and bool(mark.table) and not is_granted
             scars += isinstance(mark, Injury) and mark.kind == "injury"
         steps = self.rules.figures.advancements
         xp = model.xp if model.xp is not None else steps[min(earned, len(steps)) - 1] if earned else 0

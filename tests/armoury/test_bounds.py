@@ -3,6 +3,8 @@
 import pytest
 
 from armoury.odds import MOST_EXTRA, MOST_KEPT, totals
+from armoury.packs.read import read_files
+from armoury.packs.source import PackError
 from armoury.schema.bounds import BOUNDS, BoundedTable, beyond_bound
 from armoury.schema.combat import Clause
 from armoury.schema.perks import Perk
@@ -22,6 +24,12 @@ from armoury.schema.rewards import Reward
 )
 def test_a_number_beyond_its_bound_is_told_the_bound(key, number, cause):
     assert beyond_bound(key, number) == cause
+
+
+def test_a_pack_with_a_million_dice_is_refused_by_key_and_bound():
+    text = '[[rules]]\nname = "Storm"\ncombat = [{ dice = 1000000 }]'
+    with pytest.raises(PackError, match=r"rules\[1].combat\[1].dice.*over the limit of 20"):
+        read_files({"pack.toml": text}, is_added=True)
 
 
 def test_every_bound_is_on_a_field_of_the_schema():

@@ -119,7 +119,7 @@ def test_an_elite_that_dies_makes_room_in_the_same_phase():
 
 
 def test_bad_company_is_not_counted_among_the_six():
-    table = with_dice(1, *elites(5), model("Trench Cleric", skills=["Bad Company"]), ADA).answer(6)
+    table = with_dice(1, *elites(5), model("Trench Cleric", xp=2, skills=["Bad Company"]), ADA).answer(6)
     assert (promoted(table), table.problems) == (["Ada"], [])
 
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from armoury.campaign_rules import CampaignRules
-from armoury.names import with_article
+from armoury.names import joined, with_article
 from armoury.schema.perks import Perk
 from armoury.schema.rewards import ANY_PATRON
 from warbands.document import Career
 from warbands.rules.loadout import Loadout
 from warbands.rules.perks import unfit_at, xp_cap
 from warbands.rules.sheet import Problem, Sheet, SheetModel
+from warbands.rules.skill_sources import rolls_allowed, unearned_skills
 
 
 def check_careers(sheet: Sheet) -> Iterator[Problem]:
@@ -22,6 +23,7 @@ def check_careers(sheet: Sheet) -> Iterator[Problem]:
     for model in veterans:
         for problem in _of_career(model.loadout, model.career, sheet.document.campaign is not None):
             yield replace(problem, model=model.id)
+    yield from _skills_beyond_experience(sheet, rules, veterans)
     yield from _sole_skills(rules, veterans)
     yield from _patron_skills(sheet, rules, veterans)
 
@@ -88,6 +90,26 @@ def _perks(loadout: Loadout, career: Career, has_next_game: bool) -> Iterator[Pr
         if perk.misses_game and not career.benched and has_next_game:
             message = f"{who} must sit this game out ({perk.rule})"
             yield Problem("must-rest", message, perk, "Must sit this game out")
+
+
+def _skills_beyond_experience(
+    sheet: Sheet, rules: CampaignRules, veterans: list[SheetModel]
+) -> Iterator[Problem]:
+    unearned = unearned_skills(sheet)
+    for model in (model for model in veterans if model.id in unearned):
+        career, over = model.career, len(unearned[model.id])
+        message = (
+            f"{model.entry.name} has {_counted(over, 'skill')} too many for "
+            f"{_counted(career.xp, 'Experience Point')} and "
+            f"{_counted(rolls_allowed(rules, career), 'Advancement Roll')}: "
+            f"{joined(skill.name for skill in unearned[model.id])}"
+        )
+        brief = "More skills than its experience gives"
+        yield Problem("skill", message, rules.cite("experience"), brief, "unearned", over, model.id)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
 
 
 def _sole_skills(rules: CampaignRules, veterans: list[SheetModel]) -> Iterator[Problem]:
