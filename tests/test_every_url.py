@@ -98,7 +98,7 @@ TABLE = [
     Row("/import/review", post=ANYONE_IS_SENT_ON, form={"draft": DRAFT, "keep": "yes"}),
     Row("/backup", ANYONE),
     Row("/tournament", ANYONE, ANYONE_IS_SENT_ON, {"edition": CURRENT, "ducats": 700, "links": "no link"}),
-    Row("/tournament/{tournament}", OWNER),
+    Row("/tournament/{tournament}", OWNER, OWNER_IS_SENT_ON, writes=""),
     Row("/tournament/{tournament}.csv", OWNER),
     Row("/tournament/{tournament}/sheets", OWNER, writes="GET"),
     Row("/tournament/{tournament}.pdf", OWNER_IS_SENT_ON),

@@ -34,6 +34,7 @@ class Perk(BaseEffect, BoundedTable):
     no_xp: bool = False
     misses_game: bool = False
     outside_elite_count: bool = False
+    outside_field_strength: bool = False
     xp_for_others: Count = 0
     # It can be sold for this, and half the cost of its kit.
     sells_for: Price | None = None

@@ -15,6 +15,7 @@ from warbands.document import MAX_NAME, Campaign, Opponent
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
 from warbands.rules.tally import Tally, tally_of
+from warbands.rules.unread import needs_a_look
 
 
 @dataclass(eq=False)
@@ -95,6 +96,8 @@ def _force(sheet: Sheet, league: League) -> tuple[bool, str]:
         return False, "On other rules"
     if sheet.document.campaign is None:
         return False, "Not in a campaign"
+    if needs_a_look(sheet):
+        return False, "Force needs a look"
     return sheet.legal, "Force legal" if sheet.legal else f"Force has {verdict(sheet)}"
 
 

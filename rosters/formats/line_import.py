@@ -172,6 +172,11 @@ def _offer(catalogue: Catalogue, kit: KitLine, entry: str = "") -> tuple[str, bo
     item = edition.items_by_any_name.get(fold(kit.name))
     if item is None:
         raise unknown("item", kit.name, edition, list(edition.items))
+    if fold(item.name) != fold(kit.name):  # what this list calls one of its own lines outranks an alias
+        own = (
+            each.item for each in catalogue.offers.values() if fold(kit.name) in map(fold, each.line.aliases)
+        )
+        item = next(own, item)
     offers = [each for each in catalogue.offers_by_item.get(item.key, ()) if each.line.entry in ("", entry)]
     if not kit.origin:
         named = [offer for offer in offers if fold(kit.name) in map(fold, offer.line.aliases)]

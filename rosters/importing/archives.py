@@ -7,7 +7,7 @@ from armoury.shelf import Shelf
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.importing import new_recruit
 from rosters.importing.draft import Draft
-from rosters.importing.new_recruit.wrapping import _BROKEN_ZIP
+from rosters.importing.new_recruit.wrapping import BROKEN_ZIP
 from rosters.importing.tables import read_sheets
 from rosters.importing.tables.workbook import sheets_of
 
@@ -20,7 +20,7 @@ def open_archive(data: bytes, shelf: Shelf) -> Draft | bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = _parts_of_workbook(archive)
-    except _BROKEN_ZIP:
+    except BROKEN_ZIP:
         raise UnreadableError("the zip is damaged; export the list again") from None
     return read_sheets(sheets_of(parts), shelf) if parts else new_recruit.unzip(data)
 

@@ -54,9 +54,9 @@ class CareerFitter:
         self.stated = fitter.draft.campaign or DraftCampaign()
         tables: list[Skill | Injury] = [*self.rules.skills.values(), *self.rules.injuries.values()]
         self._marks = by_any_name(tables)
-        self.discoveries = [
-            found for each in self.stated.discoveries or () if (found := self._discovery(each))
-        ]
+        self.discoveries: list[tuple[Location, Find]] = []
+        for each in self.stated.discoveries or ():
+            self._add_discovery(each)
         self._add_exploration_skills()
         if self.stated.discoveries is None or not self.stated.has_every_discovery:
             self._add_implied_discoveries()
@@ -64,6 +64,15 @@ class CareerFitter:
     @property
     def finds(self) -> tuple[tuple[str, str], ...]:
         return tuple(sorted({(place.key, find.key) for place, find in self.discoveries if find.changes_list}))
+
+    def _add_discovery(self, stated: DraftItem) -> None:
+        """A text may give the choice that was made at a location on the line below it."""
+        above = self.discoveries[-1][0] if self.discoveries else None
+        is_location = look_up(stated.names, by_any_name(self.rules.locations.values()))
+        if above and not is_location and (find := look_up(stated.names, by_any_name(above.finds))):
+            self.discoveries[-1] = above, find
+        elif found := self._discovery(stated):
+            self.discoveries.append(found)
 
     def _discovery(self, stated: DraftItem) -> tuple[Location, Find] | None:
         places = by_any_name(self.rules.locations.values())

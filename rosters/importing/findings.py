@@ -18,6 +18,8 @@ class Unmatched:
     suggestions: tuple[str, ...]
     # An index into the draft's models.
     model: int | None = None
+    # The suggestion that stands in for it until the player chooses, where they all cost the same.
+    assumed: str = ""
 
     @property
     def key(self) -> str:
@@ -26,6 +28,9 @@ class Unmatched:
 
     @property
     def note(self) -> Note:
+        if self.assumed:
+            kinds = joined((f"{each!r}" for each in self.suggestions), "or")
+            return Note("guess", f"'{self.name}' may be {kinds}, and was read as the first", self.model)
         hint = (
             f"; did you mean {joined((f'{each!r}' for each in self.suggestions), 'or')}?"
             if self.suggestions

@@ -99,7 +99,7 @@ class Fitter:
         return name[:MAX_NAME]
 
     def _with_leftovers(self, notes: str, model: int | None) -> str:
-        names = [each.name for each in self.unmatched if each.model == model]
+        names = [each.name for each in self.unmatched if each.model == model and not each.assumed]
         text = "\n".join(filter(None, [notes, f"Not understood: {', '.join(names)}" if names else ""]))
         if len(text) > MAX_NOTES:
             self.tell("unread", f"the notes are cut to {MAX_NOTES} characters", model)
@@ -189,9 +189,19 @@ class Fitter:
                     index,
                 )
                 continue
+            if kinds := self._kinds_at_one_price(family):
+                self.unmatched.append(Unmatched("item", each.names[0], kinds, index, assumed=kinds[0]))
+                kit.append({"name": kinds[0]})
+                continue
             self.miss("item", each.names[0], (item.name for item in self.words.on_sale), index, family)
             kit.append({"name": slug(each.names[0])[:100] or "unknown", "retired": True})
         return entry, kit
+
+    def _kinds_at_one_price(self, family: set[str]) -> tuple[str, ...]:
+        """Then the kind changes no total, and the list can be priced before the player has said which."""
+        offers = [offer for offer in self.catalogue.offers.values() if offer.item.name in family]
+        is_one_price = all(offer.line.cost == offers[0].line.cost for offer in offers)
+        return tuple(sorted({offer.item.name for offer in offers})) if is_one_price else ()
 
     def _kit_line(self, item: Item, stated: DraftItem) -> dict[str, Any]:
         """A name that belongs to one line of the armoury is kept, since it settles the terms."""

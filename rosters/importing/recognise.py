@@ -22,7 +22,7 @@ _OTHER_FILES = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"{\\rtf": "a word processor's file",
-    b"\xd0\xcf\x11\xe0": "a word processor's file",
+    b"\xd0\xcf\x11\xe0": "an old Word or Excel file, or one with a password",
 }
 
 
@@ -35,7 +35,7 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
     for mark, kind in _OTHER_FILES.items():
         if data.startswith(mark):
             raise UnreadableError(
-                f"this is {kind}; export the list as JSON or text instead, or paste its text"
+                f"this is {kind}; save the list as text, JSON, CSV or .xlsx instead, or paste its text"
             )
     content = open_archive(data, shelf) if data.startswith(b"PK\x03\x04") else data
     if isinstance(content, Draft):

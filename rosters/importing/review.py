@@ -88,7 +88,7 @@ class ReviewForm(forms.Form):
         self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=sheet.catalogue.list.key)
         self.unknown = {each.key: each for each in fit.unmatched}
         for key, each in self.unknown.items():
-            hint = f"Did you mean {each.suggestions[0]}?" if each.suggestions else ""
+            hint = f"Did you mean {each.suggestions[0]}?" if each.suggestions and not each.assumed else ""
             self.fields[key] = forms.ChoiceField(
                 label=f"“{each.name}”", required=False, choices=self._meanings(each), help_text=hint
             )
@@ -128,6 +128,11 @@ class ReviewForm(forms.Form):
         names = sorted({thing.name for thing in others.get(unknown.kind, ())} - set(unknown.suggestions))
         groups = [("Did you mean", unknown.suggestions), ("Others", names)]
         is_purchase = unknown.kind in ("model", "item")
+        if unknown.assumed:
+            return [
+                ("", f"Not sure: take {unknown.assumed}"),
+                *((name, name) for name in unknown.suggestions),
+            ]
         return [
             ("", "Keep it, marked as a problem" if is_purchase else "Keep it as a note"),
             *([(_NOTE_ONLY, "Keep it only as a note")] if is_purchase else []),

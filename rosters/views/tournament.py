@@ -1,11 +1,14 @@
 """An organiser's lists: handing them in, the table, and its downloads."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import timedelta
+from time import monotonic
 from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -31,6 +34,7 @@ from warbands.packs import shelf_of
 from warbands.rules.unread import NEEDS_A_LOOK
 from warbands.text import clean_line, whole_number
 
+_MOST_SECONDS = 180
 KEPT_FOR = timedelta(days=7)
 
 
@@ -78,9 +82,7 @@ def hand_in(request: HttpRequest) -> HttpResponse:
         context = {"form": form, "pasted": pasted, "recent": recent}
         return render(request, "rosters/tournament/hand_in.html", context, status=422 if form.errors else 200)
     terms = form.terms
-    entrants = [
-        entrant(clean_line(file.name or ""), file.read(MAX_FILE_BYTES + 1), terms, shelf) for file in files
-    ]
+    entrants = list(_entrants_from(files, terms, shelf))
     entrants += [entrant(clean_line(link[:200]), link, terms, shelf) for link in links]
     with transaction.atomic():
         Tournament.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
@@ -89,6 +91,18 @@ def hand_in(request: HttpRequest) -> HttpResponse:
             each.tournament = tournament
         Entrant.objects.bulk_create(entrants)
     return redirect(tournament)
+
+
+def _entrants_from(files: "list[UploadedFile[bytes]]", terms: Terms, shelf: Shelf) -> Iterator[Entrant]:
+    """Each PDF has a time limit of its own, and many slow ones must not hold the request for long either."""
+    deadline = monotonic() + _MOST_SECONDS
+    for file in files:
+        source = clean_line(file.name or "")
+        if monotonic() < deadline:
+            yield entrant(source, file.read(MAX_FILE_BYTES + 1), terms, shelf)
+        else:
+            cause = f"the files before it took the limit of {_MOST_SECONDS} seconds to read"
+            yield Entrant(source=source, error=f"{cause}; check it again in a smaller batch")
 
 
 def _kept(request: HttpRequest) -> QuerySet[Tournament]:

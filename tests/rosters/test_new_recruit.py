@@ -487,3 +487,8 @@ def test_a_golem_is_told_from_a_homunculus_by_its_link():
         )
     ).sheet
     assert (sheet.models[-1].entry.name, sheet.cost["ducats"], messages_of(sheet)) == ("Golem", 145, [])
+
+
+def test_the_catalogues_older_spelling_of_the_sorcerer():
+    fit = fit_of(model("Sorceror", ducats=75), faction="Court of the Seven-Headed Serpent")
+    assert ([each.entry.name for each in fit.sheet.models], fit.unmatched) == (["Sorcerer"], [])

@@ -190,10 +190,10 @@ def test_counts_and_names_are_read_as_the_player_meant(line, expected):
 
 
 @pytest.mark.parametrize("line", ["Legionnaire", "Heretic Legionnaire", "Heretic Trooper: legionnaire"])
-def test_an_upgrade_that_comes_in_kinds_must_say_which(line):
+def test_an_upgrade_that_comes_in_kinds_is_priced_and_its_kind_is_asked(line):
     _, sheet, notes = read(f"Heretic Priest\nHeretic Trooper\n{line}")
-    assert not sheet.legal
-    assert any("'Legionnaire (Melee)' or 'Legionnaire (Ranged)'?" in message for _, message in notes)
+    assert [piece.name for piece in sheet.models[-1].bought] == ["Legionnaire (Melee)"]
+    assert any("may be 'Legionnaire (Melee)' or 'Legionnaire (Ranged)'" in message for _, message in notes)
     for settled in ("Melee Legionnaire", "Legionnaire (melee)"):
         assert read(f"{settled}: club")[0]["models"] == [
             model("Heretic Trooper", "Legionnaire (Melee)", "Trench Club")
@@ -574,3 +574,34 @@ def test_our_own_text_shows_a_cut_and_keeps_what_is_typed_below_it():
 )
 def test_a_skipped_field_is_unread_if_it_could_hold_a_purchase(fields, unread):
     assert read(json.dumps(fields))[0].get("unread") == unread
+
+
+def test_part_of_an_entrys_name_below_the_list_is_not_taken_for_a_title():
+    assert read("Great Hunger\nHag\nRavenous")[0]["unread"] == ["Hag"]
+
+
+@pytest.mark.parametrize(
+    ("faction", "entry", "ducats", "lines"),
+    [
+        (
+            "Iron Sultanate",
+            "Yüzbaşı Captain",
+            84,
+            "• Upgrades & Choices: Janisary Veteran\n• Equipment: Sword / Axe",
+        ),
+        (
+            "Black Grail",
+            "Plague Knight",
+            80,
+            "• Upgrades & Choices: Knight Companion of the Fly\n• Equipment: Standard Armour",
+        ),
+    ],
+)
+def test_trench_companions_own_names_for_upgrades(faction, entry, ducats, lines):
+    fields, sheet, _ = read(f"## Band ##\nFaction: {faction}\n## Elites ##\n{entry}\n{lines}")
+    assert (sheet.legal, sheet.cost["ducats"], "notes" in fields["models"][0]) == (True, ducats, False)
+
+
+def test_the_choice_below_a_location_is_its_choice():
+    text = "Faction: New Antioch\n## Elites ##\nLieutenant\n## Locations ##\nTrench Merchant\n• Report"
+    assert read(text)[0]["campaign"]["discoveries"] == ["Trench Merchant: Report"]

@@ -77,4 +77,7 @@ def companions(model: SheetModel) -> list[tuple[Piece, Perk]]:
 
 def force_size(sheet: Sheet) -> int:
     """What counts towards Field Strength."""
-    return sum(model.entry.is_model + len(companions(model)) for model in sheet.force)
+    counted = [
+        m for m in sheet.force if not any(p.outside_field_strength for p in m.loadout.effects_of(Perk))
+    ]
+    return sum(model.entry.is_model + len(companions(model)) for model in counted)

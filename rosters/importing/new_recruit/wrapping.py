@@ -19,7 +19,7 @@ MAX_XML_ELEMENTS = 100_000
 GAME_DATA = "this is a builder's game data, not a warband; export the list as .ros, .rosz or JSON"
 _LISTS = frozenset(("forces", "selections", "costs", "costlimits", "categories", "profiles"))
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]{0,200}>", re.IGNORECASE)
-_BROKEN_ZIP = (
+BROKEN_ZIP = (
     zipfile.BadZipFile,
     zlib.error,
     struct.error,
@@ -36,7 +36,7 @@ def unzip(data: bytes) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(_roster_in(archive)) as file:
             content = file.read(MAX_FILE_BYTES + 1)
-    except _BROKEN_ZIP:
+    except BROKEN_ZIP:
         raise UnreadableError("the zip is damaged; export the list again") from None
     if len(content) > MAX_FILE_BYTES:
         raise TooLargeError
@@ -54,7 +54,7 @@ def _roster_in(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
         if any(name.endswith((".cat", ".gst")) for name in files.values()):
             raise UnreadableError(GAME_DATA)
         if {"[content_types].xml", "mimetype"} & set(files.values()):
-            raise UnreadableError("this is a word processor's file or a spreadsheet; paste its text instead")
+            raise UnreadableError("this is a word processor's file; paste its text instead")
         raise UnreadableError("this zip holds no .ros file; unpack it and choose the list inside")
     if len(rosters) > 1:
         raise UnreadableError(f"this zip holds {len(rosters)} .ros files; unpack it and choose one")

@@ -24,8 +24,8 @@ _SUM_WORDS = re.compile(r"(?i)\b(?:total|models?|units?|left|remaining|unspent|s
 _BESIDE_A_SUM = re.compile(
     r"(?i)\b(?:ducats?|glory|gold|points?|pts|cost|count|over|in|of|and|with|to)\b|[\W\d]|[dg]\b"
 )
-# A place is not a purchase, whatever its name.
-_PLACE = re.compile(r"(?i)\bat the \w+")
+# Neither a place nor a good wish is a purchase, whatever its words.
+_PLACE_OR_WISH = re.compile(r"(?i)\bat the \w+|\bgreat (?:game|day|night|time|weekend)s?\b")
 _SHORT_WITH = re.compile(r"(?i)\bw/")
 _PROSE_WORDS = 5
 
@@ -47,7 +47,7 @@ def is_sum(line: str) -> bool:
 
 def without_other_names(line: str, known: Known) -> str:
     """Without the names of lists, of the game and of places, which share words with models and kit."""
-    words = f"-{slug(_PLACE.sub('', line[:400]))}-"
+    words = f"-{slug(_PLACE_OR_WISH.sub('', line[:400]))}-"
     for name in known.titles:
         words = words.replace(f"-{name}-", "-")
     return words.replace("-", " ").strip()

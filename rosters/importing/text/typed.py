@@ -174,7 +174,8 @@ class TextReader:
         if "name" in draft or self.section != "active" or chatter.GREETING.match(line):
             return False
         is_certain = not draft["faction"] and stands_above_its_list(line, self.ahead, known)
-        if not is_certain and not may_be_title(line, self.ahead, known):
+        is_part_of_an_entry = draft["faction"] and self._is_part_of_an_entry(line)
+        if not (is_certain or is_part_of_an_entry or may_be_title(line, self.ahead, known)):
             return False
         if draft["faction"] and fold(line) not in SECTIONS and not self.is_set_apart:
             # Below the list's name is also where the first model stands.
@@ -185,6 +186,15 @@ class TextReader:
         if not is_certain:
             self.doubts.remark(f"'{line[:100]}' was read as the name of the warband")
         return self._is_title(line)
+
+    def _is_part_of_an_entry(self, line: str) -> bool:
+        """Alone on its line, it could be a model as well as a title."""
+        known = self.known
+        is_other = (
+            known.is_entry(line) or known.is_list(line) or fold(line) in SECTIONS or self._is_no_title(line)
+        )
+        is_alone = _FEW_WORDS.fullmatch(line) and not has_kit_below(self.ahead, known)
+        return bool(is_alone and not is_other and look_up([line], known.entry_words))
 
     def _list_below(self, line: str) -> None:
         """Below a model, the name of another list than this one heads a second warband."""
