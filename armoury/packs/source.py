@@ -23,6 +23,7 @@ class PackError(Exception):
 
     def __init__(self, file: str, key: str, cause: str) -> None:
         super().__init__(": ".join(filter(None, [file, key, cause])))
+        self.key, self.cause = key, cause
 
 
 @dataclass

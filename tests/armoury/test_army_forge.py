@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from armoury.packs.army_forge import army_book_pack, is_army_book
 from armoury.packs.army_forge.naming import pieces_meant
+from armoury.packs.limits import check_sizes
 from armoury.packs.read import read_pack
 from armoury.packs.source import PackError
 from armoury.shelf import Shelf
@@ -476,16 +477,49 @@ REFUSED = [
     (book(units=[unit("Oak", 1, cost=-1)]), "units[Oak].cost: Input should be greater"),
     (book(units=[unit("Oak", 1, weapons=[weapon("Twig", count=100)] * 6)]), "units[Oak]: has 600 pieces"),
     (book(MANY, units=[unit("Oak", 1)] * 101), "5050 options in all, over the limit of 5000"),
-    (book(upgrade(option("Axe", weapon("Axe", count=101)))), "options[Axe].gains[Axe].count: Input should"),
-    (book(upgrade(option("Axe", cost=None))), "options[Axe].cost: there is no price"),
-    (book(replace([], AXE)), "sections[Replace].targets: names nothing"),
-    (book(upgrade(AXE, variant="steal")), "sections[Upgrade].variant: Input should be"),
 ]
 
 
 @pytest.mark.parametrize(("fields", "message"), REFUSED, ids=[message for _, message in REFUSED])
 def test_a_bad_book_is_refused_with_the_key_and_the_cause(fields, message):
     assert message in refusal(fields)
+
+
+def beside_a_sling(*sections, units=(), **fields):
+    return book(
+        *sections, replace(["Bow"], SLING, label="Swap"), units=[*units, unit("Rangers", 3)], **fields
+    )
+
+
+PARTLY_READ = [
+    (beside_a_sling(upgrade(option("Axe", weapon("Axe", count=101)))), "options[Axe].gains[Axe].count"),
+    (beside_a_sling(upgrade(option("Axe", cost=None))), "options[Axe].cost: there is no price"),
+    (beside_a_sling(replace([], AXE)), "sections[Replace].targets: names nothing"),
+    (beside_a_sling(upgrade(AXE, variant="steal")), "sections[Upgrade].variant"),
+    (beside_a_sling(upgrade(AXE, affects={"type": "half"})), "sections[Upgrade].affects.type"),
+    (beside_a_sling(upgrade(AXE, select=up_to(999))), "sections[Upgrade].select.value"),
+    (beside_a_sling(units=[unit("Oak", 1, cost=None)]), "units[Oak].cost"),
+    (beside_a_sling(units=[unit("Oak", 1, weapons=[weapon("Twig", count=100)] * 6)]), "has 600 pieces"),
+    (beside_a_sling(spells=[{"name": "Bramble"}]), "spells[Bramble].threshold"),
+]
+
+
+@pytest.mark.parametrize(("fields", "message"), PARTLY_READ, ids=[message for _, message in PARTLY_READ])
+def test_a_part_that_cannot_be_read_is_left_out_with_a_warning(fields, message):
+    pack = army_book_pack(fields, CORE_SHELF)
+    [warning], [own] = pack["pack"]["warnings"], pack["lists"]
+    assert message in warning
+    assert [section["name"] for entry in own["entries"] for section in entry["sections"]] == ["Swap"]
+    assert [line["item"] for line in own["upgrades"]] == [SLING["label"]]
+
+
+def test_empty_sections_and_long_labels_and_texts_are_no_fault():
+    long = option("Howdah " * 40, gear("Howdah", *(weapon(f"Long Spear {n}") for n in range(20))))
+    spells = [{"name": "Bramble", "threshold": 2, "effect": "Thorns. " * 600}]
+    pack = army_book_pack(book(upgrade(options=None), upgrade(long, long), spells=spells), CORE_SHELF)
+    check_sizes({"pack.toml": pack})
+    Shelf.of([*CORE, as_pack(pack)]).check()
+    assert (pack["pack"]["warnings"], len(pack["lists"][0]["upgrades"])) == ([], 4)
 
 
 def test_a_book_at_the_limits_is_taken():

@@ -1,6 +1,6 @@
 """The parts of an army book's JSON that a pack needs, with their limits. Other fields are ignored."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -15,9 +15,20 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from armoury.names import fold
+from armoury.packs.army_forge.naming import LONGEST_NAME, clipped
 from armoury.packs.source import PackError
 
 FILE = "army book"
+# The lists in which a fault costs the book only one member, by the list that their holder is in.
+_SEPARABLE: dict[int | str, tuple[str, ...]] = {
+    "": ("units", "upgradePackages", "specialRules", "spells"),
+    "upgradePackages": ("sections",),
+    "sections": ("options",),
+}
+# A pack's text holds this with room for what the converter puts before it.
+_LONGEST_TEXT = 3900
+
+Place = tuple[int | str, ...]
 
 
 def _tidy(value: Any) -> Any:
@@ -43,9 +54,10 @@ def _as_text(value: Any) -> Any:
 
 
 Id = Annotated[str, Field(max_length=100), BeforeValidator(_tidy)]
-# A roster file takes no longer name.
-Name = Annotated[str, Field(max_length=200), BeforeValidator(_tidy), AfterValidator(_has_a_word)]
-Text = Annotated[str, Field(max_length=5000), BeforeValidator(_tidy)]
+Name = Annotated[str, Field(max_length=LONGEST_NAME), BeforeValidator(_tidy), AfterValidator(_has_a_word)]
+# A label spells out all that its option gives, so it can run longer than any name.
+Label = Annotated[str, BeforeValidator(_tidy), AfterValidator(clipped), AfterValidator(_has_a_word)]
+Text = Annotated[str, BeforeValidator(_tidy), AfterValidator(lambda text: clipped(text, _LONGEST_TEXT))]
 Figure = Annotated[str, Field(max_length=100), BeforeValidator(_as_text)]
 # Numbers are sometimes written as text, even as "01".
 Number = Annotated[int, Field(ge=0, le=100), BeforeValidator(_not_a_flag)]
@@ -89,11 +101,11 @@ class Gear(Part):
 
 class UnitCost(Part):
     unit_id: Id
-    cost: Points
+    cost: Points | None = None
 
 
 class Option(Part):
-    label: Name
+    label: Label
     cost: Points | None = None
     costs: list[UnitCost] = Field(default=[], max_length=1000)
     gains: list[Annotated[Weapon | Gear | Rule, Field(discriminator="type")]] = Field(max_length=20)
@@ -107,19 +119,19 @@ class Quantity(Part):
 class Section(Part):
     id: Id = ""
     uid: Id = ""
-    label: Name
+    label: Label
     variant: Literal["replace", "upgrade", "attachment"]
     # How many models or pieces it is for, and how many options each may take.
     affects: Quantity | None = None
     select: Quantity | None = None
     model: bool = False
     targets: list[Name] = Field(default=[], max_length=10)
-    options: list[Option] = Field(max_length=200)
+    options: list[Option] = Field(default=[], max_length=200)
 
 
 class Package(Part):
     uid: Id
-    sections: list[Section] = Field(max_length=100)
+    sections: list[Section] = Field(default=[], max_length=100)
 
 
 class Unit(Part):
@@ -166,13 +178,46 @@ def is_army_book(fields: object) -> bool:
     )
 
 
-def parse_book(fields: dict[str, Any]) -> Book:
+def parse_book(fields: dict[str, Any]) -> tuple[Book, list[PackError]]:
+    """The book without the parts that cannot be read, and a fault of each of those."""
     try:
-        return Book.model_validate(fields)
+        return Book.model_validate(fields), []
     except ValidationError as refusal:
-        error = refusal.errors(include_input=False)[0]
-        cause = _tidy(error["msg"].removeprefix("Value error, ").replace(" after validation", ""))
-        raise PackError(FILE, _path(fields, error["loc"]), cause[:200]) from None
+        errors = refusal.errors(include_input=False)
+    faults: dict[Place, PackError] = {}
+    for error in errors:
+        if (place := _part_around(error["loc"])) not in faults:
+            cause = _tidy(error["msg"].removeprefix("Value error, ").replace(" after validation", ""))
+            faults[place] = PackError(FILE, _path(fields, error["loc"]), cause[:200])
+    if () in faults:
+        raise faults[()]
+    try:
+        return Book.model_validate(_without(fields, faults.keys(), ())), list(faults.values())
+    except ValidationError:
+        # No unit is left.
+        raise next(iter(faults.values())) from None
+
+
+def _part_around(steps: Place) -> Place:
+    """The smallest part that the book can do without, or else the whole book."""
+    end = 0
+    while end + 1 < len(steps) and steps[end] in _SEPARABLE.get(steps[end - 2] if end else "", ()):
+        end += 2
+    return steps[:end]
+
+
+def _without(node: Any, unwanted: Collection[Place], place: Place) -> Any:
+    if not isinstance(node, dict):
+        return node
+    return node | {
+        key: [
+            _without(each, unwanted, (*place, key, number))
+            for number, each in enumerate(node[key])
+            if (*place, key, number) not in unwanted
+        ]
+        for key in _SEPARABLE.get(place[-2] if place else "", ())
+        if isinstance(node.get(key), list)
+    }
 
 
 def _path(node: Any, steps: Sequence[int | str]) -> str:

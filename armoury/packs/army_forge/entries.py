@@ -62,13 +62,19 @@ class Entries:
     currency: str
     tables: list[RawTable] = field(default_factory=list)
     lines: list[RawTable] = field(default_factory=list)
+    # Why each unit, section or option that is left out could not be converted.
+    faults: list[PackError] = field(default_factory=list)
     _names: Namer = field(default_factory=Namer)
     # For the whole book, since an offer's key runs its entry and its section together.
     _section_names: Namer = field(default_factory=Namer)
 
     def add(self, unit: Unit, sections: list[Section]) -> None:
         name = self._names.claim(unit.name)
-        kit = self.items.pieces([*unit.weapons, *unit.items], unit.size, f"units[{unit.name}]")
+        try:
+            kit = self.items.pieces([*unit.weapons, *unit.items], unit.size, f"units[{unit.name}]")
+        except PackError as fault:
+            self.faults.append(fault)
+            return
         entry: RawTable = {
             "name": name,
             "cost": {self.currency: unit.cost},
@@ -80,35 +86,44 @@ class Entries:
         # A disabled section still claims its name, so that hiding it changes the keys of no other.
         named = [(self._section_names.claim(section.label, name), section) for section in sections]
         named = [pair for pair in named if not _is_among(pair[1], unit.disabled_sections)]
-        given = [self._sell(entry, unit, *pair) for pair in named]
-        for place, ((_, section), table) in enumerate(zip(named, entry["sections"], strict=True)):
-            others = [title for titles in given[:place] + given[place + 1 :] for title in titles]
+        sold = [(section, self._sell(entry, unit, title, section)) for title, section in named]
+        given = [(section, titles) for section, titles in sold if titles is not None]
+        for place, ((section, _), table) in enumerate(zip(given, entry["sections"], strict=True)):
+            others = [title for _, titles in given[:place] + given[place + 1 :] for title in titles]
             table |= self._targets(unit, section, [*self.items.titles(kit), *others])
         self.tables.append(entry)
 
-    def _sell(self, entry: RawTable, unit: Unit, name: str, section: Section) -> list[str]:
-        """Add a section and its lines, and return the titles of all that they give."""
+    def _sell(self, entry: RawTable, unit: Unit, name: str, section: Section) -> list[str] | None:
+        """Add a section and its lines, and return the titles of all that they give. None if it has none."""
+        place = f"units[{unit.name}].sections[{section.label}]"
+        if section.variant == "replace" and not section.targets:
+            self.faults.append(PackError(FILE, f"{place}.targets", "names nothing"))
+            return None
         terms = terms_of(section, unit.size)
         has_weapons = terms.each_weapon and any(map(gives_a_weapon, section.options))
         each = terms.each_weapon if has_weapons else terms.each
-        entry["sections"].append(_section_table(name, terms, each))
-        titles = []
+        titles, lines_before = [], len(self.lines)
         for option, repeat in numbered_options(section):
-            key = f"units[{unit.name}].sections[{section.label}].options[{option.label}]"
-            item, gives = self.items.sale(option, repeat, key)
-            if len(gives) * terms.gives > MOST_PIECES:
-                raise PackError(FILE, key, f"gives over {MOST_PIECES} pieces of kit")
-            cost = {self.currency: _price(option, unit, key)}
+            key = f"{place}.options[{option.label}]"
+            try:
+                cost = {self.currency: _price(option, unit, key)}
+                item, gives = self.items.sale(option, repeat, key)
+                if len(gives) * terms.gives > MOST_PIECES:
+                    raise PackError(FILE, key, f"gives over {MOST_PIECES} pieces of kit")
+            except PackError as fault:
+                self.faults.append(fault)
+                continue
             line = {"entry": entry["name"], "section": name, "item": item, "cost": cost}
             self.lines.append(line | {"gives": gives * terms.gives})
             titles += self.items.titles(gives)
             if each != terms.each and not gives_a_weapon(option):
                 entry.setdefault("constraints", []).append({"carries": item, "max": terms.each})
+        if len(self.lines) == lines_before:
+            return None
+        entry["sections"].append(_section_table(name, terms, each))
         return titles
 
     def _targets(self, unit: Unit, section: Section, titles: list[str]) -> RawTable:
-        if section.variant == "replace" and not section.targets:
-            raise PackError(FILE, f"units[{unit.name}].sections[{section.label}].targets", "names nothing")
         takes, pieces = terms_of(section, unit.size).takes, []
         for target in section.targets:
             meant = pieces_meant(target, titles)
@@ -126,7 +141,8 @@ def _section_table(name: str, terms: Terms, each: int | None) -> RawTable:
 
 
 def _price(option: Option, unit: Unit, key: str) -> int:
-    price = next((each.cost for each in option.costs if each.unit_id == unit.id), option.cost)
+    own = (each.cost for each in option.costs if each.unit_id == unit.id and each.cost is not None)
+    price = next(own, option.cost)
     if price is None:
         raise PackError(FILE, f"{key}.cost", "there is no price for this unit")
     return price

@@ -18,10 +18,12 @@ from armoury.packs.source import PackError, RawTable
 from armoury.schema.ruleset import Listing, PackHeader
 from armoury.shelf import NotInstalledError, Shelf
 
+_MOST_WARNINGS = 20
+
 
 def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | None = None) -> RawTable:
     """The content of a `pack.toml`, as the next version of `replacing` or of the book's own pack."""
-    book = parse_book(fields)
+    book, faults = parse_book(fields)
     ruleset = _ruleset_for(book, shelf)
     header = _header(book, ruleset)
     if replacing and not has_faction(replacing, book.name):
@@ -41,6 +43,9 @@ def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | No
     entries = Entries(items, glossary, ruleset.ruleset.currencies[0].key)
     for unit, sections in units:
         entries.add(unit, sections)
+    if not entries.tables:
+        raise entries.faults[0]
+    header["warnings"] = _warnings([*map(_left_out, faults + entries.faults), *missing_packages(book)])
     for earlier in _editions(shelf, own[-1:]):
         keep_keys(items.tables, entries.lines, earlier)
     army = {
@@ -51,6 +56,15 @@ def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | No
         "upgrades": entries.lines,
     }
     return {"pack": header, "keywords": glossary.keywords, "items": [*items.tables.values()], "lists": [army]}
+
+
+def _left_out(fault: PackError) -> str:
+    return f"A part of the book could not be read, and is left out. {fault.key}: {fault.cause}."
+
+
+def _warnings(every: list[str]) -> list[str]:
+    more = len(every) - _MOST_WARNINGS
+    return every if more <= 1 else [*every[:_MOST_WARNINGS], f"There are {more} more faults like these."]
 
 
 def _editions(shelf: Shelf, layers: list[Listing]) -> Iterator[Edition]:
@@ -78,7 +92,6 @@ def _header(book: Book, ruleset: Edition) -> RawTable:
         "extends": ruleset.key,
         "is_army": True,
         "conversion": CONVERSION,
-        "warnings": list(missing_packages(book)),
         "books": {Namer(ruleset.books).claim(book.name): f"{book.name} {book.version_string}".strip()},
     }
     try:

@@ -6,6 +6,8 @@ from itertools import chain, count
 
 from armoury.names import fold, slug
 
+# A roster file takes no longer name.
+LONGEST_NAME = 200
 _COUNTED = re.compile(r"([1-9][0-9]?|100) ?[x×] (.*[^\W_].*)")
 # Whatever is left of a word once these are gone is the same in the singular and the plural.
 _ENDING = re.compile(r"(?<=m)[ae]ns?$|(?<=.)[iyfv]?[se]*$")
@@ -16,13 +18,18 @@ def identity(name: str) -> str:
     return fold(slug(name))
 
 
+def clipped(text: str, most: int = LONGEST_NAME) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 class Namer:
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._taken = set(map(identity, taken))
 
     def claim(self, name: str, within: str = "") -> str:
         """The name itself if it is free, else with the first number that is."""
-        choices = chain([name], (f"{name} ({number})" for number in count(2)))
+        endings = chain([""], (f" ({number})" for number in count(2)))
+        choices = (clipped(name, LONGEST_NAME - len(ending)) + ending for ending in endings)
         free = next(each for each in choices if identity(f"{within} {each}") not in self._taken)
         self._taken.add(identity(f"{within} {free}"))
         return free
