@@ -143,7 +143,8 @@ def item(request: HttpRequest, path: str, key: str) -> HttpResponse:
         edition,
         item=found,
         line=line,
-        source=edition.source(found),
+        # A layer may print in full what the edition has only from a source without pages.
+        source=edition.source(found if found.page else found.cite("text")),
         glossary=[reminder_of(edition, known) for known in keywords],
         sales=pages.sellers_of(edition, found),
         owners=pages.owners_of(edition, found),

@@ -138,3 +138,5 @@ class Scenario(Named, BoundedTable):
 class ReferenceSection(Named):
     text: str = ""
     rows: tuple[tuple[str, str], ...] = ()
+    # Short definitions, for a glossary whose keywords use these terms.
+    terms: dict[str, str] = {}

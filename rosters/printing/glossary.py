@@ -1,5 +1,6 @@
-"""Just the keywords that a set of models uses, and those that their definitions use."""
+"""Just the keywords that a set of models uses, and the keywords and core terms in their definitions."""
 
+import re
 from collections.abc import Iterable
 
 from armoury.edition import Edition
@@ -33,19 +34,26 @@ def glossary_of(edition: Edition, blocks: list[Block], rules: list[Reminder]) ->
     texts += [form.partition(" ")[2] for form in printed if form.partition(" ")[0] in names]
     used += [keyword for text in texts for _, _, keyword in mentions(edition, text)]
     found = _with_their_terms(edition, [keyword for keyword in used if not keyword.tag])
-    return [reminder_of(edition, keyword) for keyword in sorted(found, key=lambda keyword: keyword.name)]
+    return sorted(found, key=lambda entry: entry.name.upper())
 
 
-def _with_their_terms(edition: Edition, keywords: list[Keyword]) -> list[Keyword]:
+def _with_their_terms(edition: Edition, keywords: list[Keyword]) -> set[Reminder]:
     """These, what they grant and what their definitions mention, and so on until nothing is undefined."""
-    found: dict[str, Keyword] = {}
-    waiting = list(keywords)
+    core = [
+        Reminder(term, text, edition.short_source(section))
+        for section in edition.reference
+        for term, text in section.terms.items()
+    ]
+    found: set[Reminder] = set()
+    waiting: list[Keyword | Reminder] = list(keywords)
     while waiting:
-        keyword = waiting.pop()
-        if keyword.key not in found:
-            found[keyword.key] = keyword
-            waiting += filter(None, map(edition.keyword, keyword.implies))
-            waiting += [
-                term for text in (keyword.text, *keyword.implies) for term in keywords_in(edition, text)
-            ]
-    return list(found.values())
+        term = waiting.pop()
+        entry, grants = (
+            (term, ()) if isinstance(term, Reminder) else (reminder_of(edition, term), term.implies)
+        )
+        if entry not in found:
+            found.add(entry)
+            waiting += filter(None, map(edition.keyword, grants))
+            waiting += [each for text in (entry.text, *grants) for each in keywords_in(edition, text)]
+            waiting += [each for each in core if re.search(rf"\b{re.escape(each.name)}s?\b", entry.text)]
+    return found

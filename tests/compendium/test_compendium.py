@@ -97,3 +97,8 @@ def test_the_campaign_tables_can_be_read_and_searched(db, client):
     assert "4 glory" in client.get(f"{rules}/items/knighthood").text
     assert "Artificial Life" in client.get(f"{rules}/lists/new-antioch/golem").text
     assert client.get("/rules/trench-crusade-1.6.3/campaign").status_code == 404
+
+
+def test_an_item_with_no_page_cites_the_layer_that_prints_it(db, client):
+    page = client.get(f"{BASE}+april-2026/items/hellfly-host").text
+    assert re.search(r"<p><cite>[^<]*Dispatch[^<]*, p\. 3</cite>", page)

@@ -18,7 +18,16 @@ def glossary(sheet):
 
 def test_a_term_that_only_a_definition_uses_is_defined():
     names = [entry.name for entry in glossary(sheet_of(roster(model("Yeoman", "Gas Mask"))))]
-    assert names == ["+/- DICE", "+/- INJURY DICE", "BLOOD MARKER", "GAS", "NEGATE"]
+    assert names == [
+        "+/- DICE",
+        "+/- INJURY DICE",
+        "BLOOD MARKER",
+        "Down",
+        "GAS",
+        "Injury Roll",
+        "NEGATE",
+        "Success Roll",
+    ]
 
 
 @pytest.mark.parametrize("ruleset", [pack.key for pack in SHELF.rulesets])

@@ -96,6 +96,15 @@ def test_a_package_that_the_book_lacks_is_reported(maker_of):
     assert re.search("Rangers may lack some upgrades: .* “D1”", words(maker.client.get(maker.url)))
 
 
+def test_the_panel_subtracts_a_refund_from_the_units_price(maker_of):
+    maker = maker_of(RULESET, json.dumps(book(replace(["Bow"], SLING | {"cost": -15}))).encode())
+    url = maker.build(list="moss-wardens")
+    warband = Warband.objects.get(slug=url.rpartition("/")[2])
+    save_edit(warband, current_shelf(), lambda sheet: edits.recruit(sheet, "rangers"), None)
+    save_edit(warband, current_shelf(), lambda s: edits.buy(s, 1, next(iter(s.catalogue.offers))), None)
+    assert "100 − 15 kit" in words(maker.client.get(url, {"model": 1}))
+
+
 def test_the_operator_adds_a_book_again_as_the_next_version(maker_of):
     for version, fields in enumerate((FIRST, SECOND), start=1):
         shelf = current_shelf()
