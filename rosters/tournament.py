@@ -18,11 +18,21 @@ from rosters.links import shared_sheet, token_in
 from rosters.models import Entrant
 from warbands.comparison import problem_lines
 from warbands.document import Document
-from warbands.edits import EditError, discard_unread, keep_as_note, unread_line
+from warbands.edits import (
+    EditError,
+    discard_unread,
+    drop,
+    keep_as_note,
+    place_of,
+    remove,
+    stack_with,
+    unread_line,
+)
 from warbands.moving import move, nearest_list
 from warbands.revisions import sheet_under
 from warbands.rules import Sheet, evaluate
-from warbands.rules.unread import verdict_word
+from warbands.rules.sheet import Problem
+from warbands.rules.unread import UNKNOWNS, line_key, verdict_word
 
 MOST_LISTS = 128
 # A spreadsheet takes a cell that starts with one of these for a formula.
@@ -124,10 +134,10 @@ class Row:
 
     @property
     def findings(self) -> list[tuple[str, str]]:
-        """Each problem, with the key of its unread line if it has one."""
+        """Each problem, with a key if it is an unread line or a name that matches nothing."""
         sheet = self.sheet
-        unread = [problem for problem in sheet.problems if problem.code == "unread"] if sheet else []
-        keys = {problem_lines(sheet, [problem])[0]: problem.subject for problem in unread if sheet}
+        unknowns = [problem for problem in sheet.problems if problem.code in UNKNOWNS] if sheet else []
+        keys = {problem_lines(sheet, [problem])[0]: _key(sheet, problem) for problem in unknowns if sheet}
         return [(line, keys.get(line, "")) for line in self.problems]
 
     @property
@@ -140,16 +150,46 @@ class Row:
         return self.sheet.catalogue.edition.short_price(stated) if self.sheet and stated is not None else ""
 
 
+def _key(sheet: Sheet, problem: Problem) -> str:
+    """Problems that share a line of the table share a key, so one tap settles them all."""
+    return problem.subject if problem.code == "unread" else line_key(problem_lines(sheet, [problem])[0])
+
+
+def _unknown_name(sheet: Sheet, key: str) -> Problem | None:
+    return next(
+        (each for each in sheet.problems if each.code == "retired" and _key(sheet, each) == key), None
+    )
+
+
+def _without_name(sheet: Sheet, key: str) -> tuple[Document, str]:
+    """The list without a model or item that matches nothing, and its name."""
+    name = ""
+    while (problem := _unknown_name(sheet, key)) and problem.model:
+        stack = stack_with(sheet, problem.model)
+        if problem.culprits:
+            name = stack[0].loadout.bought[place_of(stack, problem.culprits[0])].name
+            change = drop(sheet, problem.model, problem.culprits[0])
+        else:
+            name, change = stack[0].entry.name, remove(sheet, problem.model)
+        sheet = evaluate(sheet.catalogue, change.document)
+    return sheet.document, name
+
+
+def _without_line(sheet: Sheet, key: str) -> tuple[Document, str]:
+    line = unread_line(sheet, key)
+    try:
+        return keep_as_note(sheet, key).document, line
+    except EditError:  # the notes are full, and the table quotes the line
+        return discard_unread(sheet, key).document, line
+
+
 def mark_as_note(found: Entrant, key: str) -> None:
-    """The organiser rules that an unread line holds no purchase. The table keeps a record of that."""
+    """The organiser rules that a line or a name is no purchase. The table keeps a record of that."""
     if (sheet := Row.of(found).sheet) is None:
         raise EditError("That list could not be read.")
-    found.notes = [*found.notes, f"the organiser marked '{unread_line(sheet, key)}' as only a note"]
-    try:
-        change = keep_as_note(sheet, key)
-    except EditError:  # the notes are full, and the table quotes the line
-        change = discard_unread(sheet, key)
-    found.document = change.document.model_dump_json(exclude_none=True)
+    document, words = (_without_name if _unknown_name(sheet, key) else _without_line)(sheet, key)
+    found.notes = [*found.notes, f"the organiser marked '{words}' as only a note"]
+    found.document = document.model_dump_json(exclude_none=True)
     # Its printed sheet shows the old verdict.
     found.pdf, found.paper = None, ""
     found.save()

@@ -128,7 +128,8 @@ class Fitter:
         if meaning is None:
             self.miss("model", model.entry[0], (entry.name for entry in self.words.hireable), index)
         elif meaning.is_guess and meaning.entry and not model.is_elite:
-            self.tell("guess", f"'{model.entry[0]}' was read as {meaning.entry.name}", index)
+            read_as = " with ".join(each.name for each in (meaning.entry, *meaning.items))
+            self.tell("guess", f"'{model.entry[0]}' was read as {read_as}", index)
         entry, kit = self._kit(index, meaning, model.kit)
         is_unnamed = (
             fold(model.name) in map(fold, (*model.entry, entry.name if entry else ""))

@@ -41,6 +41,12 @@ def _contractions(word: str) -> set[str]:
     return {word[0] + letter + word[-1] for letter in inner}
 
 
+def clipped_forms(name: str) -> list[str]:
+    """Folded. Speech cuts the middle out of a long last word, and keeps its last letter."""
+    *others, last = slug(name).split("-")
+    return ["".join(others) + last[:end] + last[-1] for end in range(_LONGEST, len(last) - _LONGEST)]
+
+
 def spelt_out(text: str, things: Iterable[Thing]) -> Thing | None:
     """The one thing that the text is short for. Where two fit equally well, it is neither."""
     known = list({thing.name: thing for thing in things}.values())

@@ -13,12 +13,16 @@ from armoury.edition import by_any_name
 from armoury.names import fold, slug
 from armoury.schema.base import Named
 from armoury.schema.lists import Entry, Item
-from rosters.importing.short_forms import spelt_out
+from rosters.importing.short_forms import clipped_forms, spelt_out
 
 Thing = TypeVar("Thing")
 NamedT = TypeVar("NamedT", bound=Named)
 _ASIDE = re.compile(r"\s*[\[(][^\[\]()]*[\])]\s*$")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "fe"), ("", "s"))
+_HOW_MANY = re.compile(
+    r"x?\d+x?|and|plus|or|more|some|few|several|many|lots|couple|pair|trio|both|dozen|squad|"
+    r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty"
+)
 _OTHER_ENDINGS = (("armor", "armour"), ("ammo", "ammunition"))
 
 
@@ -57,7 +61,7 @@ def by_part_of_name(things: Iterable[NamedT]) -> dict[str, NamedT]:
     halves: dict[str, NamedT] = {}
     for thing in things:
         initials = "".join(word[:1] for word in slug(thing.name).split("-"))
-        for run in runs_of_words(thing.name) + [initials] * (len(initials) > 2):
+        for run in runs_of_words(thing.name) + clipped_forms(thing.name) + [initials] * (len(initials) > 2):
             owners.setdefault(run, {})[thing.name] = thing
         first, slash, second = thing.name.partition("/")
         if slash:
@@ -157,10 +161,24 @@ class Vocabulary:
                     return found
         if entry := look_up(names, self._entry_parts) or spelt_out(names[0], self.hireable):
             return Meaning(entry, is_guess=True)
-        # A title that a builder or a player has put before the entry.
         words = slug(_ASIDE.sub("", names[0])).split("-")
-        found = look_up(["".join(words[start:]) for start in range(1, min(len(words), 4))], self._entries[0])
-        return found and Meaning(found.entry, found.items, is_guess=True)
+        for start in range(1, min(len(words), 4)):
+            if found := look_up(["".join(words[start:])], self._entries[0]):
+                return self._titled(found, words[:start])
+        return None
+
+    def _titled(self, found: Meaning, title: list[str]) -> Meaning | None:
+        """Words before an entry are dropped only if they cannot be its kit, its number or another model."""
+        if (item := look_up(["".join(title)], self._items)) and item.key in self.catalogue.offers_by_item:
+            return Meaning(found.entry, (*found.items, item), is_guess=True)
+        runs = runs_of_words(" ".join(title))
+        names_more = look_up(runs, self._entries[0]) or look_up(runs, self._items)
+        is_short_for_kit = spelt_out(title[-1], self.on_sale) or any(
+            slug(_ASIDE.sub("", item.name)).endswith(f"-{title[-1]}") for item in self.on_sale
+        )
+        if names_more or is_short_for_kit or any(map(_HOW_MANY.fullmatch, title)):
+            return None
+        return Meaning(found.entry, found.items, is_guess=True)
 
     def item(self, names: Sequence[str], bearer: Entry | None = None) -> Meaning | None:
         """It may also be another entry, which the bearer then is."""

@@ -28,8 +28,8 @@ _FALLEN = ("entry", "name", "game", "cause", "retired")
 _GAME = {"number", "opponents", "scenario", "outcome", "status", "deeds"}
 _BOOKKEEPING = ("id", "paid", "from_arsenal")
 
-SOME_MODELS = "Only some of the warband's models were printed"
-UNPRINTED_LINES = "The warband has unread lines that were not printed"
+SOME_MODELS = "The part of the warband that was not printed"
+UNPRINTED_LINES = "The unread lines that were not printed"
 UNPRINTED_PURCHASES = "The sheet has a problem with its latest purchases, whose record was not printed"
 
 

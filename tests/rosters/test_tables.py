@@ -245,3 +245,16 @@ REFUSALS = {
 def test_a_refusal_names_its_cause(cause):
     with pytest.raises(UnreadableError, match=cause):
         draft(REFUSALS[cause]())
+
+
+@pytest.mark.parametrize(("sizes", "counts"), [((1, 20), [1, 20]), ((32, 25), [1, 1])])
+def test_a_size_is_a_count_unless_it_is_that_of_a_base(sizes, counts):
+    found = draft("Model,Size,Equipment\nLieutenant,{},Pistol\nYeoman,{},Bayonet".format(*sizes))
+    assert [each.count for each in found.models] == counts
+
+
+@pytest.mark.parametrize(
+    ("cell", "unread"), [("HMG", ["HMG"]), ("mashine gun", ["mashine gun"]), ("WIP", [])]
+)
+def test_short_or_misspelt_kit_in_an_ignored_column_is_unread(cell, unread):
+    assert draft(f"Model,Equipment,Extra\nLieutenant,Pistol,{cell}").unread == unread

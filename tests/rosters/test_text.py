@@ -605,3 +605,43 @@ def test_trench_companions_own_names_for_upgrades(faction, entry, ducats, lines)
 def test_the_choice_below_a_location_is_its_choice():
     text = "Faction: New Antioch\n## Elites ##\nLieutenant\n## Locations ##\nTrench Merchant\n• Report"
     assert read(text)[0]["campaign"]["discoveries"] == ["Trench Merchant: Report"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Yeoman and Shock Trooper: shotgun",
+        "A dozen Yeomen: shotgun",
+        "HMG Yeoman: sword",
+        "Rifle Yeomen x3",
+        "Plus 3 more of the same",
+        "Team: 2x Yeoman with shotguns",
+    ],
+)
+def test_words_that_buy_something_are_never_dropped(line):
+    assert not read(f"New Antioch\nLieutenant: pistol\n{line}")[1].legal
+
+
+@pytest.mark.parametrize(
+    ("line", "ducats"),
+    [
+        ("Shotgun Yeoman: shotgun", 40),
+        ("Lucky Yeoman: shotgun", 40),
+        ("Yeoman - Flamer", 60),
+        ("Yeoman\nLoadout: shotgun", 40),
+    ],
+)
+def test_kit_is_bought_once_wherever_it_is_named(line, ducats):
+    sheet = read(f"New Antioch\nLieutenant\n{line}")[1]
+    assert (sheet.legal, sheet.cost["ducats"]) == (True, 70 + ducats)
+
+
+@pytest.mark.parametrize("line", ["Yeoman [30] Shotgun [10] Bayonet [2]", "Yeoman Shotgun Bayonet"])
+@pytest.mark.parametrize("head", ["New Antioch", "Dawn Watch\nNew Antioch"])
+def test_a_first_model_that_is_not_understood_is_no_preamble(head, line):
+    assert not read(f"{head}\n{line}\nLieutenant: pistol")[1].legal
+
+
+def test_a_title_above_its_list_may_name_an_entry_and_an_item():
+    sheet = read("Sword of the Lieutenant\nNew Antioch\nLieutenant: pistol")[1]
+    assert (sheet.legal, sheet.name) == (True, "Sword of the Lieutenant")

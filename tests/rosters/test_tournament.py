@@ -113,3 +113,15 @@ def test_the_organiser_marks_an_unread_line_as_only_a_note(client, stranger):
     assert ("1 of 1 list is legal" in page, "The organiser marked" in page) == (True, True)
     assert Entrant.objects.get().pdf is None
     assert "dealt with already" in client.post(url, tap, follow=True).text
+
+
+def test_the_organiser_marks_a_name_that_matches_nothing_as_only_a_note(client):
+    text = "New Antioch\nLieutenant: pistol, lucky hat\n2x Yeoman: shotgun, lucky hat\n2x Doggo"
+    url = hand_in(client, {"typed.txt": text}).url
+    taps = re.findall(r'name="note" value="([^"]+)"', client.get(url).text)
+    assert len(taps) == 2
+    assert "1 needs a look" in client.post(url, {"note": taps[0]}, follow=True).text
+    assert "dealt with already" in client.post(url, {"note": taps[0]}, follow=True).text
+    page = client.post(url, {"note": taps[1]}, follow=True).text
+    assert ("1 of 1 list is legal" in page, "marked &#x27;Doggo&#x27;" in page) == (True, True)
+    assert ",Legal,156," in client.get(f"{url}.csv").text

@@ -9,7 +9,7 @@ from warbands.rules.sheet import Problem, Sheet
 
 NEEDS_A_LOOK = "Needs a look"
 # A line that was not read, and a name that matches nothing.
-_UNKNOWNS = ("unread", "retired")
+UNKNOWNS = ("unread", "retired")
 
 
 def line_key(line: str) -> str:
@@ -25,7 +25,7 @@ def check_unread(sheet: Sheet) -> Iterator[Problem]:
 
 def needs_a_look(sheet: Sheet) -> bool:
     """Whether the list could still turn out to be legal, once its unknown lines and names are settled."""
-    unknowns = [problem for problem in sheet.problems if problem.code in _UNKNOWNS]
+    unknowns = [problem for problem in sheet.problems if problem.code in UNKNOWNS]
     # An unknown item names its copy as the culprit. Anything else that is unknown may be a model.
     may_hide_a_model = any(not problem.culprits for problem in unknowns)
     bearers = {None, *(problem.model for problem in unknowns)}
@@ -36,7 +36,7 @@ def needs_a_look(sheet: Sheet) -> bool:
         return is_lack and (may_hide_a_model or (problem.model in bearers and not lacks_a_model))
 
     return bool(unknowns) and all(
-        problem.code in _UNKNOWNS or may_be_mended(problem) for problem in sheet.problems
+        problem.code in UNKNOWNS or may_be_mended(problem) for problem in sheet.problems
     )
 
 

@@ -15,6 +15,7 @@ from rosters.importing.text.pieces import Fields, read_kit
 
 # So many different cells show what a column holds.
 _SAMPLE = 30
+_SMALLEST_BASE = 25
 
 
 @dataclass
@@ -58,6 +59,9 @@ def columns_of(header: Row, rows: list[Row], known: Known, tell: Callable[[str],
     for column in columns:
         if column.role is Role.NUMBER:
             column.role = _count_or_row_number(column, columns, tell)
+        elif _is_size_of_group(column, columns):
+            column.role = Role.COUNT
+            tell(f"{column} was read as how many there are of each model")
         elif _is_misnamed(column):
             column.role = Role.OTHER
         elif column.role is Role.OTHER and column.cells:
@@ -67,6 +71,13 @@ def columns_of(header: Row, rows: list[Row], known: Known, tell: Callable[[str],
                     f"{column} holds numbers, and no heading says of what; add a row such as Model, Qty, Cost"
                 )
     return columns
+
+
+def _is_size_of_group(column: Column, columns: list[Column]) -> bool:
+    """A "Size" may also be that of the base."""
+    if fold(column.heading) != "size" or any(each.role is Role.COUNT for each in columns):
+        return False
+    return column.share(lambda cell: 0 < (whole_number(cell) or 0) < _SMALLEST_BASE) >= 0.5
 
 
 def _is_misnamed(column: Column) -> bool:

@@ -41,6 +41,7 @@ _ROLES = {
         "Fighter,Fighter Type,Warrior,Figure,Miniature,Mini,Character",
         Role.NAME: "Name,Names,Nickname,Model Name,Unit Name,Fighter Name,Character Name,Custom Name",
         Role.COUNT: "Qty,Quantity,Count,Amount,Copies,How Many,Model Count,Unit Size,Number of Models,"
+        "Squad Size,Group Size,Bodies,Number Taken,# of Models,No Models,Qt,"
         "No of Models,Num Models,Qnty,Quant,Anzahl,Menge,Cantidad,Quantité,Qté,Quantità,Ilość,Aantal",
         Role.ROW_NUMBER: "Row,Line,ID,Index",
         Role.NUMBER: "Number,No,Nr,Num,N",

@@ -87,10 +87,15 @@ class Cells:
         """The cells that name a model or kit in a column that is not read for them."""
         unread = self.under(Role.OTHER, Role.COST, Role.GLORY, Role.ROW_NUMBER, Role.STATUS)
         return [
-            cell
-            for column, cell in unread
-            if any(items_in(cell, self.known)) or self._is_another_model(column, cell)
+            cell for column, cell in unread if self._names_kit(cell) or self._is_another_model(column, cell)
         ]
+
+    def _names_kit(self, cell: str) -> bool:
+        """Two letters are the initials of too many other things, and a short word resembles too many."""
+        known = self.known
+        is_short = len(cell) > 2 and known.is_short_item(cell)
+        is_misspelt = len(fold(cell)) > 7 and not known.is_entry(cell) and known.resembles_item(cell)
+        return is_short or is_misspelt or any(items_in(cell, known))
 
     def _is_another_model(self, column: Column, cell: str) -> bool:
         """Under a heading such as "Role", an entry's name only describes the row's own model."""

@@ -27,6 +27,11 @@ _BESIDE_A_SUM = re.compile(
 # Neither a place nor a good wish is a purchase, whatever its words.
 _PLACE_OR_WISH = re.compile(r"(?i)\bat the \w+|\bgreat (?:game|day|night|time|weekend)s?\b")
 _SHORT_WITH = re.compile(r"(?i)\bw/")
+# It buys again what a line above has named.
+_MORE_OF_THE_SAME = re.compile(
+    r"(?i)\b(?:(?:\d+|one|two|three|four|five|six) more|another (?:\d+|one|two|three|four|five|six))\b"
+    r"(?! (?:thing|question|game|day|week|ducat|point|glory))|\bsame (?:again|as above)\b"
+)
 _PROSE_WORDS = 5
 
 
@@ -63,13 +68,15 @@ def names_a_purchase(line: str, known: Known) -> bool:
 def is_chatter(line: str, known: Known, *, is_set_apart: bool) -> bool:
     """`is_set_apart` is for a line whose place or marks make it a heading or a signature."""
     if is_form_field(line):
-        return True
+        value = without_other_names(line.partition(":")[2], known)
+        is_equipped = known.mentions_item(value) or has_times(value)
+        return not (is_equipped and known.mentions_entry(value))
     if names_a_purchase(line, known):
         return False
     words = without_other_names(_COUNT_OF_MODELS.sub("", line), known)
     if line.endswith("?") or not words:
         return True
-    if known.hints_at_a_purchase(words):
+    if known.hints_at_a_purchase(words) or _MORE_OF_THE_SAME.search(words):
         return False
     if _TALK.search(words) or SIGN_OFF.fullmatch(line):
         return True

@@ -11,7 +11,7 @@ from armoury.names import fold, slug
 from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
-from rosters.importing.short_forms import looks_short, short_forms
+from rosters.importing.short_forms import clipped_forms, looks_short, short_forms
 from rosters.importing.vocabulary import by_family, look_up, runs_of_words
 
 # A shorter name could stand inside another word of a title.
@@ -59,7 +59,9 @@ class Known:
             is_entry = spelling.means and spelling.means[0] in names and not spelling.on
             (self.entries if is_entry else self.items)[fold(spelling.name)] = True
         self.entry_words |= {run: True for name in names for run in runs_of_words(name)}
-        self.item_words |= {run: True for name in edition.items for run in runs_of_words(name)}
+        self.item_words |= {
+            run: True for name in edition.items for run in runs_of_words(name) + clipped_forms(name)
+        }
         for name, entry in edition.entries_by_any_name.items():
             self._entries.setdefault(name, []).append(entry)
         for entry in edition.entries.values():

@@ -20,7 +20,8 @@ SECTIONS = _table(
 )
 OF_MODEL = _table(
     kit="Equipment,Battlekit,Kit,Gear,Wargear,Weapons,Weapon,Armour,Armor,Ranged,Melee,Upgrades,Upgrade,Powers,"
-    "Upgrades & Choices,Ranged Weapons,Melee Weapons,Goetic Powers,Spells,Formulas,Formulae",
+    "Upgrades & Choices,Ranged Weapons,Melee Weapons,Goetic Powers,Spells,Formulas,Formulae,Loadout,Items,"
+    "Extras",
     skills="Skills,Skill,Advancements",
     injuries="Injuries,Injury",
     notes="Note,Notes",

@@ -43,7 +43,8 @@ def stands_above_its_list(line: str, ahead: list[str], known: Known) -> bool:
     is_other = fold(parts[0]) in OF_WARBAND or is_form_field(line) or any(map(known.is_list, parts))
     if is_other or looks_bought(line):
         return False
-    if not read_model(line, known, known.may_be_entry) and not has_some_kit(line, known):
+    has_both = known.mentions_entry(line) and known.mentions_item(line)
+    if not (has_both or read_model(line, known, known.may_be_entry) or has_some_kit(line, known)):
         return False
     if (model := read_model(line, known, known.is_entry)) and ("kit" in model or fold(line) in known.entries):
         return False

@@ -351,7 +351,10 @@ class TextReader:
         elif not self.models and self.draft["faction"] and reads_as_a_purchase(line, known):
             self.doubts.leave_unread(line)
         elif self.models or chatter.looks_bought(line) or not self._is_title(line):
-            self._pass_over(line, is_labelled=not self.models)
+            is_preamble = not self.models and not known.mentions_entry(
+                chatter.without_other_names(line, known)
+            )
+            self._pass_over(line, is_labelled=is_preamble)
 
     def _goes_on_with_kit(self, line: str, *, in_kit: bool) -> bool:
         is_remark = line.endswith(("?", "!")) or self.known.mentions_entry(line)
@@ -363,7 +366,7 @@ class TextReader:
         """A title may have an entry's name or an item's in it, but hardly both."""
         words = chatter.without_other_names(line, self.known)
         signs = self.known.mentions_entry(words), self.known.mentions_item(words)
-        return not line.endswith("?") and (any(signs) if self.models else all(signs) and "," in line)
+        return not line.endswith("?") and (any(signs) if self.models else all(signs))
 
     def _doubtful_model(self, line: str) -> Fields | None:
         """A line with no entry that we know is still a model if it looks like one."""
