@@ -1,5 +1,6 @@
 """Merging a ruleset and its layers into an Edition, and refusing them if any part is wrong."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -92,9 +93,10 @@ def _lists(packs: Sequence[PackSource], shared: dict[str, list[RawTable]]) -> li
     return lists
 
 
-def _page(table: RawTable) -> int:
+def _page(table: RawTable) -> float:
+    """Lists stand in the book's order, and those from a source without pages follow."""
     page = table.get("page")
-    return page if isinstance(page, int) else 0
+    return page if isinstance(page, int) else math.inf
 
 
 def _common_part(faction: str, shared: dict[str, list[RawTable]]) -> RawTable:

@@ -21,6 +21,10 @@ def test_a_new_warband_has_its_leader_and_700_ducats(client, tab_of):
     )
 
 
+def test_the_first_list_in_the_book_is_the_default(client, tab_of):
+    assert begin(client, tab_of).sheet.catalogue.list.name == "New Antioch"
+
+
 def test_a_new_warband_takes_any_size_edition_and_layers(client, tab_of):
     fields = {"list": "papal-states-intervention-force", "ducats": 1000, "glory": 2, "layer": "april-2026"}
     document = begin(client, tab_of, **fields).sheet.document
