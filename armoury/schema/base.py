@@ -45,7 +45,8 @@ class Amendable(Cited):
 class Named(Amendable):
     name: str = Field(min_length=1)
     # Warbands store the key, so a corrected name keeps its old key.
-    key: str = Field(pattern=r"^[^\W_]+(-[^\W_]+)*$")
+    # Python counts every kind of numeral as part of a word, and pydantic's patterns only digits.
+    key: str = Field(pattern=r"^[[^\W_]\p{N}]+(-[[^\W_]\p{N}]+)*$")
     aliases: Names = ()
 
     @model_validator(mode="before")

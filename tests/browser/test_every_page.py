@@ -1,13 +1,11 @@
 """Every page is accessible, fits the narrowest phone, and can be hit with a thumb."""
 
-from itertools import cycle
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.accounts.people import PASSWORD
 from tests.browser.player import DESKTOP
-from tests.helpers import CURRENT, IN_CI, model, roster
+from tests.helpers import CURRENT, model, roster
 
 NARROW = {"width": 320, "height": 640}
 WARBAND = roster(
@@ -196,17 +194,15 @@ def show(page, viewport, theme):
     page.evaluate("new Promise(requestAnimationFrame)")  # scripts hear of the change before the next frame
 
 
-def faults_of(page, *, in_dark=True, in_light=True):
+def faults_of(page):
     """On the narrowest phone in the dark theme, and then on a desktop in the light one."""
     faults = page.evaluate(SMALL_TARGETS)[:3]
     if page.evaluate("document.documentElement.scrollWidth") > NARROW["width"]:
         faults.append("scrolls sideways")
-    if in_dark:
-        faults += [f"narrow and dark: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
-    if in_light:
-        show(page, DESKTOP, "light")
-        faults += [f"wide and light: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
-        show(page, NARROW, "dark")
+    faults += [f"narrow and dark: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
+    show(page, DESKTOP, "light")
+    faults += [f"wide and light: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
+    show(page, NARROW, "dark")
     return faults
 
 
@@ -219,21 +215,15 @@ def player(newcomer):
 
 
 @pytest.mark.parametrize("tour", [visit_pages, visit_flows])
+@pytest.mark.ci_only
 def test_every_page_is_accessible_and_fits_a_thumb_and_the_narrowest_phone(player, tour):
     share = player.open(WARBAND)["share_url"]
     builder = player.page.url
     player.recruit("Sniper Priest")
-    # Outside CI, axe sees one page in three, in the two themes by turns. Every page is measured.
-    themes = cycle(["dark", None, None, "light", None, None])
-    assert [
-        (path, fault)
-        for path, theme in zip(tour(player, builder, share), themes, strict=False)
-        for fault in faults_of(
-            player.page, in_dark=IN_CI or theme == "dark", in_light=IN_CI or theme == "light"
-        )
-    ] == []
+    assert [(path, fault) for path in tour(player, builder, share) for fault in faults_of(player.page)] == []
 
 
+@pytest.mark.ci_only
 def test_the_checks_find_what_is_wrong_with_a_page(player):
     player.page.goto("/import")
     player.page.locator("main").evaluate("(main, html) => main.insertAdjacentHTML('beforeend', html)", FAULTY)

@@ -118,6 +118,7 @@ def test_ten_models_with_twenty_items_take_at_most_fifty_taps(player):
     assert (len(kit), sum(map(len, kit))) == (10, 20)
 
 
+@pytest.mark.ci_only
 def test_recruit_equip_print_and_share_without_javascript(newcomer, pango):
     player = newcomer(java_script_enabled=False)
     player.start("Heretic Legions")
@@ -150,6 +151,7 @@ def test_a_friend_copies_a_warband_and_a_revoked_link_is_dead(player, newcomer):
     assert friend.page.goto(links["share_url"]).status in (404, 410)
 
 
+@pytest.mark.ci_only
 def test_download_delete_restore_import_and_recover(player, newcomer):
     player.start("New Antioch", "#starter")
     player.tap("Share")

@@ -34,6 +34,7 @@ def fill(player, **values):
         ).fill(str(value))
 
 
+@pytest.mark.ci_only
 def test_house_rules(player, newcomer, pango):
     make_pack(player, "trench-crusade-1.0.2")
     player.tap("Change a price or a limit, or ban something")

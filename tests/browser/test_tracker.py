@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import model, roster
@@ -27,6 +28,7 @@ def shows(player, field, value):
     expect(player.page.locator(f'[data-shows="{field}"]').first).to_have_text(str(value))
 
 
+@pytest.mark.ci_only
 def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player, newcomer):
     page = player.page
     start(player, newcomer().open(THEIRS)["share_url"])
@@ -178,6 +180,7 @@ def test_the_tracker_needs_no_script(newcomer):
     shows(player, "turn", 2)
 
 
+@pytest.mark.ci_only
 def test_odds_follow_the_target_in_the_picker_and_the_dialog(anyone):
     page = anyone.page
     anyone.open(roster(model("Yeoman", "Bolt-Action Rifle")))

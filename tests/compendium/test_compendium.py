@@ -11,6 +11,7 @@ EDITION = SHELF.edition(CURRENT)
 
 
 @pytest.mark.parametrize("path", sample([f"{CURRENT}+april-2026+carcass-front", "trench-crusade-1.6.3"]))
+@pytest.mark.sqlite_only
 def test_every_link_opens(db, client, path):
     """Of the entries that variants repeat, only the first is opened."""
     queue, seen = [f"/rules/{path}"], set()

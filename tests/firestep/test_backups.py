@@ -118,6 +118,7 @@ def test_a_site_moves_there_and_back_with_every_row_as_it_was(backup, restored, 
     assert backup.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.ci_only
 def test_a_moved_site_knows_its_players_and_takes_new_rows(original, backup, visitor, tmp_path):
     key = {"FIRESTEP_SECRET_KEY": key_of(backup)} if SERVER else {}
     assert run(tmp_path, "restore", backup, **key).stderr == ""
@@ -188,6 +189,7 @@ def test_a_later_version_restores_an_earlier_backup_and_not_the_reverse(backup, 
     assert tables_of(tmp_path) == tables(backup)
 
 
+@pytest.mark.ci_only
 def test_an_upgrade_first_copies_an_sqlite_database_and_a_backup_does_not_upgrade(original, later, tmp_path):
     site = shutil.copytree(original[0], tmp_path / "site")
     assert tables_of(site, **later, **ON_SQLITE) == tables(site / "site.zip")
@@ -199,6 +201,7 @@ def test_an_upgrade_first_copies_an_sqlite_database_and_a_backup_does_not_upgrad
     assert "Onward" not in row
 
 
+@pytest.mark.ci_only
 def test_a_bad_file_is_refused_with_nothing_changed(backup, restored, tmp_path):
     good, data, revisions = members(backup), backup.read_bytes(), "tables/warbands_revision.jsonl"
     manifest = json.loads(good["firestep-backup.json"])

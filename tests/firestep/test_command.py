@@ -74,6 +74,7 @@ def test_check_for_people(firestep):
     ]
 
 
+@pytest.mark.ci_only
 def test_print(firestep, pango, tmp_path):
     options = ["-o", "out.pdf", "--layout", "cards", "--paper", "letter"]
     assert firestep("print", EXAMPLE, *options, how=run_afresh).returncode == 0
@@ -132,6 +133,7 @@ def test_serve_is_a_production_server_that_keeps_its_data(data_dir):
         assert b"The Ninth Lantern" in fetch(share_url.replace(address, again)).read()
 
 
+@pytest.mark.ci_only
 def test_without_pango_print_gives_the_same_sheet_as_a_page(firestep, data_dir, tmp_path, without_pango):
     with serving(data_dir, **without_pango) as address:
         share_url = json.load(fetch(f"{address}/api/v1/warbands", EXAMPLE.read_bytes()))["share_url"]

@@ -63,6 +63,7 @@ def test_on_a_club_network_links_and_qr_codes_use_an_address_that_a_phone_can_op
         assert "Lantern" in ask(address, path, {"Host": host}).text
 
 
+@pytest.mark.ci_only
 def test_behind_https_plain_requests_are_redirected_and_cookies_are_secure(data_dir):
     with serving(data_dir, FIRESTEP_BASE_URL="https://firestep.example") as address:
         assert ask(address, "/import", {}).headers["Location"] == "https://firestep.example/import"
@@ -90,6 +91,7 @@ def test_edits_that_race_through_two_servers_are_each_saved_or_refused(servers):
     assert 1 <= recruits(player, servers[1] + path) <= statuses.count(200)
 
 
+@pytest.mark.ci_only
 def test_running_servers_notice_a_pack_that_another_process_adds(servers, data_dir, tmp_path):
     player = Visitor()
     for price in (611, 622):
@@ -111,6 +113,7 @@ def test_servers_outlive_their_connections(servers, data_dir):
             )
 
 
+@pytest.mark.ci_only
 def test_the_operator_sets_a_forgotten_password(servers, data_dir):
     def sign_in(password):
         (phone := Visitor()).get(url := f"{servers[1]}/account/sign-in")

@@ -69,6 +69,15 @@ def changed(before, after):
     return {key for key in old | new if old.get(key) != new.get(key)}
 
 
+def inherited(seen, latest):
+    """The name, notes and kit of models that have joined a stack since. A stack is edited as one."""
+    known = {each.id for each in seen.models}
+    stacks = {each.stack for each in latest.models if each.id in known} - {None}
+    joined = [each for each in latest.models if each.id not in known and each.stack in stacks]
+    texts = {(field, each.id) for each in joined for field in ("name", "notes")}
+    return texts | {("copy", copy.id) for each in joined for copy in each.kit}
+
+
 def state(warband):
     return warband.latest.document.model_dump(exclude={"next_id"})
 
@@ -114,7 +123,7 @@ def try_edit(device, dice, text):
     after = warband.latest.document
     # Nothing that the other device made, and that this one had not been shown, is overwritten.
     theirs = {key for key in unseen & changed(device.document, before) if key in facts(before)}
-    assert not theirs & changed(before, after), command
+    assert not (theirs - inherited(device.document, before)) & changed(before, after), command
     if fields:
         assert (
             (text in warband.held_changes.last().command)

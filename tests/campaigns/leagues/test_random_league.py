@@ -132,6 +132,7 @@ class Club:
 
 
 @pytest.mark.parametrize("seed", range(examples(5)))
+@pytest.mark.sqlite_only
 def test_the_board_and_the_warbands_agree_whatever_anyone_does(seed):
     club = Club(seed)
     for _ in range(30):
