@@ -9,7 +9,7 @@ import pytest
 
 from rosters.formats.roster_export import roster_fields
 from tests.campaigns.campaigner import Campaigner, QuickCampaigner, audit
-from tests.helpers import CURRENT, IN_CI, SHELF, sheet_of
+from tests.helpers import CURRENT, IN_CI, SHELF, sample, sheet_of
 from warbands.rules.campaign_checks import patrons_open_to
 
 EVERYTHING = SHELF.edition(CURRENT, ["april-2026", "carcass-front"])
@@ -84,7 +84,7 @@ def test_games_played_through_the_pages_can_each_be_undone(begin):
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.parametrize(("edition", "faction"), LISTS[1:], ids=[key for _, key in LISTS[1:]])
+@pytest.mark.parametrize(("edition", "faction"), sample(LISTS[1:]), ids=[key for _, key in sample(LISTS[1:])])
 def test_the_other_factions_campaigns(begin, edition, faction):
     player = QuickCampaigner(begin(edition, faction), faction)
     for game in GAMES:

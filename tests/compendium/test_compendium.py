@@ -4,14 +4,15 @@ import pytest
 
 from compendium.differences import differences_between
 from compendium.search import search
-from tests.helpers import CURRENT, SHELF, sample
+from tests.helpers import CURRENT, SHELF
 
 BASE = f"/rules/{CURRENT}"
 EDITION = SHELF.edition(CURRENT)
 
 
-@pytest.mark.parametrize("path", sample([f"{CURRENT}+april-2026+carcass-front", "trench-crusade-1.6.3"]))
+@pytest.mark.parametrize("path", [f"{CURRENT}+april-2026+carcass-front", "trench-crusade-1.6.3"])
 @pytest.mark.sqlite_only
+@pytest.mark.ci_only
 def test_every_link_opens(db, client, path):
     """Of the entries that variants repeat, only the first is opened."""
     queue, seen = [f"/rules/{path}"], set()

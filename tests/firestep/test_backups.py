@@ -111,6 +111,7 @@ def later(tmp_path):
     return {"PYTHONPATH": [str(folder.parent)]}
 
 
+@pytest.mark.ci_only
 def test_a_site_moves_there_and_back_with_every_row_as_it_was(backup, restored, tmp_path):
     assert tables_of(restored) == tables(backup)
     assert run(tmp_path, "restore", restored / "now.zip", **ON_SQLITE).returncode == 0

@@ -73,6 +73,7 @@ def test_behind_https_plain_requests_are_redirected_and_cookies_are_secure(data_
     assert "max-age" in page.headers["Strict-Transport-Security"]
 
 
+@pytest.mark.ci_only
 def test_two_servers_take_turns_with_one_player(servers):
     player = Visitor()
     path = player.keep(servers[0], "Lantern")
@@ -81,6 +82,7 @@ def test_two_servers_take_turns_with_one_player(servers):
     assert [recruits(player, each + path) for each in servers] == [4, 4]
 
 
+@pytest.mark.ci_only
 def test_edits_that_race_through_two_servers_are_each_saved_or_refused(servers):
     player = Visitor()
     path = player.keep(servers[0], "Lantern")

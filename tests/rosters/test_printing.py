@@ -6,7 +6,7 @@ from pypdf import PdfReader
 
 from rosters.printing import renderer, worker
 from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_page
-from tests.helpers import ROOT, model, roster, sample, sheet_of
+from tests.helpers import ROOT, model, roster, sheet_of
 from tests.rosters.specimens import NAMES, SPECIMENS
 from warbands.addresses import Link
 
@@ -76,6 +76,7 @@ def test_polish_turkish_and_cyrillic_names_print_in_our_own_fonts(pango, layout)
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("specimen", SPECIMENS)
+@pytest.mark.ci_only
 def test_nothing_is_clipped_and_no_block_splits(pango, specimen, layout):
     pages = laid_out(SPECIMENS[specimen], layout=layout, paper="letter")
     seen = set()
@@ -138,14 +139,9 @@ def test_a_bad_print_option_is_explained(tab):
     assert tab.client.get(f"{tab.url}/print?paper=papyrus&model=99").status_code == 200
 
 
-@pytest.mark.parametrize(
-    ("ruleset", "layout", "paper"),
-    sample(
-        (ruleset, *page)
-        for ruleset in ("trench-crusade-1.0.2", "trench-crusade-1.6.3")
-        for page in (("sheet", "letter"), ("cards", "a4"))
-    ),
-)
+@pytest.mark.parametrize("ruleset", ["trench-crusade-1.0.2", "trench-crusade-1.6.3"])
+@pytest.mark.parametrize(("layout", "paper"), [("sheet", "letter"), ("cards", "a4")])
+@pytest.mark.ci_only
 def test_the_reference_is_one_more_page(pango, ruleset, layout, paper):
     fields = roster(model("Lieutenant"), ruleset=ruleset)
     without, pages = (printed(fields, layout=layout, paper=paper, reference=flag) for flag in (False, True))

@@ -15,7 +15,7 @@ from tests.campaigns.players import (
     complains,
     words,
 )
-from tests.helpers import CURRENT, sample
+from tests.helpers import CURRENT
 from warbands.models import Revision
 
 pytestmark = pytest.mark.django_db
@@ -42,7 +42,7 @@ def taken(browser, address, fields):
         assert stored() != before
     for name in fields:
         others = {key: value for key, value in fields.items() if key != name}
-        for value in [LEFT_OUT, *sample(NONSENSE, turn=len(name))]:
+        for value in [LEFT_OUT, *NONSENSE]:
             with undone():
                 response = browser.post(address, **others, **({} if value is LEFT_OUT else {name: value}))
                 if complains(response):
