@@ -25,8 +25,12 @@ MOST_KIT_LINES = 80
 MOST_REMARKS = 200
 
 
+def quotable(line: str) -> str:
+    return clean_line(line[:1000])[:200].strip()
+
+
 def _line(value: Any) -> Any:
-    return clean_line(value[:1000])[:200].strip() if isinstance(value, str) else value
+    return quotable(value) if isinstance(value, str) else value
 
 
 def _notes(value: Any) -> Any:
@@ -73,6 +77,12 @@ class DraftModel(BaseModel):
     scars: int | None = Field(default=None, ge=0, le=MAX_SCARS)
     skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     injuries: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
+    # Its typed notes, each of which is unread if it names something that the model lacks.
+    asides: list[str] = []
+    # The line of a typed list that it was read from, to quote if that proves doubtful.
+    typed_line: Words = ""
+    # Nothing but its place on that line shows that the name is a name and no purchase.
+    has_bare_name: bool = False
 
 
 class Reading(BaseModel):
@@ -128,6 +138,12 @@ class Draft(BaseModel):
     # Each line, row or force that could hold a model or kit and was not read, in the file's own words.
     # While there is one, the list is not legal.
     unread: list[Words] = Field(default=[], max_length=MAX_UNREAD)
+    # Typed notes and questions, each of which is unread if it names something that the warband lacks.
+    asides: list[str] = []
+    # The lines and names that the player has said are only notes.
+    noted: list[Words] = []
+    # A player typed the faction, and would have named a variant too.
+    is_list_typed: bool = False
     readings: list[Reading] = Field(default=[], max_length=2 * MAX_UNREAD)
     # What else the reader passed over or assumed, each as a sentence for the player.
     remarks: list[Words] = Field(default=[], max_length=MOST_REMARKS)

@@ -13,10 +13,12 @@ from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_import import Imported, Note, import_roster
 from rosters.importing.careers import has_campaign
-from rosters.importing.draft import Draft
+from rosters.importing.draft import Draft, quotable
 from rosters.importing.findings import Unmatched, amounts_in, is_same
 from rosters.importing.fitting import Fitter
+from rosters.importing.omissions import is_total_too_high, lines_with_purchases
 from rosters.importing.vocabulary import look_up, vocabulary_of
+from warbands.document import MAX_UNREAD
 from warbands.rules import Sheet, costs, evaluate
 from warbands.rules.perks import force_size
 
@@ -34,6 +36,8 @@ class Fit:
     stated: Cost | None = None
     # What had to be worked out, and is worth a look: "edition", "list", "game".
     doubts: set[str] = field(default_factory=set)
+    # The lines that count as unread under this list, beyond the draft's own.
+    omissions: list[str] = field(default_factory=list)
 
     @property
     def mispriced(self) -> list[int]:
@@ -82,7 +86,36 @@ def best_fit(draft: Draft, shelf: Shelf) -> Fit:
         if not any(fits[-1].faults) and (draft.variant is not None or not catalogue.list.is_variant):
             break
     best = min(fits, key=lambda fit: _rank(fit, draft))
-    return _explained(best, [fit for fit in fits if fit is not best], draft)
+    others = [fit for fit in fits if fit is not best]
+    if omissions := _omissions(best, draft)[: max(0, MAX_UNREAD - len(draft.unread))]:
+        draft = draft.model_copy(update={"unread": [*draft.unread, *omissions]})
+        best = replace(_fit(draft, candidates[fits.index(best)], shelf), omissions=omissions)
+    return _explained(best, others, draft)
+
+
+def _omissions(fit: Fit, draft: Draft) -> list[str]:
+    catalogue = fit.sheet.catalogue
+    lines = [quotable(line) for line in lines_with_purchases(draft, fit.sheet, fit.imported.lines)]
+    if not draft.lists_fixed_kit and (last := len(draft.models) - 1) in fit.mispriced:
+        # Firestep's own text gives a price before the kit, so a line that lost its end costs too little.
+        ours, theirs = fit.prices[last]
+        if theirs and draft.models[last].typed_line and any(theirs[key] > ours.get(key, 0) for key in theirs):
+            lines.append(draft.models[last].typed_line)
+    has_other_cause = lines or draft.unread or draft.noted or any(not each.assumed for each in fit.unmatched)
+    mispricing = {
+        currency: sum(
+            theirs[currency] - ours.get(currency, 0)
+            for ours, theirs in fit.prices.values()
+            if theirs and currency in theirs
+        )
+        for currency in fit.stated or ()
+    }
+    if fit.stated and not has_other_cause and is_total_too_high(draft, fit.sheet, fit.stated, mispricing):
+        lines.append(f"Total: {catalogue.edition.price_text(fit.stated)}")
+    is_faction = look_up(draft.faction, catalogue.edition.lists_by_any_name) is catalogue.faction
+    if draft.is_list_typed and draft.variant is None and is_faction and catalogue.list.is_variant:
+        lines.append(f"{catalogue.faction.name} (read as its variant {catalogue.list.name})")
+    return [line for line in dict.fromkeys(lines) if line not in (*draft.unread, *draft.noted)]
 
 
 def _with_other_names(draft: Draft, editions: list[Edition]) -> Draft:

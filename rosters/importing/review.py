@@ -63,6 +63,7 @@ def _with_lines_settled(draft: Draft, answers: Any) -> Draft:
     update = {
         "unread": [line for line in draft.unread if line not in settled],
         "notes": "\n".join(filter(None, [draft.notes, *noted])),
+        "noted": noted,
         "models": [*draft.models, *(model for reading in taken for model in reading.models)],
     }
     return draft.model_copy(update=update)
@@ -92,7 +93,7 @@ class ReviewForm(forms.Form):
             self.fields[key] = forms.ChoiceField(
                 label=f"“{each.name}”", required=False, choices=self._meanings(each), help_text=hint
             )
-        self.unread = {f"line-{line_key(line)}": line for line in draft.unread if line}
+        self.unread = {f"line-{line_key(line)}": line for line in (*draft.unread, *fit.omissions) if line}
         for key, line in self.unread.items():
             labels = dict.fromkeys(reading.label for reading in draft.readings if reading.line == line)
             choices = [("", "Decide later"), (_NOTE_ONLY, "Only a note"), *((each, each) for each in labels)]
@@ -188,6 +189,8 @@ class ReviewForm(forms.Form):
             if name.startswith("xp-") and data.get(name) is not None:
                 draft.models[whole_number(name.removeprefix("xp-")) or 0].xp = data[name]
         self._rename(draft)
+        answered = {key: each.name for key, each in self.unknown.items()} | self.unread
+        draft.noted += [text for key, text in answered.items() if data.get(key) == _NOTE_ONLY]
         if "game" not in self.fields:
             if any(data.get(name) not in (None, amount) for name, amount in self.suggested.items()):
                 draft.budget, draft.has_exact_budget = self._amounts("budget"), True

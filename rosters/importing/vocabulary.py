@@ -13,7 +13,7 @@ from armoury.edition import by_any_name
 from armoury.names import fold, slug
 from armoury.schema.base import Named
 from armoury.schema.lists import Entry, Item
-from rosters.importing.short_forms import clipped_forms, spelt_out
+from rosters.importing.short_forms import clipped_forms, looks_short, spelt_out
 
 Thing = TypeVar("Thing")
 NamedT = TypeVar("NamedT", bound=Named)
@@ -152,6 +152,24 @@ class Vocabulary:
         offers = self.catalogue.offers.values()
         lines = {fold(alias): offer.item for offer in offers for alias in offer.line.aliases}
         return self.edition.items_by_any_name | lines | by_any_name(self.on_sale)
+
+    def purchase(self, name: str) -> Meaning | None:
+        """What this list can buy under that very name, or under initials written in capitals."""
+        if found := look_up([name], self._entries[0]):
+            return found
+        if (item := look_up([name], self._items)) and item.key in self.catalogue.offers_by_item:
+            return Meaning(items=(item,))
+        if (spelt := self._spellings.get(("", fold(name)))) and not spelt.entry:
+            is_sold = spelt.items and all(each.key in self.catalogue.offers_by_item for each in spelt.items)
+            return spelt if is_sold else None
+        if len(name) > 2 and name.removesuffix("s").isupper() and looks_short(name):
+            entry, item = spelt_out(name, self.hireable), spelt_out(name, self.on_sale)
+            return Meaning(entry) if entry else Meaning(items=(item,)) if item else None
+        return None
+
+    def part_of_purchase(self, name: str) -> Meaning | None:
+        entry, item = look_up([name], self._entry_parts), look_up([name], self._item_parts)
+        return Meaning(entry) if entry else Meaning(items=(item,)) if item else None
 
     def entry(self, names: Sequence[str]) -> Meaning | None:
         # A better name in another list comes before a worse one in this: it is what tells the lists apart.

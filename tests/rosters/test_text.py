@@ -5,6 +5,7 @@ import contextlib
 import json
 
 import pytest
+from django.http import QueryDict
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,8 @@ from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields, roster_file
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
+from rosters.importing.review import review
+from rosters.importing.text import read_text
 from tests.helpers import CASES, CURRENT, SHELF, examples, model, roster, sample, sheet_of
 from warbands.blocks import verdict
 from warbands.rules import evaluate
@@ -156,10 +159,6 @@ def test_a_patron_without_a_campaign_is_left_out_and_said():
     assert any(
         "Patron 'Temporal Lord'" in message for _, message in read(f"Patron: Temporal Lord\n{PLAIN}")[2]
     )
-
-
-def test_a_question_is_only_a_note():
-    assert read(f"{PLAIN}Should the Lieutenant have a shotgun?")[1].legal
 
 
 @pytest.mark.parametrize(
@@ -636,7 +635,7 @@ def test_kit_is_bought_once_wherever_it_is_named(line, ducats):
     assert (sheet.legal, sheet.cost["ducats"]) == (True, 70 + ducats)
 
 
-@pytest.mark.parametrize("line", ["Yeoman [30] Shotgun [10] Bayonet [2]", "Yeoman Shotgun Bayonet"])
+@pytest.mark.parametrize("line", ["Yeoman [30] Shotgun [10] Bayonet [2]", "Yeoman Shotgun Lasgun"])
 @pytest.mark.parametrize("head", ["New Antioch", "Dawn Watch\nNew Antioch"])
 def test_a_first_model_that_is_not_understood_is_no_preamble(head, line):
     assert not read(f"{head}\n{line}\nLieutenant: pistol")[1].legal
@@ -645,3 +644,108 @@ def test_a_first_model_that_is_not_understood_is_no_preamble(head, line):
 def test_a_title_above_its_list_may_name_an_entry_and_an_item():
     sheet = read("Sword of the Lieutenant\nNew Antioch\nLieutenant: pistol")[1]
     assert (sheet.legal, sheet.name) == (True, "Sword of the Lieutenant")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "should I add a Sniper Priest?",
+        "Should the Lieutenant have a shotgun?",
+        "Is another Yeoman worth it?",
+        "maybe a sniper?",
+        "MHI or HMG?",
+        "Notes: also has a shotgun",
+        "Notes: pistol",
+        "Notes: plus two snipers",
+        "Yeoman - Sniper Priest",
+        "Yeoman - Engineer",
+        "Yeoman (Grenadier)",
+        "Yeoman: shotgun, 3",
+        "Total: 400 ducats",
+    ],
+)
+def test_a_purchase_hidden_in_a_note_a_name_or_a_figure_needs_a_look(line):
+    fields, sheet, _ = read(HEAD + line)
+    assert (fields["unread"], verdict(sheet)) == ([line], "Needs a look")
+
+
+@pytest.mark.parametrize("line", ["Notes: Sniper Priest too", "should I add a Sniper Priest?"])
+def test_a_purchase_in_a_note_above_the_list_needs_a_look(line):
+    assert read(f"{line}\n{HEAD}")[0]["unread"] == [line]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Is the pistol worth it?",
+        "Any advice on dealing with Black Grail?",
+        "Is this a heavy list?",
+        "Notes: the Lieutenant's pistol is a conversion",
+        "Notes: his bolt action rifle is unpainted",
+        'Yeoman "Grenadier"',
+        "Yeoman (Gunther): shotgun, 10",
+        "Yeoman: shotgun, 40",
+        "Yeoman (45): shotgun (15)\nTotal: 156",
+    ],
+)
+def test_notes_names_and_figures_that_hide_nothing_leave_a_list_legal(line):
+    assert read(HEAD + line)[1].legal
+
+
+@pytest.mark.parametrize("head", ["New Antioch [700pts]", "Points: 700"])
+def test_the_size_of_the_game_is_not_taken_for_a_total(head):
+    assert read(f"{head}\n{PLAIN}")[1].legal
+
+
+def test_a_high_total_needs_a_look_though_one_lines_price_agrees_with_it():
+    assert read("Lieutenant (70)\nYeoman (300)\nTotal: 370")[0]["unread"] == ["Total: 370 ducats"]
+
+
+@pytest.mark.parametrize(
+    "tail", ["should I add a Sniper Priest?", "Total: 400", "Yeoman (Grenadier)", "Zorblax\nTotal: 400"]
+)
+def test_one_answer_in_the_review_makes_a_doubtful_line_a_note(tail):
+    draft, answers = read_text(HEAD + tail, SHELF), QueryDict(mutable=True)
+    [question] = review(draft, answers, SHELF).form.questions["unread"]
+    answers[question.name] = "-"
+    answered = review(draft, answers, SHELF)
+    assert answered.fit.sheet.legal
+    assert [each.name for each in answered.form.questions["unread"]] == [question.name]
+
+
+def test_a_named_list_becomes_a_variant_only_when_the_player_agrees():
+    draft, answers = read_text("Iron Sultanate\nSilahdar\n2x Azeb: jezzail", SHELF), QueryDict(mutable=True)
+    sheet = review(draft, answers, SHELF).fit.sheet
+    assert sheet.document.unread == ("Iron Sultanate (read as its variant Defenders of the Iron Wall)",)
+    answers.update({"edition": CURRENT, "list": sheet.catalogue.list.key})
+    assert review(draft, answers, SHELF).fit.sheet.legal
+
+
+def test_an_item_of_the_named_list_is_not_taken_for_a_variants_entry():
+    fields, sheet, _ = read(f"{HEAD}Trench Dog")
+    assert sheet.catalogue.list.name == "New Antioch"
+    assert fields["models"][-1] == model("Yeoman", "Bolt-Action Rifle", "Trench Dog")
+
+
+@pytest.mark.parametrize("line", ["Yeoman Shotgun Bayonet Gas Mask", "yeoman: shotgun bayonet gas mask"])
+def test_kit_needs_no_punctuation_where_only_one_reading_fits(line):
+    assert read(f"New Antioch\n{line}")[0]["models"] == [model("Yeoman", "Shotgun", "Bayonet", "Gas Mask")]
+
+
+def test_notes_past_their_limit_are_refused():
+    with pytest.raises(UnreadableError, match="limit of 50000 characters"):
+        read(HEAD + f"Notes: {'word ' * 900}\n" * 12)
+
+
+@pytest.mark.parametrize("write", [roster_text, roster_markdown])
+def test_our_own_notes_may_name_anything(write):
+    sheet = sheet_of(roster(model("Lieutenant", notes="add a shotgun"), notes="Buy a Sniper Priest?"))
+    assert read(write(sheet))[1].legal
+
+
+@pytest.mark.parametrize("lost", [", Bayonet", ": Shotgun", "- Yeoman"])
+def test_our_own_text_of_a_campaign_shows_a_cut(lost):
+    typed = "New Antioch\nGame: 2\nPatron: Temporal Lord\nLieutenant\nShock Trooper (benched)\n"
+    text = roster_text(read(f"{typed}Yeoman: shotgun, bayonet")[1])
+    assert read(text)[1].legal
+    assert verdict(read(text.partition(lost)[0])[1]) == "Needs a look"

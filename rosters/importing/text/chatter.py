@@ -4,6 +4,7 @@ import re
 
 from armoury.names import slug
 from rosters.importing.text.known import Known
+from rosters.importing.text.model_line import has_some_kit, read_model
 from rosters.importing.text.pieces import has_times, without_count
 
 GREETING = re.compile(
@@ -32,12 +33,27 @@ _MORE_OF_THE_SAME = re.compile(
     r"(?i)\b(?:(?:\d+|one|two|three|four|five|six) more|another (?:\d+|one|two|three|four|five|six))\b"
     r"(?! (?:thing|question|game|day|week|ducat|point|glory))|\bsame (?:again|as above)\b"
 )
+_GIVING = re.compile(r"(?i)(?:(?:s?he|they) )?(?:also|has|have|with|carr(?:y|ies)|takes?|gets?|give)\b")
+_ASKING = re.compile(
+    r"(?i)(?:should|shall|would|could|can|do|does|is|are|any|what|which|how|why|maybe|thoughts|worth) "
+)
 _PROSE_WORDS = 5
 
 
 def looks_bought(line: str) -> bool:
     """It is written as only a purchase is, whatever its names."""
     return has_times(line) or bool(_SHORT_WITH.search(line))
+
+
+def gives_kit(note: str, known: Known) -> bool:
+    """It is worded as kit for the model above it, and not as a remark on the whole list."""
+    return bool(_GIVING.match(note)) or has_some_kit(note, known)
+
+
+def is_question(line: str, known: Known) -> bool:
+    """It is a whole sentence, and no model with a question mark after its kit."""
+    is_sentence = _ASKING.match(line) and line.endswith("?") and ":" not in line
+    return bool(is_sentence) and read_model(line, known, known.is_entry) is None
 
 
 def is_form_field(line: str) -> bool:

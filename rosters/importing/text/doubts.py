@@ -9,6 +9,8 @@ from rosters.importing.text.known import Known
 from rosters.importing.text.pieces import Fields
 from warbands.document import MAX_MODELS, MAX_UNREAD
 
+# Each word of a note costs several look-ups.
+_MOST_ASIDE_LENGTH = 50_000
 _CAREER = ("xp", "scars", "skills", "injuries")
 
 
@@ -17,6 +19,7 @@ class Doubts:
 
     def __init__(self, draft: Fields, known: Known) -> None:
         self.draft, self.known = draft, known
+        self.aside_length = 0
         draft |= {"remarks": [], "unread": [], "readings": []}
 
     def remark(self, remark: str) -> None:
@@ -29,6 +32,13 @@ class Doubts:
             self.draft["unread"].append(line)
         if len(self.draft["unread"]) > MAX_UNREAD:
             raise UnreadableError(f"more than {MAX_UNREAD} lines of this text are not part of a list")
+
+    def set_aside(self, line: str, model: Fields | None = None) -> None:
+        """A note or a question. Whether it names a purchase shows once the whole warband is known."""
+        self.aside_length += len(line)
+        if self.aside_length > _MOST_ASIDE_LENGTH:
+            raise UnreadableError(f"the notes are over the limit of {_MOST_ASIDE_LENGTH} characters")
+        (self.draft if model is None else model).setdefault("asides", []).append(line)
 
     def offer(self, line: str, label: str, models: list[Fields]) -> None:
         self.draft["readings"].append({"line": line, "label": label, "models": models})

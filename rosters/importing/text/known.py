@@ -36,6 +36,8 @@ class Known:
         self.lists: dict[str, str] = {}
         # What a list's options offer, by the list's name.
         self.choices: dict[str, set[str]] = {}
+        # The entries that a list can hire, by the list's name.
+        self.hired: dict[str, dict[str, bool]] = {}
         # Whether a name belongs among a model's "skills" or its "injuries".
         self.marks: dict[str, str] = {}
         self.short_entries: dict[str, bool] = {}
@@ -79,6 +81,8 @@ class Known:
         }
         self.families |= by_family(edition.items.values())
         for found in edition.lists.values():
+            hired = by_any_name(entry for entry in found.entries if entry.max != 0)
+            self.hired.setdefault(found.name, {}).update(dict.fromkeys(hired, True))
             offered = (fold(choice) for option in found.options for choice in option.choices)
             self.choices.setdefault(found.name, set()).update(offered)
         if rules := edition.campaign:

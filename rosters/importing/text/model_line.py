@@ -62,6 +62,10 @@ def _head(text: str, known: Known, is_entry: Callable[[str], bool]) -> Fields | 
     return model | {"entry": [text]}
 
 
+def is_quoted(name: str, line: str) -> bool:
+    return any(name in match.groups() for match in _QUOTED.finditer(line))
+
+
 def _holds_kit(text: str, known: Known) -> bool:
     probe: Fields = {}
     read_kit(text, known, probe)

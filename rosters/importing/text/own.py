@@ -5,6 +5,7 @@ import re
 from armoury.names import fold
 from rosters.formats.text_export import kit_joint
 from rosters.importing.draft import Draft, make_draft
+from rosters.importing.findings import amounts_in
 from rosters.importing.text.chatter import looks_bought
 from rosters.importing.text.groups import dealt_out
 from rosters.importing.text.known import Known
@@ -19,6 +20,7 @@ from rosters.importing.text.pieces import (
     without_terms,
 )
 from rosters.importing.text.typed import TextReader
+from warbands.rules import costs
 
 _DOT = " · "
 _TOTALS = re.compile(
@@ -103,12 +105,23 @@ class _OwnReader(TextReader):
         # A unit has many models, and in a campaign so does a model with a companion.
         if found < stated and not self.edition.ruleset.units and "campaign" not in self.draft:
             self.doubts.leave_unread(f"{stated - found} of the {stated} models that the heading counts")
+        elif missing := self._unlisted_cost():
+            self.doubts.leave_unread(f"{missing} of the total in the heading")
         models = [
             line
             for model in self.models
             for line in (dealt_out(model, self.doubts.remark) if "shares" in model else [model])
         ]
         return make_draft(**self.draft, models=models, arsenal=self.store.get("kit", []))
+
+    def _unlisted_cost(self) -> str:
+        """By how much the heading's total exceeds the prices on the lines, in words."""
+        total = amounts_in(self.edition, self.draft["total"])
+        fielded = (model for model in self.models if model.get("status") != "benched")
+        listed = costs.total(amounts_in(self.edition, model.get("cost") or {}) for model in fielded)
+        gap = {key: amount - listed.get(key, 0) for key, amount in total.items()}
+        missing = {key: amount for key, amount in gap.items() if amount > 0}
+        return self.edition.price_text(missing) if missing else ""
 
     def line(self, raw: str) -> None:
         line, is_bulleted = _BULLET.sub("", raw, count=1).strip(), _BULLET.match(raw)
@@ -147,7 +160,7 @@ class _OwnReader(TextReader):
         if (match := _MODEL.fullmatch(line)) is None:
             return None
         count, title, particulars, kit = match.groups()
-        model: Fields = {"entry": [title], "count": int(count or 1), "xp": 0, "scars": 0}
+        model: Fields = {"entry": [title], "count": int(count or 1), "xp": 0, "scars": 0, "typed_line": line}
         *remarks, price = particulars.split(", ")
         model["cost"] = {unit: int(amount) for amount, _, unit in _SPENT.findall(price[:200])}
         for index, part in enumerate(remarks):

@@ -58,6 +58,7 @@ _STATES: dict[str, Fields] = {
 }
 # More copies than any model may have are refused later, by name. This only bounds the list.
 _MOST_COPIES = 300
+_MOST_UNJOINED_WORDS = 12
 
 
 def has_times(text: str) -> bool:
@@ -132,8 +133,26 @@ def kit_names(text: str, known: Known) -> Iterator[str]:
         }
         end = next((end for end, run in runs.items() if _is_one_name(run, known)), start + 1)
         if name := runs[end].strip():
-            yield name
+            yield from _unjoined(name, known)
         start = end
+
+
+def _unjoined(text: str, known: Known) -> list[str]:
+    """Names with only spaces between them are taken apart, if there is just one way to do it."""
+    words = text.split()
+    if not 1 < len(words) <= _MOST_UNJOINED_WORDS or re.search(r"[\d(\[]", text):
+        return [text]
+    if known.may_be_item(text) or known.is_mark(text) or known.is_entry(text) or known.is_list(text):
+        return [text]
+    # The ways to read the first so many words. Two are enough to show that there is a doubt.
+    ways: list[list[list[str]]] = [[[]]]
+    for end in range(1, len(words) + 1):
+        names = {start: " ".join(words[start:end]) for start in range(end) if ways[start]}
+        found = [[*way, name] for start, name in names.items() if known.is_item(name) for way in ways[start]]
+        # What is one item's whole name is not also two items.
+        fewest = min(map(len, found), default=0)
+        ways.append([way for way in found if len(way) == fewest][:2])
+    return ways[-1][0] if len(ways[-1]) == 1 else [text]
 
 
 def _is_one_name(text: str, known: Known) -> bool:

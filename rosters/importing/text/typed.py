@@ -13,6 +13,7 @@ from rosters.importing.text.labels import OF_MODEL, OF_WARBAND, SECTIONS
 from rosters.importing.text.model_line import (
     has_some_kit,
     is_all_kit,
+    is_quoted,
     read_exported_name,
     read_model,
     read_run_on,
@@ -64,6 +65,7 @@ class TextReader:
         self.text = ""
         self.ahead: list[str] = []
         self.is_set_apart = False
+        self.is_indented = False
         self.store: Fields = {}
         self.section = "active"
         # The model that further lines belong to, how deep its line stood, and a label that awaits its list.
@@ -82,6 +84,7 @@ class TextReader:
         for index, (line, depth, raw) in enumerate(bare_lines):
             self.text, self.ahead = line, [each[0] for each in bare_lines[index + 1 : index + 4]]
             self.is_set_apart = is_signed or bool(_SET_APART.match(raw))
+            self.is_indented = depth > self.depth
             is_signed = bool(chatter.SIGN_OFF.fullmatch(line.partition(",")[0]))
             is_cut_off = not self.ahead and self._is_cut_off(raw, lines)
             if is_cut_off:
@@ -101,7 +104,7 @@ class TextReader:
         counted = [model for model in self.models if model.get("count") != 0]
         models = [line for model in counted for line in dealt_out(model, self.doubts.remark)]
         models = self.doubts.without_reserves(models, has_arsenal=bool(self.store))
-        self.draft["may_price_without_kit"] = not self.is_exported
+        self.draft["may_price_without_kit"] = self.draft["is_list_typed"] = not self.is_exported
         return make_draft(**self.draft, models=models, arsenal=self.store.get("kit", []))
 
     def _bare(self, raw: str) -> tuple[str, int, str]:
@@ -138,6 +141,9 @@ class TextReader:
     def _line(self, line: str, depth: int) -> None:
         label, self.label = self.label, ""
         in_kit, self.in_kit = self.in_kit, False
+        if chatter.is_question(line, self.known):
+            self._pass_over(line, is_labelled=False)
+            return
         if not self.models and self._is_name(line):
             return
         if self._is_heading(line) or self._is_labelled(line):
@@ -240,6 +246,9 @@ class TextReader:
     def _of_model(self, model: Fields, field: str, name: str, value: str) -> None:
         if field == "notes":
             model["notes"] = f"{model.get('notes', '')}\n{value}"
+            is_at_the_foot = not self.is_indented and not any(map(self.known.mentions_entry, self.ahead))
+            is_general = is_at_the_foot and not chatter.gives_kit(value, self.known)
+            self._set_aside(None if is_general else model)
         elif field == "remark":
             if not read_remark(value if fold(name) == "cost" else f"{name} {value}", model):
                 self._pass_over(f"{name}: {value}")
@@ -250,6 +259,8 @@ class TextReader:
 
     def _of_warband(self, field: str, label: str, value: str) -> None:
         draft = self.draft
+        if label == "points" and not self.models and re.fullmatch(r"\d+[05]0", value):
+            field = "budget"  # a round figure above the list is the size of the game
         if field in ("budget", "total", "unspent"):
             self.is_exported |= label == "rating"
             self._figures(field, f"{value} glory" if label.endswith("glory") and value.isdigit() else value)
@@ -277,6 +288,7 @@ class TextReader:
             draft["options"].append(value)
         elif field == "notes":
             draft["notes"] += f"\n{value}"
+            self._set_aside()
         elif field != "nothing":
             self._pass_over(value)
 
@@ -329,7 +341,7 @@ class TextReader:
         model = exported or read_group(line, known) or read_model(line, known, known.is_entry)
         if (
             current is not None
-            and (model is None or (is_beneath and known.is_item(line)))
+            and (model is None or (known.is_item(line) and (is_beneath or not self._may_be_hired(model))))
             and is_all_kit(line, known)
         ):
             read_kit(line, known, current)
@@ -355,6 +367,11 @@ class TextReader:
                 chatter.without_other_names(line, known)
             )
             self._pass_over(line, is_labelled=is_preamble)
+
+    def _may_be_hired(self, model: Fields) -> bool:
+        """An item of the list that the player named may be an entry in another."""
+        named = look_up([*(self.draft.get("variant") or ()), *self.draft["faction"]], self.known.lists)
+        return self.is_exported or named is None or bool(look_up(model["entry"], self.known.hired[named]))
 
     def _goes_on_with_kit(self, line: str, *, in_kit: bool) -> bool:
         is_remark = line.endswith(("?", "!")) or self.known.mentions_entry(line)
@@ -417,6 +434,9 @@ class TextReader:
             model["status"] = self.section
         model["is_elite"] = model.get("is_elite") or (self.is_exported and self.section == "elites")
         model["line"] = self.text
+        if not self.is_exported:
+            model["typed_line"] = self.text
+            model["has_bare_name"] = bool(model.get("name")) and not is_quoted(model["name"], self.text)
         self.models.append(model)
         self.current, self.depth = model, depth
 
@@ -448,10 +468,13 @@ class TextReader:
         for price in (
             price or amounts_of(text) for text, price in parts if not _OF_BUDGET.search(line[:200])
         ):
-            # A round figure is the size of the game. Any other, or one in square brackets, is the cost.
+            # A round figure is the size of the game, but in square brackets only the usual one is.
             is_size = (
                 price
-                and "[" not in line
+                and (
+                    "[" not in line
+                    or max(price.values()) == max(known.editions[0].ruleset.budget.values(), default=0)
+                )
                 and all(amount % 50 == 0 or amount < 20 for amount in price.values())
             )
             if price and (any(price) or max(price.values()) >= 300):
@@ -476,6 +499,11 @@ class TextReader:
             return True
         return bool(lists or edition or not names)
 
+    def _set_aside(self, model: Fields | None = None) -> None:
+        """A builder lists every purchase, so what it calls a note is one."""
+        if not self.is_exported:
+            self.doubts.set_aside(self.text, model)
+
     def _pass_over(self, line: str, *, is_labelled: bool = True) -> None:
         """Where a label or its place above the models explains a line, only a plain purchase is in doubt."""
         if not is_labelled:
@@ -491,3 +519,5 @@ class TextReader:
             return
         self.doubts.remark(f"the line '{line[:100]}' was not understood, and is kept in the notes")
         self.draft["notes"] += f"\n{line[:200]}"
+        if "?" in line:
+            self._set_aside()
