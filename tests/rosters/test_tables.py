@@ -2,6 +2,7 @@
 
 import csv
 import io
+from pathlib import Path
 
 import pytest
 
@@ -233,6 +234,7 @@ REFUSALS = {
         '<table:table-row><table:table-cell><text:s text:c="9999999"/></table:table-cell></table:table-row>',
         List=ROWS,
     ),
+    "100000 characters": lambda: "Model,Notes\n" + f"Yeoman,{'so on ' * 300}\n" * 60,
     "20 sheets": lambda: xlsx(**{f"Sheet{number}": ROWS for number in range(21)}),
     "unpacks to more": lambda: xlsx(" " * MAX_FILE_BYTES, List=ROWS),
     "zip is damaged": lambda: xlsx(List=ROWS)[:-30],
@@ -258,3 +260,72 @@ def test_a_size_is_a_count_unless_it_is_that_of_a_base(sizes, counts):
 )
 def test_short_or_misspelt_kit_in_an_ignored_column_is_unread(cell, unread):
     assert draft(f"Model,Equipment,Extra\nLieutenant,Pistol,{cell}").unread == unread
+
+
+def with_aside(heading, cell):
+    rows = [
+        ["Model", "Kit", heading],
+        ["Lieutenant", "Pistol", "ok"],
+        ["Yeoman", "Bolt-Action Rifle", "done"],
+    ]
+    return draft(delimited([*rows, ["Shock Trooper", "Submachine Gun", cell], ["", "Gas Mask"]], ","))
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        *("Shotgun", "rifle", "helmet", "HMG", "+ grenades", "painted, also has a shotgun", "Sword (proxy)"),
+        *("Shotgun needs painting", "sniper rifle for now", "gave him a pistol after the last game"),
+        *("a second Submachine Gun", "plus 2 more Shock Troopers", "Yeoman", "Sniper Priest", "and a medic"),
+        "comes with a Combat Medic who is not painted yet",
+    ],
+)
+def test_a_note_that_names_a_purchase_is_unread(note):
+    assert with_aside("Notes", note).unread == [note]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        *("painted", "needs basing", "black", "Leader", "heavy", "WIP", "painted at the club"),
+        *("the gun needs gluing", "Submachine Gun is a proxy", "SMG", "gas mask", "best trooper"),
+        *("killed 3 Heretic Troopers in game 2", "survived 3 charges", "served as a medic", "Mark"),
+        "fireteam with the Lieutenant",
+        "Lost his brother to a Heretic Priest at Acre, and swore on his father's sword to avenge him.",
+        "Deafened by a machine gun in the winter of 1913. He has not spoken since.",
+    ],
+)
+def test_an_ordinary_note_or_one_about_the_rows_own_kit_is_only_a_note(note):
+    found = with_aside("Notes", note)
+    assert (found.unread, found.models[2].notes.strip()) == ([], note)
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_unread"),
+    [
+        ("rifle", True),
+        ("Shotgun", True),
+        ("2 grenades", True),
+        ("gun", False),
+        ("Medic", False),
+        ("black", False),
+    ],
+)
+def test_a_bare_word_for_kit_in_an_ignored_column_is_unread(cell, is_unread):
+    assert with_aside("Other", cell).unread == [cell] * is_unread
+
+
+def test_a_note_on_a_row_of_its_own_is_checked_and_one_on_a_row_left_out_is_not():
+    assert draft("Model,Qty,Notes\nLieutenant,1,\n,,with a pistol\nYeoman,0,Shotgun").unread == [
+        "with a pistol"
+    ]
+
+
+@pytest.mark.parametrize("name", ["libreoffice.xlsx", "libreoffice.ods"])
+def test_a_workbook_saved_by_libreoffice_reads_with_its_formulas_and_merged_cells(name):
+    found = draft((Path(__file__).parent / name).read_bytes())
+    assert (found.name, found.total, found.unread) == ("The Lantern Company", {"": 217}, [])
+    assert models(found) == [
+        ("Lieutenant", 1, ["Pistol", "Standard Armour"]),
+        ("Yeoman", 3, ["Bolt-Action Rifle", "Bayonet"]),
+    ]
