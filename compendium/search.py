@@ -1,5 +1,6 @@
 """Finding a rule by its name or by words of its text, however they are spelt."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ _SHORTEST_PREFIX, _SHORTEST_MISSPELLING = 3, 4
 _NEAR_WORD = 78
 # A misspelt name that scores this much less than the best one is left out.
 _FAR_BEHIND = 12
+_MOST_PARTIAL = 10
 _EXCERPT_LENGTH, _EXCERPT_LEAD = 200, 50
 
 # A stretch of text, and whether it is a word that was searched for.
@@ -35,6 +37,7 @@ class Rank(IntEnum):
     NAME = auto()
     MISSPELT_NAME = auto()
     TEXT = auto()
+    SOME_WORDS = auto()
 
 
 # How like the query a misspelt name must be, by the best other hit. From 90, it contains the query.
@@ -48,14 +51,18 @@ class Hit:
     stems: frozenset[str]
 
     @property
+    def is_partial(self) -> bool:
+        return self.rank is Rank.SOME_WORDS
+
+    @property
     def title(self) -> list[Stretch]:
-        return _marked(self.topic.name, self.stems if self.rank is Rank.TEXT else frozenset())
+        return _marked(self.topic.name, self.stems if self.rank >= Rank.TEXT else frozenset())
 
     @property
     def excerpt(self) -> list[Stretch]:
         """The whole text of a name's match. Otherwise the part around the first matching word."""
         text = self.topic.text
-        if self.rank is not Rank.TEXT:
+        if self.rank < Rank.TEXT:
             return [(text, False)]
         if len(text) > _EXCERPT_LENGTH:
             first = next((word.start() for word in _WORD.finditer(text) if _stem(word[0]) in self.stems), 0)
@@ -77,7 +84,7 @@ class _Indexed:
 
 
 def search(edition: Edition, query: str) -> list[Hit]:
-    """Core rules by name, then other names, then texts."""
+    """Core rules by name, then other names, then texts. Failing those, what has some of the words."""
     index, vocabulary = _index(edition)
     wanted = [_meanings(stem, vocabulary) for stem in _stems(query) or map(_stem, _WORD.findall(query))]
     if not wanted:
@@ -96,6 +103,10 @@ def search(edition: Edition, query: str) -> list[Hit]:
             found.append((Rank.TEXT, _text_order(wanted, each), topic))
         elif score >= LIKE_ENOUGH:
             alike.append((score, topic))
+    partial = [] if found or len(wanted) == 1 else _with_some_words(wanted, index)
+    if partial:
+        # Sharing one word with the query does not make a name a misspelling of it.
+        alike = [row for row in alike if fuzz.ratio(fold(query), fold(row[1].name)) >= _NEAR_WORD]
     # Beside a real match, the far-fetched ones are only noise.
     floor = max(
         [
@@ -108,7 +119,24 @@ def search(edition: Edition, query: str) -> list[Hit]:
         for score, topic in alike
         if score >= floor and not (found and len(fold(query)) <= _SHORTEST_MISSPELLING)
     ]
+    if not found:
+        return [Hit(topic, Rank.SOME_WORDS, stems) for topic in partial]
     return [Hit(topic, rank, stems) for rank, _, topic in sorted(found, key=lambda row: row[:2])]
+
+
+def _with_some_words(wanted: Wanted, index: list[_Indexed]) -> list[Topic]:
+    """A rare word counts for more than a common one, and more again as a name, or in a core rule."""
+    scores: dict[int, float] = {}
+    for meanings in wanted:
+        having = [at for at, each in enumerate(index) if not meanings.isdisjoint(each.every_stem)]
+        for at in having:
+            each = index[at]
+            share_of_name = max(
+                sum(stem in meanings for stem in name) / (len(name) or 1) for name in each.names
+            )
+            weight = (1 + share_of_name) * (1 + each.topic.is_core / 2)
+            scores[at] = scores.get(at, 0) + weight * math.log(1 + len(index) / len(having))
+    return [index[at].topic for at in sorted(scores, key=lambda at: -scores[at])[:_MOST_PARTIAL]]
 
 
 def _likeness(query: str, topic: Topic) -> float:

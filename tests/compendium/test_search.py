@@ -90,3 +90,9 @@ def test_a_hit_links_to_its_very_place(db, client):
 )
 def test_a_reminder_has_what_the_book_says(query, words):
     assert any(words in hit.topic.text for hit in search(EDITION, query)[:2])
+
+
+def test_when_nothing_has_every_word_the_best_with_some_are_shown_as_such(db, client):
+    assert first("fall damage").name == "Fall"
+    pages = [client.get(BASE, {"q": query}).text for query in ("fall damage", "fall")]
+    assert ["These have some of them" in page for page in pages] == [True, False]
