@@ -40,7 +40,7 @@ def test_an_organiser_checks_and_prints_dropped_lists(player, pango):
     page.evaluate(DROP, ["typed.txt", TYPED])
     page.evaluate(DROP, ["shopping.txt", "eggs"])
     player.tap("Check the lists")
-    player.sees("1 of 3 lists are legal")
+    player.sees("1 of 3 lists is legal")
     assert "Unreadable" in player.read_download("Download as CSV").read_text(encoding="utf-8")
     player.find("All sheets as one PDF").click()
     expect(page.locator("main")).to_contain_text("2 of 2 printed", timeout=60_000)

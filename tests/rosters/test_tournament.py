@@ -125,3 +125,8 @@ def test_the_organiser_marks_a_name_that_matches_nothing_as_only_a_note(client):
     page = client.post(url, {"note": taps[1]}, follow=True).text
     assert ("1 of 1 list is legal" in page, "marked &#x27;Doggo&#x27;" in page) == (True, True)
     assert ",Legal,156," in client.get(f"{url}.csv").text
+
+
+def test_the_headings_verb_agrees_with_the_number_of_legal_lists(client):
+    lists = dict(list(LISTS.items())[:2])
+    assert "1 of 2 lists is legal" in client.get(hand_in(client, lists).url).text
