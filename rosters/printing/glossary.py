@@ -33,11 +33,11 @@ def glossary_of(edition: Edition, blocks: list[Block], rules: list[Reminder]) ->
     texts = [rule.text for rule in rules]
     texts += [form.partition(" ")[2] for form in printed if form.partition(" ")[0] in names]
     used += [keyword for text in texts for _, _, keyword in mentions(edition, text)]
-    found = _with_their_terms(edition, [keyword for keyword in used if not keyword.tag])
+    found = with_their_terms(edition, [keyword for keyword in used if not keyword.tag])
     return sorted(found, key=lambda entry: entry.name.upper())
 
 
-def _with_their_terms(edition: Edition, keywords: list[Keyword]) -> set[Reminder]:
+def with_their_terms(edition: Edition, keywords: list[Keyword]) -> set[Reminder]:
     """These, what they grant and what their definitions mention, and so on until nothing is undefined."""
     core = [
         Reminder(term, text, edition.short_source(section))
@@ -55,5 +55,10 @@ def _with_their_terms(edition: Edition, keywords: list[Keyword]) -> set[Reminder
             found.add(entry)
             waiting += filter(None, map(edition.keyword, grants))
             waiting += [each for text in (entry.text, *grants) for each in keywords_in(edition, text)]
-            waiting += [each for each in core if re.search(rf"\b{re.escape(each.name)}s?\b", entry.text)]
+            waiting += [each for each in core if _uses(entry.text, each.name)]
     return found
+
+
+def _uses(text: str, term: str) -> bool:
+    """A term of one word, such as Down, is an everyday word unless it has its capital."""
+    return bool(re.search(rf"\b{re.escape(term)}(?:e?s)?\b", text, re.IGNORECASE if " " in term else 0))

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from armoury.mentions import keywords_in
-from rosters.printing.glossary import glossary_of, reminders_in
+from rosters.importing.vocabulary import forms_of
+from rosters.printing.glossary import glossary_of, reminders_in, with_their_terms
 from rosters.printing.page import reading_context
 from tests.helpers import SHELF, model, roster, sheet_of
 from warbands.rules import evaluate
@@ -26,6 +27,7 @@ def test_a_term_that_only_a_definition_uses_is_defined():
         "GAS",
         "Injury Roll",
         "NEGATE",
+        "Out of Action",
         "Success Roll",
     ]
 
@@ -48,3 +50,26 @@ def test_every_word_in_capitals_in_a_definition_belongs_to_a_keyword(ruleset):
         explained = " ".join(form for term in terms for form in (term.name, *term.matches))
         words = re.findall(r"\b[A-Z]{4,}\b", keyword.text)
         assert [word for word in words if word.removesuffix("S") not in explained] == [], keyword.name
+
+
+# The books give capitals to these too, but they mean what they say, or head a part of the sheet.
+PLAIN_WORDS = """
+Activate Activates Activating Activation Armour Attacks Characteristic Charge Chart Critical Cult
+Difficulty Effect Failure Fight Grenade Hits Melee Move Movement Nets Ranged Shield Shoot Spell
+Success Table Turn Weapon Weapons Wounds
+"""
+
+
+@pytest.mark.parametrize("ruleset", [pack.key for pack in SHELF.rulesets])
+def test_every_capitalised_term_in_the_glossary_of_any_list_is_defined_in_it(ruleset):
+    """Any list may bring any keyword, so each is tried alone."""
+    edition = SHELF.edition(ruleset, [layer.key for layer in SHELF.layers_of(ruleset)])
+    undefined = set()
+    for keyword in edition.keywords:
+        entries = with_their_terms(edition, [] if keyword.tag else [keyword])
+        known = {word.lower() for entry in entries for word in re.findall(r"\w+", entry.name)}
+        # The definition of a Success Roll says what a Risky one is.
+        known |= {"risky" for entry in entries if entry.name == "Success Roll"}
+        used = {word for entry in entries for word in re.findall(r"(?<=[^.:] )[A-Z][A-Za-z]{2,}", entry.text)}
+        undefined |= {word for word in used if known.isdisjoint(forms_of(word))}
+    assert sorted(undefined - set(PLAIN_WORDS.split())) == []
