@@ -1,6 +1,7 @@
 """Signs that a draft holds more than was read, which show only once its list and its prices are known."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz, process
@@ -8,18 +9,21 @@ from rapidfuzz import fuzz, process
 from armoury.names import fold, slug
 from armoury.schema.base import Cost
 from rosters.importing.draft import Draft, DraftModel
+from rosters.importing.text.pieces import without_count
 from rosters.importing.vocabulary import Meaning, runs_of_words, vocabulary_of
 from warbands.rules import Sheet, SheetModel
 
 _MOST_WORDS_IN_A_NAME = 4
 # What is named after one of these is a further purchase, even if the list has one already.
 _FURTHER = re.compile(
-    r"(?:^|-)(?:add|adding|added|plus|another|extra|second|third|more|forgot|\d+-?x|x-?\d+)"
+    r"(?:^|-)(?:add|adding|added|plus|another|extra|second|third|more|forgot)"
     r"(?:-(?:an?|one|two|three|\d+))?$"
 )
 # Part of a name is often a common word, so it counts only where it is used as a noun.
 _BEFORE_A_NOUN = re.compile(r"(?:^|-)(?:an?|another|more|some|one|two|three|four|\d+x?)$")
 _AFTER_A_NOUN = re.compile(r"(?i)|or|and|with|w|too|instead|for|to|in|on|as")
+# Where and when people play may share a word with an item.
+_PLACE = re.compile(r"(?i)\b(?:at (?:the|a|my|our)(?: local)?|local) \w+|\b\w+ (?:night|meeting|league)s?\b")
 _LIKE_AN_ITEM = 80
 # A shorter name is like too many words.
 _SHORTEST_LIKENESS = 6
@@ -37,12 +41,12 @@ def lines_with_purchases(draft: Draft, sheet: Sheet, lines: dict[int, int]) -> I
         yield from (line for line in typed.asides if _names_more(line, sheet, [model]))
 
 
-def _mentions(line: str, sheet: Sheet) -> Iterator[tuple[Meaning, bool]]:
-    """Each entry or item of this list that the line names, and whether it speaks of a further one."""
+def _mentions(line: str, sheet: Sheet) -> Iterator[tuple[Meaning, int | None]]:
+    """Each entry or item of this list that the line names, and how many: None is for one more."""
     vocabulary = vocabulary_of(sheet.catalogue)
     for name in (sheet.name, sheet.catalogue.list.name, sheet.catalogue.faction.name):
         line = line if vocabulary.purchase(name) else line.replace(name, "")
-    words, start = re.findall(r"[^\W_]+", line), 0
+    words, start = re.findall(r"[^\W_]+", _PLACE.sub("", line.replace("×", "x"))), 0
     while start < len(words):
         before = slug(" ".join(words[max(0, start - 3) : start]))
         for end in range(min(start + _MOST_WORDS_IN_A_NAME, len(words)), start, -1):
@@ -51,9 +55,16 @@ def _mentions(line: str, sheet: Sheet) -> Iterator[tuple[Meaning, bool]]:
             if meaning := vocabulary.purchase(name) or (
                 vocabulary.part_of_purchase(name) if is_noun else None
             ):
-                yield meaning, bool(_FURTHER.search(before))
+                yield meaning, None if _FURTHER.search(before) else _number(before, after)
                 break
         start = end
+
+
+def _number(before: str, after: str) -> int:
+    """How many the words on either side of a name say that there are."""
+    if times := re.fullmatch(r"(?i)x(\d{1,3})", after):
+        return int(times.group(1))
+    return without_count(f"{before.rpartition('-')[2]} of them")[1] or 1
 
 
 def _names_more(line: str, sheet: Sheet, bearers: list[SheetModel]) -> bool:
@@ -67,12 +78,14 @@ def _names_more(line: str, sheet: Sheet, bearers: list[SheetModel]) -> bool:
         if entries & {model.entry.name, *model.entry.counts_as}
         or (model.model.name and f"-{slug(model.model.name)}-" in words)
     ]
-    is_about_others = any(model not in bearers for model in named)
-    holders = [*named, *bearers] if is_about_others else named or bearers
-    hired = {name for model in named for name in (model.entry.name, *model.entry.counts_as)}
-    held = {piece.name for model in holders for piece in model.pieces}
-    return not entries <= hired or any(
-        is_further or any(item.name not in held for item in meaning.items) for meaning, is_further in mentions
+    # A model's own note may speak of its kit and of another model's in one breath.
+    holders = {model.id: model for model in (*named, *(bearers if len(bearers) == 1 or not named else ()))}
+    held = Counter(name for model in named for name in (model.entry.name, *model.entry.counts_as))
+    held.update(piece.name for model in holders.values() for piece in model.pieces)
+    return any(
+        number is None or held[thing.name] < number
+        for meaning, number in mentions
+        for thing in filter(None, (meaning.entry, *meaning.items))
     )
 
 

@@ -168,8 +168,11 @@ class Vocabulary:
         return None
 
     def part_of_purchase(self, name: str) -> Meaning | None:
-        entry, item = look_up([name], self._entry_parts), look_up([name], self._item_parts)
-        return Meaning(entry) if entry else Meaning(items=(item,)) if item else None
+        """An entry or a weapon. The words in the names of other items are too common to tell by."""
+        if entry := look_up([name], self._entry_parts):
+            return Meaning(entry)
+        item = look_up([name], self._item_parts)
+        return Meaning(items=(item,)) if item and (item.hands or item.range) else None
 
     def entry(self, names: Sequence[str]) -> Meaning | None:
         # A better name in another list comes before a worse one in this: it is what tells the lists apart.
