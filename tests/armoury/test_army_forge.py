@@ -265,6 +265,44 @@ def test_replaced_gear_takes_its_weapons_with_it():
     assert kit_of(sheet) == {"Bow": 3, "Knife": 6, "Cape": 1}
 
 
+def test_a_swap_for_any_piece_also_takes_one_that_a_later_section_gives():
+    giant = unit("Giant", 1, weapons=[weapon("Club", attacks=2)], items=[gear("Door", rule("Stealth"))])
+    club = option("Club (A4)", weapon("Club", attacks=4))
+    fields = book(replace(["Club"], AXE, affects=ANY), replace(["Door"], club), units=[giant])
+    sheet = army(fields, buying(AXE, AXE, club, entry="Giant"))
+    assert (messages_of(sheet), kit_of(sheet)) == ([], {"Axe": 2})
+    assert len(messages_of(army(fields, buying(AXE, AXE, entry="Giant")))) == 1
+
+
+def test_a_target_is_not_met_by_a_longer_name_that_ends_with_it():
+    long = option("Long Bow (A2)", weapon("Long Bow", attacks=2))
+    fields = book(replace(["Bow", "Knife"], long), replace(["Bow"], AXE), replace(["Long Bow"], SLING))
+    sheet = army(fields, buying(long, SLING, entry="Elder"))
+    assert (messages_of(sheet), kit_of(sheet)) == ([], {"Knife": 1, "Sling": 1})
+    assert len(messages_of(army(fields, buying(long, AXE, entry="Elder")))) == 1
+
+
+def test_all_of_a_units_gear_may_be_replaced():
+    pack = unit("Rangers", 3, items=[gear("Keen Nose", rule("Scout"))])
+    sheet = army(book(replace(["Keen Noses"], CAPE, affects=ALL), units=[pack]), buying(CAPE))
+    assert (messages_of(sheet), kit_of(sheet)) == ([], {"Bow": 3, "Knife": 6, "Cape": 3})
+
+
+def test_a_rating_that_names_a_unit_is_printed_whole_and_never_summed():
+    nests = [
+        option(f"{name} Nest", gear(f"{name} Nest", rule("Hatch", f"{name} Grubs [3]")))
+        for name in ("Red", "Pale")
+    ]
+    rules = [{"name": "Hatch", "description": "Place X nearby.", "hasRating": True}]
+    fields = book(upgrade(*nests), specialRules=rules, units=[unit("Oak", 1, rule("Hatch", "Moths [5]"))])
+    sheet = army(fields, buying(*nests, entry="Oak"))
+    assert messages_of(sheet) == []
+    block = block_of(sheet.catalogue.edition, list(sheet.models))
+    printed = {*block.keywords, *(each for line in block.gear for each in line.keywords)}
+    assert sorted(printed) == ["Hatch(Moths [5])", "Hatch(Pale Grubs [3])", "Hatch(Red Grubs [3])"]
+    assert edition_of(fields).keyword("Hatch(Red Grubs [3])").text == "Place X nearby."
+
+
 def test_an_attachment_needs_a_piece_that_stays():
     fields = book(upgrade(LAMP, variant="attachment", targets=["Bow"]), replace(["Bows"], SLING, affects=ALL))
     assert "needs Bow" in messages_of(army(fields, buying(LAMP, SLING)))[0]
@@ -475,7 +513,7 @@ REFUSED = [
     ),
     (book(units=[unit("Oak", 1, cost=True)]), "units[Oak].cost: should be a number"),
     (book(units=[unit("Oak", 1, cost=-1)]), "units[Oak].cost: Input should be greater"),
-    (book(units=[unit("Oak", 1, weapons=[weapon("Twig", count=100)] * 6)]), "units[Oak]: has 600 pieces"),
+    (book(units=[unit("Oak", 1, weapons=[weapon("Twig", count=100)] * 6)]), "units[Oak]: it has 600 pieces"),
     (book(MANY, units=[unit("Oak", 1)] * 101), "5050 options in all, over the limit of 5000"),
 ]
 
@@ -492,15 +530,34 @@ def beside_a_sling(*sections, units=(), **fields):
 
 
 PARTLY_READ = [
-    (beside_a_sling(upgrade(option("Axe", weapon("Axe", count=101)))), "options[Axe].gains[Axe].count"),
-    (beside_a_sling(upgrade(option("Axe", cost=None))), "options[Axe].cost: there is no price"),
-    (beside_a_sling(replace([], AXE)), "sections[Replace].targets: names nothing"),
-    (beside_a_sling(upgrade(AXE, variant="steal")), "sections[Upgrade].variant"),
-    (beside_a_sling(upgrade(AXE, affects={"type": "half"})), "sections[Upgrade].affects.type"),
-    (beside_a_sling(upgrade(AXE, select=up_to(999))), "sections[Upgrade].select.value"),
-    (beside_a_sling(units=[unit("Oak", 1, cost=None)]), "units[Oak].cost"),
+    (
+        beside_a_sling(upgrade(option("Axe", weapon("Axe", count=101)))),
+        "upgrade “Axe” under “Upgrade” is left out: Firestep cannot read its weapons or rules.",
+    ),
+    (
+        beside_a_sling(upgrade(option("Axe", cost=None))),
+        "upgrade “Axe” for Rangers is left out: the book does not give its price.",
+    ),
+    (
+        beside_a_sling(replace([], AXE)),
+        "“Replace” for Rangers is left out: the book does not say what it replaces.",
+    ),
+    (
+        beside_a_sling(upgrade(AXE, variant="steal")),
+        "section “Upgrade” is left out: Firestep cannot read its kind of upgrade.",
+    ),
+    (beside_a_sling(upgrade(AXE, affects={"type": "half"})), "Firestep cannot read its number of picks."),
+    (beside_a_sling(upgrade(AXE, select=up_to(999))), "its number of picks."),
+    (
+        beside_a_sling(units=[unit("Oak", 1, cost=None)]),
+        "The unit “Oak” is left out: the book does not give its price.",
+    ),
     (beside_a_sling(units=[unit("Oak", 1, weapons=[weapon("Twig", count=100)] * 6)]), "has 600 pieces"),
-    (beside_a_sling(spells=[{"name": "Bramble"}]), "spells[Bramble].threshold"),
+    (
+        beside_a_sling(spells=[{"name": "Bramble"}]),
+        "spell “Bramble” is left out: the book does not give its casting value.",
+    ),
+    (beside_a_sling(spells=[7]), "The spell number 1 is left out: Firestep cannot read its details."),
 ]
 
 

@@ -93,7 +93,7 @@ def test_a_book_finds_its_own_pack_and_replaces_no_other(maker_of):
 def test_a_package_that_the_book_lacks_is_reported(maker_of):
     fields = book(units=[unit("Rangers", 3, upgrades=["D1", "p"])])
     maker = maker_of(RULESET, json.dumps(fields).encode())
-    assert re.search("Rangers may lack some upgrades: .* “D1”", words(maker.client.get(maker.url)))
+    assert re.search("Rangers may lack some upgrades: .*“D1”", words(maker.client.get(maker.url)))
 
 
 def test_the_panel_subtracts_a_refund_from_the_units_price(maker_of):

@@ -16,6 +16,7 @@ from pydantic.alias_generators import to_camel
 
 from armoury.names import fold
 from armoury.packs.army_forge.naming import LONGEST_NAME, clipped
+from armoury.packs.army_forge.omissions import Omission, unreadable
 from armoury.packs.source import PackError
 
 FILE = "army book"
@@ -178,24 +179,27 @@ def is_army_book(fields: object) -> bool:
     )
 
 
-def parse_book(fields: dict[str, Any]) -> tuple[Book, list[PackError]]:
-    """The book without the parts that cannot be read, and a fault of each of those."""
+def parse_book(fields: dict[str, Any]) -> tuple[Book, list[Omission]]:
+    """The book without the parts that cannot be read, and why each of those is left out."""
     try:
         return Book.model_validate(fields), []
     except ValidationError as refusal:
         errors = refusal.errors(include_input=False)
-    faults: dict[Place, PackError] = {}
+    faults: list[PackError] = []
+    omissions: dict[Place, Omission] = {}
     for error in errors:
-        if (place := _part_around(error["loc"])) not in faults:
+        if (place := _part_around(error["loc"])) not in omissions:
             cause = _tidy(error["msg"].removeprefix("Value error, ").replace(" after validation", ""))
-            faults[place] = PackError(FILE, _path(fields, error["loc"]), cause[:200])
-    if () in faults:
-        raise faults[()]
+            faults.append(PackError(FILE, _path(fields, error["loc"]), cause[:200]))
+            if not place:
+                raise faults[-1]
+            kind, inside, is_missing = str(place[-2]), error["loc"][len(place) :], error["type"] == "missing"
+            omissions[place] = unreadable(kind, _called(fields, place), inside, is_missing=is_missing)
     try:
-        return Book.model_validate(_without(fields, faults.keys(), ())), list(faults.values())
+        return Book.model_validate(_without(fields, omissions.keys(), ())), list(omissions.values())
     except ValidationError:
         # No unit is left.
-        raise next(iter(faults.values())) from None
+        raise faults[0] from None
 
 
 def _part_around(steps: Place) -> Place:
@@ -220,14 +224,27 @@ def _without(node: Any, unwanted: Collection[Place], place: Place) -> Any:
     }
 
 
+def _title(node: Any) -> str:
+    title = (node.get("name") or node.get("label") or node.get("hint")) if isinstance(node, dict) else None
+    return str(_tidy(title[:80])) if isinstance(title, str) else ""
+
+
+def _called(node: Any, place: Place) -> str:
+    """A part by its name, and then by the names of the parts that hold it."""
+    names = []
+    for key, number in zip(place[::2], place[1::2], strict=True):
+        node = node[key][number]
+        names.append(f"“{title}”" if (title := _title(node)) else "")
+    return " under ".join([names.pop() or f"number {int(place[-1]) + 1}", *filter(None, reversed(names))])
+
+
 def _path(node: Any, steps: Sequence[int | str]) -> str:
     """Where an error is, by name wherever the JSON gives one."""
     path = ""
     for step in steps:
         if isinstance(node, list) and isinstance(step, int):
             node = node[step]
-            title = (node.get("name") or node.get("label")) if isinstance(node, dict) else None
-            path += f"[{(isinstance(title, str) and _tidy(title[:80])) or step + 1}]"
+            path += f"[{_title(node) or step + 1}]"
         # Pydantic puts a gain's type among the steps.
         elif isinstance(node, dict) and step != node.get("type"):
             node = node.get(step)

@@ -9,6 +9,7 @@ from armoury.packs.army_forge.book import FILE, Book, Option, Section, Unit
 from armoury.packs.army_forge.glossary import Glossary
 from armoury.packs.army_forge.items import MOST_PIECES, Items
 from armoury.packs.army_forge.naming import Namer, identity, pieces_meant
+from armoury.packs.army_forge.omissions import Omission
 from armoury.packs.army_forge.terms import Terms, gives_a_weapon, terms_of
 from armoury.packs.source import PackError, RawTable
 
@@ -43,8 +44,9 @@ def missing_packages(book: Book) -> Iterator[str]:
     present = {package.uid for package in book.upgrade_packages}
     for unit in book.units:
         if lost := [f"“{uid[:40]}”" for uid in dict.fromkeys(unit.upgrades) if uid not in present]:
-            packages = "package" if len(lost) == 1 else "packages"
-            yield f"{unit.name} may lack some upgrades: the book does not hold its {packages} {joined(lost)}."
+            sets = "a set" if len(lost) == 1 else "sets"
+            cause = f"the book mentions {sets} of upgrades that it does not include ({joined(lost)})"
+            yield f"{unit.name} may lack some upgrades: {cause}."
 
 
 def numbered_options(section: Section) -> Iterator[tuple[Option, int]]:
@@ -62,8 +64,9 @@ class Entries:
     currency: str
     tables: list[RawTable] = field(default_factory=list)
     lines: list[RawTable] = field(default_factory=list)
-    # Why each unit, section or option that is left out could not be converted.
-    faults: list[PackError] = field(default_factory=list)
+    # The book is refused with the first of these if no unit is left.
+    unit_faults: list[PackError] = field(default_factory=list)
+    omissions: list[Omission] = field(default_factory=list)
     _names: Namer = field(default_factory=Namer)
     # For the whole book, since an offer's key runs its entry and its section together.
     _section_names: Namer = field(default_factory=Namer)
@@ -73,7 +76,8 @@ class Entries:
         try:
             kit = self.items.pieces([*unit.weapons, *unit.items], unit.size, f"units[{unit.name}]")
         except PackError as fault:
-            self.faults.append(fault)
+            self.omissions.append(Omission(f"unit “{unit.name}”", fault.cause))
+            self.unit_faults.append(fault)
             return
         entry: RawTable = {
             "name": name,
@@ -97,7 +101,8 @@ class Entries:
         """Add a section and its lines, and return the titles of all that they give. None if it has none."""
         place = f"units[{unit.name}].sections[{section.label}]"
         if section.variant == "replace" and not section.targets:
-            self.faults.append(PackError(FILE, f"{place}.targets", "names nothing"))
+            part = f"upgrade section “{section.label}” for {unit.name}"
+            self.omissions.append(Omission(part, "the book does not say what it replaces"))
             return None
         terms = terms_of(section, unit.size)
         has_weapons = terms.each_weapon and any(map(gives_a_weapon, section.options))
@@ -105,15 +110,18 @@ class Entries:
         titles, lines_before = [], len(self.lines)
         for option, repeat in numbered_options(section):
             key = f"{place}.options[{option.label}]"
+            part = f"upgrade “{option.label}” for {unit.name}"
+            if (price := _price(option, unit)) is None:
+                self.omissions.append(Omission(part, "the book does not give its price"))
+                continue
             try:
-                cost = {self.currency: _price(option, unit, key)}
                 item, gives = self.items.sale(option, repeat, key)
                 if len(gives) * terms.gives > MOST_PIECES:
-                    raise PackError(FILE, key, f"gives over {MOST_PIECES} pieces of kit")
+                    raise PackError(FILE, key, f"it gives over {MOST_PIECES} pieces of kit")
             except PackError as fault:
-                self.faults.append(fault)
+                self.omissions.append(Omission(part, fault.cause))
                 continue
-            line = {"entry": entry["name"], "section": name, "item": item, "cost": cost}
+            line = {"entry": entry["name"], "section": name, "item": item, "cost": {self.currency: price}}
             self.lines.append(line | {"gives": gives * terms.gives})
             titles += self.items.titles(gives)
             if each != terms.each and not gives_a_weapon(option):
@@ -140,9 +148,6 @@ def _section_table(name: str, terms: Terms, each: int | None) -> RawTable:
     return {key: value for key, value in fields.items() if value}
 
 
-def _price(option: Option, unit: Unit, key: str) -> int:
+def _price(option: Option, unit: Unit) -> int | None:
     own = (each.cost for each in option.costs if each.unit_id == unit.id and each.cost is not None)
-    price = next(own, option.cost)
-    if price is None:
-        raise PackError(FILE, f"{key}.cost", "there is no price for this unit")
-    return price
+    return next(own, option.cost)

@@ -65,7 +65,7 @@ class Items:
                 continue
             names += [name] * (gain.count or usual_count)
         if len(names) > MOST_PIECES:
-            raise PackError(FILE, key, f"has {len(names)} pieces of kit, over the limit of {MOST_PIECES}")
+            raise PackError(FILE, key, f"it has {len(names)} pieces of kit, over the limit of {MOST_PIECES}")
         return names
 
     def titles(self, names: Iterable[str]) -> list[str]:

@@ -23,7 +23,7 @@ _MOST_WARNINGS = 20
 
 def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | None = None) -> RawTable:
     """The content of a `pack.toml`, as the next version of `replacing` or of the book's own pack."""
-    book, faults = parse_book(fields)
+    book, omissions = parse_book(fields)
     ruleset = _ruleset_for(book, shelf)
     header = _header(book, ruleset)
     if replacing and not has_faction(replacing, book.name):
@@ -44,8 +44,9 @@ def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | No
     for unit, sections in units:
         entries.add(unit, sections)
     if not entries.tables:
-        raise entries.faults[0]
-    header["warnings"] = _warnings([*map(_left_out, faults + entries.faults), *missing_packages(book)])
+        raise entries.unit_faults[0]
+    left_out = [each.warning for each in omissions + entries.omissions]
+    header["warnings"] = _warnings([*left_out, *missing_packages(book)])
     for earlier in _editions(shelf, own[-1:]):
         keep_keys(items.tables, entries.lines, earlier)
     army = {
@@ -58,13 +59,9 @@ def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | No
     return {"pack": header, "keywords": glossary.keywords, "items": [*items.tables.values()], "lists": [army]}
 
 
-def _left_out(fault: PackError) -> str:
-    return f"A part of the book could not be read, and is left out. {fault.key}: {fault.cause}."
-
-
 def _warnings(every: list[str]) -> list[str]:
     more = len(every) - _MOST_WARNINGS
-    return every if more <= 1 else [*every[:_MOST_WARNINGS], f"There are {more} more faults like these."]
+    return every if more <= 1 else [*every[:_MOST_WARNINGS], f"{more} more parts of the book are left out."]
 
 
 def _editions(shelf: Shelf, layers: list[Listing]) -> Iterator[Edition]:
