@@ -178,6 +178,24 @@ SECTIONS = {
         AXE,
         {"Knife": 3, "Axe": 3},
     ),
+    "any model may replace a pair": (
+        replace(["2x Knife"], AXE, model=True, select=ANY),
+        [AXE] * 3,
+        AXE,
+        {"Knife": 0, "Axe": 3},
+    ),
+    "replace up to two of two things": (
+        replace(["Bows", "KNIVES"], AXE, affects=up_to(2)),
+        [AXE] * 2,
+        AXE,
+        {"Bow": 1, "Knife": 4, "Axe": 2},
+    ),
+    "all models with one": (
+        upgrade(LAMP, CAPE, affects=ALL, select=exactly(1), model=True),
+        [LAMP],
+        CAPE,
+        {"Lamp": 3},
+    ),
     "replace any with more of the same": (
         replace(["Bow"], option("2x Bow", weapon("Bow", count=2, reach=24)), affects=ANY),
         [{"label": "2x Bow"}] * 3,
@@ -301,6 +319,21 @@ def test_a_rating_that_names_a_unit_is_printed_whole_and_never_summed():
     printed = {*block.keywords, *(each for line in block.gear for each in line.keywords)}
     assert sorted(printed) == ["Hatch(Moths [5])", "Hatch(Pale Grubs [3])", "Hatch(Red Grubs [3])"]
     assert edition_of(fields).keyword("Hatch(Red Grubs [3])").text == "Place X nearby."
+
+
+def test_swaps_of_pairs_and_of_single_pieces_share_the_same_weapons():
+    fields = book(replace(["Knife"], SLING, affects=ANY), replace(["2x Knife"], AXE, model=True, select=ANY))
+    sheet = army(fields, buying(SLING, SLING, AXE, AXE))
+    assert (messages_of(sheet), kit_of(sheet)) == ([], {"Bow": 3, "Sling": 2, "Axe": 2})
+    assert len(messages_of(army(fields, buying(SLING, AXE, AXE, AXE)))) == 1
+
+
+def test_a_swap_for_all_gives_each_model_a_piece_for_another_swap():
+    kit = option("Pike (A2), Club (A1)", weapon("Pike", attacks=2), weapon("Club"))
+    mob = unit("Rangers", 3, weapons=[weapon("Bow", count=3, reach=24), weapon("Club", count=3, attacks=2)])
+    sections = replace(["Bows", "CLUBS"], kit, affects=ALL), replace(["CLUBS"], AXE, affects=up_to(2))
+    sheet = army(book(*sections, units=[mob]), buying(AXE, AXE, kit))
+    assert (messages_of(sheet), kit_of(sheet)) == ([], {"Pike": 3, "Club": 1, "Axe": 2})
 
 
 def test_an_attachment_needs_a_piece_that_stays():
