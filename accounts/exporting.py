@@ -18,9 +18,9 @@ from battles.results import status_of
 from campaigns.models import League, Seat
 from rosters.formats.backup import backup_files
 from rosters.models import Tournament
+from rosters.packs.files import packed
 from warbands.models import Keeper, Warband
 from warbands.revisions import sheet_of
-from workshop.files import packed
 
 ACCOUNT_FORMAT = "firestep-account/1"
 

@@ -23,6 +23,8 @@ from rosters.formats.roster_export import roster_file
 from rosters.formats.roster_import import Imported
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
+from rosters.packs.adding import add_for_everyone
+from rosters.packs.files import files_at
 from rosters.printing.page import PrintOptions, print_page
 from rosters.printing.renderer import STYLESHEETS, NoPangoError, render_pdf
 from warbands.combat.fighters import figures_of
@@ -31,8 +33,6 @@ from warbands.edits import EditError
 from warbands.moving import move, nearest_list
 from warbands.rules import Sheet, evaluate
 from warbands.rules.unread import verdict_word
-from workshop.adding import add_for_everyone
-from workshop.files import files_at
 
 LEGAL, ILLEGAL, UNREADABLE = 0, 1, 2
 

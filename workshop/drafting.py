@@ -9,7 +9,7 @@ from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import RawTable
 from armoury.schema.lists import FactionList
 from armoury.schema.ruleset import Listing
-from workshop.files import Files
+from rosters.packs.files import Files
 
 
 def empty_layer(name: str, ruleset: Listing) -> Files:

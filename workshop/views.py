@@ -19,14 +19,14 @@ from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
 from compendium.differences import differences_between
 from rosters.formats.decode import MAX_FILE_BYTES
+from rosters.packs.adding import add_for, revise
+from rosters.packs.files import Files, files_in, packed
 from warbands.access import keeper_id, keeper_of
 from warbands.addresses import link_to
 from warbands.models import PlayerPack, new_token
 from warbands.packs import shelf_of
 from warbands.text import whole_number
-from workshop.adding import add_for, revise
 from workshop.drafting import Draft, empty_layer
-from workshop.files import Files, files_in, packed
 from workshop.forms import FORMS, name_field
 
 _VERSIONS_SHOWN = 50

@@ -42,7 +42,7 @@ class Maker:
 def maker_of(db, monkeypatch):
     """Keys end alike from test to test, so that the same pack is assembled only once."""
     endings = (f"{number:010x}" for number in count(0xA11CE))
-    monkeypatch.setattr("workshop.adding.secrets", SimpleNamespace(token_hex=lambda _: next(endings)))
+    monkeypatch.setattr("rosters.packs.adding.secrets", SimpleNamespace(token_hex=lambda _: next(endings)))
     library._shelf.cache_clear()  # a shelf remembers what an earlier version of a key was
     return Maker
 

@@ -13,6 +13,8 @@ from armoury.library import current_shelf
 from armoury.packs.army_forge import army_book_pack
 from armoury.packs.source import PackError
 from armoury.shelf import Shelf
+from rosters.packs.adding import add_for_everyone
+from rosters.packs.files import files_in
 from tests.armoury.test_army_forge import (
     AXE,
     CORE,
@@ -31,8 +33,6 @@ from tests.helpers import CURRENT
 from warbands import edits
 from warbands.models import Warband
 from warbands.revisions import save_edit, sheet_of
-from workshop.adding import add_for_everyone
-from workshop.files import files_in
 
 FIRST = book(replace(["Bow"], SLING))
 LONGER_SLING = option('Sling (24", A2)', weapon("Sling", reach=24, attacks=2), cost=10)

@@ -16,6 +16,7 @@ from armoury.packs.source import PackError
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.importing.reading import read_warband
+from rosters.packs.adding import add_for_everyone
 from tests.campaigns.players import words
 from tests.helpers import ROOT, SHELF, examples
 from warbands import edits
@@ -23,7 +24,6 @@ from warbands.builder import picker
 from warbands.builder.recruiting import recruit_rows
 from warbands.rules import evaluate
 from warbands.starting import new_warband, starter_warband
-from workshop.adding import add_for_everyone
 
 WYRDWARS = "wyrdwars-2.2.1"
 PACK = f"""[pack]

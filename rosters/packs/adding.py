@@ -17,11 +17,11 @@ from armoury.packs.references import check_references
 from armoury.packs.source import PackError, PackSource
 from armoury.packs.store import load_pack
 from armoury.shelf import NotInstalledError, Shelf
+from rosters.packs.files import Files
 from warbands.document import MAX_MODELS
 from warbands.edits import EditError
 from warbands.models import Keeper, PlayerPack
 from warbands.starting import starter_warband
-from workshop.files import Files
 
 MOST_PACKS = 50
 MOST_VERSIONS = 500
