@@ -21,27 +21,28 @@ _LISTS_OF_NAMES = ("unset", "hired_by", "counts_as")
 _FIRESTEPS_OWN = ("file", "amended")
 
 
-def check_sizes(documents: dict[str, Any]) -> None:
+def check_sizes(documents: dict[str, Any], *, was_accepted: bool) -> None:
     """Of parsed files, by name."""
     count = 0
     for file, document in documents.items():
-        for key, cause in _walk(document, "", 0):
+        for key, cause in _walk(document, "", 0, was_accepted):
             if cause or (count := count + 1) > MOST_VALUES:
                 raise PackError(
                     file, key.lstrip(".")[:200], cause or f"the pack has over {MOST_VALUES:,} values"
                 )
 
 
-def _walk(value: Any, key: str, depth: int) -> Iterator[tuple[str, str]]:
+def _walk(value: Any, key: str, depth: int, was_accepted: bool) -> Iterator[tuple[str, str]]:
     """Each value's key, and what is wrong with it, if anything."""
-    yield key, _fault(value, key, depth)
+    is_bounded = isinstance(value, int | float) and not was_accepted
+    yield key, (is_bounded and beyond_bound(key, value)) or _fault(value, key, depth)
     if isinstance(value, dict):
         for name, part in value.items():
             yield key, _fault(name, "name", depth)
-            yield from _walk(part, f"{key}.{name}", depth + 1)
+            yield from _walk(part, f"{key}.{name}", depth + 1, was_accepted)
     elif isinstance(value, list):
         for position, part in enumerate(value, start=1):
-            yield from _walk(part, f"{key}[{position}]", depth + 1)
+            yield from _walk(part, f"{key}[{position}]", depth + 1, was_accepted)
 
 
 def _fault(value: Any, key: str, depth: int) -> str:
@@ -65,5 +66,5 @@ def _fault(value: Any, key: str, depth: int) -> str:
         )
     if isinstance(value, int | float):
         is_small = abs(value) <= _LARGEST_NUMBER
-        return beyond_bound(key, value) or ("" if is_small else f"is over the limit of {_LARGEST_NUMBER:,}")
+        return "" if is_small else f"is over the limit of {_LARGEST_NUMBER:,}"
     return "" if isinstance(value, dict | list) else "must not be a date or a time"

@@ -48,12 +48,20 @@ def read_pack(folder: Path) -> PackSource:
 
 
 def read_files(
-    files: dict[str, str], header_file: str = HEADER_FILE, *, is_added: bool = False
+    files: dict[str, str],
+    header_file: str = HEADER_FILE,
+    *,
+    is_added: bool = False,
+    was_accepted: bool = False,
 ) -> PackSource:
-    """From text by path. A pack that `is_added` must keep within the limits of size."""
+    """From text by path. A pack that `is_added` must keep within the limits of size.
+
+    One that `was_accepted` by some Firestep, such as a stored version or a pack in a backup, must still open.
+    It is not refused for a number beyond its bound, or for a declaration that does nothing.
+    """
     documents = {name: _parse(name, text) for name, text in sorted(files.items())}
     if is_added:
-        check_sizes(documents)
+        check_sizes(documents, was_accepted=was_accepted)
     header = validate(PackHeader, _table(documents[header_file], "pack", header_file), "pack", header_file)
     pack = PackSource(
         Listing(**header.model_dump()), _digest({name: text.encode() for name, text in files.items()})
