@@ -61,7 +61,7 @@
     if (document.activeElement !== target) visit = undefined;
   });
 
-  document.addEventListener("change", ({ target }) => target.matches("[data-autosave] select") && target.form.requestSubmit());
+  document.addEventListener("change", ({ target }) => target.matches("[data-autosave] select") && submitForm(target.form));
 
   document.addEventListener("submit", (event) => {
     if (event.target !== visit?.field.form) return;

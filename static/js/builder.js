@@ -3,7 +3,14 @@
 const isPhone = matchMedia("(max-width: 899px)");
 let tapCount = 0;
 const nextTap = () => ++tapCount;
-const fieldsOf = (form, button) => [...new FormData(form, button)].filter(([name]) => name !== "csrfmiddlewaretoken");
+
+// Safari before version 16.4 ignores a button that is passed to FormData, so the button is added here.
+function fieldsOf(form, button) {
+  const data = new FormData(form);
+  data.delete("csrfmiddlewaretoken");
+  if (button?.name && !data.getAll(button.name).includes(button.value)) data.append(button.name, button.value);
+  return [...data];
+}
 
 // A refusal stays on show until it is dismissed, or its `source` (a field's id, or "button") is tried again.
 function sendEdit(edit) {
@@ -59,7 +66,7 @@ function sendEdit(edit) {
   // On a phone an open panel hides the roster, from the keyboard and screen readers too.
   function coverRoster() {
     const isCovered = isPhone.matches && Boolean(builder().dataset.query);
-    for (const part of document.querySelectorAll(".masthead, #builder-head, #roster, .colophon")) part.inert = isCovered;
+    for (const part of document.querySelectorAll(".masthead, #builder-head, #roster, .colophon")) part.toggleAttribute("inert", isCovered);
   }
 
   // Rows above the tapped one may grow or shrink. Scrolling makes up for that, so it stays under the thumb.
@@ -114,7 +121,7 @@ function sendEdit(edit) {
   document.addEventListener("input", ({ target }) => {
     if (target.id !== "q") return;
     clearTimeout(searchTimer);
-    searchTimer = setTimeout(() => target.isConnected && target.form.requestSubmit(), 150);
+    searchTimer = setTimeout(() => target.isConnected && submitForm(target.form), 150);
   });
 
   document.addEventListener("keydown", (event) => {
@@ -134,6 +141,15 @@ function sendEdit(edit) {
     document.activeElement.blur();
     open(href);
   });
+  function showWhetherSaved() {
+    const isUnsaved = document.querySelector(".alert, #offline.has-edits:not([hidden])");
+    document.body.classList.toggle("is-unsaved", Boolean(isUnsaved));
+  }
+
+  const alertWatcher = new MutationObserver(showWhetherSaved);
+  alertWatcher.observe(byId("alert"), { childList: true, subtree: true });
+  alertWatcher.observe(byId("offline"), { attributes: true });
+  showWhetherSaved();
   isPhone.addEventListener("change", coverRoster);
   coverRoster();
 }

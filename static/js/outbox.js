@@ -51,7 +51,7 @@ function askToRetry(status) {
   const hasEdits = unsentEdits().length > 0;
   byId("offline").classList.toggle("has-edits", hasEdits);
   if (!hasEdits) return offerRetry(causeOf(status));
-  return offerRetry(`${causeOf(status)} Your latest changes are not saved yet.`, "Discard them");
+  return offerRetry(`${causeOf(status)} Your latest changes are not saved yet, but this browser keeps them.`, "Discard them");
 }
 
 // A page that is hidden may never run again, and only a keepalive request outlives it.
@@ -86,5 +86,5 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
 document.addEventListener("DOMContentLoaded", sendWhatWasLeft);
 addEventListener("beforeunload", (event) => {
   document.dispatchEvent(new Event("leaving"));
-  if (unsentEdits().length) event.preventDefault();
+  if (unsentEdits().length) askBeforeLeaving(event);
 });

@@ -9,6 +9,17 @@ addEventListener("popstate", () => byId("reminder").close());
 const byId = (id) => document.getElementById(id);
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
+// Does what requestSubmit does, which Safari lacks before version 16.
+function submitForm(form) {
+  if (form.reportValidity() && form.dispatchEvent(new SubmitEvent("submit", { bubbles: true, cancelable: true }))) form.submit();
+}
+
+// Chrome before version 119 asks only if returnValue is set.
+function askBeforeLeaving(event) {
+  event.preventDefault();
+  event.returnValue = true;
+}
+
 function announce(text) {
   byId("announcer").textContent = text;
 }
@@ -33,6 +44,7 @@ function causeOf(status) {
   if (!status) return "Firestep cannot be reached. Check your connection.";
   if (status === 403 || status === 404) return "This browser can no longer do that. Reload the page to see why.";
   if (status === 429) return "Your network has reached its hourly limit for this. Try again later.";
+  if (status === 503) return "The server cannot save just now. Tell whoever runs it.";
   return `The server failed (error ${status}).`;
 }
 
@@ -88,6 +100,6 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     const all = field.multiple ? [...field.files, ...event.dataTransfer.files] : [event.dataTransfer.files[0]];
     for (const file of all) files.items.add(file);
     field.files = files.files;
-    if (!field.multiple) field.form.requestSubmit();
+    if (!field.multiple) submitForm(field.form);
   });
 }

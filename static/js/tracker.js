@@ -3,6 +3,7 @@
 {
   const BATCH = 100;
   const RETRY_MS = 3000;
+  const TIMEOUT_MS = 8000;
   const form = byId("tracker");
   const storageKey = `taps:${location.pathname}`;
   let server = JSON.parse(byId("state").textContent);
@@ -119,8 +120,10 @@
       body.append("do", command);
     }
     let status = 0;
+    const timeout = new AbortController();
+    setTimeout(() => timeout.abort(), TIMEOUT_MS);
     try {
-      const options = { method: "POST", body, headers: { Accept: "application/json" }, signal: AbortSignal.timeout(8000) };
+      const options = { method: "POST", body, headers: { Accept: "application/json" }, signal: timeout.signal };
       const response = await fetch(form.action, options);
       if (!response.ok) throw new Error((status = response.status));
       const { advice, recount, ...state } = await response.json();
@@ -166,7 +169,7 @@
     paint();
     send();
   });
-  addEventListener("beforeunload", (event) => (unstored.length || (trouble && waiting().length)) && event.preventDefault());
+  addEventListener("beforeunload", (event) => (unstored.length || (trouble && waiting().length)) && askBeforeLeaving(event));
 
   // The browser lets go of the screen whenever the page is hidden. It has no such lock on plain HTTP.
   const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
