@@ -10,7 +10,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rosters.printing.lettering import spell_out, unprintable
+
 STYLESHEETS = ("css/fonts.css", "css/print.css")
+# For scripts that the sheet's own fonts lack. They are not static files, because no page loads them.
+_SPARE_FONTS = Path(__file__).parent / "fonts"
 # Not a real place: the fetcher below answers for it.
 _BASE_URL = "https://firestep.invalid/"
 
@@ -49,13 +53,21 @@ def has_pango() -> bool:
 
 
 @cache
-def _assets(static_dir: Path) -> tuple[Any, Any, list[Any]]:
+def _assets(static_dir: Path, *, has_spare_fonts: bool) -> tuple[Any, Any, list[Any]]:
     """A fetcher, fonts and stylesheets. A FontConfiguration must never be shared between threads."""
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-    fonts = {f"{_BASE_URL}fonts/{path.name}": path for path in (static_dir / "fonts").glob("*.woff2")}
+    spares = sorted(_SPARE_FONTS.glob("*.woff2")) if has_spare_fonts else []
+    fonts = {
+        f"{_BASE_URL}fonts/{path.name}": path for path in [*(static_dir / "fonts").glob("*.woff2"), *spares]
+    }
+    texts = [(static_dir / name).read_text(encoding="utf-8") for name in STYLESHEETS]
+    # No rule needs to name these families: Pango tries every font that it knows of for a missing letter.
+    texts += [
+        f'@font-face {{ font-family: "{path.stem}"; src: url("../fonts/{path.name}"); }}' for path in spares
+    ]
 
     class OnlyOurFonts(URLFetcher):  # type: ignore[misc]
         """The default fetcher would read local files and make requests."""
@@ -67,13 +79,8 @@ def _assets(static_dir: Path) -> tuple[Any, Any, list[Any]]:
 
     fetcher, configuration = OnlyOurFonts(), FontConfiguration()
     stylesheets = [
-        CSS(
-            string=(static_dir / name).read_text(encoding="utf-8"),
-            base_url=_BASE_URL + name,
-            url_fetcher=fetcher,
-            font_config=configuration,
-        )
-        for name in STYLESHEETS
+        CSS(string=text, base_url=f"{_BASE_URL}css/", url_fetcher=fetcher, font_config=configuration)
+        for text in texts
     ]
     return fetcher, configuration, stylesheets
 
@@ -81,15 +88,20 @@ def _assets(static_dir: Path) -> tuple[Any, Any, list[Any]]:
 def lay_out(html: str, static_dir: Path) -> Any:
     if not has_pango():
         raise NoPangoError
-    fetcher, fonts, stylesheets = _assets(static_dir)
+    fetcher, fonts, stylesheets = _assets(static_dir, has_spare_fonts=False)
     page = _weasyprint().HTML(string=html, base_url=_BASE_URL, url_fetcher=fetcher)
+    body = page.etree_element.find("body")
+    # The spare fonts take a moment to load, so only a sheet that needs them waits for that.
+    if missing := unprintable("".join(body.itertext()), fonts):
+        _, fonts, stylesheets = _assets(static_dir, has_spare_fonts=True)
+        spell_out(body, unprintable(missing, fonts))
     return page.render(stylesheets=stylesheets, font_config=fonts)
 
 
 def render_pdf(html: str, static_dir: Path) -> bytes:
     document, attachments = lay_out(html, static_dir), []
     if roster := document.metadata.custom.get(ROSTER_META):
-        fetcher = _assets(static_dir)[0]
+        fetcher = _assets(static_dir, has_spare_fonts=False)[0]
         attachments.append(
             _weasyprint().Attachment(
                 string=roster.encode(), name=ROSTER_FILE, relationship="Data", url_fetcher=fetcher
