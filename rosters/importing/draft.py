@@ -77,8 +77,10 @@ class DraftModel(BaseModel):
     scars: int | None = Field(default=None, ge=0, le=MAX_SCARS)
     skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     injuries: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
-    # Its typed notes, each of which is unread if it names something that the model lacks.
+    # Its notes, each of which is unread if it names something that the model lacks.
     asides: list[str] = []
+    # Under a heading such as "Role", an entry's name only describes the model, so only kit counts in these.
+    ignored_cells: list[str] = []
     # The line of a typed list that it was read from, to quote if that proves doubtful.
     typed_line: Words = ""
     # Nothing but its place on that line shows that the name is a name and no purchase.

@@ -1,6 +1,7 @@
 """What a name from another builder, or typed by hand, means in one list."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -24,6 +25,8 @@ _HOW_MANY = re.compile(
     r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty"
 )
 _OTHER_ENDINGS = (("armor", "armour"), ("ammo", "ammunition"))
+_LONGEST_LOOKALIKE = 6
+_SURE_START = 3
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,19 @@ def by_family(items: Iterable[Item]) -> dict[str, set[str]]:
         for name in filter(_ASIDE.search, (item.name, *item.aliases)):
             families.setdefault(fold(_ASIDE.sub("", name)), set()).add(item.name)
     return {stem: names for stem, names in families.items() if len(names) > 1}
+
+
+def may_be_typo(name: str, word: str) -> bool:
+    """Whether what stands as a model's name may be a slip for a folded word that is much like it.
+
+    Many short names are a letter away from an item. People drop, double or swap letters anywhere, but seldom
+    put a wrong one near the start.
+    """
+    letters = fold(name)
+    if len(letters) > _LONGEST_LOOKALIKE or not name.istitle():
+        return True
+    shorter, longer = sorted((Counter(letters), Counter(word)), key=Counter.total)
+    return letters[:_SURE_START] == word[:_SURE_START] or (shorter <= longer and letters[:1] == word[:1])
 
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:

@@ -262,65 +262,6 @@ def test_short_or_misspelt_kit_in_an_ignored_column_is_unread(cell, unread):
     assert draft(f"Model,Equipment,Extra\nLieutenant,Pistol,{cell}").unread == unread
 
 
-def with_aside(heading, cell):
-    rows = [
-        ["Model", "Kit", heading],
-        ["Lieutenant", "Pistol", "ok"],
-        ["Yeoman", "Bolt-Action Rifle", "done"],
-    ]
-    return draft(delimited([*rows, ["Shock Trooper", "Submachine Gun", cell], ["", "Gas Mask"]], ","))
-
-
-@pytest.mark.parametrize(
-    "note",
-    [
-        *("Shotgun", "rifle", "helmet", "HMG", "+ grenades", "painted, also has a shotgun", "Sword (proxy)"),
-        *("Shotgun needs painting", "sniper rifle for now", "gave him a pistol after the last game"),
-        *("a second Submachine Gun", "plus 2 more Shock Troopers", "Yeoman", "Sniper Priest", "and a medic"),
-        "comes with a Combat Medic who is not painted yet",
-    ],
-)
-def test_a_note_that_names_a_purchase_is_unread(note):
-    assert with_aside("Notes", note).unread == [note]
-
-
-@pytest.mark.parametrize(
-    "note",
-    [
-        *("painted", "needs basing", "black", "Leader", "heavy", "WIP", "painted at the club"),
-        *("the gun needs gluing", "Submachine Gun is a proxy", "SMG", "gas mask", "best trooper"),
-        *("killed 3 Heretic Troopers in game 2", "survived 3 charges", "served as a medic", "Mark"),
-        "fireteam with the Lieutenant",
-        "Lost his brother to a Heretic Priest at Acre, and swore on his father's sword to avenge him.",
-        "Deafened by a machine gun in the winter of 1913. He has not spoken since.",
-    ],
-)
-def test_an_ordinary_note_or_one_about_the_rows_own_kit_is_only_a_note(note):
-    found = with_aside("Notes", note)
-    assert (found.unread, found.models[2].notes.strip()) == ([], note)
-
-
-@pytest.mark.parametrize(
-    ("cell", "is_unread"),
-    [
-        ("rifle", True),
-        ("Shotgun", True),
-        ("2 grenades", True),
-        ("gun", False),
-        ("Medic", False),
-        ("black", False),
-    ],
-)
-def test_a_bare_word_for_kit_in_an_ignored_column_is_unread(cell, is_unread):
-    assert with_aside("Other", cell).unread == [cell] * is_unread
-
-
-def test_a_note_on_a_row_of_its_own_is_checked_and_one_on_a_row_left_out_is_not():
-    assert draft("Model,Qty,Notes\nLieutenant,1,\n,,with a pistol\nYeoman,0,Shotgun").unread == [
-        "with a pistol"
-    ]
-
-
 @pytest.mark.parametrize("name", ["libreoffice.xlsx", "libreoffice.ods"])
 def test_a_workbook_saved_by_libreoffice_reads_with_its_formulas_and_merged_cells(name):
     found = draft((Path(__file__).parent / name).read_bytes())

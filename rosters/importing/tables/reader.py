@@ -5,7 +5,6 @@ import re
 from armoury.names import fold, joined
 from rosters.formats.decode import UnreadableError
 from rosters.importing.draft import MOST_KIT_LINES, MOST_REMARKS, Draft, make_draft
-from rosters.importing.tables.asides import names_a_purchase, names_of
 from rosters.importing.tables.cells import Row, price, quoted, says_nothing, trimmed
 from rosters.importing.tables.columns import Column, columns_of, items_in
 from rosters.importing.tables.headings import Role, header_rows, is_label
@@ -46,8 +45,7 @@ class TableReader:
         self.section = "active"
         # The model that a row of kit alone belongs to.
         self.current: Fields | None = None
-        # Notes and ignored cells with their owner, whose kit may go on in later rows.
-        self.asides: list[tuple[Role, str, Fields]] = []
+        self.aside_length = 0
 
     def read(self, rows: list[Row]) -> Draft:
         rows = [trimmed(row) for row in rows if any(map(fold, row))]
@@ -139,11 +137,20 @@ class TableReader:
             self._lone(cell)
         else:
             self._record(cells)
-            is_arsenal = "arsenal" in (self.section, SECTIONS.get(fold(cells.text(Role.ENTRY))))
-            owner = self.arsenal if is_arsenal else self.current or {}
-            self.asides += [
-                (column.role, cell, owner) for column, cell in cells.under(Role.NOTES, Role.OTHER)
-            ]
+            self._set_aside(cells)
+
+    def _set_aside(self, cells: Cells) -> None:
+        """Whether a note or an ignored cell names a purchase shows once the whole warband is known."""
+        is_arsenal = "arsenal" in (self.section, SECTIONS.get(fold(cells.text(Role.ENTRY))))
+        owner = None if is_arsenal else self.current
+        for column, cell in cells.under(Role.NOTES, Role.OTHER):
+            self.aside_length += len(cell)
+            field = "asides" if column.role is Role.NOTES or owner is None else "ignored_cells"
+            (self.arsenal if owner is None else owner).setdefault(field, []).append(cell)
+        if self.aside_length > MOST_ASIDE_CHARACTERS:
+            raise UnreadableError(
+                f"the notes and ignored columns are over the limit of {MOST_ASIDE_CHARACTERS} characters"
+            )
 
     def _of_warband(self, row: Row, cells: Cells) -> None:
         words, _, value = next(filter(_LETTER.search, row)).partition(":")
@@ -243,24 +250,6 @@ class TableReader:
             owner["notes"] = owner.get("notes", "") + more.pop("notes")
         owner |= more
 
-    def _purchases_in_asides(self) -> list[str]:
-        """Under a heading such as "Role", an entry's name only describes the row's own model."""
-        if sum(len(cell) for _, cell, _ in self.asides) > MOST_ASIDE_CHARACTERS:
-            raise UnreadableError(
-                f"the notes and ignored columns are over the limit of {MOST_ASIDE_CHARACTERS} characters"
-            )
-        known = self.known
-        listed = {name for model in self.models for name in names_of(model | {"kit": ()}, known)}
-        owners = {id(owner): owner for _, _, owner in self.asides if owner.get("count") != 0}
-        own = {key: names_of(owner, known) for key, owner in owners.items()}
-        return [
-            quoted([cell])
-            for role, cell, owner in self.asides
-            if id(owner) in own
-            and cell not in self.unread
-            and names_a_purchase(cell, own[id(owner)], listed if role is Role.NOTES else None, known)
-        ]
-
     def _draft(self) -> Draft:
         around = read_surroundings(self.surroundings, self.known)
         if not self.models and not around.models:
@@ -275,7 +264,8 @@ class TableReader:
             "arsenal": [*around.arsenal, *self.arsenal.get("kit", ())],
             "total": self.total or around.total,
             "notes": "\n".join([around.notes, *self.footnotes]),
-            "unread": [*around.unread, *self.unread, *self._purchases_in_asides()],
+            "unread": [*around.unread, *self.unread],
+            "asides": [*around.asides, *self.arsenal.get("asides", ())],
             "remarks": list(dict.fromkeys([*around.remarks, *self.remarks]))[:MOST_REMARKS],
         }
         return make_draft(**fields)

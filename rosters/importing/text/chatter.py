@@ -3,7 +3,7 @@
 import re
 
 from armoury.names import slug
-from rosters.importing.text.known import Known
+from rosters.importing.text.known import Known, without_places
 from rosters.importing.text.model_line import has_some_kit, read_model
 from rosters.importing.text.pieces import has_times, without_count
 
@@ -18,15 +18,16 @@ _TALK = re.compile(
     r"plan|strategy|tactics|lore)\b"
 )
 _FORM_FIELD = re.compile(
-    r"(?i)(?:player(?: name)?|author|by|from|to|cc|subject|date|sent|event|team|e-?mail|phone|table)\s*:"
+    r"(?i)(?:player(?: name)?|author|by|from|to|cc|subject|date|sent"
+    r"|event|team|club|venue|round|opponent|e-?mail|phone|table)\s*:"
 )
 _COUNT_OF_MODELS = re.compile(r"(?i)\d+ (?:models?|units?)\b|\bmodels?(?: count)?: ?\d+")
 _SUM_WORDS = re.compile(r"(?i)\b(?:total|models?|units?|left|remaining|unspent|spent|spare)\b")
 _BESIDE_A_SUM = re.compile(
     r"(?i)\b(?:ducats?|glory|gold|points?|pts|cost|count|over|in|of|and|with|to)\b|[\W\d]|[dg]\b"
 )
-# Neither a place nor a good wish is a purchase, whatever its words.
-_PLACE_OR_WISH = re.compile(r"(?i)\bat the \w+|\bgreat (?:game|day|night|time|weekend)s?\b")
+# A good wish is no purchase, whatever its words.
+_WISH = re.compile(r"(?i)\bgreat (?:game|day|night|time|weekend)s?\b")
 _SHORT_WITH = re.compile(r"(?i)\bw/")
 # It buys again what a line above has named.
 _MORE_OF_THE_SAME = re.compile(
@@ -68,7 +69,7 @@ def is_sum(line: str) -> bool:
 
 def without_other_names(line: str, known: Known) -> str:
     """Without the names of lists, of the game and of places, which share words with models and kit."""
-    words = f"-{slug(_PLACE_OR_WISH.sub('', line[:400]))}-"
+    words = f"-{slug(_WISH.sub('', without_places(line[:400])))}-"
     for name in known.titles:
         words = words.replace(f"-{name}-", "-")
     return words.replace("-", " ").strip()

@@ -12,7 +12,7 @@ from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
 from rosters.importing.short_forms import clipped_forms, looks_short, short_forms
-from rosters.importing.vocabulary import by_family, look_up, runs_of_words
+from rosters.importing.vocabulary import by_family, look_up, may_be_typo, runs_of_words
 
 # A shorter name could stand inside another word of a title.
 _SHORTEST_WITHIN = 8
@@ -20,6 +20,10 @@ _HEAD = 1000
 _LIKELY_TYPO = 80
 _SURE_TYPO = 89
 _MOST_WORDS_IN_A_NAME = 4
+_PLACE = re.compile(
+    r"(?i)\b(?:at (?:the|a|my|our)(?: local)?|local|(?:war)?gam(?:es|ing|ers)) [^\W\d]+"
+    r"|\b[^\W\d]+ (?:night|meeting|league)s?\b"
+)
 
 
 class Known:
@@ -128,7 +132,7 @@ class Known:
         return bool(look_up(("".join(words[start:]) for start in range(len(words))), self.families))
 
     def mentions_item(self, text: str) -> bool:
-        return _mentions(text, self.items)
+        return _mentions(without_places(text[:400]), self.items)
 
     def mentions_entry(self, text: str) -> bool:
         return _mentions(text, self.entries)
@@ -144,6 +148,13 @@ class Known:
 
     def resembles_item(self, text: str) -> bool:
         return _resembles(text, self.items)
+
+    def may_be_misspelt_item(self, name: str) -> bool:
+        """For a word that stands where a model's name may."""
+        alike = process.extract(
+            fold(name[:80]), list(self.items), scorer=fuzz.ratio, score_cutoff=_LIKELY_TYPO
+        )
+        return any(may_be_typo(name, word) for word, _, _ in alike)
 
     def list_within(self, text: str) -> str:
         names = [name for name in self.lists if len(name) >= _SHORTEST_WITHIN and name in fold(text)]
@@ -166,6 +177,11 @@ def _ref(pack: Listing, text: str, *, is_ours: bool) -> str:
     if pack.version and (stated or is_ours):
         return f"{pack.key}@{stated.group(1) if stated else 1}"
     return pack.key
+
+
+def without_places(text: str) -> str:
+    """Where and when people play may share a word with an item."""
+    return _PLACE.sub("", text)
 
 
 def _mentions(text: str, names: dict[str, bool]) -> bool:

@@ -133,7 +133,7 @@ def _is_own_name(rest: list[tuple[str, str]], entry: str, known: Known) -> bool:
         not starts_list
         and amounts_of(text) is None
         and not _holds_kit(text, known)
-        and not known.resembles_item(text)
+        and not known.may_be_misspelt_item(text)
         and not _is_no_name(text, entry, known)
         and not is_kit_label(text)
     )
@@ -158,7 +158,7 @@ def read_run_on(line: str, known: Known) -> Fields | None:
                 known.may_be_entry(after)
                 or known.mentions_item(after)
                 or _holds_kit(after, known)
-                or known.resembles_item(after)
+                or known.may_be_misspelt_item(after)
             )
             if is_name or is_all_kit(after, known):
                 joined = f'"{after}" {before}' if is_name else f"{before}: {after}"

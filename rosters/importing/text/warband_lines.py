@@ -14,6 +14,7 @@ from rosters.importing.vocabulary import look_up
 FEW_WORDS = re.compile(r"[\w'’/-]+(?: [\w'’/-]+){0,2}")
 _TITLE_JOINT = re.compile(r"\s+[-–—|·/]\s+|\s*[:,·\[\]()]\s*")
 OF_BUDGET = re.compile(r"(?i)(\d{1,7})\s*(?:/|of)\s*(\d{1,7})\s*(\w*)")
+_YEARS = range(1900, 2100)
 
 
 def take_as_name(state: ReaderState, line: str) -> bool:
@@ -86,7 +87,8 @@ def take_as_title(state: ReaderState, line: str, *, only_if_it_names_a_list: boo
             )
             and all(amount % 50 == 0 or amount < 20 for amount in price.values())
         )
-        if price and (any(price) or max(price.values()) >= 300):
+        is_year = price and not is_size and "[" not in line and price.get("", 0) in _YEARS
+        if price and not is_year and (any(price) or max(price.values()) >= 300):
             draft["budget" if is_size else "total"] = (
                 draft.get("budget" if is_size else "total") or {}
             ) | price
