@@ -18,6 +18,7 @@ from battles.results import status_of
 from campaigns.models import League, Seat
 from rosters.formats.backup import backup_files
 from rosters.models import Tournament
+from rosters.packs.adding import newest_versions
 from rosters.packs.files import packed
 from warbands.models import Keeper, Warband
 from warbands.revisions import sheet_of
@@ -47,7 +48,9 @@ def _backups(keeper: Keeper) -> Iterator[tuple[str, str]]:
     if deleted := every.exclude(deleted_at=None):
         groups["deleted-warbands"] = deleted
     for stem, warbands in groups.items():
-        for part, text in enumerate(backup_files(sheet_of(each.latest, shelf) for each in warbands), start=1):
+        sheets = (sheet_of(each.latest, shelf) for each in warbands)
+        packs = newest_versions(keeper.own_packs.all()) if stem == "warbands" else []
+        for part, text in enumerate(backup_files(sheets, packs), start=1):
             yield f"{stem}.json" if part == 1 else f"{stem}-part-{part}.json", text
 
 

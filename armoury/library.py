@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from armoury.edition import Edition
 from armoury.models import Pack
 from armoury.packs.assemble import assemble
+from armoury.packs.content import content_hash
 from armoury.packs.read import digest_of, pack_folders, read_pack
 from armoury.packs.references import check_references
 from armoury.packs.source import PackSource
@@ -68,6 +69,11 @@ def _shelf(digests: tuple[str, ...], tables_made_at: str) -> Shelf:
 def _stored(key: str, number: int) -> Version | None:
     pack = Pack.objects.filter(key=key, version=number).only("digest", "header").first() if number else None
     return (pack.digest, Listing.model_validate(pack.header)) if pack else None
+
+
+@lru_cache(maxsize=8192)
+def content_hash_of(digest: str) -> str:
+    return content_hash(Pack.objects.only("files").get(digest=digest).files)
 
 
 @lru_cache(maxsize=16)

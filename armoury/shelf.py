@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition
-from armoury.names import did_you_mean, fold
+from armoury.names import did_you_mean, fold, joined
 from armoury.packs.assemble import assemble
 from armoury.packs.references import check_references
 from armoury.packs.source import PackError, PackSource
@@ -18,6 +18,11 @@ Version = tuple[str, Listing]
 
 class NotInstalledError(Exception):
     """A ruleset, layer or list is not on the shelf. The message is meant for the player."""
+
+
+def stem_of(header: Listing) -> str:
+    """A key without the random ending that a player's pack is given."""
+    return header.key.rpartition(".")[0] if header.is_private else header.key
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +59,8 @@ class Shelf:
 
     def edition(self, ruleset: str, layers: Sequence[str] = ()) -> Edition:
         """Layers apply in the order of their `rank`, whatever order they are asked for in."""
-        base = self._find(ruleset, self.rulesets, "no ruleset")
-        available = self.layers_of(base[1].key)
-        chosen = [self._find(layer, available, f"{base[1].name} has no layer") for layer in layers]
+        base = self.version_named(ruleset)
+        chosen = [self.version_named(layer, base[1]) for layer in layers]
         # Of two versions of one pack, the later stands.
         by_key = {
             each[1].key: each for each in sorted(chosen, key=lambda each: (each[1].rank, each[1].version))
@@ -100,7 +104,43 @@ class Shelf:
     def layer_with(self, ruleset: str, faction: str) -> Listing | None:
         """An added pack that brings this faction, such as an army book."""
         added = [layer for layer in self.layers_of(ruleset) if layer.version]
-        return next((layer for layer in added if fold(faction) in map(fold, layer.factions)), None)
+        found = [layer for layer in added if fold(faction) in map(fold, layer.factions)]
+        if len(found) > 1:
+            keys = joined((layer.key for layer in found), "or")
+            raise NotInstalledError(f"several packs have {faction}; name {keys} in 'layers'")
+        return found[0] if found else None
+
+    def packs_named(self, name: str, ruleset: Listing | None = None) -> list[Listing]:
+        """The rulesets, or the layers of one, that a name could mean. Only a key takes a version."""
+        wanted, _, number = name.partition("@")
+        headers = self.layers_of(ruleset.key) if ruleset else self.rulesets
+        return (
+            [each for each in headers if each.key == wanted]
+            or [each for each in headers if fold(each.key) == fold(wanted)]
+            or [
+                each
+                for each in headers
+                if not number and fold(wanted) in (fold(each.name), fold(stem_of(each)))
+            ]
+        )
+
+    def version_named(self, name: str, ruleset: Listing | None = None) -> Version:
+        """The one ruleset, or the one layer of `ruleset`, that a name means."""
+        found = self.packs_named(name, ruleset)
+        if len(found) > 1:
+            raise NotInstalledError(f"'{name}' could be {joined((each.key for each in found), 'or')}")
+        if not found:
+            refusal = f"{ruleset.name} has no layer" if ruleset else "no ruleset"
+            keys = [each.key for each in (self.layers_of(ruleset.key) if ruleset else self.rulesets)]
+            raise NotInstalledError(
+                f"{refusal} named '{name}'" + (f"; choose from {', '.join(keys)}" if keys else "")
+            )
+        header, number = found[0], name.partition("@")[2]
+        if not number or number == str(header.version):
+            return next(each for each in self.headers.items() if each[1] is header)
+        if version := self._version(f"{header.key}@{number}"):
+            return version
+        raise NotInstalledError(f"{header.name} has no version {number} on this server")
 
     def offers(self, edition: Edition) -> bool:
         keys = {header.key for header in self.headers.values()}
@@ -129,20 +169,4 @@ class Shelf:
             self.stored(key, int(number))
             if number.isascii() and number.isdigit() and len(number) < 9
             else None
-        )
-
-    def _find(self, name: str, headers: list[Listing], refusal: str) -> Version:
-        wanted, _, number = name.partition("@")
-        digests = {header.key: digest for digest, header in self.headers.items()}
-        for header in headers:
-            if fold(wanted) in (fold(header.key), fold(header.name)):
-                return self._version(f"{header.key}@{number}") or (digests[header.key], header)
-        # A player's pack has another ending to its key on each server, and none if an operator adds it.
-        for header in headers:
-            stem = header.key.rpartition(".")[0] if header.is_private else header.key
-            if header.version and stem in (wanted, wanted.rpartition(".")[0]):
-                return digests[header.key], header
-        keys = [header.key for header in headers]
-        raise NotInstalledError(
-            f"{refusal} named '{name}'" + (f"; choose from {', '.join(keys)}" if keys else "")
         )

@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from getpass import getpass
 from pathlib import Path
 from typing import Any
@@ -130,9 +131,12 @@ def convert(arguments: Namespace) -> int:
     except (UnreadableError, NotInstalledError, EditError) as error:
         return _refuse(arguments.file, error)
     _print_notes(imported)
-    print(
-        {"json": roster_file, "text": roster_text, "markdown": roster_markdown}[arguments.to](sheet), end=""
-    )
+    writers: dict[str, Callable[[Sheet], str]] = {
+        "json": partial(roster_file, carries_packs=True),
+        "text": roster_text,
+        "markdown": roster_markdown,
+    }
+    print(writers[arguments.to](sheet), end="")
     return 0
 
 

@@ -4,12 +4,13 @@ import re
 
 from armoury.shelf import Shelf
 from rosters.formats.decode import UnreadableError
+from rosters.formats.roster_export import roster_fields
 from rosters.models import ShareLink
+from rosters.packs.carried import Unpacker
 from warbands.revisions import sheet_of, sheet_under
-from warbands.rules import Sheet
+from warbands.rules import Sheet, evaluate
 
 SHARE_LINK = re.compile(r"/s/([0-9a-f]{40})\b")
-NEEDS_PACK = "that warband uses a player’s pack; ask for the pack’s link first"
 
 
 def token_in(text: str) -> str | None:
@@ -22,6 +23,14 @@ def link_sheet(link: ShareLink, shelf: Shelf) -> Sheet:
     if link.revision:
         return sheet_under(link.revision.document, link.pack_versions)
     return sheet_of(link.warband.latest, shelf)
+
+
+def on_own_packs(sheet: Sheet, shelf: Shelf) -> Sheet:
+    """A link never gives its packs away, so its reader must have them, or ones with the same content."""
+    if shelf.offers(sheet.catalogue.edition):
+        return sheet
+    imported = Unpacker(shelf).read(roster_fields(sheet))
+    return evaluate(imported.catalogue, imported.document)
 
 
 def shared_sheet(token: str, shelf: Shelf) -> Sheet:

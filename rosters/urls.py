@@ -1,11 +1,11 @@
 from django.urls import path
 
-from rosters.views import api, intake, owner, reader, tournament
+from rosters.views import api, backups, intake, owner, reader, tournament
 
 urlpatterns = [
     path("import", intake.upload, name="upload"),
     path("import/review", intake.review_draft, name="review"),
-    path("backup", intake.backup, name="backup"),
+    path("backup", backups.backup, name="backup"),
     path("tournament", tournament.hand_in, name="tournament"),
     path("tournament/<slug:slug>", tournament.table, name="tournament-table"),
     path("tournament/<slug:slug>.csv", tournament.table_csv, name="tournament-csv"),

@@ -19,7 +19,8 @@ PRELOADED = [
     "firestep.cli",
     "psycopg",
     "pytest",  # multiprocessing imports the main script in each process
-    "rosters.importing.reading",
+    "rosters.importing.inference",
+    "rosters.importing.recognise",
     "warbands.rules",
 ]
 

@@ -7,6 +7,7 @@ from operator import getitem
 from typing import Any
 
 from armoury import models
+from armoury.packs.content import AddedPack
 from armoury.packs.source import (
     BATTLE_ARRAYS,
     CAMPAIGN_ARRAYS,
@@ -63,7 +64,7 @@ def save_pack(source: PackSource) -> models.Pack:
 
 
 def load_pack(digest: str) -> PackSource:
-    pack = models.Pack.objects.defer("files").get(digest=digest)
+    pack = models.Pack.objects.get(digest=digest)
     shared: dict[str, list[RawTable]] = {array: [] for array in PACK_ARRAYS + LIST_ARRAYS}
     lists = {row.pk: _table(row) for row in models.Faction.objects.filter(pack=pack).order_by("pk")}
     for array, (model, marks) in _ROWS.items():
@@ -73,7 +74,8 @@ def load_pack(digest: str) -> PackSource:
     tree: Any = {"shared": shared, "lists": list(lists.values())}
     for constraint in models.Constraint.objects.filter(pack=pack).order_by("pk"):
         reduce(getitem, constraint.path, tree)["constraints"].append(_table(constraint))
-    return PackSource(Listing.model_validate(pack.header), digest, pack.ruleset, shared, tree["lists"])
+    header = AddedPack(**pack.header, files=pack.files) if pack.version else Listing(**pack.header)
+    return PackSource(header, digest, pack.ruleset, shared, tree["lists"])
 
 
 def _columns(model: type[models.PackRow], table: RawTable) -> dict[str, Any]:

@@ -1,39 +1,87 @@
-"""A backup: the roster files of several warbands in one JSON file."""
+"""A backup: the roster files of several warbands, and the added packs that they use, in one JSON file."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
+from pydantic import BaseModel, ValidationError
+
+from armoury.packs.content import AddedPack
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
-from rosters.formats.roster_export import roster_fields
+from rosters.formats.roster_export import added_packs, carried_line, roster_fields
+from rosters.formats.roster_schema import PackLine
 from warbands.rules import Sheet
 
 BACKUP_FORMAT = "firestep-backup/1"
 MOST_WARBANDS = 200
+MOST_PACK_VERSIONS = 100
+
+
+class Backup(BaseModel):
+    """What an import holds while its packs are being found."""
+
+    rosters: list[Any] = []
+    packs: list[PackLine] = []
+    # What was wrong with the parts of the file that belong to no warband.
+    faults: list[str] = []
+    # A content hash for each name of a pack that came without one, or "" to leave its warbands out.
+    chosen: dict[str, str] = {}
+    # Packs that the player has sent in answer to a question. Each is kept only if it is then chosen.
+    uploads: list[PackLine] = []
+    # It is a roster file, which makes a new warband even if the player has one like it.
+    is_one_roster: bool = False
+
+    @classmethod
+    def of_roster(cls, fields: dict[str, Any]) -> "Backup":
+        return cls(rosters=[fields], is_one_roster=True)
 
 
 def is_backup(fields: dict[str, Any]) -> bool:
     return str(fields.get("format")).startswith(BACKUP_FORMAT.partition("/")[0])
 
 
-def backup_files(sheets: Iterable[Sheet]) -> Iterator[str]:
-    """One file, unless that would be more than an import takes."""
-    lines: list[str] = []
+def backup_files(sheets: Iterable[Sheet], own_packs: Iterable[Sequence[AddedPack]] = ()) -> Iterator[str]:
+    """One file, unless that would be more than an import takes. Each part has the packs of its warbands."""
+    warbands: list[str] = []
+    packs: dict[str, str] = {}
     size = 0
-    for line in (json.dumps(roster_fields(sheet), ensure_ascii=False) for sheet in sheets):
-        if lines and (len(lines) == MOST_WARBANDS or size + len(line.encode()) > MAX_FILE_BYTES - 1000):
-            yield _wrapped(lines)
-            lines, size = [], 0
-        lines.append(line)
-        size += len(line.encode()) + 2
-    yield _wrapped(lines)
+    for new, needed in chain(
+        (([_line(roster_fields(sheet))], added_packs(sheet)) for sheet in sheets),
+        (([], each) for each in own_packs),
+    ):
+        lacking = _carried(needed, packs)
+        if size and (
+            len(warbands) + len(new) > MOST_WARBANDS
+            or len(packs) + len(lacking) > MOST_PACK_VERSIONS
+            or size + _size([*new, *lacking.values()]) > MAX_FILE_BYTES - 1000
+        ):
+            yield _wrapped(warbands, packs)
+            warbands, packs, size, lacking = [], {}, 0, _carried(needed, {})
+        warbands += new
+        packs |= lacking
+        size += _size([*new, *lacking.values()])
+    yield _wrapped(warbands, packs)
 
 
-def _wrapped(lines: list[str]) -> str:
-    return f'{{"format": "{BACKUP_FORMAT}", "warbands": [\n' + ",\n".join(lines) + "\n]}\n"
+def _line(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, ensure_ascii=False)
 
 
-def rosters_in(fields: dict[str, Any]) -> list[Any]:
+def _carried(needed: Sequence[AddedPack], present: dict[str, str]) -> dict[str, str]:
+    return {pack.ref: _line(carried_line(pack)) for pack in needed if pack.ref not in present}
+
+
+def _size(lines: list[str]) -> int:
+    return sum(len(line.encode()) + 2 for line in lines)
+
+
+def _wrapped(warbands: list[str], packs: dict[str, str]) -> str:
+    carried = ', "added_packs": [\n' + ",\n".join(packs.values()) + "\n]" if packs else ""
+    return f'{{"format": "{BACKUP_FORMAT}", "warbands": [\n' + ",\n".join(warbands) + f"\n]{carried}}}\n"
+
+
+def read_backup(fields: dict[str, Any]) -> Backup:
     if fields["format"] != BACKUP_FORMAT:
         raise UnreadableError(
             f"'format' should be '{BACKUP_FORMAT}'; a later Firestep may have written this backup"
@@ -42,4 +90,12 @@ def rosters_in(fields: dict[str, Any]) -> list[Any]:
         raise UnreadableError("'warbands' should be a list of roster files")
     if len(warbands) > MOST_WARBANDS:
         raise UnreadableError(f"the backup has {len(warbands)} warbands, over the limit of {MOST_WARBANDS}")
-    return warbands
+    if not isinstance(packs := fields.get("added_packs") or [], list) or len(packs) > MOST_PACK_VERSIONS:
+        raise UnreadableError(f"'added_packs' should be a list of {MOST_PACK_VERSIONS} packs at most")
+    backup = Backup(rosters=warbands)
+    for number, line in enumerate(packs, start=1):
+        try:
+            backup.packs.append(PackLine.model_validate(line))
+        except ValidationError:
+            backup.faults.append(f"Pack {number} of the backup is damaged, and was left out.")
+    return backup

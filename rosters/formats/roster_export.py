@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from armoury.catalogue import item_key_of
+from armoury.packs.content import AddedPack
 from rosters.formats.campaign_export import campaign_fields
 from rosters.formats.line_export import LineWriter, given
 from rosters.formats.roster_schema import FORMAT
@@ -13,8 +14,23 @@ from warbands.rules import Sheet, SheetModel
 from warbands.rules.options import choice_text
 
 
-def roster_file(sheet: Sheet) -> str:
-    return json.dumps(roster_fields(sheet), ensure_ascii=False, indent=2) + "\n"
+def roster_file(sheet: Sheet, *, carries_packs: bool = False) -> str:
+    fields = roster_fields(sheet)
+    if carries_packs:
+        fields |= given({"added_packs": [carried_line(pack) for pack in added_packs(sheet)]})
+    return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
+
+
+def added_packs(sheet: Sheet) -> list[AddedPack]:
+    return [pack for pack in sheet.catalogue.edition.packs if isinstance(pack, AddedPack)]
+
+
+def carried_line(pack: AddedPack) -> dict[str, Any]:
+    return _pack_line(pack) | given({"extends": pack.extends, "files": pack.files})
+
+
+def _pack_line(pack: AddedPack) -> dict[str, Any]:
+    return {"ref": pack.ref, "name": pack.name, "hash": pack.content_hash}
 
 
 def roster_fields(sheet: Sheet) -> dict[str, Any]:
@@ -50,6 +66,7 @@ def roster_fields(sheet: Sheet) -> dict[str, Any]:
         "campaign": campaign_fields(sheet, writer),
         "unresolved": given(unresolved),
         "unread": list(document.unread),
+        "added_packs": [_pack_line(pack) for pack in added_packs(sheet)],
     }
     return given(fields) | {"models": _lines(writer, listed)} | given(stores)
 

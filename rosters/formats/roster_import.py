@@ -38,6 +38,7 @@ class Imported:
 
 
 def import_roster(fields: Any, shelf: Shelf) -> Imported:
+    """Under the packs that it names. A file from elsewhere goes through an `Unpacker`, which heeds hashes."""
     roster = parse_roster(fields)
     try:
         edition = shelf.edition(roster.ruleset, roster.layers)
@@ -47,6 +48,10 @@ def import_roster(fields: Any, shelf: Shelf) -> Imported:
             edition = shelf.edition(edition.key, [*edition.layers, layer.ref])
     except NotInstalledError as error:
         raise UnreadableError(str(error)) from None
+    return read_under(roster, edition)
+
+
+def read_under(roster: RosterFile, edition: Edition) -> Imported:
     catalogue = catalogue_of(edition, _list(edition, roster).key)
     if (total := sum(line.count for line in (*roster.models, *roster.unresolved.models))) > MAX_MODELS:
         raise UnreadableError(f"the warband has {total} models, over the limit of {MAX_MODELS}")

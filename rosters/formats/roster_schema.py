@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from armoury.names import did_you_mean
+from armoury.packs.limits import MOST_BYTES
 from rosters.formats.decode import UnreadableError
 from warbands.document import (
     MAX_ARSENAL,
@@ -200,6 +201,26 @@ class Unresolved(Fields):
     options: list[tuple[Key, Key]] = Field(default=[], max_length=MAX_OPTIONS)
 
 
+class PackLine(Fields):
+    """One version of an added pack. Its `ref` is what `ruleset` or `layers` calls it."""
+
+    ref: Annotated[str, Field(pattern=r"^[a-z0-9.-]{1,60}@[1-9][0-9]{0,7}$")]
+    name: Name
+    hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    extends: Annotated[str, Field(max_length=60)] = ""
+    files: (
+        dict[Annotated[str, Field(max_length=200)], Annotated[str, Field(max_length=MOST_BYTES)]] | None
+    ) = None
+
+    @property
+    def key(self) -> str:
+        return self.ref.partition("@")[0]
+
+    @property
+    def version(self) -> int:
+        return int(self.ref.partition("@")[2])
+
+
 class RosterFile(Fields):
     format: Literal["firestep/1"]
     ruleset: Name
@@ -216,6 +237,7 @@ class RosterFile(Fields):
     unread: list[Name] = Field(default=[], max_length=MAX_UNREAD)
     campaign: CampaignFields | None = None
     arsenal: list[KitLine] = Field(default=[], max_length=MAX_ARSENAL)
+    added_packs: list[PackLine] = Field(default=[], max_length=21)
 
 
 def parse_roster(fields: Any) -> RosterFile:

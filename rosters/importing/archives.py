@@ -1,11 +1,13 @@
-"""Files that are zips: spreadsheets, and New Recruit's .rosz."""
+"""Files that are zips: spreadsheets, an account's export, and New Recruit's .rosz."""
 
 import io
 import zipfile
 
 from armoury.shelf import Shelf
+from rosters.formats.backup import Backup
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.importing import new_recruit
+from rosters.importing.account_export import DETAILS_FILE, is_restored, read_export
 from rosters.importing.draft import Draft
 from rosters.importing.new_recruit.wrapping import BROKEN_ZIP
 from rosters.importing.tables import read_sheets
@@ -13,16 +15,37 @@ from rosters.importing.tables.workbook import sheets_of
 
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 _MOST_PARTS = 500
+_MOST_EXPORT_BYTES = 5 * MAX_FILE_BYTES
 
 
-def open_archive(data: bytes, shelf: Shelf) -> Draft | bytes:
-    """A draft, or the one file inside that holds the list."""
+def open_archive(data: bytes, shelf: Shelf) -> Draft | Backup | bytes:
+    """A draft, a backup, or the one file inside that holds the list."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if export := _parts_of_export(archive):
+                return read_export(export, shelf)
             parts = _parts_of_workbook(archive)
     except BROKEN_ZIP:
         raise UnreadableError("the zip is damaged; export the list again") from None
     return read_sheets(sheets_of(parts), shelf) if parts else new_recruit.unzip(data)
+
+
+def _parts_of_export(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    """What is restored from an account's export, or nothing. One that was zipped again lies in a folder."""
+    names = archive.namelist()
+    details = next((name for name in names if name.rpartition("/")[2] == DETAILS_FILE), None)
+    if details is None:
+        return {}
+    root, parts, room = details.removesuffix(DETAILS_FILE), {}, _MOST_EXPORT_BYTES
+    wanted = [name for name in names if name.startswith(root) and is_restored(name.removeprefix(root))]
+    for name in wanted:
+        parts[name.removeprefix(root)] = content = _read(archive, name, room + 1)
+        if (room := room - len(content)) < 0 or len(parts) > _MOST_PARTS:
+            raise UnreadableError(
+                f"the export unpacks to more than the limit of {_MOST_EXPORT_BYTES // 1024 // 1024} MB or "
+                f"{_MOST_PARTS} files; unpack it and import each of its warbands files"
+            )
+    return parts
 
 
 def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:

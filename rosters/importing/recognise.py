@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from armoury.shelf import Shelf
+from rosters.formats.backup import Backup, is_backup, read_backup
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError, decode_text, parse_json
 from rosters.importing import companion, new_recruit
 from rosters.importing.archives import open_archive
@@ -26,8 +27,8 @@ _OTHER_FILES = {
 }
 
 
-def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
-    """A draft, or the fields of one of Firestep's own JSON files."""
+def recognise(data: bytes, shelf: Shelf) -> Draft | Backup | dict[str, Any]:
+    """A draft, a backup, or the fields of a roster file."""
     if len(data) > MAX_FILE_BYTES:
         raise TooLargeError
     if is_pdf(data):
@@ -38,7 +39,7 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
                 f"this is {kind}; save the list as text, JSON, CSV or .xlsx instead, or paste its text"
             )
     content = open_archive(data, shelf) if data.startswith(b"PK\x03\x04") else data
-    if isinstance(content, Draft):
+    if isinstance(content, Draft | Backup):
         return content
     text = decode_text(content)
     found = _STRUCTURED.search(text[:5000])
@@ -57,7 +58,7 @@ def _from_text(text: str, shelf: Shelf) -> Draft:
     return read_sheet(text, shelf) or read_text(text, shelf)
 
 
-def _from_pdf(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
+def _from_pdf(data: bytes, shelf: Shelf) -> Draft | Backup | dict[str, Any]:
     contents = open_pdf(data)
     if "roster" in contents:
         return _from_json(parse_json(contents["roster"]))
@@ -68,10 +69,10 @@ def _from_pdf(data: bytes, shelf: Shelf) -> Draft | dict[str, Any]:
     return draft.model_copy(update={"unread": [*pictures, *draft.unread][:MAX_UNREAD]})
 
 
-def _from_json(fields: Any) -> Draft | dict[str, Any]:
+def _from_json(fields: Any) -> Draft | Backup | dict[str, Any]:
     keys = {key.strip().lower() for key in fields} if isinstance(fields, dict) else set()
     if "format" in keys:
-        return dict(fields)
+        return read_backup(fields) if is_backup(fields) else dict(fields)
     if draft := isinstance(fields, dict) and (new_recruit.read_json(fields) or companion.read_json(fields)):
         return draft
     raise UnreadableError(

@@ -1,30 +1,27 @@
-"""Checking a pack whole, and storing it as a new version."""
+"""Storing a pack that passes its checks as a new version."""
 
 import hashlib
 import secrets
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from armoury.catalogue import catalogue_of
-from armoury.edition import Edition
 from armoury.library import make_current
 from armoury.models import Pack
-from armoury.packs.assemble import assemble
-from armoury.packs.limits import MOST_BYTES, MOST_ENTRIES, MOST_LISTS
-from armoury.packs.read import HEADER_FILE, read_files
-from armoury.packs.references import check_references
+from armoury.packs.content import AddedPack
+from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError, PackSource
 from armoury.packs.store import load_pack
-from armoury.shelf import NotInstalledError, Shelf
+from armoury.schema.ruleset import Listing
+from armoury.shelf import NotInstalledError, Shelf, stem_of
+from rosters.packs.checking import checked_on, read_added
 from rosters.packs.files import Files
-from warbands.document import MAX_MODELS
-from warbands.edits import EditError
 from warbands.models import Keeper, PlayerPack
-from warbands.starting import starter_warband
 
 MOST_PACKS = 50
 MOST_VERSIONS = 500
+TOO_MANY_PACKS = f"one player has {MOST_PACKS} packs at most; remove one first"
 
 
 def add_for_everyone(files: Files, shelf: Shelf) -> Pack:
@@ -37,18 +34,18 @@ def add_for_everyone(files: Files, shelf: Shelf) -> Pack:
 def add_for(owner: Keeper, files: Files, shelf: Shelf, summary: str) -> PlayerPack:
     """An army that the player has added before becomes the next version of its pack."""
     source, own = _checked(files, shelf), owner.own_packs.filter(readers=owner)
-    stem = source.header.key[:48].rstrip(".-")
+    stem = stem_for(source.header)
     if source.header.is_army:
         armies = [
             each.key
             for each in shelf.layers_of(source.header.extends)
-            if each.key.rpartition(".")[0] == stem and each.factions == source.header.factions
+            if stem_of(each) == stem and each.factions == source.header.factions
         ]
         if earlier := own.filter(key__in=armies).order_by("key").last():
             _store(source, files, earlier.key, summary, is_private=True)
             return earlier
     if own.count() >= MOST_PACKS:
-        raise PackError("", "", f"one player has {MOST_PACKS} packs at most; remove one first")
+        raise PackError("", "", TOO_MANY_PACKS)
     key = f"{stem}.{secrets.token_hex(5)}"
     with transaction.atomic():
         _store(source, files, key, summary, is_private=True)
@@ -58,7 +55,35 @@ def add_for(owner: Keeper, files: Files, shelf: Shelf, summary: str) -> PlayerPa
 
 
 def revise(pack: PlayerPack, files: Files, shelf: Shelf, summary: str) -> Pack:
-    return _store(_checked(files, shelf), files, pack.key, summary, is_private=True)
+    last = next((each for each in shelf.headers.values() if each.key == pack.key), None)
+    return _store(_checked(files, shelf, last), files, pack.key, summary, is_private=True)
+
+
+def newest_versions(packs: QuerySet[PlayerPack]) -> list[list[AddedPack]]:
+    """The newest version of each, after that of the added ruleset beneath it, if it has one."""
+    current = Pack.objects.filter(is_current=True, version__gt=0).order_by("pk")
+    own = list(current.filter(key__in=packs.values("key")))
+    rulesets = list(current.filter(key__in=[pack.header["extends"] for pack in own]))
+    return [
+        [
+            AddedPack(**each.header, files=each.files)
+            for each in (*(ruleset for ruleset in rulesets if ruleset.key == pack.header["extends"]), pack)
+        ]
+        for pack in own
+    ]
+
+
+def stem_for(header: Listing) -> str:
+    """The start of the key that a player's pack is stored under."""
+    return header.key[:48].rstrip(".-")
+
+
+def as_version(source: PackSource, key: str, version: int, *, is_private: bool) -> PackSource:
+    if version > MOST_VERSIONS:
+        raise PackError("", "", f"a pack has {MOST_VERSIONS} versions at most; download it and add it anew")
+    facts = {"key": key, "version": version, "is_private": is_private, "default": False}
+    digest = hashlib.sha256(f"{key}@{version} {source.digest}".encode()).hexdigest()
+    return replace(source, header=source.header.model_copy(update=facts), digest=digest)
 
 
 @transaction.atomic
@@ -68,48 +93,30 @@ def _store(source: PackSource, files: Files, key: str, summary: str, *, is_priva
         return last
     if last and last.header["extends"] != source.header.extends:
         raise PackError(HEADER_FILE, "pack.extends", "cannot change between versions; add it as a new pack")
-    if (version := last.version + 1 if last else 1) > MOST_VERSIONS:
-        raise PackError("", "", f"a pack has {MOST_VERSIONS} versions at most; download it and add it anew")
-    facts = {"key": key, "version": version, "is_private": is_private, "default": False}
-    digest = hashlib.sha256(f"{key}@{version} {source.digest}".encode()).hexdigest()
-    pack = make_current(replace(source, header=source.header.model_copy(update=facts), digest=digest))
+    pack = make_current(as_version(source, key, last.version + 1 if last else 1, is_private=is_private))
     pack.files, pack.summary = files, summary
     pack.save(update_fields=["files", "summary"])
     return pack
 
 
-def _checked(files: Files, shelf: Shelf) -> PackSource:
-    if sum(len(text.encode()) for text in files.values()) > MOST_BYTES:
-        raise PackError("", "", f"a pack has {MOST_BYTES // 1024 // 1024} MB at most")
+def _checked(files: Files, shelf: Shelf, replacing: Listing | None = None) -> PackSource:
+    source = read_added(files)
+    if not source.header.extends:
+        return checked_on(source, None)
     try:
-        source, beneath = read_files(files, is_added=True), []
-        if len(source.lists) > MOST_LISTS:
-            raise PackError("", "lists", f"a pack has {MOST_LISTS} lists at most")
-        if source.header.extends:
-            base = shelf.edition(source.header.extends)
-            source.header = source.header.model_copy(
-                update={"extends": base.packs[0].key, "game": base.ruleset.game}
-            )
-            beneath = [load_pack(base.digests[0])]
-        edition = assemble([*beneath, source])
-        check_references(edition)
-        _check_lists(edition, {str(table["name"]) for table in source.lists})
+        digest, _ = shelf.version_named(_ruleset_meant(source.header.extends, shelf, replacing))
     except NotInstalledError as error:
-        raise PackError(HEADER_FILE, "pack.extends", f"there is {error}") from None
-    return source
+        cause = str(error) if shelf.packs_named(source.header.extends) else f"there is {error}"
+        raise PackError(HEADER_FILE, "pack.extends", cause) from None
+    return checked_on(source, load_pack(digest))
 
 
-def _check_lists(edition: Edition, own: set[str]) -> None:
-    """That a warband can be begun from each."""
-    if not edition.lists:
-        raise PackError(HEADER_FILE, "", "a ruleset needs at least one list")
-    for each in edition.lists.values():
-        if len(each.entries) > MOST_ENTRIES:
-            raise PackError(each.file, "entries", f"{each.name} has over {MOST_ENTRIES}")
-        if sum(max(entry.min, entry.name in each.starts_with) for entry in each.entries) > MAX_MODELS:
-            raise PackError(each.file, "entries", f"{each.name} requires over {MAX_MODELS} models")
-        if each.name in own and (starter := edition.starters.get(each.name)):
-            try:
-                starter_warband(catalogue_of(edition, each.key), {})
-            except EditError as error:
-                raise PackError(starter.file, f"starters[{starter.name}]", str(error)) from None
+def _ruleset_meant(name: str, shelf: Shelf, replacing: Listing | None) -> str:
+    """A layer from another server names a player's ruleset with the ending that its key had there."""
+    found = shelf.packs_named(name) or [
+        each for each in shelf.rulesets if each.version and stem_of(each) == name.rpartition(".")[0]
+    ]
+    keys = [each.key for each in found]
+    if replacing and replacing.extends in keys:
+        keys = [replacing.extends]
+    return keys[0] if len(keys) == 1 and "@" not in name else name

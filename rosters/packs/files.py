@@ -87,9 +87,19 @@ def _rooted(contents: dict[str, bytes]) -> Files:
     files = {
         name.removeprefix(root): _text(name, data) for name, data in contents.items() if name.startswith(root)
     }
-    if odd := [name for name in files if name.startswith("/") or ".." in name.split("/") or len(name) > 200]:
-        raise PackError(odd[0][:200], "", "is not a plain path within the pack")
+    check_paths(files)
     return files
+
+
+def check_paths(files: Files) -> None:
+    if len(files) > MOST_FILES:
+        raise PackError("", "", _TOO_LARGE)
+    if HEADER_FILE not in files:
+        raise PackError("", "", f"it has no {HEADER_FILE}")
+    for name in files:
+        is_plain = not name.startswith("/") and ".." not in name.split("/") and "\0" not in name
+        if not is_plain or not name.endswith(".toml") or len(name) > 200:
+            raise PackError(name[:200], "", "is not a plain path within the pack")
 
 
 def packed(files: Files) -> tuple[bytes, str]:

@@ -55,6 +55,7 @@ def printed_roster(sheet: Sheet, models: Collection[int], *, has_notes: bool, ha
         "campaign": _campaign(sheet, whole.get("campaign", {})),
         "unresolved": given(unresolved | {"models": printed(unresolved.get("models", []), are_retired=True)}),
         "unread": unread[:MAX_UNREAD],
+        "added_packs": whole.get("added_packs"),
     }
     return _only(whole, _HEADING) | {"models": printed(whole["models"], are_retired=False)} | given(rest)
 

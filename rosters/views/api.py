@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
@@ -13,12 +14,12 @@ from armoury.library import current_shelf
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.json_schema import roster_json_schema
 from rosters.formats.report import check_report
-from rosters.formats.roster_import import Imported
-from rosters.importing.reading import read_warband
+from rosters.importing.reading import read_to_keep, read_warband
 from rosters.models import ShareLink
+from rosters.packs.carried import Unpacker
 from warbands.addresses import link_to
 from warbands.revisions import create_warband
-from warbands.rules import Sheet, evaluate
+from warbands.rules import evaluate
 
 
 def _json(fields: dict[str, Any], status: int = 200) -> JsonResponse:
@@ -26,7 +27,7 @@ def _json(fields: dict[str, Any], status: int = 200) -> JsonResponse:
 
 
 def _takes_a_file(
-    view: Callable[[HttpRequest, Imported, Sheet], HttpResponse],
+    view: Callable[[HttpRequest, bytes], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
     """The API uses no cookies, so it has no need of CSRF tokens."""
 
@@ -40,22 +41,26 @@ def _takes_a_file(
         is_form = request.content_type == "multipart/form-data"
         body = next(iter(request.FILES.values()), request) if is_form else request
         try:
-            imported = read_warband(body.read(MAX_FILE_BYTES + 1), current_shelf())  # type: ignore[union-attr]
+            return view(request, body.read(MAX_FILE_BYTES + 1))  # type: ignore[union-attr]
         except UnreadableError as error:
             return _json({"error": str(error)}, error.status)
-        return view(request, imported, evaluate(imported.catalogue, imported.document))
 
     return endpoint
 
 
 @_takes_a_file
-def api_check(request: HttpRequest, imported: Imported, sheet: Sheet) -> HttpResponse:
-    return _json({"file": None} | check_report(imported, sheet))
+def api_check(request: HttpRequest, data: bytes) -> HttpResponse:
+    imported = read_warband(data, current_shelf())
+    return _json({"file": None} | check_report(imported, evaluate(imported.catalogue, imported.document)))
 
 
 @_takes_a_file
-def api_warbands(request: HttpRequest, imported: Imported, sheet: Sheet) -> HttpResponse:
-    warband = create_warband(sheet, "Imported through the API", owner=None)
+def api_warbands(request: HttpRequest, data: bytes) -> HttpResponse:
+    imported = read_to_keep(data, unpacker := Unpacker(current_shelf()))
+    sheet = evaluate(imported.catalogue, imported.document)
+    with transaction.atomic():
+        unpacker.store(sheet.catalogue.edition.digests, owner=None)
+        warband = create_warband(sheet, "Imported through the API", owner=None)
     paths = {
         "share_url": ShareLink.objects.get(warband=warband).get_absolute_url(),
         "edit_url": reverse("edit-link", args=[warband.edit_token]),

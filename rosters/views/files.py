@@ -51,11 +51,13 @@ def usual_paper(request: HttpRequest) -> str:
     )
 
 
-def file_response(request: HttpRequest, sheet: Sheet, extension: str, link: Link | None) -> HttpResponse:
+def file_response(
+    request: HttpRequest, sheet: Sheet, extension: str, link: Link | None, *, is_editor: bool = False
+) -> HttpResponse:
     if extension in ("pdf", "html"):
         return _printed(request, sheet, extension, link)
     if extension == "json":
-        response = HttpResponse(roster_file(sheet), content_type="application/json")
+        response = HttpResponse(roster_file(sheet, carries_packs=is_editor), content_type="application/json")
         return _named(response, sheet, extension, as_attachment=True)
     if extension == "txt":
         return _named(

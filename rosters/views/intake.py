@@ -1,35 +1,25 @@
-"""A list coming in through the browser, and a player's warbands going out as a backup."""
+"""A list coming in through the browser."""
 
-from typing import Any
-
-from django.contrib import messages
-from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 from pydantic import ValidationError
 
-from armoury.shelf import Shelf
-from rosters.formats.backup import backup_files, is_backup, rosters_in
+from rosters.formats.backup import Backup
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
-from rosters.formats.line_import import within
-from rosters.formats.roster_export import roster_fields
-from rosters.formats.roster_import import import_roster
 from rosters.importing.draft import Draft
 from rosters.importing.recognise import recognise
 from rosters.importing.review import Review, review
-from rosters.links import NEEDS_PACK, shared_sheet, token_in
-from warbands.access import keeper_of, warbands_of
+from rosters.links import on_own_packs, shared_sheet, token_in
+from rosters.views.backups import choose_packs, restore
+from warbands.access import keeper_of
 from warbands.blocks import totals_line
 from warbands.careers import career_remarks, mark_name, standing_of, stored_names
 from warbands.comparison import problem_lines
 from warbands.packs import shelf_of
-from warbands.revisions import create_warband, sheet_of
-from warbands.rules import Sheet, SheetModel, evaluate
+from warbands.revisions import create_warband
+from warbands.rules import Sheet, SheetModel
 from warbands.rules.unread import verdict_word
-from warbands.text import whole_number
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -45,20 +35,15 @@ def upload(request: HttpRequest) -> HttpResponse:
                 "there is both a file and pasted text; import the text, or clear it and choose the file again"
             )
         if not file and (token := token_in(pasted)):
-            if not shelf.offers((sheet := shared_sheet(token, shelf)).catalogue.edition):
-                raise UnreadableError(NEEDS_PACK)
-            return _keep(request, sheet, "Copied from a shared link")
+            return _keep(
+                request, on_own_packs(shared_sheet(token, shelf), shelf), "Copied from a shared link"
+            )
         content = recognise(file.read(MAX_FILE_BYTES + 1) if file else pasted.encode(errors="replace"), shelf)
         if isinstance(content, Draft):
             return _draw_review(request, content, review(content, {}, shelf))
-        if is_backup(content):
-            return _restore(request, content, shelf)
-        imported = import_roster(content, shelf)
+        return restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))
     except UnreadableError as error:
         return render(request, "rosters/upload.html", {"error": error, "pasted": pasted}, status=error.status)
-    for note in imported.notes[:5]:
-        messages.warning(request, f"In the file, {note.message}.")
-    return _keep(request, evaluate(imported.catalogue, imported.document), "Imported from a roster file")
 
 
 def _keep(request: HttpRequest, sheet: Sheet, summary: str) -> HttpResponse:
@@ -68,6 +53,8 @@ def _keep(request: HttpRequest, sheet: Sheet, summary: str) -> HttpResponse:
 @require_POST
 def review_draft(request: HttpRequest) -> HttpResponse:
     """The draft travels with the form, so nothing is stored until the player says so."""
+    if "backup" in request.POST:
+        return choose_packs(request)
     try:
         draft = Draft.model_validate_json(request.POST.get("draft", ""))
         reviewed = review(draft, request.POST, shelf_of(request))
@@ -134,49 +121,3 @@ def _about(model: SheetModel) -> str:
     marks = [mark_name(rules, mark) for mark in (*career.skills, *career.injuries) if rules]
     parts = [*career_remarks(model), ", ".join(piece.name for piece in model.bought), ", ".join(marks)]
     return " · ".join(filter(None, parts))
-
-
-def _own_sheets(request: HttpRequest, shelf: Shelf) -> list[Sheet]:
-    return [
-        sheet_of(each.latest, shelf) for each in warbands_of(request).filter(deleted_at=None).order_by("pk")
-    ]
-
-
-def _restore(request: HttpRequest, fields: dict[str, Any], shelf: Shelf) -> HttpResponse:
-    """A warband that cannot be read does not stop the rest, and one that is here already is not doubled."""
-    present, sheets, skipped = [roster_fields(sheet) for sheet in _own_sheets(request, shelf)], [], 0
-    failures = []
-    for number, roster in enumerate(rosters_in(fields), start=1):
-        try:
-            with within(f"Warband {number} was not restored"):
-                imported = import_roster(roster, shelf)
-        except UnreadableError as error:
-            failures.append(str(error)[:300])
-            continue
-        sheet = evaluate(imported.catalogue, imported.document)
-        if (same := roster_fields(sheet)) in present:
-            present.remove(same)
-            skipped += 1
-        else:
-            sheets.append(sheet)
-    with transaction.atomic():
-        for sheet in sheets:
-            create_warband(sheet, "Restored from a backup", keeper_of(request))
-    counts = [f"Warbands restored: {len(sheets)}.", f"Here already: {skipped}." * bool(skipped)]
-    messages.info(request, " ".join([*counts, f"Unreadable: {len(failures)}." * bool(failures)]))
-    for failure in failures[:3]:
-        messages.error(request, failure)
-    return redirect("home")
-
-
-@require_safe
-def backup(request: HttpRequest) -> HttpResponse:
-    files = list(backup_files(_own_sheets(request, shelf_of(request))))
-    if len(files) > 1 and "part" not in request.GET:
-        return render(request, "rosters/backup_parts.html", {"parts": range(1, len(files) + 1)})
-    if not 0 < (part := whole_number(request.GET.get("part", "1")) or 0) <= len(files):
-        raise Http404("The backup has no such part.")
-    response = HttpResponse(files[part - 1], content_type="application/json")
-    name = f"firestep-backup-{timezone.now():%Y-%m-%d}{f'-part-{part}' if len(files) > 1 else ''}.json"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response

@@ -29,7 +29,11 @@ def _live_link(request: HttpRequest, warband: Warband) -> Link | None:
 def download(request: HttpRequest, slug: str, extension: str) -> HttpResponse:
     warband = editable(request, slug)
     return file_response(
-        request, sheet_of(warband.latest, current_shelf()), extension, _live_link(request, warband)
+        request,
+        sheet_of(warband.latest, current_shelf()),
+        extension,
+        _live_link(request, warband),
+        is_editor=True,
     )
 
 

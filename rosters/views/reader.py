@@ -8,10 +8,12 @@ from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.templatetags.static import static
 from django.utils.cache import get_conditional_response
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.library import current_shelf
-from rosters.links import NEEDS_PACK, link_sheet
+from rosters.formats.decode import UnreadableError
+from rosters.links import link_sheet, on_own_packs
 from rosters.models import ShareLink
 from rosters.printing.page import reading_context, without_links
 from rosters.views.files import file_response, usual_paper
@@ -66,7 +68,9 @@ def shared_file(request: HttpRequest, token: str, extension: str) -> HttpRespons
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     link = _opened(token)
     sheet = sheet_of(link.revision or link.warband.latest, current_shelf())
-    if not shelf_of(request).offers(sheet.catalogue.edition):
-        context = {"heading": "Cannot copy that", "cause": NEEDS_PACK.capitalize() + "."}
+    try:
+        sheet = on_own_packs(sheet, shelf_of(request))
+    except UnreadableError as error:
+        context = {"heading": "Cannot copy that", "cause": f"{capfirst(str(error))}."}
         return render(request, "error.html", context, status=403)
     return redirect(create_warband(sheet, "Copied from a shared link", keeper_of(request)))

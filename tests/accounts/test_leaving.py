@@ -64,8 +64,8 @@ def test_the_export_has_the_rest_and_no_secret(anna):
     assert not any(secret.encode() in content for secret in secrets for content in files.values())
 
 
-def test_import_says_to_unpack_the_export(anna):
-    assert "unpack it" in words(upload(anna.client, "/import", anna.get("/account/export").content))
+def test_import_takes_the_export_whole(anna):
+    assert "Here already: 1." in words(upload(anna.client, "/import", anna.get("/account/export").content))
 
 
 def test_deleting_needs_the_password(anna):

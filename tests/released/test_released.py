@@ -53,6 +53,7 @@ def test_every_link_gives_the_roster_file_that_it_gave(release, address, known):
     for name, link in known["files"].items():
         assert Visitor().get(address + link).status == 200
         now = json.loads(Visitor().get(f"{address}{link}.json").text)
+        now.pop("added_packs", None)  # 0.1.0 did not state the hashes of packs
         assert now == json.loads((release / name).read_bytes()), name
 
 

@@ -148,7 +148,7 @@ def _choices(shelf: Shelf, catalogue: Catalogue) -> dict[str, Any]:
         if all(each.name != name for *_, name in armies)
     ]
     chosen = [
-        value for value, each, name in armies if each in edition.packs and name == catalogue.list.faction
+        value for value, each, name in armies if each.ref in edition.layers and name == catalogue.list.faction
     ]
     return {
         "edition": edition,
