@@ -5,10 +5,10 @@ from functools import cached_property, lru_cache
 from typing import Literal
 from weakref import WeakValueDictionary
 
-from armoury.edition import BORROWED, GLORY_ITEM, Edition, by_any_name
+from armoury.edition import BORROWED, GLORY_ITEM, Edition, by_any_name, hands_trait
 from armoury.names import slug
-from armoury.schema.base import Cost
-from armoury.schema.constraints import BudgetShare, CountKit, CountModels
+from armoury.schema.base import EVERYTHING, Cost, Selector
+from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Borrows, RaiseLimit, RaiseMax
 from armoury.schema.lists import Entry, FactionList, Item, Line, Option, Rule
 from armoury.schema.ruleset import Category
@@ -64,6 +64,11 @@ class Offer:
         names = (item.name, category.name, self.line.section, *category.tags, *item.tags, *self.stipulations)
         return frozenset(filter(None, (*names, self.lender and BORROWED, GLORY_ITEM * self.is_glory_item)))
 
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        """As the armoury prints it, before any model's effects change its keywords."""
+        return self.labels.union(self.item.keywords, [hands_trait(self.hands)] if self.hands else [])
+
 
 # Lists that share a line share its offer, and so all that is cached about it. An offer keeps its item
 # and line alive, so their ids cannot be reused while it is here.
@@ -105,16 +110,24 @@ class Catalogue:
         return tuple({line.item: line for line in (*kin, *self.list.glory_items)}.values())
 
     @cached_property
-    def counts(self) -> tuple[CountModels | CountKit | BudgetShare, ...]:
-        found = (constraint for rule in self.rules for constraint in rule.constraints)
+    def warband_constraints(self) -> tuple[tuple[Constraint, Selector], ...]:
+        """Those that need the whole warband in view, each with the models that its rule is for."""
         return tuple(
-            constraint for constraint in found if isinstance(constraint, CountModels | CountKit | BudgetShare)
+            (constraint, rule.models or EVERYTHING)
+            for rule in self.rules
+            for constraint in rule.constraints
+            if constraint.sees_warband
         )
 
     @cached_property
-    def cap_raises(self) -> tuple[RaiseLimit | RaiseMax, ...]:
-        found = (effect for rule in self.rules for effect in rule.effects)
-        return tuple(effect for effect in found if isinstance(effect, RaiseLimit | RaiseMax))
+    def cap_raises(self) -> tuple[tuple[RaiseLimit | RaiseMax, Selector], ...]:
+        """Each with the models that its rule is for."""
+        return tuple(
+            (effect, rule.models or EVERYTHING)
+            for rule in self.rules
+            for effect in rule.effects
+            if isinstance(effect, RaiseLimit | RaiseMax)
+        )
 
     @cached_property
     def budget(self) -> Cost:
@@ -152,12 +165,16 @@ class Catalogue:
     @cached_property
     def lenders(self) -> tuple[str, ...]:
         """The factions whose armouries an option, a rule or an item of this list can open."""
-        rules = [*self.list.rules, *(rule for entry in self.list.entries for rule in entry.abilities)]
-        items = [self.edition.items[line.item] for line in (*self.list.upgrades, *self.list.armoury)]
-        if self.in_campaign and self.edition.campaign:
-            rules += self.edition.campaign.skills.values()
+        rules = [*self.rules, *(rule for entry in self.list.entries for rule in entry.abilities)]
+        lines = [*self.list.upgrades, *self.list.armoury]
+        if self.in_campaign and (campaign := self.edition.campaign):
+            rules += [*campaign.skills.values(), *campaign.injuries.values()]
+            lines += self.glory_items
+        kit = [name for line in lines for name in (line.item, *line.gives)]
+        kit += [name for entry in self.list.entries for name in entry.kit]
+        kit += [part for name in kit for part in self.edition.items[name].includes]
         effects = [effect for rule in rules for effect in rule.effects]
-        effects += [effect for item in items for effect in item.effects]
+        effects += [effect for name in dict.fromkeys(kit) for effect in self.edition.items[name].every_effect]
         names = [option.borrows for option in self.list.options if option.borrows]
         names += [name for effect in effects if isinstance(effect, Borrows) for name in effect.borrows]
         return tuple(dict.fromkeys(names))

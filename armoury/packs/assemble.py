@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
 from armoury.names import did_you_mean
+from armoury.packs.declarations import check_declarations
 from armoury.packs.merge import merge_array, merge_table
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.sharing import shared_list, shared_table
@@ -51,7 +52,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
             by_key(Location, "locations"),
             scenarios,
         )
-    return Edition(
+    edition = Edition(
         packs=tuple(pack.header for pack in packs),
         digests=tuple(pack.digest for pack in packs),
         ruleset=game,
@@ -67,6 +68,10 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
         starters={starter.name: starter for starter in tables(Starter, "starters")},
         lists={faction_list.key: faction_list for faction_list in _lists(packs, shared)},
     )
+    # Each pack is the last of some edition, and is checked there.
+    if not packs[-1].was_accepted:
+        check_declarations(packs[-1], edition)
+    return edition
 
 
 def _lists(packs: Sequence[PackSource], shared: dict[str, list[RawTable]]) -> list[FactionList]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from armoury.packs.source import PackError
-from armoury.schema.bounds import beyond_bound
 
 MOST_BYTES = 2 * 1024 * 1024
 MOST_FILES = 200
@@ -21,28 +20,27 @@ _LISTS_OF_NAMES = ("unset", "hired_by", "counts_as")
 _FIRESTEPS_OWN = ("file", "amended")
 
 
-def check_sizes(documents: dict[str, Any], *, was_accepted: bool) -> None:
+def check_sizes(documents: dict[str, Any]) -> None:
     """Of parsed files, by name."""
     count = 0
     for file, document in documents.items():
-        for key, cause in _walk(document, "", 0, was_accepted):
+        for key, cause in _walk(document, "", 0):
             if cause or (count := count + 1) > MOST_VALUES:
                 raise PackError(
                     file, key.lstrip(".")[:200], cause or f"the pack has over {MOST_VALUES:,} values"
                 )
 
 
-def _walk(value: Any, key: str, depth: int, was_accepted: bool) -> Iterator[tuple[str, str]]:
+def _walk(value: Any, key: str, depth: int) -> Iterator[tuple[str, str]]:
     """Each value's key, and what is wrong with it, if anything."""
-    is_bounded = isinstance(value, int | float) and not was_accepted
-    yield key, (is_bounded and beyond_bound(key, value)) or _fault(value, key, depth)
+    yield key, _fault(value, key, depth)
     if isinstance(value, dict):
         for name, part in value.items():
             yield key, _fault(name, "name", depth)
-            yield from _walk(part, f"{key}.{name}", depth + 1, was_accepted)
+            yield from _walk(part, f"{key}.{name}", depth + 1)
     elif isinstance(value, list):
         for position, part in enumerate(value, start=1):
-            yield from _walk(part, f"{key}[{position}]", depth + 1, was_accepted)
+            yield from _walk(part, f"{key}[{position}]", depth + 1)
 
 
 def _fault(value: Any, key: str, depth: int) -> str:

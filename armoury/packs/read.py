@@ -61,11 +61,12 @@ def read_files(
     """
     documents = {name: _parse(name, text) for name, text in sorted(files.items())}
     if is_added:
-        check_sizes(documents, was_accepted=was_accepted)
+        check_sizes(documents)
     header = validate(PackHeader, _table(documents[header_file], "pack", header_file), "pack", header_file)
     pack = PackSource(
         Listing(**header.model_dump()), _digest({name: text.encode() for name, text in files.items()})
     )
+    pack.was_accepted = was_accepted
     for name, document in documents.items():
         _add_file(pack, name, document, default_book=next(iter(header.books), ""))
     factions = tuple(
@@ -97,6 +98,7 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
     document.setdefault("book", default_book)
     if ruleset := _table(document, "ruleset", file):
         pack.ruleset |= {"book": document["book"], **ruleset}
+        pack.ruleset_files |= dict.fromkeys(ruleset, file)
         for rules in map(pack.ruleset.get, ("fireteams", "units", "levels")):
             if isinstance(rules, dict):
                 rules.setdefault("book", pack.ruleset["book"])
@@ -104,6 +106,7 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
     for part in ("campaign", "battle"):
         if figures := _table(document, part, file):
             pack.ruleset[part] = {"book": document["book"], **figures}
+            pack.ruleset_files[part] = file
     for rules in map(pack.ruleset.get("battle", {}).get, ("initiative", "morale_checks")):
         if isinstance(rules, dict):
             rules.setdefault("book", pack.ruleset["battle"]["book"])

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from armoury.names import did_you_mean
+from armoury.schema.places import ANYWHERE, Place, place_names
 from armoury.schema.ruleset import Listing
 
 RawTable = dict[str, Any]
@@ -16,6 +17,7 @@ CAMPAIGN_ARRAYS = ("campaign_rules", "patrons", "skills", "injuries", "locations
 BATTLE_ARRAYS = ("scenarios", "reference")
 PACK_ARRAYS = ("keywords", "items", "rulings", "starters", "spellings", *CAMPAIGN_ARRAYS, *BATTLE_ARRAYS)
 LIST_ARRAYS = ("rules", "options", "entries", "armoury", "upgrades", "glory_items")
+_HOLDERS = {"constraints": ANYWHERE, "effects": ANYWHERE - {Place.ENTRY}}
 
 
 class PackError(Exception):
@@ -34,6 +36,12 @@ class PackSource:
     # Every array of PACK_ARRAYS and LIST_ARRAYS that stands outside a list.
     shared: dict[str, list[RawTable]] = field(default_factory=dict)
     lists: list[RawTable] = field(default_factory=list)
+    # The file that gave each key of `ruleset`.
+    ruleset_files: dict[str, str] = field(default_factory=dict, compare=False)
+    # A pack that was once accepted, as every stored one was, still opens if it declares something in vain.
+    was_accepted: bool = field(default=True, compare=False)
+    # The version that this one is to follow.
+    earlier: "PackSource | None" = field(default=None, compare=False)
 
 
 def title_of(table: RawTable) -> str:
@@ -52,6 +60,8 @@ def validate(schema: type[BaseModel], table: RawTable, key: str = "", file: str 
         if error["type"] == "extra_forbidden":
             missing = [str(other["loc"][-1]) for other in errors if other["type"] == "missing"]
             cause = "unknown key" + did_you_mean(str(error["loc"][-1]), missing)
+            if places := _HOLDERS.get(str(error["loc"][-1])):
+                cause += f"; they can stand on {place_names(places)}"
         raise PackError(file, key + path if key else path.lstrip("."), cause) from None
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
 from armoury.names import joined, slug
+from armoury.schema.places import Declaration
 
 
 def _as_list(value: Any) -> Any:
@@ -99,6 +100,6 @@ class Selector(Table):
 EVERYTHING = Selector()
 
 
-class BaseEffect(Cited):
+class BaseEffect(Cited, Declaration):
     models: Selector = EVERYTHING
     rule: str = ""

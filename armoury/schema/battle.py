@@ -39,8 +39,10 @@ class Marker(Named, BoundedTable):
     starts_with_keyword: str = ""
 
 
-class DiceTables(Table):
+class DiceTables(BoundedTable):
     """The lowest total for each result."""
+
+    stands_under = "tables"
 
     success: Count
     critical: Count

@@ -150,7 +150,7 @@ class Find(Rule):
 
     @property
     def changes_list(self) -> bool:
-        return bool(self.lasts or self.effects or self.entries or self.armoury or self.upgrades)
+        return any((self.lasts, self.effects, self.constraints, self.entries, self.armoury, self.upgrades))
 
 
 class Location(Named):

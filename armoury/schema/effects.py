@@ -1,15 +1,20 @@
 """The effects of the rule vocabulary: what changes a profile, price or limit. docs/packs.md has examples."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, StrictInt, Tag
 
 from armoury.schema.base import EVERYTHING, BaseEffect, Cited, Count, Names, Price, Selector, Table
-from armoury.schema.constraints import Condition
+from armoury.schema.bounds import BoundedTable
+from armoury.schema.constraints import BEARER_KEYS, Condition
 from armoury.schema.perks import Binds, BuysLate, Discount, Errand, Income, Perk, Revival, StrikesOff
+from armoury.schema.places import ON_A_MODEL, Fault, Place
 
 
 class ChangeProfile(BaseEffect):
+    needs_one_of = ("gain", "lose", "set", "add", "at_least")
+
     gain: Names = ()
     lose: Names = ()
     set: dict[str, str] = {}
@@ -18,6 +23,8 @@ class ChangeProfile(BaseEffect):
 
 
 class ChangeKit(BaseEffect):
+    needs_one_of = ("gain", "lose", "add_range")
+
     kit: Selector
     gain: Names = ()
     lose: Names = ()
@@ -27,29 +34,60 @@ class ChangeKit(BaseEffect):
 class ChangePrice(BaseEffect):
     """Reprices the matching kit or, without `kit`, the model itself. A fraction rounds up."""
 
+    needs_one_of = ("price", "price_times")
+
     kit: Selector | None = None
     price: Price | None = None
     price_times: float = Field(default=1, ge=0)
     copies: Literal["all", "first in warband", "later on model"] = "all"
 
+    def faults(self, place: Place) -> Iterator[Fault]:
+        yield from super().faults(place)
+        if self.copies == "later on model" and self.kit is None:
+            yield "copies", "does nothing without 'kit'"
+
 
 class RaiseLimit(BaseEffect):
+    key_places = BEARER_KEYS
+    never_zero = ("limit_plus",)
+
     limit_plus: StrictInt
     kit: Selector
     when: Condition | None = None
     # Raises the Limit of one such item only, "while" the warband has the effect or "for good".
     chosen: Literal["while", "for good"] | None = None
 
+    @property
+    def needs_table(self) -> str:
+        return "campaign" if self.chosen else ""
+
+    def faults(self, place: Place) -> Iterator[Fault]:
+        yield from super().faults(place)
+        if self.chosen == "for good" and place not in (Place.ITEM, Place.SKILL):
+            yield "chosen", f"cannot be 'for good' on {place.value}, only on an item or a skill"
+
 
 class RaiseMax(BaseEffect):
+    """Its `models` are the entries whose maximum it raises."""
+
+    key_places = BEARER_KEYS
+    never_zero = ("max_plus",)
+
     max_plus: StrictInt
     when: Condition | None = None
     # Only entries whose characteristics are below these.
     below: dict[str, Count] = {}
 
+    def faults(self, place: Place) -> Iterator[Fault]:
+        yield from super().faults(place)
+        if place in ON_A_MODEL and self.models is EVERYTHING and not self.below:
+            yield "max_plus", f"needs 'models' on {place.value}, to say whose maximum it raises"
+
 
 class Waives(BaseEffect):
     """Lets the model have `count` pieces of such kit that are meant only for others."""
+
+    never_zero = ("count",)
 
     waives: Selector
     count: Count = 1
@@ -57,6 +95,8 @@ class Waives(BaseEffect):
 
 class Borrows(BaseEffect):
     """Opens other factions' armouries to the model, for `count` items on their home terms."""
+
+    never_zero = ("borrows", "count")
 
     borrows: Names
     kit: Selector = EVERYTHING
@@ -66,8 +106,20 @@ class Borrows(BaseEffect):
 class Fireteams(BaseEffect):
     """Allows fireteams. On an entry or item, each is the bearer and one of `members`."""
 
+    key_places = {"models": ON_A_MODEL}
+    never_zero = ("fireteams",)
+
     fireteams: Count
     members: Selector = EVERYTHING
+
+    @property
+    def needs_table(self) -> str:
+        return "fireteams"
+
+    def faults(self, place: Place) -> Iterator[Fault]:
+        yield from super().faults(place)
+        if place in ON_A_MODEL and self.fireteams > 1:
+            yield "fireteams", f"can only be 1 on {place.value}, since its bearer is in one fireteam"
 
 
 class OneHanded(Table):
@@ -78,8 +130,10 @@ class OneHanded(Table):
     kit: Selector = EVERYTHING
 
 
-class HandPool(Cited):
+class HandPool(Cited, BoundedTable):
     """A set of hands, and the kit that competes for them."""
+
+    stands_under = "hands"
 
     name: str
     size: Count
@@ -96,6 +150,8 @@ class HandPool(Cited):
 
 class ChangeHands(BaseEffect):
     """Each pool takes the place of the pool with its name, and of those that it `replaces`."""
+
+    never_zero = ("hands",)
 
     hands: tuple[HandPool, ...]
 

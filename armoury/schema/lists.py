@@ -17,6 +17,7 @@ from armoury.schema.base import (
     SignedPrice,
     Table,
 )
+from armoury.schema.bounds import BoundedTable
 from armoury.schema.combat import InPlay
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
@@ -42,7 +43,9 @@ class Mode(Table):
     keywords: Names = ()
 
 
-class Item(Named, InPlay):
+class Item(Named, InPlay, BoundedTable):
+    stands_under = "items"
+
     # What a roster shows, where several items go by one name.
     shown_as: str = ""
     category: str
@@ -67,8 +70,10 @@ class Item(Named, InPlay):
         return (*self.effects, *(effect for rule in self.rules for effect in rule.effects))
 
 
-class Line(Amendable):
+class Line(Amendable, BoundedTable):
     """The terms on which a list sells an item or upgrade."""
+
+    stands_under = "armoury"
 
     item: str
     section: str = ""
@@ -115,7 +120,9 @@ class Section(Table):
     for_all: bool = False
 
 
-class Entry(Named):
+class Entry(Named, BoundedTable):
+    stands_under = "entries"
+
     cost: Price
     min: Count = 0
     max: Count | None = None

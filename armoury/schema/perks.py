@@ -1,29 +1,48 @@
 """The effects that act between the games of a campaign. docs/campaign-packs.md has examples."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
 
 from armoury.schema.base import BaseEffect, Count, Price, Selector, Table
 from armoury.schema.bounds import BoundedTable
-from armoury.schema.constraints import Condition
+from armoury.schema.constraints import BEARER_KEYS, Condition
+from armoury.schema.places import ON_A_MODEL, ON_THE_WARBAND, Declaration, Fault, Place
 from armoury.schema.rewards import Amount, Reward
 
 ExplorationSkill = Literal["extra dice", "re-roll", "lucky", "set dice", "duplicate", "seek", "circle back"]
 
 
-class Surgery(Table):
+class CampaignEffect(BaseEffect):
+    @property
+    def needs_table(self) -> str:
+        return "campaign"
+
+
+class Surgery(Table, Declaration):
     """2D6 for one scarred model: from `heals` up it loses a scar, and up to `harms` it gains one."""
 
     heals: Count
     harms: Count
     when: Condition | None = None
 
+    def faults(self, place: Place) -> Iterator[Fault]:
+        yield from super().faults(place)
+        if self.when and self.when.besides_bearer:
+            yield "when.besides_bearer", "does nothing for surgery; name the models in 'besides'"
 
-class Perk(BaseEffect, BoundedTable):
+
+class Perk(CampaignEffect, BoundedTable):
     """The figures and switches that the post-game steps read."""
 
     stands_under = "effects"
+    key_places = {
+        "xp_for_others": ON_A_MODEL,
+        "companion": frozenset({Place.ITEM}),
+        "cancels_trauma": frozenset({Place.ITEM}),
+        "glory_items_up_to": frozenset({Place.DISCOVERY}),
+    }
 
     # Of the model that has it
     extra_scars: Count = 0
@@ -51,8 +70,13 @@ class Perk(BaseEffect, BoundedTable):
     glory_items_up_to: Price | None = None
     deed: str = ""
 
+    def faults(self, place: Place) -> Iterator[Fault]:
+        yield from super().faults(place)
+        if not any(map(self._has, Perk.model_fields.keys() - BaseEffect.model_fields.keys())):
+            yield "", "does nothing, since each of its keys is 0, false or empty"
 
-class Income(BaseEffect):
+
+class Income(CampaignEffect):
     """Gained after each game or, if negative, paid."""
 
     income: dict[str, Amount] = Field(min_length=1)
@@ -61,8 +85,13 @@ class Income(BaseEffect):
     # Something that the player counted during the game. The income is gained once for each.
     per: str = ""
 
+    def faults(self, place: Place) -> Iterator[Fault]:
+        yield from super().faults(place)
+        if place in ON_THE_WARBAND and self.needs != "nothing":
+            yield "income", f"does nothing on {place.value}, which has no bearer, without needs = 'nothing'"
 
-class Binds(BaseEffect):
+
+class Binds(CampaignEffect):
     """Ties the matching kit to its bearer, so that it cannot be reallocated."""
 
     binds: Selector
@@ -73,7 +102,7 @@ class Binds(BaseEffect):
     outlasts_retirement: bool = False
 
 
-class BuysLate(BaseEffect):
+class BuysLate(CampaignEffect):
     """Lets a model buy, after it was recruited, kit that is otherwise only for recruits."""
 
     buys_late: Selector
@@ -81,7 +110,7 @@ class BuysLate(BaseEffect):
     surcharge: Price | None = None
 
 
-class Discount(BaseEffect):
+class Discount(CampaignEffect):
     """Lowers the price of what the whole warband buys from now on."""
 
     discount: Price
@@ -89,23 +118,28 @@ class Discount(BaseEffect):
     down_to: Count = 0
 
 
-class StrikesOff(BaseEffect):
+class StrikesOff(CampaignEffect):
     """A way for the matching models to leave the roster during a game, with no roll."""
 
     strikes_off: Selector
     keeps_kit: bool = False
 
 
-class Revival(BaseEffect):
+class Revival(CampaignEffect):
     """What it costs to bring the model back before the game after its death."""
+
+    # A fallen model is asked for this without its kit, skills and injuries.
+    places = ON_THE_WARBAND | {Place.ABILITY}
 
     revival: Price
     # It returns as a fresh model of this entry. Otherwise it returns as it was.
     returns_as: str = ""
 
 
-class Errand(BaseEffect):
+class Errand(CampaignEffect):
     """Something that the player may do between games. An item that offers one is used up by it."""
+
+    key_places = BEARER_KEYS
 
     errand: str
     rewards: tuple[Reward, ...] = Field(min_length=1)

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from armoury.schema.base import EVERYTHING, Count, Names, Price, Selector
 from armoury.schema.bounds import BoundedTable
+from armoury.schema.places import Declaration
 
 # Among the tables in `skill_from`: the skills of the warband's own Patron, and those of every Patron.
 OWN_PATRON = "Own Patron"
@@ -22,10 +23,11 @@ Amount = Annotated[
 ]
 
 
-class Pick(BoundedTable):
+class Pick(BoundedTable, Declaration):
     """A free choice of up to `count` items, together worth no more than `worth`."""
 
     stands_under = "pick"
+    goes_with = {"rebate": "worth"}
 
     source: Literal["armoury", "glory items", "upgrades"] = "armoury"
     kit: Selector = EVERYTHING
@@ -37,10 +39,15 @@ class Pick(BoundedTable):
     rebate: Selector | None = None
 
 
-class Reward(BoundedTable):
+class Reward(BoundedTable, Declaration):
     """Every part that is given applies, in the order of these fields."""
 
     stands_under = "rewards"
+    needs_one_of = (
+        *("strikes_off", "gain", "points", "exchange", "items", "discovers", "recruit"),
+        *("pick", "xp_for", "mark", "skill_from", "heals"),
+    )
+    goes_with = {"how_many": "strikes_off", "or_cost": "items", "replaces": "items", "kit": "recruit"}
 
     on_roll: Count = 0
     strikes_off: Selector | None = None

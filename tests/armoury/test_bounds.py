@@ -3,33 +3,29 @@
 import pytest
 
 from armoury.odds import MOST_EXTRA, MOST_KEPT, totals
-from armoury.packs.read import read_files
-from armoury.packs.source import PackError
 from armoury.schema.bounds import BOUNDS, BoundedTable, beyond_bound
 from armoury.schema.combat import Clause
+from armoury.schema.effects import ChangePrice, HandPool
+from armoury.schema.lists import Item
 from armoury.schema.perks import Perk
 from armoury.schema.rewards import Reward
+from warbands.rules.costs import repriced
 
 
 @pytest.mark.parametrize(
-    ("key", "number", "cause"),
+    ("holder", "key", "value", "cause"),
     [
-        (".lists[1].rules[1].combat[1].dice", 1_000_000, "is over the limit of 20"),
-        (".items[2].combat[1].injury_dice", -21, "is under the limit of -20"),
-        (".items[2].combat[1].injury_dice", -20, ""),
-        (".ruleset.campaign.multiplayer_scenarios[1].sides[2]", 100, "is over the limit of 99"),
-        (".lists[1].entries[1].cost.ducats", 1000, ""),
-        ("", 1000, ""),
+        ("combat", "dice", 1_000_000, "is over the limit of 20"),
+        ("combat", "injury_dice", -21, "is under the limit of -20"),
+        ("combat", "injury_dice", -20, ""),
+        ("multiplayer_scenarios", "sides", [2, 100], "is over the limit of 99"),
+        ("upgrades", "hands", 21, "is over the limit of 20"),
+        ("effects", "price_times", 100.5, "is over the limit of 100"),
+        ("cost", "ducats", 1000, ""),
     ],
 )
-def test_a_number_beyond_its_bound_is_told_the_bound(key, number, cause):
-    assert beyond_bound(key, number) == cause
-
-
-def test_a_pack_with_a_million_dice_is_refused_by_key_and_bound():
-    text = '[[rules]]\nname = "Storm"\ncombat = [{ dice = 1000000 }]'
-    with pytest.raises(PackError, match=r"rules\[1].combat\[1].dice.*over the limit of 20"):
-        read_files({"pack.toml": text}, is_added=True)
+def test_a_number_beyond_its_bound_is_told_the_bound(holder, key, value, cause):
+    assert beyond_bound(holder, key, value) == cause
 
 
 def test_every_bound_is_on_a_field_of_the_schema():
@@ -48,3 +44,16 @@ def test_a_stored_number_beyond_its_bound_counts_as_the_bound():
 
 def test_dice_that_add_up_beyond_all_bounds_are_not_counted():
     assert totals(1_000_000, -1_000_000) == totals(MOST_KEPT, -MOST_EXTRA)
+
+
+def test_a_stored_pack_cannot_draw_a_million_hands():
+    assert HandPool.model_validate({"name": "Arms", "size": 1_000_000, "weapons": "Weapon"}).size == 20
+    assert Item.model_validate({"name": "Ram", "category": "melee", "hands": 1_000_000}).hands == 20
+
+
+def test_prices_that_multiply_each_other_stay_printable():
+    cost, effect = {"ducats": 5}, ChangePrice(price_times=1_000_000)
+    assert repriced(cost, effect) == {"ducats": 5_000_000}
+    for _ in range(100):
+        cost = repriced(cost, effect)
+    assert cost == {"ducats": 10**15}

@@ -102,8 +102,10 @@ def _most_in(sheet: Sheet, group: Group) -> int | None:
     return next(
         (
             c.max
-            for c in sheet.catalogue.counts
-            if type(c) is CountModels and not (c.when or c.per_budget) and str(c.count) == str(group.models)
+            for c, _ in sheet.catalogue.warband_constraints
+            if type(c) is CountModels
+            and not (c.when or c.per_budget or c.of_each)
+            and str(c.count) == str(group.models)
         ),
         None,
     )

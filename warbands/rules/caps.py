@@ -1,6 +1,7 @@
 """How far effects raise a warband's Limits and maxima."""
 
 from armoury.names import slug
+from armoury.schema.base import EVERYTHING, Selector
 from armoury.schema.effects import RaiseLimit, RaiseMax
 from armoury.schema.lists import Entry
 from armoury.schema.perks import Revival
@@ -13,33 +14,48 @@ from warbands.rules.sheet import Sheet, SheetModel
 
 def raise_caps(sheet: Sheet) -> None:
     """Each effect counts once, however many models have the ability that carries it."""
-    catalogue = sheet.catalogue
-    effects = list(catalogue.cap_raises)
-    for model in sheet.models:
-        for effect in model.loadout.cap_raises:
-            if effect not in effects:
-                effects.append(effect)
     chosen = []
-    for effect in effects:
-        if effect.when and not holds(effect.when, sheet):
-            continue
+    for effect, entries in _raises(sheet):
         if isinstance(effect, RaiseMax):
-            _raise_maxima(sheet, effect)
+            _raise_maxima(sheet, effect, entries)
         elif effect.chosen:
             chosen.append(effect)
         else:
-            for key, offer in catalogue.offers.items():
-                if effect.kit.matches(offer.labels, offer.line.cost):
+            for key, offer in sheet.catalogue.offers.items():
+                if effect.kit.matches(offer.traits, offer.line.cost):
                     sheet.extra_limits[key] += effect.limit_plus
-    if catalogue.in_campaign:
+    if sheet.catalogue.in_campaign:
         _raise_chosen_limits(sheet, chosen)
 
 
-def _raise_maxima(sheet: Sheet, effect: RaiseMax) -> None:
+def _raises(sheet: Sheet) -> list[tuple[RaiseLimit | RaiseMax, Selector]]:
+    """Those in force, each with the entries that it is for."""
+    found = []
+    for effect, concerned in sheet.catalogue.cap_raises:
+        if isinstance(effect, RaiseLimit):
+            is_present = sheet.has(concerned, effect.models)
+        else:
+            # A maximum that names no entries is raised for those of its rule.
+            is_present = effect.models is EVERYTHING or sheet.has(concerned)
+        if is_present and (not effect.when or holds(effect.when, sheet)):
+            found.append((effect, concerned if effect.models is EVERYTHING else effect.models))
+    asked = set()
+    for model in sheet.models:
+        for effect in model.loadout.cap_raises:
+            # A condition goes through the whole warband, so it is asked again only if the bearer matters.
+            if id(effect) in asked and not (effect.when and effect.when.besides_bearer):
+                continue
+            asked.add(id(effect))
+            if (effect, effect.models) not in found and (not effect.when or holds(effect.when, sheet, model)):
+                found.append((effect, effect.models))
+    return found
+
+
+def _raise_maxima(sheet: Sheet, effect: RaiseMax, entries: Selector) -> None:
     for key in sheet.catalogue.entries:
         loadout = loadout_of(sheet.catalogue, key)
         is_small = all(size_of(loadout.profile[column]) < size for column, size in effect.below.items())
-        if is_small and effect.models.matches(loadout.traits):
+        if is_small and entries.matches(loadout.traits):
             sheet.extra_maxima[key] += effect.max_plus
 
 
@@ -55,7 +71,7 @@ def _raise_chosen_limits(sheet: Sheet, present: list[RaiseLimit]) -> None:
         over = (
             offer.key
             for offer in sheet.rationed_offers
-            if effect.kit.matches(offer.labels, offer.line.cost)
+            if effect.kit.matches(offer.traits, offer.line.cost)
             and 0 < (sheet.limit(offer) or 0) < sheet.taken(offer)
         )
         if key := recorded.get(rule) or next(over, None):

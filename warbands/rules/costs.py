@@ -7,6 +7,9 @@ from armoury.schema.base import Cost
 from armoury.schema.effects import ChangePrice
 from armoury.schema.perks import Discount
 
+# Effects multiply each other, and enough of them would make a number too large to print.
+_DEAREST = 10**15
+
 
 def total(costs: Iterable[Cost]) -> Cost:
     result: Cost = {}
@@ -25,7 +28,10 @@ def reaches(cost: Cost, threshold: Cost) -> bool:
 
 
 def repriced(cost: Cost, effect: ChangePrice) -> Cost:
-    return {key: math.ceil(amount * effect.price_times) for key, amount in (effect.price or cost).items()}
+    amounts = (effect.price or cost).items()
+    return {
+        key: math.ceil(max(-_DEAREST, min(amount * effect.price_times, _DEAREST))) for key, amount in amounts
+    }
 
 
 def discounted(cost: Cost, effect: Discount) -> Cost:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from armoury.catalogue import Catalogue
 from armoury.names import joined
+from armoury.schema.base import EVERYTHING
 from armoury.schema.effects import Fireteams
 from warbands.document import MAX_MODELS
 from warbands.rules.sheet import Problem, Sheet, SheetModel
@@ -21,16 +21,25 @@ def allowance(sheet: Sheet) -> int:
     """The most fireteams that this warband could have. Of joined units it can always have one more."""
     if sheet.catalogue.edition.ruleset.units:
         return min(len(teams_of(sheet)) + 1, MAX_MODELS)
-    effects = [*_of_list(sheet.catalogue), *(effect for model in sheet.models for effect in _of_model(model))]
-    return sum(effect.fireteams for effect in effects)
+    effects = [*_of_list(sheet), *(effect for model in sheet.models for effect in _of_model(model))]
+    return min(sum(effect.fireteams for effect in effects), MAX_MODELS)
 
 
-def _of_list(catalogue: Catalogue) -> list[Fireteams]:
-    return [effect for rule in catalogue.list.rules for effect in rule.effects if type(effect) is Fireteams]
+def _of_list(sheet: Sheet) -> list[Fireteams]:
+    return [
+        effect
+        for rule in sheet.catalogue.rules
+        for effect in rule.effects
+        if type(effect) is Fireteams and sheet.has(rule.models or EVERYTHING)
+    ]
 
 
 def _of_model(model: SheetModel) -> list[Fireteams]:
-    return [effect for effect in model.loadout.own_effects if type(effect) is Fireteams]
+    return [
+        effect
+        for effect in model.loadout.own_effects
+        if type(effect) is Fireteams and effect.models.matches(model.loadout.traits)
+    ]
 
 
 def _admits(effect: Fireteams, members: list[SheetModel]) -> bool:
@@ -50,7 +59,7 @@ def check_fireteams(sheet: Sheet) -> Iterator[Problem]:
     rules, teams = sheet.catalogue.edition.ruleset.fireteams, teams_of(sheet)
     if not teams or sheet.catalogue.edition.ruleset.units:
         return
-    effects = _of_list(sheet.catalogue)
+    effects = _of_list(sheet)
     places = sum(effect.fireteams for effect in effects)
     cited = effects[0] if effects else rules or sheet.catalogue.list
     counted = 0

@@ -13,7 +13,7 @@ from armoury.caching import cached_property
 from armoury.catalogue import Catalogue, Offer, Standing
 from armoury.edition import Edition, hands_trait
 from armoury.schema.base import BaseEffect, Cost
-from armoury.schema.constraints import Constraint, CountKit, CountModels, PriceFloor
+from armoury.schema.constraints import Constraint
 from armoury.schema.effects import (
     ChangeHands,
     ChangeKit,
@@ -24,7 +24,7 @@ from armoury.schema.effects import (
     RaiseLimit,
     RaiseMax,
 )
-from armoury.schema.lists import Entry, Item, Rule
+from armoury.schema.lists import Entry, Rule
 from warbands.document import Career
 from warbands.rules import costs
 from warbands.rules.characteristics import final_profile, plus
@@ -74,11 +74,6 @@ class Piece:
     def traits(self) -> frozenset[str]:
         hands = self.offer.hands
         return self.offer.labels.union(self.keywords, [hands_trait(hands)] if hands else [])
-
-    @cached_property
-    def constraints(self) -> list[tuple[Constraint, "Piece"]]:
-        holders: list[Item | Rule] = [self.offer.item, *self.offer.item.rules]
-        return [(constraint, self) for holder in holders for constraint in holder.constraints]
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,16 +153,16 @@ class Loadout:
     @cached_property
     def own_constraints(self) -> tuple[tuple[Constraint, Piece | None], ...]:
         """The constraints that the entry and its kit bring, each with the piece that brings it."""
-        holders: list[Entry | Rule] = [
-            self.entry,
-            *(rule for rule in self.entry.abilities if _concerns(rule, self.traits)),
-            *rules_of_marks(self.catalogue.edition, self.marks),
-        ]
+        rules = [*self.entry.abilities, *rules_of_marks(self.catalogue.edition, self.marks)]
+        holders: list[Entry | Rule] = [self.entry, *(rule for rule in rules if _concerns(rule, self.traits))]
         found: list[tuple[Constraint, Piece | None]] = [
             (constraint, None) for holder in holders for constraint in holder.constraints
         ]
         for piece in {piece.name: piece for piece in self.pieces}.values():
-            found += piece.constraints
+            item = piece.offer.item
+            found += [(constraint, piece) for constraint in item.constraints]
+            for rule in item.rules:
+                found += [(each, piece) for each in rule.constraints if _concerns(rule, self.traits)]
         return tuple(found)
 
     @cached_property
@@ -180,20 +175,27 @@ class Loadout:
         )
 
     @cached_property
-    def counts(self) -> list[CountModels | CountKit]:
-        return [
-            found
-            for found, _ in self.own_constraints
-            if type(found) is CountModels or type(found) is CountKit
-        ]
+    def warband_constraints(self) -> list[Constraint]:
+        """Those of its own that need the whole warband in view."""
+        return [found for found, _ in self.own_constraints if found.sees_warband]
 
     @cached_property
-    def price_floors(self) -> list[PriceFloor]:
-        return [found for found, _ in self.constraints if type(found) is PriceFloor]
+    def counted_pieces(self) -> list[Piece]:
+        """Buying fixed kit again is a problem of its own, so such a copy is not counted as carried too."""
+        fixed = {piece.name for piece in self.pieces if piece.is_fixed}
+        return [piece for piece in self.pieces if piece.is_fixed or piece.name not in fixed]
+
+    @cached_property
+    def kit_traits(self) -> frozenset[str]:
+        return frozenset[str]().union(*(piece.traits for piece in self.counted_pieces))
 
     @cached_property
     def cap_raises(self) -> list[RaiseLimit | RaiseMax]:
-        return [found for found in self.own_effects if type(found) is RaiseLimit or type(found) is RaiseMax]
+        return [
+            found
+            for found in self.own_effects
+            if type(found) is RaiseMax or (type(found) is RaiseLimit and found.models.matches(self.traits))
+        ]
 
 
 @lru_cache(maxsize=1024)

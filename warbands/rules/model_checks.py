@@ -1,16 +1,16 @@
 """The problems that can be seen from one model alone."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from armoury.names import joined, with_article
 from armoury.schema.constraints import (
     BaseConstraint,
     Carries,
     Ceiling,
-    Constraint,
     Forbids,
     Requires,
     TakesOnly,
@@ -47,10 +47,15 @@ def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
     faults = [*_standing(loadout)]
     for piece in loadout.bought:
         faults += _terms(loadout, piece)
-    for constraint, cause in loadout.constraints:
-        if type(constraint) is not Carries:
-            faults += _constraint(loadout, constraint, cause)
-    faults += _carrying_faults(loadout)
+    broken = [
+        fault
+        for constraint, cause in loadout.constraints
+        if not constraint.sees_warband
+        for fault in HANDLERS[type(constraint)](loadout, constraint, cause)
+    ]
+    # What a model may not have at all is said before what it has too much of.
+    faults += sorted(broken, key=lambda fault: type(fault.constraint) is Carries)
+    faults += _hands(loadout)
     faults += _sections(loadout) if loadout.entry.sections else ()
     for effect in loadout.effects_of(Waives) if faults else ():
         barred = [
@@ -78,28 +83,6 @@ def in_the_way_of(newcomer: Piece, loadout: Loadout, kept: list[Piece]) -> list[
     return [piece for crowd in crowds for piece in crowd if piece is not newcomer]
 
 
-def _carrying_faults(loadout: Loadout) -> tuple[Fault, ...]:
-    # Buying fixed kit again is a problem of its own, and is not counted twice.
-    fixed = {piece.name for piece in loadout.pieces if piece.is_fixed}
-    pieces = [piece for piece in loadout.pieces if piece.is_fixed or piece.name not in fixed]
-    faults: list[Fault] = []
-    carried = frozenset().union(*(piece.traits for piece in pieces))
-    for constraint, _ in loadout.constraints:
-        if type(constraint) is Carries:
-            kinds = constraint.carries.any
-            if kinds and not constraint.min and carried.isdisjoint(kinds):
-                continue
-            matching = [piece for piece in pieces if constraint.carries.matches(piece.traits, piece.cost)]
-            if (
-                constraint.min
-                or constraint.max_of
-                or len(matching) > (constraint.max or 0)
-                or constraint.measure == "hands"
-            ):
-                faults += _carried(loadout, constraint, matching)
-    return (*faults, *_hands(loadout))
-
-
 def _sections(loadout: Loadout) -> Iterator[Fault]:
     entry, bought = loadout.entry, loadout.bought
     offers, overdrawn = [piece.offer for piece in bought], set()
@@ -123,13 +106,13 @@ def _sections(loadout: Loadout) -> Iterator[Fault]:
             )
 
 
-def _above_ceiling(loadout: Loadout, constraint: Ceiling) -> Iterator[Fault]:
+def _above_ceiling(loadout: Loadout, constraint: Ceiling, _cause: Piece | None) -> Iterator[Fault]:
     advances = [piece for piece in loadout.bought if constraint.by.matches(piece.traits)]
     for column in loadout.catalogue.edition.ruleset.characteristics:
         raises = [
             (piece, effect.add[column.key])
             for piece in advances
-            for effect in piece.offer.item.effects
+            for effect in piece.offer.item.every_effect
             if type(effect) is ChangeProfile and column.key in effect.add
         ]
         value = size_of(loadout.entry.profile.get(column.key, "")) + sum(amount for _, amount in raises)
@@ -203,28 +186,37 @@ def _not_for(loadout: Loadout, name: str, line: Line) -> Problem:
     return Problem("only-for", message, line.cite("only"), brief[0].upper() + brief[1:])
 
 
-def _constraint(loadout: Loadout, constraint: Constraint, cause: Piece | None) -> Iterator[Fault]:
-    who = loadout.entry.name
-    match constraint:
-        case Forbids():
-            for piece in loadout.bought:
-                if piece is not cause and constraint.forbids.matches(piece.traits, piece.cost):
-                    yield _forbidden(who, constraint, piece, cause)
-        case TakesOnly():
-            for piece in loadout.bought:
-                is_exempt = piece is cause or piece.offer.category.is_upgrade
-                if not is_exempt and not constraint.takes_only.matches(piece.traits, piece.cost):
-                    yield _forbidden(who, constraint, piece, cause)
-        case Ceiling():
-            yield from _above_ceiling(loadout, constraint)
-        case Requires():
-            if not any(constraint.requires.matches(piece.traits, piece.cost) for piece in loadout.pieces):
-                wanted = str(constraint.requires)
-                subject = f"{cause.name} on {with_article(who)}" if cause else who
-                message = f"{subject} needs {wanted}"
-                brief = f"{cause.name} needs {wanted}" if cause else f"Needs {wanted}"
-                problem = breach(constraint, "requires", message, brief, message)
-                yield Fault(replace(problem, unfinished=not cause), (cause,) if cause else (), constraint)
+def _forbids(loadout: Loadout, constraint: Forbids, cause: Piece | None) -> Iterator[Fault]:
+    for piece in loadout.bought:
+        if piece is not cause and constraint.forbids.matches(piece.traits, piece.cost):
+            yield _forbidden(loadout.entry.name, constraint, piece, cause)
+
+
+def _takes_only(loadout: Loadout, constraint: TakesOnly, cause: Piece | None) -> Iterator[Fault]:
+    for piece in loadout.bought:
+        is_exempt = piece is cause or piece.offer.category.is_upgrade
+        if not is_exempt and not constraint.takes_only.matches(piece.traits, piece.cost):
+            yield _forbidden(loadout.entry.name, constraint, piece, cause)
+
+
+def _requires(loadout: Loadout, constraint: Requires, cause: Piece | None) -> Iterator[Fault]:
+    if not any(constraint.requires.matches(piece.traits, piece.cost) for piece in loadout.pieces):
+        who, wanted = loadout.entry.name, str(constraint.requires)
+        subject = f"{cause.name} on {with_article(who)}" if cause else who
+        message = f"{subject} needs {wanted}"
+        brief = f"{cause.name} needs {wanted}" if cause else f"Needs {wanted}"
+        problem = breach(constraint, "requires", message, brief, message)
+        yield Fault(replace(problem, unfinished=not cause), (cause,) if cause else (), constraint)
+
+
+def _carries(loadout: Loadout, constraint: Carries, _cause: Piece | None) -> Iterable[Fault]:
+    # Every model has many of these, and breaks few, so the plain cases are ruled out quickly.
+    kinds = constraint.carries.any
+    if kinds and not constraint.min and loadout.kit_traits.isdisjoint(kinds):
+        return ()
+    pieces = [each for each in loadout.counted_pieces if constraint.carries.matches(each.traits, each.cost)]
+    is_plain = not (constraint.min or constraint.max_of or constraint.measure == "hands")
+    return () if is_plain and len(pieces) <= (constraint.max or 0) else _carried(loadout, constraint, pieces)
 
 
 def _forbidden(who: str, constraint: BaseConstraint, piece: Piece, cause: Piece | None) -> Fault:
@@ -257,7 +249,8 @@ def _carried(loadout: Loadout, constraint: Carries, pieces: list[Piece]) -> Iter
     most = constraint.max
     if constraint.max_of:
         others = sum(constraint.max_of.matches(piece.traits, piece.cost) for piece in loadout.pieces)
-        most = constraint.most_beside(others)
+        beside = constraint.most_beside(others)
+        most = beside if most is None else min(most, beside)
     if count < constraint.min:
         wanted = (
             f"{constraint.min} hands of {kind}"
@@ -307,3 +300,13 @@ def _any_bought(pieces: Iterable[Piece]) -> bool:
 def _names(pieces: Iterable[Piece]) -> str:
     counts = Counter(piece.name for piece in pieces)
     return joined(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
+
+
+# One for each kind that can be judged from one model. warband_checks.py has the others.
+HANDLERS: dict[type[BaseConstraint], Callable[[Loadout, Any, Piece | None], Iterable[Fault]]] = {
+    Forbids: _forbids,
+    TakesOnly: _takes_only,
+    Requires: _requires,
+    Carries: _carries,
+    Ceiling: _above_ceiling,
+}

@@ -15,11 +15,11 @@ from warbands.rules.warband_checks import copy_ids
 
 
 def lends(option: Option, offer: Offer) -> bool:
-    return option.borrows == offer.lender != "" and option.kit.matches(offer.labels, offer.line.cost)
+    return option.borrows == offer.lender != "" and option.kit.matches(offer.traits, offer.line.cost)
 
 
 def opens(effect: Borrows, offer: Offer) -> bool:
-    return offer.lender in effect.borrows and effect.kit.matches(offer.labels, offer.line.cost)
+    return offer.lender in effect.borrows and effect.kit.matches(offer.traits, offer.line.cost)
 
 
 def values_of(catalogue: Catalogue, option: Option) -> dict[str, str]:
@@ -55,7 +55,7 @@ def is_on_show(offer: Offer, loadout: Loadout) -> bool:
             return False
         if offer.is_glory_item and not offer.category.is_upgrade:
             return True
-        if any(effect.waives.matches(offer.labels) for effect in loadout.effects_of(Waives)):
+        if any(effect.waives.matches(offer.traits) for effect in loadout.effects_of(Waives)):
             return True
     if offer.is_upgrade or offer.is_glory_item:
         only = offer.line.only

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic
 
+from armoury.schema.base import EVERYTHING
 from armoury.schema.bounds import BOUNDS
 from armoury.schema.perks import Binds, Perk
 from warbands.rules.loadout import EffectT, Loadout, Piece
@@ -20,7 +21,10 @@ class Held(Generic[EffectT]):
 def held(sheet: Sheet, kind: type[EffectT]) -> list[Held[EffectT]]:
     """One for each rule, model and copy that has such an effect."""
     found: list[Held[EffectT]] = [
-        Held(effect) for rule in sheet.catalogue.rules for effect in rule.effects if type(effect) is kind
+        Held(effect)
+        for rule in sheet.catalogue.rules
+        for effect in rule.effects
+        if type(effect) is kind and sheet.has(rule.models or EVERYTHING, effect.models)
     ]
     for model in sheet.models:
         own = [

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from armoury.caching import cached_property
 from armoury.catalogue import Catalogue, Offer
-from armoury.schema.base import Cited, Cost
+from armoury.schema.base import EVERYTHING, Cited, Cost, Selector
 from armoury.schema.campaign import Find
 from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Group
@@ -212,6 +212,13 @@ class Sheet:
     def _stacks_by_member(self) -> dict[int, list[SheetModel]]:
         return {model.id: stack for stack in self.stacks for model in stack}
 
+    def has(self, *selectors: Selector) -> bool:
+        """Whether one model matches them all. What is for everyone holds in an empty warband too."""
+        asked = [selector for selector in selectors if selector is not EVERYTHING]
+        return not asked or any(
+            all(selector.matches(model.loadout.traits) for selector in asked) for model in self.models
+        )
+
     def group_of(self, model: SheetModel) -> Group:
         groups = self.catalogue.edition.ruleset.groups
         return next((group for group in groups if group.models.matches(model.loadout.traits)), groups[-1])
@@ -257,7 +264,7 @@ class Sheet:
 
     def limit(self, offer: Offer) -> int | None:
         # What is banned or unlimited stays so.
-        return offer.line.limit and offer.line.limit + self.extra_limits.get(offer.key, 0)
+        return offer.line.limit and max(0, offer.line.limit + self.extra_limits.get(offer.key, 0))
 
     def maximum(self, entry: Entry) -> int | None:
-        return entry.max and entry.max + self.extra_maxima.get(entry.key, 0)
+        return entry.max and max(0, entry.max + self.extra_maxima.get(entry.key, 0))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from armoury.catalogue import Catalogue, Offer
 from armoury.names import joined
+from armoury.schema.bounds import MOST_MODELS_IN_A_UNIT
 from armoury.schema.lists import Entry, Item, Section
 from warbands.rules.characteristics import size_of
 
@@ -37,7 +38,7 @@ class Outfit:
 
 def models_in(catalogue: Catalogue, entry: Entry) -> int:
     rules = catalogue.edition.ruleset.units
-    return max(1, size_of(entry.profile.get(rules.size, ""))) if rules else 1
+    return min(max(1, size_of(entry.profile.get(rules.size, ""))), MOST_MODELS_IN_A_UNIT) if rules else 1
 
 
 def section_of(entry: Entry, offer: Offer) -> Section | None:

@@ -1,16 +1,25 @@
 """The problems that need the whole warband in view: budgets, counts and Limits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from armoury.names import with_article
 from armoury.schema.base import EVERYTHING, Selector
-from armoury.schema.constraints import BudgetShare, CountKit, CountModels, PriceFloor
+from armoury.schema.constraints import (
+    BaseConstraint,
+    Bounded,
+    BudgetShare,
+    Constraint,
+    CountKit,
+    CountModels,
+    PriceFloor,
+)
 from warbands.rules import costs
 from warbands.rules.caps import stands_outside_maximum
 from warbands.rules.conditions import in_force
 from warbands.rules.joining import units_of
-from warbands.rules.loadout import Piece
+from warbands.rules.loadout import Piece, loadout_of
 from warbands.rules.model_checks import breach
 from warbands.rules.sheet import Problem, Sheet, SheetModel
 from warbands.rules.unread import check_unread
@@ -69,7 +78,7 @@ def check_entries(sheet: Sheet) -> Iterator[Problem]:
 
 def check_limits(sheet: Sheet) -> Iterator[Problem]:
     for offer in sheet.rationed_offers:
-        if offer.line.limit and (limit := sheet.limit(offer)) and (taken := sheet.taken(offer)) > limit:
+        if offer.line.limit and (taken := sheet.taken(offer)) > (limit := sheet.limit(offer) or 0):
             unit = " models with it" if offer.line.limit_counts == "models" else ""
             message = f"{offer.item.name} has Limit {limit}, and the {_whole(sheet)} has {taken}{unit}"
             cited, brief = offer.line.cite("limit"), f"Over its Limit of {limit}"
@@ -77,98 +86,144 @@ def check_limits(sheet: Sheet) -> Iterator[Problem]:
             yield Problem("limit", message, cited, brief, offer.key, taken, culprits=culprits)
 
 
+class Scope(NamedTuple):
+    """Whom a constraint is for, going by where it stands."""
+
+    # The `models` of its rule, if that is a rule of the game or the list.
+    models: Selector = EVERYTHING
+    # The models that bring it, if it stands on an entry, an ability, an item, a skill or an injury.
+    bearers: Sequence[SheetModel] = ()
+
+
 def check_constraints(sheet: Sheet) -> Iterator[Problem]:
-    counts = list(sheet.catalogue.counts)
+    found = [(constraint, Scope(models)) for constraint, models in sheet.catalogue.warband_constraints]
+    found += _brought(sheet)
+    # A model's own price is said before the counts of the warband.
+    for constraint, scope in sorted(found, key=lambda pair: type(pair[0]) is not PriceFloor):
+        yield from HANDLERS[type(constraint)](sheet, constraint, scope)
+
+
+def _brought(sheet: Sheet) -> list[tuple[Constraint, Scope]]:
+    """Each constraint once, however many models or stored copies bring it."""
+    brought: list[tuple[Constraint, list[SheetModel]]] = []
+
+    def bearers_of(constraint: Constraint) -> list[SheetModel]:
+        for known, bearers in brought:
+            if known is constraint or known == constraint:
+                return bearers
+        brought.append((constraint, []))
+        return brought[-1][1]
+
     for model in sheet.models:
-        for own in model.loadout.counts:
-            if own not in counts:
-                counts.append(own)
-        for floor in model.loadout.price_floors:
-            yield from _floor(sheet, model, floor)
-    for of_stored in (each for stored in sheet.arsenal for each in stored.offer.item.constraints):
-        if type(of_stored) is CountKit and of_stored not in counts:
-            counts.append(of_stored)
-    for constraint in counts:
-        if not in_force(constraint, sheet):
-            continue
-        if isinstance(constraint, BudgetShare):
-            yield from _share(sheet, constraint)
-        elif isinstance(constraint, CountModels) and (constraint.of_each or constraint.per_budget):
-            yield from _count_units(sheet, constraint)
-        else:
-            yield from _count(sheet, constraint)
+        for own in model.loadout.warband_constraints:
+            bearers_of(own).append(model)
+    for item in (stored.offer.item for stored in sheet.arsenal):
+        for each in (*item.constraints, *(each for rule in item.rules for each in rule.constraints)):
+            if type(each) is CountKit:
+                bearers_of(each)
+    return [(constraint, Scope(bearers=bearers)) for constraint, bearers in brought]
 
 
-def _share(sheet: Sheet, constraint: BudgetShare) -> Iterator[Problem]:
+def _binds(sheet: Sheet, constraint: BaseConstraint, scope: Scope, model: SheetModel) -> bool:
+    traits = model.loadout.traits
+    is_concerned = not scope.bearers or any(model is bearer for bearer in scope.bearers)
+    is_meant = is_concerned and scope.models.matches(traits) and constraint.models.matches(traits)
+    return is_meant and in_force(constraint, sheet, model)
+
+
+def _holds_for_any(sheet: Sheet, constraint: BaseConstraint, bearers: Sequence[SheetModel]) -> bool:
+    conditions = filter(None, (constraint.when, constraint.unless))
+    if bearers and any(condition.besides_bearer for condition in conditions):
+        return any(in_force(constraint, sheet, bearer) for bearer in bearers)
+    return in_force(constraint, sheet)
+
+
+def _share(sheet: Sheet, constraint: BudgetShare, scope: Scope) -> Iterator[Problem]:
     main = sheet.catalogue.edition.ruleset.currencies[0]
     most = sheet.budget.get(main.key, 0) * constraint.percent_of_budget // 100
     for unit in units_of(sheet):
         cost = sum(model.cost.get(main.key, 0) for model in unit)
-        if cost > most and constraint.models.matches(unit[0].loadout.traits):
+        if cost > most and any(_binds(sheet, constraint, scope, model) for model in unit):
             allowed = f"{main.amount(most)}, {constraint.percent_of_budget}% of the budget"
             message = f"{unit[0].entry.name} costs {main.amount(cost)}, and may cost {allowed}"
             problem = breach(constraint, "price-ceiling", message, f"Costs more than {allowed}", "")
             yield replace(problem, excess=cost - most, model=unit[0].id)
 
 
-def _count_units(sheet: Sheet, constraint: CountModels) -> Iterator[Problem]:
-    steps = [
-        sheet.budget.get(key, 0) // max(1, amount) for key, amount in (constraint.per_budget or {}).items()
-    ]
-    scaled = constraint.model_copy(update={"max": (constraint.max or 0) + min(steps, default=0)})
-    kinds: dict[str, list[int]] = {}
+def _floor(sheet: Sheet, floor: PriceFloor, scope: Scope) -> Iterator[Problem]:
+    for model in scope.bearers or [
+        each for each in sheet.models if floor.models.matches(each.loadout.traits)
+    ]:
+        if not costs.reaches(model.cost, floor.costs_at_least) and _binds(sheet, floor, scope, model):
+            price_text = sheet.catalogue.edition.price_text
+            least = price_text(floor.costs_at_least)
+            message = f"{model.entry.name} costs {price_text(model.cost)} with its kit, and must cost {least}"
+            problem = breach(floor, "price-floor", message, f"Must cost {least} with its kit", least)
+            yield replace(problem, model=model.id, unfinished=True)
+
+
+def _count_models(sheet: Sheet, constraint: CountModels, scope: Scope) -> Iterator[Problem]:
+    """A count that is for certain `models` holds while the warband has one, or if it counts just them."""
+    bearers = [each for each in scope.bearers if constraint.models.matches(each.loadout.traits)]
+    named = [each for each in (scope.models, constraint.models) if each is not EVERYTHING]
+    is_present = (
+        bearers if scope.bearers else sheet.has(*(each for each in named if each != constraint.count))
+    )
+    if not (is_present and _holds_for_any(sheet, constraint, bearers)):
+        return
+    if constraint.per_budget:
+        steps = min(sheet.budget.get(key, 0) // max(1, each) for key, each in constraint.per_budget.items())
+        constraint = constraint.model_copy(update={"max": (constraint.max or 0) + steps})
     # Combining eases only the limits that come from the size of the game.
-    for first, *_ in units_of(sheet) if constraint.per_budget else ([model] for model in sheet.models):
-        if constraint.count.matches(first.loadout.traits):
-            kinds.setdefault(first.entry.name if constraint.of_each else str(constraint.count), []).append(
-                first.id
-            )
-    for kind, ids in kinds.items():
-        yield from _bounds(sheet, scaled, kind, ids)
+    models = [unit[0] for unit in units_of(sheet)] if constraint.per_budget else sheet.models
+    counted = [model for model in models if constraint.count.matches(model.loadout.traits)]
+    kinds = _by_entry(sheet, constraint, counted) if constraint.of_each else {str(constraint.count): counted}
+    beside = constraint.max_of
+    others = sum(beside.matches(model.loadout.traits) for model in models) if beside else 0
+    for kind, members in kinds.items():
+        yield from _bounds(sheet, constraint, kind, [model.id for model in members], others)
 
 
-def _floor(sheet: Sheet, model: SheetModel, floor: PriceFloor) -> Iterator[Problem]:
-    if not costs.reaches(model.cost, floor.costs_at_least) and in_force(floor, sheet, model):
-        price_text = sheet.catalogue.edition.price_text
-        least = price_text(floor.costs_at_least)
-        message = f"{model.entry.name} costs {price_text(model.cost)} with its kit, and must cost {least}"
-        problem = breach(floor, "price-floor", message, f"Must cost {least} with its kit", least)
-        yield replace(problem, model=model.id, unfinished=True)
+def _by_entry(
+    sheet: Sheet, constraint: CountModels, counted: list[SheetModel]
+) -> dict[str, list[SheetModel]]:
+    """A minimum is also for each matching entry that the list can recruit, and has not."""
+    kinds: dict[str, list[SheetModel]] = {}
+    for model in counted:
+        kinds.setdefault(model.entry.name, []).append(model)
+    for key, entry in sheet.catalogue.entries.items() if constraint.min else ():
+        if entry.max != 0 and constraint.count.matches(loadout_of(sheet.catalogue, key).traits):
+            kinds.setdefault(entry.name, [])
+    return kinds
 
 
-def _count(sheet: Sheet, constraint: CountModels | CountKit) -> Iterator[Problem]:
-    counted = constraint.count if isinstance(constraint, CountModels) else constraint.count_kit
-    ids = _matching(sheet, constraint, counted)
-    yield from _bounds(sheet, constraint, str(counted), ids)
-    if constraint.max_of:
-        others = len(_matching(sheet, constraint, constraint.max_of))
-        if len(ids) > (most := constraint.most_beside(others)):
-            found = f"{len(ids)} × {counted} beside {others} × {constraint.max_of}"
-            message = f"The {_whole(sheet)} has {found}, and may have {most}"
-            problem = breach(constraint, "ratio", message, f"Needs another {constraint.max_of}", str(counted))
-            yield replace(problem, excess=len(ids) - most, culprits=tuple(ids[most:]))
+def _count_kit(sheet: Sheet, constraint: CountKit, scope: Scope) -> Iterator[Problem]:
+    if _holds_for_any(sheet, constraint, scope.bearers):
+        ids = _matching_kit(sheet, constraint, scope, constraint.count_kit)
+        others = len(_matching_kit(sheet, constraint, scope, constraint.max_of)) if constraint.max_of else 0
+        yield from _bounds(sheet, constraint, str(constraint.count_kit), ids, others)
 
 
-def _matching(sheet: Sheet, constraint: CountModels | CountKit, selector: Selector) -> list[int]:
-    """The ids of the models, or the copies, that match. Fixed kit stands for its bearer."""
-    if isinstance(constraint, CountModels):
-        return [model.id for model in sheet.models if selector.matches(model.loadout.traits)]
-    is_a_limit = constraint.models is EVERYTHING and not (constraint.min or constraint.max_of)
+def _matching_kit(sheet: Sheet, constraint: CountKit, scope: Scope, selector: Selector) -> list[int]:
+    """The ids of the copies that match. Fixed kit stands for its bearer."""
+    named = [each for each in (scope.models, constraint.models) if each is not EVERYTHING]
+    is_a_limit = not (named or constraint.min or constraint.max_of)
     stored = [
         each.copy.id
         for each in sheet.arsenal
-        if is_a_limit and selector.matches(each.offer.labels, each.cost)
+        if is_a_limit and selector.matches(each.offer.traits, each.cost)
     ]
     return stored + [
         model.copy_id(piece) or model.id
         for model in sheet.models
-        if constraint.models.matches(model.loadout.traits)
+        if not named or all(each.matches(model.loadout.traits) for each in named)
         for piece in (model.pieces if constraint.with_fixed else model.loadout.bought)
         if selector.matches(piece.traits, piece.cost)
     ]
 
 
-def _bounds(sheet: Sheet, constraint: CountModels | CountKit, kind: str, ids: list[int]) -> Iterator[Problem]:
+def _bounds(sheet: Sheet, constraint: Bounded, kind: str, ids: list[int], others: int) -> Iterator[Problem]:
+    """`others` is how many there are of its `max_of`."""
     count = len(ids)
     if count < constraint.min:
         wanted = (
@@ -185,3 +240,17 @@ def _bounds(sheet: Sheet, constraint: CountModels | CountKit, kind: str, ids: li
         brief = f"At most {constraint.max} × {kind}" if constraint.max else f"No {kind} in this list"
         problem = breach(constraint, "too-many", message, brief, kind)
         yield replace(problem, excess=count, culprits=tuple(ids[constraint.max :]))
+    if constraint.max_of and count > (most := constraint.most_beside(others)):
+        found = f"{count} × {kind} beside {others} × {constraint.max_of}"
+        message = f"The {_whole(sheet)} has {found}, and may have {most}"
+        problem = breach(constraint, "ratio", message, f"Needs another {constraint.max_of}", kind)
+        yield replace(problem, excess=count - most, culprits=tuple(ids[most:]))
+
+
+# One for each kind that `sees_warband`. model_checks.py has the others.
+HANDLERS: dict[type[BaseConstraint], Callable[[Sheet, Any, Scope], Iterator[Problem]]] = {
+    CountModels: _count_models,
+    CountKit: _count_kit,
+    PriceFloor: _floor,
+    BudgetShare: _share,
+}

@@ -1,0 +1,176 @@
+"""Finding what a pack declares in vain: what the rules would ignore, and numbers beyond their bounds."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from armoury.edition import Edition
+from armoury.packs.read import HEADER_FILE
+from armoury.packs.source import PackError, PackSource, RawTable, title_of
+from armoury.schema.base import Selector
+from armoury.schema.bounds import MOST_MODELS_IN_A_UNIT, beyond_bound, largest_number, too_long
+from armoury.schema.constraints import Constraint
+from armoury.schema.effects import Effect
+from armoury.schema.places import Declaration, Fault, Place
+from armoury.schema.rewards import Reward
+
+_SCHEMAS: dict[str, TypeAdapter[Any]] = {
+    "constraints": TypeAdapter(Constraint),
+    "effects": TypeAdapter(Effect),
+    "rewards": TypeAdapter(Reward),
+}
+# A table in any other array stands where its holder does: a rule of an item is on that item.
+_PLACES = {
+    "campaign_rules": Place.GAME_RULE,
+    "finds": Place.DISCOVERY,
+    "entries": Place.ENTRY,
+    "abilities": Place.ABILITY,
+    "items": Place.ITEM,
+    "skills": Place.SKILL,
+    "injuries": Place.INJURY,
+}
+# The selectors that are matched without a price.
+_UNPRICED = {
+    *("models", "only", "count", "has", "lacks", "besides", "besides_cheapest", "members", "strikes_off"),
+    *("always_survive", "spares", "lists", "waives", "buys_late", "by", "weapons", "fillers", "only_with"),
+    *("when", "weapon", "attacker", "target", "enemies", "heroes", "earners", "gains", "outside_list_rules"),
+}
+
+
+def check_declarations(pack: PackSource, edition: Edition) -> None:
+    """Refuse a new pack for its first fault. A new version may keep the faults that the last one had."""
+    earlier = idle_declarations(pack.earlier, edition) if pack.earlier else []
+    excused = Counter(map(_likeness, earlier))
+    # An old fault goes by its full key if it can, so that the refusal names the new one.
+    old_keys = {fault.key for fault in earlier}
+    for fault in sorted(idle_declarations(pack, edition), key=lambda fault: fault.key not in old_keys):
+        if not excused[_likeness(fault)]:
+            raise fault
+        excused[_likeness(fault)] -= 1
+
+
+def _likeness(fault: PackError) -> tuple[str, str]:
+    """What stays the same about a fault when its table is renamed or moved."""
+    return fault.key.rpartition(".")[2].partition("[")[0], fault.cause
+
+
+def idle_declarations(pack: PackSource, edition: Edition) -> list[PackError]:
+    """Each fault of the pack's own tables. `edition` is one that the pack is part of."""
+    search = _Search(edition)
+    for key, value in pack.ruleset.items():
+        file = pack.ruleset_files.get(key, HEADER_FILE)
+        search.table({key: value}, "ruleset", file, "" if key in ("campaign", "battle") else "ruleset")
+    search.table(pack.shared, "", HEADER_FILE, "")
+    for table in pack.lists:
+        # One file may hold several lists.
+        path = f"lists[{table['name']}]" if table["file"].endswith(HEADER_FILE) else ""
+        search.table(table, "", table["file"], path, Place.LIST_RULE)
+    # An errand's rewards are found twice: with the errand, and as rewards.
+    return list({str(fault): fault for fault in search.faults}.values())
+
+
+def _in_play(table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
+    """Of what a table other than a keyword says to the odds and the tracker."""
+    if table.get("building"):
+        cause = "does nothing on a rule with building = true, which is not in play"
+        yield from ((key, cause) for key in ("combat", "attack", "morale") if table.get(key))
+    has_weapon = place is Place.ITEM or holder == "circumstances" or "attack" in table
+    clauses = table.get("combat")
+    for position, clause in enumerate(clauses if isinstance(clauses, list) else (), start=1):
+        for key, value in clause.items() if isinstance(clause, dict) else ():
+            if value in ("*", ["*"]):
+                yield f"combat[{position}].{key}", "can be '*' only on a keyword, which has a value"
+            elif (key, value) == ("of", "weapon") and not has_weapon:
+                yield f"combat[{position}].of", f"cannot be 'weapon' on {place.value} that has no 'attack'"
+
+
+class _Search:
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+        self.faults: list[PackError] = []
+
+    def table(
+        self, table: RawTable, holder: str, file: str, path: str, place: Place = Place.GAME_RULE
+    ) -> None:
+        """`holder` is the key that the table stands under."""
+        file, place = table.get("file", file), _PLACES.get(holder, place)
+        for key, cause in self._own_faults(table, holder, place):
+            self.faults.append(PackError(file, f"{path}.{key}".strip("."), cause))
+        for key, value in table.items():
+            if isinstance(value, dict):
+                self.table(value, key, file, f"{path}.{key}", place)
+            elif isinstance(value, list):
+                for position, child in enumerate(value, start=1):
+                    if isinstance(child, dict):
+                        self.table(child, key, file, f"{path}.{key}[{title_of(child) or position}]", place)
+
+    def _own_faults(self, table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
+        for key, value in table.items():
+            if isinstance(value, list) and (cause := too_long(key, len(value))):
+                yield key, cause
+            if cause := beyond_bound(holder, key, value):
+                yield key, cause
+        if "costs_over" in table and holder in _UNPRICED:
+            yield "costs_over", f"matches nothing here, since '{holder}' is not matched by price"
+        if holder != "keywords":
+            yield from _in_play(table, holder, place)
+        if holder in _SCHEMAS:
+            yield from self._declaration(table, holder, place)
+        elif holder == "options":
+            unused = ("choices",) if table.get("borrows") else ("kit", "copies")
+            cause = f"does nothing {'beside' if table.get('borrows') else 'without'} 'borrows'"
+            yield from ((key, cause) for key in unused if table.get(key))
+        elif holder in ("armoury", "upgrades", "glory_items"):
+            for key, needed in (("gives", "units"), ("replacement", "campaign")):
+                yield from self._lacking(key, needed) if table.get(key) else ()
+        elif holder == "injuries":
+            yield from self._injury(table)
+        elif holder == "profile" and (units := self.edition.ruleset.units):
+            size = largest_number(str(table.get(units.size, "")))
+            if size > MOST_MODELS_IN_A_UNIT:
+                yield units.size, f"is over the limit of {MOST_MODELS_IN_A_UNIT}"
+
+    def _declaration(self, table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
+        try:
+            declared: Declaration = _SCHEMAS[holder].validate_python(table)
+        except ValidationError:
+            # The edition was valid, so a later table has replaced this one.
+            return
+        yield from declared.faults(place)
+        yield from self._lacking("", declared.needs_table) if declared.needs_table else ()
+        for key, selector in vars(declared).items():
+            for term in selector.terms if isinstance(selector, Selector) else ():
+                if form := self._printed_forms.get(term):
+                    yield (
+                        key,
+                        f"'{term}' matches nothing without its value; write it as it is printed: {form}",
+                    )
+
+    def _lacking(self, key: str, needed: str) -> Iterator[Fault]:
+        if getattr(self.edition.ruleset, needed) is None:
+            yield key, f"does nothing in {self.edition.ruleset.game}, which has no {needed}"
+
+    def _injury(self, table: RawTable) -> Iterator[Fault]:
+        injuries = self.edition.campaign.injuries.values() if self.edition.campaign else ()
+        if any(injury.name == table.get("name") and not injury.is_recorded for injury in injuries):
+            cause = "do nothing on a result that is not written down; its kind must be 'injury' or 'mark'"
+            yield from ((key, cause) for key in ("effects", "constraints") if table.get(key))
+
+    @cached_property
+    def _printed_forms(self) -> dict[str, str]:
+        """Of the keywords that are never printed by their bare name, such as BLAST, by that name."""
+        edition = self.edition
+        entries = [entry for found in edition.lists.values() for entry in found.entries]
+        traits = {*edition.items, *edition.categories, *(entry.name for entry in entries)}
+        traits.update(name for entry in entries for name in (*entry.tags, *entry.keywords))
+        traits.update(name for item in edition.items.values() for name in (*item.tags, *item.keywords))
+        traits.update(name for each in edition.ruleset.categories for name in (each.name, *each.tags))
+        traits.update(name for each in edition.keywords for name in (*each.implies, *each.matches))
+        return {
+            each.name: each.matches[0]
+            for each in edition.keywords
+            if each.matches and each.name not in traits
+        }
