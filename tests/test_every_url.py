@@ -164,6 +164,7 @@ TABLE = [
     Row("/packs", ANYONE, ANYONE_IS_SENT_ON, {"do": "make", "name": "Club", "ruleset": CURRENT}),
     Row("/packs/{pack}", OWNER_AND_MATE, OWNER_IS_SENT_ON, {"do": "relink"}),
     Row("/packs/{pack}/download", OWNER_AND_MATE),
+    Row("/packs/{pack}/bring-back", post=OWNER_IS_SENT_ON),
     Row("/packs/{pack}/change/terms", OWNER, OWNER_IS_SENT_ON, {"thing": "item:Pistol", "limit": 1}),
     Row(BOOK + "+{pack}", OWNER_AND_MATE),
     Row(f"/rules/differences?new={CURRENT}%2B{{pack}}", OWNER_AND_MATE),

@@ -85,6 +85,16 @@ class _Mover:
         offer, is_same_faction = self.target.offers[key], self.old.list.faction == self.target.list.faction
         return offer.is_glory_item or bool(offer.line.entry) or (bool(offer.lender) and is_same_faction)
 
+    def same_terms(self, key: str) -> str:
+        """The key of an entry's own upgrade holds the entry's name, which a pack may have corrected."""
+        offer = self.old.offer(key)
+        entry = self.old.entries_by_any_name.get(fold(offer.line.entry))
+        if key in self.target.offers or not entry or entry.key not in self.target.entries:
+            return key
+        wanted = (self.target.entries[entry.key].name, offer.line.section)
+        others = self.target.offers_by_item.get(offer.item.key, ())
+        return next((each.key for each in others if (each.line.entry, each.line.section) == wanted), key)
+
     def stored_offer(self, key: str) -> str:
         """Terms that the target lacks are kept for a move back, unless it has the item on others."""
         item = self.item(key)
@@ -128,7 +138,8 @@ def _moved(sheet: Sheet, target: Catalogue) -> Document:
     target = catalogue_for(target, document.model_copy(update={"list": target.list.key}))
     mover = _Mover(sheet.catalogue, target)
     copies = (copy for model in document.models for copy in model.kit)
-    pinned = {copy.id: copy.offer for copy in copies if mover.keeps_terms(copy.offer)}
+    terms = {copy.id: mover.same_terms(copy.offer) for copy in copies}
+    pinned = {copy_id: key for copy_id, key in terms.items() if mover.keeps_terms(key)}
     update = {
         "ruleset": edition.key,
         "layers": edition.layers,

@@ -1,35 +1,41 @@
 """A player's packs: making, changing, sharing and downloading them."""
 
+from functools import lru_cache
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header, urlencode
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from armoury.edition import Edition
 from armoury.models import Pack
 from armoury.packs.army_forge import is_outdated
 from armoury.packs.source import PackError
+from armoury.packs.store import load_pack
 from armoury.schema.ruleset import Listing
 from armoury.shelf import NotInstalledError, Shelf
 from compendium.differences import differences_between
 from rosters.formats.decode import MAX_FILE_BYTES
-from rosters.packs.adding import add_for, revise
+from rosters.packs.adding import MOST_PACKS, add_for, revise
 from rosters.packs.files import Files, files_in, packed
 from warbands.access import keeper_id, keeper_of
 from warbands.addresses import link_to
 from warbands.models import PlayerPack, new_token
 from warbands.packs import shelf_of
 from warbands.text import whole_number
+from workshop.contents import changes_in, contents_of
 from workshop.drafting import Draft, empty_layer
-from workshop.forms import FORMS, name_field
+from workshop.forms import form_for
+from workshop.forms.base import ChangeForm, name_field
 
 _VERSIONS_SHOWN = 50
+_ruleset_source = lru_cache(maxsize=4)(load_pack)
 
 
 class NewPackForm(forms.Form):
@@ -76,8 +82,30 @@ def packs(request: HttpRequest) -> HttpResponse:
         "form": form,
         "error": error,
         "packs": [each for each in shelf.headers.values() if each.is_private],
+        "removed": Pack.objects.filter(key__in=_removed(request).values("key"), is_current=True).only(
+            "key", "header"
+        ),
     }
     return render(request, "workshop/packs.html", context, status=422 if error or form.errors else 200)
+
+
+def _removed(request: HttpRequest) -> QuerySet[PlayerPack]:
+    """The player's own packs that they took off their list."""
+    keeper = keeper_id(request)
+    return PlayerPack.objects.filter(owner__isnull=False, owner=keeper).exclude(readers=keeper)
+
+
+@require_POST
+def bring_back(request: HttpRequest, key: str) -> HttpResponse:
+    pack = get_object_or_404(PlayerPack, key=key, owner__isnull=False, owner=keeper_id(request))
+    keeper = keeper_of(request)
+    if keeper.own_packs.filter(readers=keeper).exclude(pk=pack.pk).count() >= MOST_PACKS:
+        messages.error(
+            request, f"One player has {MOST_PACKS} packs at most. Take another off your list first."
+        )
+        return redirect("packs")
+    pack.readers.add(keeper)
+    return redirect(pack)
 
 
 def _readable(request: HttpRequest, key: str) -> tuple[PlayerPack, Pack]:
@@ -88,6 +116,12 @@ def _readable(request: HttpRequest, key: str) -> tuple[PlayerPack, Pack]:
 
 def _edition(shelf: Shelf, header: Listing) -> Edition:
     return shelf.edition(header.extends, [header.ref]) if header.extends else shelf.edition(header.ref)
+
+
+def _draft(shelf: Shelf, version: Pack) -> Draft:
+    header = Listing.model_validate(version.header)
+    edition = _edition(shelf, header)
+    return Draft(version.files, edition, _ruleset_source(edition.digests[0]) if header.extends else None)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -102,22 +136,31 @@ def pack_page(request: HttpRequest, key: str) -> HttpResponse:
         "is_owner": is_owner,
         "is_outdated": is_outdated(header),
         "link": link_to(request, reverse("pack-link", args=[pack.token])),
-        "forms": [(kind, form.heading) for kind, form in FORMS.items()],
         "versions": Pack.objects.filter(key=key)
         .order_by("-version")
         .only("version", "summary", "installed_at")[:_VERSIONS_SHOWN],
     }
+    if "leave" in request.GET:
+        return render(request, "workshop/leave.html", context)
     try:
         edition = _edition(shelf, header)
         base = shelf.edition(header.extends) if header.extends else None
     except NotInstalledError as error:
         return render(request, "workshop/pack.html", context | {"error": error})
+    if is_owner and (own := edition.lists.get(request.GET.get("list", ""))):
+        context |= {
+            "list": own,
+            "is_own": not base or own.key not in base.lists,
+            "groups": contents_of(_draft(shelf, latest), own),
+        }
+        return render(request, "workshop/list.html", context)
     own_lists = [each for each in edition.lists.values() if not base or each.key not in base.lists]
     start = {"ruleset": edition.key, "layer": edition.layers, "list": [each.key for each in own_lists[:1]]}
     context |= {
         "edition": edition,
         "start": urlencode(start, doseq=True),
         "own_lists": own_lists,
+        "changes": changes_in(_draft(shelf, latest)) if is_owner else [],
         "chapters": differences_between(base, edition) if base and not header.is_army else [],
     }
     return render(request, "workshop/pack.html", context)
@@ -129,7 +172,8 @@ def _act(
     command, _, number = request.POST.get("do", "").partition(" ")
     if command == "remove":
         pack.readers.remove(keeper_of(request))
-        messages.info(request, "The pack is off your list. Warbands that use it still work.")
+        way_back = " You can bring it back under Removed packs." * is_owner
+        messages.info(request, f"The pack is off your list. Warbands that use it still work.{way_back}")
         return redirect("packs")
     if not is_owner:
         raise Http404("Only its maker can change a pack. Download it, and upload it as your own.")
@@ -152,28 +196,41 @@ def _act(
 @require_http_methods(["GET", "HEAD", "POST"])
 def change(request: HttpRequest, key: str, kind: str) -> HttpResponse:
     (pack, latest), shelf = _readable(request, key), shelf_of(request)
-    if kind not in FORMS or pack.owner_id != keeper_id(request):
+    form_class = form_for(kind, request.GET.dict())
+    if not form_class or pack.owner_id != keeper_id(request):
         raise Http404("Only its maker can change a pack.")
-    header = Listing.model_validate(latest.header)
+    number = whole_number(request.POST.get("version", "")) or latest.version
+    shown = get_object_or_404(Pack, key=key, version=number)
     try:
-        edition = _edition(shelf, header)
+        form = form_class(
+            _draft(shelf, shown), request.POST if request.method == "POST" else None, request.GET.dict()
+        )
     except NotInstalledError:
         return redirect(pack)
-    form = FORMS[kind](edition, request.POST or None, request.GET)
+    except PackError as error:
+        messages.error(request, f"That cannot be changed: {error}.")
+        return redirect(pack)
     if form.is_valid():
         try:
-            with transaction.atomic():
-                # Read again, so that a change from another tab is built on and not lost.
-                draft = Draft(Pack.objects.select_for_update().get(key=key, is_current=True).files)
-                summary = form.change(draft)
-                revise(pack, draft.files, shelf, summary)
-        except PackError as error:
+            messages.info(request, _save(pack, form, shelf))
+        except (PackError, NotInstalledError) as error:
             form.add_error(None, str(error))
         else:
-            messages.info(request, f"{summary}.")
             return redirect(pack)
-    context = {"pack": pack, "header": header, "form": form}
+    context = {"pack": pack, "header": Listing.model_validate(latest.header), "form": form, "version": number}
     return render(request, "workshop/change.html", context, status=422 if form.errors else 200)
+
+
+@transaction.atomic
+def _save(pack: PlayerPack, form: ChangeForm, shelf: Shelf) -> str:
+    # Read again, so that a change from another tab is built on and not lost.
+    latest = Pack.objects.select_for_update().get(key=pack.key, is_current=True)
+    draft = _draft(shelf, latest)
+    summary = form.change(draft)
+    if (files := draft.files) == latest.files:
+        return f"Nothing was changed, so this is still version {latest.version}."
+    revise(pack, files, shelf, summary)
+    return f"{summary}."
 
 
 @require_safe

@@ -2,7 +2,8 @@
 
 A field that is given replaces the old value. Arrays of named tables merge by name, and a profile merges by
 characteristic. `remove = true` drops a table, `unset` drops fields, and `based_on` starts from a copy of
-another table of the same array.
+another table of the same array. `banned = true` bans an entry or a line, and leaves the limits
+that are written beside it for when the ban is lifted.
 """
 
 from typing import Any
@@ -14,6 +15,9 @@ _MERGED_ARRAYS = {"rules", "options", "entries", "armoury", "upgrades", "glory_i
 _BOOKKEEPING = {"name", "item", "section", "book", "page", "file", "unset"}
 # What makes an entry itself, and so is not copied by `based_on`.
 _OWN_FIELDS = {"key", "aliases", "min", "max", "hired_by", "note", "amended"}
+_BANS = {"entries": {"min": 0, "max": 0}} | {
+    array: {"limit": 0} for array in ("armoury", "upgrades", "glory_items")
+}
 
 
 def merge_table(old: RawTable, change: RawTable) -> RawTable:
@@ -34,7 +38,8 @@ def merge_table(old: RawTable, change: RawTable) -> RawTable:
 def merge_array(old: list[RawTable], changes: list[RawTable], array: str) -> list[RawTable]:
     tables = {_identity(table): table for table in old}
     seen = set()
-    for change in changes:
+    for written in changes:
+        change = _with_ban(written, array)
         identity = _identity(change)
         if identity in seen:
             raise PackError(change["file"], f"{array}[{title_of(change)}]", "is given twice")
@@ -49,6 +54,13 @@ def merge_array(old: list[RawTable], changes: list[RawTable], array: str) -> lis
         else:
             tables[identity] = {field: value for field, value in change.items() if field != "unset"}
     return list(tables.values())
+
+
+def _with_ban(change: RawTable, array: str) -> RawTable:
+    if array not in _BANS or not isinstance(change.get("banned"), bool):
+        return change
+    fields = {field: value for field, value in change.items() if field != "banned"}
+    return fields | _BANS[array] if change["banned"] else fields
 
 
 def _identity(table: RawTable) -> tuple[Any, ...]:

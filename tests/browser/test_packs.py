@@ -86,3 +86,23 @@ def test_a_grimdark_future_army_from_an_army_book(player, newcomer, pango):
     player.sees("Legal", "#verdict")
     player.sees_no("Play", "#builder-head")
     printed_and_shared(player, newcomer, BOOK["name"], "of 2000 points", "1 unit")
+
+
+@pytest.mark.ci_only
+def test_correcting_and_undoing_house_rules(player):
+    make_pack(player, "trench-crusade-1.0.2")
+    player.tap("Add an item")
+    player.page.locator("select[name=list]").select_option("new-antioch")
+    fill(player, Name="pistol", Ducats=4)
+    player.tap("Save")
+    player.sees("already have Pistol")
+    fill(player, Name="Boat Hok")
+    player.tap("Save", "Boat Hok")
+    fill(player, Name="Boat Hook")
+    player.tap("Save", "Boat Hook", "Save")
+    player.sees("Nothing was changed")
+    player.tap("Delete Boat Hook", "Delete")
+    player.sees_no("Added and changed")
+    player.page.locator("summary", has_text="More").click()
+    player.tap("Take it off my list", "Take it off my list", "Bring back Club rules")
+    player.sees("Version 4")

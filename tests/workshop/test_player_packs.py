@@ -5,6 +5,7 @@ import pytest
 from campaigns.models import League
 from tests.campaigns.players import MARKUP, NONSENSE, words
 from tests.helpers import CURRENT, messages_of, model, roster
+from tests.workshop.editing import as_sent
 
 PROFILE = {"movement": '6"', "ranged": "+1", "melee": "+0", "armour": "0", "base": "25mm"}
 SERGEANT = {"list": "new-antioch", "name": "Sergeant", "cost-ducats": 50, "max": 1} | {
@@ -172,3 +173,27 @@ def test_a_recovery_link_brings_packs_along(maker, own, client):
     link = client.get("/recovery").context["link"].url
     maker.client.post(link)
     assert client.get(f"{maker.url}/change/terms").status_code == 200
+
+
+def test_an_unchanged_form_makes_no_version_and_a_stale_one_undoes_nothing(maker):
+    url = f"{maker.url}/change/entry?list=new-antioch&entry=lieutenant"
+    sent = as_sent(maker.client.get(url).context["form"]) | {"version": 2}
+    maker.change("terms", thing="entry:Lieutenant", **{"cost-ducats": 5})
+    assert "Nothing was changed, so this is still version 3" in maker.client.post(url, sent, follow=True).text
+
+
+def test_adding_what_exists_keeps_what_was_typed_and_offers_a_way_on(maker):
+    page = maker.change(
+        "item", name="Satchel Charge", list="cult-of-the-black-grail", category="melee", text="Boom"
+    ).text
+    assert ("Boom" in page, "offer?item=satchel-charge&amp;list=cult-of-the-black-grail" in page) == (
+        True,
+        True,
+    )
+
+
+def test_an_owner_can_bring_back_a_pack_that_they_took_off_their_list(maker):
+    assert 'value="remove"' not in maker.client.get(maker.url).text
+    assert 'value="remove"' in maker.client.get(f"{maker.url}?leave").text
+    assert "Bring back Club rules" in maker.client.post(maker.url, {"do": "remove"}, follow=True).text
+    assert "Version 2" in maker.client.post(f"{maker.url}/bring-back", follow=True).text

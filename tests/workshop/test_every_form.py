@@ -1,0 +1,76 @@
+"""Over the entries, items and offers of every shipped list, a form changes what was edited and no more."""
+
+from functools import cache
+from urllib.parse import parse_qsl
+
+import pytest
+
+from tests.helpers import PACKS, ROOT, sample
+from tests.workshop.editing import Bench, as_sent
+from workshop.contents import contents_of
+from workshop.drafting import LINE_ARRAYS
+from workshop.forms import form_for
+
+HEADERS = {pack.header.key: pack.header for pack in PACKS}
+
+
+@cache
+def bench_for(key):
+    """A shipped layer is itself the pack that is edited, and so stands for a pack of several files."""
+    if not HEADERS[key].extends:
+        return Bench(key)
+    folder = ROOT / "fixtures" / key
+    files = {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in folder.rglob("*.toml")}
+    return Bench(HEADERS[key].extends, files)
+
+
+def facts(table):
+    def plain(value):
+        if isinstance(value, dict):
+            return {key: plain(part) for key, part in value.items() if key not in ("amended", "file")}
+        return [plain(part) for part in value] if isinstance(value, list | tuple) else value
+
+    return plain(table.model_dump(warnings=False))
+
+
+def saved(bench, edits):
+    """The pack after each of these forms has been saved, each as its address and its changed fields."""
+    shown, draft = bench.draft(), bench.draft()
+    for address, fields in edits:
+        kind, _, query = address.partition("?")
+        query = dict(parse_qsl(query))
+        form_class = form_for(kind, query)
+        form = form_class(shown, as_sent(form_class(shown, None, query)) | fields, query)
+        assert form.is_valid(), (address, form.errors)
+        assert set(form.changed_data) == set(fields), address
+        form.change(draft)
+    return Bench(bench.base.header.key, draft.files)
+
+
+@pytest.mark.parametrize("key", sample(HEADERS, 3))
+def test_a_lists_forms_change_only_what_was_edited(key):
+    bench = bench_for(key)
+    currency = bench.edition.ruleset.currencies[0].key
+    for own in sample(sample(bench.edition.lists.values())):
+        addresses = [row.edit for _, rows in contents_of(bench.draft(), own) for row in rows]
+        expected = facts(own)
+        tables = [table for array in ("entries", *LINE_ARRAYS) for table in expected[array]]
+        chosen = sample(zip(addresses, tables, strict=True))
+        assert saved(bench, [(address, {}) for address, _ in chosen]).files == bench.files
+        # An entry that copies another would follow its price, unless it is given a new one too.
+        chosen = [*zip(addresses, expected["entries"], strict=False), *chosen]
+        after = saved(bench, [(address, {f"cost-{currency}": "987"}) for address, _ in chosen])
+        for _, table in chosen:
+            table["cost"][currency] = 987
+        assert facts(after.edition.lists[own.key]) == expected
+
+
+@pytest.mark.parametrize("key", sample(HEADERS, 3))
+def test_an_items_form_changes_only_what_was_edited(key):
+    bench = bench_for(key)
+    items = sample(sample(bench.edition.items.values()))
+    assert saved(bench, [(f"item?item={item.key}", {}) for item in items]).files == bench.files
+    after = saved(bench, [(f"item?item={item.key}", {"range": '99"'}) for item in items]).edition
+    for item in items:
+        assert facts(after.items[item.name]) == facts(item) | {"range": '99"'}
+    assert list(after.items) == list(bench.edition.items)

@@ -1,0 +1,229 @@
+"""What the forms of a pack share."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.http import urlencode
+
+from armoury.names import slug
+from armoury.packs.source import PackError, RawTable
+from armoury.schema.base import Cost
+from armoury.schema.lists import FactionList
+from warbands.document import MAX_BUDGET
+from warbands.forms import NameField, NotesField
+from workshop.drafting import Draft, Place
+from workshop.naming import is_called, key_of, rename
+
+
+class ChangeError(PackError):
+    """A change is refused. The message is meant for the player."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("", "", cause)
+
+
+def address(kind: str, **query: str) -> str:
+    """Of a form, from the folder that the forms are in."""
+    return f"{kind}?{urlencode({name: value for name, value in query.items() if value})}"
+
+
+def _has_a_letter(name: str) -> None:
+    if not slug(name):
+        raise forms.ValidationError("It needs a letter or a digit.")
+
+
+def name_field(label: str, *, required: bool = True) -> forms.CharField:
+    field = NameField()
+    field.label, field.required = label, required
+    return field
+
+
+def title_field(label: str, *, required: bool = True) -> forms.CharField:
+    """For a name that a key is made from."""
+    field = name_field(label, required=required)
+    field.validators.append(_has_a_letter)
+    return field
+
+
+def number_field(label: str, most: int, least: int = 0, **options: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, **options)
+
+
+def ticks_field(label: str, names: list[str]) -> forms.MultipleChoiceField:
+    choices = [(name, name) for name in dict.fromkeys(names)]
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+
+def text_field(label: str) -> forms.CharField:
+    field = NotesField()
+    field.label, field.widget = label, forms.Textarea({"rows": 3})
+    return field
+
+
+class ChangeForm(forms.Form):
+    heading: str
+    lead = ""
+    button = "Save"
+    # An editing form shows present values, and writes only those that differ from what its page showed.
+    is_editing = False
+    initial: dict[str, Any]
+
+    def __init__(self, shown: Draft, data: Any, query: Mapping[str, str]) -> None:
+        """`shown` is the version of the pack that the page was drawn from."""
+        super().__init__(data, initial={"list": query.get("list", "")})
+        self.shown, self.edition, self.query = shown, shown.edition, query
+        # Other forms, as words and an address: about the same subject, and suggested by a refusal.
+        self.links: list[tuple[str, str]] = []
+        self.ways_out: list[tuple[str, str]] = []
+        self.add_fields()
+        for name, field in self.fields.items():
+            if self.is_editing:
+                self._admit(name, field)
+
+    def add_fields(self) -> None:
+        raise NotImplementedError
+
+    def change(self, draft: Draft) -> str:
+        """`draft` is the newest version, which another tab may have changed since this page was drawn."""
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """Add the errors that concern several fields. Each field is valid in itself."""
+
+    @cached_property
+    def parts(self) -> dict[str, list[forms.BoundField]]:
+        """The fields by the part of the page that shows them."""
+        parts: dict[str, list[forms.BoundField]] = {}
+        for field in self:
+            parts.setdefault(self.part_of(field.name), []).append(field)
+        return parts
+
+    def part_of(self, name: str) -> str:
+        return "last" if name == "text" else "main"
+
+    def _admit(self, name: str, field: forms.Field) -> None:
+        """A value from a file may be one that could not be typed here. It must come back as unchanged."""
+        value = self.initial.get(name)
+        if isinstance(field, forms.CharField):
+            self.initial[name] = field.to_python(value)
+            field.required = field.required and bool(value)
+        elif isinstance(field, forms.IntegerField) and value is not None:
+            limits = field.widget.attrs
+            limits |= {"min": min(limits["min"], value), "max": max(limits["max"], value)}
+
+    def clean(self) -> None:
+        for name in self.errors.keys() - self.changed_data if self.is_editing else ():
+            del self.errors[name]
+            self.cleaned_data[name] = self.initial.get(name)
+        if not self.errors:
+            self.check()
+
+    @cached_property
+    def edits(self) -> dict[str, Any]:
+        names = self.changed_data if self.is_editing else self.fields
+        return {name: self.cleaned_data[name] for name in names}
+
+    def edits_of(self, group: str) -> dict[str, Any]:
+        """Those of the fields named "group-key", by key."""
+        prefix = f"{group}-"
+        return {
+            name.removeprefix(prefix): value for name, value in self.edits.items() if name.startswith(prefix)
+        }
+
+    def edited_names(self, field: str, present: list[str]) -> list[str]:
+        return merged_names(self.initial[field], self.edits[field], present)
+
+    def add_list(self, *, has_every_list: bool = True) -> None:
+        lists = [
+            (key, f"{each.faction}: {each.name}" if each.is_variant else each.name)
+            for key, each in self.edition.lists.items()
+        ]
+        choices = [("", "Every list")] * has_every_list + sorted(lists, key=lambda pair: pair[1])
+        self.fields["list"] = forms.ChoiceField(label="For", choices=choices, required=not has_every_list)
+
+    @property
+    def own_list(self) -> FactionList | None:
+        """The one that the player chose or, in a form without that choice, the one in its address."""
+        key = self.cleaned_data["list"] if "list" in self.fields else self.query.get("list", "")
+        return list_in(self.shown, key)
+
+    def add_cost(self, cost: Cost | None = None, *, may_be_negative: bool = False) -> None:
+        # A price below zero would fill a campaign's strongbox.
+        least = -MAX_BUDGET if may_be_negative and not self.edition.campaign else 0
+        for currency in self.edition.ruleset.currencies:
+            self.fields[f"cost-{currency.key}"] = number_field(currency.key.capitalize(), MAX_BUDGET, least)
+        self.initial |= {f"cost-{key}": amount for key, amount in (cost or {}).items()}
+
+    def write_cost(self, draft: Draft, place: Place, amounts: Mapping[str, int | None]) -> None:
+        """The currencies that are not among `amounts` stay as they are."""
+        if not amounts:
+            return
+        if place.array != "upgrades" and any((amount or 0) < 0 for amount in amounts.values()):
+            raise ChangeError("only an upgrade can cost less than nothing")
+        cost = draft.resolved(place).get("cost", {}) | amounts
+        cost = {key: amount for key, amount in cost.items() if amount or key not in amounts}
+        draft.set(place, "cost", cost or {self.edition.ruleset.currencies[0].key: 0})
+
+    def add_name(self, is_own: bool) -> None:
+        self.fields["name"] = field = title_field("Name")
+        if not is_own:
+            field.widget.attrs["readonly"] = True
+            field.help_text = "The ruleset’s names cannot be changed."
+
+    def write_name(self, draft: Draft, place: Place) -> str:
+        """Call this last, since the place goes by the old name. Returns the name that it now has."""
+        name: str = self.edits.get("name", place.name)
+        if name == place.name:
+            return name
+        if not (origin := draft.origin(place)):
+            raise ChangeError(f"{place.name} is the ruleset’s, and keeps its name")
+        if found := namesake(draft, origin, name, besides=place.name):
+            raise ChangeError(f"“{name}” already names {found[1]['name']} in {found[0].scope}")
+        rename(draft, origin, name)
+        return name
+
+
+def merged_names(before: list[str], after: list[str], present: list[str]) -> list[str]:
+    """The present names, less those that the player took away and with those that they added."""
+    kept = [name for name in present if name in after or name not in before]
+    return kept + [name for name in after if name not in before and name not in kept]
+
+
+def list_in(draft: Draft, key: str) -> FactionList | None:
+    """None for every list."""
+    if key and key not in draft.edition.lists:
+        raise ChangeError("that list is no longer in the pack")
+    return draft.edition.lists.get(key)
+
+
+def list_key(draft: Draft, place: Place) -> str:
+    return next((key for key, each in draft.edition.lists.items() if each.name == place.list_name), "")
+
+
+def entry_place(draft: Draft, key: str, list_key: str) -> Place:
+    """A key outlasts a change of name, which another tab may have made."""
+    place = Place.of(list_in(draft, list_key), "entries")
+    for row in draft.rows(place):
+        if key_of(row) == key:
+            return place.at(row)
+    raise ChangeError("that entry is no longer in the pack")
+
+
+def item_place(draft: Draft, key: str) -> Place:
+    if key not in draft.edition.items_by_key:
+        raise ChangeError("that item is no longer in the pack")
+    return Place("items", draft.edition.items_by_key[key].name)
+
+
+def namesake(draft: Draft, place: Place, name: str, besides: str = "") -> tuple[Place, RawTable] | None:
+    """The entry or item that goes by this name there, or in a list that inherits from there."""
+    heirs = [Place.of(each, place.array) for each in draft.edition.lists.values() if place.array == "entries"]
+    for each in (place, *(heir for heir in heirs if place.reaches(heir.faction, heir.variant))):
+        for row in draft.rows(each):
+            if row["name"] != besides and is_called(row, name):
+                return each.at(row), row
+    return None

@@ -1,0 +1,169 @@
+"""The forms that add an item and edit one. The terms that a list sells it on are an offer."""
+
+from django import forms
+
+from armoury.names import fold
+from armoury.packs.source import RawTable
+from warbands.document import MAX_MODELS, MAX_NAME
+from workshop.drafting import Draft, Place, as_list
+from workshop.forms.base import (
+    ChangeError,
+    ChangeForm,
+    address,
+    item_place,
+    merged_names,
+    namesake,
+    number_field,
+    text_field,
+)
+from workshop.forms.offers import array_for, offer_links
+from workshop.naming import key_of
+
+
+def _plain_change(item: RawTable) -> RawTable:
+    """The effect that the form can show: one that adds to one characteristic and does nothing else."""
+    for effect in item.get("effects", ()):
+        if effect.keys() - {"book", "page", "rule"} == {"add"} and len(effect["add"]) == 1:
+            return dict(effect)
+    return {}
+
+
+class _ItemForm(ChangeForm):
+    def add_item_fields(self) -> None:
+        ruleset = self.edition.ruleset
+        if ruleset.hands:
+            self.fields["hands"] = number_field("Hands", 2, 1)
+        self.fields["range"] = forms.CharField(
+            max_length=20, required=False, help_text='For a weapon: 24", or Melee.'
+        )
+        self.fields["keywords"] = forms.CharField(
+            max_length=400, required=False, help_text="As the book prints them, with commas between."
+        )
+        columns = [(each.key, each.name) for each in ruleset.characteristics]
+        self.fields["changes"] = forms.ChoiceField(
+            label="It changes", choices=[("", "No characteristic"), *columns], required=False
+        )
+        self.fields["by"] = number_field("By", 20, -20)
+        self.fields["text"] = text_field("Its rule")
+
+    def clean_keywords(self) -> list[str]:
+        found = []
+        for typed in filter(None, map(str.strip, self.cleaned_data["keywords"].replace("”", '"').split(","))):
+            spelling = next(
+                (each for each in (typed, typed.upper(), typed.title()) if self.edition.keyword(each)), None
+            )
+            if spelling is None:
+                raise forms.ValidationError(
+                    f"These rules have no keyword “{typed[:MAX_NAME]}”. Put it in the item’s rule."
+                )
+            found.append(spelling)
+        return found
+
+    def check(self) -> None:
+        if self.cleaned_data["changes"] and not self.cleaned_data["by"] and "changes" in self.changed_data:
+            self.add_error("by", "Say how much it changes by.")
+        elif self.cleaned_data["by"] and not self.cleaned_data["changes"] and "by" in self.changed_data:
+            self.add_error("changes", "Choose what it changes.")
+
+    def write(self, draft: Draft, place: Place) -> None:
+        item = draft.resolved(place)
+        for field, default in (("category", None), ("hands", None), ("range", ""), ("text", "")):
+            if field in self.edits:
+                draft.set(place, field, self.edits[field], default)
+        if "keywords" in self.edits:
+            draft.set(place, "keywords", self._keywords(as_list(item.get("keywords", []))), [])
+        if self.edits.keys() & {"changes", "by"}:
+            draft.set(place, "effects", self._effects(item), [])
+
+    def _keywords(self, present: list[str]) -> list[str]:
+        return list(self.edits["keywords"])
+
+    def _effects(self, item: RawTable) -> list[RawTable]:
+        old = _plain_change(item)
+        key, by = next(iter(old.get("add", {}).items()), ("", 0))
+        key, by = self.edits.get("changes", key), self.edits.get("by", by)
+        effects: list[RawTable] = list(item.get("effects", ()))
+        position = effects.index(old) if old else len(effects)
+        effects[position : position + 1] = [old | {"add": {key: by}}] if key and by else []
+        return effects
+
+
+class AddItemForm(_ItemForm):
+    heading = "Add an item"
+
+    def add_fields(self) -> None:
+        self.add_list()
+        self.add_name(is_own=True)
+        kinds = [(each.key, each.name) for each in self.edition.ruleset.categories]
+        self.fields["category"] = forms.ChoiceField(label="Kind", choices=kinds)
+        self.add_cost(may_be_negative=True)
+        self.fields["limit"] = number_field("Limit", MAX_MODELS, 1)
+        self.add_item_fields()
+
+    def change(self, draft: Draft) -> str:
+        data, place = self.cleaned_data, Place("items", self.cleaned_data["name"])
+        found = namesake(draft, place, place.name)
+        if (
+            known := draft.edition.items[found[0].name]
+            if found
+            else draft.edition.items_by_any_name.get(fold(place.name))
+        ):
+            typed = {
+                name: str(value)
+                for name, value in data.items()
+                if name.startswith(("cost-", "limit")) and value
+            }
+            self.ways_out = [
+                (
+                    f"Offer {known.name} to {Place.of(self.own_list, '').scope}",
+                    address("offer", item=known.key, list=data["list"], **typed),
+                ),
+                (f"Edit {known.name} instead", address("item", item=known.key)),
+            ]
+            raise ChangeError(
+                f"these rules already have {known.name}. Offer or edit that, or give yours another name"
+            )
+        if draft.row(place):
+            raise ChangeError(f"the pack removes {place.name}. Undo that on the pack’s page")
+        self.write(draft, place)
+        line = Place.of(self.own_list, array_for(draft, data["category"]), place.name)
+        self.write_cost(draft, line, self.edits_of("cost"))
+        draft.set(line, "limit", data["limit"])
+        return f"Added the item {place.name} in {line.scope}"
+
+
+class EditItemForm(_ItemForm):
+    is_editing = True
+    lead = "An item is the same in every list that offers it."
+
+    def add_fields(self) -> None:
+        place = item_place(self.shown, self.query["item"])
+        item, categories = self.shown.resolved(place), self.edition.categories
+        self.heading, self._shown_keywords = f"Change {place.name}", as_list(item.get("keywords", []))
+        self.add_name(is_own=self.shown.defines(place))
+        # Upgrades and battlekit are sold from different arrays, so one cannot become the other.
+        is_upgrade = categories[item["category"]].is_upgrade
+        kinds = [(key, each.name) for key, each in categories.items() if each.is_upgrade == is_upgrade]
+        self.fields["category"] = forms.ChoiceField(label="Kind", choices=kinds)
+        self.add_item_fields()
+        self.initial |= {field: item.get(field) for field in ("name", "category", "hands", "range", "text")}
+        self.initial["keywords"] = ", ".join(self._shown_keywords)
+        for key, by in _plain_change(item).get("add", {}).items():
+            self.initial |= {"changes": key, "by": by}
+        self.links = [
+            *offer_links(self.shown, place.name),
+            ("Offer it to a list", address("offer", item=key_of(item))),
+        ]
+        if self.shown.row(place):
+            words = f"Delete {place.name}" if self.shown.defines(place) else "Undo the pack’s changes to it"
+            self.links.append((words, address("remove", item=place.name)))
+
+    def _keywords(self, present: list[str]) -> list[str]:
+        if present == self._shown_keywords:
+            return super()._keywords(present)
+        return merged_names(self._shown_keywords, self.edits["keywords"], present)
+
+    def change(self, draft: Draft) -> str:
+        place = item_place(draft, self.query["item"])
+        self.write(draft, place)
+        return f"Changed the item {self.write_name(draft, place)}"
