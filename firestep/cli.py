@@ -13,7 +13,9 @@ from django.db import DatabaseError
 
 from armoury.packs.source import PackError
 from firestep.databases import database_url
+from firestep.lost_database import RESTORE
 from firestep.startup import prepare, set_up
+from firestep.stopping import close_database, exit_on_signals
 
 _MOST_DICE = 100
 
@@ -87,6 +89,8 @@ def _parser() -> argparse.ArgumentParser:
     restore = commands.add_parser("restore", help="make this site the one in a backup")
     restore.add_argument("file", metavar="FILE", help="a file from `firestep backup`")
     restore.add_argument("--replace", action="store_true", help="overwrite a site that has data")
+
+    commands.add_parser("accept-key", help="go on with a new secret key, though it signs everyone out")
     return parser
 
 
@@ -95,6 +99,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    exit_on_signals()
     try:
         # The commands import models, which need Django set up.
         if arguments.command in ("backup", "restore"):
@@ -102,6 +107,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             from firestep.backups.commands import run
 
             return run(arguments)
+        if arguments.command == "accept-key":
+            prepare(accepts_another_key=True)
+            print("The site now uses this key. Players come back by their recovery links, or by signing in.")
+            return 0
         prepare()
         if arguments.command == "serve":
             from firestep.server import serve
@@ -118,6 +127,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         is_remote = database_url() and isinstance(error, DatabaseError)
         place, name = ("database", "DATABASE_URL") if is_remote else ("data folder", "FIRESTEP_DATA_DIR")
         print(f"firestep: cannot use the {place} ({str(error).strip()}); see {name}", file=sys.stderr)
+        if type(error) is DatabaseError and not is_remote:  # SQLite's class for a damaged file
+            print(f"firestep: {RESTORE} sets a damaged database aside and restores a backup", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
+    finally:
+        close_database()
     return 2

@@ -8,6 +8,8 @@ import dj_database_url
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
+SQLITE_FILE = "firestep.sqlite3"
+
 
 def database_url() -> str:
     return os.environ.get("DATABASE_URL", "").strip()
@@ -22,15 +24,16 @@ def database(folder: Path) -> dict[str, Any]:
     if url := database_url():
         return postgresql(url)
     return {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "firestep.sqlite3",
+        "ENGINE": "firestep.sqlite",
+        "NAME": folder / SQLITE_FILE,
         "CONN_MAX_AGE": None,
         # Without the mode, the timeout and WAL, concurrent transactions fail with "database is locked".
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
+            # FULL syncs each commit, so that an acknowledged edit survives a power cut.
             # Each thread has a cache of its own, and the system's serves them all.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-256",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-256",
         },
     }
 

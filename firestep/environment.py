@@ -1,9 +1,9 @@
 """What the environment tells the settings. A malformed value stops start-up with its name."""
 
 import os
+import re
 import secrets
-import tempfile
-from contextlib import suppress
+from datetime import timedelta
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -23,6 +23,15 @@ def switch(name: str, *, default: bool) -> bool:
     if value and value not in _SWITCH:
         raise ImproperlyConfigured(f"{name} should be on or off, not '{value}'")
     return _SWITCH.get(value, default)
+
+
+def days(name: str) -> timedelta | None:
+    """None if it is not set."""
+    if not (value := os.environ.get(name, "").strip()):
+        return None
+    if not (re.fullmatch(r"[0-9]{1,5}", value) and int(value)):
+        raise ImproperlyConfigured(f"{name} should be a number of days from 1 to 99999, not '{value}'")
+    return timedelta(days=int(value))
 
 
 def trusted_proxies() -> list[IPv4Network | IPv6Network]:
@@ -57,27 +66,20 @@ def secret_key(folder: Path) -> str:
             "DATABASE_URL needs FIRESTEP_SECRET_KEY, the same in every process. A site that is moving keeps "
             f"its key, the file {KEY_FILE} in its backup; for a new site, {_MAKE_A_KEY}"
         )
-    return _kept_key(folder)
+    # Start-up keeps a new key only once it has seen that the database has no players; see keys.py.
+    return kept_key(folder) or secrets.token_urlsafe(50)
 
 
 def named_secret_key() -> str:
     return os.environ.get("FIRESTEP_SECRET_KEY", "").strip()
 
 
-def _kept_key(folder: Path) -> str:
-    path = folder / KEY_FILE
+def kept_key(folder: Path) -> str:
+    """Empty if the file is missing or blank. A power cut can leave one full of zeros."""
     try:
-        if not path.exists():
-            # Linking a finished file means that processes which start together all end up with one key.
-            with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
-                draft.write(secrets.token_urlsafe(50))
-                draft.flush()
-                try:
-                    os.link(draft.name, path)
-                except OSError:  # another process was first, or the file system has no links
-                    with suppress(FileExistsError), path.open("x") as file:
-                        file.write(secrets.token_urlsafe(50))
-        return path.read_text().strip()
+        return (folder / KEY_FILE).read_text(encoding="utf-8-sig", errors="replace").strip("\0").strip()
+    except FileNotFoundError:
+        return ""
     except OSError as error:
         raise _unusable(folder, error) from None
 

@@ -1,11 +1,17 @@
-"""Error pages that say what happened and what to do. The 500 page is templates/500.html."""
+"""Error pages that say what happened and what to do."""
+
+import sys
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views import defaults
 
 from rosters.tournament import MOST_LISTS
+from upkeep.storage import fault_of, write_check
 from warbands.access import NotYoursError
+from warbands.edits import EditError
 
 _GONE_LINKS = {
     "/s/": "This share link is incomplete or was revoked, or its warband was deleted. Ask for a new one.",
@@ -21,6 +27,27 @@ def _page(request: HttpRequest, status: int, heading: str, cause: str) -> HttpRe
     if request.path.startswith("/api/"):
         return JsonResponse({"error": cause}, status=status)
     return render(request, "error.html", {"heading": heading, "cause": cause}, status=status)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the exception, whether a view or a middleware raised it."""
+    error = sys.exception()
+    if isinstance(error, EditError):  # as from a view that makes a warband, and expects no refusal
+        return _page(request, 422, "Not saved", str(error))
+    if not fault_of(error):
+        return defaults.server_error(request)
+    write_check.note_failure()
+    heading = "The server cannot save just now"
+    cause = "Nothing was lost. Tell whoever runs the server, and then reload this page to try again."
+    response: HttpResponse
+    if request.path.startswith("/api/"):
+        response = JsonResponse({"error": f"{heading}. Nothing was lost."}, status=503)
+    else:
+        # Drawn without the request, whose session may need the database.
+        page = render_to_string("error.html", {"heading": heading, "cause": cause})
+        response = HttpResponse(page, status=503)
+    response["Retry-After"] = 30
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -15,12 +15,15 @@ from waitress.server import create_server
 from firestep.databases import place_of_data
 from firestep.memory import settle
 from firestep.proxies import behind_proxies
+from firestep.startup import begin_serving
 from rosters.formats.decode import MAX_FILE_BYTES
 from rosters.printing.worker import MOST_WAITING
 from upkeep.pruning import start_pruning
 from warbands.addresses import Link
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
+# Longer than an edit waits for its turn at the database.
+_FINISHING_SECONDS = 25
 
 
 def serve(arguments: Namespace) -> int:
@@ -48,6 +51,9 @@ def serve(arguments: Namespace) -> int:
         )
         return 2
 
+    # A shell's background job would otherwise ignore it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    begin_serving()
     port = getattr(server, "effective_port", arguments.port)
     url = _url("127.0.0.1" if host in _EVERY_ADDRESS else host, port)
     print(f"Firestep is at {url}/")
@@ -67,9 +73,10 @@ def serve(arguments: Namespace) -> int:
 
     if not arguments.no_browser:
         threading.Thread(target=webbrowser.open, args=[f"{url}/"], daemon=True).start()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     start_pruning()
     server.run()
+    # Waitress has given the requests in flight five seconds, which a slow one may outlast.
+    server.task_dispatcher.shutdown(timeout=_FINISHING_SECONDS)
     return 0
 
 

@@ -22,6 +22,9 @@ if _base_host := urlsplit(BASE_URL).hostname:
 CSRF_TRUSTED_ORIGINS = [BASE_URL] if BASE_URL else []
 TRUSTED_PROXIES = environment.trusted_proxies()
 HAS_RATE_LIMITS = environment.switch("FIRESTEP_RATE_LIMITS", default=True)
+# How old these must be to be pruned. Unless an operator says, they are kept for good.
+PRUNE_HISTORY_AFTER = environment.days("FIRESTEP_PRUNE_HISTORY_DAYS")
+PRUNE_TOURNAMENTS_AFTER = environment.days("FIRESTEP_PRUNE_TOURNAMENTS_DAYS")
 
 if urlsplit(BASE_URL).scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True

@@ -2,23 +2,28 @@
 
 import gc
 import os
-import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
-from pathlib import Path
+from contextlib import contextmanager, suppress
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
-from firestep.private_files import replacing
+from firestep.backups.tables import own_tables
+from firestep.contents import has_data
+from firestep.databases import database_url
+from firestep.environment import data_dir
+from firestep.lost_database import begin_a_new_folder, note_a_site, refuse_a_lost_database
+from firestep.sqlite.base import DatabaseWrapper
+from firestep.sqlite.copies import keep_a_copy
+
+_LOCK_FILE = "start-up.lock"
 
 
 def set_up() -> None:
@@ -29,21 +34,42 @@ def set_up() -> None:
     django.setup()
 
 
-def prepare() -> None:
+def prepare(*, accepts_another_key: bool = False) -> None:
+    if not database_url():
+        # Before the settings are read, so that processes which start together all read one key.
+        with FileLock(data_dir() / _LOCK_FILE):
+            begin_a_new_folder(data_dir())
     set_up()
     from armoury.library import install_packs  # models can be imported only once Django is set up
     from campaigns.leagues.service import catch_up_all
+    from firestep.keys import make_a_key_if_none, record_key, refuse_another_key
 
     with alone():
+        tables = refuse_a_lost_database()
+        if not accepts_another_key:
+            refuse_another_key(tables)
+        make_a_key_if_none()
         executor = MigrationExecutor(connection)
         refuse_a_later_database(executor.loader)
         if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite" and executor.loader.applied_migrations:
-                _keep_a_copy()
+                copy = keep_a_copy("before")
+                print(f"firestep: upgrading the database; the old one is kept as {copy}", file=sys.stderr)
             call_command("migrate", verbosity=0, skip_checks=True)
+        record_key(settings.SECRET_KEY)
         install_packs(settings.PACKS_DIR)
         if plan:
             catch_up_all()
+        if has_data(own_tables()):
+            note_a_site()
+
+
+def begin_serving() -> None:
+    note_a_site()
+    database = connections["default"]
+    if isinstance(database, DatabaseWrapper):
+        with suppress(OperationalError):  # on a full disk, players can still read
+            database.outdate_copies()
 
 
 def unknown_migrations(loader: MigrationLoader, applied: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
@@ -62,7 +88,7 @@ def refuse_a_later_database(loader: MigrationLoader) -> None:
 def alone() -> Iterator[None]:
     """Processes that start together must not migrate twice. On PostgreSQL they may share no folder."""
     if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / "start-up.lock"):
+        with FileLock(settings.DATA_DIR / _LOCK_FILE):
             yield
         return
     from firestep.postgresql.base import STARTING  # psycopg is slow to import
@@ -73,12 +99,3 @@ def alone() -> Iterator[None]:
         yield
     finally:
         connection.close()  # which releases the lock
-
-
-def _keep_a_copy() -> None:
-    path = Path(connection.settings_dict["NAME"])
-    copy = path.with_name(f"{path.stem}-before-{datetime.now(UTC):%Y%m%d-%H%M%S}{path.suffix}")
-    # Copying the file alone would miss what is still in the write-ahead log.
-    with replacing(copy) as draft, closing(sqlite3.connect(draft)) as target, connection.wrap_database_errors:
-        connection.connection.backup(target)
-    print(f"firestep: upgrading the database; the old one is kept as {copy}", file=sys.stderr)

@@ -18,3 +18,4 @@ urlpatterns = [
 handler400 = "firestep.errors.bad_request"
 handler403 = "firestep.errors.forbidden"
 handler404 = "firestep.errors.not_found"
+handler500 = "firestep.errors.server_error"

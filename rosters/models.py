@@ -30,7 +30,7 @@ class ShareLink(models.Model):
 
 
 class Tournament(models.Model):
-    """Lists that an organiser has handed in together. They are kept for a week, for that organiser alone."""
+    """Lists that an organiser has handed in together. They are for that organiser alone."""
 
     slug = models.CharField(max_length=12, unique=True, default=new_slug)
     keeper = models.ForeignKey(Keeper, models.CASCADE, related_name="+")

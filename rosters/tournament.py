@@ -33,6 +33,7 @@ from warbands.revisions import sheet_under
 from warbands.rules import Sheet, evaluate
 from warbands.rules.sheet import Problem
 from warbands.rules.unread import UNKNOWNS, line_key, verdict_word
+from warbands.storing import checked_json
 
 MOST_LISTS = 128
 # A spreadsheet takes a cell that starts with one of these for a formula.
@@ -54,11 +55,12 @@ def entrant(source: str, content: bytes | str, terms: Terms, shelf: Shelf) -> En
     try:
         sheet, stated, notes = _read(content, terms, shelf)
         sheet = _under(terms, sheet, notes)
+        document = checked_json(sheet.document)
     except (UnreadableError, EditError) as error:
         return Entrant(source=source, error=str(error))
     return Entrant(
         source=source,
-        document=sheet.document.model_dump_json(exclude_none=True),
+        document=document,
         pack_versions=list(sheet.catalogue.edition.digests),
         stated_cost=stated,
         notes=notes,
@@ -189,7 +191,7 @@ def mark_as_note(found: Entrant, key: str) -> None:
         raise EditError("That list could not be read.")
     document, words = (_without_name if _unknown_name(sheet, key) else _without_line)(sheet, key)
     found.notes = [*found.notes, f"the organiser marked '{words}' as only a note"]
-    found.document = document.model_dump_json(exclude_none=True)
+    found.document = checked_json(document)
     # Its printed sheet shows the old verdict.
     found.pdf, found.paper = None, ""
     found.save()

@@ -9,6 +9,7 @@ urlpatterns = [
     path("tournament", tournament.hand_in, name="tournament"),
     path("tournament/<slug:slug>", tournament.table, name="tournament-table"),
     path("tournament/<slug:slug>.csv", tournament.table_csv, name="tournament-csv"),
+    path("tournament/<slug:slug>/delete", tournament.delete, name="tournament-delete"),
     path("tournament/<slug:slug>/sheets", tournament.progress, name="tournament-progress"),
     path("tournament/<slug:slug>.pdf", tournament.sheets, name="tournament-pdf"),
     path("api/v1/roster.schema.json", api.json_schema, name="json-schema"),

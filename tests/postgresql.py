@@ -24,6 +24,12 @@ def variables_for(data_dir):
     return {"DATABASE_URL": f"{url.scheme}://{url.netloc}/{name}?{url.query}", "FIRESTEP_SECRET_KEY": key}
 
 
+def use_key(data_dir, key):
+    """As an operator does for a backup from another site. With SQLite, restoring it does that."""
+    if variables_for(data_dir):
+        _databases[str(data_dir)] = _databases[str(data_dir)][0], key
+
+
 def copy_database(from_dir, to_dir):
     with _one_at_a_time:
         _create(to_dir, template=_databases[str(from_dir)][0])

@@ -90,11 +90,17 @@ def _first_start():
 @contextmanager
 def serving(data_dir, *options, **more):
     """Yields the address of a real server on a free loopback port."""
+    with server_process(data_dir, *options, **more) as (_, address):
+        yield address
+
+
+@contextmanager
+def server_process(data_dir, *options, **more):
     command = [*COMMAND, "serve", "--port", "0", "--no-browser", *options]
     with subprocess.Popen(
         command, env=environment(data_dir, **more), stdout=subprocess.PIPE, text=True
     ) as server:
         try:
-            yield server.stdout.readline().split()[-1].rstrip("/")
+            yield server, server.stdout.readline().split()[-1].rstrip("/")
         finally:
             server.terminate()

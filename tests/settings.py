@@ -13,6 +13,8 @@ from armoury import catalogue
 os.environ.pop("DATABASE_URL", None)
 for _name in ("BASE_URL", "DEBUG", "EMAIL_FROM", "EMAIL_URL", "SECRET_KEY", "TRUSTED_PROXY"):
     os.environ.pop(f"FIRESTEP_{_name}", None)
+for _name in ("HISTORY", "TOURNAMENTS"):
+    os.environ.pop(f"FIRESTEP_PRUNE_{_name}_DAYS", None)
 # Every test comes from one address. Those of the limits turn them on.
 os.environ["FIRESTEP_RATE_LIMITS"] = "off"
 os.environ["FIRESTEP_DATA_DIR"] = tempfile.mkdtemp(prefix="firestep-tests-")

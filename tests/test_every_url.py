@@ -99,6 +99,7 @@ TABLE = [
     Row("/backup", ANYONE),
     Row("/tournament", ANYONE, ANYONE_IS_SENT_ON, {"edition": CURRENT, "ducats": 700, "links": "no link"}),
     Row("/tournament/{tournament}", OWNER, OWNER_IS_SENT_ON, writes=""),
+    Row("/tournament/{tournament}/delete", OWNER, OWNER_IS_SENT_ON),
     Row("/tournament/{tournament}.csv", OWNER),
     Row("/tournament/{tournament}/sheets", OWNER, writes="GET"),
     Row("/tournament/{tournament}.pdf", OWNER_IS_SENT_ON),
@@ -263,7 +264,8 @@ class Visit:
         return re.sub(r"{(\w+)}", lambda found: str(self.parts[found[1]]), str(text))
 
     def _watch(self, execute, sql, *more):
-        if sql.lstrip().upper().startswith(("INSERT", "UPDATE", "DELETE")):
+        # The health check's row is gone again at once.
+        if sql.lstrip().upper().startswith(("INSERT", "UPDATE", "DELETE")) and "upkeep_probe" not in sql:
             self.writes.append(sql)
         return execute(sql, *more)
 

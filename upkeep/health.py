@@ -1,4 +1,4 @@
-"""What a host's monitor asks to learn whether Firestep can serve."""
+"""What a host's monitor asks to learn whether Firestep can serve and save."""
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from armoury.models import Pack
+from upkeep.storage import fault_of, write_check
 
 
 @never_cache
@@ -17,6 +18,9 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def _fault() -> str:
     try:
-        return "" if Pack.objects.filter(is_current=True, version=0).exists() else "no packs"
-    except Error:
-        return "no database"
+        if not Pack.objects.filter(is_current=True, version=0).exists():
+            return "no packs"
+        write_check.run()
+    except Error as error:
+        return fault_of(error) or "no database"
+    return ""

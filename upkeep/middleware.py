@@ -4,6 +4,7 @@ import math
 import time
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
@@ -18,7 +19,13 @@ class RateLimits(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         if not settings.HAS_RATE_LIMITS or not (limit := limit_on(request)):
             return None
-        wait = count(limit, request.META.get("REMOTE_ADDR", ""), int(time.time()))
+        try:
+            wait = count(limit, request.META.get("REMOTE_ADDR", ""), int(time.time()))
+        except DatabaseError:
+            # On a full disk players can still print and export. Guesses at a password must not go uncounted.
+            if request.method in ("GET", "HEAD"):
+                return None
+            raise
         return _refusal(request, limit, wait) if wait else None
 
 

@@ -10,3 +10,21 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class KeyFingerprint(models.Model):
+    """One row, which tells the secret key that this database is used with from any other."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Probe(models.Model):
+    """A row that the health check saves and then deletes."""
+
+    filler = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Probe {self.pk}"

@@ -1,21 +1,21 @@
-"""Deleting what nobody is likely to ask for again. docs/safety.md states the rule."""
+"""Clearing what has expired and, only if the operator asks, old work. docs/safety.md states the rules."""
 
 import logging
 import threading
 from contextlib import suppress
 from datetime import datetime, timedelta
+from importlib import import_module
 
+from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from campaigns.models import Seat
 from rosters.models import ShareLink, Tournament
-from rosters.views.tournament import KEPT_FOR
 from upkeep.models import Tally
 from warbands.models import Revision, Warband
 
-KEPT_AGE = timedelta(days=180)
 KEPT_NEWEST = 100
 # Small, because SQLite lets no edit be saved while a batch is being deleted.
 _BATCH = 200
@@ -30,18 +30,23 @@ _log = logging.getLogger(__name__)
 def prune(now: datetime) -> int:
     """Returns the number of revisions deleted."""
     Tally.objects.filter(ends_at__lte=int(now.timestamp())).delete()
-    for tournament in Tournament.objects.filter(created_at__lt=now - KEPT_FOR):
-        tournament.delete()
+    import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
+    if settings.PRUNE_TOURNAMENTS_AFTER:
+        for tournament in Tournament.objects.filter(created_at__lt=now - settings.PRUNE_TOURNAMENTS_AFTER):
+            tournament.delete()
+    if not settings.PRUNE_HISTORY_AFTER:
+        return 0
+    before = now - settings.PRUNE_HISTORY_AFTER
     long_histories = Warband.objects.filter(head__number__gt=KEPT_NEWEST).values_list("pk", "head__number")
-    return sum(_prune_history(warband, latest, now) for warband, latest in long_histories)
+    return sum(_prune_history(warband, latest, before) for warband, latest in long_histories)
 
 
-def _prune_history(warband: int, latest: int, now: datetime) -> int:
+def _prune_history(warband: int, latest: int, before: datetime) -> int:
     revisions = Revision.objects.filter(warband=warband)
     spare = revisions.filter(
         ~Exists(ShareLink.objects.filter(revision=OuterRef("pk"))),
         number__lte=latest - KEPT_NEWEST,
-        created_at__lt=now - KEPT_AGE,
+        created_at__lt=before,
     )
     if not spare.exists() or _has_campaigned(warband, revisions):
         return 0

@@ -17,6 +17,7 @@ from warbands.edits import Change, EditError
 from warbands.models import Access, Keeper, Revision, Warband
 from warbands.origins import Origin
 from warbands.rules import Sheet, evaluate
+from warbands.storing import checked_json
 
 Kind = Revision.Kind
 
@@ -126,7 +127,7 @@ def _next_revision(warband: Warband, change: Change, origin: Origin) -> Revision
     if origin.typing and (head.window, head.typing) == (origin.window, origin.typing):
         revision.began_from = head.base
         # Typing that ends where it began leaves nothing to undo.
-        if warband.revisions.filter(number=head.base, content=_as_json(change.document)).exists():
+        if warband.revisions.filter(number=head.base, content=checked_json(change.document)).exists():
             revision.part_of = revision.number
     return revision
 
@@ -176,13 +177,9 @@ def _is_repeat(warband: Warband, origin: Origin) -> bool:
     return warband.revisions.filter(is_same, number__gt=origin.seen, window=origin.window).exists()
 
 
-def _as_json(document: Document) -> str:
-    return document.model_dump_json(exclude_none=True)
-
-
 def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.warband = warband
-    revision.content = _as_json(sheet.document)
+    revision.content = checked_json(sheet.document)
     revision.pack_versions = list(sheet.catalogue.edition.digests)
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
     revision.save()

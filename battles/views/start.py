@@ -10,6 +10,8 @@ from battles.results import status_of
 from battles.views.opening import playable
 from campaigns.leagues.membership import seat_of
 from warbands.blocks import totals_line
+from warbands.edits import EditError
+from warbands.storing import checked_json
 
 _RECENT_GAMES = 30
 
@@ -22,7 +24,10 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = sheet.document.campaign
     owes_steps = bool(campaign and campaign.unfinished and campaign.unfinished.result)
     if form.is_valid() and sheet.force and not owes_steps:
-        return redirect(warband.battles.create(content=form.setup.model_dump_json(exclude_none=True)))
+        try:
+            return redirect(warband.battles.create(content=checked_json(form.setup)))
+        except EditError as error:
+            form.add_error(None, str(error))
     games = [status_of(battle) for battle in warband.battles.order_by("-pk")[:_RECENT_GAMES]]
     kept = [each for each in games if not each.is_discarded]
     discarded = [each for each in games if each.is_discarded]

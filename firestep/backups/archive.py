@@ -78,15 +78,20 @@ def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest, str]]:
         raise BackupError("it is not a Firestep backup, or it was cut short")
     with ZipFile(path) as archive:
         with _noticing_damage():
-            fields = json.loads(archive.read(MANIFEST))
-            if fields["format"] > FORMAT:
-                raise BackupError(TOO_NEW)
-            manifest, key = Manifest.model_validate(fields), archive.read(KEY).decode().strip()
+            manifest, key = manifest_in(archive), archive.read(KEY).decode().strip()
             if not key or archive.testzip():
                 raise BadZipFile
             for table in manifest.tables:
                 archive.getinfo(_member(table))
         yield archive, manifest, key
+
+
+def manifest_in(archive: ZipFile) -> Manifest:
+    with _noticing_damage():
+        fields = json.loads(archive.read(MANIFEST))
+        if fields["format"] > FORMAT:
+            raise BackupError(TOO_NEW)
+        return Manifest.model_validate(fields)
 
 
 @contextmanager

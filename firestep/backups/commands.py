@@ -3,17 +3,22 @@
 import shlex
 import sys
 from argparse import Namespace
-from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 
 from firestep.backups.archive import KEY, BackupError, Manifest, opened
 from firestep.backups.restoring import restore
 from firestep.backups.saving import save
+from firestep.backups.sqlite import restore_to_sqlite
 from firestep.databases import place_of_data
 from firestep.environment import KEY_FILE, named_secret_key
-from firestep.private_files import replacing
+from firestep.keys import current_key, write_key
+from firestep.lost_database import note_a_site
+from firestep.sqlite.files import set_aside
+from firestep.startup import alone
 
 
 def run(arguments: Namespace) -> int:
@@ -32,17 +37,26 @@ def run(arguments: Namespace) -> int:
 
 
 def _restore(path: Path, *, may_replace: bool) -> None:
-    with opened(path) as (archive, manifest, key), ExitStack() as once_restored:
-        is_another_key = key != settings.SECRET_KEY
-        if is_another_key and not named_secret_key():
-            once_restored.enter_context(replacing(settings.DATA_DIR / KEY_FILE)).write_text(key)
-        restore(archive, manifest, may_replace=may_replace)
+    with opened(path) as (archive, manifest, key), alone():
+        old_key, kept = current_key(), ""
+        load = partial(restore, archive, manifest, key, may_replace=may_replace)
+        if connection.vendor == "sqlite":
+            kept = restore_to_sqlite(load, may_replace=may_replace)
+        else:
+            load()
+        note_a_site()
+        if (is_another_key := key != old_key) and not named_secret_key():
+            if old_key:  # the database that was replaced is of little use without it
+                set_aside(settings.DATA_DIR / KEY_FILE, "before", ("",))
+            write_key(key)
     print(f"Restored {_size(manifest)}, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC, to {place_of_data()}.")
+    if kept:
+        print(kept)
     if is_another_key and named_secret_key():
         print(
             "firestep: FIRESTEP_SECRET_KEY is not this backup's key, so players' browsers will not be "
-            "recognised. Before they visit, set it in every process to what this prints, and restart them: "
-            f"unzip -p {shlex.quote(str(path))} {KEY}",
+            "recognised, and Firestep will not start. Set it in every process to what this prints, and "
+            f"restart them: unzip -p {shlex.quote(str(path))} {KEY}",
             file=sys.stderr,
         )
     elif is_another_key:

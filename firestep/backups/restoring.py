@@ -27,14 +27,15 @@ from armoury.library import install_packs
 from campaigns.leagues.service import catch_up_all
 from firestep.backups.archive import TOO_NEW, BackupError, Manifest, Table, read_rows
 from firestep.backups.tables import ROWS_AT_ONCE, fields_of, models_at, own_tables, quoted
+from firestep.contents import has_data
 from firestep.databases import place_of_data
-from firestep.startup import alone, unknown_migrations
+from firestep.keys import record_key
+from firestep.startup import unknown_migrations
 
-_FILLED_AT_START_UP = ("armoury_", "auth_permission", "django_content_type", "django_migrations")
 _LOCK_ATTEMPTS = 120
 
 
-def restore(archive: ZipFile, manifest: Manifest, *, may_replace: bool) -> None:
+def restore(archive: ZipFile, manifest: Manifest, key: str, *, may_replace: bool) -> None:
     loader = MigrationLoader(None)
     if unknown_migrations(loader, manifest.migrations):
         raise BackupError(TOO_NEW)
@@ -44,9 +45,9 @@ def restore(archive: ZipFile, manifest: Manifest, *, may_replace: bool) -> None:
         raise BackupError("its tables are not those of any version of Firestep that this one knows")
 
     # SQLite changes tables only with its checks off, and cannot turn them off within a transaction.
-    with alone(), connection.constraint_checks_disabled(), transaction.atomic():
+    with connection.constraint_checks_disabled(), transaction.atomic():
         present = own_tables()
-        if not may_replace and _has_data(present):
+        if not may_replace and has_data(present):
             raise BackupError(f"the site in {place_of_data()} has data; add --replace to overwrite it")
         _drop(present)
         _migrate_to(manifest.migrations)
@@ -63,23 +64,12 @@ def restore(archive: ZipFile, manifest: Manifest, *, may_replace: bool) -> None:
                 cursor.execute(statement)
         _migrate_to(list(loader.graph.nodes))
         emit_post_migrate_signal(verbosity=0, interactive=False, db="default")
+        record_key(key)
         install_packs(settings.PACKS_DIR)
         catch_up_all()
     with connection.cursor() as cursor:
         # PostgreSQL's planner knows nothing of the new tables. SQLite's log now holds the whole site.
         cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)" if connection.vendor == "sqlite" else "ANALYZE")
-
-
-def _has_data(tables: list[str]) -> bool:
-    sources = [quoted([name]) for name in tables if not name.startswith(_FILLED_AT_START_UP)]
-    if "armoury_pack" in tables:
-        sources.append("armoury_pack WHERE version > 0")
-    with connection.cursor() as cursor:
-        for source in sources:
-            cursor.execute(f"SELECT 1 FROM {source} LIMIT 1")
-            if cursor.fetchone():
-                return True
-    return False
 
 
 def _drop(tables: list[str]) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import timedelta
 from time import monotonic
 from typing import Any
 
@@ -10,11 +9,10 @@ from django import forms
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -35,7 +33,6 @@ from warbands.rules.unread import NEEDS_A_LOOK
 from warbands.text import clean_line, whole_number
 
 _MOST_SECONDS = 180
-KEPT_FOR = timedelta(days=7)
 
 
 class TermsForm(forms.Form):
@@ -78,14 +75,13 @@ def hand_in(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and not 0 < len(files) + len(links) <= MOST_LISTS:
         form.add_error(None, f"Give from 1 to {MOST_LISTS} lists, as files or as share links.")
     if not form.is_valid():
-        recent = _kept(request).order_by("-pk")[:10]
-        context = {"form": form, "pasted": pasted, "recent": recent}
+        checks = _kept(request).annotate(lists=Count("entrants")).order_by("-pk")
+        context = {"form": form, "pasted": pasted, "checks": checks}
         return render(request, "rosters/tournament/hand_in.html", context, status=422 if form.errors else 200)
     terms = form.terms
     entrants = list(_entrants_from(files, terms, shelf))
     entrants += [entrant(clean_line(link[:200]), link, terms, shelf) for link in links]
     with transaction.atomic():
-        Tournament.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         tournament = Tournament.objects.create(keeper=keeper_of(request), terms=str(terms))
         for each in entrants:
             each.tournament = tournament
@@ -106,13 +102,13 @@ def _entrants_from(files: "list[UploadedFile[bytes]]", terms: Terms, shelf: Shel
 
 
 def _kept(request: HttpRequest) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(keeper=keeper_id(request), created_at__gte=timezone.now() - KEPT_FOR)
+    return Tournament.objects.filter(keeper=keeper_id(request))
 
 
 def _own(request: HttpRequest, slug: str) -> Tournament:
     if tournament := _kept(request).filter(slug=slug).first():
         return tournament
-    raise Http404("A tournament’s lists are kept for a week, and only for the browser that handed them in.")
+    raise Http404("These lists were deleted, or were handed in from another browser.")
 
 
 def _rows(tournament: Tournament) -> list[Row]:
@@ -148,6 +144,17 @@ def _mark_line(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             messages.error(request, str(error))
             return redirect(tournament)
     return redirect(f"{tournament.get_absolute_url()}#list-{found.pk}")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = _own(request, slug)
+    if request.method == "POST":
+        tournament.delete()
+        messages.success(request, "The lists were deleted.")
+        return redirect("tournament")
+    context = {"tournament": tournament, "count": tournament.entrants.count()}
+    return render(request, "rosters/tournament/delete.html", context)
 
 
 @require_safe

@@ -13,7 +13,7 @@ import pytest
 from armoury.library import current_shelf
 from tests.firestep.visitor import Visitor, club_pack
 from tests.helpers import ROOT
-from tests.postgresql import SERVER
+from tests.postgresql import SERVER, use_key
 from tests.running import environment, new_site, run, run_afresh, serving
 from warbands.edits import Change, EditError
 from warbands.models import Warband
@@ -97,6 +97,7 @@ def backup(original):
 def restored(tmp_path_factory, backup):
     """Tests leave it as it is."""
     site = tmp_path_factory.mktemp("restored")
+    use_key(site, key_of(backup))
     assert "Restored 1 warband" in run_afresh(site, "restore", backup).stdout
     return site
 
@@ -181,6 +182,7 @@ def test_a_running_server_follows_a_restore_and_forgets_the_packs_that_it_knew(t
 
 @pytest.mark.ci_only
 def test_a_later_version_restores_an_earlier_backup_and_not_the_reverse(backup, later, tmp_path):
+    use_key(tmp_path, key_of(backup))
     assert run(tmp_path, "restore", backup, **later).returncode == 0
     assert tables_of(tmp_path, **later)["tables/warbands_revision.jsonl"][0][-1] == "Onward"
     for arguments in (["restore", tmp_path / "now.zip", "--replace"], ["odds"]):

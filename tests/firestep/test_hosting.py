@@ -48,7 +48,7 @@ def servers(data_dir, tmp_path_factory):
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
         starting = [serving(data_dir, FIRESTEP_DATA_DIR=str(folder)) for folder in folders]
         yield list(pool.map(stack.enter_context, starting))
-    assert not SERVER or not any(path for folder in folders for path in folder.iterdir())
+    assert not SERVER or all(path.match("site-*.txt") for folder in folders for path in folder.iterdir())
 
 
 @pytest.mark.ci_only

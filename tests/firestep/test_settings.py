@@ -22,6 +22,7 @@ KEY = {"FIRESTEP_SECRET_KEY": "abcde" * 10}
         ("FIRESTEP_SECRET_KEY", {"DATABASE_URL": "postgresql:///firestep", "FIRESTEP_SECRET_KEY": ""}),
         ("FIRESTEP_SECRET_KEY", {"FIRESTEP_SECRET_KEY": "hunter2"}),
         ("FIRESTEP_BASE_URL", {"FIRESTEP_BASE_URL": "https://club:hunter2@example.org"}),
+        ("FIRESTEP_PRUNE_HISTORY_DAYS", {"FIRESTEP_PRUNE_HISTORY_DAYS": "0"}),
         ("FIRESTEP_DEBUG", {"FIRESTEP_DEBUG": "maybe"}),
         ("FIRESTEP_RATE_LIMITS", {"FIRESTEP_RATE_LIMITS": "10"}),
         ("FIRESTEP_TRUSTED_PROXY", {"FIRESTEP_TRUSTED_PROXY": "caddy"}),

@@ -95,11 +95,23 @@ def test_the_sheets_are_printed_one_at_a_time_into_one_pdf(client, pango):
 
 
 @pytest.mark.parametrize("ending", ["", ".csv", ".pdf", "/sheets"])
-def test_the_lists_are_the_organisers_for_a_week(client, stranger, ending):
+def test_the_lists_are_the_organisers_until_deleted(client, stranger, ending):
     url = hand_in(client, {"own.json": OWN}).url + ending
     assert stranger.get(url).status_code == 404
-    Tournament.objects.update(created_at=timezone.now() - timedelta(days=8))
-    assert client.get(url).status_code == 404
+    Tournament.objects.update(created_at=timezone.now() - timedelta(days=800))
+    hand_in(client, {"own.json": OWN})
+    assert client.get(url).status_code in (200, 302)
+
+
+def test_the_organiser_finds_every_check_and_deletes_one_after_confirming(client, stranger):
+    url = hand_in(client, {"own.json": OWN}).url
+    keeper = Tournament.objects.get().keeper
+    Tournament.objects.bulk_create(Tournament(keeper=keeper) for _ in range(12))
+    assert url in client.get("/tournament").text
+    assert "Delete this list?" in client.get(f"{url}/delete").text
+    assert (stranger.post(f"{url}/delete").status_code, Entrant.objects.count()) == (404, 1)
+    client.post(f"{url}/delete")
+    assert (client.get(url).status_code, Entrant.objects.count(), Tournament.objects.count()) == (404, 0, 12)
 
 
 def test_the_organiser_marks_an_unread_line_as_only_a_note(client, stranger):

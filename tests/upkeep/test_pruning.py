@@ -40,7 +40,8 @@ def refusal(player, command):
 
 
 @pytest.fixture
-def anna(db):
+def anna(db, settings):
+    settings.PRUNE_HISTORY_AFTER = timedelta(days=180)
     return Player()
 
 
@@ -140,7 +141,14 @@ def test_a_pruned_warband_can_still_go_on_campaign(anna):
     assert anna.results == []
 
 
-def test_expired_tournaments_and_tallies_are_cleared(db):
+def test_nobodys_work_is_pruned_unless_the_operator_asks(db):
+    lengthen(player := Player(), 130)
+    Tournament.objects.create(keeper=Keeper.objects.create())
+    assert (prune(in_days(9999)), len(numbers(player)), Tournament.objects.count()) == (0, 130, 1)
+
+
+def test_expired_tournaments_and_tallies_are_cleared(db, settings):
+    settings.PRUNE_TOURNAMENTS_AFTER = timedelta(days=7)
     Tournament.objects.create(keeper=Keeper.objects.create()).entrants.create(source="list.json")
     Tally.objects.create(key="a", hits=1, ends_at=int(in_days(7).timestamp()))
     for days, left in ((6, 1), (8, 0)):

@@ -1,0 +1,36 @@
+"""What the database holds, asked by plain SQL, since it may be at any migration."""
+
+from collections.abc import Iterable
+
+from django.db import connection
+
+_NOBODYS_WORK = ("armoury_", "auth_permission", "django_content_type", "django_migrations", "upkeep_")
+
+
+def holds_work(table: str) -> bool:
+    """False for the tables that a site fills by itself."""
+    return not table.startswith(_NOBODYS_WORK)
+
+
+def has_data(tables: list[str]) -> bool:
+    sources = [connection.ops.quote_name(name) for name in tables if holds_work(name)]
+    if "armoury_pack" in tables:
+        sources.append("armoury_pack WHERE version > 0")
+    return _has_rows(sources)
+
+
+def has_players(tables: list[str]) -> bool:
+    return _has_rows({"warbands_keeper", "warbands_warband"}.intersection(tables))
+
+
+def has_packs(tables: list[str]) -> bool:
+    return _has_rows({"armoury_pack"}.intersection(tables))
+
+
+def _has_rows(sources: Iterable[str]) -> bool:
+    with connection.cursor() as cursor:
+        for source in sources:
+            cursor.execute(f"SELECT 1 FROM {source} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return False

@@ -1,0 +1,91 @@
+"""Telling a new site from one that has lost its database, by a note that is kept in the data folder."""
+
+import hashlib
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+
+from firestep.contents import has_packs
+from firestep.databases import SQLITE_FILE
+from firestep.environment import KEY_FILE, named_secret_key, secret_key
+from firestep.private_files import replacing
+from firestep.sqlite.copies import database_path
+from firestep.sqlite.files import has_stale_log, is_blank, log_of, set_aside, stamp_of
+
+RESTORE = "`firestep restore BACKUP.zip --replace`"
+_SQLITE_NOTE = "site.txt"
+_UNUSED = "No site has been served from this database yet.\n"
+_USED = "This database holds a site. Firestep will not start on an empty one in its place.\n"
+
+
+def begin_a_new_folder(folder: Path) -> None:
+    """It needs no settings. The note is first, so that a start which is cut off looks like no loss."""
+    if not any((folder / name).exists() for name in (_SQLITE_NOTE, KEY_FILE, SQLITE_FILE)):
+        _write(folder / _SQLITE_NOTE, _UNUSED)
+        if not named_secret_key():
+            _write(folder / KEY_FILE, secret_key(folder))
+
+
+def note_a_site() -> None:
+    # A site on PostgreSQL needs no folder that it can write to, and a full disk must not stop its readers.
+    with suppress(OSError):
+        if not _note().exists() or _note().read_text() != _USED:
+            _write(_note(), _USED)
+
+
+def refuse_a_lost_database() -> list[str]:
+    """Returns the database's tables. It makes no database where there is none."""
+    if connection.vendor == "sqlite" and connection.connection is None:
+        path = database_path()
+        if is_blank(path):
+            # SQLite deletes the log of an empty database, and that may be all that is left of the site.
+            if _has_held_a_site() or not is_blank(log_of(path)):
+                raise _lost(f"{path} is {'empty' if path.exists() else 'missing'}")
+            return []
+        if stamp_of(path) is None:
+            raise ImproperlyConfigured(f"{path} is damaged. {RESTORE} sets it aside and restores a backup")
+        set_aside_a_stale_log()
+    tables = connection.introspection.table_names()
+    # Every start installs the game's packs, so a database without them is new or has been emptied.
+    if not has_packs(tables) and _has_held_a_site(is_migrating="django_migrations" in tables):
+        place = database_path() if connection.vendor == "sqlite" else "the database in DATABASE_URL"
+        raise _lost(f"{place} is empty")
+    return tables
+
+
+def set_aside_a_stale_log() -> None:
+    if has_stale_log(path := database_path()):
+        log, *_ = set_aside(path, "replaced", ("-wal", "-shm"))
+        print(f"firestep: {path} has been replaced; the old one's log is set aside as {log}", file=sys.stderr)
+
+
+def _has_held_a_site(*, is_migrating: bool = False) -> bool:
+    if _note().exists():
+        return _note().read_text() != _UNUSED
+    # Version 0.1.0 kept no note, but it left these. Its first start may have been cut off as it migrated.
+    traces = (settings.DATA_DIR / KEY_FILE, database_path())
+    return connection.vendor == "sqlite" and not is_migrating and any(each.exists() for each in traces)
+
+
+def _lost(cause: str) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"{cause}, but {settings.DATA_DIR} has held a site. Put the database back, or run {RESTORE}. "
+        "To begin a new site instead, move that folder away or set FIRESTEP_DATA_DIR to a new one"
+    )
+
+
+def _note() -> Path:
+    folder = Path(settings.DATA_DIR)
+    if connection.vendor == "sqlite":
+        return folder / _SQLITE_NOTE
+    address = "|".join(str(connection.settings_dict[part]) for part in ("HOST", "PORT", "NAME"))
+    return folder / f"site-{hashlib.sha256(address.encode()).hexdigest()[:12]}.txt"
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text)

@@ -1,0 +1,61 @@
+"""Ending a process so that firestep.sqlite3 alone holds the whole site."""
+
+import os
+import signal
+import sqlite3
+import sys
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+
+from firestep.sqlite.copies import database_path, keep_a_copy
+from firestep.sqlite.files import log_of
+from firestep.sqlite.watch import ReplacedError, Watch
+
+# Closing the terminal sends SIGHUP, which Windows lacks.
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+
+
+def exit_on_signals() -> None:
+    """By an exception, as on Ctrl-C, so that the database is closed. `nohup` is still obeyed."""
+    for each in _ENDING_SIGNALS:
+        if signal.getsignal(each) != signal.SIG_IGN:
+            signal.signal(each, lambda number, _: sys.exit(128 + number))
+
+
+def close_database() -> None:
+    if not settings.configured or not (watch := getattr(connection, "watch", None)):
+        return
+    try:
+        watch.check()
+    except ReplacedError as error:
+        print(f"firestep: {error}", file=sys.stderr)
+        _rescue(watch)
+        sys.stdout.flush()
+        # Any other way out closes the connection, and SQLite then writes the old log into the new file.
+        os._exit(2)
+    try:
+        _checkpoint()
+    except sqlite3.Error as error:
+        log = log_of(database_path())
+        print(f"firestep: the latest changes are still in {log} ({error}); keep that file", file=sys.stderr)
+    connection.close()
+
+
+def _checkpoint() -> None:
+    # This holds up other processes' edits while it waits. Whichever of them ends last finishes the work.
+    connection.connection.execute("PRAGMA busy_timeout = 2000")
+    connection.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def _rescue(watch: Watch) -> None:
+    """A deleted file can be read for as long as it is open, and may be the only copy."""
+    if watch.is_overwritten():
+        return
+    with suppress(DatabaseError, OSError):
+        print(f"firestep: what this process had is kept as {keep_a_copy('rescued')}", file=sys.stderr)
+    if watch.is_moved():
+        # This makes the moved file whole, and leaves nothing in the log for its successor to take up.
+        with suppress(sqlite3.Error):
+            _checkpoint()
