@@ -12,6 +12,7 @@ from armoury.models import Pack
 from battles.models import Battle
 from campaigns.models import League, Member, Seat
 from rosters.models import Entrant
+from warbands.keepers import shut_out
 from warbands.models import Access, Keeper, PlayerPack, Revision, Warband
 
 
@@ -76,6 +77,7 @@ def account_deleted(instance: Account, **_: Any) -> None:
         leave_stand_in(seat)
     for warband in (*estate.own_warbands, *stand_ins):
         warband.delete()
+    shut_out(keeper.pk, "This browser was signed out: the account was deleted.")
     keeper.delete()
 
 

@@ -7,19 +7,21 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from accounts.models import Account, folded, new_keeper, stamp_of
-from warbands.access import absorb
+from accounts.models import Account, folded, stamp_of
+from warbands.keepers import shut_out
 
 
 @transaction.atomic
 def user_saved(instance: User, raw: bool, **_: Any) -> None:
-    """A signed cookie cannot be recalled, so the account moves to a keeper that no cookie names."""
+    """A new password, or being deactivated, signs out every browser."""
     account = None if raw else Account.objects.select_for_update().filter(user=instance).first()
     # The user is read afresh, since a save of some fields may come from a stale copy.
     if account and account.stamp != (stamp := stamp_of(account.user)):
-        old, account.keeper, account.stamp = account.keeper_id, new_keeper(), stamp
+        account.stamp = stamp
         account.save()
-        absorb(old, account.keeper)
+        shut_out(
+            account.keeper_id, "This browser was signed out: the account has a new password, or is closed."
+        )
 
 
 @transaction.atomic

@@ -12,7 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
 from accounts.models import Account, new_keeper, stamp_of
-from warbands.access import absorb, account_keeper, become, keeper_id
+from warbands.access import account_keeper, become, keeper_id
+from warbands.keepers import absorb
 from warbands.models import Keeper
 
 
@@ -30,7 +31,10 @@ def sign_in(request: HttpRequest, user: User) -> None:
         raise PermissionDenied("The account’s password has just changed. Sign in again.")
     if Keeper.objects.filter(pk=keeper_id(request), account=None).exists():
         absorb(keeper_id(request), account.keeper)
+    # Django would change the CSRF secret, and so spoil unsent taps in other tabs, and on a copy of the site.
+    csrf = {name: value for name, value in request.META.items() if name == "CSRF_COOKIE"}
     login(request, user)
+    request.META.update(csrf)
     become(request, account.keeper)
 
 

@@ -57,8 +57,9 @@ class Browser:
     def request(self, url: str, body: str | None = None, **headers: str) -> tuple[int, str]:
         """Follows redirects."""
         headers["Cookie"] = "; ".join(f"{name}={each.value}" for name, each in self.cookies.items())
-        if body is not None and "firestep_csrf" in self.cookies:
-            headers["X-CSRFToken"] = self.cookies["firestep_csrf"].value
+        for name, cookie in self.cookies.items():
+            if body is not None and name.startswith("firestep_csrf"):
+                headers["X-CSRFToken"] = cookie.value
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         parts = urlsplit(url)
         self.path = parts.path

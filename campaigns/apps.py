@@ -6,6 +6,7 @@ class CampaignsConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns.leagues import membership
-        from warbands.access import keeper_recovered
+        from warbands.keepers import keeper_recovered, links_exposed
 
         keeper_recovered.connect(membership.carry_over)
+        links_exposed.connect(membership.replace_links)

@@ -2,6 +2,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
+from django.utils.crypto import salted_hmac
 
 from firestep import databases, environment, mail
 
@@ -69,14 +70,14 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "firestep.middleware.private_by_default",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "warbands.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "warbands.access.renew_session",
+    "warbands.links.RedeemLinks",
     "upkeep.middleware.RateLimits",
 ]
 
@@ -111,12 +112,16 @@ CACHES = {
 }
 
 # A session holds only who the browser is. What it may edit is in the database, where it can be revoked.
-SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
+SESSION_ENGINE = "warbands.sessions.store"
 # A year from the last visit. The extra day is because a session is renewed only once a day.
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60
-# Cookies ignore the port, so the default names would clash with any other Django site on this computer.
-SESSION_COOKIE_NAME = "firestep_session"
-CSRF_COOKIE_NAME = "firestep_csrf"
+# Cookies ignore the port, so each site names its own after its secret key, which a backup carries.
+_site = salted_hmac("firestep.cookies", "", secret=SECRET_KEY, algorithm="sha256").hexdigest()[:8]
+SESSION_COOKIE_NAME = f"firestep_session_{_site}"
+CSRF_COOKIE_NAME = f"firestep_csrf_{_site}"
+MESSAGE_COOKIE_NAME = f"firestep_messages_{_site}"
+LINK_COOKIE_NAME = f"firestep_link_{_site}"
+MESSAGE_STORAGE = "warbands.sessions.cookies.MessageStorage"
 CSRF_FAILURE_VIEW = "firestep.errors.csrf_failure"
 
 LOGIN_URL = "sign-in"

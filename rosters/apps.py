@@ -8,7 +8,7 @@ class RostersConfig(AppConfig):
     name = "rosters"
 
     def ready(self) -> None:
-        from warbands.access import keeper_recovered
+        from warbands.keepers import keeper_recovered
 
         post_save.connect(_share_new_warband, sender="warbands.Warband")
         keeper_recovered.connect(_carry_over_tournaments)

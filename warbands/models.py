@@ -2,6 +2,7 @@ import secrets
 import uuid
 from functools import cached_property
 
+from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
 from django.urls import reverse
 
@@ -30,6 +31,8 @@ class Keeper(models.Model):
     # Never reused, so a cookie that outlives its database cannot name someone else.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     recovery_token = models.CharField(max_length=40, unique=True, default=new_token)
+    # No session is rebuilt from a cookie that was issued before this.
+    shut_out_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Keeper {self.pk}"
@@ -38,6 +41,22 @@ class Keeper(models.Model):
     def is_account(self) -> bool:
         """An account's keeper opens by password alone, so it is made with an unusable token."""
         return self.recovery_token.startswith(_UNUSABLE)
+
+
+class SessionQuerySet(models.QuerySet["Session"]):
+    def end(self, notice: str = "") -> None:
+        self.update(is_ended=True, session_data="", notice=notice)
+
+
+class Session(AbstractBaseSession):
+    """One that has ended keeps its row until it expires, so that its cookie cannot rebuild it."""
+
+    # Not a foreign key, since the row outlives its keeper.
+    keeper = models.UUIDField(null=True, db_index=True)
+    is_ended = models.BooleanField(default=False)
+    notice = models.TextField(blank=True, help_text="What to tell a browser that was shut out from elsewhere")
+
+    objects = SessionQuerySet.as_manager()  # type: ignore[misc]
 
 
 class Warband(models.Model):

@@ -19,4 +19,6 @@ def shelf_of(request: HttpRequest) -> Shelf:
 def lend_packs(request: HttpRequest, edition: Edition) -> None:
     """To an editor of a warband, or a member of a league, that is on this edition."""
     if keys := [pack.key for pack in edition.packs if pack.is_private]:
-        keeper_of(request).packs.add(*PlayerPack.objects.filter(key__in=keys))
+        # Opening a page writes nothing once they have been lent.
+        for pack in PlayerPack.objects.filter(key__in=keys).exclude(readers=keeper_id(request)):
+            pack.readers.add(keeper_of(request))

@@ -26,6 +26,7 @@ from rosters.packs.adding import MOST_PACKS, add_for, revise
 from rosters.packs.files import Files, files_in, packed
 from warbands.access import keeper_id, keeper_of
 from warbands.addresses import link_to
+from warbands.links import one_tap_link
 from warbands.models import PlayerPack, new_token
 from warbands.packs import shelf_of
 from warbands.text import whole_number
@@ -243,8 +244,6 @@ def download(request: HttpRequest, key: str) -> HttpResponse:
     return response
 
 
-@require_safe
-def pack_link(request: HttpRequest, token: str) -> HttpResponse:
-    pack = get_object_or_404(PlayerPack, token=token)
-    pack.readers.add(keeper_of(request))
-    return redirect(pack)
+@one_tap_link(lambda request, pack: pack.readers.add(keeper_of(request)))
+def pack_link(token: str) -> PlayerPack:
+    return get_object_or_404(PlayerPack, token=token)

@@ -14,6 +14,7 @@ from accounts import sessions
 from accounts.forms import NAME_TAKEN, SignInForm, SignUpForm
 from accounts.views.drawing import draw, posted
 from warbands.access import is_signed_in, warbands_of
+from warbands.sessions.cookies import set_session_cookie
 
 
 def _held(request: HttpRequest) -> int:
@@ -65,8 +66,11 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
+    response = redirect("home")
     # From a stale tab, it must not cost the browser what it has built since without an account.
     if is_signed_in(request):
+        # Once the cookie no longer names the keeper, not even a restore can rebuild the session from it.
+        set_session_cookie(response, request.session.session_key or "", keeper="")
         logout(request)
         messages.info(request, "You are signed out. Your warbands are safe in your account.")
-    return redirect("home")
+    return response

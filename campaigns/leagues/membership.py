@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest
 
 from campaigns.models import League, Member, Seat
 from warbands.access import keeper_id, keeper_of
-from warbands.models import Keeper, Warband
+from warbands.models import Keeper, Warband, new_token
 from warbands.rules import Sheet
 
 MAX_SEATS = 100
@@ -55,6 +55,20 @@ def carry_over(old: UUID, new: Keeper, **_: Any) -> None:
         member, _created = Member.objects.get_or_create(keeper=new, league=held.league)
         if held.is_organiser:
             Member.objects.filter(pk=member.pk).update(is_organiser=True)
+
+
+def remove_other_organisers(league: League, keeper: UUID) -> None:
+    """Every organiser was shown every seat link, so those that are still unused go too."""
+    League.objects.filter(pk=league.pk).update(organiser_token=new_token())
+    league.members.exclude(keeper=keeper).update(is_organiser=False)
+    league.seats.update(claim_token="")
+
+
+def replace_links(keeper: Keeper, **_: Any) -> None:
+    """In each league that the keeper organises. Its players keep their seats."""
+    for league in League.objects.filter(members__keeper=keeper, members__is_organiser=True):
+        remove_other_organisers(league, keeper.pk)
+        League.objects.filter(pk=league.pk).update(invite_token=new_token())
 
 
 def objection_to(league: League, warband: Warband, sheet: Sheet) -> str:

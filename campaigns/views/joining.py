@@ -1,5 +1,7 @@
 """Founding a league, the links that let people in, and taking a seat."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -18,6 +20,7 @@ from warbands.access import editable, keeper_of, warbands_of
 from warbands.blocks import list_line, totals_line
 from warbands.careers import purse_text, victory_points
 from warbands.edits import EditError
+from warbands.links import one_tap_link
 from warbands.packs import shelf_of
 from warbands.revisions import save_edit, sheet_of
 from warbands.rules import Sheet
@@ -40,16 +43,14 @@ def leagues(request: HttpRequest) -> HttpResponse:
     return render(request, "campaigns/league/list.html", context, status=422 if form.errors else 200)
 
 
-@require_safe
-def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    membership.admit(request, league := get_object_or_404(League, invite_token=token))
-    return redirect(league)
+@one_tap_link(membership.admit)
+def invitation(token: str) -> League:
+    return get_object_or_404(League, invite_token=token)
 
 
-@require_safe
-def organiser_link(request: HttpRequest, token: str) -> HttpResponse:
-    membership.admit(request, league := get_object_or_404(League, organiser_token=token), as_organiser=True)
-    return redirect(league)
+@one_tap_link(partial(membership.admit, as_organiser=True))
+def organiser_link(token: str) -> League:
+    return get_object_or_404(League, organiser_token=token)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -28,9 +28,9 @@ def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **parts: str) -> HttpResponse:
         league = membership.readable(request, slug)
-        if not membership.is_organiser(request, league):
-            raise PermissionDenied("Only the league’s organiser can do that.")
         with service.locked(league) if request.method == "POST" else nullcontext():
+            if not membership.is_organiser(request, league):
+                raise PermissionDenied("Only the league’s organiser can do that.")
             return view(request, league, **parts)
 
     return guarded
@@ -71,9 +71,10 @@ def _carry_out(request: HttpRequest, league: League, command: str, form: LeagueF
             league.members.filter(is_organiser=False).delete()
             messages.info(request, "Replaced. Whoever has no seat now needs the new link.")
         case ["new-organiser-link"]:
-            League.objects.filter(pk=league.pk).update(organiser_token=new_token())
-            league.members.exclude(keeper=keeper_id(request)).update(is_organiser=False)
-            messages.info(request, "Replaced. This browser is now the only organiser.")
+            membership.remove_other_organisers(league, keeper_id(request))
+            messages.info(
+                request, "Replaced. You are now the only organiser, and unused seat links no longer work."
+            )
         case _:
             raise Http404
 

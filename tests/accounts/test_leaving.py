@@ -96,7 +96,7 @@ def test_deleting_the_user_in_the_admin_does_as_much(anna):
 
 
 def test_a_warband_with_another_editor_stays_theirs(anna, stranger):
-    stranger.get(f"/edit/{anna.warband.edit_token}")
+    stranger.get(f"/edit/{anna.warband.edit_token}", follow=True)
     assert "Anna’s band" in words(anna.get("/account/delete")).partition("What stays")[2]
     delete_account(anna.client)
     assert opens(stranger, anna.url)

@@ -21,12 +21,15 @@ class Visitor:
             page = self._open(url, body, timeout=120)
         except HTTPError as refusal:
             page = refusal
+        # Each site has its own name for the cookie, and sends it with every form.
+        if sent := re.search(r"firestep_csrf\w*=(\w+)", str(page.headers)):
+            self._csrf_secret = sent[1]
         with page:
             page.text = page.read().decode()
         return page
 
     def post(self, url, **fields):
-        token = next(cookie.value for cookie in self.cookies if cookie.name == "firestep_csrf")
+        token = self._csrf_secret
         return self.get(url, urlencode({"csrfmiddlewaretoken": token, **fields}).encode())
 
     def keep(self, address, name, **fields):

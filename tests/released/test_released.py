@@ -4,8 +4,12 @@ import json
 import lzma
 import re
 from pathlib import Path
+from urllib.request import Request
+from uuid import UUID
+from zipfile import ZipFile
 
 import pytest
+from django.core import signing
 
 from tests.accounts.people import PASSWORD
 from tests.firestep.visitor import Visitor
@@ -79,6 +83,16 @@ def test_the_owner_can_undo_what_that_version_saved(address, known, owner):
     assert owner.get(f"{builder}.json").text != before
     owner.do(builder, "redo")
     assert owner.get(f"{builder}.json").text == before
+
+
+def test_a_browser_is_still_known_by_the_cookie_that_version_gave_it(address, known, release):
+    with ZipFile(release / "site.zip") as backup:
+        keepers = map(json.loads, backup.read("tables/warbands_keeper.jsonl").splitlines())
+        keeper = next(UUID(pk).hex for pk, token in keepers if token == known["recovery_token"])
+    salt = "django.contrib.sessions.backends.signed_cookies"
+    cookie = signing.dumps({"keeper": keeper, "renewed": 1}, SECRET_KEY, salt, compress=True)
+    request = Request(address + known["chronicled"], headers={"Cookie": f"firestep_session={cookie}"})
+    assert Visitor().get(request).status == 200
 
 
 def test_an_account_still_signs_in(address):

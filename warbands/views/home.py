@@ -9,12 +9,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.library import current_shelf
-from warbands.access import account_keeper, admit, editable, is_signed_in, keeper_of, warbands_of
+from warbands.access import admit, editable, is_signed_in, keeper_of, warbands_of
 from warbands.blocks import list_line, totals_line, verdict
 from warbands.document import MAX_NAME
+from warbands.links import one_tap_link
 from warbands.models import Warband
 from warbands.revisions import create_warband, sheet_of
 from warbands.rules import evaluate
+from warbands.sessions.store import session_of
 from warbands.views.builder import WORTH_KEEPING
 
 
@@ -31,9 +33,9 @@ def home(request: HttpRequest) -> HttpResponse:
         }
         for warband in warbands_of(request).order_by("-head__created_at")
     ]
-    if not rows:
-        # A browser that was signed out from elsewhere is told why its warbands are gone.
-        account_keeper(request)
+    # A browser that was shut out from elsewhere is told why its warbands are gone.
+    if not rows and (notice := session_of(request).take_notice()):
+        messages.info(request, notice)
     context = {
         "kept": [row for row in rows if not row["warband"].deleted_at],
         "deleted": [row for row in rows if row["warband"].deleted_at],
@@ -72,8 +74,6 @@ def undelete(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("home")
 
 
-@require_safe
-def edit_link(request: HttpRequest, token: str) -> HttpResponse:
-    warband = get_object_or_404(Warband, edit_token=token, deleted_at=None)
-    admit(request, warband)
-    return redirect(warband)
+@one_tap_link(admit)
+def edit_link(token: str) -> Warband:
+    return get_object_or_404(Warband, edit_token=token, deleted_at=None)

@@ -1,45 +1,86 @@
 """One link that brings back all of a browser's warbands."""
 
+from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_http_methods
 
-from warbands.access import absorb, account_keeper, keeper_id, keeper_of, recover, warbands_of
+from warbands.access import account_keeper, become, keeper_id, recover, warbands_of
 from warbands.addresses import link_to
+from warbands.keepers import absorb, replace_links, shut_out
 from warbands.models import Keeper, new_token
+from warbands.sessions.store import session_of
+
+_SHUT_OUT = "This browser was shut out when its recovery link was replaced. Open the new link to get back in."
+
+
+class ReplaceForm(forms.Form):
+    nonce = forms.CharField(required=False, initial=new_token, widget=forms.HiddenInput)
+    keeps_links = forms.BooleanField(required=False)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def recovery(request: HttpRequest) -> HttpResponse:
-    if account_keeper(request) or not Keeper.objects.filter(pk=keeper_id(request)).exists():
+    if account_keeper(request):
         return render(request, "warbands/recovery.html")
-    keeper = keeper_of(request)
-    if request.method == "POST":
-        keeper.recovery_token = new_token()
-        keeper.save(update_fields=["recovery_token"])
-        messages.info(request, "Replaced. The old recovery link no longer works.")
+    form = ReplaceForm(request.POST)
+    if request.method == "POST" and form.is_valid() and _replace(request, **form.cleaned_data):
+        messages.info(request, "Replaced. Every other browser is shut out. Save the new link.")
         return redirect("recovery")
-    request.session["has_recovery_link"] = True
+    keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
+    # Asked after the link is read, or a request that was already under way could show the new one.
+    if keeper is None or session_of(request).has_ended():
+        return render(request, "warbands/recovery.html")
+    request.session.setdefault("has_recovery_link", True)
     link = link_to(request, reverse("recover", args=[keeper.recovery_token]))
-    return render(request, "warbands/recovery.html", {"link": link})
+    return render(request, "warbands/recovery.html", {"link": link, "form": ReplaceForm()})
+
+
+@transaction.atomic
+def _replace(request: HttpRequest, nonce: str, keeps_links: bool) -> bool:
+    """Replacing ends this browser's session too, so a second tap or a lost answer could lock the owner out.
+
+    The new link is therefore made from the form's nonce and the cookies that came with it. The same request
+    sent again finds that link, and is let in by it.
+    """
+    session = session_of(request)
+    sent = " ".join([nonce or new_token(), *(cookie.key for cookie in session.cookies)])
+    token = salted_hmac("firestep.recovery", sent, algorithm="sha256").hexdigest()[:40]
+    keeper = Keeper.objects.filter(recovery_token=token).first()
+    if keeper is None:
+        keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
+        if keeper is None or session.has_ended():
+            return False
+        Keeper.objects.filter(pk=keeper.pk).update(recovery_token=token)
+        shut_out(keeper.pk, _SHUT_OUT)
+        if not keeps_links:
+            replace_links(keeper)
+    become(request, keeper)
+    session["has_recovery_link"] = True
+    return True
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def recover_warbands(request: HttpRequest, token: str) -> HttpResponse:
     """It asks first: otherwise a link from a stranger would hand them this browser's warbands."""
-    keeper = get_object_or_404(Keeper, recovery_token=token)
     account = account_keeper(request)
-    if request.method == "POST" and account:
-        absorb(keeper.pk, account)
-        messages.info(request, "Those warbands are now in your account.")
-        return redirect("home")
     if request.method == "POST":
-        recover(request, keeper)
-        request.session["has_recovery_link"] = True
-        messages.info(request, "Your warbands are back.")
+        # One transaction, so that the link cannot be replaced between being checked and being used.
+        with transaction.atomic():
+            keeper = get_object_or_404(Keeper, recovery_token=token)
+            if account:
+                absorb(keeper.pk, account)
+            else:
+                recover(request, keeper)
+        messages.info(
+            request, "Those warbands are now in your account." if account else "Your warbands are back."
+        )
         return redirect("home")
+    keeper = get_object_or_404(Keeper, recovery_token=token)
     context = {
         "count": keeper.access.filter(warband__deleted_at=None).count(),
         "has_others": warbands_of(request).exclude(access__keeper=keeper).exists(),
