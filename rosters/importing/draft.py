@@ -114,6 +114,8 @@ class Draft(BaseModel):
     notes: Notes = ""
     # The keys of a ruleset and its layers, joined by +.
     edition: Words = ""
+    # The names of those packs, as Firestep's own text gives them.
+    stated_rules: Notes = ""
     # The file shows signs of being older than the current rules.
     is_dated: bool = False
     faction: list[Words] = Field(default=[], max_length=12)

@@ -11,6 +11,7 @@ from rosters.importing.archives import open_archive
 from rosters.importing.draft import Draft
 from rosters.importing.pdf import is_pdf, open_pdf
 from rosters.importing.printout import NO_ROSTER_FILE, read_sheet
+from rosters.importing.stated_packs import with_stated_packs
 from rosters.importing.text import read_text
 from warbands.document import MAX_UNREAD
 
@@ -55,7 +56,7 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | Backup | dict[str, Any]:
 
 
 def _from_text(text: str, shelf: Shelf) -> Draft:
-    return read_sheet(text, shelf) or read_text(text, shelf)
+    return read_sheet(text, shelf) or with_stated_packs(read_text(text, shelf), shelf)
 
 
 def _from_pdf(data: bytes, shelf: Shelf) -> Draft | Backup | dict[str, Any]:

@@ -262,6 +262,19 @@ def test_a_check_of_an_old_file_says_which_pack_it_took():
     assert [(note.code, "club@1" in note.message) for note in imported.notes] == [("guess", True)]
 
 
+def test_a_text_takes_only_the_pack_of_its_very_name_and_says_what_it_lacks(client):
+    add(client, layer(30, "Club"))
+    url = build(client, "Typed", add(client, layer(20, "Club rules")))
+    text, stranger = client.get(f"{url}.txt").text, Client()
+    shelf = library.current_shelf(PlayerPack.objects.values_list("key", flat=True))
+    assert [each.name for each in read_warband(text.encode(), shelf).catalogue.edition.packs[1:]] == [
+        "Club rules"
+    ]
+    assert "do not have the pack “Club rules”" in send(stranger, text).text
+    add(client, layer(40, "Club rules"))
+    assert "of your packs are called “Club rules”" in send(client, text).text
+
+
 def carrying(files, stated=None):
     line = {"ref": "club.abc@1", "name": "Club", "hash": stated or content_hash(files), "files": files}
     return roster("Carrier", "club.abc@1") | {"added_packs": [line]}

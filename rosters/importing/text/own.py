@@ -66,7 +66,7 @@ def read_own_text(lines: list[str], known: Known) -> Draft | None:
 
 class _OwnReader(TextReader):
     def heading(self, title: str, list_line: str, totals: str, edition: str) -> None:
-        *parts, _ = list_line.split(_DOT)
+        *parts, rules = list_line.split(_DOT)
         # The last has all the layers that the text can name.
         self.edition = [
             each for each in self.known.editions if each.packs[0].key == re.split("[+@]", edition)[0]
@@ -82,6 +82,7 @@ class _OwnReader(TextReader):
             "source": "Firestep text",
             "name": "" if names and fold(title) in unnamed else title,
             "edition": edition,
+            "stated_rules": rules,
             "faction": names[:1],
             "variant": names[1:],
             "budget": dict.fromkeys(() if is_campaign else currencies, 0),
