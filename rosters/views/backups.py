@@ -105,7 +105,7 @@ def restore(request: HttpRequest, held: Backup, error: str = "") -> HttpResponse
     counts = {
         "Packs restored": packs,
         "Here already": len(restoration.sheets) - len(sheets),
-        "Unreadable": restoration.unreadable,
+        "Not restored": restoration.unreadable,
     }
     lines = [f"Warbands restored: {len(sheets)}.", *(f"{label}: {n}." for label, n in counts.items() if n)]
     if restoration.failures:
