@@ -25,7 +25,7 @@ TOO_MANY_PACKS = f"one player has {MOST_PACKS} packs at most; remove one first"
 
 
 def add_for_everyone(files: Files, shelf: Shelf) -> Pack:
-    source = _checked(files, shelf)
+    source = _checked(read_added(files), shelf)
     if Pack.objects.filter(key=source.header.key).exclude(version__gt=0, is_private=False).exists():
         raise PackError(HEADER_FILE, "pack.key", f"'{source.header.key}' is taken; give the pack another key")
     return _store(source, files, source.header.key, "Added", is_private=False)
@@ -33,7 +33,7 @@ def add_for_everyone(files: Files, shelf: Shelf) -> Pack:
 
 def add_for(owner: Keeper, files: Files, shelf: Shelf, summary: str) -> PlayerPack:
     """An army that the player has added before becomes the next version of its pack."""
-    source, own = _checked(files, shelf), owner.own_packs.filter(readers=owner)
+    source, own = _checked(read_added(files), shelf), owner.own_packs.filter(readers=owner)
     stem = stem_for(source.header)
     if source.header.is_army:
         armies = [
@@ -56,7 +56,12 @@ def add_for(owner: Keeper, files: Files, shelf: Shelf, summary: str) -> PlayerPa
 
 def revise(pack: PlayerPack, files: Files, shelf: Shelf, summary: str) -> Pack:
     last = next((each for each in shelf.headers.values() if each.key == pack.key), None)
-    return _store(_checked(files, shelf, last), files, pack.key, summary, is_private=True)
+    # An old fault blocks neither going back to its version, nor a change to something else.
+    versions = Pack.objects.filter(key=pack.key).order_by("version")
+    source = read_added(files, was_accepted=versions.filter(files=files).exists())
+    if earlier := versions.only("digest").last():
+        source.earlier = load_pack(earlier.digest)
+    return _store(_checked(source, shelf, last), files, pack.key, summary, is_private=True)
 
 
 def newest_versions(packs: QuerySet[PlayerPack]) -> list[list[AddedPack]]:
@@ -99,8 +104,7 @@ def _store(source: PackSource, files: Files, key: str, summary: str, *, is_priva
     return pack
 
 
-def _checked(files: Files, shelf: Shelf, replacing: Listing | None = None) -> PackSource:
-    source = read_added(files)
+def _checked(source: PackSource, shelf: Shelf, replacing: Listing | None = None) -> PackSource:
     if not source.header.extends:
         return checked_on(source, None)
     try:
