@@ -16,6 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from armoury.edition import Edition
 from armoury.models import Pack
 from armoury.packs.army_forge import is_outdated
+from armoury.packs.declarations import idle_declarations
 from armoury.packs.source import PackError
 from armoury.packs.store import load_pack
 from armoury.schema.ruleset import Listing
@@ -161,6 +162,7 @@ def pack_page(request: HttpRequest, key: str) -> HttpResponse:
         "edition": edition,
         "start": urlencode(start, doseq=True),
         "own_lists": own_lists,
+        "idle": idle_declarations(load_pack(latest.digest), edition) if is_owner else [],
         "changes": changes_in(_draft(shelf, latest)) if is_owner else [],
         "chapters": differences_between(base, edition) if base and not header.is_army else [],
     }
