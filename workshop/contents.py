@@ -26,7 +26,23 @@ def changes_in(draft: Draft) -> list[Row]:
     for place in draft.places("entries", "items", *LINE_ARRAYS):
         if not place.faction or draft.base_has_list(place.list_name):
             groups.setdefault(("entry" if place.array == "entries" else "item", place.name), []).append(place)
-    return [_row(draft, kind, places) for (kind, _), places in sorted(groups.items())]
+    known = {row["name"] for row in draft.base.shared.get("items", ())} if draft.base else set()
+    # An army book has hundreds of items of its own, and these need no merging.
+    plain = {
+        name: Row(
+            name,
+            draft.edition.categories[item.category].name,
+            address("item", item=item.key),
+            address("remove", item=name),
+            True,
+        )
+        for name, item in draft.edition.items.items()
+        if name not in known and groups.get(("item", name)) == [Place("items", name)]
+    }
+    return [
+        (kind == "item" and plain.get(name)) or _row(draft, kind, places)
+        for (kind, name), places in sorted(groups.items())
+    ]
 
 
 def _row(draft: Draft, kind: str, places: list[Place]) -> Row:
@@ -52,7 +68,7 @@ def _row(draft: Draft, kind: str, places: list[Place]) -> Row:
 def _terms(draft: Draft, place: Place) -> str:
     if not (row := draft.resolved(place)):
         return "Removed"
-    return _words(draft, row["cost"], row.get("max", row.get("limit")))
+    return _words(draft, row.get("cost", {}), row.get("max", row.get("limit")))
 
 
 def _words(draft: Draft, cost: dict[str, int], limit: int | None) -> str:

@@ -137,20 +137,36 @@ class Draft:
         return next((row for row in reversed(list(rows)) if place.holds(row)), {})
 
     def rows(self, place: Place, *, with_own: bool = True, with_bans: bool = True) -> list[RawTable]:
-        """The place's array once the ruleset and the pack are merged. Of lines, only those of its item."""
+        """The place's array once the ruleset and the pack are merged.
+
+        If the place has a name, only the rows of that name and the rows that they are copied from.
+        """
         levels = dict.fromkeys([replace(place, faction="", variant=""), replace(place, variant=""), place])
+        steps = [
+            (level, is_own, rows)
+            for level in levels
+            for is_own, arrays in (
+                (False, self._base_rows(level)),
+                (True, [table.get(place.array, []) for table in self._homes(level)]),
+            )
+            for rows in arrays
+        ]
+        names = {place.name}
+        for row in reversed([row for _, _, rows in steps for row in rows if "based_on" in row]):
+            if title_of(row) in names:
+                names.add(row["based_on"])
         merged: list[RawTable] = []
-        for level in levels:
-            own = [table.get(place.array, []) for table in self._homes(level)]
-            if not with_own and level == place:
-                # Copies go too, since they cannot be merged without the row that they copy.
-                own = [[row for row in rows if not (place.holds(row) or "based_on" in row)] for rows in own]
-            own = [[_mergeable(row, with_bans) for row in rows] for rows in own]
-            for rows in (*self._base_rows(level), *own):
-                wanted = [row for row in rows if row.get("item", place.name) == place.name]
-                merged = merge_array(merged, wanted, place.array)
-            if place.faction and not level.faction:
-                merged = [row for row in merged if place.faction in row.get("hired_by", [place.faction])]
+        is_common = True
+        for level, is_own, rows in steps:
+            if is_common and level.faction:
+                merged = [row for row in merged if level.faction in row.get("hired_by", [level.faction])]
+                is_common = False
+            wanted = [row for row in rows if not place.name or (row.get("name") or row["item"]) in names]
+            if is_own and not with_own and level == place:
+                wanted = [row for row in wanted if not place.holds(row)]
+            if is_own:
+                wanted = [_mergeable(row, with_bans) for row in wanted]
+            merged = merge_array(merged, wanted, place.array)
         return merged
 
     def resolved(self, place: Place, *, with_own: bool = True, with_bans: bool = True) -> RawTable:

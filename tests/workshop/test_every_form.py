@@ -51,7 +51,9 @@ def saved(bench, edits):
 def test_a_lists_forms_change_only_what_was_edited(key):
     bench = bench_for(key)
     currency = bench.edition.ruleset.currencies[0].key
-    for own in sample(sample(bench.edition.lists.values())):
+    # A layer's other lists are swept with its ruleset.
+    named = {table["name"] for pack in PACKS if pack.header.key == key for table in pack.lists}
+    for own in sample(sample(each for each in bench.edition.lists.values() if each.name in named)):
         addresses = [row.edit for _, rows in contents_of(bench.draft(), own) for row in rows]
         expected = facts(own)
         tables = [table for array in ("entries", *LINE_ARRAYS) for table in expected[array]]
@@ -68,7 +70,8 @@ def test_a_lists_forms_change_only_what_was_edited(key):
 @pytest.mark.parametrize("key", sample(HEADERS, 3))
 def test_an_items_form_changes_only_what_was_edited(key):
     bench = bench_for(key)
-    items = sample(sample(bench.edition.items.values()))
+    named = {row["name"] for pack in PACKS if pack.header.key == key for row in pack.shared["items"]}
+    items = sample(sample(each for each in bench.edition.items.values() if each.name in named))
     assert saved(bench, [(f"item?item={item.key}", {}) for item in items]).files == bench.files
     after = saved(bench, [(f"item?item={item.key}", {"range": '99"'}) for item in items]).edition
     for item in items:

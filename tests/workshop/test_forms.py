@@ -195,3 +195,10 @@ def test_an_army_books_upgrade_may_cost_less_than_nothing_and_follows_its_rename
     new = catalogue_of(army.edition, own.key)
     line = new.offer(move(evaluate(old, document), new).document.models[0].kit[0].offer).line
     assert (line.cost, line.entry, line.section) == ({"points": -5}, "Slingers", "Right")
+
+
+def test_an_entry_joins_its_list_though_another_tab_has_renamed_that(watch):
+    add = watch.open("entry")
+    watch.open("list", list="harbour-watch")(name="Dock Watch")
+    add(**NEW_ENTRY | {"list": "harbour-watch", "name": "Docker"})
+    assert watch.entry("Docker", "harbour-watch").cost == {"ducats": 50}

@@ -1,6 +1,7 @@
 """What the forms of a pack share."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -145,11 +146,8 @@ class ChangeForm(forms.Form):
         choices = [("", "Every list")] * has_every_list + sorted(lists, key=lambda pair: pair[1])
         self.fields["list"] = forms.ChoiceField(label="For", choices=choices, required=not has_every_list)
 
-    @property
-    def own_list(self) -> FactionList | None:
-        """The one that the player chose or, in a form without that choice, the one in its address."""
-        key = self.cleaned_data["list"] if "list" in self.fields else self.query.get("list", "")
-        return list_in(self.shown, key)
+    def chosen_list(self, draft: Draft) -> FactionList | None:
+        return list_in(draft, self.cleaned_data["list"])
 
     def add_cost(self, cost: Cost | None = None, *, may_be_negative: bool = False) -> None:
         # A price below zero would fill a campaign's strongbox.
@@ -223,7 +221,7 @@ def namesake(draft: Draft, place: Place, name: str, besides: str = "") -> tuple[
     """The entry or item that goes by this name there, or in a list that inherits from there."""
     heirs = [Place.of(each, place.array) for each in draft.edition.lists.values() if place.array == "entries"]
     for each in (place, *(heir for heir in heirs if place.reaches(heir.faction, heir.variant))):
-        for row in draft.rows(each):
+        for row in draft.rows(replace(each, name="")):
             if row["name"] != besides and is_called(row, name):
                 return each.at(row), row
     return None

@@ -180,7 +180,7 @@ class AddEntryForm(_EntryForm):
         self.add_entry_fields({})
 
     def change(self, draft: Draft) -> str:
-        place = Place.of(self.own_list, "entries", self.cleaned_data["name"])
+        place = Place.of(self.chosen_list(draft), "entries", self.cleaned_data["name"])
         if found := namesake(draft, place, place.name):
             where, entry = found
             link = address("entry", list=list_key(draft, where), entry=key_of(entry))
@@ -214,7 +214,7 @@ class EditEntryForm(_EntryForm):
             self.fields[f"ability-{number}"] = title_field("Name of the ability")
             self.fields[f"text-{number}"] = text_field("Its reminder")
             self.fields[f"drop-{number}"] = forms.BooleanField(label="Remove this ability", required=False)
-            self.initial |= {f"ability-{number}": ability["name"], f"text-{number}": ability["text"]}
+            self.initial |= {f"ability-{number}": ability["name"], f"text-{number}": ability.get("text")}
         if self.shown.row(place):
             words = f"Delete {place.name}" if self.shown.defines(place) else "Undo the pack’s changes to it"
             self.links = [(words, address("remove", entry=place.name, list=self.query.get("list", "")))]

@@ -2,8 +2,9 @@
 
 from django import forms
 
-from armoury.names import fold
+from armoury.names import fold, slug
 from armoury.packs.source import RawTable
+from armoury.schema.lists import Item
 from warbands.document import MAX_MODELS, MAX_NAME
 from workshop.drafting import Draft, Place, as_list
 from workshop.forms.base import (
@@ -12,11 +13,10 @@ from workshop.forms.base import (
     address,
     item_place,
     merged_names,
-    namesake,
     number_field,
     text_field,
 )
-from workshop.forms.offers import array_for, offer_links
+from workshop.forms.offers import array_for, offer_address, offer_links
 from workshop.naming import key_of
 
 
@@ -100,24 +100,24 @@ class AddItemForm(_ItemForm):
         self.fields["limit"] = number_field("Limit", MAX_MODELS, 1)
         self.add_item_fields()
 
+    def _offering(self, draft: Draft, known: Item) -> tuple[str, str]:
+        """The way to sell an item that exists on the terms that were typed."""
+        line = Place.of(self.chosen_list(draft), array_for(draft, known.category), known.name)
+        if draft.resolved(line):
+            return f"Change its price in {line.scope}", offer_address(draft, line)
+        terms = {
+            name: self.data.get(name, "")
+            for name in self.fields
+            if name.startswith(("cost-", "limit", "list"))
+        }
+        return f"Offer {known.name} to {line.scope}", address("offer", item=known.key, **terms)
+
     def change(self, draft: Draft) -> str:
         data, place = self.cleaned_data, Place("items", self.cleaned_data["name"])
-        found = namesake(draft, place, place.name)
-        if (
-            known := draft.edition.items[found[0].name]
-            if found
-            else draft.edition.items_by_any_name.get(fold(place.name))
-        ):
-            typed = {
-                name: str(value)
-                for name, value in data.items()
-                if name.startswith(("cost-", "limit")) and value
-            }
+        known = draft.edition.items_by_any_name.get(fold(place.name))
+        if known := known or draft.edition.items_by_key.get(slug(place.name)):
             self.ways_out = [
-                (
-                    f"Offer {known.name} to {Place.of(self.own_list, '').scope}",
-                    address("offer", item=known.key, list=data["list"], **typed),
-                ),
+                self._offering(draft, known),
                 (f"Edit {known.name} instead", address("item", item=known.key)),
             ]
             raise ChangeError(
@@ -126,7 +126,7 @@ class AddItemForm(_ItemForm):
         if draft.row(place):
             raise ChangeError(f"the pack removes {place.name}. Undo that on the pack’s page")
         self.write(draft, place)
-        line = Place.of(self.own_list, array_for(draft, data["category"]), place.name)
+        line = Place.of(self.chosen_list(draft), array_for(draft, data["category"]), place.name)
         self.write_cost(draft, line, self.edits_of("cost"))
         draft.set(line, "limit", data["limit"])
         return f"Added the item {place.name} in {line.scope}"

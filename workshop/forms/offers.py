@@ -67,7 +67,7 @@ class AddOfferForm(ChangeForm):
 
     def change(self, draft: Draft) -> str:
         item = draft.edition.items[item_place(draft, self.cleaned_data["item"]).name]
-        place = Place.of(self.own_list, array_for(draft, item.category), item.name)
+        place = Place.of(self.chosen_list(draft), array_for(draft, item.category), item.name)
         sold = [
             (each, draft.rows(each))
             for each in (replace(place, array=array) for array in ("armoury", "upgrades"))
@@ -108,7 +108,7 @@ class EditOfferForm(ChangeForm):
         place = self._place(self.shown)
         line = self.shown.resolved(place)
         self.heading, self.lead = f"The price of {place.name}", f"In {describe(place)}. A limit of 0 bans it."
-        self.add_cost(line["cost"], may_be_negative=place.array == "upgrades")
+        self.add_cost(line.get("cost"), may_be_negative=place.array == "upgrades")
         self.fields["limit"], self.initial["limit"] = number_field("Limit", MAX_MODELS), line.get("limit")
         self.links = [(f"Change {place.name} itself", address("item", item=self.query["offer"]))]
         if self.shown.row(place):

@@ -87,4 +87,4 @@ class TermsForm(ChangeForm):
         currencies = self.edition.ruleset.currencies
         terms = [each.amount(self._amounts[each.key]) for each in currencies if each.key in self._amounts]
         terms += filter(None, [_FATES.get(data["fate"]), data["limit"] and f"limit {data['limit']}"])
-        return f"{name} in {Place.of(self.own_list, '').scope}: {', '.join(terms)}"
+        return f"{name} in {Place.of(self.chosen_list(draft), '').scope}: {', '.join(terms)}"
