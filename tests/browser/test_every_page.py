@@ -1,17 +1,22 @@
-"""Every page is accessible, fits the narrowest phone, and can be hit with a thumb."""
+"""Every page is accessible, fits the narrowest phone even with large text, and can be hit with a thumb."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.accounts.people import PASSWORD
-from tests.browser.player import DESKTOP
+from tests.browser.player import DESKTOP, PHONE
 from tests.helpers import CURRENT, model, roster
 
 NARROW = {"width": 320, "height": 640}
 WARBAND = roster(
-    model("Lieutenant", "Pistol", "Standard Armour", name="Sir Reginald Featherstonehaugh-Cholmondeley"),
+    model(
+        "Lieutenant",
+        "Pistol",
+        "Standard Armour",
+        name="Sir Reginald FeatherstonehaughCholmondeleyMarjoribanks",
+    ),
     model("Yeoman", "Automatic Pistol", count=3, notes="Breaks a rule."),
-    name="The Most Reverend Company of the Ninth Lantern",
+    name="The Donaudampfschifffahrtsgesellschaft Company",
 )
 VETERANS = roster(
     model("Lieutenant", "Pistol", xp=4, scars=1, skills=["Parry", "Dodge"], injuries=["Leg Wound"]),
@@ -50,6 +55,16 @@ SMALL_TARGETS = """() => [
     .map((each) => each.matches(".stretch") ? each.offsetParent : each.closest("label") ?? each)
     .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
     .map((target) => `${target.offsetWidth}x${target.offsetHeight} ${target.outerHTML.slice(0, 80)}`)"""
+
+# What is fixed to the screen does not make the page scroll, so it is measured as well.
+IS_TOO_WIDE_WITH_LARGE_TEXT = """() => {
+    const root = document.documentElement;
+    root.style.fontSize = "200%";
+    const boxes = [root, ...document.querySelectorAll(".status, .panel, .panel-body")];
+    const isTooWide = boxes.some((box) => box.scrollWidth > box.clientWidth);
+    root.style.fontSize = "";
+    return isTooWide;
+}"""
 
 # A rule has one impact, so the lesser rules need not run.
 SERIOUS_VIOLATIONS = """async () => {
@@ -200,6 +215,10 @@ def faults_of(page):
     if page.evaluate("document.documentElement.scrollWidth") > NARROW["width"]:
         faults.append("scrolls sideways")
     faults += [f"narrow and dark: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
+    for viewport in (NARROW, PHONE):
+        page.set_viewport_size(viewport)
+        if page.evaluate(IS_TOO_WIDE_WITH_LARGE_TEXT):
+            faults.append(f"too wide for {viewport['width']} px with large text")
     show(page, DESKTOP, "light")
     faults += [f"wide and light: {each}" for each in page.evaluate(SERIOUS_VIOLATIONS)]
     show(page, NARROW, "dark")
@@ -231,6 +250,8 @@ def test_the_checks_find_what_is_wrong_with_a_page(player):
         "20x20",
         "scrolls sideways",
         "narrow and dark: button-name",
+        "too wide for 320 px with large text",
+        "too wide for 390 px with large text",
         "wide and light: button-name",
         "wide and light: color-contrast",
     ]
