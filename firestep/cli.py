@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import re
+import sqlite3
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -127,6 +128,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         is_remote = database_url() and isinstance(error, DatabaseError)
         place, name = ("database", "DATABASE_URL") if is_remote else ("data folder", "FIRESTEP_DATA_DIR")
         print(f"firestep: cannot use the {place} ({str(error).strip()}); see {name}", file=sys.stderr)
+        if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_IOERR:
+            # SQLite says only "disk I/O error" when it has no room to open its log.
+            print("firestep: the disk is full or failing; make room on it, and try again", file=sys.stderr)
         if type(error) is DatabaseError and not is_remote:  # SQLite's class for a damaged file
             print(f"firestep: {RESTORE} sets a damaged database aside and restores a backup", file=sys.stderr)
     except KeyboardInterrupt:

@@ -8,6 +8,8 @@ import dj_database_url
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
+from firestep.sqlite.connection import WatchedConnection
+
 SQLITE_FILE = "firestep.sqlite3"
 
 
@@ -24,16 +26,17 @@ def database(folder: Path) -> dict[str, Any]:
     if url := database_url():
         return postgresql(url)
     return {
-        "ENGINE": "firestep.sqlite",
+        "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / SQLITE_FILE,
         "CONN_MAX_AGE": None,
-        # Without the mode, the timeout and WAL, concurrent transactions fail with "database is locked".
         "OPTIONS": {
+            "factory": WatchedConnection,  # it also turns on the write-ahead log
+            # Without the mode, the timeout and the log, concurrent transactions fail as "database is locked".
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             # FULL syncs each commit, so that an acknowledged edit survives a power cut.
             # Each thread has a cache of its own, and the system's serves them all.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-256",
+            "init_command": "PRAGMA synchronous=FULL; PRAGMA cache_size=-256",
         },
     }
 

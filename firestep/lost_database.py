@@ -8,26 +8,42 @@ from pathlib import Path
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
+from filelock import FileLock
 
 from firestep.contents import has_packs
-from firestep.databases import SQLITE_FILE
-from firestep.environment import KEY_FILE, named_secret_key, secret_key
+from firestep.databases import SQLITE_FILE, database_url
+from firestep.environment import KEY_FILE, data_dir, named_secret_key, secret_key
 from firestep.private_files import replacing
 from firestep.sqlite.copies import database_path
 from firestep.sqlite.files import has_stale_log, is_blank, log_of, set_aside, stamp_of
 
 RESTORE = "`firestep restore BACKUP.zip --replace`"
+LOCK_FILE = "start-up.lock"
 _SQLITE_NOTE = "site.txt"
 _UNUSED = "No site has been served from this database yet.\n"
 _USED = "This database holds a site. Firestep will not start on an empty one in its place.\n"
 
 
-def begin_a_new_folder(folder: Path) -> None:
-    """It needs no settings. The note is first, so that a start which is cut off looks like no loss."""
-    if not any((folder / name).exists() for name in (_SQLITE_NOTE, KEY_FILE, SQLITE_FILE)):
+def begin_a_new_folder() -> None:
+    """Call it before the settings are read, so that processes which start together all read one key."""
+    if database_url():
+        return
+    folder = data_dir()
+    has_started = _has_started(folder)  # asked first, because taking the lock makes its file
+    with FileLock(folder / LOCK_FILE):
+        if has_started or (folder / _SQLITE_NOTE).exists():
+            return
+        # The note is first, so that a start which is cut off looks like no loss.
         _write(folder / _SQLITE_NOTE, _UNUSED)
-        if not named_secret_key():
+        if (folder / KEY_FILE).exists():
+            print(f"firestep: {folder} has a key but no database, so this is a new site", file=sys.stderr)
+        elif not named_secret_key():
             _write(folder / KEY_FILE, secret_key(folder))
+
+
+def _has_started(folder: Path) -> bool:
+    """By what version 0.1.0 left, since it kept no note. It made a key whenever its settings were read."""
+    return (folder / SQLITE_FILE).exists() or all((folder / name).exists() for name in (KEY_FILE, LOCK_FILE))
 
 
 def note_a_site() -> None:
@@ -66,9 +82,8 @@ def set_aside_a_stale_log() -> None:
 def _has_held_a_site(*, is_migrating: bool = False) -> bool:
     if _note().exists():
         return _note().read_text() != _UNUSED
-    # Version 0.1.0 kept no note, but it left these. Its first start may have been cut off as it migrated.
-    traces = (settings.DATA_DIR / KEY_FILE, database_path())
-    return connection.vendor == "sqlite" and not is_migrating and any(each.exists() for each in traces)
+    # The first start of version 0.1.0 may have been cut off as it migrated.
+    return connection.vendor == "sqlite" and not is_migrating and _has_started(settings.DATA_DIR)
 
 
 def _lost(cause: str) -> ImproperlyConfigured:

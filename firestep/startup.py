@@ -2,28 +2,25 @@
 
 import gc
 import os
+import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError, connection, connections
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from firestep.backups.tables import own_tables
 from firestep.contents import has_data
-from firestep.databases import database_url
-from firestep.environment import data_dir
-from firestep.lost_database import begin_a_new_folder, note_a_site, refuse_a_lost_database
-from firestep.sqlite.base import DatabaseWrapper
+from firestep.lost_database import LOCK_FILE, begin_a_new_folder, note_a_site, refuse_a_lost_database
+from firestep.sqlite.connection import WatchedConnection
 from firestep.sqlite.copies import keep_a_copy
-
-_LOCK_FILE = "start-up.lock"
 
 
 def set_up() -> None:
@@ -35,10 +32,7 @@ def set_up() -> None:
 
 
 def prepare(*, accepts_another_key: bool = False) -> None:
-    if not database_url():
-        # Before the settings are read, so that processes which start together all read one key.
-        with FileLock(data_dir() / _LOCK_FILE):
-            begin_a_new_folder(data_dir())
+    begin_a_new_folder()
     set_up()
     from armoury.library import install_packs  # models can be imported only once Django is set up
     from campaigns.leagues.service import catch_up_all
@@ -66,10 +60,11 @@ def prepare(*, accepts_another_key: bool = False) -> None:
 
 def begin_serving() -> None:
     note_a_site()
-    database = connections["default"]
-    if isinstance(database, DatabaseWrapper):
-        with suppress(OperationalError):  # on a full disk, players can still read
-            database.outdate_copies()
+    if isinstance(connection.connection, WatchedConnection):
+        try:
+            connection.connection.outdate_copies()
+        except sqlite3.OperationalError as error:
+            print(f"firestep: pages will open, but nothing can be saved just now ({error})", file=sys.stderr)
 
 
 def unknown_migrations(loader: MigrationLoader, applied: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
@@ -88,7 +83,7 @@ def refuse_a_later_database(loader: MigrationLoader) -> None:
 def alone() -> Iterator[None]:
     """Processes that start together must not migrate twice. On PostgreSQL they may share no folder."""
     if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / _LOCK_FILE):
+        with FileLock(settings.DATA_DIR / LOCK_FILE):
             yield
         return
     from firestep.postgresql.base import STARTING  # psycopg is slow to import

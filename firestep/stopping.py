@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from firestep.sqlite.copies import database_path, keep_a_copy
-from firestep.sqlite.files import log_of
+from firestep.sqlite.files import is_blank, log_of
 from firestep.sqlite.watch import ReplacedError, Watch
 
 # Closing the terminal sends SIGHUP, which Windows lacks.
@@ -25,7 +25,7 @@ def exit_on_signals() -> None:
 
 
 def close_database() -> None:
-    if not settings.configured or not (watch := getattr(connection, "watch", None)):
+    if not settings.configured or not (watch := getattr(connection.connection, "watch", None)):
         return
     try:
         watch.check()
@@ -38,8 +38,8 @@ def close_database() -> None:
     try:
         _checkpoint()
     except sqlite3.Error as error:
-        log = log_of(database_path())
-        print(f"firestep: the latest changes are still in {log} ({error}); keep that file", file=sys.stderr)
+        if not is_blank(log := log_of(database_path())):
+            print(f"firestep: the latest changes are still in {log} ({error}); keep it", file=sys.stderr)
     connection.close()
 
 

@@ -5,6 +5,8 @@ import os
 import shutil
 import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from tests.firestep.visitor import Visitor
 from tests.helpers import ROOT
 from tests.postgresql import SERVER, variables_for
 from tests.released.make import SECRET_KEY
-from tests.running import new_site, run, server_process, serving
+from tests.running import environment, new_site, run, server_process, serving
 
 ON_SQLITE = {"DATABASE_URL": "", "FIRESTEP_SECRET_KEY": ""}
 DATABASE, KEY = "firestep.sqlite3", "secret-key"
@@ -56,6 +58,7 @@ def old_site(tmp_path):
     """As version 0.1.0 left it."""
     (tmp_path / DATABASE).write_bytes(lzma.decompress((RELEASE / f"{DATABASE}.xz").read_bytes()))
     (tmp_path / KEY).write_text(SECRET_KEY)
+    (tmp_path / "start-up.lock").touch()
     return tmp_path
 
 
@@ -102,6 +105,33 @@ def test_a_folder_that_never_served_a_site_may_lose_its_database(tmp_path):
     assert firestep(tmp_path, "odds").returncode == 0
     (tmp_path / DATABASE).write_text("")  # which is also how a first start that was cut off leaves it
     assert firestep(tmp_path, "odds").returncode == 0
+
+
+@pytest.mark.ci_only
+def test_a_folder_that_only_ever_held_a_key_begins_a_site_with_it_and_says_so(tmp_path):
+    (tmp_path / KEY).write_text(SECRET_KEY)
+    result = firestep(tmp_path, "odds")
+    assert (result.returncode, "this is a new site" in result.stderr) == (0, True)
+    assert (tmp_path / KEY).read_text() == SECRET_KEY
+
+
+@pytest.mark.ci_only
+def test_a_django_command_in_a_new_folder_does_not_look_like_a_lost_database(tmp_path):
+    command = [sys.executable, ROOT / "manage.py", "showmigrations"]
+    subprocess.run(command, env=environment(tmp_path, **ON_SQLITE), check=True, capture_output=True)
+    assert firestep(tmp_path, "odds").returncode == 0
+
+
+@pytest.mark.ci_only
+def test_two_servers_and_other_programs_share_a_folder_without_alarm(site):
+    with serving(site, **ON_SQLITE) as first, serving(site, **ON_SQLITE) as second:
+        path = (player := Visitor()).keep(first, "Ember")
+        for command in (("backup", site / "new.zip"), ("restore", site / "new.zip", "--replace"), ("odds",)):
+            assert firestep(site, *command).returncode == 0
+        with closing(sqlite3.connect(site / DATABASE)) as shell:
+            shell.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        assert [player.do(each + path, "recruit yeoman").status for each in (first, second)] == [200, 200]
+    assert revisions_in(site / DATABASE) == 4
 
 
 @pytest.mark.ci_only
