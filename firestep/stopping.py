@@ -11,7 +11,8 @@ from django.db import DatabaseError, connection
 
 from firestep.sqlite.copies import database_path, keep_a_copy
 from firestep.sqlite.files import is_blank, log_of
-from firestep.sqlite.watch import ReplacedError, Watch
+from firestep.sqlite.watch import Watch
+from upkeep.errors import ReplacedError
 
 # Closing the terminal sends SIGHUP, which Windows lacks.
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]

@@ -6,7 +6,7 @@ import time
 
 from django.db import DatabaseError, Error, InterfaceError, InternalError, OperationalError
 
-from firestep.sqlite.watch import ReplacedError
+from upkeep.errors import ReplacedError
 from upkeep.models import Probe
 
 _TRUSTED_SECONDS = 1

@@ -5,14 +5,8 @@ import threading
 import weakref
 from pathlib import Path
 
-from django.db import OperationalError
-
 from firestep.sqlite.files import HEADER_BYTES, Stamp, log_of, stamp_in
-
-
-class ReplacedError(OperationalError):
-    def __init__(self) -> None:
-        super().__init__("the database was replaced, moved or deleted while in use; restart Firestep")
+from upkeep.errors import ReplacedError
 
 
 class Watch:
