@@ -1,6 +1,7 @@
 """A backup: the roster files of several warbands, and the added packs that they use, in one JSON file."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from armoury.packs.content import AddedPack
-from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
+from armoury.packs.limits import MOST_FILES
+from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError, parse_json
 from rosters.formats.roster_export import added_packs, carried_line, roster_fields
 from rosters.formats.roster_schema import PackLine
 from warbands.rules import Sheet
@@ -16,6 +18,12 @@ from warbands.rules import Sheet
 BACKUP_FORMAT = "firestep-backup/1"
 MOST_WARBANDS = 200
 MOST_PACK_VERSIONS = 100
+# This has room for one warband on as many of the largest packs as a roster file can name.
+MAX_BYTES_WITH_PACKS = 10 * MAX_FILE_BYTES
+# For what surrounds the warbands and the packs' files.
+_MARGIN = 100_000
+_STRING = rb'\s*+"(?:[^"\\]++|\\.)*+"\s*+'
+_PACK_FILES = re.compile(rb'"files"\s*+:\s*+\{(?:%b:%b,?){1,%d}+\}' % (_STRING, _STRING, MOST_FILES))
 
 
 class Backup(BaseModel):
@@ -45,22 +53,25 @@ def backup_files(sheets: Iterable[Sheet], own_packs: Iterable[Sequence[AddedPack
     """One file, unless that would be more than an import takes. Each part has the packs of its warbands."""
     warbands: list[str] = []
     packs: dict[str, str] = {}
-    size = 0
+    size = size_with_packs = 0
     for new, needed in chain(
         (([_line(roster_fields(sheet))], added_packs(sheet)) for sheet in sheets),
         (([], each) for each in own_packs),
     ):
         lacking = _carried(needed, packs)
-        if size and (
+        if size_with_packs and (
             len(warbands) + len(new) > MOST_WARBANDS
             or len(packs) + len(lacking) > MOST_PACK_VERSIONS
-            or size + _size([*new, *lacking.values()]) > MAX_FILE_BYTES - 1000
+            or size + _size(new) > MAX_FILE_BYTES - _MARGIN
+            or size_with_packs + _size([*new, *lacking.values()]) > MAX_BYTES_WITH_PACKS - _MARGIN
         ):
             yield _wrapped(warbands, packs)
-            warbands, packs, size, lacking = [], {}, 0, _carried(needed, {})
+            warbands, packs, lacking = [], {}, _carried(needed, {})
+            size = size_with_packs = 0
         warbands += new
         packs |= lacking
-        size += _size([*new, *lacking.values()])
+        size += _size(new)
+        size_with_packs += _size([*new, *lacking.values()])
     yield _wrapped(warbands, packs)
 
 
@@ -79,6 +90,18 @@ def _size(lines: list[str]) -> int:
 def _wrapped(warbands: list[str], packs: dict[str, str]) -> str:
     carried = ', "added_packs": [\n' + ",\n".join(packs.values()) + "\n]" if packs else ""
     return f'{{"format": "{BACKUP_FORMAT}", "warbands": [\n' + ",\n".join(warbands) + f"\n]{carried}}}\n"
+
+
+def parse_large_file(data: bytes) -> Any:
+    """JSON that may be over the limit of a file only because of the packs that it carries."""
+    if len(data) > MAX_BYTES_WITH_PACKS:
+        raise TooLargeError
+    if len(_PACK_FILES.sub(b"", data, count=MOST_PACK_VERSIONS)) > MAX_FILE_BYTES:
+        raise TooLargeError
+    try:
+        return parse_json(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UnreadableError("the text is cut off or damaged; download the file again") from None
 
 
 def read_backup(fields: dict[str, Any]) -> Backup:

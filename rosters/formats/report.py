@@ -24,9 +24,20 @@ def check_report(imported: Imported, sheet: Sheet) -> dict[str, Any]:
         {"code": note.code, "model": note.model, "message": note.message, "source": ""}
         for note in imported.notes
     ]
+    # A file can carry any prices that it likes, so a verdict under them must not pass for the book's.
+    house_rules = [
+        {
+            "code": "house-rules",
+            "model": None,
+            "message": f"checked under the file’s own pack “{pack.name}”, not the official rules alone",
+            "source": "",
+        }
+        for pack in sheet.catalogue.edition.packs
+        if pack.is_private
+    ]
     return {
         "legal": sheet.legal,
         "cost": sheet.cost,
         "problems": lines(sheet.problems),
-        "notes": lines(sheet.notes) + unread,
+        "notes": house_rules + lines(sheet.notes) + unread,
     }

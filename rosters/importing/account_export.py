@@ -5,8 +5,15 @@ import re
 from armoury.packs.content import content_hash
 from armoury.packs.source import PackError
 from armoury.shelf import Shelf
-from rosters.formats.backup import MOST_PACK_VERSIONS, MOST_WARBANDS, Backup, is_backup, read_backup
-from rosters.formats.decode import UnreadableError, decode_text, parse_json
+from rosters.formats.backup import (
+    MOST_PACK_VERSIONS,
+    MOST_WARBANDS,
+    Backup,
+    is_backup,
+    parse_large_file,
+    read_backup,
+)
+from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError, decode_text, parse_json
 from rosters.formats.line_import import within
 from rosters.formats.roster_schema import PackLine
 from rosters.packs.checking import read_added
@@ -29,7 +36,8 @@ def read_export(parts: dict[str, bytes], shelf: Shelf) -> Backup:
         raise UnreadableError("this export holds no warbands.json")
     for name in names:
         with within(name):
-            fields = parse_json(decode_text(parts[name]))
+            data = parts[name]
+            fields = parse_large_file(data) if len(data) > MAX_FILE_BYTES else parse_json(decode_text(data))
             if not (isinstance(fields, dict) and is_backup(fields)):
                 raise UnreadableError("this is not a backup")
             part = read_backup(fields)

@@ -4,8 +4,8 @@ import io
 import zipfile
 
 from armoury.shelf import Shelf
-from rosters.formats.backup import Backup
-from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
+from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup
+from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError
 from rosters.importing import new_recruit
 from rosters.importing.account_export import DETAILS_FILE, is_restored, read_export
 from rosters.importing.draft import Draft
@@ -15,7 +15,6 @@ from rosters.importing.tables.workbook import sheets_of
 
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 _MOST_PARTS = 500
-_MOST_EXPORT_BYTES = 5 * MAX_FILE_BYTES
 
 
 def open_archive(data: bytes, shelf: Shelf) -> Draft | Backup | bytes:
@@ -24,6 +23,8 @@ def open_archive(data: bytes, shelf: Shelf) -> Draft | Backup | bytes:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if export := _parts_of_export(archive):
                 return read_export(export, shelf)
+            if len(data) > MAX_FILE_BYTES:
+                raise TooLargeError
             parts = _parts_of_workbook(archive)
     except BROKEN_ZIP:
         raise UnreadableError("the zip is damaged; export the list again") from None
@@ -36,14 +37,14 @@ def _parts_of_export(archive: zipfile.ZipFile) -> dict[str, bytes]:
     details = next((name for name in names if name.rpartition("/")[2] == DETAILS_FILE), None)
     if details is None:
         return {}
-    root, parts, room = details.removesuffix(DETAILS_FILE), {}, _MOST_EXPORT_BYTES
+    root, parts, room = details.removesuffix(DETAILS_FILE), {}, MAX_BYTES_WITH_PACKS
     wanted = [name for name in names if name.startswith(root) and is_restored(name.removeprefix(root))]
     for name in wanted:
         parts[name.removeprefix(root)] = content = _read(archive, name, room + 1)
         if (room := room - len(content)) < 0 or len(parts) > _MOST_PARTS:
             raise UnreadableError(
-                f"the export unpacks to more than the limit of {_MOST_EXPORT_BYTES // 1024 // 1024} MB or "
-                f"{_MOST_PARTS} files; unpack it and import each of its warbands files"
+                f"the export unpacks to more than the limit of {MAX_BYTES_WITH_PACKS // 1024 // 1024} MB "
+                f"or {_MOST_PARTS} files; unpack it and import each of its warbands files"
             )
     return parts
 

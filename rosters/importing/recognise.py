@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from armoury.shelf import Shelf
-from rosters.formats.backup import Backup, is_backup, read_backup
+from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup, is_backup, parse_large_file, read_backup
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError, decode_text, parse_json
 from rosters.importing import companion, new_recruit
 from rosters.importing.archives import open_archive
@@ -53,6 +53,16 @@ def recognise(data: bytes, shelf: Shelf) -> Draft | Backup | dict[str, Any]:
             return new_recruit.read_xml(text[found.start(1) : text.rfind(">") + 1])
         body = text[found.start(1) : text.rfind("}") + 1 or None] if found.start(1) else text
     return _from_json(parse_json(body))
+
+
+def recognise_upload(data: bytes, shelf: Shelf) -> Draft | Backup | dict[str, Any]:
+    """What Firestep wrote must come back, so its packs may take it over the limit of other files."""
+    if len(data) <= MAX_FILE_BYTES:
+        return recognise(data, shelf)
+    is_zip = data.startswith(b"PK\x03\x04") and len(data) <= MAX_BYTES_WITH_PACKS
+    if is_zip and isinstance(content := open_archive(data, shelf), Backup):
+        return content
+    return _from_json(parse_large_file(data))
 
 
 def _from_text(text: str, shelf: Shelf) -> Draft:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Count, Q
+
 from armoury.edition import Edition
 from armoury.library import content_hash_of, make_current
 from armoury.models import Pack
@@ -20,10 +22,14 @@ from armoury.shelf import NotInstalledError, Shelf, Version, stem_of
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_import import Imported, import_roster, read_under
 from rosters.formats.roster_schema import PackLine, parse_roster
-from rosters.packs.adding import MOST_PACKS, TOO_MANY_PACKS, as_version, stem_for
+from rosters.packs.adding import MOST_PACKS, as_version, stem_for
 from rosters.packs.checking import checked_on, read_added
 from rosters.packs.files import check_paths
 from warbands.models import Keeper, PlayerPack
+
+_IMPORTED = "Imported"
+# A backup also holds friends' packs and removed ones, so it can have more than a player may make.
+_MOST_RESTORED = 10 * MOST_PACKS
 
 
 class UnknownPackError(UnreadableError):
@@ -92,7 +98,7 @@ class Unpacker:
             is_newest = not Pack.objects.filter(key=header.key, version__gt=header.version).exists()
             saved = make_current(source) if is_newest else save_pack(source)
             assert isinstance(header, AddedPack)
-            Pack.objects.filter(pk=saved.pk).update(files=header.files, summary="Imported")
+            Pack.objects.filter(pk=saved.pk).update(files=header.files, summary=_IMPORTED)
             pack, _ = PlayerPack.objects.get_or_create(key=header.key, defaults={"owner": owner})
             if owner:
                 pack.readers.add(owner)
@@ -155,6 +161,8 @@ class Unpacker:
         return found
 
     def _add(self, origin: PackLine, carried: PackLine, ruleset: Version | None) -> Version:
+        if len(self._new) >= _MOST_RESTORED:
+            raise PackError("", "", f"one import brings {_MOST_RESTORED} versions of packs at most")
         files = carried.files or {}
         check_paths(files)
         source = read_added(files, was_accepted=True)
@@ -173,17 +181,30 @@ class Unpacker:
         own = [each for _, each in self.usable if each.key in self._own_keys]
         own += [source.header for source in self._new.values()]
         taken = {each.key for each in own if each.version == origin.version}
+        taken |= {key for key, newest in self._authored.items() if newest < origin.version}
         for each in own:
             is_same_pack = each.key == origin.key or each.key.startswith(f"{stem_of(each)}.{mark}")
             if is_same_pack and each.extends == header.extends and each.key not in taken:
                 return each.key
         keys = {each.key for each in own}
-        if len(keys) >= MOST_PACKS:
-            raise PackError("", "", TOO_MANY_PACKS)
+        if len(keys) >= _MOST_RESTORED:
+            raise PackError("", "", f"you have {_MOST_RESTORED} packs already; remove some first")
         while True:
             key = f"{stem_for(header)}.{mark}{secrets.token_hex(3)}"
             if key not in keys and not Pack.objects.filter(key=key).exists():
                 return key
+
+    @cached_property
+    def _authored(self) -> dict[str, int]:
+        """The newest version of each of the player's packs that they have changed or shared here.
+
+        Anyone can write a file that names such a pack, so no file may give it a newer version.
+        """
+        packs = PlayerPack.objects.filter(key__in=self._own_keys)
+        shared = packs.annotate(count=Count("readers")).filter(count__gt=1).values("key")
+        changed = Pack.objects.filter(key__in=self._own_keys).exclude(summary=_IMPORTED).values("key")
+        newest = Pack.objects.filter(Q(key__in=shared) | Q(key__in=changed), is_current=True)
+        return dict(newest.values_list("key", "version"))
 
     def _source(self, digest: str) -> PackSource:
         return self._new.get(digest) or load_pack(digest)

@@ -5,10 +5,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 from pydantic import ValidationError
 
-from rosters.formats.backup import Backup
-from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
+from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup
+from rosters.formats.decode import UnreadableError
 from rosters.importing.draft import Draft
-from rosters.importing.recognise import recognise
+from rosters.importing.recognise import recognise_upload
 from rosters.importing.review import Review, review
 from rosters.links import on_own_packs, shared_sheet, token_in
 from rosters.views.backups import choose_packs, restore
@@ -38,7 +38,8 @@ def upload(request: HttpRequest) -> HttpResponse:
             return _keep(
                 request, on_own_packs(shared_sheet(token, shelf), shelf), "Copied from a shared link"
             )
-        content = recognise(file.read(MAX_FILE_BYTES + 1) if file else pasted.encode(errors="replace"), shelf)
+        data = file.read(MAX_BYTES_WITH_PACKS + 1) if file else pasted.encode(errors="replace")
+        content = recognise_upload(data, shelf)
         if isinstance(content, Draft):
             return _draw_review(request, content, review(content, {}, shelf))
         return restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))

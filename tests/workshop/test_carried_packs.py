@@ -314,6 +314,42 @@ def test_a_restore_that_is_cut_off_stores_nothing(client, monkeypatch):
     assert versions() == [("Skirmish", 1, True)]
 
 
+def test_a_warband_whose_packs_are_over_the_limit_of_a_file_comes_back(client, monkeypatch):
+    for module in ("formats.backup", "importing.recognise", "importing.account_export", "importing.archives"):
+        monkeypatch.setattr(f"rosters.{module}.MAX_FILE_BYTES", 2000)
+    monkeypatch.setattr(backup, "_MARGIN", 0)
+    url = build(client, "Heavy", *(add(client, layer(20, name, '# "\\' * 500)) for name in "AB"))
+    sign_up(client)
+    files = client.get("/backup").content, client.get(f"{url}.json").content, export_of(Account.objects.get())
+    for file in files:
+        assert len(file) > 2000
+        send(empty_site(), file)
+        assert prices() == [("Heavy", 20)]
+    assert send(client, carrying({"pack.toml": layer(20)}) | {"$padding": "x" * 2000}).status_code == 413
+
+
+@pytest.mark.ci_only
+def test_a_backup_may_bring_more_packs_than_a_player_may_make(client):
+    lines = [{"ref": f"club.{n}@1", "name": "Club", "files": {"pack.toml": layer(n)}} for n in range(51)]
+    packs = [line | {"hash": content_hash(line["files"]), "extends": "skirmish"} for line in lines]
+    assert "Packs restored: 51." in send(client, old_backup() | {"added_packs": packs}).text
+
+
+def test_a_file_from_someone_else_cannot_give_the_players_pack_a_new_version(client):
+    key = add(client, layer(20))
+    forged = json.dumps(carrying({"pack.toml": layer(1)})).replace("club.abc@1", f"{key}@2")
+    for _ in range(2):
+        send(client, forged)
+    assert (Pack.objects.get(key=key).version, PlayerPack.objects.count()) == (1, 2)
+
+
+def test_a_check_says_that_its_verdict_is_under_the_files_own_pack(client):
+    report = client.post("/api/v1/check", carrying({"pack.toml": layer(1)}), "application/json").json()
+    assert [(note["code"], "“Club”" in note["message"]) for note in report["notes"]] == [
+        ("house-rules", True)
+    ]
+
+
 def test_a_download_and_an_upload_leave_a_packs_hash_alone():
     for files in ({"pack.toml": "# a\u00a0b\r\n"}, {"pack.toml": "\ufeffa = 1\n\n", "more.toml": "b = 2\n"}):
         assert content_hash(files_in(packed(files)[0], library.current_shelf())) == content_hash(files)
