@@ -4,12 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from armoury.packs.source import PackError
+from armoury.schema.bounds import LONGEST, too_long
 
 MOST_BYTES = 2 * 1024 * 1024
 MOST_FILES = 200
 MOST_VALUES = 150_000
 MOST_LISTS = 60
 MOST_ENTRIES = 300
+# The members of these arrays may be gone through for every model. The largest shipped ruleset has under 900.
+_RULE_ARRAYS = ("rules", "effects", "constraints", "combat")
+_MOST_RULES = 3000
+# A pack that an earlier release accepted may pass the bound of a list, but by no more than this factor.
+_LEEWAY = 10
 _LONGEST_TEXT = 4000
 _LONGEST_NAME = 200
 _LARGEST_NUMBER = 1_000_000
@@ -22,13 +28,23 @@ _FIRESTEPS_OWN = ("file", "amended")
 
 def check_sizes(documents: dict[str, Any]) -> None:
     """Of parsed files, by name."""
-    count = 0
+    count = rules = 0
     for file, document in documents.items():
         for key, cause in _walk(document, "", 0):
             if cause or (count := count + 1) > MOST_VALUES:
                 raise PackError(
                     file, key.lstrip(".")[:200], cause or f"the pack has over {MOST_VALUES:,} values"
                 )
+        if (rules := rules + _count_rules(document)) > _MOST_RULES:
+            cause = f"the pack has over {_MOST_RULES:,} rules, effects, constraints and combat clauses"
+            raise PackError(file, "", cause)
+
+
+def _count_rules(value: Any) -> int:
+    if isinstance(value, dict):
+        own = sum(len(value[array]) for array in _RULE_ARRAYS if isinstance(value.get(array), list))
+        return own + sum(map(_count_rules, value.values()))
+    return sum(map(_count_rules, value)) if isinstance(value, list) else 0
 
 
 def _walk(value: Any, key: str, depth: int) -> Iterator[tuple[str, str]]:
@@ -55,6 +71,8 @@ def _fault(value: Any, key: str, depth: int) -> str:
         isinstance(value, list) and all(type(each) is str for each in value)
     ):
         return "must be a list of names"
+    if isinstance(value, list) and field in LONGEST and len(value) > _LEEWAY * LONGEST[field]:
+        return too_long(field, len(value))
     if isinstance(value, str):
         most = _LONGEST_NAME if field in _NAMES else _LONGEST_TEXT
         return (

@@ -117,6 +117,8 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
         if not isinstance(other.get("faction"), str):
             raise PackError(file, f"lists[{position}]", "needs a faction")
         _add_file(pack, file, other, document["book"])
+    if document.get("keywords", []) != [] and not _holds_tables(document["keywords"]):
+        raise PackError(file, "keywords", "must be an array of tables")
     _hand_down(document, file)
     is_list = "faction" in document
     for array in PACK_ARRAYS if is_list else PACK_ARRAYS + LIST_ARRAYS:

@@ -31,6 +31,9 @@ def checked_on(source: PackSource, ruleset: PackSource | None) -> PackSource:
         source = replace(source, header=source.header.model_copy(update=facts))
     edition = assemble([ruleset, source] if ruleset else [source])
     check_references(edition)
+    # The check of references passes over empty values.
+    if item := next((each for each in edition.items.values() if not each.category), None):
+        raise PackError(item.file, f"items[{item.name}].category", "must not be empty")
     _check_lists(edition, {str(table["name"]) for table in source.lists})
     return source
 

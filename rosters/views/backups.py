@@ -131,6 +131,7 @@ def _ask(request: HttpRequest, restoration: Restoration, error: str, ticked: dic
     held = signing.dumps(fields, salt=_SALT, compress=True)
     if len(held) > MAX_FILE_BYTES:
         raise UnreadableError("the export is too large to ask about; unpack it and import each warbands file")
+    names = {line.key: line.name for line in restoration.backup.packs}
     context: dict[str, Any] = {
         "held": held,
         "error": error,
@@ -140,7 +141,7 @@ def _ask(request: HttpRequest, restoration: Restoration, error: str, ticked: dic
             {
                 "ref": ref,
                 "ticked": ticked.get(ref),
-                "key": ref.partition("@")[0],
+                "key": names.get(key := ref.partition("@")[0], key),
                 "version": ref.partition("@")[2],
                 "warbands": [title for title, _ in question.warbands],
                 "choices": restoration.choices(question),

@@ -289,6 +289,10 @@ def carrying(files, stated=None):
         (carrying({"pack.toml": layer('"dear"')}), "is refused"),
         (carrying({"pack.toml": layer(20, more=f'label = "{"x" * 4001}"')}), "over the limit of 4000"),
         (carrying({"pack.toml": GAME}), "not a layer"),
+        (carrying({"pack.toml": layer(20) + 'items = [{ name = "A", category = "" }]'}), "must not be empty"),
+        (carrying({"pack.toml": layer(20) + "keywords = 1"}), "keywords: must be an array of tables"),
+        (carrying({"pack.toml": layer(20) + f"rules = [{'{},' * 3001}]"}), "over 3,000 rules"),
+        (carrying({"pack.toml": layer(20) + f"kit = [{'1,' * 5001}]"}), "over the limit of 500 members"),
         (carrying({"pack.toml": layer(20)}) | {"faction": "Nobody"}, "Nobody"),
     ],
 )

@@ -57,8 +57,9 @@ class RemoveForm(ChangeForm):
         for place in deleted:
             if place.array not in LINE_ARRAYS:
                 _refuse_if_used(draft, place)
+        widest = [place for place in chosen if not place.faction][:1] or chosen
         scopes = (
-            joined(dict.fromkeys(place.scope for place in chosen)) if len(chosen) < 4 else "several lists"
+            joined(dict.fromkeys(place.scope for place in widest)) if len(widest) < 4 else "several lists"
         )
         return f"{'Deleted' if deleted else 'Undid the changes to'} {self.subject} in {scopes}"
 
