@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -36,6 +36,14 @@ def sign_in(request: HttpRequest, user: User) -> None:
     login(request, user)
     request.META.update(csrf)
     become(request, account.keeper)
+
+
+@transaction.atomic
+def sign_out(request: HttpRequest) -> None:
+    # Release 0.1.0 signed its cookie afresh each day, so an older copy of this browser's cannot be told from
+    # another device's. Every one that has not been exchanged for a session is therefore refused from now on.
+    Keeper.objects.filter(pk=keeper_id(request)).update(has_signed_out=True)
+    logout(request)
 
 
 def account_of(request: HttpRequest) -> Account | None:

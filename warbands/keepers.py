@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
+from django.apps import apps
 from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
@@ -15,11 +16,15 @@ keeper_recovered = Signal()
 # Sent with a `keeper` whose links may all have been seen by an intruder.
 links_exposed = Signal()
 
+# These have a single keeper, so they are moved where the rest is shared. Each model is given with the field
+# for its keeper and a key that is never reused.
+_SOLELY_OWNED = [("warbands.PlayerPack", "owner", "key"), ("rosters.Tournament", "keeper", "slug")]
+
 
 @transaction.atomic
-def shut_out(keeper: UUID, notice: str) -> None:
+def shut_out(keeper: UUID, notice: str, sparing: str | None = None) -> None:
     """Ends every session of a keeper. Each browser is shown the notice in place of its warbands."""
-    Session.objects.filter(keeper=keeper, is_ended=False).end(notice)
+    Session.objects.filter(keeper=keeper, is_ended=False).exclude(pk=sparing).end(notice)
     Keeper.objects.filter(pk=keeper).update(shut_out_at=timezone.now())
 
 
@@ -37,10 +42,26 @@ def bring_along(session: Mapping[str, Any], new: Keeper) -> None:
     if "is_signed_in" in session or (old := UUID(session.get("keeper", new.pk.hex))) == new.pk:
         return
     if "has_recovery_link" in session:
+        _note_what_moves(old)
         _pass_on(old, new)
     else:
         # Nobody could become the old keeper again, yet it would count as an editor for ever.
         absorb(old, new)
+
+
+def _note_what_moves(old: UUID) -> None:
+    if keeper := Keeper.objects.select_for_update().filter(pk=old).first():
+        for model, owner, key in _SOLELY_OWNED:
+            owned = apps.get_model(model).objects.filter(**{owner: keeper}).values_list(key, flat=True)
+            keeper.moved_away[model] = sorted({*keeper.moved_away.get(model, ()), *owned})
+        keeper.save(update_fields=["moved_away"])
+
+
+def _take_back_what_moved(keeper: Keeper) -> None:
+    for model, owner, key in _SOLELY_OWNED:
+        moved = apps.get_model(model).objects.filter(**{f"{key}__in": keeper.moved_away.get(model, ())})
+        moved.update(**{owner: keeper})
+    Keeper.objects.filter(pk=keeper.pk).update(moved_away={})
 
 
 def _pass_on(old: UUID, new: Keeper) -> None:
@@ -63,6 +84,8 @@ def replace_links(keeper: Keeper) -> None:
             warband.access.exclude(keeper=keeper).delete()
             warband.access.update(is_owner=True)
             Warband.objects.filter(pk=warband.pk).update(edit_token=new_token())
+    _take_back_what_moved(keeper)
     for pack in keeper.own_packs.all():
+        pack.readers.remove(*pack.readers.exclude(pk=keeper.pk))
         PlayerPack.objects.filter(pk=pack.pk).update(token=new_token())
     links_exposed.send(Keeper, keeper=keeper)

@@ -33,6 +33,10 @@ class Keeper(models.Model):
     recovery_token = models.CharField(max_length=40, unique=True, default=new_token)
     # No session is rebuilt from a cookie that was issued before this.
     shut_out_at = models.DateTimeField(null=True, blank=True)
+    # Once this is set, no cookie from release 0.1.0 is exchanged for a session.
+    has_signed_out = models.BooleanField(default=False)
+    # The keys, by model, of what was moved to another recovery link. Replacing this link takes them back.
+    moved_away = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
         return f"Keeper {self.pk}"

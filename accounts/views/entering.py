@@ -1,7 +1,6 @@
 """Signing up, in and out."""
 
 from django.contrib import messages
-from django.contrib.auth import logout
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
@@ -71,6 +70,6 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     if is_signed_in(request):
         # Once the cookie no longer names the keeper, not even a restore can rebuild the session from it.
         set_session_cookie(response, request.session.session_key or "", keeper="")
-        logout(request)
+        sessions.sign_out(request)
         messages.info(request, "You are signed out. Your warbands are safe in your account.")
     return response

@@ -64,11 +64,17 @@ def remove_other_organisers(league: League, keeper: UUID) -> None:
     league.seats.update(claim_token="")
 
 
+def replace_invitation(league: League) -> None:
+    """Every member is shown the link, so those who have no seat go with the old one."""
+    League.objects.filter(pk=league.pk).update(invite_token=new_token())
+    league.members.filter(is_organiser=False).delete()
+
+
 def replace_links(keeper: Keeper, **_: Any) -> None:
     """In each league that the keeper organises. Its players keep their seats."""
     for league in League.objects.filter(members__keeper=keeper, members__is_organiser=True):
         remove_other_organisers(league, keeper.pk)
-        League.objects.filter(pk=league.pk).update(invite_token=new_token())
+        replace_invitation(league)
 
 
 def objection_to(league: League, warband: Warband, sheet: Sheet) -> str:

@@ -19,7 +19,6 @@ from campaigns.models import League, Seat, Side
 from campaigns.views.league import draw, rules_of
 from warbands.access import keeper_id
 from warbands.addresses import link_to
-from warbands.models import new_token
 
 
 def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -67,8 +66,7 @@ def _carry_out(request: HttpRequest, league: League, command: str, form: LeagueF
         case ["reissue", key]:
             service.reissue(get_object_or_404(league.seats, key=key, status=Seat.Status.PLAYING))
         case ["new-invitation"]:
-            League.objects.filter(pk=league.pk).update(invite_token=new_token())
-            league.members.filter(is_organiser=False).delete()
+            membership.replace_invitation(league)
             messages.info(request, "Replaced. Whoever has no seat now needs the new link.")
         case ["new-organiser-link"]:
             membership.remove_other_organisers(league, keeper_id(request))

@@ -1,6 +1,5 @@
 """Sessions end when they are ended, and at no other time."""
 
-import re
 from copy import deepcopy
 from datetime import timedelta
 
@@ -16,6 +15,7 @@ from django.utils import timezone
 from accounts.passwords import set_password
 from tests.accounts.people import NEW_PASSWORD, is_signed_in, opens, recovery_link, sign_in, sign_up
 from tests.campaigns.players import Organiser, words
+from tests.rosters.test_tournament import OWN, hand_in
 from warbands.keepers import shut_out
 from warbands.models import Keeper, Session
 from warbands.sessions.store import SessionStore
@@ -52,7 +52,7 @@ def back_up():
 def test_replacing_the_recovery_link_shuts_out_every_other_browser(tab, client, stranger):
     stranger.post(recovery_link(client))
     others = [stranger, copy_of(client), first_release_browser(tab.warband)]
-    client.post("/recovery")
+    client.post("/recovery", follow=True)
     assert "was shut out" in words(stranger.get("/"))
     for number, other in enumerate(others):
         assert "/recover/" not in other.post("/recovery", follow=True).text
@@ -77,10 +77,30 @@ def test_replacing_it_takes_back_what_an_intruder_gave_themselves(tab, client, s
     assert all(opens(client, page) for page in pages)
 
 
-def test_a_second_tap_on_replace_does_not_lock_the_owner_out(tab, client):
-    form = {"nonce": re.search(r'name="nonce" value="(\w+)"', client.get("/recovery").text)[1]}
-    copy_of(client).post("/recovery", form)  # Its answer never arrives.
-    client.post("/recovery", form)
+def test_replacing_it_takes_back_packs_and_tournaments_moved_to_another_link(maker, tab, client, stranger):
+    table, organiser = hand_in(maker.client, {"own.json": OWN}).url, Organiser()
+    organiser.client.post(link := recovery_link(maker.client))
+    pages = [table, f"{maker.url}/change/terms", maker.url, organiser.url]
+    stranger.post(link)
+    stranger.post(recovery_link(client))
+    sign_up(stranger, "thief")
+    assert all(opens(stranger, page) for page in pages)
+    maker.client.post("/recovery", follow=True)
+    assert [(opens(maker.client, page), opens(stranger, page)) for page in pages] == [(True, False)] * 4
+    assert opens(stranger, tab.url)
+
+
+def test_a_lost_answer_to_replace_does_not_lock_the_owner_out(tab, client, stranger):
+    stranger.post(link := recovery_link(client))
+    copy_of(client).post("/recovery")  # Its answer never arrives.
+    assert (opens(client, tab.url), opens(stranger, tab.url)) == (True, False)
+    assert recovery_link(client) != link
+
+
+def test_a_second_tap_on_replace_that_overtakes_the_first_does_not_lock_the_owner_out(tab, client):
+    late = copy_of(client)
+    client.post("/recovery")
+    late.post("/recovery")
     assert opens(client, tab.url)
 
 
@@ -99,10 +119,20 @@ def test_a_cookie_copied_before_signing_in_gains_nothing(anna, tab, client):
 
 def test_a_first_release_cookie_works_until_its_own_browser_signs_out(anna):
     laptop, phone = first_release_browser(anna.warband), first_release_browser(anna.warband, renewed=2)
+    assert is_signed_in(phone)
     used, unused = copy_of(laptop), copy_of(laptop)
     assert is_signed_in(used)
     assert "firestep_session" not in laptop.post("/account/sign-out").cookies
     assert [is_signed_in(each) for each in (laptop, used, unused, phone)] == [False, False, False, True]
+
+
+def test_signing_out_ends_a_copy_of_an_earlier_days_first_release_cookie(anna):
+    copy, laptop = first_release_browser(anna.warband), first_release_browser(anna.warband, renewed=2)
+    laptop.post("/account/sign-out")
+    assert not opens(copy, "/account/export")
+    assert ["was signed out" in words(copy.get("/")) for _ in range(2)] == [True, False]
+    sign_in(copy)
+    assert opens(copy, anna.url)
 
 
 def test_a_new_password_ends_first_release_cookies_that_were_never_seen(anna):
@@ -191,9 +221,9 @@ def test_expired_sessions_are_cleared_when_another_begins(tab, stranger):
 
 def test_a_browser_holds_only_a_few_ended_sessions(tab, client):
     for _ in range(13):
-        client.post("/recovery")
+        client.post("/recovery", follow=True)
     held = [each for name, each in client.cookies.items() if "session" in name and each.value]
-    assert (len(held), opens(client, tab.url)) == (10, True)
+    assert (len(held), opens(client, tab.url)) == (11, True)
 
 
 def test_a_removed_organisers_seat_link_is_dead(stranger):

@@ -5,8 +5,6 @@ import lzma
 import re
 from pathlib import Path
 from urllib.request import Request
-from uuid import UUID
-from zipfile import ZipFile
 
 import pytest
 from django.core import signing
@@ -14,7 +12,8 @@ from django.core import signing
 from tests.accounts.people import PASSWORD
 from tests.firestep.visitor import Visitor
 from tests.released.make import SECRET_KEY
-from tests.running import new_site, run, serving
+from tests.running import fetch, new_site, run, serving
+from warbands.sessions.cookies import SIGNED_SESSION_SALT, session_cookies
 
 pytestmark = pytest.mark.database
 
@@ -85,14 +84,16 @@ def test_the_owner_can_undo_what_that_version_saved(address, known, owner):
     assert owner.get(f"{builder}.json").text == before
 
 
-def test_a_browser_is_still_known_by_the_cookie_that_version_gave_it(address, known, release):
-    with ZipFile(release / "site.zip") as backup:
-        keepers = map(json.loads, backup.read("tables/warbands_keeper.jsonl").splitlines())
-        keeper = next(UUID(pk).hex for pk, token in keepers if token == known["recovery_token"])
-    salt = "django.contrib.sessions.backends.signed_cookies"
-    cookie = signing.dumps({"keeper": keeper, "renewed": 1}, SECRET_KEY, salt, compress=True)
-    request = Request(address + known["chronicled"], headers={"Cookie": f"firestep_session={cookie}"})
-    assert Visitor().get(request).status == 200
+def test_browsers_are_still_known_by_the_cookies_that_version_gave_them(address, known, release, settings):
+    """That version's own code signed cookies.json, for the owner's recovery link and for Ben's sign-in."""
+    cookies = json.loads((release / "cookies.json").read_text())
+    settings.SECRET_KEY, settings.SESSION_COOKIE_AGE = SECRET_KEY, float("inf")
+    for holder, path in {"owner": known["chronicled"], "ben": "/account/export"}.items():
+        (stored,) = session_cookies({"firestep_session": cookies[holder]})
+        # A server refuses a cookie after a year, so it is sent the same one with today's date.
+        cookie = signing.dumps(stored.data, salt=SIGNED_SESSION_SALT, compress=True)
+        with fetch(Request(address + path, headers={"Cookie": f"firestep_session={cookie}"})) as page:
+            assert page.url == address + path
 
 
 def test_an_account_still_signs_in(address):

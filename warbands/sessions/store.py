@@ -70,8 +70,10 @@ class SessionStore(db.SessionStore):
         return {}
 
     def _merge(self, live: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
-        """Two requests that were sent at once have each begun a session."""
-        kept = max(live, key=lambda key: ("is_signed_in" in live[key], "keeper" in live[key]))
+        """The browser has come back with a successor, or two requests at once have each begun a session."""
+        replaced = {data.get("replaces") for data in live.values()}
+        candidates = [key for key in live if key not in replaced]
+        kept = max(candidates, key=lambda key: ("is_signed_in" in live[key], "keeper" in live[key]))
         data = live.pop(kept)
         if "keeper" in data and (keeper := Keeper.objects.filter(pk=data["keeper"]).first()):
             for other in live.values():
@@ -116,12 +118,26 @@ class SessionStore(db.SessionStore):
         self.flush()
         self.update(data)
 
+    def begin_successor(self) -> None:
+        """Changes the key, but ends the old one only when the browser comes back with the new one.
+
+        A browser that has no password to fall back on would otherwise be locked out by a lost answer.
+        """
+        self["replaces"] = self.session_key
+        self.create()
+
     def take_notice(self) -> str:
         """Why this browser's session was ended from elsewhere. It is given once."""
-        row = self._rows().exclude(notice="").first()
-        if row:
+        if row := self._rows().exclude(notice="").first():
             self._rows().update(notice="")
-        return row.notice if row else ""
+            return row.notice
+        # A cookie from 0.1.0 that was refused has no row to hold a notice. One is made to record this one.
+        for cookie in () if self.keys() else self._read()[1]:
+            if cookie.is_from_first_release and "is_signed_in" in cookie.data:
+                ended = {"is_ended": True, "expire_date": self.get_expiry_date()}
+                Session.objects.get_or_create(pk=cookie.key, defaults=ended)
+                return "This browser was signed out from another one. Sign in again to see your warbands."
+        return ""
 
     def spare_keys(self) -> list[str]:
         """Of the sessions that have ended, the first and the last few are kept in case of a restore."""
@@ -147,6 +163,6 @@ def _vouched_for(cookie: SessionCookie) -> dict[str, Any]:
     if keeper is None or (keeper.shut_out_at and cookie.issued_at < keeper.shut_out_at.timestamp()):
         return {}
     if cookie.is_from_first_release:
-        return cookie.data
+        return {} if keeper.has_signed_out else cookie.data
     # A keeper that is older than the session was reached by its password or by its recovery link.
     return cookie.data | {"is_signed_in" if keeper.is_account else "has_recovery_link": True}

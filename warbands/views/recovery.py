@@ -6,10 +6,9 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_http_methods
 
-from warbands.access import account_keeper, become, keeper_id, recover, warbands_of
+from warbands.access import account_keeper, keeper_id, recover, warbands_of
 from warbands.addresses import link_to
 from warbands.keepers import absorb, replace_links, shut_out
 from warbands.models import Keeper, new_token
@@ -19,7 +18,6 @@ _SHUT_OUT = "This browser was shut out when its recovery link was replaced. Open
 
 
 class ReplaceForm(forms.Form):
-    nonce = forms.CharField(required=False, initial=new_token, widget=forms.HiddenInput)
     keeps_links = forms.BooleanField(required=False)
 
 
@@ -41,26 +39,17 @@ def recovery(request: HttpRequest) -> HttpResponse:
 
 
 @transaction.atomic
-def _replace(request: HttpRequest, nonce: str, keeps_links: bool) -> bool:
-    """Replacing ends this browser's session too, so a second tap or a lost answer could lock the owner out.
-
-    The new link is therefore made from the form's nonce and the cookies that came with it. The same request
-    sent again finds that link, and is let in by it.
-    """
+def _replace(request: HttpRequest, keeps_links: bool) -> bool:
     session = session_of(request)
-    sent = " ".join([nonce or new_token(), *(cookie.key for cookie in session.cookies)])
-    token = salted_hmac("firestep.recovery", sent, algorithm="sha256").hexdigest()[:40]
-    keeper = Keeper.objects.filter(recovery_token=token).first()
-    if keeper is None:
-        keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
-        if keeper is None or session.has_ended():
-            return False
-        Keeper.objects.filter(pk=keeper.pk).update(recovery_token=token)
-        shut_out(keeper.pk, _SHUT_OUT)
-        if not keeps_links:
-            replace_links(keeper)
-    become(request, keeper)
+    keeper = Keeper.objects.select_for_update().filter(pk=keeper_id(request)).first()
+    if keeper is None or session.has_ended():
+        return False
+    Keeper.objects.filter(pk=keeper.pk).update(recovery_token=new_token())
+    shut_out(keeper.pk, _SHUT_OUT, sparing=session.session_key)
+    if not keeps_links:
+        replace_links(keeper)
     session["has_recovery_link"] = True
+    session.begin_successor()
     return True
 
 
