@@ -1,1 +1,1 @@
-"""Optional sign-in, which makes every device one keeper."""
+"""Optional sign-in, which makes every device one player."""

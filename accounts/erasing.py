@@ -7,17 +7,17 @@ from django.db import transaction
 from django.db.models import Q
 
 from accounts.models import Account
-from accounts.stand_ins import leave_stand_in
+from accounts.placeholders import leave_placeholder
 from armoury.models import Pack
 from battles.models import Battle
 from campaigns.models import League, Member, Seat
-from rosters.models import Entrant
-from warbands.keepers import shut_out
-from warbands.models import Access, Keeper, PlayerPack, Revision, Warband
+from tournaments.models import Entrant
+from warbands.models import Access, Player, PlayerPack, Revision, Warband
+from warbands.players import shut_out
 
 
 @dataclass(frozen=True)
-class Estate:
+class DeletionPlan:
     """The page that asks and the deletion itself both go by this."""
 
     # Nobody else can edit these. The `seated` are those of them that a shared league shows.
@@ -30,19 +30,19 @@ class Estate:
     leaderless: list[League]
 
 
-def estate_of(keeper: Keeper) -> Estate:
-    editors, members = Access.objects.exclude(keeper=keeper), Member.objects.exclude(keeper=keeper)
-    warbands = Warband.objects.filter(access__keeper=keeper).select_related("head").order_by("pk")
+def deletion_plan_for(player: Player) -> DeletionPlan:
+    editors, members = Access.objects.exclude(player=player), Member.objects.exclude(player=player)
+    warbands = Warband.objects.filter(access__player=player).select_related("head").order_by("pk")
     own = warbands.exclude(pk__in=editors.values("warband"))
-    seats = Seat.objects.filter(warband__access__keeper=keeper)
+    seats = Seat.objects.filter(warband__access__player=player)
     leagues = League.objects.filter(
-        Q(pk__in=keeper.memberships.values("league")) | Q(pk__in=seats.values("league"))
+        Q(pk__in=player.memberships.values("league")) | Q(pk__in=seats.values("league"))
     ).order_by("pk")
     other_seats = Seat.objects.filter(warband__in=editors.values("warband"))
     is_shared = Q(pk__in=members.values("league")) | Q(pk__in=other_seats.values("league"))
     shared = leagues.filter(is_shared)
-    organised = shared.filter(members__keeper=keeper, members__is_organiser=True)
-    return Estate(
+    organised = shared.filter(members__player=player, members__is_organiser=True)
+    return DeletionPlan(
         own_warbands=list(own),
         seated=list(own.filter(pk__in=seats.filter(league__in=shared).values("warband"))),
         shared_warbands=list(warbands.filter(pk__in=editors.values("warband"))),
@@ -53,7 +53,7 @@ def estate_of(keeper: Keeper) -> Estate:
 
 
 def delete_account(account: Account) -> None:
-    packs = list(account.keeper.own_packs.all())
+    packs = list(account.player.own_packs.all())
     account.user.delete()
     # Afterwards, because the search for a pack's users reads every revision and must not hold up writers.
     for pack in packs:
@@ -65,20 +65,20 @@ def delete_account(account: Account) -> None:
 
 def account_deleted(instance: Account, **_: Any) -> None:
     """It runs in the transaction that deletes the user."""
-    keeper = Keeper.objects.select_for_update().get(pk=instance.keeper_id)
-    estate = estate_of(keeper)
+    player = Player.objects.select_for_update().get(pk=instance.player_id)
+    plan = deletion_plan_for(player)
     # Accounts that were deleted earlier left these.
-    stand_ins = list(
-        Warband.objects.filter(seats__league__in=estate.own_leagues, access=None, deleted_at__isnull=False)
+    placeholders = list(
+        Warband.objects.filter(seats__league__in=plan.own_leagues, access=None, deleted_at__isnull=False)
     )
-    for league in estate.own_leagues:
+    for league in plan.own_leagues:
         league.delete()
-    for seat in Seat.objects.filter(warband__in=estate.seated):
-        leave_stand_in(seat)
-    for warband in (*estate.own_warbands, *stand_ins):
+    for seat in Seat.objects.filter(warband__in=plan.seated):
+        leave_placeholder(seat)
+    for warband in (*plan.own_warbands, *placeholders):
         warband.delete()
-    shut_out(keeper.pk, "This browser was signed out: the account was deleted.")
-    keeper.delete()
+    shut_out(player.pk, "This browser was signed out: the account was deleted.")
+    player.delete()
 
 
 def _is_needed(pack: PlayerPack) -> bool:

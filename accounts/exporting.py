@@ -11,16 +11,16 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 
 from accounts.models import Account
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.models import Pack
 from battles.models import Battle
 from battles.results import status_of
 from campaigns.models import League, Seat
 from rosters.formats.backup import backup_files
-from rosters.models import Tournament
 from rosters.packs.adding import newest_versions
 from rosters.packs.files import packed
-from warbands.models import Keeper, Warband
+from tournaments.models import ListCheck
+from warbands.models import Player, Warband
 from warbands.revisions import sheet_of
 
 ACCOUNT_FORMAT = "firestep-account/1"
@@ -32,40 +32,40 @@ def export_of(account: Account) -> bytes:
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", render_to_string("accounts/export_readme.txt"))
         archive.writestr("account.json", details + "\n")
-        for name, text in _backups(account.keeper):
+        for name, text in _backups(account.player):
             archive.writestr(name, text)
-        for pack in Pack.objects.filter(key__in=account.keeper.own_packs.values("key"), is_current=True):
+        for pack in Pack.objects.filter(key__in=account.player.own_packs.values("key"), is_current=True):
             content, extension = packed(pack.files)
             archive.writestr(f"packs/{pack.key}.{extension}", content)
     return output.getvalue()
 
 
-def _backups(keeper: Keeper) -> Iterator[tuple[str, str]]:
+def _backups(player: Player) -> Iterator[tuple[str, str]]:
     """Deleted warbands go apart, so that restoring the rest does not bring them back."""
-    shelf = current_shelf()
-    every = Warband.objects.filter(access__keeper=keeper).select_related("head").order_by("pk")
+    registry = current_registry()
+    every = Warband.objects.filter(access__player=player).select_related("head").order_by("pk")
     groups = {"warbands": every.filter(deleted_at=None)}
     if deleted := every.exclude(deleted_at=None):
         groups["deleted-warbands"] = deleted
     for stem, warbands in groups.items():
-        sheets = (sheet_of(each.latest, shelf) for each in warbands)
-        packs = newest_versions(keeper.own_packs.all()) if stem == "warbands" else []
+        sheets = (sheet_of(each.latest, registry) for each in warbands)
+        packs = newest_versions(player.own_packs.all()) if stem == "warbands" else []
         for part, text in enumerate(backup_files(sheets, packs), start=1):
             yield f"{stem}.json" if part == 1 else f"{stem}-part-{part}.json", text
 
 
 def _details(account: Account) -> dict[str, Any]:
-    user, keeper = account.user, account.keeper
-    own_packs = set(keeper.own_packs.values_list("key", flat=True))
-    packs = Pack.objects.filter(Q(key__in=own_packs) | Q(key__in=keeper.packs.values("key")), is_current=True)
-    battles = Battle.objects.filter(warband__access__keeper=keeper).select_related("warband__head")
+    user, player = account.user, account.player
+    own_packs = set(player.own_packs.values_list("key", flat=True))
+    packs = Pack.objects.filter(Q(key__in=own_packs) | Q(key__in=player.packs.values("key")), is_current=True)
+    battles = Battle.objects.filter(warband__access__player=player).select_related("warband__head")
     return {
         "format": ACCOUNT_FORMAT,
         "username": user.username,
         "email": user.email,
         "signed_up": user.date_joined,
         "last_signed_in": user.last_login,
-        "leagues": _leagues(keeper),
+        "leagues": _leagues(player),
         "packs": [
             {
                 "key": each.key,
@@ -91,15 +91,15 @@ def _details(account: Account) -> dict[str, Any]:
                 "checked": each.created_at,
                 "lists": list(each.entrants.values_list("source", flat=True)),
             }
-            for each in Tournament.objects.filter(keeper=keeper).order_by("pk")
+            for each in ListCheck.objects.filter(player=player).order_by("pk")
         ],
     }
 
 
-def _leagues(keeper: Keeper) -> list[dict[str, Any]]:
-    roles = dict(keeper.memberships.values_list("league", "is_organiser"))
+def _leagues(player: Player) -> list[dict[str, Any]]:
+    roles = dict(player.memberships.values_list("league", "is_organiser"))
     seats = list(
-        Seat.objects.filter(warband__access__keeper=keeper).select_related("warband__head").order_by("pk")
+        Seat.objects.filter(warband__access__player=player).select_related("warband__head").order_by("pk")
     )
     return [
         {
@@ -117,7 +117,7 @@ def _leagues(keeper: Keeper) -> list[dict[str, Any]]:
 
 def _seat(seat: Seat) -> dict[str, Any]:
     return {
-        "player": seat.player,
+        "player": seat.player_name,
         "warband": seat.warband.latest.document.name,
         "status": seat.status,
         "games": [

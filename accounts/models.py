@@ -4,7 +4,7 @@ import unicodedata
 from django.contrib.auth.models import User
 from django.db import models
 
-from warbands.models import Keeper, unusable_token
+from warbands.models import Player, unusable_token
 
 
 def folded(username: str) -> str:
@@ -16,16 +16,16 @@ def stamp_of(user: User) -> str:
     return hashlib.sha256(f"{user.is_active} {user.password}".encode()).hexdigest()
 
 
-def new_keeper() -> Keeper:
-    return Keeper.objects.create(recovery_token=unusable_token())
+def new_player() -> Player:
+    return Player.objects.create(recovery_token=unusable_token())
 
 
 class Account(models.Model):
     """A player's sign-in. A user without one, such as the operator's superuser, is not a player."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="account")
-    keeper = models.OneToOneField(Keeper, models.PROTECT, related_name="account")
-    stamp = models.CharField(max_length=64, help_text="Of the password that the keeper was made under")
+    player = models.OneToOneField(Player, models.PROTECT, related_name="account")
+    stamp = models.CharField(max_length=64, help_text="Of the password that the player was made under")
 
     def __str__(self) -> str:
         return self.user.username

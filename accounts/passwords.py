@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from accounts.models import Account, folded, stamp_of
-from warbands.keepers import shut_out
+from warbands.players import shut_out
 
 
 @transaction.atomic
@@ -20,7 +20,7 @@ def user_saved(instance: User, raw: bool, **_: Any) -> None:
         account.stamp = stamp
         account.save()
         shut_out(
-            account.keeper_id, "This browser was signed out: the account has a new password, or is closed."
+            account.player_id, "This browser was signed out: the account has a new password, or is closed."
         )
 
 

@@ -11,15 +11,15 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
-from accounts.models import Account, new_keeper, stamp_of
-from warbands.access import account_keeper, become, keeper_id
-from warbands.keepers import absorb
-from warbands.models import Keeper
+from accounts.models import Account, new_player, stamp_of
+from warbands.access import account_player, become, player_id
+from warbands.models import Player
+from warbands.players import absorb
 
 
 def open_account(user: User) -> Account:
-    """With a keeper of its own, which no earlier cookie or recovery link names."""
-    return Account.objects.create(user=user, keeper=new_keeper(), stamp=stamp_of(user))
+    """With a player of its own, which no earlier cookie or recovery link names."""
+    return Account.objects.create(user=user, player=new_player(), stamp=stamp_of(user))
 
 
 @transaction.atomic
@@ -29,26 +29,26 @@ def sign_in(request: HttpRequest, user: User) -> None:
     account = Account.objects.select_for_update().filter(user=user, stamp=stamp_of(user)).first()
     if account is None:
         raise PermissionDenied("The account’s password has just changed. Sign in again.")
-    if Keeper.objects.filter(pk=keeper_id(request), account=None).exists():
-        absorb(keeper_id(request), account.keeper)
+    if Player.objects.filter(pk=player_id(request), account=None).exists():
+        absorb(player_id(request), account.player)
     # Django would change the CSRF secret, and so spoil unsent taps in other tabs, and on a copy of the site.
     csrf = {name: value for name, value in request.META.items() if name == "CSRF_COOKIE"}
     login(request, user)
     request.META.update(csrf)
-    become(request, account.keeper)
+    become(request, account.player)
 
 
 @transaction.atomic
 def sign_out(request: HttpRequest) -> None:
     # Release 0.1.0 signed its cookie afresh each day, so an older copy of this browser's cannot be told from
     # another device's. Every one that has not been exchanged for a session is therefore refused from now on.
-    Keeper.objects.filter(pk=keeper_id(request)).update(has_signed_out=True)
+    Player.objects.filter(pk=player_id(request)).update(has_signed_out=True)
     logout(request)
 
 
 def account_of(request: HttpRequest) -> Account | None:
-    keeper = account_keeper(request)
-    return Account.objects.select_related("user", "keeper").filter(keeper=keeper).first() if keeper else None
+    player = account_player(request)
+    return Account.objects.select_related("user", "player").filter(player=player).first() if player else None
 
 
 def with_account(

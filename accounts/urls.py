@@ -1,12 +1,12 @@
 from django.urls import path
 
-from accounts.views import account, entering, passwords
+from accounts.views import account, auth, passwords
 
 urlpatterns = [
     path("account", account.overview, name="account"),
-    path("account/sign-up", entering.sign_up, name="sign-up"),
-    path("account/sign-in", entering.sign_in, name="sign-in"),
-    path("account/sign-out", entering.sign_out, name="sign-out"),
+    path("account/sign-up", auth.sign_up, name="sign-up"),
+    path("account/sign-in", auth.sign_in, name="sign-in"),
+    path("account/sign-out", auth.sign_out, name="sign-out"),
     path("account/password", passwords.change, name="password-change"),
     path("account/reset", passwords.reset, name="password-reset"),
     path("account/reset/sent", passwords.reset_sent, name="password-reset-sent"),

@@ -4,8 +4,8 @@ from random import Random
 
 from armoury.edition import Edition
 from armoury.odds import FACES
+from armoury.registry import PackRegistry
 from armoury.schema.battle import GeneratorTable, Scenario
-from armoury.shelf import Shelf
 
 _JOINED = ("special", "scoring", "deeds")
 _REPLACED = ("summary", "forces", "turns", "length", "victory", "deed_points")
@@ -15,10 +15,10 @@ class RollsError(ValueError):
     """The dice are not a result of the generator."""
 
 
-def editions_of_game(shelf: Shelf, edition: Edition) -> list[Edition]:
+def editions_of_game(registry: PackRegistry, edition: Edition) -> list[Edition]:
     """This one, then the game's other rulesets, whose scenarios can be played with it too."""
-    rulesets = shelf.rulesets_of(edition.ruleset.game)
-    return [edition, *(shelf.edition(each.key) for each in rulesets if each.key != edition.packs[0].key)]
+    rulesets = registry.rulesets_of(edition.ruleset.game)
+    return [edition, *(registry.edition(each.key) for each in rulesets if each.key != edition.packs[0].key)]
 
 
 def generator_of(edition: Edition) -> list[GeneratorTable]:

@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 
 from armoury.edition import Edition
+from armoury.registry import PackRegistry
 from armoury.scenarios import RollsError, editions_of_game, generator_of, roll_scenario, rolled_scenario
 from armoury.schema.battle import Scenario
-from armoury.shelf import Shelf
 from battles.recording import army_of
 from battles.setup import Setup
 from campaigns.forms.fields import CountField, LineField
@@ -28,14 +28,14 @@ class StartForm(forms.Form):
     models = CountField("Their models", 0, MAX_MODELS)
     rolls = LineField(40, label="Dice of a scenario that is rolled already", required=False)
 
-    def __init__(self, sheet: Sheet, seat: Seat | None, shelf: Shelf, data: Any) -> None:
+    def __init__(self, sheet: Sheet, seat: Seat | None, registry: PackRegistry, data: Any) -> None:
         super().__init__(data)
-        self.sheet, self.shelf, own = sheet, shelf, sheet.catalogue.edition
+        self.sheet, self.registry, own = sheet, registry, sheet.catalogue.edition
         self.seats = seat.league.seats if seat else Seat.objects.none()
         if seat and (rivals := opponents_in(seat.league, besides=seat)):
             choices = [("", "An outsider"), *((each.seat, label) for label, each in rivals.items())]
             self.fields["seat"] = forms.ChoiceField(label="From the league", choices=choices, required=False)
-        editions = editions_of_game(shelf, own)
+        editions = editions_of_game(registry, own)
         self.scenarios = {
             f"{edition.key}/{key}": (edition, scenario)
             for edition in editions
@@ -58,7 +58,7 @@ class StartForm(forms.Form):
         text, self.their_sheet = str(self.cleaned_data["opponent"]), None
         if found := SHARE_LINK.search(text):
             try:
-                self.their_sheet = shared_sheet(found.group(1), self.shelf)
+                self.their_sheet = shared_sheet(found.group(1), self.registry)
             except UnreadableError:
                 raise forms.ValidationError("that link is revoked, or belongs to another server.") from None
             if self.their_sheet.catalogue.edition.ruleset.game != self.sheet.catalogue.edition.ruleset.game:
@@ -88,7 +88,7 @@ class StartForm(forms.Form):
         data, chosen = self.cleaned_data, self._scenario()
         link = SHARE_LINK.search(data["opponent"])
         seat = self.seats.filter(key=data.get("seat") or "").first()
-        theirs = sheet_of(seat.warband.latest, self.shelf) if seat else self.their_sheet
+        theirs = sheet_of(seat.warband.latest, self.registry) if seat else self.their_sheet
         if link and not seat:
             seat = self.seats.filter(warband__share_links__token=link.group(1)).first()
         return Setup(

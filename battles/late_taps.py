@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.schema.campaign import Outcome
 from battles.advice.score import likely_outcome
 from battles.game import Game
@@ -46,7 +46,7 @@ def changes_since_report(status: Status, game: Game, taps: int) -> list[LateChan
     if not (status.report and campaign and rules) or taps <= battle.reported_taps:
         return []
     # Once the steps are done, the roster no longer has the dead or what was used up.
-    sheet = game.sheet if status.is_confirmed else sheet_of(battle.warband.latest, current_shelf())
+    sheet = game.sheet if status.is_confirmed else sheet_of(battle.warband.latest, current_registry())
     then, now = (
         _facts(events_of(each, status.report.outcome, rules, sheet))
         for each in (game_of(battle, until=battle.reported_taps)[0], game)

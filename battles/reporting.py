@@ -4,7 +4,7 @@ from armoury.campaign_rules import CampaignRules
 from armoury.schema.campaign import Outcome
 from battles.game import BY_OPPONENT, FIRST_DOER, Game
 from warbands.document import MAX_NAME, DoneDeed, Events, Opponent, Result
-from warbands.quartermaster.books import today
+from warbands.quartermaster.ledger_editor import today
 from warbands.rules import Sheet
 
 

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from armoury.schema.combat import Morale
 from battles.turns import Counters
-from warbands.blocks import Block, block_of
 from warbands.careers import call_names
 from warbands.combat.fighters import Fighter, Source, fighter_of, figures_of, number_in
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.loadout import Piece
 from warbands.rules.perks import companions
+from warbands.stat_blocks import StatBlock, stat_block_of
 
 US, THEM = "us", "them"
 
@@ -36,8 +36,8 @@ class Unit:
         return fighter_of(self.model.loadout)
 
     @cached_property
-    def block(self) -> Block:
-        return block_of(self.fighter.edition, [self.model])
+    def block(self) -> StatBlock:
+        return stat_block_of(self.fighter.edition, [self.model])
 
     @property
     def is_model(self) -> bool:

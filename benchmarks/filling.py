@@ -13,16 +13,16 @@ REVISIONS_EACH = 3
 
 def fill(count: int) -> None:
     from rosters.models import ShareLink  # models can be imported only once Django is set up
-    from warbands.models import Access, Keeper, Revision, Warband
+    from warbands.models import Access, Player, Revision, Warband
 
     fields = Revision.objects.values("content", "summary", "pack_versions", "cost", "is_legal")[0]
     while (size := min(_BATCH, count - Warband.objects.count())) > 0:
         with transaction.atomic():
             warbands = Warband.objects.bulk_create(Warband() for _ in range(size))
-            keepers = Keeper.objects.bulk_create(Keeper() for _ in range(size))
-            pairs = zip(keepers, warbands, strict=True)
+            players = Player.objects.bulk_create(Player() for _ in range(size))
+            pairs = zip(players, warbands, strict=True)
             Access.objects.bulk_create(
-                Access(keeper=keeper, warband=each, is_owner=True) for keeper, each in pairs
+                Access(player=player, warband=each, is_owner=True) for player, each in pairs
             )
             ShareLink.objects.bulk_create(ShareLink(warband=each) for each in warbands)
             for number in range(1, REVISIONS_EACH + 1):

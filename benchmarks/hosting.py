@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from benchmarks.clients import MOST_PURCHASES, Browser, Player, Server, is_on_postgresql
-from tests.helpers import SHELF, every_catalogue
+from tests.helpers import REGISTRY, every_catalogue
 from tests.running import environment
 
 PLAYERS, SECONDS = 50, 60
@@ -113,7 +113,7 @@ def memory(folder: Path) -> bool:
             statuses += [browser.request(url)[0] for url in (*urls, f"/rules/{edition.path}?q=rifle")]
             assert set(statuses) == {200}, (chosen, statuses)
         peak = server.peak_megabytes
-    editions = len(list(SHELF.editions(None)))
+    editions = len(list(REGISTRY.editions(None)))
     print(f"With {len(catalogues)} lists of {editions} editions loaded: peak {peak:.0f} MB (target 150)")
     return peak < 150
 

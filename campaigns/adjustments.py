@@ -8,7 +8,7 @@ from armoury.schema.base import Cost
 from warbands.careers import call_names, discovery_name
 from warbands.document import MAX_GAMES, Discovery, Document, Model
 from warbands.edits import Change, EditError
-from warbands.quartermaster.books import Books
+from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet
 from warbands.rules.companions import with_training
 
@@ -21,41 +21,43 @@ _FIGURES = {
 }
 
 
-def adjusted(books: Books, what: str, reason: str, amounts: Cost | None = None, points: int = 0) -> Change:
+def adjusted(
+    editor: LedgerEditor, what: str, reason: str, amounts: Cost | None = None, points: int = 0
+) -> Change:
     text = f"{what}: {reason}" if what else reason
-    books.post(text, amounts or {}, points=points, kind="adjustment")
-    return Change(books.document, f"Adjusted by hand: {text}", is_settled=True)
+    editor.post(text, amounts or {}, points=points, kind="adjustment")
+    return Change(editor.document, f"Adjusted by hand: {text}", is_settled=True)
 
 
 def post_amounts(sheet: Sheet, amounts: Cost, points: int, reason: str) -> Change:
     if not (any(amounts.values()) or points):
         raise EditError("Give an amount to add, or a negative one to take away.")
-    return adjusted(Books(sheet), "", reason, amounts, points)
+    return adjusted(LedgerEditor(sheet), "", reason, amounts, points)
 
 
 def set_figures(sheet: Sheet, figures: Mapping[str, Any], reason: str) -> Change:
     """`figures` has only the fields that are to be set."""
-    books = Books(sheet)
-    patrons = {"": "none"} | {key: patron.name for key, patron in books.rules.patrons.items()}
+    editor = LedgerEditor(sheet)
+    patrons = {"": "none"} | {key: patron.name for key, patron in editor.rules.patrons.items()}
     changes = [
         f"{label} to {patrons.get(figures[field], figures[field])}"
         for field, label in _FIGURES.items()
-        if field in figures and figures[field] != getattr(books.campaign, field)
+        if field in figures and figures[field] != getattr(editor.campaign, field)
     ]
     if not changes:
         raise EditError("Nothing was changed.")
-    books.update_campaign(**figures)
-    return adjusted(books, f"Set {joined(changes)}", reason)
+    editor.update_campaign(**figures)
+    return adjusted(editor, f"Set {joined(changes)}", reason)
 
 
 def add_item(sheet: Sheet, offer_key: str, reason: str) -> Change:
-    books = Books(sheet)
-    books.store([books.found_copy(offer_key)])
-    return adjusted(books, f"Added {sheet.catalogue.offer(offer_key).item.name} to the Arsenal", reason)
+    editor = LedgerEditor(sheet)
+    editor.store([editor.found_copy(offer_key)])
+    return adjusted(editor, f"Added {sheet.catalogue.offer(offer_key).item.name} to the Arsenal", reason)
 
 
 def lose_item(sheet: Sheet, copy_id: int, reason: str) -> Change:
-    books, bearers = Books(sheet), call_names(sheet)
+    editor, bearers = LedgerEditor(sheet), call_names(sheet)
     names = {stored.copy.id: stored.offer.item.name for stored in sheet.arsenal}
     names |= {
         copy.id: f"{piece.name} of {bearers[model.id]}"
@@ -64,29 +66,31 @@ def lose_item(sheet: Sheet, copy_id: int, reason: str) -> Change:
     }
     if copy_id not in names:
         raise EditError("The warband no longer has that item.")
-    books.discard(copy.id for copy in with_training(sheet.catalogue, sheet.document, copy_id))
-    return adjusted(books, f"Lost {names[copy_id]}", reason)
+    editor.discard(copy.id for copy in with_training(sheet.catalogue, sheet.document, copy_id))
+    return adjusted(editor, f"Lost {names[copy_id]}", reason)
 
 
 def add_model(sheet: Sheet, entry_key: str, reason: str) -> Change:
-    books = Books(sheet)
+    editor = LedgerEditor(sheet)
     # As a recruit for which nothing was paid, it can be taken back without a trace until the next game.
-    model = Model(id=books.new_id(), entry=entry_key, paid={})
-    books.update(models=(*sheet.document.models, model))
-    return adjusted(books, f"Added {with_article(sheet.catalogue.entry(entry_key)[0].name)} for free", reason)
+    model = Model(id=editor.new_id(), entry=entry_key, paid={})
+    editor.update(models=(*sheet.document.models, model))
+    return adjusted(
+        editor, f"Added {with_article(sheet.catalogue.entry(entry_key)[0].name)} for free", reason
+    )
 
 
 def record_discovery(
     sheet: Sheet, location: str, find: str, reason: str, earlier: Iterable[Document] = ()
 ) -> Change:
     """With none of what it gives at once. One that `earlier` documents have gets its game and place back."""
-    books = Books(sheet)
+    editor = LedgerEditor(sheet)
     known, found = (
-        books.campaign.discoveries,
-        Discovery(location=location, find=find, game=books.campaign.game - 1),
+        editor.campaign.discoveries,
+        Discovery(location=location, find=find, game=editor.campaign.game - 1),
     )
     if _place_of(known, location, find) is not None:
-        raise EditError(f"{discovery_name(books.rules, found)} is already on record.")
+        raise EditError(f"{discovery_name(editor.rules, found)} is already on record.")
     if len(known) >= 2 * MAX_GAMES:
         raise EditError(f"A warband can have {2 * MAX_GAMES} discoveries at most.")
     place = len(known)
@@ -94,20 +98,20 @@ def record_discovery(
         if (old_place := _place_of(then, location, find)) is not None:
             found, place = then[old_place], sum(each in known for each in then[:old_place])
             break
-    books.update_campaign(discoveries=(*known[:place], found, *known[place:]))
-    return adjusted(books, f"Recorded {discovery_name(books.rules, found)}", reason)
+    editor.update_campaign(discoveries=(*known[:place], found, *known[place:]))
+    return adjusted(editor, f"Recorded {discovery_name(editor.rules, found)}", reason)
 
 
 def strike_discovery(sheet: Sheet, location: str, find: str, reason: str) -> Change:
-    books = Books(sheet)
+    editor = LedgerEditor(sheet)
     known, name = (
-        books.campaign.discoveries,
-        discovery_name(books.rules, Discovery(location=location, find=find)),
+        editor.campaign.discoveries,
+        discovery_name(editor.rules, Discovery(location=location, find=find)),
     )
     if (place := _place_of(known, location, find)) is None:
         raise EditError(f"{name} is no longer on record.")
-    books.update_campaign(discoveries=(*known[:place], *known[place + 1 :]))
-    return adjusted(books, f"Struck out {name}", reason)
+    editor.update_campaign(discoveries=(*known[:place], *known[place + 1 :]))
+    return adjusted(editor, f"Struck out {name}", reason)
 
 
 def _place_of(discoveries: tuple[Discovery, ...], location: str, find: str) -> int | None:
@@ -117,8 +121,8 @@ def _place_of(discoveries: tuple[Discovery, ...], location: str, find: str) -> i
 
 def strike_off(sheet: Sheet, model_id: int, reason: str) -> Change:
     """The model dies, and its kit is lost."""
-    books = Books(sheet)
-    model = books.model(model_id)
-    books.bury(model.model, reason, may_return=True)
-    books.keep_on(sheet)
-    return adjusted(books, f"Struck off {call_names(sheet)[model_id]}", reason)
+    editor = LedgerEditor(sheet)
+    model = editor.model(model_id)
+    editor.bury(model.model, reason, may_return=True)
+    editor.keep_on(sheet)
+    return adjusted(editor, f"Struck off {call_names(sheet)[model_id]}", reason)

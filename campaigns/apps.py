@@ -6,7 +6,7 @@ class CampaignsConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns.leagues import membership
-        from warbands.keepers import keeper_recovered, links_exposed
+        from warbands.players import links_exposed, player_recovered
 
-        keeper_recovered.connect(membership.carry_over)
+        player_recovered.connect(membership.carry_over)
         links_exposed.connect(membership.replace_links)

@@ -17,7 +17,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Chapter:
+class GameRecord:
     """A game, and all that changed from its end until the next."""
 
     number: int
@@ -41,14 +41,14 @@ def ledger_of(sheet: Sheet) -> list[Entry]:
     ]
 
 
-def chapters_of(sheet: Sheet) -> list[Chapter]:
+def chapters_of(sheet: Sheet) -> list[GameRecord]:
     """The latest first. What a game's journal already tells is left out of its dealings."""
     scores = tally_of(sheet.document.campaign).scores if sheet.document.campaign else ()
-    chapters = [Chapter(score.game.number, score, []) for score in scores]
+    chapters = [GameRecord(score.game.number, score, []) for score in scores]
     for entry in ledger_of(sheet):
         chapter = next((each for each in reversed(chapters) if each.number == entry.line.game), None)
         if chapter is None:
-            chapters.append(chapter := Chapter(entry.line.game, None, []))
+            chapters.append(chapter := GameRecord(entry.line.game, None, []))
         if not (
             chapter.game and any(text.startswith(f"{entry.line.text}: ") for text in chapter.game.journal)
         ):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.sequence.answers import is_untied
 from campaigns.sequence.edits import tied, unfinished_of
 from warbands.document import Unfinished
 from warbands.models import Revision, Warband
-from warbands.quartermaster.books import Books
+from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
 
@@ -36,11 +36,11 @@ def with_tied_answers(warband: Warband, sheet: Sheet, number: int) -> Sheet:
         return bool(unfinished and unfinished.answers == present.answers)
 
     *_, first = takewhile(has_these_answers, _back_from(warband, number))
-    earlier = tied(sheet_of(first, current_shelf()))
+    earlier = tied(sheet_of(first, current_registry()))
     assert earlier
-    books = Books(sheet)
-    books.update_campaign(unfinished=present.model_copy(update={"answers": earlier.answers}))
-    return books.sheet
+    editor = LedgerEditor(sheet)
+    editor.update_campaign(unfinished=present.model_copy(update={"answers": earlier.answers}))
+    return editor.sheet
 
 
 def sheet_shown(warband: Warband, number: int) -> Sheet | None:
@@ -55,4 +55,4 @@ def sheet_shown(warband: Warband, number: int) -> Sheet | None:
     since = warband.revisions.filter(number__gt=number)
     if then.unfinished.result != now.unfinished.result and not all(map(_unfinished, since)):
         return None
-    return with_tied_answers(warband, sheet_of(revision, current_shelf()), number)
+    return with_tied_answers(warband, sheet_of(revision, current_registry()), number)

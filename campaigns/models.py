@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from warbands.document import MAX_NAME, Opponent
-from warbands.models import Keeper, Revision, Warband, new_slug, new_token
+from warbands.models import Player, Revision, Warband, new_slug, new_token
 
 OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
 
@@ -30,17 +30,17 @@ class League(models.Model):
 
 
 class Member(models.Model):
-    """A keeper who has been invited. Whoever can edit a seated warband is a member without such a row."""
+    """A player who has been invited. Whoever can edit a seated warband is a member without such a row."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="members")
-    keeper = models.ForeignKey(Keeper, models.CASCADE, related_name="memberships")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     is_organiser = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["league", "keeper"], name="one_membership")]
+        constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_membership")]
 
     def __str__(self) -> str:
-        return f"{self.keeper} in {self.league}"
+        return f"{self.player} in {self.league}"
 
 
 class Seat(models.Model):
@@ -53,7 +53,7 @@ class Seat(models.Model):
     # What documents and forms know the seat by. It grants nothing.
     key = models.CharField(max_length=12, unique=True, default=new_slug)
     warband = models.ForeignKey(Warband, models.PROTECT, related_name="seats")
-    player = models.CharField(max_length=MAX_NAME)
+    player_name = models.CharField(max_length=MAX_NAME)
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     # Earlier games keep the warband's own dice, so that joining redraws no roll.
     dice_from_game = models.PositiveSmallIntegerField(default=1)
@@ -70,7 +70,7 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.player
+        return self.player_name
 
     def get_absolute_url(self) -> str:
         return reverse("seat", args=[self.league.slug, self.key])

@@ -11,7 +11,7 @@ from campaigns.adjustments import adjusted
 from warbands.careers import call_names, mark_name
 from warbands.document import MAX_MARKS, NO_CAREER, Career, Document, Mark
 from warbands.edits import Change, EditError
-from warbands.quartermaster.books import Books
+from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet
 from warbands.rules.skill_sources import unearned_skills, with_granted
 
@@ -40,8 +40,8 @@ def set_record(
 
     `earlier` are the warband's earlier documents, latest first.
     """
-    books = Books(sheet)
-    old, rules = books.model(model_id).career, books.rules
+    editor = LedgerEditor(sheet)
+    old, rules = editor.model(model_id).career, editor.rules
     held = list(marks_by_key(old).items())
     marks = {}
     for field, own, table in (
@@ -63,7 +63,7 @@ def set_record(
     if not changes:
         raise EditError("Nothing was changed.")
     may_reverse = added or dropped or new.xp < old.xp
-    careers = _careers_of(model_id, earlier, len(books.campaign.games)) if may_reverse else []
+    careers = _careers_of(model_id, earlier, len(editor.campaign.games)) if may_reverse else []
     learnt = [mark for mark in added if mark.key in rules.skills]
     unearned = len(unearned_skills(sheet).get(model_id, ()))
     fields = {
@@ -71,10 +71,10 @@ def set_record(
         **_skill_fields(rules, old, new, learnt, unearned, careers),
         **_injury_fields(rules, old, new, careers),
     }
-    books.update_career(model_id, **fields)
+    editor.update_career(model_id, **fields)
     if (benched := fields.get("benched", old.benched)) != old.benched:
         changes.append("benched" if benched else "back in the Force")
-    return adjusted(books, f"{call_names(sheet)[model_id]} ({', '.join(changes)})", reason)
+    return adjusted(editor, f"{call_names(sheet)[model_id]} ({', '.join(changes)})", reason)
 
 
 def _careers_of(model_id: int, earlier: Iterable[Document], games: int) -> list[Career]:
@@ -128,13 +128,13 @@ def _skill_fields(
 
 def grant_skills(sheet: Sheet, model_id: int, reason: str) -> Change:
     """Accepts the skills that an imported model has beyond its experience."""
-    books = Books(sheet)
-    career, unearned = books.model(model_id).career, unearned_skills(sheet).get(model_id)
+    editor = LedgerEditor(sheet)
+    career, unearned = editor.model(model_id).career, unearned_skills(sheet).get(model_id)
     if not unearned:
         raise EditError("All of its skills are accounted for already.")
-    books.update_career(model_id, skills=with_granted(career, unearned).skills)
+    editor.update_career(model_id, skills=with_granted(career, unearned).skills)
     names = joined(skill.name for skill in unearned)
-    return adjusted(books, f"{call_names(sheet)[model_id]} (granted {names})", reason)
+    return adjusted(editor, f"{call_names(sheet)[model_id]} (granted {names})", reason)
 
 
 def _must_rest(rules: CampaignRules, injuries: tuple[Mark, ...]) -> bool:

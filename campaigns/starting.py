@@ -5,7 +5,7 @@ from typing import Literal
 from armoury.schema.base import Cost
 from warbands.document import Campaign
 from warbands.edits import Change, EditError
-from warbands.quartermaster.books import Books, with_receipts
+from warbands.quartermaster.ledger_editor import LedgerEditor, with_receipts
 from warbands.rules import Sheet, costs, evaluate
 
 Way = Literal["new", "latecomer", "under way"]
@@ -24,17 +24,17 @@ def start_campaign(
     campaign = Campaign(patron=patron, game=1 if way == "new" else played + 1, spare_xp=spare_xp)
     begun = evaluate(sheet.catalogue, document.model_copy(update={"campaign": campaign, "budget": {}}))
     # Until its first game, a new warband can still be rebuilt at full price.
-    books = Books(begun, with_receipts(begun, refundable=way != "under way"))
+    editor = LedgerEditor(begun, with_receipts(begun, refundable=way != "under way"))
     if way == "under way":
-        books.post(f"Brought forward after {played} games", strongbox or {}, kind="adjustment")
+        editor.post(f"Brought forward after {played} games", strongbox or {}, kind="adjustment")
     else:
         funds = document.budget if way == "new" else sheet.catalogue.budget | begun.budget
-        books.post(
+        editor.post(
             "Starting funds" if way == "new" else f"A latecomer’s funds for game {campaign.game}", funds
         )
-        books.post(
+        editor.post(
             "Recruited the warband",
             costs.negated(costs.total([begun.worth, *(s.cost for s in begun.arsenal)])),
         )
     name = rules.patrons[patron].name if patron in rules.patrons else "no Patron"
-    return Change(books.document, f"Began a campaign under {name}", is_settled=True)
+    return Change(editor.document, f"Began a campaign under {name}", is_settled=True)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from armoury.addresses import anchor_of
 from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
+from armoury.links import anchor_of
 from armoury.schema.campaign import Location
 from armoury.schema.lists import Rule
 

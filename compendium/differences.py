@@ -19,14 +19,16 @@ Facts = dict[str, str]
 
 
 @dataclass(frozen=True)
-class Chapter:
+class DiffSection:
     name: str
     differences: list[Difference]
 
 
 @lru_cache(maxsize=16)
-def differences_between(old: Edition, new: Edition) -> list[Chapter]:
-    chapters = [Chapter("Lists", list(_compare(old.lists.values(), new.lists.values(), _nothing, _nothing)))]
+def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
+    chapters = [
+        DiffSection("Lists", list(_compare(old.lists.values(), new.lists.values(), _nothing, _nothing)))
+    ]
     for faction in new.factions.values():
         shared: list[Difference] = []
         for found in (faction, *new.variants_of(faction)):
@@ -34,7 +36,7 @@ def differences_between(old: Edition, new: Edition) -> list[Chapter]:
             if before and before.is_variant == found.is_variant:
                 differences = list(_of_list(catalogue_of(old, before.key), catalogue_of(new, found.key)))
                 # A variant is told only where it parts from its faction.
-                chapters.append(Chapter(found.name, [one for one in differences if one not in shared]))
+                chapters.append(DiffSection(found.name, [one for one in differences if one not in shared]))
                 shared = shared if found.is_variant else differences
     # Two editions word everything afresh, so reminders are compared only within one ruleset.
     by_text = old.key == new.key
@@ -49,8 +51,8 @@ def differences_between(old: Edition, new: Edition) -> list[Chapter]:
     )
     rules = _compare(old.rules, new.rules, *[lambda rule: _rule_facts([rule], by_text)] * 2)
     chapters += [
-        Chapter("Battlekit", list(items)),
-        Chapter("Keywords and general rules", [*keywords, *rules]),
+        DiffSection("Battlekit", list(items)),
+        DiffSection("Keywords and general rules", [*keywords, *rules]),
     ]
     return [chapter for chapter in chapters if chapter.differences]
 

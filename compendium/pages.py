@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from armoury.catalogue import Catalogue, Offer, campaign_catalogue, catalogue_of
 from armoury.edition import GLORY_ITEM, Edition
 from armoury.schema.lists import Entry, FactionList, Item
-from warbands.blocks import Block, KitLine, block_of, item_reminders, kind_of, reminder_of
 from warbands.document import Document, Model
 from warbands.rules import SheetModel, evaluate
 from warbands.rules.options import is_on_show
+from warbands.stat_blocks import KitLine, StatBlock, item_reminders, kind_of, reminder_of, stat_block_of
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,13 @@ def recruit_of(catalogue: Catalogue, entry: Entry) -> SheetModel:
     return evaluate(catalogue, document).models[0]
 
 
-def entry_block(catalogue: Catalogue, entry: Entry) -> Block:
+def entry_block(catalogue: Catalogue, entry: Entry) -> StatBlock:
     """With every ability, those that depend on a choice or matter only while building included."""
     edition, recruit = catalogue.edition, recruit_of(catalogue, entry)
     rules = {rule.name: rule for rule in (*entry.abilities, *recruit.loadout.abilities)}.values()
     abilities = tuple(reminder_of(edition, rule) for rule in rules)
     return replace(
-        block_of(edition, [recruit]), abilities=abilities, price=edition.price_text(recruit.entry_cost)
+        stat_block_of(edition, [recruit]), abilities=abilities, price=edition.price_text(recruit.entry_cost)
     )
 
 

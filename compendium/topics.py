@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from armoury.addresses import address_of, anchor_of
 from armoury.edition import Edition
+from armoury.links import anchor_of, compendium_url
 from armoury.names import joined
 from armoury.schema.lists import FactionList, Option, Rule
 from compendium.campaign import listings_of
@@ -55,7 +55,7 @@ def _rules(
 
 def _core_rules(edition: Edition) -> Iterator[Topic]:
     for section in edition.reference:
-        url = f"{address_of('reference', edition)}#{anchor_of('core', section.name)}"
+        url = f"{compendium_url('reference', edition)}#{anchor_of('core', section.name)}"
         text = section.text or " · ".join(label for label, _ in section.rows)
         yield Topic(section.name, text, "Reference", (_CORE,), url, section.aliases, is_core=True)
         for number, (label, text) in enumerate(section.rows, start=1):
@@ -64,7 +64,7 @@ def _core_rules(edition: Edition) -> Iterator[Topic]:
 
 def _keywords(edition: Edition) -> Iterator[Topic]:
     for keyword in edition.keywords:
-        url = address_of("keyword", edition, keyword.key)
+        url = compendium_url("keyword", edition, keyword.key)
         yield Topic(keyword.name, keyword.text, "Keyword", (_CORE,), url, keyword.aliases)
 
 
@@ -78,7 +78,7 @@ def _items(edition: Edition) -> Iterator[Topic]:
             if found.faction not in holders[name]:
                 holders[name][found.name] = None
     for item in edition.items.values():
-        page, owners = address_of("item", edition, item.key), tuple(holders[item.name])
+        page, owners = compendium_url("item", edition, item.key), tuple(holders[item.name])
         profile = " · ".join(filter(None, [item.range, ", ".join(item.keywords), item.text]))
         yield Topic(item.name, profile, edition.categories[item.category].name, owners, page, item.aliases)
         yield from _rules(item.rules, f"Rule of {item.name}", owners, page)
@@ -86,7 +86,7 @@ def _items(edition: Edition) -> Iterator[Topic]:
 
 def _campaign(edition: Edition) -> Iterator[Topic]:
     for listing in listings_of(edition, edition.campaign) if edition.campaign else ():
-        page = address_of("campaign-tables", edition)
+        page = compendium_url("campaign-tables", edition)
         yield Topic(listing.name, listing.remark, "Table", (_CAMPAIGN,), f"{page}#{listing.anchor}")
         for row in listing.rows:
             url = f"{page}#{anchor_of(listing.name, row.name)}"
@@ -95,7 +95,7 @@ def _campaign(edition: Edition) -> Iterator[Topic]:
 
 def _lists(edition: Edition) -> Iterator[Topic]:
     for faction in edition.factions.values():
-        page = address_of("list", edition, faction.key)
+        page = compendium_url("list", edition, faction.key)
         yield from _rules(edition.rules, "Rule of every list", (_CORE,), page, "general")
         own = list(_list(edition, faction))
         yield from own
@@ -106,12 +106,12 @@ def _lists(edition: Edition) -> Iterator[Topic]:
 
 
 def _list(edition: Edition, found: FactionList) -> Iterator[Topic]:
-    page, owners = address_of("list", edition, found.key), (found.name,)
+    page, owners = compendium_url("list", edition, found.key), (found.name,)
     kind, parents = ("Variant", (found.faction,)) if found.is_variant else ("Faction", ())
     yield Topic(found.name, found.summary, kind, parents, page, found.aliases)
     yield from _rules((*found.rules, *found.options), "Special rule", owners, page)
     for entry in found.entries:
-        page = address_of("entry", edition, found.key, entry.key)
+        page = compendium_url("entry", edition, found.key, entry.key)
         kind = ", ".join(entry.tags) or "Entry"
         yield Topic(entry.name, ", ".join(entry.keywords), kind, owners, page, entry.aliases)
         yield from _rules(entry.abilities, f"Ability of {entry.name}", owners, page)
@@ -119,7 +119,7 @@ def _list(edition: Edition, found: FactionList) -> Iterator[Topic]:
 
 def _scenarios(edition: Edition) -> Iterator[Topic]:
     for scenario in edition.scenarios.values():
-        page, owners = address_of("scenario", edition, scenario.key), (scenario.name,)
+        page, owners = compendium_url("scenario", edition, scenario.key), (scenario.name,)
         yield Topic(scenario.name, scenario.summary, "Scenario", (), page, scenario.aliases)
         for deed in scenario.deeds:
             yield Topic(
@@ -135,5 +135,5 @@ def _scenarios(edition: Edition) -> Iterator[Topic]:
 
 def _rulings(edition: Edition) -> Iterator[Topic]:
     for ruling in edition.rulings:
-        url = f"{address_of('rulings', edition)}#{ruling.key}"
+        url = f"{compendium_url('rulings', edition)}#{ruling.key}"
         yield Topic(ruling.name, ruling.reading, RULING, ("Firestep’s reading",), url)

@@ -10,15 +10,15 @@ from django.views.decorators.http import require_safe
 
 from armoury.catalogue import catalogue_of
 from armoury.edition import Edition
+from armoury.registry import NotInstalledError
 from armoury.scenarios import RollsError, editions_of_game, generator_of, roll_scenario, rolled_scenario
-from armoury.shelf import NotInstalledError
 from compendium import pages
 from compendium.campaign import listings_of
 from compendium.differences import differences_between
 from compendium.reference import reference_of
 from compendium.search import search
-from warbands.blocks import Reminder, reminder_of
-from warbands.packs import shelf_of
+from warbands.packs import registry_of
+from warbands.stat_blocks import Reminder, reminder_of
 
 Thing = TypeVar("Thing")
 
@@ -27,7 +27,7 @@ _MOST_HITS = 30
 
 def _edition(request: HttpRequest, path: str) -> Edition:
     try:
-        return shelf_of(request).edition_at(path)
+        return registry_of(request).edition_at(path)
     except NotInstalledError:
         raise Http404("No such edition is installed.") from None
 
@@ -49,7 +49,7 @@ def _page(request: HttpRequest, name: str, edition: Edition, **context: Any) -> 
 
 @require_safe
 def front_door(request: HttpRequest) -> HttpResponse:
-    return redirect("edition", shelf_of(request).rulesets[0].key)
+    return redirect("edition", registry_of(request).rulesets[0].key)
 
 
 @require_safe
@@ -64,7 +64,7 @@ def index(request: HttpRequest, path: str) -> HttpResponse:
         hits=hits[:_MOST_HITS],
         found=len(hits),
         factions=[(faction, edition.variants_of(faction)) for faction in edition.factions.values()],
-        editions=shelf_of(request).editions(),
+        editions=registry_of(request).editions(),
     )
 
 
@@ -192,9 +192,9 @@ def campaign(request: HttpRequest, path: str) -> HttpResponse:
 
 @require_safe
 def differences(request: HttpRequest) -> HttpResponse:
-    shelf, asked = shelf_of(request), request.GET.get("new") or request.GET.get("old")
+    registry, asked = registry_of(request), request.GET.get("new") or request.GET.get("old")
     game = _edition(request, asked).ruleset.game if asked else ""
-    editions = shelf.editions(shelf.rulesets_of(game))
+    editions = registry.editions(registry.rulesets_of(game))
     paths = [path for path, _ in editions if "+" not in path] or [str(asked)]
     old = _edition(request, request.GET.get("old") or paths[-1])
     new = _edition(request, request.GET.get("new") or paths[0])
@@ -216,7 +216,7 @@ def scenarios(request: HttpRequest, path: str) -> HttpResponse:
     edition = _edition(request, path)
     if not edition.scenarios:
         raise Http404(f"{edition.name} has no scenarios.")
-    return _page(request, "scenarios", edition, editions=editions_of_game(shelf_of(request), edition))
+    return _page(request, "scenarios", edition, editions=editions_of_game(registry_of(request), edition))
 
 
 @require_safe

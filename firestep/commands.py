@@ -13,17 +13,17 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from accounts.passwords import set_password
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.odds import OUTCOMES, Attack, InjuryRoll, Volley, odds_of
 from armoury.packs.source import PackError
+from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.ruleset import Listing
-from armoury.shelf import NotInstalledError, Shelf
+from importers.reading import read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
 from rosters.formats.roster_export import roster_file
 from rosters.formats.roster_import import Imported
 from rosters.formats.text_export import roster_markdown, roster_text
-from rosters.importing.reading import read_warband
 from rosters.packs.adding import add_for_everyone
 from rosters.packs.files import files_at
 from rosters.printing.page import PrintOptions, print_page
@@ -38,7 +38,7 @@ from warbands.rules.unread import verdict_word
 LEGAL, ILLEGAL, UNREADABLE = 0, 1, 2
 
 
-def _read(name: str, shelf: Shelf) -> tuple[Imported, Sheet]:
+def _read(name: str, registry: PackRegistry) -> tuple[Imported, Sheet]:
     try:
         if name == "-":
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
@@ -47,7 +47,7 @@ def _read(name: str, shelf: Shelf) -> tuple[Imported, Sheet]:
                 data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UnreadableError(f"cannot read the file: {error.strerror}") from None
-    imported = read_warband(data, shelf)
+    imported = read_warband(data, registry)
     return imported, evaluate(imported.catalogue, imported.document)
 
 
@@ -63,10 +63,10 @@ def _print_notes(imported: Imported) -> None:
 
 
 def check(arguments: Namespace) -> int:
-    shelf, status = current_shelf(), LEGAL
+    registry, status = current_registry(), LEGAL
     for name in arguments.files:
         try:
-            imported, sheet = _read(name, shelf)
+            imported, sheet = _read(name, registry)
         except UnreadableError as error:
             status = UNREADABLE
             print(
@@ -95,7 +95,7 @@ def _for_people(report: dict[str, Any], sheet: Sheet) -> str:
 
 def print_sheet(arguments: Namespace) -> int:
     try:
-        imported, sheet = _read(arguments.file, current_shelf())
+        imported, sheet = _read(arguments.file, current_registry())
     except UnreadableError as error:
         return _refuse(arguments.file, error)
     _print_notes(imported)
@@ -123,11 +123,11 @@ def _with_styles(html: str, static_dir: Path) -> str:
 
 
 def convert(arguments: Namespace) -> int:
-    shelf = current_shelf()
+    registry = current_registry()
     try:
-        imported, sheet = _read(arguments.file, shelf)
+        imported, sheet = _read(arguments.file, registry)
         if arguments.ruleset:
-            sheet = _moved(sheet, shelf, arguments.ruleset)
+            sheet = _moved(sheet, registry, arguments.ruleset)
     except (UnreadableError, NotInstalledError, EditError) as error:
         return _refuse(arguments.file, error)
     _print_notes(imported)
@@ -141,8 +141,8 @@ def convert(arguments: Namespace) -> int:
 
 
 def odds(arguments: Namespace) -> int:
-    shelf = current_shelf()
-    tables = figures_of(shelf.edition(shelf.rulesets[0].key)).tables
+    registry = current_registry()
+    tables = figures_of(registry.edition(registry.rulesets[0].key)).tables
     injury = InjuryRoll(arguments.injury_dice, arguments.modifier)
     critical = injury._replace(dice=injury.dice + tables.critical_dice + arguments.critical)
     attack = Attack(arguments.dice, injury, critical)
@@ -156,9 +156,9 @@ def odds(arguments: Namespace) -> int:
 
 
 def add_pack(arguments: Namespace) -> int:
-    shelf = current_shelf()
+    registry = current_registry()
     try:
-        pack = add_for_everyone(files_at(Path(arguments.file), shelf), shelf)
+        pack = add_for_everyone(files_at(Path(arguments.file), registry), registry)
     except OSError as error:
         return _refuse(arguments.file, f"cannot read the file: {error.strerror}")
     except PackError as error:
@@ -183,9 +183,9 @@ def password(arguments: Namespace) -> int:
     return 0
 
 
-def _moved(sheet: Sheet, shelf: Shelf, path: str) -> Sheet:
+def _moved(sheet: Sheet, registry: PackRegistry, path: str) -> Sheet:
     """The preview of the move goes to standard error, so that standard output stays one file."""
-    edition = shelf.edition_at(path)
+    edition = registry.edition_at(path)
     target = nearest_list(sheet.catalogue, edition)
     if target is None:
         raise NotInstalledError(f"{edition.name} has no list for {sheet.catalogue.list.faction}")

@@ -20,7 +20,8 @@ def has_data(tables: list[str]) -> bool:
 
 
 def has_players(tables: list[str]) -> bool:
-    return _has_rows({"warbands_keeper", "warbands_warband"}.intersection(tables))
+    # Release 0.1.0 calls the table of players `warbands_keeper`.
+    return _has_rows({"warbands_player", "warbands_keeper", "warbands_warband"}.intersection(tables))
 
 
 def has_packs(tables: list[str]) -> bool:

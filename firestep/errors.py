@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from rosters.tournament import MOST_LISTS
+from tournaments.checking import MOST_LISTS
 from upkeep.storage import fault_of, write_check
 from warbands.access import NotYoursError
 from warbands.edits import EditError

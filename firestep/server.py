@@ -19,7 +19,7 @@ from firestep.startup import begin_serving
 from rosters.formats.decode import MAX_FILE_BYTES
 from rosters.printing.worker import MOST_WAITING
 from upkeep.pruning import start_pruning
-from warbands.addresses import Link
+from warbands.links import Link
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 # Longer than an edit waits for its turn at the database.

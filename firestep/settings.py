@@ -57,8 +57,10 @@ INSTALLED_APPS = [
     "warbands",
     "compendium",
     "rosters",
+    "importers",
     "campaigns",
     "battles",
+    "tournaments",
     "workshop",
     "accounts",
     "upkeep",
@@ -77,7 +79,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "warbands.links.RedeemLinks",
+    "warbands.access_links.RedeemLinks",
     "upkeep.middleware.RateLimits",
 ]
 

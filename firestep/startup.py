@@ -34,7 +34,7 @@ def set_up() -> None:
 def prepare(*, accepts_another_key: bool = False) -> None:
     begin_a_new_folder()
     set_up()
-    from armoury.library import install_packs  # models can be imported only once Django is set up
+    from armoury.installed import install_packs  # models can be imported only once Django is set up
     from campaigns.leagues.service import catch_up_all
     from firestep.keys import make_a_key_if_none, record_key, refuse_another_key
 

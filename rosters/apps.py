@@ -8,19 +8,10 @@ class RostersConfig(AppConfig):
     name = "rosters"
 
     def ready(self) -> None:
-        from warbands.keepers import keeper_recovered
-
         post_save.connect(_share_new_warband, sender="warbands.Warband")
-        keeper_recovered.connect(_carry_over_tournaments)
 
 
 def _share_new_warband(instance: Any, created: bool, raw: bool, **_: Any) -> None:
     """Every warband starts with a link, so that its first printed sheet can carry a QR code."""
     if created and not raw:
         instance.share_links.create()
-
-
-def _carry_over_tournaments(old: Any, new: Any, **_: Any) -> None:
-    from rosters.models import Tournament
-
-    Tournament.objects.filter(keeper=old).update(keeper=new)

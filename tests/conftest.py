@@ -8,7 +8,7 @@ from django.conf import settings
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from armoury.library import current_shelf, install_packs
+from armoury.installed import current_registry, install_packs
 from rosters.printing.renderer import INSTALL_PANGO, has_pango
 from tests.helpers import CURRENT, IN_CI, ROOT, examples, model, roster
 from warbands.models import Warband
@@ -114,7 +114,7 @@ class Tab:
 
     @property
     def sheet(self):
-        return sheet_of(self.warband.latest, current_shelf())
+        return sheet_of(self.warband.latest, current_registry())
 
     @property
     def kit(self):

@@ -11,7 +11,7 @@ from firestep.cli import main
 # What takes longest to import, of all that can be imported without the settings.
 PRELOADED = [
     "armoury.packs.army_forge",
-    "armoury.shelf",
+    "armoury.registry",
     "campaigns.sequence.edits",
     "django.contrib.admin",
     "django.core.management.commands.migrate",
@@ -19,8 +19,8 @@ PRELOADED = [
     "firestep.cli",
     "psycopg",
     "pytest",  # multiprocessing imports the main script in each process
-    "rosters.importing.inference",
-    "rosters.importing.recognise",
+    "importers.inference",
+    "importers.recognise",
     "warbands.rules",
 ]
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from armoury.catalogue import catalogue_of
 from armoury.packs.read import pack_folders, read_pack
-from armoury.shelf import Shelf
-from rosters.importing.reading import read_warband
+from armoury.registry import PackRegistry
+from importers.reading import read_warband
 from warbands.rules import evaluate
 
 ROOT = Path(__file__).resolve().parents[1]
 IN_CI = bool(os.environ.get("CI"))
 CURRENT = "trench-crusade-1.0.2"
 PACKS = [read_pack(folder) for folder in pack_folders(ROOT / "fixtures")]
-SHELF = Shelf.of(PACKS)
+REGISTRY = PackRegistry.of(PACKS)
 CASES = [
     json.loads(line) | {"file": path.stem}
     for path in sorted((ROOT / "tests" / "cases").glob("*.jsonl"))
@@ -44,12 +44,12 @@ def roster(*models, faction="New Antioch", **fields):
     return {"format": "firestep/1", "ruleset": CURRENT, "faction": faction, "models": list(models), **fields}
 
 
-def imported(fields, shelf=SHELF):
-    return read_warband(json.dumps(fields).encode(), shelf)
+def imported(fields, registry=REGISTRY):
+    return read_warband(json.dumps(fields).encode(), registry)
 
 
-def sheet_of(fields, shelf=SHELF):
-    warband = imported(fields, shelf)
+def sheet_of(fields, registry=REGISTRY):
+    warband = imported(fields, registry)
     return evaluate(warband.catalogue, warband.document)
 
 
@@ -62,7 +62,7 @@ def case_id(case):
 
 
 def every_catalogue(rulesets=None):
-    editions = [SHELF.edition_at(path) for path, _ in SHELF.editions(rulesets)]
+    editions = [REGISTRY.edition_at(path) for path, _ in REGISTRY.editions(rulesets)]
     return [catalogue_of(edition, key) for edition in editions for key in edition.lists]
 
 

@@ -34,7 +34,7 @@ class Scene:
         self.tokens = {
             "reset_token": reset_token,
             "edit_token": warband.edit_token,
-            "recovery_token": warband.access.get().keeper.recovery_token,
+            "recovery_token": warband.access.get().player.recovery_token,
             "share_token": warband.share_links.get(revision=None).token,
             "frozen_token": warband.share_links.get(revision__number=1).token,
             "pack_token": PlayerPack.objects.get(key=self.parts["pack"]).token,

@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
-from rosters.importing.draft import Draft
+from importers.draft import Draft
 from tests.accounts.people import PASSWORD, new_password
 from tests.helpers import CURRENT, model, roster
 from tests.scene import ROLES, Scene
@@ -226,8 +226,8 @@ def scene(django_db_setup, django_db_blocker):
 
 @pytest.fixture(autouse=True)
 def quick_pdfs(monkeypatch):
-    for module in ("files", "tournament"):
-        monkeypatch.setattr(f"rosters.views.{module}.pdf_of", lambda *_: b"%PDF")
+    for module in ("rosters.views.files", "tournaments.views"):
+        monkeypatch.setattr(f"{module}.pdf_of", lambda *_: b"%PDF")
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from campaigns.models import Seat
-from rosters.models import ShareLink, Tournament
+from rosters.models import ShareLink
+from tournaments.models import ListCheck
 from upkeep.models import Tally
 from warbands.models import Revision, Warband
 
@@ -32,8 +33,8 @@ def prune(now: datetime) -> int:
     Tally.objects.filter(ends_at__lte=int(now.timestamp())).delete()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
     if settings.PRUNE_TOURNAMENTS_AFTER:
-        for tournament in Tournament.objects.filter(created_at__lt=now - settings.PRUNE_TOURNAMENTS_AFTER):
-            tournament.delete()
+        for list_check in ListCheck.objects.filter(created_at__lt=now - settings.PRUNE_TOURNAMENTS_AFTER):
+            list_check.delete()
     if not settings.PRUNE_HISTORY_AFTER:
         return 0
     before = now - settings.PRUNE_HISTORY_AFTER

@@ -1,4 +1,4 @@
-"""Who may edit what. A browser is known by a keeper's id in its session; no account is needed."""
+"""Who may edit what. A browser is known by a player's id in its session; no account is needed."""
 
 from uuid import UUID
 
@@ -6,15 +6,15 @@ from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
-from warbands.keepers import bring_along
-from warbands.models import Access, Keeper, Revision, Warband, new_token
+from warbands.models import Access, Player, Revision, Warband, new_token
+from warbands.players import bring_along
 
 # Every tap in the builder asks this, and building it with the ORM takes several times as long as running it.
 _EDITABLE_HEAD = """
     SELECT revision.* FROM warbands_warband warband
     JOIN warbands_revision revision ON revision.id = warband.head_id
     JOIN warbands_access access ON access.warband_id = warband.id
-    WHERE warband.slug = %s AND warband.deleted_at IS NULL AND access.keeper_id = %s
+    WHERE warband.slug = %s AND warband.deleted_at IS NULL AND access.player_id = %s
 """
 
 
@@ -22,47 +22,47 @@ class NotYoursError(Http404):
     """Raised alike for a warband that is someone else's and one that does not exist."""
 
 
-def keeper_id(request: HttpRequest) -> UUID:
-    return UUID(request.session.get("keeper", "0" * 32))
+def player_id(request: HttpRequest) -> UUID:
+    return UUID(request.session.get("player", "0" * 32))
 
 
-def keeper_of(request: HttpRequest) -> Keeper:
-    """This browser's keeper, made when it is first needed."""
-    keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
-    return keeper or become(request, Keeper.objects.create())
+def player_of(request: HttpRequest) -> Player:
+    """This browser's player, made when it is first needed."""
+    player = Player.objects.filter(pk=player_id(request)).first()
+    return player or become(request, Player.objects.create())
 
 
-def become(request: HttpRequest, keeper: Keeper) -> Keeper:
+def become(request: HttpRequest, player: Player) -> Player:
     """Under a new session key, so that a copy of the old cookie gains nothing."""
-    # Left in the session, a lapsed sign-in would make Django empty it later, new keeper and all.
-    if is_signed_in(request) and not keeper.is_account:
+    # Left in the session, a lapsed sign-in would make Django empty it later, new player and all.
+    if is_signed_in(request) and not player.is_account:
         request.session.flush()
     request.session.cycle_key()
-    request.session["keeper"] = keeper.pk.hex
-    if keeper.is_account:
+    request.session["player"] = player.pk.hex
+    if player.is_account:
         request.session["is_signed_in"] = True
     # Saved in the caller's transaction, so that shutting browsers out cannot miss this one.
     request.session.save()
-    return keeper
+    return player
 
 
 def is_signed_in(request: HttpRequest) -> bool:
     return "is_signed_in" in request.session
 
 
-def account_keeper(request: HttpRequest) -> Keeper | None:
+def account_player(request: HttpRequest) -> Player | None:
     """If the browser is signed in."""
-    return Keeper.objects.filter(pk=keeper_id(request)).first() if is_signed_in(request) else None
+    return Player.objects.filter(pk=player_id(request)).first() if is_signed_in(request) else None
 
 
 def warbands_of(request: HttpRequest) -> QuerySet[Warband]:
     """Deleted ones included."""
-    return Warband.objects.select_related("head").filter(access__keeper=keeper_id(request))
+    return Warband.objects.select_related("head").filter(access__player=player_id(request))
 
 
 def editable(request: HttpRequest, slug: str) -> Warband:
     """With its latest revision. Its other fields are loaded if they are asked for."""
-    head = next(iter(Revision.objects.raw(_EDITABLE_HEAD, [slug, keeper_id(request).hex])), None)
+    head = next(iter(Revision.objects.raw(_EDITABLE_HEAD, [slug, player_id(request).hex])), None)
     if head is None:
         raise NotYoursError
     warband = Warband.from_db(DEFAULT_DB_ALIAS, ["id", "slug", "head_id"], [head.warband_id, slug, head.pk])
@@ -71,26 +71,26 @@ def editable(request: HttpRequest, slug: str) -> Warband:
 
 
 def admit(request: HttpRequest, warband: Warband) -> None:
-    Access.objects.get_or_create(keeper=keeper_of(request), warband=warband)
+    Access.objects.get_or_create(player=player_of(request), warband=warband)
 
 
 def may_replace_edit_link(request: HttpRequest, warband: Warband) -> bool:
     """The owner may. A warband made through the API has no owner until an editor replaces its link."""
-    owners = set(warband.access.filter(is_owner=True).values_list("keeper", flat=True))
-    return not owners or keeper_id(request) in owners
+    owners = set(warband.access.filter(is_owner=True).values_list("player", flat=True))
+    return not owners or player_id(request) in owners
 
 
 @transaction.atomic
 def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
-    warband.access.filter(keeper=keeper_id(request)).update(is_owner=True)
+    warband.access.filter(player=player_id(request)).update(is_owner=True)
     warband.access.filter(is_owner=False).delete()
     warband.edit_token = new_token()
     warband.save(update_fields=["edit_token"])
 
 
 @transaction.atomic
-def recover(request: HttpRequest, keeper: Keeper) -> None:
-    """Make this browser the given keeper, bringing along whatever it has made in the meantime."""
-    bring_along(dict(request.session.items()), keeper)
+def recover(request: HttpRequest, player: Player) -> None:
+    """Make this browser the given player, bringing along whatever it has made in the meantime."""
+    bring_along(dict(request.session.items()), player)
     request.session["has_recovery_link"] = True
-    become(request, keeper)
+    become(request, player)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from armoury.catalogue import Catalogue, Offer
-from warbands.document import Choice, Copy, Document
+from warbands.document import Choice, Document, OwnedItem
 from warbands.rules import Sheet
 from warbands.rules.campaign_checks import is_new
 from warbands.rules.options import lends
@@ -25,11 +25,11 @@ def with_choice(
     return document.model_copy(update={"choices": tuple(choices)})
 
 
-def _copies(document: Document) -> list[Copy]:
+def _copies(document: Document) -> list[OwnedItem]:
     return [*document.arsenal, *(copy for model in document.models for copy in model.kit)]
 
 
-def _borrowed(catalogue: Catalogue, copies: Iterable[Copy], lender: str) -> set[str]:
+def _borrowed(catalogue: Catalogue, copies: Iterable[OwnedItem], lender: str) -> set[str]:
     offers = (catalogue.offer(copy.offer) for copy in copies)
     return {offer.item.key for offer in offers if offer.lender == lender}
 

@@ -7,7 +7,7 @@ from armoury.edition import Edition
 from armoury.names import joined
 from armoury.schema.base import Cost
 from warbands.careers import discovery_name, fallen_line, signed_amounts
-from warbands.document import Campaign, Copy, LedgerLine, Unfinished
+from warbands.document import Campaign, LedgerLine, OwnedItem, Unfinished
 from warbands.edits import title_of
 from warbands.rules import Sheet, SheetModel
 
@@ -55,7 +55,7 @@ def _stack_changes(old: Sheet, new: Sheet) -> Iterator[str]:
                 yield f"{whole} split into {pieces}" if is_split else f"{pieces} joined as {whole}"
 
 
-def _terms(edition: Edition, copy: Copy, origin: str) -> str:
+def _terms(edition: Edition, copy: OwnedItem, origin: str) -> str:
     """What sets a copy apart from another of the same item."""
     receipt = copy.receipt
     remarks = [

@@ -42,7 +42,7 @@ class Receipt(Part):
     from_arsenal: Literal[True] | None = None
 
 
-class Copy(Part):
+class OwnedItem(Part):
     """One bought copy of an item or upgrade."""
 
     id: int
@@ -83,7 +83,7 @@ class Model(Part):
     entry: str
     name: str = ""
     notes: str = ""
-    kit: tuple[Copy, ...] = ()
+    kit: tuple[OwnedItem, ...] = ()
     # Models with the same number form a Fireteam or, where entries are units, one joined unit.
     fireteam: int | None = None
     # Neighbours with the same stack are identical, and are shown and edited as one. It is negative for
@@ -270,7 +270,7 @@ class Document(Part):
     budget: dict[str, Annotated[int, Field(ge=0)]]
     choices: tuple[Choice, ...] = ()
     models: tuple[Model, ...] = ()
-    arsenal: tuple[Copy, ...] = ()
+    arsenal: tuple[OwnedItem, ...] = ()
     campaign: Campaign | None = None
     # Lines of an imported list that could hold a model or kit, and were not read. Each is a problem.
     unread: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from itertools import count, takewhile
 from armoury.names import joined, with_article
 from armoury.schema.base import Cost
 from warbands.choices import choosing, unchoosing, with_choice
-from warbands.document import MAX_KIT, MAX_MODELS, MAX_NOTES, Career, Choice, Copy, Document, Model
+from warbands.document import MAX_KIT, MAX_MODELS, MAX_NOTES, Career, Choice, Document, Model, OwnedItem
 from warbands.rules import Sheet, SheetModel, costs, evaluate
 from warbands.rules.companions import with_training
 from warbands.rules.loadout import loadout_of
@@ -323,7 +323,7 @@ def _shared_number(stack: list[SheetModel], ids: Iterator[int]) -> int:
 
 
 def _twin(model: Model, ids: Iterator[int]) -> Model:
-    fresh = {"id": next(ids), "kit": tuple(Copy(id=next(ids), offer=copy.offer) for copy in model.kit)}
+    fresh = {"id": next(ids), "kit": tuple(OwnedItem(id=next(ids), offer=copy.offer) for copy in model.kit)}
     return model.model_copy(update={**fresh, "career": None, "paid": None})
 
 
@@ -352,7 +352,7 @@ def _rekitted(document: Document, stack: list[SheetModel], dropped: list[int], *
     models = []
     for member in stack:
         kit = [copy for place, copy in enumerate(member.model.kit) if place not in dropped]
-        kit += [Copy(id=next(ids), offer=key) for key in offer_keys]
+        kit += [OwnedItem(id=next(ids), offer=key) for key in offer_keys]
         if len(kit) > MAX_KIT:
             raise EditError(f"A model can hold {MAX_KIT} items at most.")
         models.append(member.model.model_copy(update={"kit": tuple(kit)}))

@@ -1,76 +1,53 @@
-"""Links that let someone in at one tap, and that a chat app's preview cannot use.
+"""Absolute links, and who can open them."""
 
-A preview keeps no cookies. So a visitor who has no session is only given a cookie that names the link, and
-is let in by the request that brings it back, which in a browser is the redirect.
-"""
+import ipaddress
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urlsplit
 
-from collections.abc import Callable
-from contextlib import suppress
-from functools import wraps
-from typing import Any
-
+import segno
 from django.conf import settings
-from django.core import signing
-from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.utils.deprecation import MiddlewareMixin
-from django.views.decorators.http import require_safe
+from django.http import HttpRequest
+from django.utils.safestring import SafeString, mark_safe
 
-from warbands.sessions.cookies import set_private_cookie, short_hash
-
-_SECONDS_TO_COME_BACK = 60 * 60
-_SALT = "firestep.link"
-
-Find = Callable[[str], Any]
-Grant = Callable[[HttpRequest, Any], None]
-_kinds: dict[str, tuple[Find, Grant]] = {}
+Reach = Literal["computer", "network", "anywhere"]
+_NETWORK_SUFFIXES = (".local", ".lan", ".home", ".home.arpa", ".internal")
 
 
-def one_tap_link(grant: Grant) -> Callable[[Find], Callable[..., HttpResponse]]:
-    """Makes a view of a function that finds what a token opens, or raises Http404."""
+@dataclass(frozen=True)
+class Link:
+    url: str
 
-    def decorate(find: Find) -> Callable[..., HttpResponse]:
-        _kinds[kind := find.__name__] = (find, grant)
+    @property
+    def reach(self) -> Reach:
+        host = urlsplit(self.url).hostname or ""
+        try:
+            address = ipaddress.ip_address(host)
+        except ValueError:
+            if host == "localhost" or host.endswith(".localhost"):
+                return "computer"
+            return "network" if "." not in host or host.endswith(_NETWORK_SUFFIXES) else "anywhere"
+        if address.is_loopback or address.is_unspecified:
+            return "computer"
+        return "anywhere" if address.is_global else "network"
 
-        @wraps(find)
-        def view(request: HttpRequest, token: str) -> HttpResponse:
-            if "keeper" in request.session:
-                return redirect(_redeem(request, kind, token))
-            response = redirect(find(token))
-            # Each link has its own cookie, since several may be opened at once.
-            name = f"{settings.LINK_COOKIE_NAME}_{short_hash(token)}"
-            value = signing.dumps([kind, token], salt=_SALT)
-            set_private_cookie(response, name, value, _SECONDS_TO_COME_BACK)
-            return response
+    @property
+    def on_network(self) -> "Link | None":
+        """A local link by this computer's network address instead, if the server listens there."""
+        if self.reach == "computer" and settings.NETWORK_URL:
+            return Link(settings.NETWORK_URL + urlsplit(self.url).path)
+        return None
 
-        return require_safe(view)
-
-    return decorate
-
-
-@transaction.atomic
-def _redeem(request: HttpRequest, kind: str, token: str) -> Any:
-    find, grant = _kinds[kind]
-    grant(request, opened := find(token))
-    return opened
+    @property
+    def qr_code(self) -> SafeString | None:
+        """An inline SVG, unless no other device could open the link."""
+        if self.reach == "computer":
+            return None
+        code = segno.make(self.url, error="m", micro=False)
+        return mark_safe(
+            code.svg_inline(omitsize=True, light="#fff", border=2, svgclass="qr", title="QR code")
+        )
 
 
-class RedeemLinks(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, view: Callable[..., HttpResponse], *_: Any) -> None:
-        if getattr(view, "csrf_exempt", False):  # The API takes no notice of cookies.
-            return
-        request.META["firestep.links"] = names = [
-            name for name in request.COOKIES if name.startswith(settings.LINK_COOKIE_NAME)
-        ]
-        for name in names:
-            with suppress(signing.BadSignature, Http404):
-                kind, token = signing.loads(request.COOKIES[name], salt=_SALT, max_age=_SECONDS_TO_COME_BACK)
-                _redeem(request, kind, token)
-
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        # After a server error the new session is not sent, so the link is needed once more.
-        if response.status_code < 500:
-            for name in set(request.META.get("firestep.links", ())) - set(response.cookies):
-                response.delete_cookie(name)
-        return response
+def link_to(request: HttpRequest, path: str) -> Link:
+    return Link(settings.BASE_URL + path if settings.BASE_URL else request.build_absolute_uri(path))

@@ -13,13 +13,13 @@ from warbands.document import (
     NO_CAREER,
     Answer,
     Choice,
-    Copy,
     Discovery,
     Document,
     Fallen,
     LedgerLine,
     Mark,
     Model,
+    OwnedItem,
     Part,
     PlayedGame,
 )
@@ -33,7 +33,7 @@ ORDER = "order"
 
 _IDENTITIES: dict[type, Callable[[Any], Hashable]] = {
     Model: lambda model: model.id,
-    Copy: lambda copy: copy.id,
+    OwnedItem: lambda copy: copy.id,
     Choice: lambda choice: choice.option,
     Mark: lambda mark: mark.key,
     PlayedGame: lambda game: game.number,

@@ -25,7 +25,7 @@ def new_slug() -> str:
     return secrets.token_hex(6)
 
 
-class Keeper(models.Model):
+class Player(models.Model):
     """Whoever keeps some warbands: a browser and any that have opened its recovery link, or an account."""
 
     # Never reused, so a cookie that outlives its database cannot name someone else.
@@ -39,11 +39,11 @@ class Keeper(models.Model):
     moved_away = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
-        return f"Keeper {self.pk}"
+        return f"Player {self.pk}"
 
     @property
     def is_account(self) -> bool:
-        """An account's keeper opens by password alone, so it is made with an unusable token."""
+        """An account's player opens by password alone, so it is made with an unusable token."""
         return self.recovery_token.startswith(_UNUSABLE)
 
 
@@ -55,8 +55,8 @@ class SessionQuerySet(models.QuerySet["Session"]):
 class Session(AbstractBaseSession):
     """One that has ended keeps its row until it expires, so that its cookie cannot rebuild it."""
 
-    # Not a foreign key, since the row outlives its keeper.
-    keeper = models.UUIDField(null=True, db_index=True)
+    # Not a foreign key, since the row outlives its player.
+    player = models.UUIDField(null=True, db_index=True)
     is_ended = models.BooleanField(default=False)
     notice = models.TextField(blank=True, help_text="What to tell a browser that was shut out from elsewhere")
 
@@ -84,17 +84,17 @@ class Warband(models.Model):
 
 
 class Access(models.Model):
-    """A keeper's right to edit a warband. Replacing the edit link ends it, unless it is the owner's."""
+    """A player's right to edit a warband. Replacing the edit link ends it, unless it is the owner's."""
 
-    keeper = models.ForeignKey(Keeper, models.CASCADE, related_name="access")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="access")
     warband = models.ForeignKey(Warband, models.CASCADE, related_name="access")
     is_owner = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["keeper", "warband"], name="one_access_per_keeper")]
+        constraints = [models.UniqueConstraint(fields=["player", "warband"], name="one_access_per_player")]
 
     def __str__(self) -> str:
-        return f"{self.keeper} on {self.warband}"
+        return f"{self.player} on {self.warband}"
 
 
 class RevisionQuerySet(models.QuerySet["Revision"]):
@@ -208,8 +208,8 @@ class PlayerPack(models.Model):
     """Who may see and change a pack that a player has added. Its versions are armoury packs with its key."""
 
     key = models.CharField(max_length=60, unique=True)
-    owner = models.ForeignKey(Keeper, models.SET_NULL, null=True, related_name="own_packs")
-    readers = models.ManyToManyField(Keeper, related_name="packs")
+    owner = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="own_packs")
+    readers = models.ManyToManyField(Player, related_name="packs")
     token = models.CharField(max_length=40, unique=True, default=new_token)
 
     def __str__(self) -> str:

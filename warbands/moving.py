@@ -8,12 +8,12 @@ from armoury.edition import Edition, by_any_name
 from armoury.names import fold
 from armoury.schema.base import Cost, Named
 from armoury.schema.lists import Entry
-from warbands.document import Campaign, Choice, Copy, Document, Model
+from warbands.document import Campaign, Choice, Document, Model, OwnedItem
 from warbands.edits import Change, EditError
 from warbands.moving_back import restore_unedited
+from warbands.offers import settle_terms, storage_offer
 from warbands.rules import Sheet, costs, evaluate
 from warbands.rules.evaluate import catalogue_for
-from warbands.terms import settle_terms, storage_offer
 
 NamedT = TypeVar("NamedT", bound=Named)
 
@@ -101,10 +101,10 @@ class _Mover:
         is_unsold = item == item_key_of(key) and item not in self.target.offers_by_item
         return key if self.has_terms(key) or is_unsold else storage_offer(self.target, item)
 
-    def stored(self, copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
+    def stored(self, copies: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
         return tuple(copy.model_copy(update={"offer": self.stored_offer(copy.offer)}) for copy in copies)
 
-    def model(self, model: Model, kit: tuple[Copy, ...]) -> Model:
+    def model(self, model: Model, kit: tuple[OwnedItem, ...]) -> Model:
         entry = _entry_in(self.target, self.old.entry(model.entry)[0], self.is_other_ruleset)
         return model.model_copy(update={"entry": entry.key, "kit": kit})
 

@@ -1,6 +1,6 @@
 """Restoring what a move lost: a budget that stopped at zero, an item's terms, two names that became one."""
 
-from warbands.document import Choice, Copy, Document, Model
+from warbands.document import Choice, Document, Model, OwnedItem
 
 
 def _models(document: Document) -> list[Model]:
@@ -19,7 +19,7 @@ def restore_unedited(moved: Document, *, now: Document, on_arrival: Document, ea
     present, arrived = _keys(now), _keys(on_arrival)
     keys = {number: key for number, key in _keys(earlier).items() if present.get(number) == arrived[number]}
 
-    def copies(old: tuple[Copy, ...]) -> tuple[Copy, ...]:
+    def copies(old: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
         return tuple(copy.model_copy(update={"offer": keys.get(copy.id, copy.offer)}) for copy in old)
 
     def model(old: Model) -> Model:

@@ -9,12 +9,12 @@ from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from armoury.catalogue import Catalogue, catalogue_of
-from armoury.library import stored_edition
-from armoury.shelf import NotInstalledError, Shelf
+from armoury.installed import stored_edition
+from armoury.registry import NotInstalledError, PackRegistry
 from armoury.transactions import atomic_alongside
 from warbands.document import MAX_ARSENAL, MAX_LEDGER, MAX_MODELS, Document
 from warbands.edits import Change, EditError
-from warbands.models import Access, Keeper, Revision, Warband
+from warbands.models import Access, Player, Revision, Warband
 from warbands.origins import Origin
 from warbands.rules import Sheet, evaluate
 from warbands.storing import checked_json
@@ -34,29 +34,29 @@ class HistoryChange(Change):
     reverses: tuple[int, ...] = ()
 
 
-def sheet_of(revision: Revision, shelf: Shelf) -> Sheet:
+def sheet_of(revision: Revision, registry: PackRegistry) -> Sheet:
     """A revision under today's data or, if today's packs have lost its list, under its own."""
-    return sheet_beside(revision, revision.document, shelf)
+    return sheet_beside(revision, revision.document, registry)
 
 
-def sheet_beside(revision: Revision, document: Document, shelf: Shelf) -> Sheet:
+def sheet_beside(revision: Revision, document: Document, registry: PackRegistry) -> Sheet:
     """Another state of a revision's warband, under the same data."""
-    return evaluate(_catalogue(document, revision.pack_versions, shelf), document)
+    return evaluate(_catalogue(document, revision.pack_versions, registry), document)
 
 
 def sheet_under(document: Document, pack_versions: list[str]) -> Sheet:
     return evaluate(catalogue_of(stored_edition(tuple(pack_versions)), document.list), document)
 
 
-def _catalogue(document: Document, pack_versions: list[str], shelf: Shelf) -> Catalogue:
+def _catalogue(document: Document, pack_versions: list[str], registry: PackRegistry) -> Catalogue:
     try:
-        return shelf.catalogue(document.ruleset, document.layers, document.list)
+        return registry.catalogue(document.ruleset, document.layers, document.list)
     except NotInstalledError:
         return catalogue_of(stored_edition(tuple(pack_versions)), document.list)
 
 
 @transaction.atomic
-def create_warband(sheet: Sheet, summary: str, owner: Keeper | None) -> Warband:
+def create_warband(sheet: Sheet, summary: str, owner: Player | None) -> Warband:
     if (campaign := sheet.document.campaign) and campaign.owed:
         # Games are owed by a seat, and a new warband has none.
         document = sheet.document.model_copy(update={"campaign": campaign.model_copy(update={"owed": ()})})
@@ -64,12 +64,12 @@ def create_warband(sheet: Sheet, summary: str, owner: Keeper | None) -> Warband:
     warband = Warband.objects.create()
     _append(warband, Revision(number=1, kind=Kind.START, summary=summary), sheet)
     if owner:
-        Access.objects.create(keeper=owner, warband=warband, is_owner=True)
+        Access.objects.create(player=owner, warband=warband, is_owner=True)
     return warband
 
 
 def save_edit(
-    warband: Warband, shelf: Shelf, edit: Callable[[Sheet], Change], origin: Origin | None
+    warband: Warband, registry: PackRegistry, edit: Callable[[Sheet], Change], origin: Origin | None
 ) -> tuple[Sheet, Change | None]:
     """Apply an edit to the latest revision. The change is None where there was nothing (more) to do.
 
@@ -77,7 +77,7 @@ def save_edit(
     """
     while True:
         head = warband.latest
-        sheet = sheet_of(head, shelf)
+        sheet = sheet_of(head, registry)
         if origin and _is_repeat(warband, origin):
             return sheet, None
         change, before = edit(sheet), sheet.document
@@ -86,7 +86,9 @@ def save_edit(
             return sheet, None
         _refuse_overflow(change.document)
         revision = _next_revision(warband, change, origin or Origin(head.number))
-        sheet = evaluate(_catalogue(change.document, head.pack_versions, shelf), change.document, like=sheet)
+        sheet = evaluate(
+            _catalogue(change.document, head.pack_versions, registry), change.document, like=sheet
+        )
         in_campaign = before.campaign or change.document.campaign
         try:
             # A campaign's edit can reach a league and its other warbands, so the league's service wraps it.
@@ -100,17 +102,17 @@ def save_edit(
                 raise
         else:
             # The league may have followed the change with one of its own.
-            return sheet if warband.latest is revision else sheet_of(warband.latest, shelf), change
+            return sheet if warband.latest is revision else sheet_of(warband.latest, registry), change
 
 
-def amend(warband: Warband, shelf: Shelf, edit: Callable[[Sheet], Change]) -> None:
+def amend(warband: Warband, registry: PackRegistry, edit: Callable[[Sheet], Change]) -> None:
     """Save a change that is not the player's own. Undo and Redo pass over it."""
 
     def from_league(sheet: Sheet) -> Change:
         change = edit(sheet)
         return HistoryChange(change.document, f"From the league: {change.summary}", kind=Kind.LEAGUE)
 
-    save_edit(warband, shelf, from_league, None)
+    save_edit(warband, registry, from_league, None)
 
 
 def _next_revision(warband: Warband, change: Change, origin: Origin) -> Revision:

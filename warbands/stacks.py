@@ -7,7 +7,7 @@ which tells them from models that the player keeps apart: only they step back wh
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby
 
-from warbands.document import Copy, Document, Model
+from warbands.document import Document, Model, OwnedItem
 
 Stack = list[Model]
 
@@ -35,12 +35,12 @@ def has_stepped_out(model: Model) -> bool:
     return (model.stack or 0) < 0
 
 
-def place_for(copies: Sequence[Copy], copy: Copy) -> int:
+def place_for(copies: Sequence[OwnedItem], copy: OwnedItem) -> int:
     """Copies stand in the order in which they were got, so one that comes back takes its old place."""
     return next((place for place, other in enumerate(copies) if other.id > copy.id), len(copies))
 
 
-def with_copies(copies: Sequence[Copy], added: Iterable[Copy]) -> tuple[Copy, ...]:
+def with_copies(copies: Sequence[OwnedItem], added: Iterable[OwnedItem]) -> tuple[OwnedItem, ...]:
     found = list(copies)
     for copy in added:
         found.insert(place_for(found, copy), copy)

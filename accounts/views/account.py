@@ -10,13 +10,13 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.erasing import delete_account, estate_of
+from accounts.erasing import delete_account, deletion_plan_for
 from accounts.exporting import export_of
 from accounts.forms import AddressForm, ConfirmForm
 from accounts.models import Account
 from accounts.sessions import with_account
-from accounts.views.drawing import draw, posted
-from armoury.library import current_shelf
+from accounts.views.rendering import draw, posted
+from armoury.installed import current_registry
 from campaigns.leagues.membership import leagues_of
 from warbands.access import warbands_of
 from warbands.models import Warband
@@ -37,7 +37,7 @@ def overview(request: HttpRequest, account: Account) -> HttpResponse:
         return redirect("account")
     counts = {
         "warbands": warbands_of(request).filter(deleted_at=None).count(),
-        "packs": account.keeper.packs.count(),
+        "packs": account.player.packs.count(),
         "leagues": leagues_of(request).count(),
     }
     return draw(request, "account", form, account=account, counts=counts)
@@ -62,16 +62,16 @@ def delete(request: HttpRequest, account: Account) -> HttpResponse:
         logout(request)
         messages.info(request, "Your account is deleted.")
         return redirect("home")
-    estate = estate_of(account.keeper)
+    plan = deletion_plan_for(account.player)
     names = {
-        "erased": _names(estate.own_warbands),
-        "seated": _names(estate.seated),
-        "shared": _names(estate.shared_warbands),
+        "erased": _names(plan.own_warbands),
+        "seated": _names(plan.seated),
+        "shared": _names(plan.shared_warbands),
     }
-    has_packs = account.keeper.own_packs.exists()
-    return draw(request, "delete", form, account=account, estate=estate, has_packs=has_packs, **names)
+    has_packs = account.player.own_packs.exists()
+    return draw(request, "delete", form, account=account, plan=plan, has_packs=has_packs, **names)
 
 
 def _names(warbands: list[Warband]) -> list[str]:
-    shelf = current_shelf()
-    return [sheet_of(each.latest, shelf).name for each in warbands]
+    registry = current_registry()
+    return [sheet_of(each.latest, registry).name for each in warbands]

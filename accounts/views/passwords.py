@@ -16,7 +16,7 @@ from accounts.forms import ChangePasswordForm, NewPasswordForm, ResetForm
 from accounts.mail import MailServerError, send_reset_links
 from accounts.models import Account
 from accounts.sessions import sign_in, with_account
-from accounts.views.drawing import draw, posted
+from accounts.views.rendering import draw, posted
 from warbands.access import is_signed_in
 
 

@@ -1,6 +1,6 @@
 from django import template
 
-from armoury.addresses import anchor_of
+from armoury.links import anchor_of
 
 register = template.Library()
 

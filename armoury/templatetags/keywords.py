@@ -7,8 +7,8 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from armoury.addresses import address_of
 from armoury.edition import Edition
+from armoury.links import compendium_url
 from armoury.mentions import mentions
 from armoury.schema.ruleset import Keyword
 
@@ -18,7 +18,9 @@ register = template.Library()
 def _link(edition: Edition, keyword: Keyword | None, text: str) -> SafeString:
     if keyword is None:
         return escape(text)
-    return format_html('<a class="term" href="{}">{}</a>', address_of("keyword", edition, keyword.key), text)
+    return format_html(
+        '<a class="term" href="{}">{}</a>', compendium_url("keyword", edition, keyword.key), text
+    )
 
 
 @register.filter
@@ -49,4 +51,4 @@ def _linked(text: str, edition: Edition) -> SafeString:
 
 @register.filter
 def item_url(item_key: str, edition: Edition) -> str:
-    return address_of("item", edition, item_key)
+    return compendium_url("item", edition, item_key)

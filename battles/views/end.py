@@ -18,14 +18,14 @@ from battles.models import Battle
 from battles.recording import game_of
 from battles.reporting import events_of, result_of
 from battles.results import Report, Status, status_of
-from battles.views.opening import own_battle
+from battles.views.lookups import own_battle
 from campaigns.leagues.board import opponents_in
 from campaigns.leagues.games import owed_sides
 from campaigns.leagues.membership import seat_of
 from campaigns.models import OUTCOMES, Side
 from campaigns.sequence import edits
 from campaigns.undoing import undone_answers
-from campaigns.views.opening import Page
+from campaigns.views.lookups import Page
 from campaigns.views.result import report_game
 from warbands.text import whole_number
 

@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
-from battles.aiming import Aimed, AimForm
+from battles.attack_form import Aimed, AimForm
+from battles.odds_display import workings_of
 from battles.recording import game_of
-from battles.views.opening import own_battle, playable
-from battles.workings import workings_of
+from battles.views.lookups import own_battle, playable
 from warbands.careers import call_names
 from warbands.combat.fighters import Fighter, fighter_of
 

@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from battles.forms import StartForm
 from battles.results import status_of
-from battles.views.opening import playable
+from battles.views.lookups import playable
 from campaigns.leagues.membership import seat_of
-from warbands.blocks import totals_line
 from warbands.edits import EditError
+from warbands.stat_blocks import totals_line
 from warbands.storing import checked_json
 
 _RECENT_GAMES = 30
@@ -19,7 +19,7 @@ _RECENT_GAMES = 30
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest, slug: str) -> HttpResponse:
     warband, sheet = playable(request, slug)
-    form = StartForm(sheet, seat_of(warband), current_shelf(), request.POST or None)
+    form = StartForm(sheet, seat_of(warband), current_registry(), request.POST or None)
     # Until its steps are done, a new game would have the last one's number, and the roster of before it.
     campaign = sheet.document.campaign
     owes_steps = bool(campaign and campaign.unfinished and campaign.unfinished.result)

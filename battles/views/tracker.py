@@ -19,10 +19,10 @@ from battles.models import Battle
 from battles.recording import game_of, record
 from battles.results import status_of
 from battles.sides import Side, Unit
-from battles.views.opening import own_battle
+from battles.views.lookups import own_battle
 from compendium.reference import reference_of
 from rosters.printing.glossary import glossary_of, reminders_in
-from warbands.blocks import warband_rules
+from warbands.stat_blocks import warband_rules
 
 # The browser sends no more at once. It is also how many the page can undo without a connection.
 _BATCH = 100

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from armoury.campaign_rules import CampaignRules
-from armoury.shelf import Shelf
+from armoury.registry import PackRegistry
 from campaigns.forms.fields import LineField, scenario_field
 from campaigns.forms.merging import MergingForm
 from campaigns.forms.result import ResultForm
@@ -18,14 +18,14 @@ class LeagueForm(MergingForm):
     name = LineField(label="Name of the league")
     length = forms.IntegerField(label="Number of games", min_value=1, max_value=MAX_GAMES - 2)
 
-    def __init__(self, shelf: Shelf, data: Any, league: League | None = None) -> None:
+    def __init__(self, registry: PackRegistry, data: Any, league: League | None = None) -> None:
         super().__init__(data)
         editions = [
             (path, name, rules)
-            for path, name in shelf.editions(
-                [each for each in shelf.rulesets if shelf.edition(each.key).campaign]
+            for path, name in registry.editions(
+                [each for each in registry.rulesets if registry.edition(each.key).campaign]
             )
-            if (rules := shelf.edition_at(path).campaign)
+            if (rules := registry.edition_at(path).campaign)
         ]
         self.fields["edition"] = forms.ChoiceField(
             label="Rules", widget=forms.RadioSelect, choices=[(path, name) for path, name, _ in editions]

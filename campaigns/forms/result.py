@@ -11,7 +11,7 @@ from campaigns.forms.fields import LineField, scenario_field
 from campaigns.forms.merging import MergingForm
 from campaigns.models import OUTCOMES
 from warbands.document import Opponent, Result
-from warbands.quartermaster.books import today
+from warbands.quartermaster.ledger_editor import today
 
 _MOST_OPPONENTS = 7
 

@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 
 from armoury.campaign_rules import CampaignRules
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.names import joined
-from armoury.shelf import Shelf
+from armoury.registry import PackRegistry
 from campaigns.dice import roll_dice
 from campaigns.leagues.copies import with_results
 from campaigns.leagues.membership import seats_in_play
 from campaigns.models import League, Seat, Side
-from warbands.blocks import verdict
 from warbands.document import MAX_NAME, Campaign, Opponent
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
 from warbands.rules.tally import Tally, tally_of
 from warbands.rules.unread import needs_a_look
+from warbands.stat_blocks import verdict
 
 
 @dataclass(eq=False)
@@ -70,7 +70,7 @@ def _row(seat: Seat, sheet: Sheet, length: int, present: set[int]) -> Row:
     )
 
 
-def board_of(league: League, shelf: Shelf) -> list[Row]:
+def board_of(league: League, registry: PackRegistry) -> list[Row]:
     """Best first, and those who have left last."""
     seats = (
         league.seats.select_related("warband__head", "left_as")
@@ -79,7 +79,7 @@ def board_of(league: League, shelf: Shelf) -> list[Row]:
     )
     present = set(seats_in_play(league).values_list("pk", flat=True))
     rows = [
-        _row(seat, sheet_of(seat.left_as or seat.warband.latest, shelf), league.length, present)
+        _row(seat, sheet_of(seat.left_as or seat.warband.latest, registry), league.length, present)
         for seat in seats
     ]
     rows.sort(key=lambda row: (not row.is_playing, -row.points))
@@ -136,10 +136,10 @@ def rolled_scenario(rules: CampaignRules, game: int, length: int, owner: str, ch
 
 def scenario_for(league: League, rules: CampaignRules, first: Row, second: Row) -> str:
     fewer, more = sorted((first, second), key=lambda row: (row.played, row.seat.pk))
-    chooser = fewer.seat.player if fewer.played < more.played else "the winner of a roll-off"
+    chooser = fewer.seat.player_name if fewer.played < more.played else "the winner of a roll-off"
     owner = f"{fewer.seat.key} {fewer.played} {more.seat.key}"
     rolled = rolled_scenario(rules, more.played + 1, league.length, owner, chooser)
-    return f"{fewer.seat.player} and {more.seat.player}. {rolled}"
+    return f"{fewer.seat.player_name} and {more.seat.player_name}. {rolled}"
 
 
 def opponents_in(league: League, besides: Seat | None = None) -> dict[str, Opponent]:
@@ -147,7 +147,7 @@ def opponents_in(league: League, besides: Seat | None = None) -> dict[str, Oppon
     seats = seats_in_play(league).select_related("warband__head").order_by("pk")
     found: dict[str, Opponent] = {}
     for seat in seats.exclude(pk=besides.pk if besides else 0):
-        name = sheet_of(seat.warband.latest, current_shelf()).name[:MAX_NAME]
-        label = f"{seat.player}: {name}"
+        name = sheet_of(seat.warband.latest, current_registry()).name[:MAX_NAME]
+        label = f"{seat.player_name}: {name}"
         found[f"{label} ({len(found) + 1})" if label in found else label] = Opponent(name=name, seat=seat.key)
     return found

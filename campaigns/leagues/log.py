@@ -1,6 +1,6 @@
 """What a warband's own edits add to its league's log."""
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.models import LogLine, Seat
 from warbands.careers import signed_amounts
 from warbands.document import Document, LedgerLine
@@ -21,9 +21,9 @@ def log_change(seat: Seat, warband: Warband, before: Document, change: Change) -
         if after.campaign and not before.campaign:  # its start was undone while it had the seat
             entries.append(("adjustment", f"{change.summary}, at game {after.campaign.game}"))
         for line in _adjustments(after)[len(_adjustments(before)) :]:
-            edition = sheet_of(warband.latest, current_shelf()).catalogue.edition
+            edition = sheet_of(warband.latest, current_registry()).catalogue.edition
             amounts = signed_amounts(edition, line.amounts, line.points)
             entries.append(("adjustment", f"{amounts}: {line.text}" if amounts else line.text))
     LogLine.objects.bulk_create(
-        LogLine(league=seat.league, who=seat.player, kind=kind, text=text) for kind, text in entries
+        LogLine(league=seat.league, who=seat.player_name, kind=kind, text=text) for kind, text in entries
     )

@@ -7,17 +7,17 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
 from campaigns.models import League, Member, Seat
-from warbands.access import keeper_id, keeper_of
-from warbands.models import Keeper, Warband, new_token
+from warbands.access import player_id, player_of
+from warbands.models import Player, Warband, new_token
 from warbands.rules import Sheet
 
 MAX_SEATS = 100
 
 
 def leagues_of(request: HttpRequest) -> QuerySet[League]:
-    keeper = keeper_id(request)
-    invited = Member.objects.filter(keeper=keeper).values("league")
-    seated = Seat.objects.filter(warband__access__keeper=keeper).exclude(status=Seat.Status.REMOVED)
+    player = player_id(request)
+    invited = Member.objects.filter(player=player).values("league")
+    seated = Seat.objects.filter(warband__access__player=player).exclude(status=Seat.Status.REMOVED)
     return League.objects.filter(Q(pk__in=invited) | Q(pk__in=seated.values("league")))
 
 
@@ -28,7 +28,7 @@ def readable(request: HttpRequest, slug: str) -> League:
 
 
 def is_organiser(request: HttpRequest, league: League) -> bool:
-    return league.members.filter(keeper=keeper_id(request), is_organiser=True).exists()
+    return league.members.filter(player=player_id(request), is_organiser=True).exists()
 
 
 def seats_in_play(league: League) -> QuerySet[Seat]:
@@ -36,7 +36,7 @@ def seats_in_play(league: League) -> QuerySet[Seat]:
 
 
 def own_seats(request: HttpRequest, league: League) -> QuerySet[Seat]:
-    return seats_in_play(league).filter(warband__access__keeper=keeper_id(request))
+    return seats_in_play(league).filter(warband__access__player=player_id(request))
 
 
 def seat_of(warband: Warband) -> Seat | None:
@@ -44,23 +44,23 @@ def seat_of(warband: Warband) -> Seat | None:
 
 
 def admit(request: HttpRequest, league: League, *, as_organiser: bool = False) -> None:
-    member, _ = league.members.get_or_create(keeper=keeper_of(request))
+    member, _ = league.members.get_or_create(player=player_of(request))
     if as_organiser:
         league.members.filter(pk=member.pk).update(is_organiser=True)
 
 
-def carry_over(old: UUID, new: Keeper, **_: Any) -> None:
+def carry_over(old: UUID, new: Player, **_: Any) -> None:
     """A browser that opens a recovery link keeps the leagues that it has joined meanwhile."""
-    for held in Member.objects.filter(keeper=old):
-        member, _created = Member.objects.get_or_create(keeper=new, league=held.league)
+    for held in Member.objects.filter(player=old):
+        member, _created = Member.objects.get_or_create(player=new, league=held.league)
         if held.is_organiser:
             Member.objects.filter(pk=member.pk).update(is_organiser=True)
 
 
-def remove_other_organisers(league: League, keeper: UUID) -> None:
+def remove_other_organisers(league: League, player: UUID) -> None:
     """Every organiser was shown every seat link, so those that are still unused go too."""
     League.objects.filter(pk=league.pk).update(organiser_token=new_token())
-    league.members.exclude(keeper=keeper).update(is_organiser=False)
+    league.members.exclude(player=player).update(is_organiser=False)
     league.seats.update(claim_token="")
 
 
@@ -70,10 +70,10 @@ def replace_invitation(league: League) -> None:
     league.members.filter(is_organiser=False).delete()
 
 
-def replace_links(keeper: Keeper, **_: Any) -> None:
-    """In each league that the keeper organises. Its players keep their seats."""
-    for league in League.objects.filter(members__keeper=keeper, members__is_organiser=True):
-        remove_other_organisers(league, keeper.pk)
+def replace_links(player: Player, **_: Any) -> None:
+    """In each league that the player organises. Its players keep their seats."""
+    for league in League.objects.filter(members__player=player, members__is_organiser=True):
+        remove_other_organisers(league, player.pk)
         replace_invitation(league)
 
 

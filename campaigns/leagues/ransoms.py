@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from armoury.schema.base import Cost
 from campaigns.models import Ransom, Seat
 from warbands.document import Campaign, LedgerLine, PlayedGame, RansomKey
-from warbands.quartermaster.books import today
+from warbands.quartermaster.ledger_editor import today
 from warbands.rules import costs
 
 _GIVEN_UP = "The ransom is given up with the rest of the strongbox, for Reinforcements"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.schema.campaign import CampaignFigures, Outcome
 from campaigns.leagues import ORGANISER, games, results
 from campaigns.leagues.copies import result_for, with_results
@@ -17,7 +17,7 @@ from campaigns.models import Game, League, Ransom, Seat, Side
 from warbands.careers import call_names
 from warbands.document import Campaign, Document, Opponent, Result
 from warbands.edits import Change, EditError
-from warbands.models import Keeper, Warband, new_token
+from warbands.models import Player, Warband, new_token
 from warbands.revisions import amend, create_warband, sheet_of
 from warbands.rules import Sheet, evaluate
 
@@ -99,7 +99,7 @@ def _align(
 
     campaign = warband.latest.document.campaign
     if campaign and _in_line(campaign, seat, before) != campaign:
-        amend(warband, current_shelf(), edit)
+        amend(warband, current_registry(), edit)
     if cause and (effects or always_tell):
         warband.notifications.create(text=" ".join([cause, *effects]))
 
@@ -118,14 +118,14 @@ def _announce(
     league: League, by: Seat | None, text: str, ids: set[int | None], *, always: bool = True
 ) -> None:
     """Log what a player or the organiser did to a game, and tell the other seats that played it."""
-    who = by.player if by else ORGANISER
+    who = by.player_name if by else ORGANISER
     league.log.create(who=who, kind="game", text=text)
     others = ids - {by.pk} if by else ids
     _align_seats(league, others, f"{who} {text[0].lower()}{text[1:]}.", always_tell=always)
 
 
 def _pass_on_ransoms(payer: Seat, warband: Warband) -> None:
-    league, sheet = payer.league, sheet_of(warband.latest, current_shelf())
+    league, sheet = payer.league, sheet_of(warband.latest, current_registry())
     seats = {seat.key: seat for seat in league.seats.all()}
     played = {game.key: game for game in league.games.filter(sides__seat=payer)}
     paid = {
@@ -138,12 +138,12 @@ def _pass_on_ransoms(payer: Seat, warband: Warband) -> None:
         if paid.get(found := (row.game_id, row.captor_id, row.model)) == row.amounts:
             del paid[found]
         else:
-            causes[row.captor_id] = f"{payer.player} went back on the steps in which they paid a ransom."
+            causes[row.captor_id] = f"{payer.player_name} went back on the steps in which they paid a ransom."
             row.delete()
     for (game, captor, model), amounts in paid.items():
         text = f"Ransom for {call_names(sheet).get(model, 'a captive')}, from {sheet.name}"
         payer.ransoms_paid.create(game_id=game, captor_id=captor, model=model, text=text, amounts=amounts)
-        causes[captor] = f"{payer.player} confirmed their steps."
+        causes[captor] = f"{payer.player_name} confirmed their steps."
     for captor, cause in causes.items():
         _align_seats(league, [captor], cause, always_tell=False)
 
@@ -285,21 +285,21 @@ def change_settings(league: League, name: str, edition: str, length: int, rules_
             _align_seats(league, league.seats.values_list("pk", flat=True), f"{ORGANISER} set {setting}.")
 
 
-def take_seat(league: League, warband: Warband, player: str, circumstances: str) -> None:
+def take_seat(league: League, warband: Warband, player_name: str, circumstances: str) -> None:
     """A warband that was removed gets its old seat, and with it its games."""
     with locked(league):
         warband.refresh_from_db(fields=["head"])
-        sheet = sheet_of(warband.latest, current_shelf())
+        sheet = sheet_of(warband.latest, current_registry())
         if objection := objection_to(league, warband, sheet):
             raise EditError(objection)
         campaign = sheet.document.campaign
         first_game = campaign.game + bool(campaign.unfinished) if campaign else 1
         seat, _ = league.seats.update_or_create(
             warband=warband,
-            defaults={"player": player, "status": Seat.Status.PLAYING, "left_as": None},
-            create_defaults={"player": player, "dice_from_game": first_game},
+            defaults={"player_name": player_name, "status": Seat.Status.PLAYING, "left_as": None},
+            create_defaults={"player_name": player_name, "dice_from_game": first_game},
         )
-        league.log.create(who=player, kind="seat", text=f"Joined with {sheet.name}, {circumstances}")
+        league.log.create(who=player_name, kind="seat", text=f"Joined with {sheet.name}, {circumstances}")
         # Either side may have changed while the warband was out of its seat.
         _pass_on_ransoms(seat, warband)
         _align(warband, seat, f"This warband now goes by the results and ransoms of {league.name}.")
@@ -313,15 +313,15 @@ def vacate(seat: Seat, status: Seat.Status) -> None:
         if not playing.update(status=status, claim_token="", left_as=warband.latest):
             return
         if status == Seat.Status.DISBANDED:
-            league.log.create(who=seat.player, kind="seat", text="Disbanded their warband")
+            league.log.create(who=seat.player_name, kind="seat", text="Disbanded their warband")
             _align(warband, None)
             return
-        league.log.create(who=ORGANISER, kind="seat", text=f"Removed {seat.player}")
+        league.log.create(who=ORGANISER, kind="seat", text=f"Removed {seat.player_name}")
         _shut_out(league, warband, f"{ORGANISER} removed this warband from {league.name}.")
 
 
 def _shut_out(league: League, warband: Warband, cause: str) -> None:
-    league.members.filter(keeper__access__warband=warband, is_organiser=False).delete()
+    league.members.filter(player__access__warband=warband, is_organiser=False).delete()
     alone = "It is still yours, and nothing that it does from now on counts in the league."
     _align(warband, None, f"{cause} {alone}", always_tell=True)
 
@@ -335,20 +335,22 @@ def reissue(seat: Seat) -> None:
             )
             _align_seats(league, [seat.pk], cause)
         Seat.objects.filter(pk=seat.pk).update(claim_token=new_token())
-        league.log.create(who=ORGANISER, kind="seat", text=f"Reissued the seat of {seat.player}")
+        league.log.create(who=ORGANISER, kind="seat", text=f"Reissued the seat of {seat.player_name}")
 
 
-def claim(seat: Seat, keeper: Keeper) -> Warband:
+def claim(seat: Seat, player: Player) -> Warband:
     """The seat moves to a copy of its warband, so that no organiser can reach a player's own."""
     with locked(league := seat.league):
         old = Warband.objects.get(seats=seat)
-        sheet = sheet_of(old.latest, current_shelf())
-        seat.warband = create_warband(sheet, f"Took over the seat of {seat.player}", keeper)
+        sheet = sheet_of(old.latest, current_registry())
+        seat.warband = create_warband(sheet, f"Took over the seat of {seat.player_name}", player)
         seat.claim_token = ""
         seat.save(update_fields=["warband", "claim_token"])
         cause = f"The seat in {league.name} that the organiser reissued has moved to a copy of this warband."
         _shut_out(league, old, cause)
-        league.members.get_or_create(keeper=keeper)
-        league.log.create(who=seat.player, kind="seat", text="Took up the reissued seat on another device")
+        league.members.get_or_create(player=player)
+        league.log.create(
+            who=seat.player_name, kind="seat", text="Took up the reissued seat on another device"
+        )
         _align(seat.warband, seat)
         return seat.warband

@@ -14,8 +14,8 @@ from campaigns.sequence.script import Progress, replay
 from campaigns.sequence.seals import seal
 from warbands.document import MAX_GAMES, Answer, Events, Result, Unfinished
 from warbands.edits import Change, EditError
-from warbands.quartermaster.books import Books
 from warbands.quartermaster.duties import duties_of
+from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet
 
 # Rolls a question's dice.
@@ -47,9 +47,9 @@ def _with(unfinished: Unfinished, answers: Sequence[Answer]) -> Unfinished:
 
 
 def _saving(sheet: Sheet, unfinished: Unfinished | None, summary: str, *log: Log) -> Change:
-    books = Books(sheet)
-    books.update_campaign(unfinished=unfinished)
-    return Change(books.document, summary, is_settled=True, log=log)
+    editor = LedgerEditor(sheet)
+    editor.update_campaign(unfinished=unfinished)
+    return Change(editor.document, summary, is_settled=True, log=log)
 
 
 def _nothing(sheet: Sheet) -> Change:
@@ -59,7 +59,7 @@ def _nothing(sheet: Sheet) -> Change:
 def report_result(sheet: Sheet, game: int, result: Result) -> Change:
     """Begin the steps after this game or, if they have begun, correct its result and keep the rest."""
     present = tied(sheet) or Unfinished()
-    if game != Books(sheet).campaign.game or result == present.result:
+    if game != LedgerEditor(sheet).campaign.game or result == present.result:
         return _nothing(sheet)
     if present.errand:
         raise EditError("Finish or cancel the roll that is waiting first.")
@@ -72,7 +72,11 @@ def report_result(sheet: Sheet, game: int, result: Result) -> Change:
 
 def report_events(sheet: Sheet, game: int, events: Events) -> Change:
     present = tied(sheet)
-    if not (present and present.result) or game != Books(sheet).campaign.game or present.events == events:
+    if (
+        not (present and present.result)
+        or game != LedgerEditor(sheet).campaign.game
+        or present.events == events
+    ):
         return _nothing(sheet)
     log = (
         [("undo", f"Changed the casualties or deeds of game {game} after rolling")] if present.answers else []
@@ -204,7 +208,7 @@ def cancel(sheet: Sheet, shown: Sheet | None = None) -> Change:
     if shown and tied(shown) != present:
         raise EditError("These steps have changed since that page was drawn, so nothing was cancelled.")
     summary = (
-        f"Cancelled the steps after game {Books(sheet).campaign.game}"
+        f"Cancelled the steps after game {LedgerEditor(sheet).campaign.game}"
         if present.result
         else "Cancelled a roll"
     )
@@ -223,7 +227,7 @@ def confirm(sheet: Sheet, read: str) -> Change:
     progress = replay(sheet, present)
     if progress.question or read != seal(sheet, progress) or (present.result and present.events is None):
         raise EditError("The warband has changed since you read that summary. Nothing was applied.")
-    game = Books(sheet).campaign.game
+    game = LedgerEditor(sheet).campaign.game
     summary = (
         f"The steps after game {game}" if present.result else " ".join(line.text for line in progress.journal)
     )

@@ -5,10 +5,10 @@ from armoury.names import joined, slug
 from armoury.schema.rewards import Pick, Reward
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
-from warbands.blocks import kind_of
+from warbands.offers import storage_offer
 from warbands.rules.options import is_on_show
 from warbands.rules.picks import pick_worth
-from warbands.terms import storage_offer
+from warbands.stat_blocks import kind_of
 
 
 def offer_named(play: Play, name: str) -> Offer:

@@ -13,7 +13,7 @@ from campaigns.sequence.answers import Answers, asked_of, values_for
 from campaigns.sequence.questions import Choose, Number, Option, Question, Roll
 from warbands.careers import call_names, signed_amounts
 from warbands.document import Answer, Events, Mark, Unfinished
-from warbands.quartermaster.books import Books
+from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import binding
 
@@ -51,7 +51,7 @@ class Answered:
         return self.question.wording(self.values)
 
 
-class Play(Books):
+class Play(LedgerEditor):
     def __init__(self, sheet: Sheet, unfinished: Unfinished, day: date | None) -> None:
         super().__init__(sheet, day=day)
         self.figures, self.edition = self.rules.figures, sheet.catalogue.edition

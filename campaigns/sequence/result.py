@@ -6,7 +6,7 @@ from armoury.names import joined, slug
 from armoury.schema.battle import Deed
 from armoury.schema.perks import Income, StrikesOff
 from campaigns.sequence.play import Play
-from warbands.document import Copy, DoneDeed, Events, Result
+from warbands.document import DoneDeed, Events, OwnedItem, Result
 from warbands.quartermaster.edits import close_open_step
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import Held, held, perks_of
@@ -76,7 +76,7 @@ def _turn_the_page(play: Play) -> None:
     close_open_step(play)
     final = {"paid": None, "from_arsenal": None}
 
-    def used(copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
+    def used(copies: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
         return tuple(
             copy.model_copy(update={"receipt": copy.receipt.model_copy(update=final)})
             if copy.receipt

@@ -8,16 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.forms.adjusting import MODEL_FORMS, WARBAND_FORMS, Adjustment
-from campaigns.views.opening import Page
-from warbands.blocks import block_of
+from campaigns.views.lookups import Page
 from warbands.careers import call_names, standing_of
 from warbands.document import Document
 from warbands.edits import EditError
 from warbands.models import Warband
 from warbands.origins import Origin, origin_of
 from warbands.revisions import save_edit
+from warbands.stat_blocks import stat_block_of
 
 # How far back an adjustment looks for the one that it reverses.
 _REVISIONS_RECALLED = 60
@@ -43,7 +43,7 @@ def _saved(page: Page, forms: Mapping[str, Adjustment]) -> bool:
         # The form is its own tab, so that a repeat which arrives meanwhile is still known.
         origin = Origin(sent.seen, sent.fingerprint, sent.fingerprint)
         try:
-            _, change = save_edit(page.warband, current_shelf(), form.edit, origin)
+            _, change = save_edit(page.warband, current_registry(), form.edit, origin)
         except EditError as error:
             form.add_error(None, str(error))
         else:
@@ -88,6 +88,6 @@ def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse
     }
     if _saved(page, forms):
         return redirect(request.path)
-    block = block_of(page.sheet.catalogue.edition, [model])
+    block = stat_block_of(page.sheet.catalogue.edition, [model])
     status = 422 if request.method == "POST" else 200
     return page.draw("adjust_model", status, forms=forms, model=block, name=call_names(page.sheet)[model.id])

@@ -11,14 +11,14 @@ from campaigns.leagues import service
 from campaigns.leagues.board import rolled_scenario
 from campaigns.leagues.membership import leagues_of, own_seats
 from campaigns.models import League
-from campaigns.views.opening import Page
-from warbands.blocks import reminder_of, verdict
+from campaigns.views.lookups import Page
 from warbands.builder.roster import balances
 from warbands.careers import standing_of
 from warbands.quartermaster.duties import duties_of
 from warbands.rules import Sheet
 from warbands.rules.perks import force_size
 from warbands.rules.tally import tally_of
+from warbands.stat_blocks import reminder_of, verdict
 
 
 def caught_up(request: HttpRequest, slug: str, *, needs_campaign: bool = True) -> Page:

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.forms.leagues import JoinForm, LeagueForm
 from campaigns.forms.starting import StartForm
 from campaigns.leagues import ORGANISER, membership, service
@@ -16,19 +16,19 @@ from campaigns.leagues.board import board_of
 from campaigns.models import League, Seat
 from campaigns.views.campaign import start_context
 from campaigns.views.league import draw, rules_of
-from warbands.access import editable, keeper_of, warbands_of
-from warbands.blocks import list_line, totals_line
+from warbands.access import editable, player_of, warbands_of
+from warbands.access_links import one_tap_link
 from warbands.careers import purse_text, victory_points
 from warbands.edits import EditError
-from warbands.links import one_tap_link
-from warbands.packs import shelf_of
+from warbands.packs import registry_of
 from warbands.revisions import save_edit, sheet_of
 from warbands.rules import Sheet
+from warbands.stat_blocks import list_line, totals_line
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def leagues(request: HttpRequest) -> HttpResponse:
-    form = LeagueForm(shelf_of(request), request.POST or None)
+    form = LeagueForm(registry_of(request), request.POST or None)
     if form.is_valid():
         with transaction.atomic():
             if twin := membership.leagues_of(request).filter(**form.cleaned_data, seats=None).first():
@@ -59,23 +59,23 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
     seats = Seat.objects.filter(status=Seat.Status.PLAYING)
     if request.method == "POST":
         with transaction.atomic():
-            return redirect(service.claim(get_object_or_404(seats, claim_token=token), keeper_of(request)))
+            return redirect(service.claim(get_object_or_404(seats, claim_token=token), player_of(request)))
     return render(
         request, "campaigns/league/claim.html", {"seat": get_object_or_404(seats, claim_token=token)}
     )
 
 
 def _most_played(league: League) -> int:
-    played = [row.played for row in board_of(league, current_shelf()) if row.is_playing]
+    played = [row.played for row in board_of(league, current_registry()) if row.is_playing]
     return min(max(played, default=0), league.length - 1)
 
 
 @require_safe
 def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
-    league, shelf = membership.readable(request, slug), current_shelf()
+    league, registry = membership.readable(request, slug), current_registry()
     (edition, rules), played = rules_of(league), _most_played(league)
     free = warbands_of(request).filter(deleted_at=None).exclude(seats__status=Seat.Status.PLAYING)
-    sheets = [(warband, sheet_of(warband.latest, shelf)) for warband in free.order_by("-head__created_at")]
+    sheets = [(warband, sheet_of(warband.latest, registry)) for warband in free.order_by("-head__created_at")]
     rows = [
         (
             warband,
@@ -92,12 +92,12 @@ def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
-    league, warband, shelf = (
+    league, warband, registry = (
         membership.readable(request, slug),
         editable(request, warband_slug),
-        current_shelf(),
+        current_registry(),
     )
-    sheet, played = sheet_of(warband.latest, shelf), _most_played(league)
+    sheet, played = sheet_of(warband.latest, registry), _most_played(league)
     if membership.seats_in_play(league).filter(warband=warband).exists():
         return redirect(league)
     if objection := membership.objection_to(league, warband, sheet):
@@ -109,9 +109,9 @@ def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
     if all([who.is_valid(), start is None or start.is_valid()]):
         try:
             with transaction.atomic():
-                sheet = save_edit(warband, shelf, start.start, None)[0] if start else sheet
-                player = who.cleaned_data["player"]
-                service.take_seat(league, warband, player, _circumstances(sheet))
+                sheet = save_edit(warband, registry, start.start, None)[0] if start else sheet
+                player_name = who.cleaned_data["player"]
+                service.take_seat(league, warband, player_name, _circumstances(sheet))
         except EditError as error:
             messages.error(request, str(error))
         return redirect(league)

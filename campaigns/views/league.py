@@ -11,15 +11,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
-from armoury.library import current_shelf
-from armoury.shelf import NotInstalledError
+from armoury.installed import current_registry
+from armoury.registry import NotInstalledError
 from campaigns.chronicle import chapters_of
 from campaigns.leagues import games, membership, service
 from campaigns.leagues.board import board_of, scenario_for, winners
 from campaigns.models import League, LogLine, Seat, Side
 from rosters.printing.page import reading_context
-from warbands.addresses import link_to
 from warbands.edits import EditError
+from warbands.links import link_to
 from warbands.packs import lend_packs
 from warbands.revisions import sheet_of
 
@@ -28,7 +28,7 @@ _PER_PAGE = 100
 
 def rules_of(league: League) -> tuple[Edition, CampaignRules]:
     try:
-        edition = current_shelf().settled_edition(tuple(league.edition.split("+")))
+        edition = current_registry().settled_edition(tuple(league.edition.split("+")))
     except NotInstalledError as error:
         raise Http404(f"This league’s rules are no longer installed: {error}.") from None
     if edition.campaign is None:
@@ -48,7 +48,10 @@ def draw(
 @require_safe
 def board(request: HttpRequest, slug: str) -> HttpResponse:
     league = membership.readable(request, slug)
-    rows, own = board_of(league, current_shelf()), {seat.pk for seat in membership.own_seats(request, league)}
+    rows, own = (
+        board_of(league, current_registry()),
+        {seat.pk for seat in membership.own_seats(request, league)},
+    )
     for row in rows:
         if row.has_drifted:
             service.catch_up(row.seat.warband)
@@ -105,7 +108,7 @@ def _answer(verb: str, side: Side, seen: str) -> None:
 
 
 def _scenario(request: HttpRequest, league: League) -> str:
-    rows = {row.seat.key: row for row in board_of(league, current_shelf()) if row.is_playing}
+    rows = {row.seat.key: row for row in board_of(league, current_registry()) if row.is_playing}
     first, second = (rows.get(request.POST.get(name, "")) for name in ("first", "second"))
     if first is None or second is None or first is second:
         raise EditError("Choose two different warbands.")
@@ -130,7 +133,7 @@ def seat(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     league = membership.readable(request, slug)
     found = get_object_or_404(membership.seats_in_play(league).select_related("warband__head"), key=key)
     service.catch_up(found.warband)
-    sheet = sheet_of(found.warband.latest, current_shelf())
+    sheet = sheet_of(found.warband.latest, current_registry())
     context: dict[str, Any] = reading_context(sheet) | {
         "edition": sheet.catalogue.edition,
         "chapters": chapters_of(sheet),

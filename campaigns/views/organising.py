@@ -11,14 +11,14 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.forms.leagues import AbsentResultForm, CorrectionForm, LeagueForm
 from campaigns.leagues import games, membership, service
 from campaigns.leagues.board import opponents_in
 from campaigns.models import League, Seat, Side
 from campaigns.views.league import draw, rules_of
-from warbands.access import keeper_id
-from warbands.addresses import link_to
+from warbands.access import player_id
+from warbands.links import link_to
 
 
 def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -39,7 +39,7 @@ def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
 @_as_organiser
 def organise(request: HttpRequest, league: League) -> HttpResponse:
     command = request.POST.get("do", "").strip()
-    form = LeagueForm(current_shelf(), request.POST if command == "save" else None, league)
+    form = LeagueForm(current_registry(), request.POST if command == "save" else None, league)
     if request.method == "POST" and (command != "save" or form.is_valid()):
         _carry_out(request, league, command, form)
         return redirect("organise", league.slug)
@@ -57,19 +57,21 @@ def organise(request: HttpRequest, league: League) -> HttpResponse:
 def _carry_out(request: HttpRequest, league: League, command: str, form: LeagueForm) -> None:
     match command.split():
         case ["save"]:
-            rules_name = current_shelf().edition_at(form.cleaned_data["edition"]).name
+            rules_name = current_registry().edition_at(form.cleaned_data["edition"]).name
             service.change_settings(league, **form.cleaned_data, rules_name=rules_name)
             messages.info(request, "Saved.")
         case ["remove", key]:
             service.vacate(seat := get_object_or_404(league.seats, key=key), Seat.Status.REMOVED)
-            messages.info(request, f"Removed {seat.player}. To keep them out, replace the invitation link.")
+            messages.info(
+                request, f"Removed {seat.player_name}. To keep them out, replace the invitation link."
+            )
         case ["reissue", key]:
             service.reissue(get_object_or_404(league.seats, key=key, status=Seat.Status.PLAYING))
         case ["new-invitation"]:
             membership.replace_invitation(league)
             messages.info(request, "Replaced. Whoever has no seat now needs the new link.")
         case ["new-organiser-link"]:
-            membership.remove_other_organisers(league, keeper_id(request))
+            membership.remove_other_organisers(league, player_id(request))
             messages.info(
                 request, "Replaced. You are now the only organiser, and unused seat links no longer work."
             )

@@ -17,7 +17,7 @@ from campaigns.leagues.results import GONE
 from campaigns.models import Side
 from campaigns.sequence import edits
 from campaigns.views.campaign import caught_up
-from campaigns.views.opening import STEPS, Page
+from campaigns.views.lookups import STEPS, Page
 from campaigns.views.step_pages import answers_so_far
 from warbands.document import Events, Result, Unfinished
 from warbands.edits import EditError

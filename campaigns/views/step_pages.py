@@ -12,7 +12,7 @@ from campaigns.sequence.answers import values_for
 from campaigns.sequence.clashes import ClashError
 from campaigns.sequence.questions import Question, Roll, Spread
 from campaigns.sequence.script import Progress, replay
-from campaigns.views.opening import STEPS, Page
+from campaigns.views.lookups import STEPS, Page
 from warbands.careers import purse_text
 from warbands.comparison import compare
 

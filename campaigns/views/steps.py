@@ -14,7 +14,7 @@ from campaigns.sequence.clashes import ClashError, Ruling
 from campaigns.sequence.questions import Roll
 from campaigns.sequence.review import stray_lines
 from campaigns.sequence.script import replay
-from campaigns.views.opening import STEPS, Page
+from campaigns.views.lookups import STEPS, Page
 from campaigns.views.step_pages import answers_so_far, draw_clash, draw_step
 from warbands.document import MAX_MODELS
 from warbands.edits import Change

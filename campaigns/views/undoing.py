@@ -4,11 +4,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.undoing import confirmation_of_last_game, undone_answers
-from campaigns.views.opening import Page
+from campaigns.views.lookups import Page
 from warbands.edits import Change, EditError
-from warbands.quartermaster.books import Books
+from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.revisions import save_edit
 from warbands.rules import Sheet
 from warbands.text import whole_number
@@ -30,7 +30,7 @@ def undo_game(request: HttpRequest, slug: str) -> HttpResponse:
         return undo_step(page.warband, sheet, confirmation.number, agreed)
 
     try:
-        _, change = save_edit(page.warband, current_shelf(), undo, None)
+        _, change = save_edit(page.warband, current_registry(), undo, None)
     except DependentStepsError as question:
         return page.draw("undo", question=question, game=page.game_meant)
     except EditError as error:
@@ -47,11 +47,11 @@ def reopen_game(request: HttpRequest, slug: str) -> HttpResponse:
     page = Page.of(request, slug)
 
     def reopen(sheet: Sheet) -> Change:
-        books, answers = Books(sheet), undone_answers(page.warband)
-        if answers and books.campaign.game == page.game_meant:
-            books.update_campaign(unfinished=answers)
+        editor, answers = LedgerEditor(sheet), undone_answers(page.warband)
+        if answers and editor.campaign.game == page.game_meant:
+            editor.update_campaign(unfinished=answers)
         summary = f"Reopened the steps after game {page.game_meant}"
-        return Change(books.document, summary, is_settled=True, log=(("undo", summary),))
+        return Change(editor.document, summary, is_settled=True, log=(("undo", summary),))
 
     page.save(reopen)
     return page.go("steps")

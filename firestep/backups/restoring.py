@@ -23,7 +23,7 @@ from django.db import (
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from armoury.library import install_packs
+from armoury.installed import install_packs
 from campaigns.leagues.service import catch_up_all
 from firestep.backups.archive import TOO_NEW, BackupError, Manifest, Table, read_rows
 from firestep.backups.tables import ROWS_AT_ONCE, fields_of, models_at, own_tables, quoted

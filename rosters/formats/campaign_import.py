@@ -14,21 +14,21 @@ from warbands.document import (
     MAX_GAMES,
     Campaign,
     Choice,
-    Copy,
     Discovery,
     Document,
     Fallen,
     LedgerLine,
     Opponent,
+    OwnedItem,
     Receipt,
     Unfinished,
 )
-from warbands.quartermaster.books import with_receipts
+from warbands.offers import storage_offer
+from warbands.quartermaster.ledger_editor import with_receipts
 from warbands.quartermaster.provenance import likely_finds
 from warbands.rules import costs, evaluate
 from warbands.rules.evaluate import catalogue_for
 from warbands.rules.tally import tally_of
-from warbands.terms import storage_offer
 
 
 def open_campaign(catalogue: Catalogue, document: Document, roster: RosterFile) -> tuple[Catalogue, Document]:
@@ -169,7 +169,7 @@ def finish_campaign(
     for copy_id in found:
         reader.kit_lines[copy_id] = reader.kit_lines[copy_id].model_copy(update={"found": True})
 
-    def stated(copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
+    def stated(copies: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
         return tuple(_with_receipt(catalogue, reader, copy, always=False) for copy in copies)
 
     models = tuple(model.model_copy(update={"kit": stated(model.kit)}) for model in document.models)
@@ -177,7 +177,7 @@ def finish_campaign(
     return with_receipts(evaluate(catalogue, document), refundable=False)
 
 
-def _with_receipt(catalogue: Catalogue, reader: LineReader, copy: Copy, *, always: bool) -> Copy:
+def _with_receipt(catalogue: Catalogue, reader: LineReader, copy: OwnedItem, *, always: bool) -> OwnedItem:
     line, edition = reader.kit_lines[copy.id], catalogue.edition
     if line.cost is None and line.paid is None and not line.found and not always:
         return copy
@@ -187,7 +187,7 @@ def _with_receipt(catalogue: Catalogue, reader: LineReader, copy: Copy, *, alway
     key = offer.key if offer.standing == "listed" else copy.offer
     from_arsenal = (line.from_arsenal and paid is not None) or None
     receipt = Receipt(cost=cost, paid=paid, found=line.found, from_arsenal=from_arsenal)
-    return Copy(id=copy.id, offer=key, receipt=receipt)
+    return OwnedItem(id=copy.id, offer=key, receipt=receipt)
 
 
 def _named_limits(catalogue: Catalogue, document: Document) -> Iterator[Choice]:

@@ -4,10 +4,10 @@ from typing import Any
 
 from armoury.catalogue import item_key_of
 from rosters.formats.line_import import usual_advancements
-from warbands.document import NO_CAREER, Career, Copy, Document, Mark, Model
+from warbands.document import NO_CAREER, Career, Document, Mark, Model, OwnedItem
+from warbands.offers import settle_terms, storage_offer
 from warbands.rules import Sheet, evaluate
 from warbands.rules.skill_sources import careers_with_recorded_grants
-from warbands.terms import settle_terms, storage_offer
 
 
 def given(fields: dict[str, Any]) -> dict[str, Any]:
@@ -20,8 +20,8 @@ def named(fields: dict[str, Any]) -> str | dict[str, Any]:
 
 
 def _without_receipts(document: Document) -> Document:
-    def bare(copies: tuple[Copy, ...]) -> tuple[Copy, ...]:
-        return tuple(Copy(id=copy.id, offer=copy.offer) for copy in copies)
+    def bare(copies: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
+        return tuple(OwnedItem(id=copy.id, offer=copy.offer) for copy in copies)
 
     models = tuple(model.model_copy(update={"kit": bare(model.kit)}) for model in document.models)
     return document.model_copy(update={"models": models, "arsenal": bare(document.arsenal)})
@@ -37,7 +37,11 @@ class LineWriter:
         settled = settle_terms(self.catalogue, bare)
         self._is_plain = [model.kit for model in settled.models] == [model.kit for model in bare.models]
         # An unfinished sequence refers by id to what the warband has, and never to the fallen.
-        parts: list[Model | Copy] = [*bare.models, *(c for m in bare.models for c in m.kit), *bare.arsenal]
+        parts: list[Model | OwnedItem] = [
+            *bare.models,
+            *(c for m in bare.models for c in m.kit),
+            *bare.arsenal,
+        ]
         self._ids = {part.id for part in parts} if campaign and campaign.unfinished else set()
         self._repriced = self._repriced_items(sheet, evaluate(self.catalogue, bare)) if campaign else set()
 
@@ -74,20 +78,20 @@ class LineWriter:
     def career_of(self, model: Model) -> Career:
         return self._careers.get(model.id) or model.career or NO_CAREER
 
-    def stored(self, copy: Copy) -> str | dict[str, Any]:
+    def stored(self, copy: OwnedItem) -> str | dict[str, Any]:
         offer = self.catalogue.offer(copy.offer)
         return self._kit(
             copy, self.catalogue.offer(storage_offer(self.catalogue, offer.item.key)).key != offer.key
         )
 
-    def _carried(self, copy: Copy) -> str | dict[str, Any]:
+    def _carried(self, copy: OwnedItem) -> str | dict[str, Any]:
         if copy.receipt and copy.receipt.found:
             return self.stored(copy)
         offer = self.catalogue.offer(copy.offer)
         rivals = self.catalogue.offers_by_item.get(offer.item.key, ())
         return self._kit(copy, not self._is_plain and (len(rivals) > 1 or bool(offer.lender)))
 
-    def _kit(self, copy: Copy, needs_origin: bool) -> str | dict[str, Any]:
+    def _kit(self, copy: OwnedItem, needs_origin: bool) -> str | dict[str, Any]:
         offer, receipt = self.catalogue.offer(copy.offer), copy.receipt
         fields = {
             "name": offer.item.name,

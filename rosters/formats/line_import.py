@@ -11,8 +11,8 @@ from armoury.schema.base import Cost
 from armoury.schema.campaign import Injury, Skill
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_schema import KitLine, MarkLine, ModelLine, RosterFile
-from warbands.document import MAX_KIT, MAX_NAME, NO_CAREER, Career, Copy, Events, Mark, Model, Unfinished
-from warbands.terms import storage_offer
+from warbands.document import MAX_KIT, MAX_NAME, NO_CAREER, Career, Events, Mark, Model, OwnedItem, Unfinished
+from warbands.offers import storage_offer
 
 
 def unknown(kind: str, name: str, edition: Edition, known: list[str]) -> UnreadableError:
@@ -100,15 +100,15 @@ class LineReader:
             for _ in range(line.count)
         ]
 
-    def stored(self, line: KitLine) -> Copy:
+    def stored(self, line: KitLine) -> OwnedItem:
         key, is_pinned = _offer(self.catalogue, line)
         return self._copy(line, key if is_pinned else storage_offer(self.catalogue, key), True)
 
-    def _copy(self, line: KitLine, key: str, is_pinned: bool) -> Copy:
+    def _copy(self, line: KitLine, key: str, is_pinned: bool) -> OwnedItem:
         # What is found comes from no armoury, whichever others the list could borrow from.
         if line.found and not is_pinned:
             key, is_pinned = storage_offer(self.catalogue, key), True
-        copy = Copy(id=self.new_id(line.id), offer=key)
+        copy = OwnedItem(id=self.new_id(line.id), offer=key)
         self.kit_lines[copy.id] = line
         if is_pinned:
             self.pinned[copy.id] = key

@@ -6,16 +6,16 @@ from typing import Any
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition, by_any_name
 from armoury.names import fold, slug
+from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
-from armoury.shelf import NotInstalledError, Shelf
 from rosters.formats.campaign_import import campaign_notes, finish_campaign, open_campaign
 from rosters.formats.decode import UnreadableError
 from rosters.formats.extra_fields import extra_fields
 from rosters.formats.line_import import LineReader, amounts_of, unknown, within
 from rosters.formats.roster_schema import RosterFile, parse_roster
 from warbands.document import MAX_MODELS, MAX_UNREAD, Choice, Document
-from warbands.terms import settle_terms
+from warbands.offers import settle_terms
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,15 @@ class Imported:
     notes: list[Note]
 
 
-def import_roster(fields: Any, shelf: Shelf) -> Imported:
+def import_roster(fields: Any, registry: PackRegistry) -> Imported:
     """Under the packs that it names. A file from elsewhere goes through an `Unpacker`, which heeds hashes."""
     roster = parse_roster(fields)
     try:
-        edition = shelf.edition(roster.ruleset, roster.layers)
+        edition = registry.edition(roster.ruleset, roster.layers)
         # A faction from an army book needs no naming of its layer.
         is_lacking = fold(roster.faction) not in edition.lists_by_any_name
-        if is_lacking and (layer := shelf.layer_with(edition.key, roster.faction)):
-            edition = shelf.edition(edition.key, [*edition.layers, layer.ref])
+        if is_lacking and (layer := registry.layer_with(edition.key, roster.faction)):
+            edition = registry.edition(edition.key, [*edition.layers, layer.ref])
     except NotInstalledError as error:
         raise UnreadableError(str(error)) from None
     return read_under(roster, edition)

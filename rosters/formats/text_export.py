@@ -8,11 +8,11 @@ from typing import Any
 from armoury.edition import Edition
 from armoury.schema.base import Cost
 from rosters.formats.line_export import LineWriter
-from warbands.blocks import list_line, totals_line, verdict
 from warbands.careers import career_remarks, mark_name, standing_of
 from warbands.comparison import problem_lines
 from warbands.document import Career
 from warbands.rules import Sheet, SheetModel, costs
+from warbands.stat_blocks import list_line, totals_line, verdict
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_~|<>\[\]#&]")
 _LOOKS_COUNTED = re.compile(r"\d+ × ")

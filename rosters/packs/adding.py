@@ -7,38 +7,38 @@ from dataclasses import replace
 from django.db import transaction
 from django.db.models import QuerySet
 
-from armoury.library import make_current
+from armoury.installed import make_current
 from armoury.models import Pack
 from armoury.packs.content import AddedPack
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError, PackSource
 from armoury.packs.store import load_pack
+from armoury.registry import NotInstalledError, PackRegistry, stem_of
 from armoury.schema.ruleset import Listing
-from armoury.shelf import NotInstalledError, Shelf, stem_of
 from rosters.packs.checking import checked_on, read_added
 from rosters.packs.files import Files
-from warbands.models import Keeper, PlayerPack
+from warbands.models import Player, PlayerPack
 
 MOST_PACKS = 50
 MOST_VERSIONS = 500
 TOO_MANY_PACKS = f"one player has {MOST_PACKS} packs at most; remove one first"
 
 
-def add_for_everyone(files: Files, shelf: Shelf) -> Pack:
-    source = _checked(read_added(files), shelf)
+def add_for_everyone(files: Files, registry: PackRegistry) -> Pack:
+    source = _checked(read_added(files), registry)
     if Pack.objects.filter(key=source.header.key).exclude(version__gt=0, is_private=False).exists():
         raise PackError(HEADER_FILE, "pack.key", f"'{source.header.key}' is taken; give the pack another key")
     return _store(source, files, source.header.key, "Added", is_private=False)
 
 
-def add_for(owner: Keeper, files: Files, shelf: Shelf, summary: str) -> PlayerPack:
+def add_for(owner: Player, files: Files, registry: PackRegistry, summary: str) -> PlayerPack:
     """An army that the player has added before becomes the next version of its pack."""
-    source, own = _checked(read_added(files), shelf), owner.own_packs.filter(readers=owner)
+    source, own = _checked(read_added(files), registry), owner.own_packs.filter(readers=owner)
     stem = stem_for(source.header)
     if source.header.is_army:
         armies = [
             each.key
-            for each in shelf.layers_of(source.header.extends)
+            for each in registry.layers_of(source.header.extends)
             if stem_of(each) == stem and each.factions == source.header.factions
         ]
         if earlier := own.filter(key__in=armies).order_by("key").last():
@@ -54,14 +54,14 @@ def add_for(owner: Keeper, files: Files, shelf: Shelf, summary: str) -> PlayerPa
     return pack
 
 
-def revise(pack: PlayerPack, files: Files, shelf: Shelf, summary: str) -> Pack:
-    last = next((each for each in shelf.headers.values() if each.key == pack.key), None)
+def revise(pack: PlayerPack, files: Files, registry: PackRegistry, summary: str) -> Pack:
+    last = next((each for each in registry.headers.values() if each.key == pack.key), None)
     # An old fault blocks neither going back to its version, nor a change to something else.
     versions = Pack.objects.filter(key=pack.key).order_by("version")
     source = read_added(files, was_accepted=versions.filter(files=files).exists())
     if earlier := versions.only("digest").last():
         source.earlier = load_pack(earlier.digest)
-    return _store(_checked(source, shelf, last), files, pack.key, summary, is_private=True)
+    return _store(_checked(source, registry, last), files, pack.key, summary, is_private=True)
 
 
 def newest_versions(packs: QuerySet[PlayerPack]) -> list[list[AddedPack]]:
@@ -104,21 +104,21 @@ def _store(source: PackSource, files: Files, key: str, summary: str, *, is_priva
     return pack
 
 
-def _checked(source: PackSource, shelf: Shelf, replacing: Listing | None = None) -> PackSource:
+def _checked(source: PackSource, registry: PackRegistry, replacing: Listing | None = None) -> PackSource:
     if not source.header.extends:
         return checked_on(source, None)
     try:
-        digest, _ = shelf.version_named(_ruleset_meant(source.header.extends, shelf, replacing))
+        digest, _ = registry.version_named(_ruleset_meant(source.header.extends, registry, replacing))
     except NotInstalledError as error:
-        cause = str(error) if shelf.packs_named(source.header.extends) else f"there is {error}"
+        cause = str(error) if registry.packs_named(source.header.extends) else f"there is {error}"
         raise PackError(HEADER_FILE, "pack.extends", cause) from None
     return checked_on(source, load_pack(digest))
 
 
-def _ruleset_meant(name: str, shelf: Shelf, replacing: Listing | None) -> str:
+def _ruleset_meant(name: str, registry: PackRegistry, replacing: Listing | None) -> str:
     """A layer from another server names a player's ruleset with the ending that its key had there."""
-    found = shelf.packs_named(name) or [
-        each for each in shelf.rulesets if each.version and stem_of(each) == name.rpartition(".")[0]
+    found = registry.packs_named(name) or [
+        each for each in registry.rulesets if each.version and stem_of(each) == name.rpartition(".")[0]
     ]
     keys = [each.key for each in found]
     if replacing and replacing.extends in keys:

@@ -10,22 +10,22 @@ from typing import Any
 from django.db.models import Count, Q
 
 from armoury.edition import Edition
-from armoury.library import content_hash_of, make_current
+from armoury.installed import content_hash_of, make_current
 from armoury.models import Pack
 from armoury.packs.assemble import assemble
 from armoury.packs.content import AddedPack, content_hash
 from armoury.packs.references import check_references
 from armoury.packs.source import PackError, PackSource
 from armoury.packs.store import load_pack, save_pack
+from armoury.registry import NotInstalledError, PackRegistry, Version, stem_of
 from armoury.schema.ruleset import Listing
-from armoury.shelf import NotInstalledError, Shelf, Version, stem_of
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_import import Imported, import_roster, read_under
 from rosters.formats.roster_schema import PackLine, parse_roster
 from rosters.packs.adding import MOST_PACKS, as_version, stem_for
 from rosters.packs.checking import checked_on, read_added
 from rosters.packs.files import check_paths
-from warbands.models import Keeper, PlayerPack
+from warbands.models import Player, PlayerPack
 
 _IMPORTED = "Imported"
 # A backup also holds friends' packs and removed ones, so it can have more than a player may make.
@@ -51,10 +51,10 @@ class Unpacker:
     """Reads roster files. A pack that they carry is checked and used in memory, until `store` is called."""
 
     def __init__(
-        self, shelf: Shelf, carried: Iterable[PackLine] = (), own_keys: Collection[str] = ()
+        self, registry: PackRegistry, carried: Iterable[PackLine] = (), own_keys: Collection[str] = ()
     ) -> None:
-        """`own_keys` are those of the packs on the shelf that the player has made."""
-        self.shelf, self._own_keys = shelf, sorted(own_keys)
+        """`own_keys` are those of the packs on the registry that the player has made."""
+        self.registry, self._own_keys = registry, sorted(own_keys)
         self.carried = {line.hash: line for line in carried if line.files is not None}
         # Packs that are not stored yet, by the digest that each will have.
         self._new: dict[str, PackSource] = {}
@@ -71,7 +71,7 @@ class Unpacker:
         ruleset = self._named(roster.ruleset, None, lines)
         layers = [self._named(ref, ruleset, lines) for ref in roster.layers]
         if lines.keys().isdisjoint([roster.ruleset, *roster.layers]):
-            return import_roster(fields, self.shelf)
+            return import_roster(fields, self.registry)
         return read_under(roster, self._edition(ruleset, layers))
 
     def was_needed(self, line: PackLine) -> bool:
@@ -90,7 +90,7 @@ class Unpacker:
         )
         return ruleset[0], self._by_content(line, ruleset)[0]
 
-    def store(self, digests: Collection[str], owner: Keeper | None) -> int:
+    def store(self, digests: Collection[str], owner: Player | None) -> int:
         """Store the new versions among these, within the caller's transaction, and count their packs."""
         sources = [source for digest, source in self._new.items() if digest in digests]
         for source in sources:
@@ -106,8 +106,8 @@ class Unpacker:
 
     @cached_property
     def usable(self) -> list[Version]:
-        """Each version of the added packs on the shelf, newest first. Nobody else's is ever looked at."""
-        keys = [header.key for header in self.shelf.headers.values() if header.version]
+        """Each version of the added packs on the registry, newest first. Nobody else's is ever looked at."""
+        keys = [header.key for header in self.registry.headers.values() if header.version]
         rows = Pack.objects.filter(key__in=keys).order_by("-version", "key").values_list("digest", "header")
         return [(digest, Listing.model_validate(header)) for digest, header in rows]
 
@@ -124,9 +124,9 @@ class Unpacker:
             return self._by_content(lines[name], ruleset)
         beneath = ruleset and ruleset[1]
         try:
-            return self.shelf.version_named(name, beneath)
+            return self.registry.version_named(name, beneath)
         except NotInstalledError as error:
-            if "@" in name or len(self.shelf.packs_named(name, beneath)) > 1:
+            if "@" in name or len(self.registry.packs_named(name, beneath)) > 1:
                 raise UnknownPackError(name, beneath, str(error)) from None
             raise UnreadableError(str(error)) from None
 
@@ -216,7 +216,7 @@ class Unpacker:
         digests = tuple({header.key: digest for digest, header in (ruleset, *shipped, *added)}.values())
         try:
             if self._new.keys().isdisjoint(digests):
-                return self.shelf.load(digests)
+                return self.registry.load(digests)
             if digests not in self._editions:
                 check_references(edition := assemble([self._source(digest) for digest in digests]))
                 self._editions[digests] = edition

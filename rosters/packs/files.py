@@ -11,8 +11,8 @@ from armoury.packs.army_forge import army_book_pack, is_army_book
 from armoury.packs.limits import MOST_BYTES, MOST_FILES
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError
+from armoury.registry import PackRegistry
 from armoury.schema.ruleset import Listing
-from armoury.shelf import Shelf
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError, decode_text, parse_json
 
 # Text by path within the pack.
@@ -20,22 +20,22 @@ Files = dict[str, str]
 _TOO_LARGE = f"a pack has {MOST_FILES} files and {MOST_BYTES // 1024 // 1024} MB at most"
 
 
-def files_at(path: Path, shelf: Shelf) -> Files:
+def files_at(path: Path, registry: PackRegistry) -> Files:
     if not path.is_dir():
         with path.open("rb") as file:
-            return files_in(file.read(MAX_FILE_BYTES + 1), shelf)
+            return files_in(file.read(MAX_FILE_BYTES + 1), registry)
     found = sorted(path.rglob("*.toml"))
     if len(found) > MOST_FILES or sum(each.stat().st_size for each in found) > MOST_BYTES:
         raise PackError("", "", _TOO_LARGE)
     return _rooted({each.relative_to(path).as_posix(): each.read_bytes() for each in found})
 
 
-def files_in(data: bytes, shelf: Shelf, replacing: Listing | None = None) -> Files:
+def files_in(data: bytes, registry: PackRegistry, replacing: Listing | None = None) -> Files:
     if data.startswith(b"PK\x03\x04"):
         return _rooted(_unzipped(data))
     text = _text("", data)
     if text.startswith("{"):
-        text = _army_book(text, shelf, replacing)
+        text = _army_book(text, registry, replacing)
     if len(text.encode()) > MOST_BYTES:
         raise PackError("", "", _TOO_LARGE)
     return {HEADER_FILE: text + "\n"}
@@ -48,14 +48,14 @@ def _text(name: str, data: bytes) -> str:
         raise PackError(name, "", str(error).removesuffix(", nor a .rosz file")) from None
 
 
-def _army_book(text: str, shelf: Shelf, replacing: Listing | None) -> str:
+def _army_book(text: str, registry: PackRegistry, replacing: Listing | None) -> str:
     try:
         fields = parse_json(text)
     except UnreadableError as error:
         raise PackError("", "", str(error)) from None
     if not is_army_book(fields):
         raise PackError("", "", "this JSON is not an Army Forge army book, and any other pack is TOML")
-    return tomli_w.dumps(army_book_pack(fields, shelf, replacing)).strip()
+    return tomli_w.dumps(army_book_pack(fields, registry, replacing)).strip()
 
 
 def _unzipped(data: bytes) -> dict[str, bytes]:

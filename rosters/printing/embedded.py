@@ -7,7 +7,7 @@ from typing import Any
 from rosters.formats.line_export import given, named
 from rosters.formats.roster_export import roster_fields
 from warbands.careers import standing_of
-from warbands.document import MAX_UNREAD, Copy
+from warbands.document import MAX_UNREAD, OwnedItem
 from warbands.rules import Sheet, evaluate
 
 Fields = dict[str, Any]
@@ -66,7 +66,7 @@ def _is_legal_without_bookkeeping(sheet: Sheet) -> bool:
     if document.campaign is None:
         return False
 
-    def settled(kit: tuple[Copy, ...]) -> tuple[Copy, ...]:
+    def settled(kit: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
         receipts = (copy.receipt and copy.receipt.model_copy(update={"paid": None}) for copy in kit)
         return tuple(
             copy.model_copy(update={"receipt": each}) for copy, each in zip(kit, receipts, strict=True)

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from armoury.edition import Edition
 from armoury.mentions import keywords_in, mentions
 from armoury.schema.ruleset import Keyword
-from warbands.blocks import Block, Reminder, reminder_of
+from warbands.stat_blocks import Reminder, StatBlock, reminder_of
 
 
-def reminders_in(blocks: Iterable[Block]) -> list[Reminder]:
+def reminders_in(blocks: Iterable[StatBlock]) -> list[Reminder]:
     """Every ability and rule of kit, once. A rule of kit is named after its item."""
     found: list[Reminder] = []
     for block in blocks:
@@ -22,7 +22,7 @@ def reminders_in(blocks: Iterable[Block]) -> list[Reminder]:
     return sorted({(rule.name, rule.text): rule for rule in found}.values(), key=lambda rule: rule.name)
 
 
-def glossary_of(edition: Edition, blocks: list[Block], rules: list[Reminder]) -> list[Reminder]:
+def glossary_of(edition: Edition, blocks: list[StatBlock], rules: list[Reminder]) -> list[Reminder]:
     """`rules` are all the reminders that are printed with these blocks."""
     printed = {keyword for block in blocks for keyword in block.keywords}
     for line in (line for block in blocks for line in block.kit):

@@ -10,11 +10,19 @@ from compendium.reference import reference_of
 from rosters.printing.embedded import printed_roster
 from rosters.printing.glossary import glossary_of, reminders_in
 from rosters.printing.renderer import ROSTER_META
-from warbands.addresses import Link
-from warbands.blocks import Block, block_of, grouped, list_line, totals_line, verdict, warband_rules
 from warbands.careers import standing_of, stored_names
 from warbands.comparison import problem_lines
+from warbands.links import Link
 from warbands.rules import Sheet
+from warbands.stat_blocks import (
+    StatBlock,
+    grouped,
+    list_line,
+    stat_block_of,
+    totals_line,
+    verdict,
+    warband_rules,
+)
 
 # A page for WeasyPrint, a page for the browser to print, or just the sheet, to show inside another page.
 Medium = Literal["pdf", "browser", "preview"]
@@ -45,7 +53,9 @@ def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[
     """What every read-only form of a warband shows, on screen or on paper."""
     edition = sheet.catalogue.edition
     groups = {
-        heading: [block_of(edition, stack) for stack in stacks if models is None or stack[0].id in models]
+        heading: [
+            stat_block_of(edition, stack) for stack in stacks if models is None or stack[0].id in models
+        ]
         for heading, stacks in grouped(sheet).items()
     }
     blocks = [block for found in groups.values() for block in found]
@@ -112,7 +122,7 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
     return render_to_string(f"rosters/print/{options.layout}.html", context)
 
 
-def _card_step(block: Block) -> int:
+def _card_step(block: StatBlock) -> int:
     rules = [*block.abilities, *(rule for line in block.kit for rule in line.reminders)]
     texts = [block.title * 2, ", ".join(block.keywords) * 2, *block.notes.splitlines()]
     texts += [rule.name + rule.text + rule.source for rule in rules]
@@ -121,8 +131,8 @@ def _card_step(block: Block) -> int:
     return sum(lines > step for step in _CARD_STEPS)
 
 
-def _compact_step(blocks: list[Block]) -> int:
-    def lines(block: Block) -> int:
+def _compact_step(blocks: list[StatBlock]) -> int:
+    def lines(block: StatBlock) -> int:
         texts = [
             line.name + line.range + ", ".join(line.keywords) * (1 + len(line.modes))
             for line in block.weapons

@@ -14,7 +14,7 @@ from django.core.cache import cache
 
 from rosters.printing.page import PrintOptions, print_page
 from rosters.printing.renderer import bind_pdfs, render_pdf, start_worker
-from warbands.addresses import Link
+from warbands.links import Link
 from warbands.rules import Sheet
 
 TIME_LIMIT_SECONDS = 120

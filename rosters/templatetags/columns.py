@@ -2,7 +2,7 @@ from itertools import accumulate
 
 from django import template
 
-from warbands.blocks import Reminder
+from warbands.stat_blocks import Reminder
 
 register = template.Library()
 _CHARACTERS_PER_LINE = 70

@@ -11,9 +11,9 @@ from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_page
 from rosters.printing.renderer import NoPangoError
 from rosters.printing.worker import PrintError, pdf_of
-from warbands.addresses import Link
 from warbands.edits import title_of
 from warbands.forms import first_error
+from warbands.links import Link
 from warbands.rules import Sheet
 
 # The languages of browsers whose printers are most likely loaded with Letter.

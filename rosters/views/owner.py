@@ -7,14 +7,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.models import ShareLink
 from rosters.printing.page import LAYOUTS, PAPERS, print_page
 from rosters.views.files import PrintForm, file_response, usual_paper
 from warbands import access
 from warbands.access import editable
-from warbands.addresses import Link, link_to
+from warbands.links import Link, link_to
 from warbands.models import Warband
 from warbands.revisions import sheet_of
 from warbands.text import whole_number
@@ -30,7 +30,7 @@ def download(request: HttpRequest, slug: str, extension: str) -> HttpResponse:
     warband = editable(request, slug)
     return file_response(
         request,
-        sheet_of(warband.latest, current_shelf()),
+        sheet_of(warband.latest, current_registry()),
         extension,
         _live_link(request, warband),
         is_editor=True,
@@ -40,7 +40,7 @@ def download(request: HttpRequest, slug: str, extension: str) -> HttpResponse:
 @require_safe
 def print_options(request: HttpRequest, slug: str) -> HttpResponse:
     warband = editable(request, slug)
-    sheet = sheet_of(warband.latest, current_shelf())
+    sheet = sheet_of(warband.latest, current_registry())
     form = PrintForm(request, sheet)
     form.is_valid()  # a choice that no longer fits the warband just falls back to the usual one
     options = form.options(usual_paper(request))
@@ -65,7 +65,7 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
     edit_link = link_to(request, reverse("edit-link", args=[warband.edit_token]))
     context = {
         "warband": warband,
-        "sheet": (sheet := sheet_of(warband.latest, current_shelf())),
+        "sheet": (sheet := sheet_of(warband.latest, current_registry())),
         "texts": {"Markdown": roster_markdown(sheet), "Text": roster_text(sheet)},
         "link": _live_link(request, warband),
         "frozen": [(found, link_to(request, found.get_absolute_url())) for found in frozen.order_by("-pk")],
@@ -107,6 +107,6 @@ def _freeze(warband: Warband, number: int) -> None:
     revision = get_object_or_404(warband.revisions, number=number)
     versions = revision.pack_versions
     if revision == warband.latest:
-        versions = list(sheet_of(revision, current_shelf()).catalogue.edition.digests)
+        versions = list(sheet_of(revision, current_registry()).catalogue.edition.digests)
     if not any(link.pack_versions == versions for link in ShareLink.objects.filter(revision=revision)):
         ShareLink.objects.create(warband=warband, revision=revision, pack_versions=versions)

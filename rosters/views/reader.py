@@ -11,15 +11,15 @@ from django.utils.cache import get_conditional_response
 from django.utils.text import capfirst
 from django.views.decorators.http import require_POST, require_safe
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from rosters.formats.decode import UnreadableError
 from rosters.links import link_sheet, on_own_packs
 from rosters.models import ShareLink
 from rosters.printing.page import reading_context, without_links
 from rosters.views.files import file_response, usual_paper
-from warbands.access import keeper_of
-from warbands.addresses import link_to
-from warbands.packs import shelf_of
+from warbands.access import player_of
+from warbands.links import link_to
+from warbands.packs import registry_of
 from warbands.revisions import create_warband, sheet_of
 
 # Templates can change only with a restart, so a restart outdates every ETag.
@@ -34,14 +34,14 @@ def _opened(token: str) -> ShareLink:
 @require_safe
 def shared(request: HttpRequest, token: str) -> HttpResponse:
     showing = ShareLink.objects.filter(token=token).values_list("warband__head", "warband__deleted_at")
-    shelf = current_shelf()
+    registry = current_registry()
     get_token(request)  # the page holds a form, so it is only good for one CSRF secret
-    state = (_THIS_RUN, *showing, *shelf.headers, request.META["CSRF_COOKIE"])
+    state = (_THIS_RUN, *showing, *registry.headers, request.META["CSRF_COOKIE"])
     etag = f'W/"{hashlib.sha256(repr(state).encode()).hexdigest()[:32]}"'
     response = get_conditional_response(request, etag)
     if response is None:
         link = _opened(token)
-        sheet = link_sheet(link, shelf)
+        sheet = link_sheet(link, registry)
         context = reading_context(sheet) | {"edition": sheet.catalogue.edition}
         context |= without_links(context) if sheet.catalogue.edition.is_private else {}
         context |= {
@@ -60,17 +60,17 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 def shared_file(request: HttpRequest, token: str, extension: str) -> HttpResponse:
     link = _opened(token)
     return file_response(
-        request, link_sheet(link, current_shelf()), extension, link_to(request, link.get_absolute_url())
+        request, link_sheet(link, current_registry()), extension, link_to(request, link.get_absolute_url())
     )
 
 
 @require_POST
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     link = _opened(token)
-    sheet = sheet_of(link.revision or link.warband.latest, current_shelf())
+    sheet = sheet_of(link.revision or link.warband.latest, current_registry())
     try:
-        sheet = on_own_packs(sheet, shelf_of(request))
+        sheet = on_own_packs(sheet, registry_of(request))
     except UnreadableError as error:
         context = {"heading": "Cannot copy that", "cause": f"{capfirst(str(error))}."}
         return render(request, "error.html", context, status=403)
-    return redirect(create_warband(sheet, "Copied from a shared link", keeper_of(request)))
+    return redirect(create_warband(sheet, "Copied from a shared link", player_of(request)))

@@ -15,9 +15,9 @@ from django.utils import timezone
 from accounts.passwords import set_password
 from tests.accounts.people import NEW_PASSWORD, is_signed_in, opens, recovery_link, sign_in, sign_up
 from tests.campaigns.players import Organiser, words
-from tests.rosters.test_tournament import OWN, hand_in
-from warbands.keepers import shut_out
-from warbands.models import Keeper, Session
+from tests.tournaments.test_list_checks import OWN, hand_in
+from warbands.models import Player, Session
+from warbands.players import shut_out
 from warbands.sessions.store import SessionStore
 
 
@@ -28,21 +28,21 @@ def copy_of(client):
 
 
 def first_release_browser(warband, **more):
-    """With the cookie that 0.1.0 gave the warband's keeper."""
-    keeper, client = warband.access.get().keeper, Client()
-    data = {"keeper": keeper.pk.hex, "renewed": 1} | ({"is_signed_in": True} if keeper.is_account else {})
+    """With the cookie that 0.1.0 gave the warband's player."""
+    player, client = warband.access.get().player, Client()
+    data = {"player": player.pk.hex, "renewed": 1} | ({"is_signed_in": True} if player.is_account else {})
     salt = "django.contrib.sessions.backends.signed_cookies"
     client.cookies["firestep_session"] = signing.dumps(data | more, salt=salt, compress=True)
     return client
 
 
 def back_up():
-    """Returns a function that puts the sessions and keepers back as they were."""
-    sessions, keepers = list(Session.objects.all()), list(Keeper.objects.all())
+    """Returns a function that puts the sessions and players back as they were."""
+    sessions, players = list(Session.objects.all()), list(Player.objects.all())
 
     def restore():
         Session.objects.all().delete()
-        for row in (*sessions, *keepers):
+        for row in (*sessions, *players):
             row.save()
         MigrationRecorder(connection).migration_qs.update(applied=timezone.now())
 
@@ -196,7 +196,7 @@ def test_a_session_from_a_copy_of_the_site_opens_nothing_here(anna):
 
 def test_a_request_under_way_does_not_revive_an_ended_session(tab, client, monkeypatch):
     def overtaken(session, save=SessionStore.save):
-        shut_out(session["keeper"], "")
+        shut_out(session["player"], "")
         save(session)
 
     monkeypatch.setattr(SessionStore, "save", overtaken)

@@ -12,11 +12,13 @@ from django.db import connection
 from armoury.models import Pack
 from battles.models import Battle
 from campaigns.models import League
-from rosters.models import ShareLink, Tournament
+from rosters.models import ShareLink
 from tests.accounts.people import delete_account, is_signed_in, opens, sign_in, sign_up
 from tests.campaigns.players import MARKUP, Organiser, Player, words
-from tests.rosters.test_tournament import OWN, hand_in
-from warbands.models import Keeper, PlayerPack, Revision, Warband
+from tests.tournaments.test_list_checks import OWN, hand_in
+from tournaments.models import ListCheck
+from warbands.models import Player as PlayerRow
+from warbands.models import PlayerPack, Revision, Warband
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +86,7 @@ def test_deleting_erases_all_that_is_the_players_alone(anna, phone, maker):
     anna.warband.share_links.create(revision=anna.warband.latest)
     hand_in(anna.client, {"own.json": OWN})
     assert "Your account is deleted" in words(delete_account(anna.client))
-    models = (User, Keeper, Warband, Revision, ShareLink, Battle, League, Tournament, PlayerPack)
+    models = (User, PlayerRow, Warband, Revision, ShareLink, Battle, League, ListCheck, PlayerPack)
     assert [each for each in models if each.objects.exists()] == []
     assert not Pack.objects.filter(is_private=True).exists()
     assert (opens(phone, anna.url), is_signed_in(phone)) == (False, False)
@@ -92,7 +94,7 @@ def test_deleting_erases_all_that_is_the_players_alone(anna, phone, maker):
 
 def test_deleting_the_user_in_the_admin_does_as_much(anna):
     User.objects.all().delete()
-    assert (Warband.objects.count(), Keeper.objects.count()) == (0, 0)
+    assert (Warband.objects.count(), PlayerRow.objects.count()) == (0, 0)
 
 
 def test_a_warband_with_another_editor_stays_theirs(anna, stranger):

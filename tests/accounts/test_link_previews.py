@@ -5,7 +5,7 @@ from django.test import Client
 
 from tests.accounts.people import delete_account, opens
 from tests.campaigns.players import Organiser
-from warbands.models import Keeper, PlayerPack, Session, Warband
+from warbands.models import Player, PlayerPack, Session, Warband
 
 
 @pytest.fixture
@@ -21,10 +21,10 @@ def links(anna, maker):
 
 
 def test_a_preview_stores_nothing_and_keeps_no_warband_alive(anna, links):
-    before = Keeper.objects.count(), Session.objects.count()
+    before = Player.objects.count(), Session.objects.count()
     for link in links:
         assert Client().get(Client().get(link).url).status_code == 404
-    assert (Keeper.objects.count(), Session.objects.count()) == before
+    assert (Player.objects.count(), Session.objects.count()) == before
     slug = anna.warband.slug
     delete_account(anna.client)
     assert not Warband.objects.filter(slug=slug).exists()
@@ -36,9 +36,9 @@ def test_links_opened_at_once_all_work_by_one_tap(links, stranger):
     for tab, link in zip(tabs, links, strict=True):
         assert tab.get(link, follow=True).status_code == 200
         stranger.cookies.update(deepcopy(tab.cookies))
-    keepers = Keeper.objects.count()
+    players = Player.objects.count()
     assert all(opens(stranger, page) for page in links.values())
-    assert Keeper.objects.count() == keepers - 3
+    assert Player.objects.count() == players - 3
 
 
 def test_a_link_replaced_before_the_browser_comes_back_opens_nothing(tab, client, stranger):

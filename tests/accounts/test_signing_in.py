@@ -8,8 +8,8 @@ from accounts.forms import SignUpForm
 from accounts.models import Account
 from tests.accounts.people import PASSWORD, is_signed_in, opens, recovery_link, sign_in, sign_up
 from tests.campaigns.players import MARKUP, NONSENSE, Organiser, Player, words
-from tests.rosters.test_tournament import OWN, hand_in
-from warbands.models import Keeper
+from tests.tournaments.test_list_checks import OWN, hand_in
+from warbands.models import Player as PlayerRow
 
 
 def test_a_warband_built_before_signing_up_is_on_every_device(anna, phone, stranger):
@@ -26,14 +26,14 @@ def test_signing_in_adopts_packs_leagues_seats_and_tournaments(anna, maker):
         sign_in(client)
     pages = [f"{maker.url}/change/terms", f"{organiser.url}/organise", f"{bert.url}/campaign", table]
     assert [opens(anna.client, page) for page in pages] == [True] * 4
-    assert Keeper.objects.count() == 1
+    assert PlayerRow.objects.count() == 1
 
 
-def test_everything_that_has_a_keeper_is_known_to_move():
-    """A new relation needs a receiver of `keeper_recovered`, or signing in deletes its rows."""
-    relations = [each for each in Keeper._meta.get_fields(include_hidden=True) if each.is_relation]
+def test_everything_that_has_a_player_is_known_to_move():
+    """A new relation needs a receiver of `player_recovered`, or signing in deletes its rows."""
+    relations = [each for each in PlayerRow._meta.get_fields(include_hidden=True) if each.is_relation]
     assert {each.related_model.__name__ for each in relations} == {
-        *("Access", "Account", "Member", "PlayerPack", "PlayerPack_readers", "Tournament")
+        *("Access", "Account", "Member", "PlayerPack", "PlayerPack_readers", "ListCheck")
     }
 
 
@@ -51,7 +51,7 @@ def test_an_account_has_no_recovery_link(anna, stranger):
     for page in (anna.get("/"), anna.get(anna.url), anna.get("/recovery"), anna.post("/recovery")):
         assert "Get a recovery link" not in page.text
         assert "/recover/" not in page.text
-    assert stranger.post(f"/recover/{Account.objects.get().keeper.recovery_token}").status_code == 404
+    assert stranger.post(f"/recover/{Account.objects.get().player.recovery_token}").status_code == 404
 
 
 def test_a_recovery_link_moves_its_warbands_into_the_account_once_confirmed(anna, phone):

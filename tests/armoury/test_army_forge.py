@@ -15,17 +15,17 @@ from armoury.packs.army_forge.naming import pieces_meant
 from armoury.packs.limits import check_sizes
 from armoury.packs.read import read_pack
 from armoury.packs.source import PackError
-from armoury.shelf import Shelf
+from armoury.registry import PackRegistry
+from importers.reading import read_warband
 from rosters.formats.text_export import roster_text
-from rosters.importing.reading import read_warband
 from rosters.printing.glossary import glossary_of
 from tests.helpers import PACKS, examples, messages_of, model, roster, sheet_of
-from warbands.blocks import block_of
 from warbands.moving import move
+from warbands.stat_blocks import stat_block_of
 
 RULESET = "grimdark-future-3.5.0"
 CORE = [pack for pack in PACKS if pack.header.key == RULESET]
-CORE_SHELF = Shelf.of(CORE)
+CORE_REGISTRY = PackRegistry.of(CORE)
 ANY, ALL = {"type": "any"}, {"type": "all"}
 
 
@@ -95,22 +95,22 @@ def as_pack(document):
         return read_pack(Path(folder))
 
 
-def shelf_with(*books):
+def registry_with(*books):
     packs = list(CORE)
     for fields in books:
-        packs.append(as_pack(army_book_pack(fields, Shelf.of(packs))))
-    shelf = Shelf.of(packs)
-    shelf.check()
-    return shelf
+        packs.append(as_pack(army_book_pack(fields, PackRegistry.of(packs))))
+    registry = PackRegistry.of(packs)
+    registry.check()
+    return registry
 
 
 def edition_of(fields):
-    return shelf_with(fields).edition(RULESET, ["moss-wardens"])
+    return registry_with(fields).edition(RULESET, ["moss-wardens"])
 
 
 def army(fields, *models):
     own = roster(*models, ruleset=RULESET, layers=["moss-wardens"], faction="Moss Wardens")
-    return sheet_of(own, shelf_with(fields))
+    return sheet_of(own, registry_with(fields))
 
 
 def buying(*options, entry="Rangers", **fields):
@@ -121,9 +121,9 @@ def kit_of(sheet):
     return Counter(piece.offer.item.title for piece in sheet.models[0].pieces if piece.is_fixed)
 
 
-def refusal(fields, shelf=CORE_SHELF):
+def refusal(fields, registry=CORE_REGISTRY):
     with pytest.raises(PackError) as caught:
-        army_book_pack(fields, shelf)
+        army_book_pack(fields, registry)
     return str(caught.value)
 
 
@@ -315,7 +315,7 @@ def test_a_rating_that_names_a_unit_is_printed_whole_and_never_summed():
     fields = book(upgrade(*nests), specialRules=rules, units=[unit("Oak", 1, rule("Hatch", "Moths [5]"))])
     sheet = army(fields, buying(*nests, entry="Oak"))
     assert messages_of(sheet) == []
-    block = block_of(sheet.catalogue.edition, list(sheet.models))
+    block = stat_block_of(sheet.catalogue.edition, list(sheet.models))
     printed = {*block.keywords, *(each for line in block.gear for each in line.keywords)}
     assert sorted(printed) == ["Hatch(Moths [5])", "Hatch(Pale Grubs [3])", "Hatch(Red Grubs [3])"]
     assert edition_of(fields).keyword("Hatch(Red Grubs [3])").text == "Place X nearby."
@@ -402,7 +402,7 @@ def test_a_price_may_be_below_zero():
     fields = book(replace(["Bow"], AXE | {"costs": [{"unitId": "rangers", "cost": -15}]}))
     sheet = army(fields, buying(AXE))
     assert (sheet.legal, sheet.cost) == (True, {"points": 85})
-    copy = read_warband(roster_text(sheet).encode(), shelf_with(fields))
+    copy = read_warband(roster_text(sheet).encode(), registry_with(fields))
     assert copy.document.models == sheet.document.models
 
 
@@ -445,7 +445,7 @@ def test_a_disabled_section_is_hidden_and_the_others_keep_their_names():
 
 def test_tough_is_printed_once_as_its_sum():
     sheet = army(book(upgrade(CART)), buying(CART, entry="Elder"))
-    block = block_of(sheet.catalogue.edition, list(sheet.models))
+    block = stat_block_of(sheet.catalogue.edition, list(sheet.models))
     assert block.keywords == ("Hero", "Tough(6)")
     assert [(line.item, line.keywords) for line in block.gear] == [("Cart", ())]
 
@@ -462,7 +462,7 @@ def test_the_rule_that_an_aura_grants_is_in_the_glossary():
     aura = {"name": "Stealth Aura", "description": "Its whole unit gets Stealth."}
     sheet = army(book(units=[unit("Oak", 1, rule("Stealth Aura"))], specialRules=[aura]), model("Oak"))
     edition = sheet.catalogue.edition
-    glossary = glossary_of(edition, [block_of(edition, list(sheet.models))], [])
+    glossary = glossary_of(edition, [stat_block_of(edition, list(sheet.models))], [])
     assert {"Stealth", "Stealth Aura"} <= {each.name for each in glossary}
 
 
@@ -479,7 +479,7 @@ def test_every_rule_gets_a_keyword_and_the_core_ones_stay():
     printed = edition.factions["Moss Wardens"].entries[0].keywords
     assert printed == ("Glow(2)", "Mossy", "Fast", "Slow(2)", "Tough")
     assert edition.keyword("Glow(2)").text == "Lights X inches."
-    assert all(keyword in edition.keywords for keyword in CORE_SHELF.edition(RULESET).keywords)
+    assert all(keyword in edition.keywords for keyword in CORE_REGISTRY.edition(RULESET).keywords)
 
 
 def test_a_unique_unit_is_taken_once():
@@ -491,7 +491,7 @@ def test_a_unique_unit_is_taken_once():
 def test_a_book_and_the_example_army_leave_each_other_alone():
     clashes = [option("Hull Saw Refit", rule("Fast")), option("rivet-gun", weapon("Rivet Gun", attacks=9))]
     fields = book(upgrade(*clashes), units=[unit("Riveter Gang", 3)])
-    edition, core = edition_of(fields), CORE_SHELF.edition(RULESET)
+    edition, core = edition_of(fields), CORE_REGISTRY.edition(RULESET)
     assert all(edition.items[name] == item for name, item in core.items.items())
     assert edition.lists["hulkbreakers"] == core.lists["hulkbreakers"]
     assert army(fields, model("Riveter Gang", "Hull Saw Refit [Moss Wardens]")).legal
@@ -499,17 +499,17 @@ def test_a_book_and_the_example_army_leave_each_other_alone():
 
 def test_two_books_may_spell_one_label_differently():
     other = book(upgrade(option("AXE [A1]", weapon("Axe", attacks=3))), name="Fen Wardens")
-    shelf = shelf_with(book(upgrade(AXE)), other)
+    registry = registry_with(book(upgrade(AXE)), other)
     fields = {"ruleset": RULESET, "layers": ["fen-wardens", "moss-wardens"]}
     for faction, attacks in (("Moss Wardens", "A1"), ("Fen Wardens", "A3")):
-        sheet = sheet_of(roster(buying(AXE), faction=faction, **fields), shelf)
+        sheet = sheet_of(roster(buying(AXE), faction=faction, **fields), registry)
         assert sheet.legal
         assert [piece.keywords for piece in sheet.models[0].pieces if piece.is_fixed][-1] == (attacks,)
 
 
 def test_a_book_converts_alike_when_it_is_already_installed():
     fields = book(upgrade(AXE, CART))
-    assert army_book_pack(fields, shelf_with(fields)) == army_book_pack(fields, CORE_SHELF)
+    assert army_book_pack(fields, registry_with(fields)) == army_book_pack(fields, CORE_REGISTRY)
 
 
 @pytest.mark.parametrize(
@@ -596,7 +596,7 @@ PARTLY_READ = [
 
 @pytest.mark.parametrize(("fields", "message"), PARTLY_READ, ids=[message for _, message in PARTLY_READ])
 def test_a_part_that_cannot_be_read_is_left_out_with_a_warning(fields, message):
-    pack = army_book_pack(fields, CORE_SHELF)
+    pack = army_book_pack(fields, CORE_REGISTRY)
     [warning], [own] = pack["pack"]["warnings"], pack["lists"]
     assert message in warning
     assert [section["name"] for entry in own["entries"] for section in entry["sections"]] == ["Swap"]
@@ -606,14 +606,14 @@ def test_a_part_that_cannot_be_read_is_left_out_with_a_warning(fields, message):
 def test_empty_sections_and_long_labels_and_texts_are_no_fault():
     long = option("Howdah " * 40, gear("Howdah", *(weapon(f"Long Spear {n}") for n in range(20))))
     spells = [{"name": "Bramble", "threshold": 2, "effect": "Thorns. " * 600}]
-    pack = army_book_pack(book(upgrade(options=None), upgrade(long, long), spells=spells), CORE_SHELF)
+    pack = army_book_pack(book(upgrade(options=None), upgrade(long, long), spells=spells), CORE_REGISTRY)
     check_sizes({"pack.toml": pack})
-    Shelf.of([*CORE, as_pack(pack)]).check()
+    PackRegistry.of([*CORE, as_pack(pack)]).check()
     assert (pack["pack"]["warnings"], len(pack["lists"][0]["upgrades"])) == ([], 4)
 
 
 def test_a_book_at_the_limits_is_taken():
-    pack = army_book_pack(book(MANY, units=[unit("Oak", 50)] * 100), CORE_SHELF)
+    pack = army_book_pack(book(MANY, units=[unit("Oak", 50)] * 100), CORE_REGISTRY)
     assert len(pack["lists"][0]["upgrades"]) == 5000
 
 
@@ -665,7 +665,7 @@ def test_any_damage_gives_a_sound_pack_or_a_pack_error(data):
             case change:
                 node[key] = data.draw(JUNK if change == "junk" else alike)
     try:
-        document = army_book_pack(fields, CORE_SHELF)
+        document = army_book_pack(fields, CORE_REGISTRY)
     except PackError:
         return
-    Shelf.of([*CORE, as_pack(document)]).check()
+    PackRegistry.of([*CORE, as_pack(document)]).check()

@@ -9,7 +9,7 @@ from armoury.packs.declarations import check_declarations, idle_declarations
 from armoury.packs.read import read_files
 from armoury.packs.source import PackError, validate
 from armoury.schema.lists import Option
-from tests.helpers import CURRENT, PACKS, SHELF
+from tests.helpers import CURRENT, PACKS, REGISTRY
 
 WYRDWARS, GRIMDARK = "wyrdwars-2.2.1", "grimdark-future-3.5.0"
 GAME_RULE = 'rules = [{ name = "R", text = "", %s }]'
@@ -27,7 +27,7 @@ def layer(text, ruleset=CURRENT, **options):
 
 
 def faults(text, ruleset=CURRENT):
-    return [str(fault) for fault in idle_declarations(layer(text, ruleset), SHELF.edition(ruleset))]
+    return [str(fault) for fault in idle_declarations(layer(text, ruleset), REGISTRY.edition(ruleset))]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_what_drives_a_loop_is_bounded(text, cause):
 
 
 def test_a_unit_of_a_million_models_is_refused():
-    size = SHELF.edition(GRIMDARK).ruleset.units.size
+    size = REGISTRY.edition(GRIMDARK).ruleset.units.size
     (fault,) = faults(f'entries = [{{ name = "E", profile = {{ {size} = "1000000" }} }}]', GRIMDARK)
     assert fault.endswith("is over the limit of 200")
 
@@ -149,7 +149,7 @@ def test_a_million_dice_are_refused_in_a_new_pack_and_open_in_one_that_was_accep
 
 
 def test_a_new_version_may_keep_an_old_fault_even_renamed_but_not_add_one():
-    edition, earlier = SHELF.edition(CURRENT), layer(STORM)
+    edition, earlier = REGISTRY.edition(CURRENT), layer(STORM)
     check_declarations(replace(layer(STORM.replace('"R"', '"Gale"')), earlier=earlier), edition)
     another = f'keywords = [{{ name = "K", combat = [{{ dice = 99 }}] }}]\n{STORM}'
     with pytest.raises(PackError, match=r"keywords\[K]"):

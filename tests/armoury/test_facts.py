@@ -6,13 +6,13 @@ import pytest
 
 from armoury.catalogue import catalogue_of
 from armoury.names import fold
-from tests.helpers import ROOT, SHELF, catalogue_id
+from tests.helpers import REGISTRY, ROOT, catalogue_id
 from warbands.rules.loadout import loadout_of
 
 FACTS = ROOT / "tests" / "facts"
 CATALOGUES = [
     catalogue_of(edition, key)
-    for edition in (SHELF.edition(folder.name) for folder in sorted(FACTS.iterdir()))
+    for edition in (REGISTRY.edition(folder.name) for folder in sorted(FACTS.iterdir()))
     for key in edition.lists
 ]
 every_list = pytest.mark.parametrize("catalogue", CATALOGUES, ids=catalogue_id)

@@ -2,7 +2,7 @@ import pytest
 
 from armoury.mentions import mentions
 from armoury.names import did_you_mean, fold, joined, slug
-from tests.helpers import CURRENT, SHELF
+from tests.helpers import CURRENT, REGISTRY
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_names_join_into_a_sentence():
 def test_keywords_are_found_in_a_reminder():
     text = 'INFILTRATORS with NEGATE FIRE have -1 INJURY DICE and BLAST 3", and lose 1 BLOOD MARKER.'
     found = [
-        (text[start:end], keyword.name) for start, end, keyword in mentions(SHELF.edition(CURRENT), text)
+        (text[start:end], keyword.name) for start, end, keyword in mentions(REGISTRY.edition(CURRENT), text)
     ]
     assert found == [
         ("INFILTRATORS", "INFILTRATOR"),

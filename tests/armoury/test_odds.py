@@ -8,9 +8,9 @@ from itertools import product
 import pytest
 
 from armoury.odds import OUTCOMES, Attack, InjuryRoll, Volley, odds_of, percent, totals
-from tests.helpers import CURRENT, SHELF
+from tests.helpers import CURRENT, REGISTRY
 
-TABLES = SHELF.edition(CURRENT).ruleset.battle.tables
+TABLES = REGISTRY.edition(CURRENT).ruleset.battle.tables
 NAMES = list(OUTCOMES)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from armoury.packs.read import digest_of, read_pack
 from armoury.packs.source import PackError
-from armoury.shelf import Shelf
+from armoury.registry import PackRegistry
 from tests.helpers import CURRENT, ROOT, messages_of, model, roster, sheet_of
 
 ANTIOCH = "factions/new-antioch.toml"
@@ -12,9 +12,9 @@ RIFLE = '{ item = "Sniper Rifle", cost = { ducats = 35 }, limit = 3'
 
 
 def checked(packs):
-    shelf = Shelf.of([read_pack(packs.folder)])
-    shelf.check()
-    return shelf
+    registry = PackRegistry.of([read_pack(packs.folder)])
+    registry.check()
+    return registry
 
 
 @pytest.mark.parametrize(

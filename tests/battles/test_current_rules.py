@@ -6,8 +6,8 @@ from armoury.odds import DOWN as TAKEN_DOWN
 from armoury.odds import MINOR, OUT
 from armoury.schema.combat import Morale
 from armoury.schema.constraints import TakesOnly
-from tests.battles.aiming import aim, fighter
-from tests.helpers import CURRENT, SHELF, every_catalogue, model
+from tests.battles.attacks import aim, fighter
+from tests.helpers import CURRENT, REGISTRY, every_catalogue, model
 from warbands.combat.fighters import fighter_of
 from warbands.rules.loadout import loadout_of
 
@@ -219,7 +219,7 @@ def test_hip_shot_reaches_a_rocket_since_it_is_fired_as_a_ranged_weapon():
 
 
 def test_every_rule_of_a_weapon_says_what_it_does_to_an_attack():
-    items = SHELF.edition_at(f"{CURRENT}+april-2026+carcass-front").items.values()
+    items = REGISTRY.edition_at(f"{CURRENT}+april-2026+carcass-front").items.values()
     rules = [rule for item in items if item.range for rule in item.rules if not rule.building]
     assert [rule.name for rule in rules if rule.combat is None] == []
 
@@ -246,7 +246,7 @@ def test_tough_in_machine_armour_takes_a_minor_hit_for_its_first_out_of_action()
 def test_every_entry_with_only_its_fixed_kit_has_an_attack():
     """Of the entries that are Mercenaries or can buy no Melee Weapon."""
     unarmed = set()
-    for catalogue in every_catalogue(SHELF.rulesets_of()):
+    for catalogue in every_catalogue(REGISTRY.rulesets_of()):
         for entry in catalogue.list.entries:
             lists = [each.takes_only for each in entry.constraints if isinstance(each, TakesOnly)]
             is_barred = any({"Weapon", "Melee Weapon"}.isdisjoint(kit.terms) for kit in lists)

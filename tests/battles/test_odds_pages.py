@@ -5,7 +5,7 @@ import pytest
 from armoury.odds import OUTCOMES
 from tests.armoury.test_odds import counted
 from tests.campaigns.players import NONSENSE, words
-from tests.helpers import SHELF, catalogue_id, every_catalogue, model, roster
+from tests.helpers import REGISTRY, catalogue_id, every_catalogue, model, roster
 from warbands.combat.attacks import Engagement, Situation
 from warbands.combat.fighters import fighter_of, typical_fighter
 from warbands.rules.loadout import loadout_of
@@ -63,7 +63,7 @@ def test_the_picker_shows_each_weapons_chance_against_the_chosen_target(own):
     assert chances(tab.open("model=1&tab=Armour")) == {}
 
 
-@pytest.mark.parametrize("catalogue", every_catalogue(SHELF.rulesets_of())[::3], ids=catalogue_id)
+@pytest.mark.parametrize("catalogue", every_catalogue(REGISTRY.rulesets_of())[::3], ids=catalogue_id)
 def test_every_weapon_and_every_defence_has_odds_that_add_up(catalogue):
     figures = catalogue.edition.ruleset.battle
     situation = Situation(frozenset(each.name for each in figures.circumstances[::2]), marker_dice=1)

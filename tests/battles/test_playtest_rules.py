@@ -5,8 +5,8 @@ import pytest
 from armoury.catalogue import catalogue_of
 from armoury.odds import DOWN as TAKEN_DOWN
 from armoury.odds import InjuryRoll
-from tests.battles.aiming import aim, fighter
-from tests.helpers import SHELF, model
+from tests.battles.attacks import aim, fighter
+from tests.helpers import REGISTRY, model
 from warbands.combat.fighters import fighter_of
 from warbands.rules.loadout import loadout_of
 
@@ -106,7 +106,7 @@ def test_a_rule_is_named_as_uncounted_only_where_it_may_matter(kind, named):
 
 
 def test_no_rule_of_an_unequipped_model_is_left_without_clauses():
-    edition = SHELF.edition_at(PLAYTEST)
+    edition = REGISTRY.edition_at(PLAYTEST)
     words = [word.casefold() for word in edition.ruleset.battle.telling_words]
     unsaid = {
         source.name
@@ -138,7 +138,7 @@ def test_only_tough_takes_machine_armour_down(entry, goes_down):
 
 
 def test_every_entry_has_a_melee_attack():
-    edition = SHELF.edition_at(PLAYTEST)
+    edition = REGISTRY.edition_at(PLAYTEST)
     for key, faction_list in edition.lists.items():
         for entry in faction_list.entries:
             weapons = fighter_of(loadout_of(catalogue_of(edition, key), entry.key)).weapons

@@ -1,6 +1,6 @@
 """The April 2026 Scripture Guardian's weapon (Dispatch, p. 14)."""
 
-from tests.battles.aiming import aim, fighter
+from tests.battles.attacks import aim, fighter
 from tests.helpers import model
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.battles.aiming import aim, fighter
+from tests.battles.attacks import aim, fighter
 from tests.helpers import model
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.chronicle import ledger_of
 from campaigns.forms.reporting import EventsForm
 from campaigns.forms.result import ResultForm
@@ -213,7 +213,9 @@ class QuickCampaigner(Campaigner):
                 raise NotImplementedError((page, fields))
 
     def look(self, page):
-        save_edit(self.tab.warband, current_shelf(), lambda _: Change(self.sheet.document, "Played on"), None)
+        save_edit(
+            self.tab.warband, current_registry(), lambda _: Change(self.sheet.document, "Played on"), None
+        )
         return super().look(page)
 
     def press(self, command):

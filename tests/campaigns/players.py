@@ -6,7 +6,7 @@ import re
 
 from django.test import Client
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.models import League
 from tests.helpers import CURRENT, model, roster
 from warbands.models import Warband
@@ -66,7 +66,7 @@ class Player(Browser):
 
     @property
     def sheet(self):
-        return sheet_of(self.warband.latest, current_shelf())
+        return sheet_of(self.warband.latest, current_registry())
 
     @property
     def state(self):
@@ -200,7 +200,7 @@ class Organiser(Browser):
         return self.get(self.url)
 
     def column(self, name):
-        return {row.seat.player: getattr(row, name) for row in self.board.context["rows"]}
+        return {row.seat.player_name: getattr(row, name) for row in self.board.context["rows"]}
 
     def log(self, kind=""):
         return [str(line) for line in self.get(f"{self.url}/log?kind={kind}").context["page"]][::-1]

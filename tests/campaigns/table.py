@@ -9,11 +9,11 @@ from tests.helpers import messages_of, roster, sheet_of
 from warbands import edits as builder
 from warbands.careers import mark_name
 from warbands.document import DoneDeed, Events, Opponent, Result
+from warbands.offers import storage_offer
 from warbands.quartermaster import edits as quartermaster
 from warbands.quartermaster.duties import duties_of
 from warbands.quartermaster.settling import settle
 from warbands.rules import evaluate
-from warbands.terms import storage_offer
 
 PATRONS = {
     "New Antioch": "Temporal Lord",

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.campaigns.table import ANTIOCH, COURT, GRAIL, HERETICS, PILGRIMS, SULTANATE, Table
-from tests.helpers import CURRENT, SHELF, model
+from tests.helpers import CURRENT, REGISTRY, model
 from warbands.careers import victory_points
 from warbands.edits import EditError
 
@@ -308,7 +308,7 @@ def test_every_find_of_every_location(place, name):
 
 
 def test_the_tables_hold_no_other_location():
-    locations = SHELF.edition(CURRENT).campaign.locations.values()
+    locations = REGISTRY.edition(CURRENT).campaign.locations.values()
     assert {(f"{each.table} {each.roll}", each.name) for each in locations} == set(FINDS)
 
 

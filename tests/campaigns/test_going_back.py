@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from tests.campaigns.players import LIEUTENANT, YEOMAN, Organiser, Player, hidden_fields, words
 from tests.helpers import model
 from warbands.document import Answer
@@ -188,7 +188,7 @@ def test_the_force_that_fought_can_be_corrected(anna):
     assert anna.sheet.models[0].career.xp == 0
 
 
-def test_an_unrelated_edit_does_not_stand_in_the_way_of_confirm(wounded):
+def test_an_unrelated_edit_does_not_placeholder_the_way_of_confirm(wounded):
     summary = wounded.reach_summary()
     wounded.edit(f"rename {LIEUTENANT}", name="Wojtek")
     wounded.edit(f"buy {YEOMAN} shotgun")
@@ -249,7 +249,7 @@ def test_answers_that_the_first_release_stored_survive_a_dismissal(trio):
         return Change(sheet.document.model_copy(update={"campaign": campaign}), "Answered")
 
     trio.tell(deed3=LIEUTENANT)
-    save_edit(trio.warband, current_shelf(), as_released, None)
+    save_edit(trio.warband, current_registry(), as_released, None)
     trio.edit("remove 2")
     trio.finish()
     assert [each.id for each in trio.sheet.models if each.career.promoted] == [3]

@@ -9,11 +9,11 @@ import pytest
 
 from rosters.formats.roster_export import roster_fields
 from tests.campaigns.campaigner import Campaigner, QuickCampaigner, audit
-from tests.helpers import CURRENT, IN_CI, SHELF, sample, sheet_of
+from tests.helpers import CURRENT, IN_CI, REGISTRY, sample, sheet_of
 from warbands.rules.campaign_checks import patrons_open_to
 
-EVERYTHING = SHELF.edition(CURRENT, ["april-2026", "carcass-front"])
-LISTS = [(SHELF.edition(CURRENT), faction.key) for faction in SHELF.edition(CURRENT).factions.values()]
+EVERYTHING = REGISTRY.edition(CURRENT, ["april-2026", "carcass-front"])
+LISTS = [(REGISTRY.edition(CURRENT), faction.key) for faction in REGISTRY.edition(CURRENT).factions.values()]
 LISTS += [(EVERYTHING, faction.key) for faction in EVERYTHING.factions.values() if faction.kin]
 GAMES = range(1, 13 if IN_CI else 4)
 

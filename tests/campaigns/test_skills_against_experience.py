@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from campaigns import records
+from importers.reading import read_warband
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_text
-from rosters.importing.reading import read_warband
 from rosters.printing.embedded import printed_roster
 from tests.campaigns.table import Table
 from tests.campaigns.test_granted_skills import ada, adjust, granted
-from tests.helpers import SHELF, messages_of, model, sheet_of
+from tests.helpers import REGISTRY, messages_of, model, sheet_of
 from warbands.document import Document
 from warbands.edits import EditError
 from warbands.rules import evaluate
@@ -69,7 +69,7 @@ def test_lowering_experience_leaves_the_skills_legal_in_the_export_too():
 def test_a_granted_skill_comes_back_from_the_text_export():
     table = adjust(ada("Parry", xp=2), "dodge")
     assert (
-        read_warband(roster_text(table.sheet).encode(), SHELF).document.models[0].career
+        read_warband(roster_text(table.sheet).encode(), REGISTRY).document.models[0].career
         == table["Ada"].career
     )
 

@@ -4,10 +4,10 @@ import pytest
 
 from compendium.differences import differences_between
 from compendium.search import search
-from tests.helpers import CURRENT, SHELF
+from tests.helpers import CURRENT, REGISTRY
 
 BASE = f"/rules/{CURRENT}"
-EDITION = SHELF.edition(CURRENT)
+EDITION = REGISTRY.edition(CURRENT)
 
 
 @pytest.mark.parametrize("path", [f"{CURRENT}+april-2026+carcass-front", "trench-crusade-1.6.3"])
@@ -23,7 +23,7 @@ def test_every_link_opens(db, client, path):
             if (identity := re.sub(r"/lists/[^/]+/", "/", link)) not in seen:
                 seen.add(identity)
                 queue.append(link)
-    edition = SHELF.edition_at(path)
+    edition = REGISTRY.edition_at(path)
     assert len(seen) >= len(edition.items) + len(edition.keywords) + len(edition.entries) + len(edition.lists)
 
 
@@ -69,7 +69,7 @@ def test_rulings_give_question_reading_and_page(db, client):
 
 
 def test_a_layer_differs_only_where_it_says():
-    chapters = differences_between(EDITION, SHELF.edition(CURRENT, ["carcass-front"]))
+    chapters = differences_between(EDITION, REGISTRY.edition(CURRENT, ["carcass-front"]))
     assert {difference.kind for chapter in chapters for difference in chapter.differences} == {"added"}
     assert len(chapters[0].differences) == 6
     assert differences_between(EDITION, EDITION) == []

@@ -3,15 +3,15 @@ from random import Random
 import pytest
 
 from armoury.scenarios import RollsError, roll_scenario, rolled_scenario
-from tests.helpers import CURRENT, SHELF
+from tests.helpers import CURRENT, REGISTRY
 
-PLAYTEST = SHELF.edition("trench-crusade-1.6.3")
+PLAYTEST = REGISTRY.edition("trench-crusade-1.6.3")
 
 
 @pytest.mark.django_db
 @pytest.mark.parametrize(("key", "count"), [(CURRENT, 12), (PLAYTEST.key, 9)])
 def test_every_scenario_has_a_whole_card(client, key, count):
-    scenarios = SHELF.edition(key).scenarios.values()
+    scenarios = REGISTRY.edition(key).scenarios.values()
     assert len(scenarios) == count
     for each in scenarios:
         assert all(

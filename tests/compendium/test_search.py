@@ -2,10 +2,10 @@ import pytest
 
 from compendium.search import Rank, search
 from compendium.topics import topics_of
-from tests.helpers import CURRENT, IN_CI, SHELF
+from tests.helpers import CURRENT, IN_CI, REGISTRY
 
 BASE = f"/rules/{CURRENT}"
-EDITION = SHELF.edition(CURRENT)
+EDITION = REGISTRY.edition(CURRENT)
 
 
 def first(query):

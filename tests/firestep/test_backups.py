@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from tests.firestep.visitor import Visitor, club_pack
 from tests.helpers import ROOT
 from tests.postgresql import SERVER, use_key
@@ -23,12 +23,12 @@ pytestmark = pytest.mark.database
 
 ON_SQLITE = {"DATABASE_URL": "", "FIRESTEP_SECRET_KEY": ""}
 AWKWARD_ROWS = r"""
-from rosters.models import Entrant, Tournament
-from warbands.models import Keeper, PlayerPack
-keeper = Keeper.objects.get()
-tournament = Tournament.objects.create(keeper=keeper)
-Entrant.objects.create(tournament=tournament, source="Żółw %s\n☠", pdf=bytes(range(256)), notes=["\0"])
-PlayerPack.objects.create(key="own.1", owner=keeper).readers.add(keeper)
+from tournaments.models import Entrant, ListCheck
+from warbands.models import Player, PlayerPack
+player = Player.objects.get()
+tournament = ListCheck.objects.create(player=player)
+Entrant.objects.create(list_check=tournament, source="Żółw %s\n☠", pdf=bytes(range(256)), notes=["\0"])
+PlayerPack.objects.create(key="own.1", owner=player).readers.add(player)
 """
 LATER_SETTINGS = """
 from django.conf import global_settings
@@ -252,5 +252,5 @@ def test_an_edit_that_waited_out_a_restore_does_not_land_on_another_warband(tab)
         return Change(sheet.document.model_copy(update={"name": "Renamed"}), "Renamed")
 
     with pytest.raises(EditError, match="restored from a backup"):
-        save_edit(tab.warband, current_shelf(), restored_meanwhile, None)
+        save_edit(tab.warband, current_registry(), restored_meanwhile, None)
     assert Warband.objects.get().revisions.count() == 1

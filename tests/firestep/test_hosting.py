@@ -11,7 +11,7 @@ from tests.accounts.people import NEW_PASSWORD, PASSWORD
 from tests.firestep.visitor import Visitor, club_pack
 from tests.postgresql import SERVER, variables_for
 from tests.running import fetch, new_site, run, run_afresh, serving
-from warbands.addresses import Link
+from warbands.links import Link
 
 pytestmark = pytest.mark.database
 

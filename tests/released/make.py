@@ -22,7 +22,7 @@ def fill(folder):
     # These import models, which needs Django set up.
     from tests.campaigns.campaigner import Campaigner
     from tests.conftest import Tab
-    from tests.helpers import CURRENT, SHELF
+    from tests.helpers import CURRENT, REGISTRY
     from tests.scene import Scene
     from warbands.models import Warband
 
@@ -35,8 +35,8 @@ def fill(folder):
     owner.post(f"/packs/{parts['pack']}/change/terms", thing="entry:Lieutenant", **{"cost-ducats": 99})
     (folder / "pack.toml").write_bytes(owner.get(f"/packs/{parts['pack']}/download").content)
     starter(ruleset=CURRENT, layer=parts["pack"], list="new-antioch")
-    for ruleset in SHELF.rulesets:
-        starter(ruleset=ruleset.key, layer=[layer.key for layer in SHELF.layers_of(ruleset.key)])
+    for ruleset in REGISTRY.rulesets:
+        starter(ruleset=ruleset.key, layer=[layer.key for layer in REGISTRY.layers_of(ruleset.key)])
     veteran = starter(ruleset=CURRENT, list="new-antioch")
     owner.post(f"{veteran.url}/campaign", patron="temporal-lord", way="new")
     campaigner = Campaigner(veteran, seed=1)

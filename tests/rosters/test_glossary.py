@@ -3,10 +3,10 @@ import re
 import pytest
 
 from armoury.mentions import keywords_in
-from rosters.importing.vocabulary import forms_of
+from importers.vocabulary import forms_of
 from rosters.printing.glossary import glossary_of, reminders_in, with_their_terms
 from rosters.printing.page import reading_context
-from tests.helpers import SHELF, model, roster, sheet_of
+from tests.helpers import REGISTRY, model, roster, sheet_of
 from warbands.rules import evaluate
 from warbands.starting import starter_warband
 
@@ -32,19 +32,19 @@ def test_a_term_that_only_a_definition_uses_is_defined():
     ]
 
 
-@pytest.mark.parametrize("ruleset", [pack.key for pack in SHELF.rulesets])
+@pytest.mark.parametrize("ruleset", [pack.key for pack in REGISTRY.rulesets])
 def test_every_starters_glossary_defines_the_terms_that_it_uses(ruleset):
-    edition = SHELF.edition(ruleset)
+    edition = REGISTRY.edition(ruleset)
     for key in edition.lists:
-        catalogue = SHELF.catalogue(ruleset, [], key)
+        catalogue = REGISTRY.catalogue(ruleset, [], key)
         entries = glossary(evaluate(catalogue, starter_warband(catalogue, catalogue.budget)))
         used = {term.name for entry in entries for term in keywords_in(edition, entry.text)}
         assert used <= {entry.name for entry in entries}, key
 
 
-@pytest.mark.parametrize("ruleset", [pack.key for pack in SHELF.rulesets])
+@pytest.mark.parametrize("ruleset", [pack.key for pack in REGISTRY.rulesets])
 def test_every_word_in_capitals_in_a_definition_belongs_to_a_keyword(ruleset):
-    edition = SHELF.edition(ruleset)
+    edition = REGISTRY.edition(ruleset)
     for keyword in edition.keywords:
         terms = [keyword, *keywords_in(edition, keyword.text)]
         explained = " ".join(form for term in terms for form in (term.name, *term.matches))
@@ -60,10 +60,10 @@ Success Table Turn Weapon Weapons Wounds
 """
 
 
-@pytest.mark.parametrize("ruleset", [pack.key for pack in SHELF.rulesets])
+@pytest.mark.parametrize("ruleset", [pack.key for pack in REGISTRY.rulesets])
 def test_every_capitalised_term_in_the_glossary_of_any_list_is_defined_in_it(ruleset):
     """Any list may bring any keyword, so each is tried alone."""
-    edition = SHELF.edition(ruleset, [layer.key for layer in SHELF.layers_of(ruleset)])
+    edition = REGISTRY.edition(ruleset, [layer.key for layer in REGISTRY.layers_of(ruleset)])
     undefined = set()
     for keyword in edition.keywords:
         entries = with_their_terms(edition, [] if keyword.tag else [keyword])

@@ -4,10 +4,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from armoury.library import install_packs
+from armoury.installed import install_packs
 from rosters.formats.decode import MAX_FILE_BYTES
 from tests.helpers import model, roster
-from warbands.addresses import Link
+from warbands.links import Link
 from warbands.models import Warband
 
 pytestmark = pytest.mark.django_db

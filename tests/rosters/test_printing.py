@@ -7,8 +7,8 @@ from pypdf import PdfReader
 from rosters.printing import renderer, worker
 from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_page
 from tests.helpers import ROOT, model, roster, sheet_of
-from tests.rosters.specimens import NAMES, SPECIMENS
-from warbands.addresses import Link
+from tests.importers.specimens import NAMES, SPECIMENS
+from warbands.links import Link
 
 LINK = Link("https://firestep.example/s/" + "0" * 40)
 PIXELS_PER_MM = 96 / 25.4

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from importers.reading import read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
-from rosters.importing.reading import read_warband
-from tests.helpers import CASES, SHELF, examples, imported, messages_of, model, roster, sample, sheet_of
+from tests.helpers import CASES, REGISTRY, examples, imported, messages_of, model, roster, sample, sheet_of
 from warbands.rules import evaluate
 
 ROSTER = roster(model("Lieutenant", "Pistol", name="Éloïse"), model("Yeoman", "Bolt-Action Rifle", count=2))
@@ -52,7 +52,7 @@ def report(fields):
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
-    assert read_warband(data, SHELF).document == imported(ROSTER).document
+    assert read_warband(data, REGISTRY).document == imported(ROSTER).document
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_an_error_names_its_cause(change, error):
 )
 def test_what_is_no_roster_file_is_refused(data, error):
     with pytest.raises(UnreadableError, match=error):
-        read_warband(data, SHELF)
+        read_warband(data, REGISTRY)
 
 
 JSON = st.recursive(

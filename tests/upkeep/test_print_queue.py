@@ -8,11 +8,11 @@ import pytest
 from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rosters.models import Entrant
 from rosters.printing import worker
 from rosters.printing.page import PrintOptions
 from tests.helpers import CURRENT
 from tests.upkeep import renderers
+from tournaments.models import Entrant
 
 
 @pytest.fixture(autouse=True)

@@ -6,12 +6,13 @@ import pytest
 from django.utils import timezone
 
 from campaigns.models import Seat
-from rosters.models import Tournament
 from tests.campaigns.players import Organiser, Player, words
+from tournaments.models import ListCheck
 from upkeep import pruning
 from upkeep.models import Tally
 from upkeep.pruning import prune
-from warbands.models import Keeper, Revision, Warband
+from warbands.models import Player as PlayerRow
+from warbands.models import Revision, Warband
 
 
 def in_days(days):
@@ -143,17 +144,17 @@ def test_a_pruned_warband_can_still_go_on_campaign(anna):
 
 def test_nobodys_work_is_pruned_unless_the_operator_asks(db):
     lengthen(player := Player(), 130)
-    Tournament.objects.create(keeper=Keeper.objects.create())
-    assert (prune(in_days(9999)), len(numbers(player)), Tournament.objects.count()) == (0, 130, 1)
+    ListCheck.objects.create(player=PlayerRow.objects.create())
+    assert (prune(in_days(9999)), len(numbers(player)), ListCheck.objects.count()) == (0, 130, 1)
 
 
 def test_expired_tournaments_and_tallies_are_cleared(db, settings):
     settings.PRUNE_TOURNAMENTS_AFTER = timedelta(days=7)
-    Tournament.objects.create(keeper=Keeper.objects.create()).entrants.create(source="list.json")
+    ListCheck.objects.create(player=PlayerRow.objects.create()).entrants.create(source="list.json")
     Tally.objects.create(key="a", hits=1, ends_at=int(in_days(7).timestamp()))
     for days, left in ((6, 1), (8, 0)):
         prune(in_days(days))
-        assert (Tournament.objects.count(), Tally.objects.count()) == (left, left)
+        assert (ListCheck.objects.count(), Tally.objects.count()) == (left, left)
 
 
 def test_the_thread_closes_its_connection_and_outlives_an_error(monkeypatch, caplog):

@@ -10,7 +10,7 @@ from warbands.builder.picker import all_offers
 from warbands.document import Campaign
 from warbands.edits import EditError
 from warbands.quartermaster import edits as quartermaster
-from warbands.quartermaster.books import with_receipts
+from warbands.quartermaster.ledger_editor import with_receipts
 from warbands.quartermaster.settling import settle
 from warbands.rules import evaluate
 from warbands.starting import starter_warband

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from armoury.library import install_packs
+from armoury.installed import install_packs
 from tests.helpers import model, roster
 
 pytestmark = pytest.mark.django_db

@@ -3,12 +3,12 @@
 import pytest
 
 from armoury.names import fold
-from tests.helpers import CASES, SHELF, case_id, messages_of, sheet_of
+from tests.helpers import CASES, REGISTRY, case_id, messages_of, sheet_of
 
 
 def test_the_bundled_packs_are_sound():
-    SHELF.check()
-    assert SHELF.rulesets[0].default
+    REGISTRY.check()
+    assert REGISTRY.rulesets[0].default
 
 
 @pytest.mark.parametrize("case", CASES, ids=case_id)

@@ -7,7 +7,7 @@ import pytest
 
 from armoury.catalogue import catalogue_of
 from armoury.schema.effects import ChangeProfile
-from tests.helpers import PACKS, SHELF, catalogue_id, every_catalogue, sample
+from tests.helpers import PACKS, REGISTRY, catalogue_id, every_catalogue, sample
 from warbands.moving import move
 from warbands.rules import evaluate
 from warbands.rules.loadout import loadout_of
@@ -15,7 +15,7 @@ from warbands.rules.model_checks import faults_of
 from warbands.starting import starter_warband
 
 every_list = pytest.mark.parametrize("catalogue", sample(every_catalogue()), ids=catalogue_id)
-every_edition = pytest.mark.parametrize("path", [path for path, _ in SHELF.editions()])
+every_edition = pytest.mark.parametrize("path", [path for path, _ in REGISTRY.editions()])
 
 # Firestep's own examples, and a catalogue that has no pages.
 WITHOUT_PAGES = {"Firestep", "New Recruit"}
@@ -113,7 +113,7 @@ def test_switching_variant_and_back_changes_nothing(catalogue):
 
 @every_edition
 def test_armour_changes_the_profile_by_its_printed_modifier(path):
-    for item in SHELF.edition_at(path).items.values():
+    for item in REGISTRY.edition_at(path).items.values():
         printed = [re.fullmatch(r"(-\d) INJURY MODIFIER", keyword) for keyword in item.keywords]
         if item.category in ("armour", "shield") and any(printed):
             effects = [*item.effects, *(effect for rule in item.rules for effect in rule.effects)]

@@ -6,7 +6,7 @@ from armoury.catalogue import catalogue_of
 from tests.campaigns.table import Table
 from tests.helpers import (
     CURRENT,
-    SHELF,
+    REGISTRY,
     catalogue_id,
     every_catalogue,
     examples,
@@ -27,7 +27,7 @@ CATALOGUES = every_catalogue()
 
 
 def moved(sheet, path):
-    target = nearest_list(sheet.catalogue, SHELF.edition_at(path))
+    target = nearest_list(sheet.catalogue, REGISTRY.edition_at(path))
     return evaluate(target, move(sheet, target).document)
 
 
@@ -64,7 +64,7 @@ def test_a_layer_reprices():
 )
 def test_no_move_drops_anything(catalogue):
     sheet = evaluate(catalogue, starter_warband(catalogue, catalogue.budget))
-    for path, _ in SHELF.editions(SHELF.rulesets_of(catalogue.edition.ruleset.game)):
+    for path, _ in REGISTRY.editions(REGISTRY.rulesets_of(catalogue.edition.ruleset.game)):
         assert [len(each.model.kit) for each in moved(sheet, path).models] == [
             len(m.kit) for m in sheet.document.models
         ]
@@ -138,7 +138,7 @@ def test_a_budget_that_was_edited_since_the_move_is_not_put_back():
 def test_entries_that_only_share_a_nickname_are_not_taken_for_each_other():
     shoal = next(each for each in CATALOGUES if each.list.name == "Leviathan Shoal")
     sheet = evaluate(shoal, starter_warband(shoal, shoal.budget))
-    legions = catalogue_of(SHELF.edition_at(CURRENT), "heretic-legions")
+    legions = catalogue_of(REGISTRY.edition_at(CURRENT), "heretic-legions")
     assert move(evaluate(legions, move(sheet, legions).document), shoal).document == sheet.document
 
 

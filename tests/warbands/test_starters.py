@@ -3,18 +3,18 @@
 import pytest
 
 from armoury.schema.constraints import CountKit
-from tests.helpers import SHELF, messages_of
+from tests.helpers import REGISTRY, messages_of
 from warbands.rules import evaluate
 from warbands.starting import new_warband, starter_warband
 
-LISTS = [(path, key) for path, _ in SHELF.editions() for key in SHELF.edition_at(path).lists]
+LISTS = [(path, key) for path, _ in REGISTRY.editions() for key in REGISTRY.edition_at(path).lists]
 
 
 @pytest.fixture(params=LISTS, ids="/".join)
 def catalogue(request):
     path, key = request.param
     ruleset, *layers = path.split("+")
-    return SHELF.catalogue(ruleset, layers, key)
+    return REGISTRY.catalogue(ruleset, layers, key)
 
 
 def test_the_starter_is_legal_and_spends_the_budget(catalogue):

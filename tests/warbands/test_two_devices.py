@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from tests.campaigns.players import Player
 from tests.helpers import model, roster
 from warbands import edits
@@ -161,10 +161,10 @@ def test_an_answer_does_not_overwrite_a_third_value_that_it_has_not_seen(tab, ph
 
 
 def test_of_two_simultaneous_edits_neither_is_lost(tab):
-    first, second, shelf = tab.warband, tab.warband, current_shelf()
+    first, second, registry = tab.warband, tab.warband, current_registry()
     assert second.latest.number == 1
-    save_edit(first, shelf, lambda sheet: edits.rename(sheet, 1, "First"), None)
-    save_edit(second, shelf, lambda sheet: edits.rename(sheet, 3, "Second"), None)
+    save_edit(first, registry, lambda sheet: edits.rename(sheet, 1, "First"), None)
+    save_edit(second, registry, lambda sheet: edits.rename(sheet, 3, "Second"), None)
     assert list(tab.kit) == ["First", "Second"]
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from django.http import QueryDict
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.starting import start_campaign
 from tests.helpers import examples, model, roster, sheet_of
 from warbands.builder.submitting import submit
@@ -35,7 +35,7 @@ class Device:
         for name, value in ({"do": command} | fields).items():
             posted.setlist(name, value if isinstance(value, list) else [value])
         self.again = lambda origin=Origin(self.seen, self.name, str(self.taps)): submit(  # noqa: B008
-            self.warband, current_shelf(), posted, origin
+            self.warband, current_registry(), posted, origin
         )
         return self.again()
 
@@ -45,7 +45,10 @@ def begin(in_campaign):
     warband = create_warband(sheet_of(fields), "Began", None)
     if in_campaign:  # its models are veterans, so kit goes to the Arsenal and is sold at a loss
         save_edit(
-            warband, current_shelf(), lambda s: start_campaign(s, "", "under way", 2, {"ducats": 200}), None
+            warband,
+            current_registry(),
+            lambda s: start_campaign(s, "", "under way", 2, {"ducats": 200}),
+            None,
         )
     return warband
 
@@ -87,7 +90,7 @@ def check_sound(warband):
     copies = [*document.arsenal, *(copy for each in document.models for copy in each.kit)]
     ids = [each.id for each in (*document.models, *copies)]
     assert len(set(ids)) == len(ids)
-    sheet = evaluate(current_shelf().catalogue(document.ruleset, (), document.list), document)
+    sheet = evaluate(current_registry().catalogue(document.ruleset, (), document.list), document)
     for stack in sheet.stacks:
         assert len({(each.name, each.model.notes, *(c.offer for c in each.model.kit)) for each in stack}) == 1
     if document.campaign:  # whatever can be refunded has been paid for, once

@@ -5,11 +5,11 @@ from copy import deepcopy
 
 import pytest
 
-from armoury.shelf import Shelf
-from tests.helpers import PACKS, SHELF, messages_of, model, roster, sheet_of
-from warbands.blocks import block_of
+from armoury.registry import PackRegistry
+from tests.helpers import PACKS, REGISTRY, messages_of, model, roster, sheet_of
 from warbands.rules import evaluate
 from warbands.starting import starter_warband
+from warbands.stat_blocks import stat_block_of
 
 RULESET = "grimdark-future-3.5.0"
 BOSS, DOWSER, GANG, STRIPPERS = "Wreck Boss", "Static Dowser", "Riveter Gang", "Plate Strippers"
@@ -26,7 +26,7 @@ def organised(*models, points=2000):
 
 
 def test_the_starter_is_legal_and_spends_the_budget():
-    catalogue = SHELF.catalogue(RULESET, [], "hulkbreakers")
+    catalogue = REGISTRY.catalogue(RULESET, [], "hulkbreakers")
     sheet = evaluate(catalogue, starter_warband(catalogue, catalogue.budget))
     assert messages_of(sheet) == []
     assert sheet.cost == {"points": 2000}
@@ -100,10 +100,10 @@ def test_the_books_example_of_2000_points(at_cap, extra, message):
 
 
 def dearer_by(points):
-    """A shelf on which the crawler costs that much more, since no unit of the example nears the cap."""
+    """A registry on which the crawler costs that much more, since no unit of the example nears the cap."""
     [pack] = deepcopy([each for each in PACKS if each.header.key == RULESET])
     next(entry for entry in pack.lists[0]["entries"] if entry["name"] == CRAWLER)["cost"]["points"] += points
-    return Shelf.of([pack])
+    return PackRegistry.of([pack])
 
 
 def test_no_unit_costs_over_700_of_2000_points():
@@ -131,6 +131,6 @@ def test_an_upgrade_is_only_for_the_unit_whose_section_has_it():
 
 def test_a_block_shows_what_an_upgrade_gives_once_and_keeps_its_price():
     sheet = army(model(GANG, SAW))
-    block = block_of(sheet.catalogue.edition, sheet.stacks[0])
+    block = stat_block_of(sheet.catalogue.edition, sheet.stacks[0])
     assert [line.name for line in block.kit] == ["5 × Rivet Gun", "4 × Pry Bar", "Hull Saw"]
     assert [(line.name, line.price) for line in block.priced] == [("Hull Saw", "10")]

@@ -3,7 +3,7 @@
 import pytest
 
 from armoury.packs.read import read_pack
-from armoury.shelf import Shelf
+from armoury.registry import PackRegistry
 from tests.helpers import PACKS, messages_of, model, roster, sheet_of
 from warbands.builder.picker import all_offers
 from warbands.rules import evaluate
@@ -143,16 +143,16 @@ ENTRIES = [
 
 
 @pytest.fixture(scope="module")
-def shelf(tmp_path_factory):
+def registry(tmp_path_factory):
     folder = tmp_path_factory.mktemp("testers")
     (folder / "pack.toml").write_text(LAYER + "".join(ENTRIES), encoding="utf-8")
-    return Shelf.of([*(pack for pack in PACKS if pack.header.key == RULESET), read_pack(folder)])
+    return PackRegistry.of([*(pack for pack in PACKS if pack.header.key == RULESET), read_pack(folder)])
 
 
 @pytest.fixture
-def sheet(shelf):
+def sheet(registry):
     def of(*models):
-        return sheet_of(roster(*models, faction="Testers", ruleset=RULESET, layers=["testers"]), shelf)
+        return sheet_of(roster(*models, faction="Testers", ruleset=RULESET, layers=["testers"]), registry)
 
     return of
 
@@ -162,19 +162,19 @@ def codes(sheet):
     return lambda *models: [problem.code for problem in sheet(*models).problems]
 
 
-def test_the_pack_is_sound(shelf):
-    shelf.check()
+def test_the_pack_is_sound(registry):
+    registry.check()
 
 
-def test_every_list_pays_the_prices_of_the_book(shelf):
+def test_every_list_pays_the_prices_of_the_book(registry):
     prices = CLOSE_COMBAT | {name: row[0] for name, row in MISSILE.items()} | ARMOUR | SPECIAL
-    for found in shelf.edition(RULESET, ["testers"]).lists.values():
+    for found in registry.edition(RULESET, ["testers"]).lists.values():
         assert {line.item: line.cost["gold"] for line in found.armoury} == prices
         assert {line.cost["gold"] for line in found.upgrades} == {0}
 
 
-def test_ranges_strengths_and_saves(shelf):
-    items = shelf.edition(RULESET).items
+def test_ranges_strengths_and_saves(registry):
+    items = registry.edition(RULESET).items
     assert {items[name].range for name in CLOSE_COMBAT} == {"Melee"}
     for name, (_, reach, strength) in MISSILE.items():
         assert (items[name].range, items[name].keywords[0]) == (reach, f"Strength {strength}")
@@ -182,8 +182,8 @@ def test_ranges_strengths_and_saves(shelf):
     assert saves == ["Armour Save 6+", "Armour Save 5+", "Armour Save 6+"]
 
 
-def test_the_example_is_legal_and_cites_no_page(shelf):
-    catalogue = shelf.catalogue(RULESET, [], "canal-dredgers")
+def test_the_example_is_legal_and_cites_no_page(registry):
+    catalogue = registry.catalogue(RULESET, [], "canal-dredgers")
     starter = evaluate(catalogue, starter_warband(catalogue, catalogue.budget))
     assert (messages_of(starter), starter.notes, starter.cost) == ([], [], {"gold": 500})
     sources = {catalogue.edition.source(table) for table in (catalogue.list, *catalogue.list.entries)}
@@ -263,8 +263,8 @@ def test_weapons_training_opens_its_own_kind_only(sheet, skill, opened):
 
 
 @pytest.mark.parametrize("name", SKILLS)
-def test_a_skill_list_opens_its_own_skills(shelf, sheet, name):
-    every = [item.name for item in shelf.edition(RULESET).items.values() if item.category == "skill"]
+def test_a_skill_list_opens_its_own_skills(registry, sheet, name):
+    every = [item.name for item in registry.edition(RULESET).items.values() if item.category == "skill"]
     allowed = [skill for skill in every if sheet(model(f"{name} Pupil", xp=2, skills=[skill])).legal]
     assert allowed == SKILLS[name].split(", ")
 

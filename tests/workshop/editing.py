@@ -3,7 +3,7 @@
 from armoury.packs.assemble import assemble
 from armoury.packs.read import read_files
 from armoury.packs.references import check_references
-from tests.helpers import CURRENT, PACKS, SHELF
+from tests.helpers import CURRENT, PACKS, REGISTRY
 from workshop.drafting import Draft, empty_layer
 from workshop.forms import form_for
 
@@ -22,7 +22,7 @@ class Bench:
     def __init__(self, ruleset=CURRENT, files=None):
         self.base = next(pack for pack in PACKS if pack.header.key == ruleset)
         self.files = files or empty_layer("Club rules", self.base.header)
-        self._edition = (self.files, None if files else SHELF.edition(ruleset))
+        self._edition = (self.files, None if files else REGISTRY.edition(ruleset))
 
     @property
     def edition(self):

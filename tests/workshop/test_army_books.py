@@ -9,16 +9,16 @@ import tomli_w
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template import Context, Template
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.packs.army_forge import army_book_pack
 from armoury.packs.source import PackError
-from armoury.shelf import Shelf
+from armoury.registry import PackRegistry
 from rosters.packs.adding import add_for_everyone
 from rosters.packs.files import files_in
 from tests.armoury.test_army_forge import (
     AXE,
     CORE,
-    CORE_SHELF,
+    CORE_REGISTRY,
     RULESET,
     SLING,
     as_pack,
@@ -48,7 +48,7 @@ def banner(maker, warband):
     context = {
         "request": maker.client.get("/packs").wsgi_request,
         "warband": warband,
-        "sheet": sheet_of(warband.latest, current_shelf()),
+        "sheet": sheet_of(warband.latest, current_registry()),
     }
     return Template("{% load pack_versions %}{% newer_packs request warband sheet %}").render(
         Context(context)
@@ -56,7 +56,7 @@ def banner(maker, warband):
 
 
 def test_a_warband_on_a_first_conversion_is_offered_the_next_and_keeps_its_upgrades(maker_of):
-    old = army_book_pack(FIRST, CORE_SHELF)
+    old = army_book_pack(FIRST, CORE_REGISTRY)
     del old["pack"]["conversion"], old["pack"]["warnings"]
     maker = maker_of(RULESET, tomli_w.dumps(old).encode())
     warband = Warband.objects.get(slug=maker.build(list="moss-wardens").rpartition("/")[2])
@@ -64,20 +64,20 @@ def test_a_warband_on_a_first_conversion_is_offered_the_next_and_keeps_its_upgra
         lambda sheet: edits.recruit(sheet, "rangers"),
         lambda sheet: edits.buy(sheet, sheet.models[0].id, next(iter(sheet.catalogue.offers))),
     ):
-        save_edit(warband, current_shelf(), edit, None)
+        save_edit(warband, current_registry(), edit, None)
     assert "uploaded again" in banner(maker, warband)
 
     page = upload(maker, SECOND)
     assert "now version 2" in page
     assert "An earlier Firestep" not in page
-    assert sheet_of(warband.latest, current_shelf()).cost == {"points": 105}
+    assert sheet_of(warband.latest, current_registry()).cost == {"points": 105}
     link = html.unescape(re.search(r'href="(.*?)"', banner(maker, warband))[1])
     preview = maker.client.get(link)
     assert "105 points to 110 points" in words(preview)
     chosen = {"ruleset": RULESET, "faction": preview.context["faction"], "confirm": "yes"}
     maker.client.post(link.partition("?")[0], chosen)
     warband.refresh_from_db()
-    sheet = sheet_of(warband.latest, current_shelf())
+    sheet = sheet_of(warband.latest, current_registry())
     assert (sheet.legal, [piece.name for piece in sheet.models[0].bought]) == (True, [LONGER_SLING["label"]])
     assert banner(maker, warband).strip() == ""
 
@@ -100,23 +100,23 @@ def test_the_panel_subtracts_a_refund_from_the_units_price(maker_of):
     maker = maker_of(RULESET, json.dumps(book(replace(["Bow"], SLING | {"cost": -15}))).encode())
     url = maker.build(list="moss-wardens")
     warband = Warband.objects.get(slug=url.rpartition("/")[2])
-    save_edit(warband, current_shelf(), lambda sheet: edits.recruit(sheet, "rangers"), None)
-    save_edit(warband, current_shelf(), lambda s: edits.buy(s, 1, next(iter(s.catalogue.offers))), None)
+    save_edit(warband, current_registry(), lambda sheet: edits.recruit(sheet, "rangers"), None)
+    save_edit(warband, current_registry(), lambda s: edits.buy(s, 1, next(iter(s.catalogue.offers))), None)
     assert "100 − 15 kit" in words(maker.client.get(url, {"model": 1}))
 
 
 def test_the_operator_adds_a_book_again_as_the_next_version(maker_of):
     for version, fields in enumerate((FIRST, SECOND), start=1):
-        shelf = current_shelf()
-        assert add_for_everyone(files_in(json.dumps(fields).encode(), shelf), shelf).version == version
+        registry = current_registry()
+        assert add_for_everyone(files_in(json.dumps(fields).encode(), registry), registry).version == version
 
 
 def test_an_upgrade_that_returns_beside_its_successor_takes_its_key_back():
-    shelf = CORE_SHELF
+    registry = CORE_REGISTRY
     for fields in (FIRST, SECOND, book(replace(["Bow"], LONGER_SLING, SLING))):
-        shelf = Shelf.of([*CORE, as_pack(army_book_pack(fields, shelf))])
-        shelf.check()
-    assert shelf.edition(RULESET, ["moss-wardens"]).items[SLING["label"]].key == "sling-18-a2-ap-1"
+        registry = PackRegistry.of([*CORE, as_pack(army_book_pack(fields, registry))])
+        registry.check()
+    assert registry.edition(RULESET, ["moss-wardens"]).items[SLING["label"]].key == "sling-18-a2-ap-1"
 
 
 @pytest.mark.parametrize(("array", "cause"), [("upgrades", "has campaigns"), ("armoury", "greater than")])
@@ -124,4 +124,4 @@ def test_no_purchase_pays_into_a_strongbox(maker_of, array, cause):
     header = {"key": "club", "name": "Club", "summary": "Ours.", "extends": CURRENT, "books": {"A": "A"}}
     pack = {"pack": header, array: [{"item": "Shotgun", "section": "Ours", "cost": {"ducats": -5}}]}
     with pytest.raises(PackError, match=cause):
-        add_for_everyone({"pack.toml": tomli_w.dumps(pack)}, current_shelf())
+        add_for_everyone({"pack.toml": tomli_w.dumps(pack)}, current_registry())

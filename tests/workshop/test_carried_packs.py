@@ -12,12 +12,12 @@ from django.test import Client
 
 from accounts.exporting import export_of
 from accounts.models import Account
-from armoury import library
+from armoury import installed
 from armoury.models import Pack
 from armoury.packs.content import content_hash
-from armoury.shelf import NotInstalledError
+from armoury.registry import NotInstalledError
+from importers.reading import read_warband
 from rosters.formats import backup
-from rosters.importing.reading import read_warband
 from rosters.models import ShareLink
 from rosters.packs.adding import add_for_everyone
 from rosters.packs.files import files_in, packed
@@ -106,7 +106,7 @@ def hash_of(text):
 
 
 def prices():
-    sheets = (sheet_of(each.latest, library.current_shelf()) for each in Warband.objects.order_by("pk"))
+    sheets = (sheet_of(each.latest, installed.current_registry()) for each in Warband.objects.order_by("pk"))
     return [(sheet.name, sheet.cost["gold"]) for sheet in sheets]
 
 
@@ -120,14 +120,14 @@ def empty_site():
     Warband.objects.all().delete()
     PlayerPack.objects.all().delete()
     Pack.objects.filter(version__gt=0).delete()
-    library._shelf.cache_clear()
+    installed._registry.cache_clear()
     return Client()
 
 
 @pytest.fixture(autouse=True)
 def game(maker_of):
     """The operator has added it."""
-    add_for_everyone({"pack.toml": GAME}, library.current_shelf())
+    add_for_everyone({"pack.toml": GAME}, installed.current_registry())
 
 
 def test_a_backup_restores_each_version_at_its_prices_and_only_once(client):
@@ -149,7 +149,7 @@ def test_packs_with_like_keys_are_not_confused_and_keep_their_order(client):
     for name, layers in {"Club": [club], "Event": [event], "Both": [club, event]}.items():
         build(client, name, *layers)
     before, saved, elsewhere = prices(), client.get("/backup").content, empty_site()
-    add_for_everyone({"pack.toml": GAME}, library.current_shelf())
+    add_for_everyone({"pack.toml": GAME}, installed.current_registry())
     add(elsewhere, layer(30, "Турнір"))
     add(elsewhere, layer(20, "Клуб"))
     send(elsewhere, saved)
@@ -169,7 +169,7 @@ def test_a_friends_pack_arrives_as_the_players_own_and_grants_nothing(client):
 def test_links_and_pdfs_never_carry_a_pack_but_match_one_by_its_content(client):
     build(client, "Shown", add(client, layer(20)))
     link, stranger = ShareLink.objects.get().get_absolute_url(), Client()
-    sheet = sheet_of(Warband.objects.get().latest, library.current_shelf())
+    sheet = sheet_of(Warband.objects.get().latest, installed.current_registry())
     for fields in (
         stranger.get(f"{link}.json").json(),
         printed_roster(sheet, [], has_notes=True, has_remarks=True),
@@ -237,14 +237,16 @@ def test_an_old_backup_never_guesses_and_each_failure_names_its_warband(client):
 
 def test_a_name_is_taken_only_where_it_means_one_version(client):
     first = add(client, layer(20), layer(30))
-    shelf = library.current_shelf([first])
-    assert {shelf.edition("skirmish", [name]).layers for name in (first, "club", "Club")} == {(f"{first}@2",)}
-    shelf = library.current_shelf([first, add(client, layer(40))])
+    registry = installed.current_registry([first])
+    assert {registry.edition("skirmish", [name]).layers for name in (first, "club", "Club")} == {
+        (f"{first}@2",)
+    }
+    registry = installed.current_registry([first, add(client, layer(40))])
     for name, cause in {"club": "could be", f"{first}@3": "no version 3", "club.abc@1": "no layer"}.items():
         with pytest.raises(NotInstalledError, match=cause):
-            shelf.edition("skirmish", [name])
+            registry.edition("skirmish", [name])
     with pytest.raises(NotInstalledError, match="several packs have Guards"):
-        shelf.layer_with("skirmish", "Guards")
+        registry.layer_with("skirmish", "Guards")
 
 
 def test_checking_stores_no_pack_and_the_api_stores_it_for_the_warband(client):
@@ -257,8 +259,8 @@ def test_checking_stores_no_pack_and_the_api_stores_it_for_the_warband(client):
 
 
 def test_a_check_of_an_old_file_says_which_pack_it_took():
-    add_for_everyone({"pack.toml": layer(20)}, library.current_shelf())
-    imported = read_warband(json.dumps(roster("Old", "club.abc@2")).encode(), library.current_shelf())
+    add_for_everyone({"pack.toml": layer(20)}, installed.current_registry())
+    imported = read_warband(json.dumps(roster("Old", "club.abc@2")).encode(), installed.current_registry())
     assert [(note.code, "club@1" in note.message) for note in imported.notes] == [("guess", True)]
 
 
@@ -266,8 +268,8 @@ def test_a_text_takes_only_the_pack_of_its_very_name_and_says_what_it_lacks(clie
     add(client, layer(30, "Club"))
     url = build(client, "Typed", add(client, layer(20, "Club rules")))
     text, stranger = client.get(f"{url}.txt").text, Client()
-    shelf = library.current_shelf(PlayerPack.objects.values_list("key", flat=True))
-    assert [each.name for each in read_warband(text.encode(), shelf).catalogue.edition.packs[1:]] == [
+    registry = installed.current_registry(PlayerPack.objects.values_list("key", flat=True))
+    assert [each.name for each in read_warband(text.encode(), registry).catalogue.edition.packs[1:]] == [
         "Club rules"
     ]
     assert "do not have the pack “Club rules”" in send(stranger, text).text
@@ -312,7 +314,7 @@ def test_a_restore_that_is_cut_off_stores_nothing(client, monkeypatch):
     def cut_off(*arguments):
         raise ConnectionError
 
-    monkeypatch.setattr("rosters.views.backups.create_warband", cut_off)
+    monkeypatch.setattr("importers.views.backups.create_warband", cut_off)
     with pytest.raises(ConnectionError):
         send(client, old_backup(carrying({"pack.toml": layer(20)})))
     assert versions() == [("Skirmish", 1, True)]
@@ -356,6 +358,6 @@ def test_a_check_says_that_its_verdict_is_under_the_files_own_pack(client):
 
 def test_a_download_and_an_upload_leave_a_packs_hash_alone():
     for files in ({"pack.toml": "# a\u00a0b\r\n"}, {"pack.toml": "\ufeffa = 1\n\n", "more.toml": "b = 2\n"}):
-        assert content_hash(files_in(packed(files)[0], library.current_shelf())) == content_hash(files)
+        assert content_hash(files_in(packed(files)[0], installed.current_registry())) == content_hash(files)
     released = (ROOT / "tests" / "released" / "0.1.0" / "pack.toml").read_text(encoding="utf-8")
     assert hash_of(released) == "42a9ebfd135c6b294823a66d17db38032c62c00a30f4315c1be33383b936da17"

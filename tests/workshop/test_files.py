@@ -10,15 +10,15 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.packs.limits import MOST_BYTES
 from armoury.packs.source import PackError
+from importers.reading import read_warband
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
-from rosters.importing.reading import read_warband
 from rosters.packs.adding import add_for_everyone
 from tests.campaigns.players import words
-from tests.helpers import ROOT, SHELF, examples
+from tests.helpers import REGISTRY, ROOT, examples
 from warbands import edits
 from warbands.builder import picker
 from warbands.builder.recruiting import recruit_rows
@@ -151,12 +151,12 @@ def test_any_damage_gives_a_working_pack_or_a_clear_error(db):
         if holder[step] is None:
             del holder[step]
         try:
-            pack = add_for_everyone({"pack.toml": tomli_w.dumps(document)}, current_shelf())
+            pack = add_for_everyone({"pack.toml": tomli_w.dumps(document)}, current_registry())
         except PackError:
             return
-        shelf = current_shelf()
-        for key in shelf.edition(WYRDWARS, [pack.key]).lists:
-            catalogue = shelf.catalogue(WYRDWARS, [f"{pack.key}@{pack.version}"], key)
+        registry = current_registry()
+        for key in registry.edition(WYRDWARS, [pack.key]).lists:
+            catalogue = registry.catalogue(WYRDWARS, [f"{pack.key}@{pack.version}"], key)
             sheet = evaluate(catalogue, new_warband(catalogue, catalogue.budget))
             assert recruit_rows(sheet) or not catalogue.entries
             assert all(picker.rows_for(sheet, each, picker.all_offers(each)[:3]) for each in sheet.models)
@@ -167,12 +167,12 @@ def test_any_damage_gives_a_working_pack_or_a_clear_error(db):
 @pytest.mark.parametrize("write", [roster_text, roster_markdown])
 @pytest.mark.parametrize("ruleset", [WYRDWARS, "grimdark-future-3.5.0"])
 def test_the_other_games_text_reads_back(ruleset, write):
-    catalogue = SHELF.catalogue(ruleset, [], next(iter(SHELF.edition(ruleset).lists)))
+    catalogue = REGISTRY.catalogue(ruleset, [], next(iter(REGISTRY.edition(ruleset).lists)))
     document = starter_warband(catalogue, catalogue.budget)
     sheet = evaluate(catalogue, document)
     edit = edits.join_fireteam if catalogue.edition.ruleset.units else edits.set_experience
     sheet = evaluate(catalogue, edit(sheet, sheet.models[0].id, 30).document)
-    again = read_warband(write(sheet).encode(), SHELF)
+    again = read_warband(write(sheet).encode(), REGISTRY)
     assert (roster_fields(evaluate(again.catalogue, again.document)), again.notes) == (
         roster_fields(sheet),
         [],

@@ -7,7 +7,7 @@ from armoury.catalogue import catalogue_of
 from armoury.names import fold
 from armoury.packs.army_forge import army_book_pack
 from armoury.packs.source import PackError
-from tests.armoury.test_army_forge import CORE_SHELF, RULESET, SLING, book, replace
+from tests.armoury.test_army_forge import CORE_REGISTRY, RULESET, SLING, book, replace
 from tests.workshop.editing import Bench
 from warbands.document import Document
 from warbands.moving import counterpart, move
@@ -181,7 +181,7 @@ def test_an_army_books_upgrade_may_cost_less_than_nothing_and_follows_its_rename
     sections = [
         replace(["Bow"], SLING) | {"label": label, "id": label, "uid": label} for label in ("Left", "Right")
     ]
-    pack = army_book_pack(book(*sections), CORE_SHELF, None)
+    pack = army_book_pack(book(*sections), CORE_REGISTRY, None)
     army = Bench(RULESET, {"pack.toml": tomli_w.dumps(pack)})
     own = army.edition.factions[pack["lists"][0]["faction"] if "lists" in pack else pack["faction"]]
     old = catalogue_of(army.edition, own.key)

@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from armoury.models import Pack
 from rosters.packs.adding import revise
 from warbands.models import PlayerPack
@@ -30,7 +30,7 @@ def test_the_owner_is_told_what_does_not_work(owner):
 
 def test_an_old_fault_blocks_neither_another_change_nor_going_back(owner):
     changed = {"pack.toml": FAULTY.replace('text = ""', 'text = "Wind"')}
-    revise(PlayerPack.objects.get(key=owner.key), changed, current_shelf([owner.key]), "Changed")
+    revise(PlayerPack.objects.get(key=owner.key), changed, current_registry([owner.key]), "Changed")
     upload(owner, SOUND)
     upload(owner, FAULTY.replace("1000000", "21"))
     owner.client.post(owner.url, {"do": "restore 1"})

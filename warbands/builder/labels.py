@@ -3,7 +3,7 @@
 from armoury.edition import Edition
 from armoury.schema.base import Cost
 from armoury.schema.perks import Perk
-from warbands.document import Copy
+from warbands.document import OwnedItem
 from warbands.edits import title_of
 from warbands.quartermaster.settling import proceeds
 from warbands.rules import Sheet, SheetModel, costs
@@ -31,7 +31,7 @@ def taker(givers: list[SheetModel], stack: list[SheetModel]) -> str:
     return f"{title_of(stack)} (move {min(len(givers), len(stack))}, or copy {len(stack)})"
 
 
-def _sale(sheet: Sheet, lots: list[tuple[Copy, list[tuple[Copy, Cost]]]]) -> str:
+def _sale(sheet: Sheet, lots: list[tuple[OwnedItem, list[tuple[OwnedItem, Cost]]]]) -> str:
     """Each lot is a copy, and all the copies where it lies. A companion is sold with its training."""
     sold = []
     for copy, held in lots:

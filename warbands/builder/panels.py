@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from warbands.blocks import block_of, reminder_of
 from warbands.builder import labels, picker, stores
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
@@ -18,6 +17,7 @@ from warbands.rules.hands import count_hands
 from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.options import values_of
+from warbands.stat_blocks import reminder_of, stat_block_of
 from warbands.text import whole_number
 
 DETAILS_TAB = "Details"
@@ -168,7 +168,7 @@ def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
     members = fireteams.teams_of(sheet)
     others, joins = [other for other in sheet.stacks if other is not stack], stack_to_join(sheet, stack)
     return {
-        "details": block_of(edition, stack),
+        "details": stat_block_of(edition, stack),
         "bought": [_kit_row(sheet, stack, place) for place in range(len(model.bought))],
         "list_price": edition.price_text(costs.total(piece.cost for piece in model.loadout.bought)),
         "entry_price_text": edition.price_text(model.entry_cost),

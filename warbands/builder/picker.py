@@ -3,14 +3,13 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from armoury.addresses import address_of
 from armoury.catalogue import Offer
 from armoury.edition import Edition
+from armoury.links import compendium_url
 from armoury.names import fold, joined, resembles
 from armoury.odds import OUT, percent
 from armoury.schema.base import Cost
 from warbands import edits
-from warbands.blocks import kind_of
 from warbands.builder.labels import for_all, removal_warning, warning_once_taken
 from warbands.builder.trials import reasons, try_out
 from warbands.combat.attacks import Engagement, Situation
@@ -20,6 +19,7 @@ from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout, Piece, plain_piece
 from warbands.rules.model_checks import faults_of, in_the_way_of
 from warbands.rules.options import is_on_show
+from warbands.stat_blocks import kind_of
 
 # Problems that no other purchase or sale would mend. Such rows sink to the foot of the list.
 _NEVER_FOR_THIS_MODEL = ("banned", "fixed-kit", "forbidden", "only-for")
@@ -155,7 +155,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         key=offer.key,
         heading=offer.line.section if offer.line.entry else "",
         item=piece.name,
-        url=address_of("item", edition, offer.item.key),
+        url=compendium_url("item", edition, offer.item.key),
         name=f"{len(owned)} × {piece.name}" if len(owned) > 1 else piece.name,
         profile=item_profile(piece),
         price=edition.short_price(total) if owned else signed_price(edition, trial.price),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from armoury.addresses import address_of
+from armoury.links import compendium_url
 from warbands import edits
 from warbands.builder.picker import signed_price
 from warbands.builder.roster import card_profile
@@ -34,7 +34,7 @@ def recruit_rows(sheet: Sheet) -> dict[str, list[RecruitRow]]:
         recruit = next(model for model in reversed(trial.after.models) if model.id == change.opens)
         most = sheet.maximum(entry)
         row = RecruitRow(
-            url=address_of("entry", edition, sheet.catalogue.list.key, entry.key),
+            url=compendium_url("entry", edition, sheet.catalogue.list.key, entry.key),
             key=entry.key,
             name=entry.name,
             price=signed_price(edition, trial.price).lstrip("+"),

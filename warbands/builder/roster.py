@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
-from warbands.blocks import grouped, kit_lines, list_line, short_value, subtitle_of
 from warbands.builder.remedies import Notice, notice, notices_of
 from warbands.careers import Track, mark_name, track_of
 from warbands.edits import title_of
 from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout
+from warbands.stat_blocks import grouped, kit_lines, list_line, short_value, subtitle_of
 
 
 class Chip(NamedTuple):

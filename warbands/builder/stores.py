@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from armoury.addresses import address_of
 from armoury.catalogue import Offer
+from armoury.links import compendium_url
 from armoury.names import with_article
 from warbands.builder.labels import one_of, stored_sale, warning_once_taken
 from warbands.builder.picker import item_profile, signed_price, tab_of
@@ -60,7 +60,7 @@ def arsenal_panel(sheet: Sheet, tab: str) -> dict[str, Any]:
             {
                 "id": each.copy.id,
                 "name": each.offer.item.name,
-                "url": address_of("item", edition, each.offer.item.key),
+                "url": compendium_url("item", edition, each.offer.item.key),
                 "profile": item_profile(plain_piece(each.offer, 0)),
                 "sale": stored_sale(sheet, each),
             }
@@ -92,7 +92,7 @@ def _stock_row(sheet: Sheet, offer: Offer) -> StoreRow:
     edition, trial = sheet.catalogue.edition, try_out(sheet, edits.stock(sheet, offer.key))
     limit = sheet.limit(offer)
     return StoreRow(
-        url=address_of("item", edition, offer.item.key),
+        url=compendium_url("item", edition, offer.item.key),
         name=offer.item.name,
         profile=item_profile(plain_piece(offer, 0)),
         remarks=f"{sheet.taken(offer)} of {limit} taken" if limit else "",
@@ -119,7 +119,7 @@ def issue_rows(sheet: Sheet, model: SheetModel) -> list[StoreRow]:
             f"for 1 of the {len(stack)}" if len(stack) > 1 else "",
         ]
         row = StoreRow(
-            url=address_of("item", edition, each.offer.item.key),
+            url=compendium_url("item", edition, each.offer.item.key),
             name=each.offer.item.name,
             profile=item_profile(plain_piece(each.offer, 0)),
             remarks=" · ".join(filter(None, remarks)),

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.http import QueryDict
 
-from armoury.shelf import Shelf
+from armoury.registry import PackRegistry
 from warbands.builder import commands
 from warbands.builder.clashes import ClashError, merged
 from warbands.builder.held import with_both_texts
@@ -28,19 +28,19 @@ class Outcome:
     news: tuple[Revision, ...] = ()
 
 
-def submit(warband: Warband, shelf: Shelf, posted: QueryDict, origin: Origin) -> Outcome:
+def submit(warband: Warband, registry: PackRegistry, posted: QueryDict, origin: Origin) -> Outcome:
     match posted.get("do", "").split():
         case ["held", key, "make" | "drop" | "both" as answer]:
-            return _answer(warband, shelf, whole_number(key) or 0, answer, origin)
-    return _Submission(warband, shelf, posted, origin).save()
+            return _answer(warband, registry, whole_number(key) or 0, answer, origin)
+    return _Submission(warband, registry, posted, origin).save()
 
 
 @transaction.atomic
-def _answer(warband: Warband, shelf: Shelf, key: int, answer: str, origin: Origin) -> Outcome:
+def _answer(warband: Warband, registry: PackRegistry, key: int, answer: str, origin: Origin) -> Outcome:
     """The change is checked afresh, since the page that answers may be out of date too."""
     held = warband.held_changes.select_for_update().filter(pk=key).first()
     warband.refresh_from_db(fields=["head"])
-    sheet = sheet_of(warband.latest, shelf)
+    sheet = sheet_of(warband.latest, registry)
     if held is None:
         if warband.revisions.filter(window=origin.window, fingerprint=origin.fingerprint).exists():
             return Outcome(sheet)
@@ -50,24 +50,24 @@ def _answer(warband: Warband, shelf: Shelf, key: int, answer: str, origin: Origi
         return Outcome(sheet)
     fields = QueryDict(held.command)
     return _Submission(
-        warband, shelf, with_both_texts(sheet, fields) if answer == "both" else fields, origin
+        warband, registry, with_both_texts(sheet, fields) if answer == "both" else fields, origin
     ).save()
 
 
 @dataclass
 class _Submission:
     warband: Warband
-    shelf: Shelf
+    registry: PackRegistry
     fields: QueryDict
     origin: Origin
     news: tuple[Revision, ...] = ()
 
     def save(self) -> Outcome:
         try:
-            sheet, change = save_edit(self.warband, self.shelf, self._edit, self.origin)
+            sheet, change = save_edit(self.warband, self.registry, self._edit, self.origin)
         except ClashError as clash:
             self._hold(clash)
-            return Outcome(sheet_of(self.warband.latest, self.shelf), is_held=True)
+            return Outcome(sheet_of(self.warband.latest, self.registry), is_held=True)
         if self.origin.typing:
             self.warband.held_changes.filter(**self._key, tap__lt=self.origin.tap).delete()
         return Outcome(sheet, change, news=self.news)
@@ -83,7 +83,7 @@ class _Submission:
             return commands.carry_out(self.fields, latest)
         if (document := unseen.document_seen()) is None:
             raise ClashError(commands.carry_out(self.fields, latest).summary, [])
-        seen = sheet_beside(warband.latest, document, self.shelf)
+        seen = sheet_beside(warband.latest, document, self.registry)
         self.fields = commands.as_meant(self.fields, seen)
         return merged(lambda sheet: commands.carry_out(self.fields, sheet), seen, latest, unseen)
 

@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('warbands', '0006_sessions'),
+        ("warbands", "0006_sessions"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='keeper',
-            name='has_signed_out',
+            model_name="keeper",
+            name="has_signed_out",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='keeper',
-            name='moved_away',
+            model_name="keeper",
+            name="moved_away",
             field=models.JSONField(blank=True, default=dict),
         ),
     ]

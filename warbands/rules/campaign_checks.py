@@ -8,7 +8,7 @@ from armoury.catalogue import Catalogue, Offer
 from armoury.names import joined
 from armoury.schema.campaign import Patron
 from armoury.schema.perks import BuysLate, Perk
-from warbands.document import Campaign, Copy
+from warbands.document import Campaign, OwnedItem
 from warbands.rules import costs
 from warbands.rules.companions import companion_of
 from warbands.rules.options import choice_text
@@ -38,11 +38,11 @@ def is_unlocked(sheet: Sheet, offer: Offer) -> bool:
     return any(costs.reaches(ceiling, offer.line.cost) for ceiling in ceilings)
 
 
-def is_found(copy: Copy) -> bool:
+def is_found(copy: OwnedItem) -> bool:
     return copy.receipt is not None and copy.receipt.found
 
 
-def is_new(copy: Copy) -> bool:
+def is_new(copy: OwnedItem) -> bool:
     return copy.receipt is not None and copy.receipt.paid is not None
 
 
@@ -114,7 +114,7 @@ def _purse(sheet: Sheet, rules: CampaignRules) -> Iterator[Problem]:
             )
 
 
-def _copies(sheet: Sheet) -> Iterator[tuple[SheetModel | None, Copy, Offer]]:
+def _copies(sheet: Sheet) -> Iterator[tuple[SheetModel | None, OwnedItem, Offer]]:
     for model in sheet.models:
         yield from ((model, copy, piece.offer) for copy, piece in model.copies)
     yield from ((None, stored.copy, stored.offer) for stored in sheet.arsenal)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from armoury.catalogue import Catalogue
 from armoury.schema.perks import Perk
-from warbands.document import Copy, Document
+from warbands.document import Document, OwnedItem
 from warbands.rules.loadout import plain_piece
 
 
-def trainings(catalogue: Catalogue, copies: Sequence[Copy]) -> list[tuple[Copy, Copy]]:
+def trainings(catalogue: Catalogue, copies: Sequence[OwnedItem]) -> list[tuple[OwnedItem, OwnedItem]]:
     """Each training among a model's or the Arsenal's copies, after the companion that has it."""
-    pairs: dict[int, tuple[Copy, Copy]] = {}
+    pairs: dict[int, tuple[OwnedItem, OwnedItem]] = {}
     for companion in copies:
         for effect in catalogue.offer(companion.offer).item.every_effect:
             if type(effect) is Perk and effect.companion:
@@ -20,7 +20,7 @@ def trainings(catalogue: Catalogue, copies: Sequence[Copy]) -> list[tuple[Copy, 
     return list(pairs.values())
 
 
-def with_training(catalogue: Catalogue, document: Document, copy_id: int) -> list[Copy]:
+def with_training(catalogue: Catalogue, document: Document, copy_id: int) -> list[OwnedItem]:
     """A copy and, if it is a companion, its training."""
     return [
         found
@@ -31,6 +31,6 @@ def with_training(catalogue: Catalogue, document: Document, copy_id: int) -> lis
     ]
 
 
-def companion_of(catalogue: Catalogue, copies: Sequence[Copy], copy: Copy) -> Copy | None:
+def companion_of(catalogue: Catalogue, copies: Sequence[OwnedItem], copy: OwnedItem) -> OwnedItem | None:
     """The companion that has this copy as its training."""
     return next((owner for owner, training in trainings(catalogue, copies) if training.id == copy.id), None)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import Cost
 from armoury.schema.perks import Discount
-from warbands.document import Copy, Document, Model
+from warbands.document import Document, Model, OwnedItem
 from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece, plain_piece
 from warbands.rules.sheet import SheetModel, Stored
@@ -39,7 +39,7 @@ class Pricer:
         cost = costs.total([entry_cost, *(piece.cost for piece in pieces)])
         return SheetModel(model, loadout, entry_cost, tuple(pieces), cost)
 
-    def stored(self, copy: Copy) -> Stored:
+    def stored(self, copy: OwnedItem) -> Stored:
         offer: Offer = self.catalogue.offer(copy.offer)
         return Stored(copy, offer, self._charged(plain_piece(offer, 0), copy).cost)
 
@@ -60,7 +60,7 @@ class Pricer:
                     )
         return entry_cost, pieces
 
-    def _charged(self, piece: Piece, copy: Copy) -> Piece:
+    def _charged(self, piece: Piece, copy: OwnedItem) -> Piece:
         if copy.receipt:
             return piece if piece.cost == copy.receipt.cost else replace(piece, cost=copy.receipt.cost)
         for effect in self.discounts:

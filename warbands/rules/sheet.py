@@ -11,7 +11,7 @@ from armoury.schema.base import EVERYTHING, Cited, Cost, Selector
 from armoury.schema.campaign import Find
 from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Group
-from warbands.document import NO_CAREER, Career, Choice, Copy, Document, Model
+from warbands.document import NO_CAREER, Career, Choice, Document, Model, OwnedItem
 from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece
 
@@ -70,7 +70,7 @@ class SheetModel:
         return [piece for piece in self.pieces if not piece.is_fixed]
 
     @cached_property
-    def copies(self) -> list[tuple[Copy, Piece]]:
+    def copies(self) -> list[tuple[OwnedItem, Piece]]:
         return list(zip(self.model.kit, self.bought, strict=True))
 
     @cached_property
@@ -80,7 +80,7 @@ class SheetModel:
         return not (is_open or self.loadout.first_copy_prices)
 
     @cached_property
-    def new_copies(self) -> list[tuple[Copy, Piece]]:
+    def new_copies(self) -> list[tuple[OwnedItem, Piece]]:
         """Those bought since the last game."""
         return [
             (copy, piece) for copy, piece in self.copies if copy.receipt and copy.receipt.paid is not None
@@ -94,7 +94,7 @@ class SheetModel:
 class Stored:
     """A copy in the Arsenal."""
 
-    copy: Copy
+    copy: OwnedItem
     offer: Offer
     cost: Cost
 

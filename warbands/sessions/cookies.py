@@ -45,19 +45,21 @@ def _read(cookies: dict[str, str]) -> Iterator[SessionCookie]:
         with suppress(signing.BadSignature):
             if name == SIGNED_SESSION_COOKIE:
                 data = signing.loads(value, salt=SIGNED_SESSION_SALT, max_age=settings.SESSION_COOKIE_AGE)
+                if "keeper" in data:  # That release's word for a player.
+                    data["player"] = data.pop("keeper")
                 # Every copy of the cookie leads to the same row, so ending that session ends them all.
                 key = salted_hmac("firestep.session-key", value, algorithm="sha256").hexdigest()[:32]
                 yield SessionCookie(key, data, is_from_first_release=True)
             elif name == settings.SESSION_COOKIE_NAME and _KEY.fullmatch(value):
                 yield SessionCookie(value)  # Django's own form, which its test client writes.
             elif name.startswith(settings.SESSION_COOKIE_NAME):
-                key, keeper, issued_at = _signer().unsign(value).split(":")
+                key, player, issued_at = _signer().unsign(value).split(":")
                 if time.time() - float(issued_at) < settings.SESSION_COOKIE_AGE:
-                    yield SessionCookie(key, {"keeper": keeper} if keeper else {}, float(issued_at))
+                    yield SessionCookie(key, {"player": player} if player else {}, float(issued_at))
 
 
-def set_session_cookie(response: HttpResponse, key: str, keeper: str) -> None:
-    value = _signer().sign(f"{key}:{keeper}:{time.time()}")
+def set_session_cookie(response: HttpResponse, key: str, player: str) -> None:
+    value = _signer().sign(f"{key}:{player}:{time.time()}")
     set_private_cookie(response, cookie_name(key), value, settings.SESSION_COOKIE_AGE)
 
 

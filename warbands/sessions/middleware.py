@@ -51,6 +51,6 @@ def _save(session: SessionStore, response: HttpResponse) -> None:
     with suppress(UpdateError):
         session.save()
         assert session.session_key
-        set_session_cookie(response, session.session_key, session.get("keeper", ""))
+        set_session_cookie(response, session.session_key, session.get("player", ""))
         for key in session.spare_keys():
             response.delete_cookie(cookie_name(key))

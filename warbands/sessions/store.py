@@ -1,4 +1,4 @@
-"""Django's database sessions, extended with the keeper and with a record of those that have ended."""
+"""Django's database sessions, extended with the player and with a record of those that have ended."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -11,8 +11,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.http import HttpRequest
 from django.utils import timezone
 
-from warbands.keepers import bring_along
-from warbands.models import Keeper, Session, SessionQuerySet
+from warbands.models import Player, Session, SessionQuerySet
+from warbands.players import bring_along
 from warbands.sessions.cookies import SessionCookie
 
 _ENDED_COOKIES_KEPT = 8
@@ -73,17 +73,17 @@ class SessionStore(db.SessionStore):
         """The browser has come back with a successor, or two requests at once have each begun a session."""
         replaced = {data.get("replaces") for data in live.values()}
         candidates = [key for key in live if key not in replaced]
-        kept = max(candidates, key=lambda key: ("is_signed_in" in live[key], "keeper" in live[key]))
+        kept = max(candidates, key=lambda key: ("is_signed_in" in live[key], "player" in live[key]))
         data = live.pop(kept)
-        if "keeper" in data and (keeper := Keeper.objects.filter(pk=data["keeper"]).first()):
+        if "player" in data and (player := Player.objects.filter(pk=data["player"]).first()):
             for other in live.values():
-                bring_along(other, keeper)
+                bring_along(other, player)
         Session.objects.filter(pk__in=live).end()
         return {kept: data}
 
     def create_model_instance(self, data: dict[str, Any]) -> Session:
         row = cast(Session, super().create_model_instance(data))
-        row.keeper = data.get("keeper")
+        row.player = data.get("player")
         return row
 
     def create(self) -> None:
@@ -97,7 +97,7 @@ class SessionStore(db.SessionStore):
         # Django would write the whole row, and so revive a session that was ended during this request.
         row = self.create_model_instance(dict(self.items()))
         live = Session.objects.filter(pk=row.pk, is_ended=False)
-        if not live.update(session_data=row.session_data, expire_date=row.expire_date, keeper=row.keeper):
+        if not live.update(session_data=row.session_data, expire_date=row.expire_date, player=row.player):
             raise UpdateError
 
     def has_ended(self) -> bool:
@@ -157,12 +157,12 @@ def _vouched_for(cookie: SessionCookie) -> dict[str, Any]:
     """The session of a cookie that has no row, because it is from 0.1.0 or a restore has lost the row."""
     if not (cookie.is_from_first_release or (cookie.data and _predates_restore(cookie))):
         return {}
-    if "keeper" not in cookie.data:
+    if "player" not in cookie.data:
         return cookie.data
-    keeper = Keeper.objects.filter(pk=cookie.data["keeper"]).first()
-    if keeper is None or (keeper.shut_out_at and cookie.issued_at < keeper.shut_out_at.timestamp()):
+    player = Player.objects.filter(pk=cookie.data["player"]).first()
+    if player is None or (player.shut_out_at and cookie.issued_at < player.shut_out_at.timestamp()):
         return {}
     if cookie.is_from_first_release:
-        return {} if keeper.has_signed_out else cookie.data
-    # A keeper that is older than the session was reached by its password or by its recovery link.
-    return cookie.data | {"is_signed_in" if keeper.is_account else "has_recovery_link": True}
+        return {} if player.has_signed_out else cookie.data
+    # A player that is older than the session was reached by its password or by its recovery link.
+    return cookie.data | {"is_signed_in" if player.is_account else "has_recovery_link": True}

@@ -9,7 +9,7 @@ from django.utils.http import urlencode
 
 from armoury.packs.army_forge import is_outdated
 from warbands.models import Warband
-from warbands.packs import shelf_of
+from warbands.packs import registry_of
 from warbands.rules import Sheet
 
 register = template.Library()
@@ -21,7 +21,7 @@ def newer_packs(request: HttpRequest, warband: Warband, sheet: Sheet) -> dict[st
     # A warband follows the packs that Firestep ships, so most cost no query here.
     if not any(pack.version for pack in packs):
         return {}
-    newest = {header.key: header for header in shelf_of(request).headers.values()}
+    newest = {header.key: header for header in registry_of(request).headers.values()}
     # The page that moves a warband would leave out a pack that this player may not choose.
     if any(pack.key not in newest for pack in packs):
         return {}

@@ -6,9 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from warbands.access import editable, is_signed_in
-from warbands.blocks import totals_line, verdict
 from warbands.builder.held import clashes_of
 from warbands.builder.panels import Panel
 from warbands.builder.roster import balances, heading_of, sections_of, warband_notices
@@ -21,6 +20,7 @@ from warbands.packs import lend_packs
 from warbands.revisions import HistoryChange, correction_notice, sheet_of
 from warbands.rules import Sheet
 from warbands.rules.perks import force_size
+from warbands.stat_blocks import totals_line, verdict
 from warbands.undoing import next_redo, next_undo, undone_summary
 from warbands.views.returning import return_to_next
 
@@ -30,17 +30,17 @@ WORTH_KEEPING = 3
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def builder(request: HttpRequest, slug: str) -> HttpResponse:
-    warband, shelf, panel = editable(request, slug), current_shelf(), Panel.asked_for(request.GET)
+    warband, registry, panel = editable(request, slug), current_registry(), Panel.asked_for(request.GET)
     if request.method != "POST":
         if "target" in request.GET:
             request.session["target"] = request.GET["target"][:80]
-        sheet = sheet_of(warband.latest, shelf)
+        sheet = sheet_of(warband.latest, registry)
         lend_packs(request, sheet.catalogue.edition)
         return _draw(request, warband, sheet, panel)
     try:
-        outcome = submit(warband, shelf, request.POST, origin_of(request))
+        outcome = submit(warband, registry, request.POST, origin_of(request))
     except EditError as error:
-        return _draw(request, warband, sheet_of(warband.latest, shelf), panel, 422, refusal=error)
+        return _draw(request, warband, sheet_of(warband.latest, registry), panel, 422, refusal=error)
     sheet, change = outcome.sheet, outcome.change
     if outcome.is_held:
         return _draw(request, warband, sheet, panel, 409)

@@ -10,16 +10,16 @@ from django.views.decorators.http import require_http_methods
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition
 from armoury.names import fold, slug
+from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.ruleset import Listing
-from armoury.shelf import NotInstalledError, Shelf
-from warbands.access import editable, keeper_of
+from warbands.access import editable, player_of
 from warbands.comparison import compare
 from warbands.document import Document
 from warbands.edits import Change, EditError
 from warbands.forms import WarbandForm
 from warbands.models import Warband
 from warbands.moving import move, nearest_list
-from warbands.packs import shelf_of
+from warbands.packs import registry_of
 from warbands.revisions import create_warband, save_edit, sheet_of
 from warbands.rules import Sheet, evaluate
 from warbands.starting import new_warband, starter_warband
@@ -31,8 +31,8 @@ Place = tuple[str, frozenset[str], str]
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
-    shelf, fields = shelf_of(request), request.POST or request.GET
-    catalogue = _chosen(shelf, fields, None)
+    registry, fields = registry_of(request), request.POST or request.GET
+    catalogue = _chosen(registry, fields, None)
     edition = catalogue.edition
     usual = {key: str(amount) for key, amount in edition.ruleset.budget.items()}
     form = WarbandForm(edition, usual | fields.dict())
@@ -41,9 +41,12 @@ def new(request: HttpRequest) -> HttpResponse:
         starter = starter_warband(catalogue, budget, name) if fields["begin"] == "starter" else None
         sheet = evaluate(catalogue, starter or new_warband(catalogue, budget, name))
         return redirect(
-            create_warband(sheet, "Began from the starter list" if starter else "Began", keeper_of(request))
+            create_warband(sheet, "Began from the starter list" if starter else "Began", player_of(request))
         )
-    context = _choices(shelf, catalogue) | {"form": form, "amounts": [form[key] for key in form.currencies]}
+    context = _choices(registry, catalogue) | {
+        "form": form,
+        "amounts": [form[key] for key in form.currencies],
+    }
     context |= {"starter": edition.starters.get(catalogue.list.name)}
     if form.is_valid() and (budget := catalogue.budget_for(form.amounts)) != form.amounts:
         context["own_budget"] = edition.price_text(budget)
@@ -52,10 +55,10 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
-    warband, shelf, fields = editable(request, slug), shelf_of(request), request.POST or request.GET
-    sheet = sheet_of(warband.latest, shelf)
-    target = _chosen(shelf, fields, sheet.catalogue.plain)
-    context = _choices(shelf, target) | {"warband": warband, "sheet": sheet}
+    warband, registry, fields = editable(request, slug), registry_of(request), request.POST or request.GET
+    sheet = sheet_of(warband.latest, registry)
+    target = _chosen(registry, fields, sheet.catalogue.plain)
+    context = _choices(registry, target) | {"warband": warband, "sheet": sheet}
     is_same = target is sheet.catalogue.plain
 
     def edit(latest: Sheet) -> Change:
@@ -71,7 +74,7 @@ def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
 
     if request.method == "POST" and fields.get("confirm"):
         try:
-            save_edit(warband, shelf, edit, None)
+            save_edit(warband, registry, edit, None)
         except EditError as error:
             context["warning"] = str(error)
         else:
@@ -104,41 +107,41 @@ def _last_on(warband: Warband, target: Catalogue) -> Document | None:
     return next((document for document in documents if _place_of(document) == _place_in(target)), None)
 
 
-def _chosen(shelf: Shelf, fields: QueryDict, present: Catalogue | None) -> Catalogue:
+def _chosen(registry: PackRegistry, fields: QueryDict, present: Catalogue | None) -> Catalogue:
     """The list that the form describes. After a change of edition or faction, other fields lag behind."""
     if present and "ruleset" not in fields:
         return present
-    ruleset = fields.get("ruleset") or shelf.rulesets[0].key
+    ruleset = fields.get("ruleset") or registry.rulesets[0].key
     # An army book is chosen as a faction, after its layer and a slash.
     army, _, faction_key = fields.get("faction", "").rpartition("/")
-    available = {layer.key for layer in shelf.layers_of(ruleset)}
+    available = {layer.key for layer in registry.layers_of(ruleset)}
     layers = [ref for ref in (*fields.getlist("layer"), army) if ref.partition("@")[0] in available]
     try:
-        edition = shelf.edition(ruleset, layers)
+        edition = registry.edition(ruleset, layers)
     except NotInstalledError as error:
         raise Http404(str(error)) from None
-    faction, variant = (_named(shelf, edition, key) for key in (faction_key, fields.get("list", "")))
+    faction, variant = (_named(registry, edition, key) for key in (faction_key, fields.get("list", "")))
     if variant and (not faction or variant.list.faction == faction.list.faction):
         return variant
     fallback = present and nearest_list(present, edition)
     return faction or fallback or catalogue_of(edition, next(iter(edition.lists)))
 
 
-def _named(shelf: Shelf, edition: Edition, key: str) -> Catalogue | None:
+def _named(registry: PackRegistry, edition: Edition, key: str) -> Catalogue | None:
     """A list of this edition, by its key in any edition."""
     if found := edition.lists.get(key) or edition.lists_by_any_name.get(fold(key)):
         return catalogue_of(edition, found.key)
-    others = (shelf.edition(header.key) for header in shelf.rulesets_of(edition.ruleset.game) if key)
+    others = (registry.edition(header.key) for header in registry.rulesets_of(edition.ruleset.game) if key)
     return next(
         (nearest_list(catalogue_of(other, key), edition) for other in others if key in other.lists), None
     )
 
 
-def _choices(shelf: Shelf, catalogue: Catalogue) -> dict[str, Any]:
+def _choices(registry: PackRegistry, catalogue: Catalogue) -> dict[str, Any]:
     edition = catalogue.edition
     # A version that the warband is on stays on offer beside the newest.
-    rulesets = _with_own(shelf.rulesets_of(edition.ruleset.game), edition.packs[:1])
-    layers = _with_own(shelf.layers_of(edition.key), edition.packs[1:])
+    rulesets = _with_own(registry.rulesets_of(edition.ruleset.game), edition.packs[:1])
+    layers = _with_own(registry.layers_of(edition.key), edition.packs[1:])
     armies = [
         (f"{each.ref}/{slug(name)}", each, name) for each in layers if each.is_army for name in each.factions
     ]

@@ -4,7 +4,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from warbands.access import editable
 from warbands.comparison import compare
 from warbands.models import Revision, Warband, new_slug
@@ -19,7 +19,7 @@ _PER_PAGE = 50
 @never_cache
 def history(request: HttpRequest, slug: str) -> HttpResponse:
     warband = editable(request, slug)
-    sheet = sheet_of(warband.latest, current_shelf())
+    sheet = sheet_of(warband.latest, current_registry())
     revisions = warband.revisions.listed().order_by("-number").defer("content")
     page = Paginator(revisions, _PER_PAGE).get_page(request.GET.get("page"))
     rows = [(revision, sheet.catalogue.edition.price_text(revision.cost)) for revision in page]

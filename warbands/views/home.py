@@ -8,25 +8,25 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from armoury.library import current_shelf
-from warbands.access import admit, editable, is_signed_in, keeper_of, warbands_of
-from warbands.blocks import list_line, totals_line, verdict
+from armoury.installed import current_registry
+from warbands.access import admit, editable, is_signed_in, player_of, warbands_of
+from warbands.access_links import one_tap_link
 from warbands.document import MAX_NAME
-from warbands.links import one_tap_link
 from warbands.models import Warband
 from warbands.revisions import create_warband, sheet_of
 from warbands.rules import evaluate
 from warbands.sessions.store import session_of
+from warbands.stat_blocks import list_line, totals_line, verdict
 from warbands.views.builder import WORTH_KEEPING
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    shelf = current_shelf()
+    registry = current_registry()
     rows: list[dict[str, Any]] = [
         {
             "warband": warband,
-            "sheet": (sheet := sheet_of(warband.latest, shelf)),
+            "sheet": (sheet := sheet_of(warband.latest, registry)),
             "list_line": list_line(sheet),
             "totals_line": totals_line(sheet),
             "verdict": verdict(sheet),
@@ -41,19 +41,19 @@ def home(request: HttpRequest) -> HttpResponse:
         "deleted": [row for row in rows if row["warband"].deleted_at],
         "offers_recovery": not is_signed_in(request)
         and any(len(row["sheet"].models) >= WORTH_KEEPING for row in rows),
-        "other_games": [each for each in shelf.rulesets if each not in shelf.rulesets_of()],
-        "edition": shelf.edition(shelf.rulesets[0].key),
+        "other_games": [each for each in registry.rulesets if each not in registry.rulesets_of()],
+        "edition": registry.edition(registry.rulesets[0].key),
     }
     return render(request, "warbands/home.html", context)
 
 
 @require_POST
 def copy(request: HttpRequest, slug: str) -> HttpResponse:
-    sheet = sheet_of(editable(request, slug).latest, current_shelf())
+    sheet = sheet_of(editable(request, slug).latest, current_registry())
     suffix = " (copy)"
     document = sheet.document.model_copy(update={"name": sheet.name[: MAX_NAME - len(suffix)] + suffix})
     twin = create_warband(
-        evaluate(sheet.catalogue, document), f"Copied from {sheet.name}", keeper_of(request)
+        evaluate(sheet.catalogue, document), f"Copied from {sheet.name}", player_of(request)
     )
     return redirect(twin)
 

@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from warbands.access import account_keeper, keeper_id, recover, warbands_of
-from warbands.addresses import link_to
-from warbands.keepers import absorb, replace_links, shut_out
-from warbands.models import Keeper, new_token
+from warbands.access import account_player, player_id, recover, warbands_of
+from warbands.links import link_to
+from warbands.models import Player, new_token
+from warbands.players import absorb, replace_links, shut_out
 from warbands.sessions.store import session_of
 
 _SHUT_OUT = "This browser was shut out when its recovery link was replaced. Open the new link to get back in."
@@ -23,31 +23,31 @@ class ReplaceForm(forms.Form):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def recovery(request: HttpRequest) -> HttpResponse:
-    if account_keeper(request):
+    if account_player(request):
         return render(request, "warbands/recovery.html")
     form = ReplaceForm(request.POST)
     if request.method == "POST" and form.is_valid() and _replace(request, **form.cleaned_data):
         messages.info(request, "Replaced. Every other browser is shut out. Save the new link.")
         return redirect("recovery")
-    keeper = Keeper.objects.filter(pk=keeper_id(request)).first()
+    player = Player.objects.filter(pk=player_id(request)).first()
     # Asked after the link is read, or a request that was already under way could show the new one.
-    if keeper is None or session_of(request).has_ended():
+    if player is None or session_of(request).has_ended():
         return render(request, "warbands/recovery.html")
     request.session.setdefault("has_recovery_link", True)
-    link = link_to(request, reverse("recover", args=[keeper.recovery_token]))
+    link = link_to(request, reverse("recover", args=[player.recovery_token]))
     return render(request, "warbands/recovery.html", {"link": link, "form": ReplaceForm()})
 
 
 @transaction.atomic
 def _replace(request: HttpRequest, keeps_links: bool) -> bool:
     session = session_of(request)
-    keeper = Keeper.objects.select_for_update().filter(pk=keeper_id(request)).first()
-    if keeper is None or session.has_ended():
+    player = Player.objects.select_for_update().filter(pk=player_id(request)).first()
+    if player is None or session.has_ended():
         return False
-    Keeper.objects.filter(pk=keeper.pk).update(recovery_token=new_token())
-    shut_out(keeper.pk, _SHUT_OUT, sparing=session.session_key)
+    Player.objects.filter(pk=player.pk).update(recovery_token=new_token())
+    shut_out(player.pk, _SHUT_OUT, sparing=session.session_key)
     if not keeps_links:
-        replace_links(keeper)
+        replace_links(player)
     session["has_recovery_link"] = True
     session.begin_successor()
     return True
@@ -56,22 +56,22 @@ def _replace(request: HttpRequest, keeps_links: bool) -> bool:
 @require_http_methods(["GET", "HEAD", "POST"])
 def recover_warbands(request: HttpRequest, token: str) -> HttpResponse:
     """It asks first: otherwise a link from a stranger would hand them this browser's warbands."""
-    account = account_keeper(request)
+    account = account_player(request)
     if request.method == "POST":
         # One transaction, so that the link cannot be replaced between being checked and being used.
         with transaction.atomic():
-            keeper = get_object_or_404(Keeper, recovery_token=token)
+            player = get_object_or_404(Player, recovery_token=token)
             if account:
-                absorb(keeper.pk, account)
+                absorb(player.pk, account)
             else:
-                recover(request, keeper)
+                recover(request, player)
         messages.info(
             request, "Those warbands are now in your account." if account else "Your warbands are back."
         )
         return redirect("home")
-    keeper = get_object_or_404(Keeper, recovery_token=token)
+    player = get_object_or_404(Player, recovery_token=token)
     context = {
-        "count": keeper.access.filter(warband__deleted_at=None).count(),
-        "has_others": warbands_of(request).exclude(access__keeper=keeper).exists(),
+        "count": player.access.filter(warband__deleted_at=None).count(),
+        "has_others": warbands_of(request).exclude(access__player=player).exists(),
     }
     return render(request, "warbands/recover.html", context)

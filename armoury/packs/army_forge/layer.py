@@ -1,4 +1,4 @@
-"""An army book as one TOML document, and its place on the shelf."""
+"""An army book as one TOML document, and its place on the registry."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,24 +15,26 @@ from armoury.packs.army_forge.items import Items
 from armoury.packs.army_forge.naming import Namer
 from armoury.packs.army_forge.versions import CONVERSION, has_faction, is_pack_of, keep_keys
 from armoury.packs.source import PackError, RawTable
+from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.ruleset import Listing, PackHeader
-from armoury.shelf import NotInstalledError, Shelf
 
 _MOST_WARNINGS = 20
 
 
-def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | None = None) -> RawTable:
+def army_book_pack(
+    fields: dict[str, Any], registry: PackRegistry, replacing: Listing | None = None
+) -> RawTable:
     """The content of a `pack.toml`, as the next version of `replacing` or of the book's own pack."""
     book, omissions = parse_book(fields)
-    ruleset = _ruleset_for(book, shelf)
+    ruleset = _ruleset_for(book, registry)
     header = _header(book, ruleset)
     if replacing and not has_faction(replacing, book.name):
         cause = f"the book is {book.name} and this pack is {replacing.name}; add it as a new pack"
         raise PackError(FILE, "name", cause)
-    layers = shelf.layers_of(ruleset.key)
+    layers = registry.layers_of(ruleset.key)
     own = [layer for layer in layers if is_pack_of(layer, book.name)] + ([replacing] if replacing else [])
-    others = [ruleset, *_editions(shelf, [layer for layer in layers if layer not in own])]
-    _check_name(book, [pack for pack in shelf.headers.values() if pack not in own], others)
+    others = [ruleset, *_editions(registry, [layer for layer in layers if layer not in own])]
+    _check_name(book, [pack for pack in registry.headers.values() if pack not in own], others)
 
     units, glossary = units_with_sections(book), Glossary(book, ruleset)
     taken = {name: item for edition in others for name, item in edition.items.items()}
@@ -47,7 +49,7 @@ def army_book_pack(fields: dict[str, Any], shelf: Shelf, replacing: Listing | No
         raise entries.unit_faults[0]
     left_out = [each.warning for each in omissions + entries.omissions]
     header["warnings"] = _warnings([*left_out, *missing_packages(book)])
-    for earlier in _editions(shelf, own[-1:]):
+    for earlier in _editions(registry, own[-1:]):
         keep_keys(items.tables, entries.lines, earlier)
     army = {
         "faction": book.name,
@@ -64,20 +66,20 @@ def _warnings(every: list[str]) -> list[str]:
     return every if more <= 1 else [*every[:_MOST_WARNINGS], f"{more} more parts of the book are left out."]
 
 
-def _editions(shelf: Shelf, layers: list[Listing]) -> Iterator[Edition]:
+def _editions(registry: PackRegistry, layers: list[Listing]) -> Iterator[Edition]:
     """Each alone, since they need not go together. One that no longer fits its ruleset is in nobody's way."""
     for layer in layers:
         with suppress(NotInstalledError):
-            yield shelf.edition(layer.extends, [layer.key])
+            yield registry.edition(layer.extends, [layer.key])
 
 
-def _ruleset_for(book: Book, shelf: Shelf) -> Edition:
-    games = {header.army_forge: header.key for header in reversed(shelf.rulesets) if header.army_forge}
+def _ruleset_for(book: Book, registry: PackRegistry) -> Edition:
+    games = {header.army_forge: header.key for header in reversed(registry.rulesets) if header.army_forge}
     if book.game_system_slug not in games:
         cause = f"no installed ruleset is for the game '{book.game_system_slug}'"
         cause += f"; army books can be added for {joined(sorted(games))}" if games else ""
         raise PackError(FILE, "gameSystemSlug", cause)
-    return shelf.edition(games[book.game_system_slug])
+    return registry.edition(games[book.game_system_slug])
 
 
 def _header(book: Book, ruleset: Edition) -> RawTable:

@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.sequence import edits
 from campaigns.sequence.script import replay
 from tests.campaigns.players import LIEUTENANT
@@ -51,7 +51,7 @@ def do_steps(player, *, ransom=0, reinforce=False, confirm=True):
                 return change
             change = edits.answer(sheet, question.key, [str(value) for value in values_for(question)])
 
-    sheet, _ = save_edit(player.warband, current_shelf(), answer_all, None)
+    sheet, _ = save_edit(player.warband, current_registry(), answer_all, None)
     if confirm:
         fields = {"game": sheet.document.campaign.game, "do": "confirm", "seal": edits.seal_of(sheet)}
         player.client.post(f"{player.url}/campaign/steps", fields)

@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 from django.contrib.messages.storage.cookie import CookieStorage
 
-from armoury.library import current_shelf
+from armoury.installed import current_registry
 from campaigns.leagues.outcomes import impossibility, outcomes_from
-from campaigns.views.opening import Page
+from campaigns.views.lookups import Page
 from campaigns.views.result import report_game
 from tests.campaigns.leagues.games import do_steps, form_with, news, outcomes, said
 from tests.campaigns.players import YEOMAN, Player, words
@@ -71,7 +71,7 @@ def test_both_sides_cannot_be_corrected_to_won(organiser, game):
 
 
 def test_a_game_ends_only_as_its_scenario_allows():
-    figures = current_shelf().edition(CURRENT).campaign.figures
+    figures = current_registry().edition(CURRENT).campaign.figures
     for scenario, results, cause in [
         ("Relic Hunt", "won drawn", "cannot be a draw"),
         ("", "lost drawn", "cannot draw alone"),

@@ -1,0 +1,144 @@
+"""Working out what a backup gives, what must be asked first, and then storing it all at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from armoury.installed import content_hash_of
+from rosters.formats.backup import Backup
+from rosters.formats.decode import UnreadableError
+from rosters.formats.roster_export import roster_fields
+from rosters.formats.roster_import import Note
+from rosters.packs.carried import UnknownPackError, Unpacker
+from warbands.document import MAX_NAME
+from warbands.models import Player
+from warbands.rules import Sheet, evaluate
+from warbands.rules.unread import verdict_word
+from warbands.text import clean_line
+
+# Each choice has to be assembled and each warband priced under it, while the player waits.
+_MOST_CHOICES = 25
+_MOST_PRICED = 10
+
+
+@dataclass(frozen=True)
+class Choice:
+    hash: str
+    title: str
+    # A line for each warband, with what it would cost.
+    outcomes: list[str]
+
+
+@dataclass
+class Question:
+    """Which pack a name means, for the warbands that give it."""
+
+    unknown: UnknownPackError
+    # Each warband's title and roster file.
+    warbands: list[tuple[str, Any]] = field(default_factory=list)
+
+
+class Restoration:
+    """A warband that cannot be read does not stop the rest."""
+
+    def __init__(self, backup: Backup, unpacker: Unpacker) -> None:
+        self.backup, self.unpacker = backup, unpacker
+        self.sheets: list[Sheet] = []
+        self.notes: list[Note] = []
+        self.failures = list(backup.faults)
+        self.unreadable = 0
+        self.questions: dict[str, Question] = {}
+        for number, roster in enumerate(backup.rosters, start=1):
+            self._read(_title(roster, number), roster)
+        self._spare_digests = set() if self.questions else self._unpack_spare_packs()
+
+    def _read(self, title: str, roster: Any) -> None:
+        try:
+            imported = self.unpacker.read(roster, self.backup.chosen)
+        except UnreadableError as error:
+            cause = str(error)
+            if isinstance(error, UnknownPackError):
+                if self.backup.chosen.get(error.ref) != "":
+                    self.questions.setdefault(error.ref, Question(error)).warbands.append((title, roster))
+                    return
+                cause = f"no pack was chosen for '{error.ref}'"
+            if self.backup.is_one_roster:
+                raise UnreadableError(cause) from None
+            self.failures.append(f"{title} was not restored: {cause[:300]}")
+            self.unreadable += 1
+        else:
+            self.sheets.append(evaluate(imported.catalogue, imported.document))
+            self.notes += imported.notes
+
+    def _unpack_spare_packs(self) -> set[str]:
+        """The digests of the backup's packs that no warband is on."""
+        digests: set[str] = set()
+        for line in self.backup.packs:
+            if not self.unpacker.was_needed(line):
+                try:
+                    digests.update(self.unpacker.unpack(line))
+                except UnreadableError as error:
+                    self.failures.append(f"The pack “{line.name}” was not restored: {str(error)[:300]}")
+        return digests
+
+    def choices(self, question: Question) -> list[Choice]:
+        """The file's packs, then those with a like key, then the player's others, if they can be read."""
+        unknown, number = question.unknown, question.unknown.ref.partition("@")[2]
+        lines = [
+            line for line in self.unpacker.carried.values() if bool(line.extends) == bool(unknown.extends)
+        ]
+        titles = {line.hash: f"{line.name}, version {line.version} in the file" for line in lines}
+        titles |= {line.hash: f"{line.name}, as uploaded" for line in self.backup.uploads}
+        usable = [each for each in self.unpacker.usable if each[1].extends == unknown.extends]
+        usable.sort(key=lambda each: (not unknown.is_like(each[1]), str(each[1].version) != number))
+        for digest, header in usable[:_MOST_CHOICES]:
+            titles.setdefault(content_hash_of(digest), f"{header.name}, version {header.version}")
+        found = []
+        for wanted, title in titles.items():
+            chosen = self.backup.chosen | {unknown.ref: wanted}
+            outcomes = [
+                (name, *self._outcome(each, chosen)) for name, each in question.warbands[:_MOST_PRICED]
+            ]
+            is_uploaded = any(line.hash == wanted for line in self.backup.uploads)
+            if is_uploaded or any(is_read for _, is_read, _ in outcomes):
+                found.append(Choice(wanted, title, [f"{name}: {words}" for name, _, words in outcomes]))
+        return found
+
+    def _outcome(self, roster: Any, chosen: dict[str, str]) -> tuple[bool, str]:
+        """Whether the warband can be read, and its cost or the cause."""
+        try:
+            imported = self.unpacker.read(roster, chosen)
+        except UnknownPackError:
+            return True, "its cost depends on another pack, which is asked about next"
+        except UnreadableError as error:
+            return False, str(error)[:200]
+        sheet = evaluate(imported.catalogue, imported.document)
+        return True, f"{sheet.catalogue.edition.price_text(sheet.cost)}, {verdict_word(sheet).lower()}"
+
+    def lacking_from(self, present: Iterable[Sheet]) -> list[Sheet]:
+        """The warbands that the player does not have already."""
+        known, lacking = [_content(sheet) for sheet in present], []
+        for sheet in self.sheets:
+            if (content := _content(sheet)) in known:
+                known.remove(content)
+            else:
+                lacking.append(sheet)
+        return lacking
+
+    def store_packs(self, sheets: Iterable[Sheet], owner: Player) -> int:
+        """Those of these warbands, and those that no warband is on."""
+        used = {digest for sheet in sheets for digest in sheet.catalogue.edition.digests}
+        return self.unpacker.store(used | self._spare_digests, owner)
+
+
+def _title(roster: Any, number: int) -> str:
+    name = roster.get("name") if isinstance(roster, dict) else None
+    return f"“{clean_line(name[:MAX_NAME])}”" if name and isinstance(name, str) else f"Warband {number}"
+
+
+def _content(sheet: Sheet) -> dict[str, Any]:
+    """Its roster file, with each added pack known by its hash and not by its key on this server."""
+    fields = roster_fields(sheet)
+    hashes = {line["ref"]: line["hash"] for line in fields.pop("added_packs", ())}
+    packs = [hashes.get(ref, ref) for ref in (fields.pop("ruleset"), *fields.pop("layers", ()))]
+    return fields | {"packs": packs}

@@ -1,0 +1,242 @@
+"""The player's answers about a draft: its rules and list, its unknown names, and what its format lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from armoury.names import fold
+from armoury.registry import PackRegistry
+from armoury.schema.base import Named
+from importers.draft import Draft, DraftCampaign, DraftItem
+from importers.findings import Unmatched
+from importers.inference import Fit, best_fit, edition_at
+from importers.vocabulary import vocabulary_of
+from warbands.careers import call_names
+from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_XP
+from warbands.rules.campaign_checks import patrons_open_to
+from warbands.rules.perks import is_elite
+from warbands.rules.unread import line_key
+from warbands.text import whole_number
+
+# An answer that is no name: the line is only a note, and was no purchase.
+_NOTE_ONLY = "-"
+
+
+@dataclass(frozen=True)
+class Review:
+    draft: Draft
+    fit: Fit
+    form: "ReviewForm"
+
+
+def review(draft: Draft, answers: Any, registry: PackRegistry) -> Review:
+    """`answers` is the posted form, or nothing at first."""
+    placed = _with_lines_settled(_placed(draft, answers, registry), answers)
+    first = best_fit(placed, registry)
+    form = ReviewForm(draft, placed, first, registry, answers)
+    if not answers:
+        return Review(placed, first, form)
+    form.is_valid()  # an answer that no longer fits the list is just left out
+    answered = form.applied_to(placed)
+    return Review(answered, best_fit(answered, registry), form)
+
+
+def _placed(draft: Draft, answers: Any, registry: PackRegistry) -> Draft:
+    """The draft under the chosen rules and list. Other rules may lack the list, which is then inferred."""
+    if not (path := answers.get("edition")) or path not in (draft.edition, *dict(registry.editions())):
+        return draft
+    update: dict[str, Any] = {"edition": path}
+    edition, key = edition_at(path, registry), answers.get("list", "")
+    if found := edition.lists.get(key) or edition.lists_by_any_name.get(fold(key)):
+        update |= {"faction": [found.faction], "variant": [found.name] if found.is_variant else []}
+    return draft.model_copy(update=update)
+
+
+def _with_lines_settled(draft: Draft, answers: Any) -> Draft:
+    """This comes before the other questions, which may be about the models that a line turns out to hold."""
+    given = {line: answers.get(f"line-{line_key(line)}") for line in draft.unread}
+    noted = [line for line, answer in given.items() if answer == _NOTE_ONLY]
+    taken = [reading for reading in draft.readings if given.get(reading.line) == reading.label]
+    settled = {*noted, *(reading.line for reading in taken)}
+    update = {
+        "unread": [line for line in draft.unread if line not in settled],
+        "notes": "\n".join(filter(None, [draft.notes, *noted])),
+        "noted": noted,
+        "models": [*draft.models, *(model for reading in taken for model in reading.models)],
+    }
+    return draft.model_copy(update=update)
+
+
+class ReviewForm(forms.Form):
+    def __init__(self, draft: Draft, placed: Draft, fit: Fit, registry: PackRegistry, answers: Any) -> None:
+        """`draft` is as the file has it, and `placed` is the one that was fitted."""
+        super().__init__()
+        self.fit, sheet = fit, fit.sheet
+        edition = sheet.catalogue.edition
+        lists = [
+            (f.name, [(each.key, each.name) for each in (f, *edition.variants_of(f))])
+            for f in edition.factions.values()
+        ]
+        # The file may name an earlier version of a pack, which the registry no longer offers.
+        named = [edition, *([edition_at(draft.edition, registry)] if draft.edition else [])]
+        editions = dict(registry.editions(registry.rulesets_of(edition.ruleset.game)))
+        editions |= {each.path: each.name for each in named}
+        self.fields["edition"] = forms.ChoiceField(
+            label="Rules", choices=editions.items(), initial=edition.path
+        )
+        self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=sheet.catalogue.list.key)
+        self.unknown = {each.key: each for each in fit.unmatched}
+        for key, each in self.unknown.items():
+            hint = f"Did you mean {each.suggestions[0]}?" if each.suggestions and not each.assumed else ""
+            self.fields[key] = forms.ChoiceField(
+                label=f"“{each.name}”", required=False, choices=self._meanings(each), help_text=hint
+            )
+        self.unread = {f"line-{line_key(line)}": line for line in (*draft.unread, *fit.omissions) if line}
+        for key, line in self.unread.items():
+            labels = dict.fromkeys(reading.label for reading in draft.readings if reading.line == line)
+            choices = [("", "Decide later"), (_NOTE_ONLY, "Only a note"), *((each, each) for each in labels)]
+            self.fields[key] = forms.ChoiceField(
+                label=f"“{line}”", required=False, choices=choices, initial="", widget=forms.RadioSelect
+            )
+        self.currencies = [currency.key for currency in edition.ruleset.currencies]
+        self.veterans: dict[str, int] = {}
+        if sheet.document.campaign:
+            self._ask_about_the_campaign(placed)
+        else:
+            for key in self.currencies:
+                self.fields[f"budget-{key}"] = _count(key.capitalize(), MAX_BUDGET, sheet.budget.get(key, 0))
+        # The page sends these back, which tells a budget that was typed from one that was only shown.
+        self.suggested = {
+            name: self.fields[name].initial for name in self.fields if name.startswith("budget-")
+        }
+        if answers:
+            # A field that has only now appeared starts from what was worked out for it.
+            fresh = {name: field.initial for name, field in self.fields.items() if name not in answers}
+            chosen = {"edition": edition.path, "list": sheet.catalogue.list.key}
+            usual = {f"budget-{key}": str(edition.ruleset.budget.get(key, 0)) for key in self.currencies}
+            chosen |= {
+                name: amount
+                for name, amount in self.suggested.items()
+                if answers.get(name) == answers.get(f"suggested-{name}", usual[name])
+            }
+            self.data, self.is_bound = {**fresh, **answers.dict(), **chosen}, True
+
+    def _meanings(self, unknown: Unmatched) -> list[Any]:
+        words = vocabulary_of(self.fit.sheet.catalogue)
+        others: dict[str, Sequence[Named]] = {"model": words.hireable, "item": words.on_sale}
+        names = sorted({thing.name for thing in others.get(unknown.kind, ())} - set(unknown.suggestions))
+        groups = [("Did you mean", unknown.suggestions), ("Others", names)]
+        is_purchase = unknown.kind in ("model", "item")
+        if unknown.assumed:
+            return [
+                ("", f"Not sure: take {unknown.assumed}"),
+                *((name, name) for name in unknown.suggestions),
+            ]
+        return [
+            ("", "Keep it, marked as a problem" if is_purchase else "Keep it as a note"),
+            *([(_NOTE_ONLY, "Keep it only as a note")] if is_purchase else []),
+            *((label, [(name, name) for name in found]) for label, found in groups if found),
+        ]
+
+    def _ask_about_the_campaign(self, draft: Draft) -> None:
+        sheet = self.fit.sheet
+        campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
+        assert campaign
+        assert rules
+        self.fields["game"] = forms.IntegerField(
+            label="Next game", min_value=1, max_value=MAX_GAMES, initial=campaign.game
+        )
+        own = [rules.patrons[campaign.patron]] if campaign.patron else []
+        names = dict.fromkeys(patron.name for patron in (*own, *patrons_open_to(sheet)))
+        patrons = [("", "Choose…"), *((name, name) for name in names)]
+        self.fields["patron"] = forms.ChoiceField(
+            label="Patron", required=False, choices=patrons, initial=own[0].name if own else ""
+        )
+        for key in self.currencies:
+            field = forms.IntegerField(
+                min_value=-MAX_BUDGET, max_value=MAX_BUDGET, required=False, initial=sheet.purse[key]
+            )
+            field.label = f"Unspent {key}"
+            self.fields[f"unspent-{key}"] = field
+        names_by_id = call_names(sheet)
+        for model in filter(is_elite, sheet.models):
+            index = self.fit.imported.lines[model.id]
+            if draft.models[index].xp is None and f"xp-{index}" not in self.fields:
+                self.fields[f"xp-{index}"] = _count(names_by_id[model.id], MAX_XP, model.career.xp)
+
+    def group(self, *starts: str) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith(starts)]
+
+    @property
+    def questions(self) -> dict[str, list[forms.BoundField]]:
+        return {
+            "unread": [self[key] for key in self.unread],
+            "unknown": [self[key] for key in self.unknown],
+            "budget": self.group("budget-"),
+            "campaign": self.group("game", "unspent-") + self.group("patron"),
+            "xp": self.group("xp-"),
+        }
+
+    def _amounts(self, start: str) -> dict[str, int]:
+        given = {key: self.cleaned_data.get(f"{start}-{key}") for key in self.currencies}
+        return {key: amount for key, amount in given.items() if amount is not None}
+
+    def applied_to(self, draft: Draft) -> Draft:
+        draft, data = draft.model_copy(deep=True), self.cleaned_data
+        for name in self.fields:
+            if name.startswith("xp-") and data.get(name) is not None:
+                draft.models[whole_number(name.removeprefix("xp-")) or 0].xp = data[name]
+        self._rename(draft)
+        answered = {key: each.name for key, each in self.unknown.items()} | self.unread
+        draft.noted += [text for key, text in answered.items() if data.get(key) == _NOTE_ONLY]
+        if "game" not in self.fields:
+            if any(data.get(name) not in (None, amount) for name, amount in self.suggested.items()):
+                draft.budget, draft.has_exact_budget = self._amounts("budget"), True
+            return draft
+        draft.campaign = draft.campaign or DraftCampaign()
+        draft.campaign.game = data.get("game") or draft.campaign.game
+        draft.unspent = self._amounts("unspent")
+        draft.patron = [data["patron"]] if data.get("patron") else draft.patron
+        return draft
+
+    def _answer(self, kind: str, names: list[str]) -> str:
+        return str(self.cleaned_data.get(f"{kind}-{fold(names[0])}") or "") if names else ""
+
+    def _renamed(self, kind: str, items: list[DraftItem], notes: list[str]) -> list[DraftItem]:
+        answers = [(item, self._answer(kind, item.names)) for item in items]
+        notes += [item.names[0] for item, answer in answers if answer == _NOTE_ONLY]
+        return [
+            item.model_copy(update={"names": [answer]}) if answer else item
+            for item, answer in answers
+            if answer != _NOTE_ONLY
+        ]
+
+    def _rename(self, draft: Draft) -> None:
+        notes, models = [draft.notes], []
+        for model in draft.models:
+            own, answer = [model.notes], self._answer("model", model.entry)
+            if answer == _NOTE_ONLY:
+                notes.append(
+                    ", ".join(
+                        filter(None, [model.name, model.entry[0], *(each.names[0] for each in model.kit)])
+                    )
+                )
+                continue
+            model.entry = [answer] if answer else model.entry
+            model.kit = self._renamed("item", model.kit, own)
+            model.skills = self._renamed("skill", model.skills, own)
+            model.injuries = self._renamed("injury", model.injuries, own)
+            model.notes = "\n".join(filter(None, own))
+            models.append(model)
+        draft.models, draft.arsenal = models, self._renamed("item", draft.arsenal, notes)
+        draft.options = [self._answer("option", [text]) or text for text in draft.options]
+        draft.patron = [answer] if (answer := self._answer("Patron", draft.patron)) else draft.patron
+        if draft.campaign and draft.campaign.discoveries:
+            draft.campaign.discoveries = self._renamed("discovery", draft.campaign.discoveries, notes)
+        draft.notes = "\n".join(filter(None, notes))
+
+
+def _count(label: str, most: int, initial: int) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=0, max_value=most, required=False, initial=initial)
