@@ -62,7 +62,7 @@ class Scene:
         owner.post(f"{owner.url}/play", opponent="Foe")
         battle = Battle.objects.get(warband=spare)
         link = f"http://testserver{spare.share_links.get().get_absolute_url()}"
-        tournament = owner.post("/tournament", edition=CURRENT, ducats=700, links=link).context["tournament"]
+        tournament = owner.post("/tournament", edition=CURRENT, ducats=700, links=link).context["list_check"]
         return {
             "deleted": deleted,
             "veteran": veteran,
