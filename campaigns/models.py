@@ -40,7 +40,7 @@ class Member(models.Model):
         constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_membership")]
 
     def __str__(self) -> str:
-        return f"{self.player} in {self.league}"
+        return f"{self.player_name} in {self.league}"
 
 
 class Seat(models.Model):

@@ -83,7 +83,7 @@ def test_a_league_game_goes_on_the_board(table_of, by_link):
     table = table_of(anna.client, anna.url, **({"opponent": link} if by_link else {"seat": zed.key}))
     anna.post(f"{table.url}/end", outcome="won")
     assert [unit.name for unit in table.game.sides[1].units] == ["Lieutenant", "Yeoman"]
-    assert sorted(organiser.games[0].sides.values_list("seat__player", "outcome")) == [
+    assert sorted(organiser.games[0].sides.values_list("seat__player_name", "outcome")) == [
         ("Anna", "won"),
         ("Zed", "lost"),
     ]

@@ -423,7 +423,7 @@ def misreadings(path, row):
 
 def catalogue_names():
     """A row with no `name` is for the model's own. `playtest` marks what 1.6.3 has too."""
-    with (ROOT / "tests" / "rosters" / "new-recruit-names.csv").open(encoding="utf-8", newline="") as file:
+    with (ROOT / "tests" / "importers" / "new-recruit-names.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     return [pytest.param(list(group), id=name) for name, group in groupby(rows, lambda row: row["list"])]
 

@@ -321,8 +321,13 @@ def test_a_restore_that_is_cut_off_stores_nothing(client, monkeypatch):
 
 
 def test_a_warband_whose_packs_are_over_the_limit_of_a_file_comes_back(client, monkeypatch):
-    for module in ("formats.backup", "importing.recognise", "importing.account_export", "importing.archives"):
-        monkeypatch.setattr(f"rosters.{module}.MAX_FILE_BYTES", 2000)
+    for module in (
+        "rosters.formats.backup",
+        "importers.recognise",
+        "importers.account_export",
+        "importers.archives",
+    ):
+        monkeypatch.setattr(f"{module}.MAX_FILE_BYTES", 2000)
     monkeypatch.setattr(backup, "_MARGIN", 0)
     url = build(client, "Heavy", *(add(client, layer(20, name, '# "\\' * 500)) for name in "AB"))
     sign_up(client)
