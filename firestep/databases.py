@@ -11,6 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from firestep.sqlite.connection import WatchedConnection
 
 SQLITE_FILE = "firestep.sqlite3"
+# The key of the PostgreSQL advisory lock that a process holds while it migrates or restores.
+START_UP_LOCK = 0x46697265_0002
 
 
 def database_url() -> str:
@@ -52,5 +54,4 @@ def postgresql(url: str) -> dict[str, Any]:
             "DATABASE_URL should look like postgresql://user:password@host:5432/name, "
             "with any punctuation in the password percent-encoded"
         )
-    options = {"connect_timeout": 10, **found.get("OPTIONS", {})}
-    return found | {"ENGINE": "firestep.postgresql", "OPTIONS": options}
+    return found | {"OPTIONS": {"connect_timeout": 10, **found.get("OPTIONS", {})}}

@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "upkeep.nul.nul_middleware",
     "firestep.middleware.private_by_default",
     "warbands.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from firestep.backups.tables import own_tables
 from firestep.contents import has_data
+from firestep.databases import START_UP_LOCK
 from firestep.lost_database import LOCK_FILE, begin_a_new_folder, note_a_site, refuse_a_lost_database
 from firestep.sqlite.connection import WatchedConnection
 from firestep.sqlite.copies import keep_a_copy
@@ -86,10 +87,8 @@ def alone() -> Iterator[None]:
         with FileLock(settings.DATA_DIR / LOCK_FILE):
             yield
         return
-    from firestep.postgresql.base import STARTING  # psycopg is slow to import
-
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [STARTING])
+        cursor.execute("SELECT pg_advisory_lock(%s)", [START_UP_LOCK])
     try:
         yield
     finally:

@@ -2,16 +2,11 @@
 
 import ipaddress
 
-from django.db import connection
+from django.db.models import F
 from django.utils.crypto import salted_hmac
 
 from upkeep.limits import WINDOW_SECONDS, Limit
-
-# One statement, so two requests cannot both take the last place. A full tally changes no row.
-_COUNT = """
-    INSERT INTO upkeep_tally ("key", hits, ends_at) VALUES (%s, 1, %s)
-    ON CONFLICT ("key") DO UPDATE SET hits = upkeep_tally.hits + 1 WHERE upkeep_tally.hits < %s
-"""
+from upkeep.models import Tally
 
 
 def client_of(address: str) -> str:
@@ -30,6 +25,7 @@ def count(limit: Limit, address: str, now: int) -> int:
     ends_at = now - now % WINDOW_SECONDS + WINDOW_SECONDS
     # With the window in the hash, the rows of one address cannot be linked to each other.
     key = salted_hmac("upkeep.tally", f"{limit.what}|{ends_at}|{client_of(address)}", algorithm="sha256")
-    with connection.cursor() as cursor:
-        cursor.execute(_COUNT, [key.hexdigest(), ends_at, limit.most])
-        return 0 if cursor.rowcount else ends_at - now
+    tally, _ = Tally.objects.get_or_create(key=key.hexdigest(), defaults={"hits": 0, "ends_at": ends_at})
+    # The test and the addition are one statement, so two requests cannot both take the last place.
+    is_counted = Tally.objects.filter(pk=tally.pk, hits__lt=limit.most).update(hits=F("hits") + 1)
+    return 0 if is_counted else ends_at - now

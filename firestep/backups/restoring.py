@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import islice
 from typing import Any
 from zipfile import ZipFile
@@ -31,6 +31,8 @@ from firestep.contents import has_data
 from firestep.databases import place_of_data
 from firestep.keys import record_key
 from firestep.startup import unknown_migrations
+from upkeep.nul import replace_nul
+from upkeep.postgresql import drop_length_limits
 
 _LOCK_ATTEMPTS = 120
 
@@ -47,10 +49,13 @@ def restore(archive: ZipFile, manifest: Manifest, key: str, *, may_replace: bool
     # SQLite changes tables only with its checks off, and cannot turn them off within a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         present = own_tables()
+        # Before looking for data, so that none can be saved between the look and the drop.
+        _lock(present)
         if not may_replace and has_data(present):
             raise BackupError(f"the site in {place_of_data()} has data; add --replace to overwrite it")
         _drop(present)
         _migrate_to(manifest.migrations)
+        drop_length_limits(tables=tables)
         # A migration may add rows, which the backup has too.
         connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(tables)))
         try:
@@ -72,25 +77,28 @@ def restore(archive: ZipFile, manifest: Manifest, key: str, *, may_replace: bool
         cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)" if connection.vendor == "sqlite" else "ANALYZE")
 
 
-def _drop(tables: list[str]) -> None:
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            for table in tables:
-                cursor.execute(f"DROP TABLE {quoted([table])}")
-    elif tables:
-        _drop_from_postgresql(tables)
-
-
-def _drop_from_postgresql(tables: list[str]) -> None:
-    """Requests lock tables in other orders. Backing off before a deadlock is declared spares them."""
+def _lock(tables: list[str]) -> None:
+    """Wait for every request's transaction to end, and keep new ones out. On SQLite, `atomic` has done so."""
+    if connection.vendor == "sqlite" or not tables:
+        return
     for _ in range(_LOCK_ATTEMPTS):
+        # Requests lock tables in other orders. Backing off before PostgreSQL looks for a deadlock, which it
+        # does after a second, keeps it from cancelling one of them.
         with suppress(OperationalError), transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL lock_timeout = '250ms'")
-            cursor.execute(f"DROP TABLE {quoted(tables)}")
-            cursor.execute("SET LOCAL lock_timeout = DEFAULT")
+            cursor.execute("SET LOCAL statement_timeout = '250ms'")
+            cursor.execute(f"LOCK TABLE {quoted(tables)} IN ACCESS EXCLUSIVE MODE")
+            cursor.execute("SET LOCAL statement_timeout = DEFAULT")
             return
         time.sleep(0.25)
     raise BackupError("something else, perhaps a backup, has held the tables for a minute; try again")
+
+
+def _drop(tables: list[str]) -> None:
+    # SQLite drops one table at a time. PostgreSQL must drop those that refer to each other together.
+    groups = [tables] if tables and connection.vendor == "postgresql" else [[table] for table in tables]
+    with connection.cursor() as cursor:
+        for group in groups:
+            cursor.execute(f"DROP TABLE {quoted(group)}")
 
 
 def _migrate_to(wanted: list[tuple[str, str]]) -> None:
@@ -119,8 +127,10 @@ def _load(archive: ZipFile, model: type[models.Model], table: Table) -> None:
         f"INSERT INTO {quoted([name])} ({quoted(table.columns)}) VALUES ({', '.join(['%s'] * len(fields))})"
     )
     remaining = rows()
+    # Text that SQLite has stored may hold NUL.
+    cleaning = database.execute_wrapper(replace_nul) if database.vendor == "postgresql" else nullcontext()
     try:
-        with database.cursor() as cursor:
+        with cleaning, database.cursor() as cursor:
             # Given an iterator, Django's SQLite cursor keeps every row in memory.
             while batch := list(islice(remaining, ROWS_AT_ONCE)):
                 cursor.executemany(insert, batch)

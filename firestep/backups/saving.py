@@ -80,7 +80,7 @@ def _contents(manifest: Manifest) -> tuple[bool, bool]:
 
 @contextmanager
 def _snapshot(tables: list[str]) -> Iterator[None]:
-    """Every read sees one moment. `atomic` would take the writers' turn, and hold up the site."""
+    """Every read sees one moment. `atomic` would not promise that on PostgreSQL, and would lock SQLite."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("BEGIN DEFERRED")

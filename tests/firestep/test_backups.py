@@ -28,7 +28,7 @@ from warbands.models import Player, PlayerPack
 player = Player.objects.get()
 tournament = ListCheck.objects.create(player=player)
 Entrant.objects.create(list_check=tournament, source="Żółw %s\n☠", pdf=bytes(range(256)), notes=["\0"])
-PlayerPack.objects.create(key="own.1", owner=player).readers.add(player)
+PlayerPack.objects.create(key="longer-than-its-column-" * 5, owner=player).readers.add(player)
 """
 LATER_SETTINGS = """
 from django.conf import global_settings

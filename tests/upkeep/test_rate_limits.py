@@ -86,11 +86,10 @@ def test_they_can_be_turned_off(client, settings):
     assert not Tally.objects.exists()
 
 
-def test_each_limit_and_window_counts_alone_in_one_query(django_assert_num_queries):
+def test_each_limit_and_window_counts_alone():
     one, other = Limit(1, "one"), Limit(1, "other")
     asked = [(one, NOW), (one, NOW), (other, NOW), (one, NOW + 2999), (one, NOW + 3000)]
-    with django_assert_num_queries(len(asked)):
-        assert [count(limit, "192.0.2.1", now) for limit, now in asked] == [0, 3000, 0, 1, 0]
+    assert [count(limit, "192.0.2.1", now) for limit, now in asked] == [0, 3000, 0, 1, 0]
 
 
 def test_an_address_is_stored_only_under_the_secret_key(settings):

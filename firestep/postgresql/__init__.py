@@ -1,1 +1,0 @@
-"""The database backend for DATABASE_URL."""
