@@ -2,20 +2,12 @@
 
 from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
-from warbands.models import Access, Player, Revision, Warband, new_token
+from warbands.models import Access, Player, Warband, new_token
 from warbands.players import bring_along
-
-# Every tap in the builder asks this, and building it with the ORM takes several times as long as running it.
-_EDITABLE_HEAD = """
-    SELECT revision.* FROM warbands_warband warband
-    JOIN warbands_revision revision ON revision.id = warband.head_id
-    JOIN warbands_access access ON access.warband_id = warband.id
-    WHERE warband.slug = %s AND warband.deleted_at IS NULL AND access.player_id = %s
-"""
 
 
 class NotYoursError(Http404):
@@ -41,7 +33,7 @@ def become(request: HttpRequest, player: Player) -> Player:
     request.session["player"] = player.pk.hex
     if player.is_account:
         request.session["is_signed_in"] = True
-    # Saved in the caller's transaction, so that shutting browsers out cannot miss this one.
+    # Saved while the caller has the player locked, so that shutting browsers out cannot miss this one.
     request.session.save()
     return player
 
@@ -61,13 +53,12 @@ def warbands_of(request: HttpRequest) -> QuerySet[Warband]:
 
 
 def editable(request: HttpRequest, slug: str) -> Warband:
-    """With its latest revision. Its other fields are loaded if they are asked for."""
-    head = next(iter(Revision.objects.raw(_EDITABLE_HEAD, [slug, player_id(request).hex])), None)
-    if head is None:
-        raise NotYoursError
-    warband = Warband.from_db(DEFAULT_DB_ALIAS, ["id", "slug", "head_id"], [head.warband_id, slug, head.pk])
-    warband.head, head.warband = head, warband
-    return warband
+    try:
+        return Warband.objects.select_related("head").get(
+            slug=slug, deleted_at=None, access__player=player_id(request)
+        )
+    except Warband.DoesNotExist:
+        raise NotYoursError from None
 
 
 def admit(request: HttpRequest, warband: Warband) -> None:
@@ -82,10 +73,11 @@ def may_replace_edit_link(request: HttpRequest, warband: Warband) -> bool:
 
 @transaction.atomic
 def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
-    warband.access.filter(player=player_id(request)).update(is_owner=True)
-    warband.access.filter(is_owner=False).delete()
+    # Saving the token first locks the warband, so that nobody is admitted by the old one meanwhile.
     warband.edit_token = new_token()
     warband.save(update_fields=["edit_token"])
+    warband.access.filter(player=player_id(request)).update(is_owner=True)
+    warband.access.filter(is_owner=False).delete()
 
 
 @transaction.atomic

@@ -17,6 +17,8 @@ from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.views.decorators.http import require_safe
 
+from warbands.access import player_id
+from warbands.players import lock_players
 from warbands.sessions.cookies import set_private_cookie, short_hash
 
 _SECONDS_TO_COME_BACK = 60 * 60
@@ -52,6 +54,10 @@ def one_tap_link(grant: Grant) -> Callable[[Find], Callable[..., HttpResponse]]:
 @transaction.atomic
 def _redeem(request: HttpRequest, kind: str, token: str) -> Any:
     find, grant = _kinds[kind]
+    lock_players(player_id(request))
+    found = find(token)
+    # The link is looked up again under the lock, since it may have been replaced while this waited.
+    type(found).objects.select_for_update().filter(pk=found.pk).first()
     grant(request, opened := find(token))
     return opened
 

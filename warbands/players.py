@@ -21,9 +21,20 @@ links_exposed = Signal()
 _SOLELY_OWNED = [("warbands.PlayerPack", "owner", "key"), ("tournaments.ListCheck", "player", "slug")]
 
 
+def lock_players(*ids: UUID | str) -> dict[UUID, Player]:
+    """Lock those that exist until the transaction ends. The fixed order prevents deadlocks."""
+    return {each.pk: each for each in Player.objects.select_for_update().filter(pk__in=ids).order_by("pk")}
+
+
+def _lock_warbands_of(player: UUID) -> list[Warband]:
+    held = Access.objects.filter(player=player).values("warband")
+    return list(Warband.objects.select_for_update().filter(pk__in=held).order_by("pk"))
+
+
 @transaction.atomic
 def shut_out(player: UUID, notice: str, sparing: str | None = None) -> None:
     """Ends every session of a player. Each browser is shown the notice in place of its warbands."""
+    lock_players(player)
     Session.objects.filter(player=player, is_ended=False).exclude(pk=sparing).end(notice)
     Player.objects.filter(pk=player).update(shut_out_at=timezone.now())
 
@@ -31,7 +42,7 @@ def shut_out(player: UUID, notice: str, sparing: str | None = None) -> None:
 @transaction.atomic
 def absorb(old: UUID, new: Player) -> None:
     """Move all of a player's rights. Its sessions end, and its recovery link names nobody."""
-    if player := Player.objects.select_for_update().filter(pk=old).first():
+    if player := lock_players(old, new.pk).get(old):
         _pass_on(old, new)
         shut_out(old, "This browser’s warbands have moved into an account. Sign in to see them.")
         player.delete()
@@ -42,19 +53,19 @@ def bring_along(session: Mapping[str, Any], new: Player) -> None:
     if "is_signed_in" in session or (old := UUID(session.get("player", new.pk.hex))) == new.pk:
         return
     if "has_recovery_link" in session:
-        _note_what_moves(old)
-        _pass_on(old, new)
+        if player := lock_players(old, new.pk).get(old):
+            _note_what_moves(player)
+            _pass_on(old, new)
     else:
         # Nobody could become the old player again, yet it would count as an editor for ever.
         absorb(old, new)
 
 
-def _note_what_moves(old: UUID) -> None:
-    if player := Player.objects.select_for_update().filter(pk=old).first():
-        for model, owner, key in _SOLELY_OWNED:
-            owned = apps.get_model(model).objects.filter(**{owner: player}).values_list(key, flat=True)
-            player.moved_away[model] = sorted({*player.moved_away.get(model, ()), *owned})
-        player.save(update_fields=["moved_away"])
+def _note_what_moves(player: Player) -> None:
+    for model, owner, key in _SOLELY_OWNED:
+        owned = apps.get_model(model).objects.filter(**{owner: player}).values_list(key, flat=True)
+        player.moved_away[model] = sorted({*player.moved_away.get(model, ()), *owned})
+    player.save(update_fields=["moved_away"])
 
 
 def _take_back_what_moved(player: Player) -> None:
@@ -65,27 +76,29 @@ def _take_back_what_moved(player: Player) -> None:
 
 
 def _pass_on(old: UUID, new: Player) -> None:
+    # The receivers go first, since leagues are locked before warbands.
+    player_recovered.send(Player, old=old, new=new)
+    _lock_warbands_of(old)
     for held in Access.objects.filter(player=old):
         access, _ = Access.objects.get_or_create(player=new, warband_id=held.warband_id)
         if held.is_owner:
             Access.objects.filter(pk=access.pk).update(is_owner=True)
     new.packs.add(*PlayerPack.objects.filter(readers=old))
     PlayerPack.objects.filter(owner=old).update(owner=new)
-    player_recovered.send(Player, old=old, new=new)
 
 
 def replace_links(player: Player) -> None:
     """Takes back what an intruder could have given themselves while they were this player."""
-    owned = Access.objects.filter(is_owner=True)
-    for warband in Warband.objects.filter(access__player=player):
-        owners = set(owned.filter(warband=warband).values_list("player", flat=True))
+    # The receivers go first, since leagues are locked before warbands.
+    links_exposed.send(Player, player=player)
+    for warband in _lock_warbands_of(player.pk):
+        owners = set(warband.access.filter(is_owner=True).values_list("player", flat=True))
         if not owners or player.pk in owners:
             # Other owners go too, since opening a second recovery link copies ownership.
             warband.access.exclude(player=player).delete()
             warband.access.update(is_owner=True)
             Warband.objects.filter(pk=warband.pk).update(edit_token=new_token())
     _take_back_what_moved(player)
-    for pack in player.own_packs.all():
+    for pack in player.own_packs.select_for_update():
         pack.readers.remove(*pack.readers.exclude(pk=player.pk))
         PlayerPack.objects.filter(pk=pack.pk).update(token=new_token())
-    links_exposed.send(Player, player=player)

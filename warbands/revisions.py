@@ -1,17 +1,17 @@
-"""The one door for writes: every state of a warband is saved here, as a new revision."""
+"""Every state of a warband is saved here, as a new revision."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db import IntegrityError, connection, transaction
+from django.db import transaction
 from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.installed import stored_edition
 from armoury.registry import NotInstalledError, PackRegistry
-from armoury.transactions import atomic_alongside
 from warbands.document import MAX_ARSENAL, MAX_LEDGER, MAX_MODELS, Document
 from warbands.edits import Change, EditError
 from warbands.models import Access, Player, Revision, Warband
@@ -21,8 +21,11 @@ from warbands.storing import checked_json
 
 Kind = Revision.Kind
 
-# Every edit runs this, and the ORM takes far longer to build it than the database to run it.
-_MOVE_HEAD = "UPDATE warbands_warband SET head_id = %s WHERE slug = %s AND COALESCE(head_id, 0) = %s"
+_RESTORED = "The site has just been restored from a backup. Reload the page."
+
+
+class _HeadMovedError(Exception):
+    """Another request has saved a revision since this one read the warband."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,40 +72,66 @@ def create_warband(sheet: Sheet, summary: str, owner: Player | None) -> Warband:
 
 
 def save_edit(
-    warband: Warband, registry: PackRegistry, edit: Callable[[Sheet], Change], origin: Origin | None
+    warband: Warband,
+    registry: PackRegistry,
+    edit: Callable[[Sheet], Change],
+    origin: Origin | None,
+    on_lock: Callable[[], None] | None = None,
 ) -> tuple[Sheet, Change | None]:
     """Apply an edit to the latest revision. The change is None where there was nothing (more) to do.
 
-    With an `origin`, a repeated request is applied once. The edit itself must tell whether it is stale.
+    The edit runs before the warband is locked, because on SQLite that lock holds up every other writer. It
+    runs again if another request has saved a revision meanwhile, and must itself tell whether it is stale.
+    With an `origin`, a repeated request is applied once. `on_lock` runs in the revision's own transaction.
     """
     while True:
         head = warband.latest
-        sheet = sheet_of(head, registry)
+        before = sheet_of(head, registry)
         if origin and _is_repeat(warband, origin):
-            return sheet, None
-        change, before = edit(sheet), sheet.document
+            return before, None
+        change = edit(before)
         reverses = change.reverses if isinstance(change, HistoryChange) else ()
-        if change.document == before and not reverses:
-            return sheet, None
+        if change.document == before.document and not reverses:
+            return before, None
         _refuse_overflow(change.document)
         revision = _next_revision(warband, change, origin or Origin(head.number))
-        sheet = evaluate(
-            _catalogue(change.document, head.pack_versions, registry), change.document, like=sheet
-        )
-        in_campaign = before.campaign or change.document.campaign
+        catalogue = _catalogue(change.document, head.pack_versions, registry)
+        after = evaluate(catalogue, change.document, like=before)
         try:
-            # A campaign's edit can reach a league and its other warbands, so the league's service wraps it.
-            saving = import_string(settings.LEAGUE_SERVICE)
-            with saving(warband, before, change) if in_campaign else atomic_alongside():
-                _append(warband, revision, sheet)
+            with _transaction_for(warband, before.document, change):
+                if lock_warband(warband) != head.pk:
+                    raise _HeadMovedError
+                if on_lock:
+                    on_lock()
+                _append(warband, revision, after)
                 _mark_earlier(warband, revision, reverses)
-        except IntegrityError:  # another request took this number first
+        except _HeadMovedError:
             warband.refresh_from_db(fields=["head"])
-            if warband.latest.number == head.number:
-                raise
+            if warband.latest.number <= head.number:
+                raise EditError(_RESTORED) from None
         else:
             # The league may have followed the change with one of its own.
-            return sheet if warband.latest is revision else sheet_of(warband.latest, registry), change
+            return after if warband.latest is revision else sheet_of(warband.latest, registry), change
+
+
+def lock_warband(warband: Warband) -> int | None:
+    """Lock its row until the transaction ends, and return the id of its latest revision.
+
+    To avoid deadlocks, rows are locked in this order: players, leagues, warbands by id, and then any other.
+    """
+    # The slug is checked too, since `firestep restore` may have given the id to another warband.
+    row = Warband.objects.select_for_update().filter(pk=warband.pk, slug=warband.slug)
+    for head_id in row.values_list("head_id", flat=True):
+        return head_id
+    raise EditError(_RESTORED)
+
+
+def _transaction_for(warband: Warband, before: Document, change: Change) -> AbstractContextManager[None]:
+    """A campaign's edit can reach a league and its other warbands, so the league's service wraps it."""
+    if before.campaign or change.document.campaign:
+        saving: Callable[..., AbstractContextManager[None]] = import_string(settings.LEAGUE_SERVICE)
+        return saving(warband, before, change)
+    return transaction.atomic()
 
 
 def amend(warband: Warband, registry: PackRegistry, edit: Callable[[Sheet], Change]) -> None:
@@ -129,7 +158,7 @@ def _next_revision(warband: Warband, change: Change, origin: Origin) -> Revision
     if origin.typing and (head.window, head.typing) == (origin.window, origin.typing):
         revision.began_from = head.base
         # Typing that ends where it began leaves nothing to undo.
-        if warband.revisions.filter(number=head.base, content=checked_json(change.document)).exists():
+        if (base := warband.revisions.filter(number=head.base).first()) and base.document == change.document:
             revision.part_of = revision.number
     return revision
 
@@ -185,12 +214,8 @@ def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.pack_versions = list(sheet.catalogue.edition.digests)
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
     revision.save()
-    # While this waited for its turn, `firestep restore` may have given its id to another warband.
-    with connection.cursor() as cursor:
-        cursor.execute(_MOVE_HEAD, [revision.pk, warband.slug, warband.head_id or 0])
-        if not cursor.rowcount:
-            raise EditError("The site has just been restored from a backup. Reload the page.")
     warband.head = revision
+    warband.save(update_fields=["head"])
 
 
 def correction_notice(revision: Revision, sheet: Sheet) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
-from armoury.caching import cached_property
 from armoury.names import fold
 from armoury.odds import DOWN, KEPT, MINOR, Attack, InjuryRoll, Odds, Survives, Volley, odds_of
 from armoury.schema.bounds import BOUNDS

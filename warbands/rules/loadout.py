@@ -6,10 +6,9 @@ work out only the model that they change.
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from armoury.caching import cached_property
 from armoury.catalogue import Catalogue, Offer, Standing
 from armoury.edition import Edition, hands_trait
 from armoury.schema.base import BaseEffect, Cost

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
-from armoury.caching import cached_property
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import EVERYTHING, Cited, Cost, Selector
 from armoury.schema.campaign import Find

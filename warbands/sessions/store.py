@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from warbands.models import Player, Session, SessionQuerySet
-from warbands.players import bring_along
+from warbands.players import bring_along, lock_players
 from warbands.sessions.cookies import SessionCookie
 
 _ENDED_COOKIES_KEPT = 8
@@ -49,12 +49,14 @@ class SessionStore(db.SessionStore):
         live, unknown = self._read()
         if len(live) > 1 or (not live and any(map(_vouched_for, unknown))):
             with transaction.atomic():
-                live = self._settle()
+                sessions = [*live.values(), *(cookie.data for cookie in unknown)]
+                lock_players(*(data["player"] for data in sessions if "player" in data))
+                live = self._reduce_to_one()
         self._session_key, data = next(iter(live.items()), (None, {}))
         return data
 
-    def _settle(self) -> dict[str, dict[str, Any]]:
-        """Leaves the browser one session. It reads afresh, since another request may have done so."""
+    def _reduce_to_one(self) -> dict[str, dict[str, Any]]:
+        """Merges the browser's sessions, or rebuilds a lost one. Another request may just have done so."""
         live, unknown = self._read()
         if len(live) > 1:
             return self._merge(live)
@@ -64,7 +66,7 @@ class SessionStore(db.SessionStore):
         for cookie in sorted(unknown, key=lambda each: not each.is_from_first_release):
             if data := _vouched_for(cookie):
                 self._session_key, self._session_cache = cookie.key, data
-                self.create_model_instance(data).save(force_insert=True)
+                Session.objects.bulk_create([self.create_model_instance(data)], ignore_conflicts=True)
                 self.modified = True
                 return {cookie.key: data}
         return {}
@@ -108,8 +110,9 @@ class SessionStore(db.SessionStore):
         """Ends every session that the browser has a cookie for, so that it cannot fall back on another."""
         expiry = timezone.now() + timedelta(seconds=self.get_session_cookie_age())
         with transaction.atomic():
-            unused = [cookie.key for cookie in self._read()[1] if _vouched_for(cookie)]
-            Session.objects.bulk_create(Session(pk=key, expire_date=expiry) for key in set(unused))
+            unused = {cookie.key for cookie in self._read()[1] if _vouched_for(cookie)}
+            rows = [Session(pk=key, expire_date=expiry) for key in unused]
+            Session.objects.bulk_create(rows, ignore_conflicts=True)
             (self._rows() | Session.objects.filter(pk=session_key or self.session_key)).end()
 
     def cycle_key(self) -> None:

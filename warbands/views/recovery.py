@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 from warbands.access import account_player, player_id, recover, warbands_of
 from warbands.links import link_to
 from warbands.models import Player, new_token
-from warbands.players import absorb, replace_links, shut_out
+from warbands.players import absorb, lock_players, replace_links, shut_out
 from warbands.sessions.store import session_of
 
 _SHUT_OUT = "This browser was shut out when its recovery link was replaced. Open the new link to get back in."
@@ -56,10 +56,11 @@ def _replace(request: HttpRequest, keeps_links: bool) -> bool:
 @require_http_methods(["GET", "HEAD", "POST"])
 def recover_warbands(request: HttpRequest, token: str) -> HttpResponse:
     """It asks first: otherwise a link from a stranger would hand them this browser's warbands."""
-    account = account_player(request)
+    account, player = account_player(request), get_object_or_404(Player, recovery_token=token)
     if request.method == "POST":
-        # One transaction, so that the link cannot be replaced between being checked and being used.
         with transaction.atomic():
+            lock_players(player.pk, player_id(request))
+            # The link may have been replaced while this waited for the lock.
             player = get_object_or_404(Player, recovery_token=token)
             if account:
                 absorb(player.pk, account)
@@ -69,7 +70,6 @@ def recover_warbands(request: HttpRequest, token: str) -> HttpResponse:
             request, "Those warbands are now in your account." if account else "Your warbands are back."
         )
         return redirect("home")
-    player = get_object_or_404(Player, recovery_token=token)
     context = {
         "count": player.access.filter(warband__deleted_at=None).count(),
         "has_others": warbands_of(request).exclude(access__player=player).exists(),
