@@ -18,7 +18,7 @@ from armoury.odds import OUTCOMES, Attack, InjuryRoll, Volley, odds_of
 from armoury.packs.source import PackError
 from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.ruleset import Listing
-from importers.reading import read_warband
+from importers.loading import read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
 from rosters.formats.roster_export import roster_file

@@ -1,6 +1,8 @@
-"""Reading a list in any format.
+"""Reading a list in any format. An import flows one way, and import-linter holds it to that:
 
-`recognise` finds the format by content, and each format's reader makes a `Draft`: the list in the file's own
-words. `fitting` turns a draft into a roster file for one list of one edition, and `inference` finds the list
-that fits best.
+    bytes -> `formats` -> Draft -> `matching` -> ImportMatch -> roster file
+
+A `Draft` is the list in the file's own words. An `ImportMatch` is that draft as a roster file for the list
+that suits it best. `loading` runs these steps in order, and `review` asks the player what is unclear.
+Firestep's own files skip the draft, and `restoring` brings them back.
 """

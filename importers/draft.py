@@ -4,6 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
+from armoury.edition import Edition
+from armoury.names import fold
+from armoury.registry import NotInstalledError, PackRegistry
+from armoury.schema.base import Cost
 from rosters.formats.decode import UnreadableError
 from warbands.document import (
     MAX_ARSENAL,
@@ -23,6 +27,9 @@ from warbands.text import clean_line, clean_notes
 # A file may also list built-in kit, which is not kept.
 MOST_KIT_LINES = 80
 MOST_REMARKS = 200
+
+# A draft, or a part of one, while a reader is still collecting it.
+Fields = dict[str, Any]
 
 
 def quotable(line: str) -> str:
@@ -78,16 +85,22 @@ class DraftModel(BaseModel):
     skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     injuries: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     # Its notes, each of which is unread if it names something that the model lacks.
-    asides: list[str] = []
+    comments: list[str] = []
     # Under a heading such as "Role", an entry's name only describes the model, so only kit counts in these.
     ignored_cells: list[str] = []
     # The line of a typed list that it was read from, to quote if that proves doubtful.
     typed_line: Words = ""
     # Nothing but its place on that line shows that the name is a name and no purchase.
     has_bare_name: bool = False
+    # Names that count as kit only if that makes the model's price right.
+    possible_kit: list[Words] = []
+
+    @property
+    def title(self) -> str:
+        return self.name or self.entry[0]
 
 
-class Reading(BaseModel):
+class Interpretation(BaseModel):
     """One way to take an unread line, which the review offers."""
 
     line: Words
@@ -139,22 +152,29 @@ class Draft(BaseModel):
     lists_upgrades: bool = False
     # A player may write an entry's own price beside it, and not the model's.
     may_price_without_kit: bool = False
+    # Nothing marks the end of a model's kit, so only its price can show that a row was lost.
+    needs_price_check: bool = False
     # Each line, row or force that could hold a model or kit and was not read, in the file's own words.
     # While there is one, the list is not legal.
     unread: list[Words] = Field(default=[], max_length=MAX_UNREAD)
     # Typed notes and questions, each of which is unread if it names something that the warband lacks.
-    asides: list[str] = []
+    comments: list[str] = []
     # The lines and names that the player has said are only notes.
     noted: list[Words] = []
     # A player typed the faction, and would have named a variant too.
     is_list_typed: bool = False
-    readings: list[Reading] = Field(default=[], max_length=2 * MAX_UNREAD)
+    interpretations: list[Interpretation] = Field(default=[], max_length=2 * MAX_UNREAD)
     # What else the reader passed over or assumed, each as a sentence for the player.
     remarks: list[Words] = Field(default=[], max_length=MOST_REMARKS)
+
+    @property
+    def all_kit(self) -> list[DraftItem]:
+        return [*self.arsenal, *(item for model in self.models for item in model.kit)]
 
 
 def make_draft(**fields: Any) -> Draft:
     """From plain lists and dicts. Whatever is over a limit or of the wrong kind is a clear error."""
+    fields["remarks"] = list(dict.fromkeys(fields.get("remarks", ())))[:MOST_REMARKS]
     try:
         draft = Draft.model_validate(fields)
     except ValidationError as refusal:
@@ -166,3 +186,22 @@ def make_draft(**fields: Any) -> Draft:
     if (total := sum(model.count for model in draft.models)) > MAX_MODELS:
         raise UnreadableError(f"the warband has {total} models, over the limit of {MAX_MODELS}")
     return draft
+
+
+def amounts_in(edition: Edition, stated: Cost) -> Cost:
+    """By the ruleset's currencies. "Glory Points" and "G" are glory, and a bare number is in the first."""
+    currencies, amounts = edition.ruleset.currencies, dict[str, int]()
+    for name, amount in stated.items():
+        word = fold(name)
+        named = (c.key for c in currencies if word and (word.startswith(c.one) or c.key.startswith(word)))
+        key = next(named, currencies[0].key if word in ("", "p", "pt", "pts", "points") else None)
+        if key:
+            amounts[key] = amounts.get(key, 0) + amount
+    return amounts
+
+
+def edition_at(path: str, registry: PackRegistry) -> Edition:
+    try:
+        return registry.edition_at(path)
+    except NotInstalledError as error:
+        raise UnreadableError(str(error)) from None

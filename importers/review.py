@@ -9,10 +9,10 @@ from django import forms
 from armoury.names import fold
 from armoury.registry import PackRegistry
 from armoury.schema.base import Named
-from importers.draft import Draft, DraftCampaign, DraftItem
-from importers.findings import Unmatched
-from importers.inference import Fit, best_fit, edition_at
-from importers.vocabulary import vocabulary_of
+from importers.draft import Draft, DraftCampaign, DraftItem, edition_at
+from importers.matching.result import ImportMatch, Unmatched
+from importers.matching.search import best_match
+from importers.matching.vocabulary import vocabulary_of
 from warbands.careers import call_names
 from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_XP
 from warbands.rules.campaign_checks import patrons_open_to
@@ -27,20 +27,20 @@ _NOTE_ONLY = "-"
 @dataclass(frozen=True)
 class Review:
     draft: Draft
-    fit: Fit
+    match: ImportMatch
     form: "ReviewForm"
 
 
 def review(draft: Draft, answers: Any, registry: PackRegistry) -> Review:
     """`answers` is the posted form, or nothing at first."""
     placed = _with_lines_settled(_placed(draft, answers, registry), answers)
-    first = best_fit(placed, registry)
+    first = best_match(placed, registry)
     form = ReviewForm(draft, placed, first, registry, answers)
     if not answers:
         return Review(placed, first, form)
     form.is_valid()  # an answer that no longer fits the list is just left out
     answered = form.applied_to(placed)
-    return Review(answered, best_fit(answered, registry), form)
+    return Review(answered, best_match(answered, registry), form)
 
 
 def _placed(draft: Draft, answers: Any, registry: PackRegistry) -> Draft:
@@ -58,22 +58,28 @@ def _with_lines_settled(draft: Draft, answers: Any) -> Draft:
     """This comes before the other questions, which may be about the models that a line turns out to hold."""
     given = {line: answers.get(f"line-{line_key(line)}") for line in draft.unread}
     noted = [line for line, answer in given.items() if answer == _NOTE_ONLY]
-    taken = [reading for reading in draft.readings if given.get(reading.line) == reading.label]
-    settled = {*noted, *(reading.line for reading in taken)}
+    taken = [
+        interpretation
+        for interpretation in draft.interpretations
+        if given.get(interpretation.line) == interpretation.label
+    ]
+    settled = {*noted, *(interpretation.line for interpretation in taken)}
     update = {
         "unread": [line for line in draft.unread if line not in settled],
         "notes": "\n".join(filter(None, [draft.notes, *noted])),
         "noted": noted,
-        "models": [*draft.models, *(model for reading in taken for model in reading.models)],
+        "models": [*draft.models, *(model for interpretation in taken for model in interpretation.models)],
     }
     return draft.model_copy(update=update)
 
 
 class ReviewForm(forms.Form):
-    def __init__(self, draft: Draft, placed: Draft, fit: Fit, registry: PackRegistry, answers: Any) -> None:
+    def __init__(
+        self, draft: Draft, placed: Draft, match: ImportMatch, registry: PackRegistry, answers: Any
+    ) -> None:
         """`draft` is as the file has it, and `placed` is the one that was fitted."""
         super().__init__()
-        self.fit, sheet = fit, fit.sheet
+        self.match, sheet = match, match.sheet
         edition = sheet.catalogue.edition
         lists = [
             (f.name, [(each.key, each.name) for each in (f, *edition.variants_of(f))])
@@ -87,15 +93,21 @@ class ReviewForm(forms.Form):
             label="Rules", choices=editions.items(), initial=edition.path
         )
         self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=sheet.catalogue.list.key)
-        self.unknown = {each.key: each for each in fit.unmatched}
+        self.unknown = {each.key: each for each in match.unmatched}
         for key, each in self.unknown.items():
             hint = f"Did you mean {each.suggestions[0]}?" if each.suggestions and not each.assumed else ""
             self.fields[key] = forms.ChoiceField(
                 label=f"“{each.name}”", required=False, choices=self._meanings(each), help_text=hint
             )
-        self.unread = {f"line-{line_key(line)}": line for line in (*draft.unread, *fit.omissions) if line}
+        self.unread = {
+            f"line-{line_key(line)}": line for line in (*draft.unread, *match.missed_lines) if line
+        }
         for key, line in self.unread.items():
-            labels = dict.fromkeys(reading.label for reading in draft.readings if reading.line == line)
+            labels = dict.fromkeys(
+                interpretation.label
+                for interpretation in draft.interpretations
+                if interpretation.line == line
+            )
             choices = [("", "Decide later"), (_NOTE_ONLY, "Only a note"), *((each, each) for each in labels)]
             self.fields[key] = forms.ChoiceField(
                 label=f"“{line}”", required=False, choices=choices, initial="", widget=forms.RadioSelect
@@ -124,8 +136,8 @@ class ReviewForm(forms.Form):
             self.data, self.is_bound = {**fresh, **answers.dict(), **chosen}, True
 
     def _meanings(self, unknown: Unmatched) -> list[Any]:
-        words = vocabulary_of(self.fit.sheet.catalogue)
-        others: dict[str, Sequence[Named]] = {"model": words.hireable, "item": words.on_sale}
+        vocabulary = vocabulary_of(self.match.sheet.catalogue)
+        others: dict[str, Sequence[Named]] = {"model": vocabulary.hireable, "item": vocabulary.on_sale}
         names = sorted({thing.name for thing in others.get(unknown.kind, ())} - set(unknown.suggestions))
         groups = [("Did you mean", unknown.suggestions), ("Others", names)]
         is_purchase = unknown.kind in ("model", "item")
@@ -141,7 +153,7 @@ class ReviewForm(forms.Form):
         ]
 
     def _ask_about_the_campaign(self, draft: Draft) -> None:
-        sheet = self.fit.sheet
+        sheet = self.match.sheet
         campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
         assert campaign
         assert rules
@@ -162,7 +174,7 @@ class ReviewForm(forms.Form):
             self.fields[f"unspent-{key}"] = field
         names_by_id = call_names(sheet)
         for model in filter(is_elite, sheet.models):
-            index = self.fit.imported.lines[model.id]
+            index = self.match.imported.lines[model.id]
             if draft.models[index].xp is None and f"xp-{index}" not in self.fields:
                 self.fields[f"xp-{index}"] = _count(names_by_id[model.id], MAX_XP, model.career.xp)
 

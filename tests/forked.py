@@ -19,8 +19,8 @@ PRELOADED = [
     "firestep.cli",
     "psycopg",
     "pytest",  # multiprocessing imports the main script in each process
-    "importers.inference",
-    "importers.recognise",
+    "importers.matching.search",
+    "importers.formats.recognise",
     "warbands.rules",
 ]
 

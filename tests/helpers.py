@@ -8,7 +8,7 @@ from pathlib import Path
 from armoury.catalogue import catalogue_of
 from armoury.packs.read import pack_folders, read_pack
 from armoury.registry import PackRegistry
-from importers.reading import read_warband
+from importers.loading import read_warband
 from warbands.rules import evaluate
 
 ROOT = Path(__file__).resolve().parents[1]

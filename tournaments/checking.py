@@ -10,9 +10,8 @@ from armoury.names import joined
 from armoury.registry import PackRegistry
 from armoury.schema.base import Cost
 from importers.draft import Draft
-from importers.inference import best_fit
-from importers.reading import import_own
-from importers.recognise import recognise
+from importers.loading import import_roster_file, load
+from importers.matching.search import best_match
 from rosters.formats.decode import UnreadableError
 from rosters.links import shared_sheet, token_in
 from tournaments.models import Entrant
@@ -75,11 +74,13 @@ def _read(content: bytes | str, terms: Terms, registry: PackRegistry) -> tuple[S
             )
         sheet = shared_sheet(token, registry)
         return sheet, sheet.cost, []
-    found = recognise(content, registry)
+    found = load(content, registry)
     if isinstance(found, Draft):
-        fit = best_fit(found.model_copy(update={"edition": found.edition or terms.edition.path}), registry)
-        return fit.sheet, fit.stated, [note.message for note in fit.imported.notes]
-    imported = import_own(found, registry)
+        match = best_match(
+            found.model_copy(update={"edition": found.edition or terms.edition.path}), registry
+        )
+        return match.sheet, match.stated, [note.message for note in match.imported.notes]
+    imported = import_roster_file(found, registry)
     return evaluate(imported.catalogue, imported.document), None, [note.message for note in imported.notes]
 
 

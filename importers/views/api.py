@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from armoury.installed import current_registry
-from importers.reading import read_to_keep, read_warband
+from importers.loading import read_to_keep, read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.json_schema import roster_json_schema
 from rosters.formats.report import check_report

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 
 from armoury.installed import current_registry
 from armoury.packs.source import PackError
-from importers.account_export import pack_line
+from importers.formats.account_export import pack_line
 from importers.restoring import Restoration
 from rosters.formats.backup import Backup, backup_files
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError

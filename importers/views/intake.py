@@ -6,7 +6,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from pydantic import ValidationError
 
 from importers.draft import Draft
-from importers.recognise import recognise_upload
+from importers.loading import load
 from importers.review import Review, review
 from importers.views.backups import choose_packs, restore
 from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup
@@ -39,9 +39,9 @@ def upload(request: HttpRequest) -> HttpResponse:
                 request, on_own_packs(shared_sheet(token, registry), registry), "Copied from a shared link"
             )
         data = file.read(MAX_BYTES_WITH_PACKS + 1) if file else pasted.encode(errors="replace")
-        content = recognise_upload(data, registry)
+        content = load(data, registry, is_upload=True)
         if isinstance(content, Draft):
-            return _draw_review(request, content, review(content, {}, registry))
+            return _render_review(request, content, review(content, {}, registry))
         return restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))
     except UnreadableError as error:
         return render(
@@ -67,15 +67,15 @@ def review_draft(request: HttpRequest) -> HttpResponse:
         )
         return render(request, "importers/upload.html", {"error": cause}, status=400)
     if request.POST.get("keep") and not reviewed.form.errors:
-        return _keep(request, reviewed.fit.sheet, f"Imported from {draft.source}")
-    return _draw_review(request, draft, reviewed)
+        return _keep(request, reviewed.match.sheet, f"Imported from {draft.source}")
+    return _render_review(request, draft, reviewed)
 
 
-def _draw_review(request: HttpRequest, draft: Draft, reviewed: Review) -> HttpResponse:
-    fit, sheet = reviewed.fit, reviewed.fit.sheet
+def _render_review(request: HttpRequest, draft: Draft, reviewed: Review) -> HttpResponse:
+    match, sheet = reviewed.match, reviewed.match.sheet
     price, first_models = sheet.catalogue.edition.short_price, dict[int, SheetModel]()
     for model in sheet.models:
-        first_models.setdefault(fit.imported.lines[model.id], model)
+        first_models.setdefault(match.imported.lines[model.id], model)
     rows = [
         {
             "model": first_models[index],
@@ -83,12 +83,12 @@ def _draw_review(request: HttpRequest, draft: Draft, reviewed: Review) -> HttpRe
             "count": reviewed.draft.models[index].count,
             "ours": price(ours),
             "theirs": "" if theirs is None else price(theirs),
-            "differs": index in fit.mispriced,
+            "differs": index in match.mispriced,
             "notes": [
-                n.message for n in fit.imported.notes if n.model == index and n.code in ("guess", "unread")
+                n.message for n in match.imported.notes if n.model == index and n.code in ("guess", "unread")
             ],
         }
-        for index, (ours, theirs) in sorted(fit.prices.items())
+        for index, (ours, theirs) in sorted(match.prices.items())
     ]
     standing = standing_of(sheet)
     stores = {"Arsenal": stored_names(sheet)}
@@ -99,18 +99,18 @@ def _draw_review(request: HttpRequest, draft: Draft, reviewed: Review) -> HttpRe
         "form": reviewed.form,
         "questions": reviewed.form.questions,
         "sheet": sheet,
-        "doubts": fit.doubts,
+        "doubts": match.to_confirm,
         "rows": rows,
-        "has_prices": fit.stated is not None or any(row["theirs"] for row in rows),
+        "has_prices": match.stated is not None or any(row["theirs"] for row in rows),
         "total": {
             "ours": price(sheet.cost),
-            "theirs": fit.stated and price(fit.stated),
-            "differs": fit.has_other_total,
+            "theirs": match.stated and price(match.stated),
+            "differs": match.has_other_total,
         },
         "notes": [
             n.message
-            for n in fit.imported.notes
-            if n.code in ("guess", "unread") and n.model not in fit.prices
+            for n in match.imported.notes
+            if n.code in ("guess", "unread") and n.model not in match.prices
         ],
         "lines": {"totals": totals_line(sheet), "verdict": verdict_word(sheet)},
         "stores": [(label, names) for label, names in stores.items() if names],

@@ -1,4 +1,4 @@
-"""A warband as text to paste into a chat. `importing/text/own.py` reads it back."""
+"""A warband as text to paste into a chat. `importers/formats/text/firestep.py` reads it back."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -16,7 +16,7 @@ from armoury.packs.limits import check_sizes
 from armoury.packs.read import read_pack
 from armoury.packs.source import PackError
 from armoury.registry import PackRegistry
-from importers.reading import read_warband
+from importers.loading import read_warband
 from rosters.formats.text_export import roster_text
 from rosters.printing.glossary import glossary_of
 from tests.helpers import PACKS, examples, messages_of, model, roster, sheet_of

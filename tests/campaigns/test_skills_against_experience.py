@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from campaigns import records
-from importers.reading import read_warband
+from importers.loading import read_warband
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_text
 from rosters.printing.embedded import printed_roster

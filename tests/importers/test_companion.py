@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from importers.companion import read_json
-from importers.companion_fields import spellings
 from importers.draft import Draft
-from importers.inference import best_fit
+from importers.formats.companion.export import read_json
+from importers.formats.companion.fields import spellings
+from importers.matching.search import best_match
 from rosters.formats.decode import UnreadableError
 from tests.helpers import CURRENT, REGISTRY, examples
 
@@ -85,7 +85,7 @@ def ratings(ducats, glory, spare_ducats, spare_glory):
 
 
 def fit_of(fields):
-    return best_fit(read_json(fields), REGISTRY)
+    return best_match(read_json(fields), REGISTRY)
 
 
 def kit_of(fit):

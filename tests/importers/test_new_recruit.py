@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 from armoury.catalogue import catalogue_of
 from armoury.edition import by_any_name
 from armoury.names import fold
-from importers.fitting import Fitter
-from importers.inference import best_fit
-from importers.new_recruit import read_json, read_xml, unzip
-from importers.recognise import recognise
+from importers.formats.archives import open_archive
+from importers.formats.new_recruit import read_json, read_xml
+from importers.formats.recognise import recognise
+from importers.matching.resolver import DraftResolver
+from importers.matching.search import best_match
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError
 from tests.helpers import CURRENT, REGISTRY, ROOT, examples, messages_of
 
@@ -90,7 +91,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def fit_of(*selections, **fields):
-    return best_fit(read_json(tree(*selections, **fields)), REGISTRY)
+    return best_match(read_json(tree(*selections, **fields)), REGISTRY)
 
 
 def notes_of(fit):
@@ -182,7 +183,7 @@ def test_a_skirmish_list_comes_to_its_own_total():
     assert (lieutenant.name, lieutenant.notes, lieutenant.xp) == ("Zoë & <Co>", "Limps.\nSings.", 0)
     assert (yeomen.count, names(yeomen.kit)) == (3, ["Trench Club"])
     assert (draft.variant, draft.campaign, draft.budget) == ([], None, {"Ducats": 800})
-    fit = best_fit(draft, REGISTRY)
+    fit = best_match(draft, REGISTRY)
     assert (fit.sheet.cost["ducats"], fit.sheet.budget["ducats"], notes_of(fit)) == (181, 800, [])
 
 
@@ -199,7 +200,7 @@ def test_a_campaign_warband_keeps_its_state():
     assert (promoted.entry, promoted.is_elite) == (["Kavass"], True)
     assert mamluk.name == "Baibars"
     assert mamluk.fireteam == alchemist.fireteam != ""
-    fit = best_fit(draft, REGISTRY)
+    fit = best_match(draft, REGISTRY)
     assert fit.sheet.catalogue.list.name == "House of Wisdom"
     assert (fit.sheet.cost, fit.unmatched, fit.mispriced) == ({"ducats": 157, "glory": 4}, [], [])
     assert not any("Holy DNA" in note for note in notes_of(fit))
@@ -271,7 +272,7 @@ def test_an_instrument_that_is_also_listed_is_bought_once():
 
 def test_the_sin_is_an_option():
     draft = read_json(tree(setting("Seven Deadly Sins", pick("Envy")), faction="Court"))
-    assert Fitter(draft, catalogue_named(CURRENT, "Court")).roster()["options"] == ["Sin: Envy"]
+    assert DraftResolver(draft, catalogue_named(CURRENT, "Court")).roster()["options"] == ["Sin: Envy"]
 
 
 def test_a_dog_joins_its_owners_kit():
@@ -355,9 +356,11 @@ def test_a_refusal_names_its_cause(cause):
 def test_a_zip_bomb_is_refused_whatever_its_header_says():
     bomb = zipped({"a.ros": bytes(4 * MAX_FILE_BYTES)})
     with pytest.raises(TooLargeError):
-        unzip(bomb)
+        recognise(bomb, REGISTRY)
     with pytest.raises(UnreadableError, match="damaged"):
-        unzip(bomb.replace((4 * MAX_FILE_BYTES).to_bytes(4, "little"), (9).to_bytes(4, "little")))
+        recognise(
+            bomb.replace((4 * MAX_FILE_BYTES).to_bytes(4, "little"), (9).to_bytes(4, "little")), REGISTRY
+        )
 
 
 def places_in(value):
@@ -384,7 +387,7 @@ def test_a_mangled_tree_is_a_warband_or_a_clear_error(changes):
         holder[key] = deepcopy(junk)
     with suppress(UnreadableError):
         if draft := read_json(document):
-            Fitter(draft, catalogue_named(CURRENT, "House of Wisdom")).roster()
+            DraftResolver(draft, catalogue_named(CURRENT, "House of Wisdom")).roster()
 
 
 @settings(max_examples=examples(150))
@@ -397,7 +400,9 @@ def test_mangled_bytes_are_a_draft_or_a_clear_error(changes, is_zipped):
     for position, byte in changes:
         data[-1 - position % (130 if is_zipped else len(data))] = byte
     with suppress(UnreadableError):
-        read_xml((unzip(bytes(data)) if is_zipped else data).decode(errors="surrogateescape"))
+        read_xml(
+            (open_archive(bytes(data), REGISTRY) if is_zipped else data).decode(errors="surrogateescape")
+        )
 
 
 def catalogue_named(path, name):
@@ -413,12 +418,14 @@ def misreadings(path, row):
     else:
         bearer = model(row["model"], *[named] * bool(row["name"]))
         selections = [bearer, campaign()] if catalogue.edition.campaign else [bearer]
-    fitter = Fitter(read_json(tree(*selections)), catalogue)
-    fitter.roster()
-    doubts = [note.message for note in fitter.notes if note.code == "guess" or "no item" in note.message]
+    resolver = DraftResolver(read_json(tree(*selections)), catalogue)
+    resolver.roster()
+    doubts = [
+        note.message for note in resolver.log.notes if note.code == "guess" or "no item" in note.message
+    ]
     # Where a thing came from is a guess about the campaign, and not about its name.
     doubts = [each for each in doubts if "Exploration Skill" not in each and "come from" not in each]
-    return [each.name for each in fitter.unmatched] + doubts
+    return [each.name for each in resolver.log.unmatched] + doubts
 
 
 def catalogue_names():
@@ -435,7 +442,7 @@ def test_every_name_in_the_catalogue_resolves(rows):
 
 
 def fit_of_file(document):
-    return best_fit(read_json(document), REGISTRY)
+    return best_match(read_json(document), REGISTRY)
 
 
 def test_a_second_force_is_unread():

@@ -1,13 +1,13 @@
 """Exports of the lists whose figures come from New Recruit's catalogue, made by hand from its names."""
 
-from importers.inference import best_fit
-from importers.new_recruit import read_json
+from importers.formats.new_recruit import read_json
+from importers.matching.search import best_match
 from tests.helpers import REGISTRY, messages_of
 from tests.importers.test_new_recruit import model, pick, setting, tree, variant
 
 
 def sheet_of_export(*selections, faction):
-    fit = best_fit(read_json(tree(*selections, faction=faction)), REGISTRY)
+    fit = best_match(read_json(tree(*selections, faction=faction)), REGISTRY)
     assert not fit.unmatched
     assert messages_of(fit.sheet) == []
     return fit.sheet

@@ -9,8 +9,8 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from importers import pdf, pdf_contents
-from importers.recognise import recognise
+from importers.formats import pdf, pdf_contents
+from importers.loading import load
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.printing import renderer, worker
@@ -78,7 +78,7 @@ def in_this_process(monkeypatch):
 def test_our_own_pdf_imports_exactly_and_only_while_it_is_whole(pango, in_this_process):
     sheet = sheet_of(WARBAND)
     data = renderer.render_pdf(print_page(sheet, PrintOptions("cards", glossary=False)), ROOT / "static")
-    assert recognise(data, REGISTRY) == roster_fields(sheet_of(WARBAND | {"notes": ""}))
+    assert load(data, REGISTRY) == roster_fields(sheet_of(WARBAND | {"notes": ""}))
     joined = PdfWriter(clone_from=io.BytesIO(data))
     joined.add_blank_page()
     pasted = joined.pages[0].extract_text()
@@ -89,7 +89,7 @@ def test_our_own_pdf_imports_exactly_and_only_while_it_is_whole(pango, in_this_p
         (pasted.partition("Lantern")[0].encode(), "a Firestep sheet without its roster file"),
     ):
         with pytest.raises(UnreadableError, match=cause):
-            recognise(other, REGISTRY)
+            load(other, REGISTRY)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -106,9 +106,9 @@ def test_the_roster_file_has_just_the_notes_that_are_printed(layout, glossary):
 
 def test_a_table_is_refused_as_our_sheet_only_under_our_totals():
     table = "Model\tKit and upgrades\tCost\nYeoman\tPistol\t36"
-    assert recognise(table.encode(), REGISTRY).models
+    assert load(table.encode(), REGISTRY).models
     with pytest.raises(UnreadableError, match="a Firestep sheet"):
-        recognise(f"36 of 700 ducats · 1 model · Legal\n{table}".encode(), REGISTRY)
+        load(f"36 of 700 ducats · 1 model · Legal\n{table}".encode(), REGISTRY)
 
 
 def test_a_partial_print_imports_as_partial():
@@ -134,12 +134,12 @@ def test_a_problem_that_rests_on_the_records_is_not_lost_with_them():
 
 
 def test_a_print_out_is_read_from_its_file():
-    draft = recognise(saved(document(FIRST_PAGE, PRIEST, WRETCHED)), REGISTRY)
+    draft = load(saved(document(FIRST_PAGE, PRIEST, WRETCHED)), REGISTRY)
     assert ([each.entry for each in draft.models], draft.unread) == ([["Heretic Priest"], ["Wretched"]], [])
 
 
 def test_another_pdf_is_read_as_typed_text_and_its_pictures_are_unread(in_this_process):
-    draft = recognise(saved(document("New Antioch\nLieutenant: Pistol", None)), REGISTRY)
+    draft = load(saved(document("New Antioch\nLieutenant: Pistol", None)), REGISTRY)
     assert (len(draft.models), draft.unread) == (1, ["Page 2 of the PDF is a picture"])
 
 
@@ -180,17 +180,17 @@ def packed(text):
 )
 def test_a_pdf_that_cannot_be_read_is_refused_by_name(in_this_process, make, cause):
     with pytest.raises(UnreadableError, match=cause):
-        recognise(make(), REGISTRY)
+        load(make(), REGISTRY)
 
 
 def test_a_pdf_that_takes_too_long_is_stopped(monkeypatch):
     monkeypatch.setattr(pdf, "TIME_LIMIT_SECONDS", 0)
     with pytest.raises(UnreadableError, match="longer than the limit"):
-        recognise(saved(document("Yeoman")), REGISTRY)
+        load(saved(document("Yeoman")), REGISTRY)
 
 
 def test_reading_waits_in_the_print_queue(monkeypatch):
     monkeypatch.setattr(worker, "WAIT_LIMIT_SECONDS", 0)
     with worker.pdf_turn(), pytest.raises(UnreadableError, match="try again") as refusal:
-        recognise(b"%PDF", REGISTRY)
+        load(b"%PDF", REGISTRY)
     assert refusal.value.status == 503

@@ -2,8 +2,7 @@
 
 import pytest
 
-from importers.reading import read_warband
-from importers.recognise import recognise
+from importers.loading import load, read_warband
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from tests.helpers import REGISTRY, model
@@ -65,7 +64,7 @@ def priest_with(rows, price=84):
 
 
 def kit_of_first(text):
-    draft = recognise(text.encode(), REGISTRY)
+    draft = load(text.encode(), REGISTRY)
     return [item.names[0] for item in draft.models[0].kit], draft.unread
 
 
@@ -89,12 +88,12 @@ def test_a_print_out_reads_the_same_from_any_viewer(text):
 @pytest.mark.parametrize("name", ["Mute 7", "Fire", "47 11"])
 def test_a_model_keeps_its_own_name(name):
     for text, head in ((BY_ROWS, "Wretched    35"), (AS_DRAWN, "Wretched\nWretched")):
-        draft = recognise(text.replace(head, head.replace("Wretched", name, 1)).encode(), REGISTRY)
+        draft = load(text.replace(head, head.replace("Wretched", name, 1)).encode(), REGISTRY)
         assert (draft.models[1].name, draft.models[1].cost["Ducats"], draft.unread) == (name, 35, [])
 
 
 def test_the_name_and_the_list_are_read_without_their_crosses():
-    draft = recognise(BY_ROWS.encode("cp1252", "replace"), REGISTRY)
+    draft = load(BY_ROWS.encode("cp1252", "replace"), REGISTRY)
     assert (draft.name, draft.faction, draft.unread) == ("Test band", ["Heretic Legion"], [])
 
 
@@ -146,12 +145,12 @@ def test_an_overdrawn_strongbox_is_an_overspend():
 
 def test_a_choice_is_read_from_among_the_lists_rules():
     rules = "Seven Deadly Sins: Wrath\nOther Rule: It is not for those of\nEnvy.\nArsenal"
-    assert recognise(BY_ROWS.replace("Arsenal", rules, 1).encode(), REGISTRY).options == ["Wrath"]
+    assert load(BY_ROWS.replace("Arsenal", rules, 1).encode(), REGISTRY).options == ["Wrath"]
 
 
 def test_a_campaign_keeps_its_round_arsenal_and_skills():
     text = priest_with("✧ Puppet Master, Leg Wound, Dodge\n").replace("1 / 12", "3 / 12")
-    draft = recognise(text.replace("No items in your arsenal", "Gas Mask, Shotgun").encode(), REGISTRY)
+    draft = load(text.replace("No items in your arsenal", "Gas Mask, Shotgun").encode(), REGISTRY)
     marks = [mark.names[0] for mark in (*draft.models[0].skills, *draft.models[0].injuries)]
     assert (draft.campaign.game, marks, draft.unread) == (3, ["Dodge", "Leg Wound"], [])
     assert [item.names[0] for item in draft.arsenal] == ["Gas Mask", "Shotgun"]
@@ -178,4 +177,4 @@ def test_an_upgrade_named_like_its_rule_is_bought_only_if_the_price_says_so(pric
 )
 def test_too_much_is_refused_with_its_cause(text, cause):
     with pytest.raises(UnreadableError, match=cause):
-        recognise(text.encode(), REGISTRY)
+        load(text.encode(), REGISTRY)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from importers.reading import read_warband
-from importers.recognise import recognise
+from importers.formats.recognise import recognise
+from importers.loading import read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from tests.helpers import REGISTRY
 from tests.importers.workbooks import ods, ods_cell, xlsx, zipped

@@ -5,8 +5,9 @@ import json
 import pytest
 from django.http import QueryDict
 
+from importers.formats.source import Text
+from importers.formats.text.typed import read_typed_text
 from importers.review import review
-from importers.text import read_text
 from tests.helpers import CURRENT, REGISTRY, model, roster
 from tests.importers.texts import HEAD, PLAIN, read
 from warbands.rules.unread import verdict_word
@@ -196,20 +197,20 @@ def test_a_high_total_needs_a_look_though_one_lines_price_agrees_with_it():
     "tail", ["should I add a Sniper Priest?", "Total: 400", "Yeoman (Grenadier)", "Zorblax\nTotal: 400"]
 )
 def test_one_answer_in_the_review_makes_a_doubtful_line_a_note(tail):
-    draft, answers = read_text(HEAD + tail, REGISTRY), QueryDict(mutable=True)
+    draft, answers = read_typed_text(Text(HEAD + tail, REGISTRY)), QueryDict(mutable=True)
     [question] = review(draft, answers, REGISTRY).form.questions["unread"]
     answers[question.name] = "-"
     answered = review(draft, answers, REGISTRY)
-    assert answered.fit.sheet.legal
+    assert answered.match.sheet.legal
     assert [each.name for each in answered.form.questions["unread"]] == [question.name]
 
 
 def test_a_named_list_becomes_a_variant_only_when_the_player_agrees():
     draft, answers = (
-        read_text("Iron Sultanate\nSilahdar\n2x Azeb: jezzail", REGISTRY),
+        read_typed_text(Text("Iron Sultanate\nSilahdar\n2x Azeb: jezzail", REGISTRY)),
         QueryDict(mutable=True),
     )
-    sheet = review(draft, answers, REGISTRY).fit.sheet
+    sheet = review(draft, answers, REGISTRY).match.sheet
     assert sheet.document.unread == ("Iron Sultanate (read as its variant Defenders of the Iron Wall)",)
     answers.update({"edition": CURRENT, "list": sheet.catalogue.list.key})
-    assert review(draft, answers, REGISTRY).fit.sheet.legal
+    assert review(draft, answers, REGISTRY).match.sheet.legal

@@ -1,6 +1,6 @@
 """What the tests of lists as text share."""
 
-from importers.reading import read_warband
+from importers.loading import read_warband
 from rosters.formats.roster_export import roster_fields
 from tests.helpers import REGISTRY
 from warbands.rules import evaluate

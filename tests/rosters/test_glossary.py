@@ -3,7 +3,7 @@ import re
 import pytest
 
 from armoury.mentions import keywords_in
-from importers.vocabulary import forms_of
+from importers.parsing.lookup import forms_of
 from rosters.printing.glossary import glossary_of, reminders_in, with_their_terms
 from rosters.printing.page import reading_context
 from tests.helpers import REGISTRY, model, roster, sheet_of

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from importers.reading import read_warband
+from importers.loading import read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.report import check_report
 from rosters.formats.roster_export import roster_fields

@@ -16,7 +16,7 @@ from armoury import installed
 from armoury.models import Pack
 from armoury.packs.content import content_hash
 from armoury.registry import NotInstalledError
-from importers.reading import read_warband
+from importers.loading import read_warband
 from rosters.formats import backup
 from rosters.models import ShareLink
 from rosters.packs.adding import add_for_everyone
@@ -323,9 +323,9 @@ def test_a_restore_that_is_cut_off_stores_nothing(client, monkeypatch):
 def test_a_warband_whose_packs_are_over_the_limit_of_a_file_comes_back(client, monkeypatch):
     for module in (
         "rosters.formats.backup",
-        "importers.recognise",
-        "importers.account_export",
-        "importers.archives",
+        "importers.formats.recognise",
+        "importers.formats.account_export",
+        "importers.formats.archives",
     ):
         monkeypatch.setattr(f"{module}.MAX_FILE_BYTES", 2000)
     monkeypatch.setattr(backup, "_MARGIN", 0)

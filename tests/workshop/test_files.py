@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from armoury.installed import current_registry
 from armoury.packs.limits import MOST_BYTES
 from armoury.packs.source import PackError
-from importers.reading import read_warband
+from importers.loading import read_warband
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.packs.adding import add_for_everyone

@@ -1,0 +1,1 @@
+"""From bytes to a draft. Each format has a reader, and `recognise.FORMATS` lists them all."""

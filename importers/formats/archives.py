@@ -1,0 +1,116 @@
+"""Files that are zips: spreadsheets, an account's export, and New Recruit's .rosz."""
+
+import io
+import struct
+import zipfile
+import zlib
+
+from armoury.registry import PackRegistry
+from importers.formats.account_export import DETAILS_FILE, is_restored, read_export
+from importers.formats.new_recruit.ros_xml import GAME_DATA
+from importers.formats.source import Workbook
+from importers.formats.tables.workbook import sheets_of
+from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup
+from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError
+
+_ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_MOST_PARTS = 500
+# zipfile reports a damaged file as any of these.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    NotImplementedError,
+    OSError,
+    OverflowError,
+    ValueError,
+)
+
+
+def open_archive(data: bytes, registry: PackRegistry) -> Workbook | Backup | bytes:
+    """A spreadsheet, an account's export, or the one .ros file inside."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if export := _parts_of_export(archive):
+                return read_export(export, registry)
+            if len(data) > MAX_FILE_BYTES:
+                raise TooLargeError
+            if not (parts := _parts_of_workbook(archive)):
+                return _read(archive, _roster_in(archive).filename, MAX_FILE_BYTES + 1)
+    except _DAMAGE:
+        raise UnreadableError("the zip is damaged; export the list again") from None
+    return Workbook(sheets_of(parts), registry)
+
+
+def _parts_of_export(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    """What is restored from an account's export, or nothing. One that was zipped again lies in a folder."""
+    names = archive.namelist()
+    details = next((name for name in names if name.rpartition("/")[2] == DETAILS_FILE), None)
+    if details is None:
+        return {}
+    root, parts, room = details.removesuffix(DETAILS_FILE), {}, MAX_BYTES_WITH_PACKS
+    wanted = [name for name in names if name.startswith(root) and is_restored(name.removeprefix(root))]
+    for name in wanted:
+        parts[name.removeprefix(root)] = content = _read(archive, name, room + 1)
+        if (room := room - len(content)) < 0 or len(parts) > _MOST_PARTS:
+            raise UnreadableError(
+                f"the export unpacks to more than the limit of {MAX_BYTES_WITH_PACKS // 1024 // 1024} MB "
+                f"or {_MOST_PARTS} files; unpack it and import each of its warbands files"
+            )
+    return parts
+
+
+def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    """Its XML without its pictures, or nothing if the zip is no workbook."""
+    names = archive.namelist()
+    if "xl/workbook.xml" not in names and not (
+        "mimetype" in names and _read(archive, "mimetype", 100).startswith(_ODS)
+    ):
+        return {}
+    wanted = [name for name in names if name.endswith((".xml", ".rels")) or name == "mimetype"]
+    if len(wanted) > _MOST_PARTS:
+        raise UnreadableError(f"the spreadsheet has more than the limit of {_MOST_PARTS} parts")
+    parts, room = {}, MAX_FILE_BYTES
+    for name in wanted:
+        content = _read(archive, name, room + 1)
+        if (room := room - len(content)) < 0:
+            raise UnreadableError(
+                f"the spreadsheet unpacks to more than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB"
+            )
+        # LibreOffice writes some parts with nothing in them.
+        if content:
+            parts[name] = content
+    return parts
+
+
+def _roster_in(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    files = {
+        info: info.filename.lower()
+        for info in archive.infolist()
+        if "__MACOSX" not in info.filename and not info.filename.rpartition("/")[2].startswith("._")
+    }
+    rosters = [info for info, name in files.items() if name.endswith(".ros")]
+    if not rosters:
+        if any(name.endswith((".cat", ".gst")) for name in files.values()):
+            raise UnreadableError(GAME_DATA)
+        if {"[content_types].xml", "mimetype"} & set(files.values()):
+            raise UnreadableError("this is a word processor's file; paste its text instead")
+        raise UnreadableError("this zip holds no .ros file; unpack it and choose the list inside")
+    if len(rosters) > 1:
+        raise UnreadableError(f"this zip holds {len(rosters)} .ros files; unpack it and choose one")
+    if rosters[0].flag_bits & 1:
+        raise UnreadableError("the zip has a password; unpack it and choose the .ros inside")
+    # zipfile unpacks the other methods with no bound on their size.
+    if rosters[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableError("the zip is packed in an unusual way; unpack it and choose the .ros inside")
+    return rosters[0]
+
+
+def _read(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
+    info = archive.getinfo(name)
+    # zipfile unpacks the other methods with no bound on their size.
+    if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableError("the file has a password or is packed in an unusual way; save it as CSV")
+    with archive.open(info) as file:
+        return file.read(most)

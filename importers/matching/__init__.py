@@ -1,0 +1,1 @@
+"""From a draft to a roster file. `search.best_match` is the way in."""

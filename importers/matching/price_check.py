@@ -1,0 +1,56 @@
+"""Checking a draft's kit against its own prices, for formats in which a row of kit is easily lost."""
+
+from armoury.registry import PackRegistry
+from importers.draft import Draft, DraftItem, make_draft
+from importers.matching.result import ImportMatch
+from importers.matching.search import best_match
+from warbands.document import MAX_UNREAD
+
+# Each try prices the whole warband again.
+_MOST_TRIES = 4
+
+
+def with_prices_explained(draft: Draft, registry: PackRegistry) -> Draft:
+    """Possible kit is added where that makes a price right. A price that is still too high is unread."""
+    if not (draft.needs_price_check and draft.models):
+        return draft
+    match, remarks = best_match(draft, registry), list(draft.remarks)
+    short, bought = _underpriced(match), dict[int, list[str]]()
+    tries = {index: _combinations(draft.models[index].possible_kit) for index in short}
+    for turn in range(_MOST_TRIES):
+        tried = {
+            index: each[turn] for index, each in tries.items() if turn < len(each) and index not in bought
+        }
+        if tried:
+            wrong = best_match(_with_kit(draft, bought | tried), registry).mispriced
+            bought |= {index: names for index, names in tried.items() if index not in wrong}
+    unread, price = list(draft.unread), match.sheet.catalogue.edition.price_text
+    for index in short:
+        name, (ours, theirs) = draft.models[index].name, match.prices[index]
+        if index in bought:
+            remarks += [f"{name} is taken to have {each}, which its price includes" for each in bought[index]]
+        else:
+            unread.append(f"{name}, {price(theirs or {})} (with the kit that was read, {price(ours)})")
+    told = {"unread": unread[:MAX_UNREAD], "remarks": remarks, "needs_price_check": False}
+    return make_draft(**_with_kit(draft, bought).model_dump() | told)
+
+
+def _underpriced(match: ImportMatch) -> list[int]:
+    """Not those with a name that matches nothing, which the player is asked about anyway."""
+    asked_about = {each.model for each in match.unmatched}
+    return [
+        index
+        for index, (ours, theirs) in match.prices.items()
+        if theirs and index not in asked_about and any(theirs[key] > ours.get(key, 0) for key in theirs)
+    ]
+
+
+def _combinations(names: list[str]) -> list[list[str]]:
+    return [[name] for name in names[: _MOST_TRIES - 1]] + [names] * (len(names) > 1)
+
+
+def _with_kit(draft: Draft, added: dict[int, list[str]]) -> Draft:
+    draft = draft.model_copy(deep=True)
+    for index, names in added.items():
+        draft.models[index].kit += [DraftItem(names=[name]) for name in names]
+    return draft
