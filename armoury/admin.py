@@ -24,27 +24,12 @@ class PackAdmin(ReadOnlyAdmin):
     list_display = ["key", "digest", "is_current", "installed_at"]
 
 
-@admin.register(
-    models.Faction,
-    models.Item,
-    models.Keyword,
-    models.Option,
-    models.Rule,
-    models.Ruling,
-    models.Spelling,
-    models.Starter,
-)
+@admin.register(models.Faction, models.Item)
 class NamedRowAdmin(ReadOnlyAdmin):
     list_display = ["name", "page", "pack"]
     list_filter = ["pack"]
     ordering = ["pk"]
     search_fields = ["name"]
-
-
-@admin.register(models.BattleTable, models.CampaignTable)
-class TableAdmin(NamedRowAdmin):
-    list_display = ["name", "kind", "page", "pack"]
-    list_filter = ["pack", "kind"]
 
 
 class PricedAdmin(ReadOnlyAdmin):

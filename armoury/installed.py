@@ -1,10 +1,10 @@
-"""The packs in the database: installing those that Firestep ships, and putting packs on a PackRegistry."""
+"""The packs in the database: installing those that Firestep ships, and looking them up."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from armoury.edition import Edition
 from armoury.models import Pack
@@ -17,10 +17,9 @@ from armoury.packs.store import load_pack, save_pack
 from armoury.registry import PackRegistry, Version
 from armoury.schema.ruleset import Listing
 
-_CURRENT = """
-    SELECT digest, (SELECT CAST(applied AS TEXT) FROM django_migrations ORDER BY id LIMIT 1)
-    FROM armoury_pack WHERE is_current AND NOT is_private ORDER BY id
-"""
+_CURRENT_PUBLIC_DIGESTS = Pack.objects.filter(is_current=True, is_private=False).values_list(
+    "digest", flat=True
+)
 
 
 def install_packs(root: Path) -> None:
@@ -36,34 +35,38 @@ def install_packs(root: Path) -> None:
             make_current(source)
 
 
+def lock_pack(key: str) -> None:
+    """Lock all versions of a pack until the transaction ends. Call this before reading the newest.
+
+    It locks the row that was stored first, since which row is current may change while this waits.
+    A pack with no row yet is guarded by the unique constraints.
+    """
+    Pack.objects.select_for_update().filter(key=key).values("pk").first()
+
+
 def make_current(source: PackSource) -> Pack:
-    pack = Pack.objects.filter(digest=source.digest).first() or save_pack(source)
-    Pack.objects.filter(key=pack.key).update(is_current=False)
+    lock_pack(source.header.key)
+    pack = save_pack(source)
+    Pack.objects.filter(key=pack.key, is_current=True).update(is_current=False)
     Pack.objects.filter(pk=pack.pk).update(is_current=True)
     return pack
 
 
 def current_registry(private_keys: Iterable[str] = ()) -> PackRegistry:
-    """Everyone's packs, and these players' packs. What a digest stands for never changes, so it is cached."""
-    # Every request asks this, and building it with the ORM takes several times as long as running it.
-    with connection.cursor() as cursor:
-        cursor.execute(_CURRENT)
-        rows = cursor.fetchall()
-    digests = [digest for digest, _ in rows]
+    """The public packs, and the players' packs with these keys.
+
+    Keep it for one request only: restoring a backup can change which version "club-rules@2" is.
+    """
+    digests = [*_CURRENT_PUBLIC_DIGESTS.all()]
     if keys := list(private_keys):
-        digests += (
-            Pack.objects.filter(key__in=keys, is_current=True).order_by("pk").values_list("digest", flat=True)
-        )
-    return _registry(tuple(digests), rows[0][1] if rows else "")
+        digests += Pack.objects.filter(key__in=keys, is_current=True).values_list("digest", flat=True)
+    return PackRegistry(_headers(frozenset(digests)), stored_edition, _stored)
 
 
 @lru_cache(maxsize=64)
-def _registry(digests: tuple[str, ...], tables_made_at: str) -> PackRegistry:
-    """It remembers which digest "club-rules@2" is. A restore can change that, and remakes the tables."""
+def _headers(digests: frozenset[str]) -> dict[str, Listing]:
     headers = Pack.objects.filter(digest__in=digests).values_list("digest", "header")
-    return PackRegistry(
-        {digest: Listing.model_validate(header) for digest, header in headers}, stored_edition, _stored
-    )
+    return {digest: Listing.model_validate(header) for digest, header in headers}
 
 
 def _stored(key: str, number: int) -> Version | None:

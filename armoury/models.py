@@ -1,4 +1,4 @@
-"""What the books say, one row per table of a pack. Each version of a pack is stored once and never changed.
+"""What the books say, as rows. Each version of a pack is stored once and never changed.
 
 A variant's or a layer's row states only what it changes, so an empty column means "as the parent has it".
 Whatever has no column of its own is in `details`.
@@ -19,9 +19,12 @@ class Pack(models.Model):
     is_current = models.BooleanField(default=False)
     header = OrderedJSONField()
     ruleset = OrderedJSONField(blank=True)
+    details = OrderedJSONField(
+        default=dict, blank=True, help_text="What has no model of its own, such as keywords and scenarios"
+    )
     installed_at = models.DateTimeField(auto_now_add=True)
 
-    # Of a pack that the operator or a player has added.
+    # Only a pack that the operator or a player has added sets these.
     version = models.PositiveIntegerField(default=0)
     is_private = models.BooleanField(default=False)
     files = OrderedJSONField(default=dict, blank=True, help_text="Its text, by path")
@@ -67,7 +70,7 @@ class NamedRow(PackRow):
 
 
 class Faction(NamedRow):
-    """The list of a faction, or of one of its variants."""
+    """The list of a faction, or of one of its variants. Its special rules and options are in `details`."""
 
     columns = (*NamedRow.columns, "faction", "budget")
 
@@ -118,49 +121,13 @@ class Offer(PackRow, InList):
         return self.item
 
 
-class Rule(NamedRow, InList):
-    """A special rule of a list, or a rule of the whole game."""
-
-
-class Option(NamedRow, InList):
-    """A choice for the whole warband."""
-
-
 class Item(NamedRow):
-    """A piece of battlekit or an upgrade, apart from the terms on which it is sold."""
+    """A piece of battlekit or an upgrade, apart from the offers that sell it."""
 
     columns = (*NamedRow.columns, "hands", "keywords")
 
     hands = models.PositiveIntegerField(null=True, blank=True)
     keywords = OrderedJSONField(null=True, blank=True)
-
-
-class Keyword(NamedRow):
-    pass
-
-
-class Ruling(NamedRow):
-    pass
-
-
-class Starter(NamedRow):
-    """A ready-made warband for the list with this name."""
-
-
-class Spelling(NamedRow):
-    """What a name in another builder's files means."""
-
-
-class CampaignTable(NamedRow):
-    """A Patron, skill, injury, location or general rule of campaigns."""
-
-    kind = models.CharField(max_length=20)
-
-
-class BattleTable(NamedRow):
-    """A scenario, or a section of the rules reference."""
-
-    kind = models.CharField(max_length=20)
 
 
 class Constraint(PackRow):

@@ -14,6 +14,7 @@ from django.utils.http import content_disposition_header, urlencode
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from armoury.edition import Edition
+from armoury.installed import lock_pack
 from armoury.models import Pack
 from armoury.packs.army_forge import is_outdated
 from armoury.packs.declarations import idle_declarations
@@ -227,7 +228,8 @@ def change(request: HttpRequest, key: str, kind: str) -> HttpResponse:
 @transaction.atomic
 def _save(pack: PlayerPack, form: ChangeForm, registry: PackRegistry) -> str:
     # Read again, so that a change from another tab is built on and not lost.
-    latest = Pack.objects.select_for_update().get(key=pack.key, is_current=True)
+    lock_pack(pack.key)
+    latest = Pack.objects.get(key=pack.key, is_current=True)
     draft = _draft(registry, latest)
     summary = form.change(draft)
     if (files := draft.files) == latest.files:

@@ -13,10 +13,12 @@ from armoury.schema.ruleset import Listing
 RawTable = dict[str, Any]
 
 # The arrays of tables that belong to a whole pack, and those that belong to one list.
-CAMPAIGN_ARRAYS = ("campaign_rules", "patrons", "skills", "injuries", "locations")
-BATTLE_ARRAYS = ("scenarios", "reference")
-PACK_ARRAYS = ("keywords", "items", "rulings", "starters", "spellings", *CAMPAIGN_ARRAYS, *BATTLE_ARRAYS)
-LIST_ARRAYS = ("rules", "options", "entries", "armoury", "upgrades", "glory_items")
+PACK_ARRAYS = (
+    *("keywords", "items", "rulings", "starters", "spellings", "campaign_rules"),
+    *("patrons", "skills", "injuries", "locations", "scenarios", "reference"),
+)
+OFFER_ARRAYS = ("armoury", "upgrades", "glory_items")
+LIST_ARRAYS = ("rules", "options", "entries", *OFFER_ARRAYS)
 _HOLDERS = {"constraints": ANYWHERE, "effects": ANYWHERE - {Place.ENTRY}}
 
 

@@ -8,66 +8,48 @@ from typing import Any
 
 from armoury import models
 from armoury.packs.content import AddedPack
-from armoury.packs.source import (
-    BATTLE_ARRAYS,
-    CAMPAIGN_ARRAYS,
-    LIST_ARRAYS,
-    PACK_ARRAYS,
-    PackSource,
-    RawTable,
-    title_of,
-)
+from armoury.packs.source import LIST_ARRAYS, OFFER_ARRAYS, PACK_ARRAYS, PackSource, RawTable, title_of
 from armoury.schema.constraints import constraint_verb
 from armoury.schema.ruleset import Listing
 
-# The model that holds each array, and the values that mark the array's rows.
-_ROWS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
-    "keywords": (models.Keyword, {}),
+# The arrays whose tables become rows: the model of each, and the values that mark its rows.
+# Any other array stays in the `details` of its pack or its list.
+_ROW_ARRAYS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
     "items": (models.Item, {}),
-    "rulings": (models.Ruling, {}),
-    "starters": (models.Starter, {}),
-    "spellings": (models.Spelling, {}),
-    "rules": (models.Rule, {}),
-    "options": (models.Option, {}),
     "entries": (models.Entry, {}),
-    **{array: (models.Offer, {"kind": array}) for array in ("armoury", "upgrades", "glory_items")},
-    **{array: (models.CampaignTable, {"kind": array}) for array in CAMPAIGN_ARRAYS},
-    **{array: (models.BattleTable, {"kind": array}) for array in BATTLE_ARRAYS},
+    **{array: (models.Offer, {"kind": array}) for array in OFFER_ARRAYS},
 }
 
 
 def save_pack(source: PackSource) -> models.Pack:
-    pack = models.Pack.objects.create(
-        key=source.header.key,
-        version=source.header.version,
-        is_private=source.header.is_private,
-        digest=source.digest,
-        header=source.header.model_dump(),
-        ruleset=source.ruleset,
-    )
+    """Store a version unless it is stored already, perhaps by another process. Call it in a transaction."""
     tree: dict[str, Any] = deepcopy({"shared": source.shared, "lists": source.lists})
-    models.Constraint.objects.bulk_create(_take_constraints(pack, tree, []))
-
-    holders: list[tuple[Any, dict[str, models.Faction]]] = [(tree["shared"], {})]
-    for table in tree["lists"]:
-        own = {field: value for field, value in table.items() if field not in LIST_ARRAYS}
-        holders.append(
-            (table, {"faction": models.Faction.objects.create(pack=pack, **_columns(models.Faction, own))})
-        )
-    for array, (model, marks) in _ROWS.items():
-        model._default_manager.bulk_create(
-            model(pack=pack, **marks, **owner, **_columns(model, table))
-            for holder, owner in holders
-            for table in holder.get(array, ())
-        )
+    constraints = list(_take_constraints(tree, []))
+    pack, is_new = models.Pack.objects.get_or_create(
+        digest=source.digest,
+        defaults={
+            "key": source.header.key,
+            "version": source.header.version,
+            "is_private": source.header.is_private,
+            "header": source.header.model_dump(),
+            "ruleset": source.ruleset,
+            "details": _without_rows(tree["shared"]),
+        },
+    )
+    if is_new:
+        models.Constraint.objects.bulk_create(models.Constraint(pack=pack, **each) for each in constraints)
+        _save_rows(tree["shared"], pack=pack)
+        for table in tree["lists"]:
+            columns = _columns(models.Faction, _without_rows(table))
+            _save_rows(table, pack=pack, faction=models.Faction.objects.create(pack=pack, **columns))
     return pack
 
 
 def load_pack(digest: str) -> PackSource:
     pack = models.Pack.objects.get(digest=digest)
-    shared: dict[str, list[RawTable]] = {array: [] for array in PACK_ARRAYS + LIST_ARRAYS}
+    shared: dict[str, list[RawTable]] = {array: [] for array in PACK_ARRAYS + LIST_ARRAYS} | pack.details
     lists = {row.pk: _table(row) for row in models.Faction.objects.filter(pack=pack).order_by("pk")}
-    for array, (model, marks) in _ROWS.items():
+    for array, (model, marks) in _ROW_ARRAYS.items():
         for row in model._default_manager.filter(pack=pack, **marks).order_by("pk"):
             holder = lists.get(getattr(row, "faction_id", None) or 0, shared)
             holder.setdefault(array, []).append(_table(row))
@@ -76,6 +58,17 @@ def load_pack(digest: str) -> PackSource:
         reduce(getitem, constraint.path, tree)["constraints"].append(_table(constraint))
     header = AddedPack(**pack.header, files=pack.files) if pack.version else Listing(**pack.header)
     return PackSource(header, digest, pack.ruleset, shared, tree["lists"])
+
+
+def _without_rows(table: RawTable) -> RawTable:
+    return {field: value for field, value in table.items() if field not in _ROW_ARRAYS}
+
+
+def _save_rows(holder: RawTable, **owners: models.Pack | models.Faction) -> None:
+    for array, (model, marks) in _ROW_ARRAYS.items():
+        model._default_manager.bulk_create(
+            model(**owners, **marks, **_columns(model, table)) for table in holder.get(array, ())
+        )
 
 
 def _columns(model: type[models.PackRow], table: RawTable) -> dict[str, Any]:
@@ -88,15 +81,13 @@ def _table(row: models.PackRow) -> RawTable:
     return {**columns, **row.details}
 
 
-def _take_constraints(pack: models.Pack, node: Any, path: list[str | int]) -> Iterator[models.Constraint]:
-    """Move constraints out of the tables that own them, at any depth, into rows of their own."""
+def _take_constraints(node: Any, path: list[str | int]) -> Iterator[dict[str, Any]]:
+    """Take the constraints out of their tables, at any depth, and yield the fields of a row for each."""
     if isinstance(node, dict) and "constraints" in node:
         for table in node["constraints"]:
-            columns = _columns(models.Constraint, table)
-            yield models.Constraint(
-                pack=pack, kind=constraint_verb(table) or "", owner=title_of(node), path=path, **columns
-            )
+            fields = {"kind": constraint_verb(table) or "", "owner": title_of(node), "path": path}
+            yield fields | _columns(models.Constraint, table)
         node["constraints"] = []
     for step, child in node.items() if isinstance(node, dict) else enumerate(node):
         if isinstance(child, dict | list):
-            yield from _take_constraints(pack, child, [*path, step])
+            yield from _take_constraints(child, [*path, step])

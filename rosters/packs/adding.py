@@ -7,7 +7,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.db.models import QuerySet
 
-from armoury.installed import make_current
+from armoury.installed import lock_pack, make_current
 from armoury.models import Pack
 from armoury.packs.content import AddedPack
 from armoury.packs.read import HEADER_FILE
@@ -93,7 +93,8 @@ def as_version(source: PackSource, key: str, version: int, *, is_private: bool) 
 
 @transaction.atomic
 def _store(source: PackSource, files: Files, key: str, summary: str, *, is_private: bool) -> Pack:
-    last = Pack.objects.select_for_update().filter(key=key).order_by("version").last()
+    lock_pack(key)
+    last = Pack.objects.filter(key=key).order_by("version").last()
     if last and last.files == files:
         return last
     if last and last.header["extends"] != source.header.extends:

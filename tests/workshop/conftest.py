@@ -5,7 +5,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from armoury import installed
 from tests.helpers import CURRENT
 from warbands.models import PlayerPack
 
@@ -43,7 +42,6 @@ def maker_of(db, monkeypatch):
     """Keys end alike from test to test, so that the same pack is assembled only once."""
     endings = (f"{number:010x}" for number in count(0xA11CE))
     monkeypatch.setattr("rosters.packs.adding.secrets", SimpleNamespace(token_hex=lambda _: next(endings)))
-    installed._registry.cache_clear()  # a registry remembers what an earlier version of a key was
     return Maker
 
 

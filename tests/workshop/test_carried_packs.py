@@ -120,7 +120,6 @@ def empty_site():
     Warband.objects.all().delete()
     PlayerPack.objects.all().delete()
     Pack.objects.filter(version__gt=0).delete()
-    installed._registry.cache_clear()
     return Client()
 
 
