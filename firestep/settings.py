@@ -87,17 +87,18 @@ MIDDLEWARE = [
 ROOT_URLCONF = "firestep.urls"
 WSGI_APPLICATION = "firestep.wsgi.application"
 
+_TEMPLATE_SOURCES = ["firestep.template_loader.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [RESOURCE_DIR / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "loaders": [("django.template.loaders.cached.Loader", _TEMPLATE_SOURCES)],
         },
     }
 ]

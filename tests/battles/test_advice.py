@@ -172,7 +172,7 @@ def test_reserves_are_part_of_the_warband_for_morale_but_lead_nobody(play):
 
 
 def heading(table):
-    return re.search(r"<h1[^>]*>(.*)</h1>", table.client.get(table.url).text)[1]
+    return re.search(r"<h1[^>]*>(.*?)</h1>", table.client.get(table.url).text)[1]
 
 
 def test_after_the_last_turn_the_page_leads_to_the_end_unless_the_players_go_on(play):

@@ -21,8 +21,8 @@ def test_the_page_shows_the_five_chances_and_their_reasons(own):
     tab = own(RIFLEMAN)
     page = words(tab.client.get(f"{tab.url}/odds/1", {"target": "armour-2", "when": "Cover"}))
     expected = counted(-1, modifier=-2)
-    assert "".join(f"{name}{float(expected[key]):.0%}" for key, name in OUTCOMES.items()) in page
-    assert "To hit −1 DICE (Cover −1)Injury 2D6−2 (Armour −2)" in page
+    assert " ".join(f"{name} {float(expected[key]):.0%}" for key, name in OUTCOMES.items()) in page
+    assert "To hit −1 DICE (Cover −1) Injury 2D6−2 (Armour −2)" in page
 
 
 def test_a_rule_that_is_left_out_is_named(own):
@@ -38,9 +38,9 @@ def test_nonsense_is_refused_or_ignored(tab, field):
 
 def test_an_enemy_is_aimed_at_as_it_stands(play, own, client):
     table = play(RIFLEMAN, opponent=own(roster(model("Lieutenant"))).share_url)
-    assert "Out of Action0%" in words(client.get(f"{table.url}/odds/us-1"))
+    assert "Out of Action 0%" in words(client.get(f"{table.url}/odds/us-1"))
     table.tap("them-1.survived:1", "us-1.down:1")
-    assert "Out of Action17%" in words(client.get(f"{table.url}/odds/us-1"))
+    assert "Out of Action 17%" in words(client.get(f"{table.url}/odds/us-1"))
     table.tap("them-1.reserve:1")
     assert "On the table" not in client.get(f"{table.url}/odds/us-1").text
 

@@ -17,7 +17,7 @@ def anna():
 
 
 def dependents(page):
-    return dict(re.findall(r'<li>([^<]*)<input type="hidden" name="with" value="(\d+)"', page.text))
+    return dict(re.findall(r'<li>\s*([^<]*)<input type="hidden" name="with" value="(\d+)"', page.text))
 
 
 def agree(player, page, game):

@@ -103,4 +103,4 @@ def test_the_campaign_tables_can_be_read_and_searched(db, client):
 
 def test_an_item_with_no_page_cites_the_layer_that_prints_it(db, client):
     page = client.get(f"{BASE}+april-2026/items/hellfly-host").text
-    assert re.search(r"<p><cite>[^<]*Dispatch[^<]*, p\. 3</cite>", page)
+    assert re.search(r"<p>\s*<cite>[^<]*Dispatch[^<]*, p\. 3</cite>", page)

@@ -67,7 +67,7 @@ def test_what_stays_unmatched_is_a_note_on_its_model(client, answer, is_legal):
 
 def test_the_files_prices_stand_beside_ours(client):
     page = ReviewPage(client, "New Antioch, 1.0.2\nLieutenant (90 ducats): pistol").response
-    assert re.search(r"76\b.*\n.*<b>90\b[^<]*</b><small>differs", page.text)
+    assert re.search(r"76\b[^<]*</td>\s*<td[^>]*>\s*<b>90\b[^<]*</b>\s*<small>differs", page.text)
 
 
 def test_the_player_settles_the_rules_and_the_list(client):

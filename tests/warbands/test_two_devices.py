@@ -38,7 +38,7 @@ def type_in(device, command, *texts, field="notes", visit="1", first_tap=1):
 
 
 def history(device):
-    return re.findall(r"<p>([^<]*)<small>", device.client.get(f"{device.url}/history").text)
+    return re.findall(r"<p>\s*([^<]*?)\s*<small>", device.client.get(f"{device.url}/history").text)
 
 
 def test_the_name_and_the_notes_merge(tab, phone):

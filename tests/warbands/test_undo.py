@@ -58,7 +58,7 @@ def test_undo_asks_before_it_takes_later_changes_that_depend_on_its_step(tab, ph
     phone.do("buy 3 shovel")
     response = tab.press("undo")
     assert (response.status_code, "cannot be undone alone" in response.text) == (422, True)
-    assert re.findall(r'<li>([^<]*)<input type="hidden" name="with"', response.text) == [
+    assert re.findall(r'<li>\s*([^<]*)<input type="hidden" name="with"', response.text) == [
         "Named a Sniper Priest Piet"
     ]
     assert "Piet" in tab.kit
@@ -109,4 +109,4 @@ def test_undoing_the_start_of_a_campaign_asks_about_money_added_since():
     start = anna.revision
     anna.adjust("money", sign=1, ducats=25)
     page = anna.client.post(f"{anna.url}?seen={start}", {"do": f"undo {start}"})
-    assert (page.status_code, "<li>Adjusted by hand" in page.text) == (422, True)
+    assert (page.status_code, "<li> Adjusted by hand" in page.text) == (422, True)

@@ -50,7 +50,7 @@ def test_in_a_dispute_both_warbands_have_the_boards_points_and_say_so(organiser,
 def test_a_game_whose_steps_are_owed_scores_on_the_warbands_pages_too(ben, game):
     assert "Anna reported: Anna’s band won, Ben’s band lost (Relic Hunt). Victory Points: 0 → 7." in news(ben)
     page = words(ben.open())
-    assert all(text in page for text in ("Points7", "Game 1: lost against Anna’s band steps owed"))
+    assert all(text in page for text in ("Points 7", "Game 1: lost against Anna’s band steps owed"))
 
 
 def test_an_extra_final_game_counts_alike_everywhere_until_the_league_is_lengthened():
