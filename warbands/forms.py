@@ -4,7 +4,7 @@ from django import forms
 
 from armoury.edition import Edition
 from armoury.schema.base import Cost
-from warbands.document import MAX_BUDGET, MAX_MODELS, MAX_NAME, MAX_NOTES, MAX_XP
+from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES
 from warbands.text import clean_line, clean_notes
 
 _BAD_BUDGET = f"A budget is a whole number from 0 to {MAX_BUDGET:,}."
@@ -46,14 +46,6 @@ class WarbandForm(forms.Form):
     @property
     def amounts(self) -> Cost:
         return {key: self.cleaned_data[key] or 0 for key in self.currencies}
-
-
-class ModelFieldsForm(forms.Form):
-    name = NameField()
-    notes = NotesField()
-    fireteam = forms.IntegerField(min_value=1, max_value=MAX_MODELS, required=False)
-    xp = forms.IntegerField(label="Experience", min_value=0, max_value=MAX_XP, required=False)
-    target = forms.IntegerField(required=False)
 
 
 def first_error(form: forms.Form) -> str:

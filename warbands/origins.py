@@ -7,19 +7,28 @@ from django.http import HttpRequest
 
 from warbands.text import whole_number
 
-_LONGEST_KEY = 40
+_LONGEST_ID = 40
 
 
 @dataclass(frozen=True)
 class Origin:
+    """The fields keep the names under which browsers post them and revisions store them."""
+
+    # The number of the revision that the page showed.
     seen: int
-    # The browser tab. It is empty for a page without scripts.
+    # A random id for the browser's tab. It is empty for a page without scripts.
     window: str = ""
     # A hash of what was sent, by which a repeated request is known.
     fingerprint: str = ""
-    # The same for every save made during one visit to a text field, and each of those has a higher `tap`.
+    # An id that all the autosaves made during one visit to a text field share.
     typing: str = ""
+    # A counter that the tab raises for each autosave, so that one which arrives late can be ignored.
     tap: int = 0
+
+    @property
+    def key(self) -> str:
+        """The same for a request, its repeats and later autosaves of the same typing."""
+        return self.typing or self.fingerprint
 
 
 def origin_of(request: HttpRequest) -> Origin:
@@ -28,12 +37,12 @@ def origin_of(request: HttpRequest) -> Origin:
     window = request.headers.get("Firestep-Window") or request.GET.get("window", "")
     return Origin(
         seen=whole_number(seen) or 0,
-        window=_key(window),
-        fingerprint=hashlib.sha256(repr((seen, fields)).encode()).hexdigest()[:_LONGEST_KEY],
-        typing=_key(request.POST.get("typing", "")),
+        window=_clean_id(window),
+        fingerprint=hashlib.sha256(repr((seen, fields)).encode()).hexdigest()[:_LONGEST_ID],
+        typing=_clean_id(request.POST.get("typing", "")),
         tap=whole_number(request.POST.get("tap", "")) or 0,
     )
 
 
-def _key(text: str) -> str:
-    return text[:_LONGEST_KEY] if text.isascii() and text.isprintable() else ""
+def _clean_id(text: str) -> str:
+    return text[:_LONGEST_ID] if text.isascii() and text.isprintable() else ""

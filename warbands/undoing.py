@@ -12,7 +12,7 @@ from warbands.models import Revision, Warband
 from warbands.reverting import Step, revert
 from warbands.revisions import HistoryChange, Kind, without_answers
 from warbands.rules import Sheet
-from warbands.unseen import Unseen
+from warbands.unseen import UnseenRevisions
 
 
 class DependentStepsError(EditError):
@@ -50,8 +50,8 @@ def _summary(summaries: list[str]) -> str:
     return f"{first}, with {len(later)} later change{'s' * (len(later) > 1)}" if later else first
 
 
-def undo(warband: Warband, sheet: Sheet, named: int, unseen: Unseen) -> Change:
-    """`named` is the step that the button showed. The tab's own taps since then move it on."""
+def undo(warband: Warband, sheet: Sheet, unseen: UnseenRevisions, named: int) -> Change:
+    """`named` is the step that the button showed. The tab's own commands since then move it on."""
     steps, own = warband.revisions.steps(), [each.number for each in unseen.own]
     if unseen.others and not steps.filter(number__in=own).exists():
         is_ours_to_undo = Q(undone_by=None, part_of=None) | Q(undone_by__in=own) | Q(part_of__in=own)
@@ -78,7 +78,7 @@ def undo_step(warband: Warband, sheet: Sheet, number: int, agreed: Collection[in
     return HistoryChange(document, summary, kind=Kind.UNDO, reverses=numbers, log=(("undo", summary),))
 
 
-def redo(warband: Warband, sheet: Sheet, named: int, unseen: Unseen) -> Change:
+def redo(warband: Warband, sheet: Sheet, unseen: UnseenRevisions, named: int) -> Change:
     """`named` is the Undo that the button showed. On a stale page, no other is reversed."""
     undos = warband.revisions.filter(kind=Kind.UNDO, undone_by=None)
     revision = undos.filter(number=named).first() if unseen.others else next_redo(warband)

@@ -1,4 +1,4 @@
-"""What has happened to a warband since a page of it was drawn."""
+"""What has happened to a warband since a page of it was rendered."""
 
 from dataclasses import dataclass
 
@@ -9,22 +9,24 @@ from warbands.origins import Origin
 
 
 @dataclass(frozen=True)
-class Unseen:
+class UnseenRevisions:
     """The revisions that a tab had not been shown when it sent a request, oldest first."""
 
     warband: Warband
     seen: int
-    # Made by the tab's own earlier taps, so the player knows of them.
+    # Made by the tab's own earlier commands, so the player knows of them.
     own: list[Revision]
     # Made in another tab, or on another device.
     others: list[Revision]
     from_league: list[Revision]
 
     @classmethod
-    def of(cls, warband: Warband, origin: Origin) -> "Unseen":
+    def of(cls, warband: Warband, origin: Origin) -> "UnseenRevisions":
         unseen, latest = cls(warband, origin.seen, [], [], []), warband.latest.number
+        if origin.seen == latest:
+            return unseen
         since = warband.revisions.filter(number__gt=origin.seen, number__lte=latest)
-        for revision in since.order_by("number").defer("content") if origin.seen != latest else ():
+        for revision in since.order_by("number").defer("content"):
             if revision.kind == Revision.Kind.LEAGUE:
                 unseen.from_league.append(revision)
             elif origin.window and revision.window == origin.window:

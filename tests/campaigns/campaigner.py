@@ -15,7 +15,7 @@ from campaigns.forms.result import ResultForm
 from campaigns.sequence import edits
 from campaigns.sequence.script import replay
 from warbands.builder import picker
-from warbands.builder.commands import carry_out
+from warbands.builder.commands import BuilderCommand
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.stores import issue_rows
 from warbands.careers import purse_text
@@ -220,4 +220,4 @@ class QuickCampaigner(Campaigner):
 
     def press(self, command):
         with suppress(EditError):
-            self.keep(carry_out(QueryDict(urlencode({"do": command})), self.sheet))
+            self.keep(BuilderCommand(QueryDict(urlencode({"do": command}))).apply(self.sheet))

@@ -8,7 +8,7 @@ from rosters.formats.roster_export import roster_fields
 from tests.helpers import every_catalogue, examples, sheet_of
 from warbands import edits
 from warbands.builder import picker
-from warbands.builder.commands import carry_out
+from warbands.builder.commands import BuilderCommand
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
 from warbands.rules import evaluate
@@ -45,7 +45,7 @@ def after(sheet, change):
 def pressed(sheet, command):
     posted = QueryDict(mutable=True)
     posted["do"] = command
-    return after(sheet, carry_out(posted, sheet))
+    return after(sheet, BuilderCommand(posted).apply(sheet))
 
 
 def worsened(sheet, other):

@@ -9,13 +9,13 @@ from warbands.merging import ORDER, Path, differences, prefixes
 from warbands.models import Revision
 from warbands.rules import Sheet
 from warbands.undoing import steps_of
-from warbands.unseen import Unseen
+from warbands.unseen import UnseenRevisions
 
 # So many of the other devices' latest revisions are searched for the cause of a clash.
 _SEARCHED = 30
 
 
-class ClashError(Exception):
+class CommandClashError(Exception):
     """A command would undo what was changed elsewhere, or can no longer be made because of it."""
 
     def __init__(self, summary: str, rivals: Iterable[Revision]) -> None:
@@ -23,7 +23,7 @@ class ClashError(Exception):
         self.summary, self.rivals = summary, [each.number for each in rivals]
 
 
-def merged(edit: Callable[[Sheet], Change], seen: Sheet, latest: Sheet, unseen: Unseen) -> Change:
+def merged(edit: Callable[[Sheet], Change], seen: Sheet, latest: Sheet, unseen: UnseenRevisions) -> Change:
     """`seen` is the warband as the player believed it to be."""
     meant, nothing = edit(seen), Change(latest.document, "")
     if meant.document == seen.document:
@@ -35,12 +35,14 @@ def merged(edit: Callable[[Sheet], Change], seen: Sheet, latest: Sheet, unseen: 
         if _is_done(seen.document, meant.document, latest.document):
             return nothing
         paths = set(differences(seen.document, meant.document))
-        raise ClashError(meant.summary, _rivals(unseen, paths) or unseen.others[-1:]) from None
+        raise CommandClashError(meant.summary, _rivals(unseen, paths) or unseen.others[-1:]) from None
     overwritten = _changes(latest, change).keys() & prefixes(elsewhere)
     if overwritten := overwritten | _sold_on_other_terms(seen.document, latest.document, change.document):
-        raise ClashError(meant.summary, _rivals(unseen, overwritten))
+        raise CommandClashError(meant.summary, _rivals(unseen, overwritten))
     if _takes_more(seen.document, meant.document, latest.document, change.document):
-        raise ClashError(meant.summary, _rivals(unseen, set(differences(latest.document, change.document))))
+        raise CommandClashError(
+            meant.summary, _rivals(unseen, set(differences(latest.document, change.document)))
+        )
     return change
 
 
@@ -89,7 +91,7 @@ def _changes(before: Sheet, after: Sheet | Change) -> dict[Path, Any]:
     }
 
 
-def _rivals(unseen: Unseen, paths: set[Path]) -> list[Revision]:
+def _rivals(unseen: UnseenRevisions, paths: set[Path]) -> list[Revision]:
     """The other devices' revisions that touch any of these paths."""
     numbers = [each.number for each in unseen.others[-_SEARCHED:]]
     revisions = {each.number: each for each in unseen.warband.revisions.listed().filter(number__in=numbers)}
