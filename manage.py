@@ -1,20 +1,15 @@
 #!/usr/bin/env python
-"""Django's own commands, on the same data folder as `firestep`."""
+"""Django's commands and Firestep's, on the same data folder as `firestep`."""
 
 import os
 import sys
 
-import django
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from firestep.lost_database import begin_a_new_folder
+from firestep.startup import set_up
+from firestep.stopping import reporting_errors
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "firestep.settings")
-    try:
-        begin_a_new_folder()
-        django.setup()
-    except ImproperlyConfigured as error:
-        sys.exit(f"firestep: {error}")
+    with reporting_errors():
+        set_up(sys.argv[1] if sys.argv[1:] else "", os.environ.get("DJANGO_SETTINGS_MODULE"))
     execute_from_command_line(sys.argv)

@@ -1,24 +1,24 @@
-"""Keeping a site with its secret key. Under any other, every player's browser is a stranger."""
+"""Tying a database to its secret key. Under any other key, no player's cookie would be recognised."""
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
+from firestep.config import KEY_FILE, read_config, stored_key
 from firestep.contents import has_players
-from firestep.environment import KEY_FILE, kept_key, named_secret_key
-from firestep.private_files import replacing
+from firestep.private_files import write_private
 from upkeep.models import KeyFingerprint
 
 
 def refuse_another_key(tables: list[str]) -> None:
     if not has_players(tables):
         return
-    path = settings.DATA_DIR / KEY_FILE
-    if not (key := current_key()):
+    config, path = read_config(), settings.DATA_DIR / KEY_FILE
+    if not (key := stored_key(config)):
         cause = f"{path} is {'empty' if path.exists() else 'missing'}"
     elif KeyFingerprint._meta.db_table in tables and KeyFingerprint.objects.exclude(pk=_digest(key)).exists():
-        cause = f"{'FIRESTEP_SECRET_KEY' if named_secret_key() else path} is not this site's secret key"
+        cause = f"{'FIRESTEP_SECRET_KEY' if config.secret_key else path} is not this site's secret key"
     else:
         return
     raise ImproperlyConfigured(
@@ -28,20 +28,14 @@ def refuse_another_key(tables: list[str]) -> None:
     )
 
 
-def current_key() -> str:
-    """Empty if there is none yet. Another process may have made one since the settings were read."""
-    return named_secret_key() or kept_key(settings.DATA_DIR)
-
-
-def make_a_key_if_none() -> None:
-    if not current_key():
-        write_key(settings.SECRET_KEY)
-    settings.SECRET_KEY = current_key()
-
-
-def write_key(key: str) -> None:
-    with replacing(settings.DATA_DIR / KEY_FILE) as draft:
-        draft.write_text(key)
+def store_new_key() -> None:
+    """Stores the key that the settings made up, if the site has none."""
+    if not (key := stored_key(read_config())):
+        write_private(settings.DATA_DIR / KEY_FILE, settings.SECRET_KEY)
+    elif key != settings.SECRET_KEY:
+        raise ImproperlyConfigured(
+            "another process changed the secret key as this one started; start it again"
+        )
 
 
 def record_key(key: str) -> None:

@@ -10,10 +10,10 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from filelock import FileLock
 
+from firestep.config import KEY_FILE, read_config, secret_key
 from firestep.contents import has_packs
 from firestep.databases import SQLITE_FILE, database_url
-from firestep.environment import KEY_FILE, data_dir, named_secret_key, secret_key
-from firestep.private_files import replacing
+from firestep.private_files import write_private
 from firestep.sqlite.copies import database_path
 from firestep.sqlite.files import has_stale_log, is_blank, log_of, set_aside, stamp_of
 
@@ -28,21 +28,22 @@ def begin_a_new_folder() -> None:
     """Call it before the settings are read, so that processes which start together all read one key."""
     if database_url():
         return
-    folder = data_dir()
-    has_started = _has_started(folder)  # asked first, because taking the lock makes its file
+    config = read_config()
+    folder = config.data_dir
+    has_started = _has_started(folder)  # Ask first, because taking the lock creates its file.
     with FileLock(folder / LOCK_FILE):
         if has_started or (folder / _SQLITE_NOTE).exists():
             return
-        # The note is first, so that a start which is cut off looks like no loss.
-        _write(folder / _SQLITE_NOTE, _UNUSED)
+        # Write the note first, so that an interrupted start is not mistaken for a lost database.
+        write_private(folder / _SQLITE_NOTE, _UNUSED)
         if (folder / KEY_FILE).exists():
             print(f"firestep: {folder} has a key but no database, so this is a new site", file=sys.stderr)
-        elif not named_secret_key():
-            _write(folder / KEY_FILE, secret_key(folder))
+        elif not config.secret_key:
+            write_private(folder / KEY_FILE, secret_key(config))
 
 
 def _has_started(folder: Path) -> bool:
-    """By what version 0.1.0 left, since it kept no note. It made a key whenever its settings were read."""
+    """For folders from 0.1.0, which have no note. It made a key even if it never opened a database."""
     return (folder / SQLITE_FILE).exists() or all((folder / name).exists() for name in (KEY_FILE, LOCK_FILE))
 
 
@@ -50,7 +51,7 @@ def note_a_site() -> None:
     # A site on PostgreSQL needs no folder that it can write to, and a full disk must not stop its readers.
     with suppress(OSError):
         if not _note().exists() or _note().read_text() != _USED:
-            _write(_note(), _USED)
+            write_private(_note(), _USED)
 
 
 def refuse_a_lost_database() -> list[str]:
@@ -97,10 +98,5 @@ def _note() -> Path:
     folder = Path(settings.DATA_DIR)
     if connection.vendor == "sqlite":
         return folder / _SQLITE_NOTE
-    address = "|".join(str(connection.settings_dict[part]) for part in ("HOST", "PORT", "NAME"))
-    return folder / f"site-{hashlib.sha256(address.encode()).hexdigest()[:12]}.txt"
-
-
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text)
+    database = "|".join(str(connection.settings_dict[part]) for part in ("HOST", "PORT", "NAME"))
+    return folder / f"site-{hashlib.sha256(database.encode()).hexdigest()[:12]}.txt"

@@ -1,51 +1,58 @@
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote
 
 from csp.constants import NONE, SELF
 from django.utils.crypto import salted_hmac
 
-from firestep import databases, environment, mail
+from firestep import databases
+from firestep.config import SMTP_PORTS, read_config, secret_key
+
+_config = read_config()
 
 # A wheel carries templates, static files and fixtures beside this file; a checkout has them at its root.
 _HERE = Path(__file__).resolve().parent
 RESOURCE_DIR = _HERE / "_data" if (_HERE / "_data").is_dir() else _HERE.parent
 PACKS_DIR = RESOURCE_DIR / "fixtures"
-DATA_DIR = environment.data_dir()
+DATA_DIR = _config.data_dir
 
-DEBUG = environment.switch("FIRESTEP_DEBUG", default=False)
-SECRET_KEY = environment.secret_key(DATA_DIR)
-BASE_URL = environment.base_url()
-# `firestep serve` sets this, and widens ALLOWED_HOSTS, when it listens beyond this computer.
-NETWORK_URL = ""
-ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
-if _base_host := urlsplit(BASE_URL).hostname:
-    ALLOWED_HOSTS.append(f"[{_base_host}]" if ":" in _base_host else _base_host)
+DEBUG = _config.debug
+SECRET_KEY = secret_key(_config)
+BASE_URL = str(_config.base_url or "").rstrip("/")
+# In a container or behind a proxy, the address that this process sees is no use to a phone.
+NETWORK_URL = "" if BASE_URL else _config.network_url
+_more_hosts = (_config.base_url and _config.base_url.host, _config.allowed_host)
+ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]", *filter(None, _more_hosts)]
 CSRF_TRUSTED_ORIGINS = [BASE_URL] if BASE_URL else []
-TRUSTED_PROXIES = environment.trusted_proxies()
-HAS_RATE_LIMITS = environment.switch("FIRESTEP_RATE_LIMITS", default=True)
+TRUSTED_PROXIES = _config.trusted_proxy
+HAS_RATE_LIMITS = _config.rate_limits
 # How old these must be to be pruned. Unless an operator says, they are kept for good.
-PRUNE_HISTORY_AFTER = environment.days("FIRESTEP_PRUNE_HISTORY_DAYS")
-PRUNE_TOURNAMENTS_AFTER = environment.days("FIRESTEP_PRUNE_TOURNAMENTS_DAYS")
+PRUNE_HISTORY_DAYS = _config.prune_history_days
+PRUNE_TOURNAMENTS_DAYS = _config.prune_tournaments_days
 
-if urlsplit(BASE_URL).scheme == "https":
+if BASE_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
+    SECURE_SSL_HOST = BASE_URL.removeprefix("https://")
     # Monitors ask each process directly, past the proxy that has the certificate.
     SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # These ask for HSTS on subdomains and in browsers' preload lists, which would bind other sites.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-_mail = mail.mail()
-CAN_SEND_EMAIL = _mail.backend != "dummy"
-EMAIL_BACKEND = f"django.core.mail.backends.{_mail.backend}.EmailBackend"
-EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
-EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
-EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.uses_starttls, _mail.uses_tls
+CAN_SEND_EMAIL = _config.email_url is not None
+DEFAULT_FROM_EMAIL = _config.email_from
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = mail.sender(_mail)
+if (_smtp := _config.email_url) and _smtp.scheme in SMTP_PORTS:
+    EMAIL_HOST, EMAIL_PORT = str(_smtp.host).strip("[]").lower(), _smtp.port or SMTP_PORTS[_smtp.scheme]
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
+    # A password never crosses a network in the clear.
+    _needs_tls = bool(EMAIL_HOST_PASSWORD) and EMAIL_HOST not in ("localhost", "127.0.0.1", "::1")
+    EMAIL_USE_TLS = _smtp.scheme == "smtp+tls" or (_smtp.scheme == "smtp" and _needs_tls)
+    EMAIL_USE_SSL = _smtp.scheme == "smtps"
+else:
+    EMAIL_BACKEND = f"django.core.mail.backends.{'console' if CAN_SEND_EMAIL else 'dummy'}.EmailBackend"
 
 INSTALLED_APPS = [
+    "firestep",  # It comes first, so that its `runserver` is chosen over that of staticfiles.
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

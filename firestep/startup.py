@@ -1,6 +1,5 @@
 """Getting from any state of the database, an empty one included, to a working Firestep."""
 
-import gc
 import os
 import sqlite3
 import sys
@@ -11,6 +10,7 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
+from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -24,39 +24,64 @@ from firestep.sqlite.connection import WatchedConnection
 from firestep.sqlite.copies import keep_a_copy
 
 
-def set_up() -> None:
-    """Leaves the database as it is."""
-    # The picker's trials make many small objects and few cycles. Python's default collects after every 700.
-    gc.set_threshold(20_000, 1, 1)
-    os.environ["DJANGO_SETTINGS_MODULE"] = "firestep.settings"
+def set_up(command: str = "", settings_module: str | None = None) -> None:
+    """Sets Django up, and leaves the database as it is."""
+    if command not in ("backup", "restore"):  # These two must not begin a site in an empty folder.
+        begin_a_new_folder()
+    os.environ["DJANGO_SETTINGS_MODULE"] = settings_module or "firestep.settings"
     django.setup()
 
 
-def prepare(*, accepts_another_key: bool = False) -> None:
-    begin_a_new_folder()
+def prepare() -> None:
     set_up()
-    from armoury.installed import install_packs  # models can be imported only once Django is set up
+    prepare_database()
+
+
+def prepare_database(*, accepts_another_key: bool = False) -> None:
+    with migrating(accepts_another_key=accepts_another_key) as is_outdated:
+        if is_outdated:
+            call_command(migrate.Command(), verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def migrating(*, accepts_another_key: bool = False) -> Iterator[bool]:
+    """Checks and copies the database, yields whether it needs migrating, and then installs the packs."""
+    from armoury.installed import install_packs  # Models can be imported only once Django is set up.
     from campaigns.leagues.service import catch_up_all
-    from firestep.keys import make_a_key_if_none, record_key, refuse_another_key
+    from firestep.keys import record_key, store_new_key
 
     with alone():
-        tables = refuse_a_lost_database()
-        if not accepts_another_key:
-            refuse_another_key(tables)
-        make_a_key_if_none()
-        executor = MigrationExecutor(connection)
-        refuse_a_later_database(executor.loader)
-        if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if connection.vendor == "sqlite" and executor.loader.applied_migrations:
-                copy = keep_a_copy("before")
-                print(f"firestep: upgrading the database; the old one is kept as {copy}", file=sys.stderr)
-            call_command("migrate", verbosity=0, skip_checks=True)
+        executor = refuse_unsafe_database(accepts_another_key=accepts_another_key)
+        store_new_key()
+        is_outdated = _is_outdated(executor)
+        if is_outdated and connection.vendor == "sqlite" and executor.loader.applied_migrations:
+            copy = keep_a_copy("before")
+            print(f"firestep: upgrading the database; the old one is kept as {copy}", file=sys.stderr)
+        yield is_outdated
+        if _is_outdated(MigrationExecutor(connection)):
+            return  # `manage.py migrate` was told to stop at an earlier migration.
         record_key(settings.SECRET_KEY)
         install_packs(settings.PACKS_DIR)
-        if plan:
+        if is_outdated:
             catch_up_all()
         if has_data(own_tables()):
             note_a_site()
+
+
+def refuse_unsafe_database(*, accepts_another_key: bool = False) -> MigrationExecutor:
+    """Stops if the database is lost, belongs with another secret key, or is from a later version."""
+    from firestep.keys import refuse_another_key
+
+    tables = refuse_a_lost_database()
+    if not accepts_another_key:
+        refuse_another_key(tables)
+    executor = MigrationExecutor(connection)
+    refuse_a_later_database(executor.loader)
+    return executor
+
+
+def _is_outdated(executor: MigrationExecutor) -> bool:
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def begin_serving() -> None:

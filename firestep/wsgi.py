@@ -1,17 +1,26 @@
+"""The WSGI entry point. Like `firestep serve`, which runs it, it first gets the database ready."""
+
 import atexit
 
 from django.conf import settings
+from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 
 from firestep.proxies import behind_proxies
 from firestep.startup import begin_serving, prepare
 from firestep.stopping import close_database
 
+
+def _on_first_request(**_: object) -> None:
+    """A thread that was started on import would be lost when a server forks its workers."""
+    from upkeep.pruning import start_pruning  # Models can be imported only once Django is set up.
+
+    if request_started.disconnect(_on_first_request):  # This is true for one caller only.
+        start_pruning()
+
+
 prepare()
 begin_serving()
 atexit.register(close_database)
-
-from upkeep.pruning import start_pruning  # noqa: E402  # models can be imported only once Django is set up
-
-start_pruning()
+request_started.connect(_on_first_request)
 application = behind_proxies(get_wsgi_application(), settings.TRUSTED_PROXIES)

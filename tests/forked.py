@@ -34,4 +34,4 @@ def run_command(arguments, variables, cwd, streams):
     for number, path in enumerate(streams):
         os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
     with open(0, encoding="utf-8") as sys.stdin:
-        sys.exit(main(arguments))
+        main(arguments)

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from urllib.request import ProxyHandler, build_opener
 
-from firestep.environment import KEY_FILE
+from firestep.config import KEY_FILE
 from tests.forked import PRELOADED, run_command
 from tests.helpers import ROOT
 from tests.postgresql import SERVER, copy_database, variables_for

@@ -20,7 +20,7 @@ os.environ["FIRESTEP_RATE_LIMITS"] = "off"
 os.environ["FIRESTEP_DATA_DIR"] = tempfile.mkdtemp(prefix="firestep-tests-")
 atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=True)
 
-# The rules make many small objects and few cycles, so the collector can run seldom, as it does in a server.
+# The rules make many small objects and few cycles, so the collector can run seldom.
 gc.set_threshold(50_000, 5, 5)
 
 # A server keeps few lists in memory, and the tests go round them all. No app has imported this name yet.
@@ -28,6 +28,8 @@ catalogue.catalogue_of = lru_cache(maxsize=512)(catalogue.catalogue_of.__wrapped
 
 from firestep.settings import *  # noqa: E402, F403
 
+# Its `migrate` guards a real data folder. The tests run its commands in processes of their own.
+INSTALLED_APPS.remove("firestep")  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
 # Otherwise each new test client begins by listing every static file.
 WHITENOISE_AUTOREFRESH = True

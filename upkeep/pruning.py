@@ -32,12 +32,14 @@ def prune(now: datetime) -> int:
     """Returns the number of revisions deleted."""
     Tally.objects.filter(ends_at__lte=int(now.timestamp())).delete()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
-    if settings.PRUNE_TOURNAMENTS_AFTER:
-        for list_check in ListCheck.objects.filter(created_at__lt=now - settings.PRUNE_TOURNAMENTS_AFTER):
+    if settings.PRUNE_TOURNAMENTS_DAYS:
+        for list_check in ListCheck.objects.filter(
+            created_at__lt=now - timedelta(settings.PRUNE_TOURNAMENTS_DAYS)
+        ):
             list_check.delete()
-    if not settings.PRUNE_HISTORY_AFTER:
+    if not settings.PRUNE_HISTORY_DAYS:
         return 0
-    before = now - settings.PRUNE_HISTORY_AFTER
+    before = now - timedelta(settings.PRUNE_HISTORY_DAYS)
     long_histories = Warband.objects.filter(head__number__gt=KEPT_NEWEST).values_list("pk", "head__number")
     return sum(_prune_history(warband, latest, before) for warband, latest in long_histories)
 

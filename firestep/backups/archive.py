@@ -13,6 +13,8 @@ from typing import Any
 from uuid import UUID
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
+from django.core.management import CommandError
+from django.template.defaultfilters import pluralize
 from django.utils.duration import duration_iso_string
 from pydantic import BaseModel
 
@@ -47,6 +49,20 @@ class Manifest(BaseModel):
     # Each applied migration, by app and name.
     migrations: list[tuple[str, str]]
     tables: dict[str, Table]
+
+    @property
+    def size(self) -> str:
+        count = self.tables["warbands_warband"].rows if "warbands_warband" in self.tables else 0
+        return f"{count:,} warband{pluralize(count)}"
+
+
+@contextmanager
+def explaining_failure(action: str) -> Iterator[None]:
+    try:
+        yield
+    except (BackupError, OSError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CommandError(f"cannot {action}: {cause}. Nothing was changed.") from None
 
 
 def write_rows(archive: ZipFile, table: str, rows: Iterable[tuple[Any, ...]]) -> int:

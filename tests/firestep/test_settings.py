@@ -1,10 +1,10 @@
+import runpy
 import subprocess
 import sys
 from ipaddress import ip_network
 
 import pytest
 
-from firestep import mail
 from firestep.proxies import behind_proxies
 from tests.helpers import ROOT
 from tests.running import environment, run
@@ -63,7 +63,36 @@ def test_the_deployment_check_is_clean_behind_https(tmp_path):
 )
 def test_mail_settings_never_send_a_password_in_the_clear(monkeypatch, url, expected):
     monkeypatch.setenv("FIRESTEP_EMAIL_URL", url)
-    assert mail.mail() == mail.Mail("smtp", *expected)
+    monkeypatch.setenv("FIRESTEP_EMAIL_FROM", "club@mail.example")
+    found = runpy.run_path(ROOT / "firestep" / "settings.py")
+    names = ("HOST", "PORT", "HOST_USER", "HOST_PASSWORD", "USE_TLS", "USE_SSL")
+    assert tuple(found[f"EMAIL_{name}"] for name in names) == expected
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "setting", "expected"),
+    [
+        ("DEBUG", " ON ", "DEBUG", True),
+        ("RATE_LIMITS", " ", "HAS_RATE_LIMITS", True),
+        ("PRUNE_HISTORY_DAYS", "30", "PRUNE_HISTORY_DAYS", 30),
+        ("BASE_URL", "http://[::1]:8000/", "BASE_URL", "http://[::1]:8000"),
+        ("BASE_URL", "https://club.example:8443", "SECURE_SSL_HOST", "club.example:8443"),
+        ("TRUSTED_PROXY", "none", "TRUSTED_PROXIES", []),
+        ("TRUSTED_PROXY", " * ", "TRUSTED_PROXIES", [ip_network("0.0.0.0/0"), ip_network("::/0")]),
+        (
+            "TRUSTED_PROXY",
+            "10.0.0.1/8, ::1",
+            "TRUSTED_PROXIES",
+            [ip_network("10.0.0.0/8"), ip_network("::1")],
+        ),
+        ("EMAIL_URL", "console:", "EMAIL_BACKEND", "django.core.mail.backends.console.EmailBackend"),
+        ("EMAIL_URL", "console://", "CAN_SEND_EMAIL", True),
+        ("EMAIL_URL", "", "CAN_SEND_EMAIL", False),
+    ],
+)
+def test_a_variable_reaches_its_setting(monkeypatch, variable, value, setting, expected):
+    monkeypatch.setenv(f"FIRESTEP_{variable}", value)
+    assert runpy.run_path(ROOT / "firestep" / "settings.py")[setting] == expected
 
 
 @pytest.mark.parametrize(

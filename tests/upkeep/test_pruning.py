@@ -42,7 +42,7 @@ def refusal(player, command):
 
 @pytest.fixture
 def anna(db, settings):
-    settings.PRUNE_HISTORY_AFTER = timedelta(days=180)
+    settings.PRUNE_HISTORY_DAYS = 180
     return Player()
 
 
@@ -149,7 +149,7 @@ def test_nobodys_work_is_pruned_unless_the_operator_asks(db):
 
 
 def test_expired_tournaments_and_tallies_are_cleared(db, settings):
-    settings.PRUNE_TOURNAMENTS_AFTER = timedelta(days=7)
+    settings.PRUNE_TOURNAMENTS_DAYS = 7
     ListCheck.objects.create(player=PlayerRow.objects.create()).entrants.create(source="list.json")
     Tally.objects.create(key="a", hits=1, ends_at=int(in_days(7).timestamp()))
     for days, left in ((6, 1), (8, 0)):

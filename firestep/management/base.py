@@ -1,0 +1,60 @@
+"""What Firestep's management commands share."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from armoury.installed import current_registry
+from firestep.startup import prepare_database
+from firestep.stopping import reporting_errors
+from importers.loading import read_warband
+from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
+from rosters.formats.roster_import import Imported
+from warbands.rules import Sheet, evaluate
+
+FILE_HELP = "a list in any format that Firestep imports, or - for standard input"
+
+
+class SiteCommand(BaseCommand):
+    """Gets the database ready first, and turns a failure into one line and exit status 2."""
+
+    prepares_database = True
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color"
+    }  # fmt: skip
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        with reporting_errors():
+            if self.prepares_database:
+                prepare_database()
+            super().execute(*args, **options)
+
+    def load_roster(self, name: str) -> Sheet:
+        """Refuses a file that cannot be read, and prints the importer's notes on one that can."""
+        try:
+            imported, sheet = read_roster(name)
+        except UnreadableError as error:
+            raise CommandError(f"{name}: {error}") from None
+        for note in imported.notes:
+            self.stderr.write(f"note: {model_prefix(note.model)}{note.message}")
+        return sheet
+
+
+def read_roster(name: str) -> tuple[Imported, Sheet]:
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            with Path(name).open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UnreadableError(f"cannot read the file: {error.strerror}") from None
+    imported = read_warband(data, current_registry())
+    return imported, evaluate(imported.catalogue, imported.document)
+
+
+def model_prefix(index: int | None) -> str:
+    return "" if index is None else f"model {index + 1}: "

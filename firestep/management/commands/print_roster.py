@@ -1,0 +1,44 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+
+from firestep.management.base import FILE_HELP, SiteCommand
+from rosters.printing.page import PrintOptions, print_page
+from rosters.printing.renderer import STYLESHEETS, NoPangoError, render_pdf
+
+
+class Command(SiteCommand):
+    help = "Writes the roster sheet as a PDF."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+        parser.add_argument("-o", "--output", type=Path, metavar="OUT.pdf", required=True)
+        parser.add_argument(
+            "--layout", type=str.lower, choices=["sheet", "compact", "cards"], default="sheet"
+        )
+        parser.add_argument("--paper", type=str.lower, choices=["a4", "letter"], default="a4")
+        parser.add_argument("--reference", action="store_true", help="add the rules reference as a last page")
+
+    def handle(self, *, file: str, output: Path, reference: bool, **options: Any) -> None:
+        sheet = self.load_roster(file)
+        if output.exists() and file != "-" and output.samefile(file):
+            raise CommandError(f"{output}: the PDF would overwrite the roster file")
+        html = print_page(sheet, PrintOptions(options["layout"], options["paper"], reference=reference))
+        try:
+            _write_pdf(html, output)
+        except OSError as error:
+            raise CommandError(f"{output}: cannot write the file: {error.strerror}") from None
+
+
+def _write_pdf(html: str, output: Path) -> None:
+    static_dir = settings.RESOURCE_DIR / "static"
+    try:
+        output.write_bytes(render_pdf(html, static_dir))
+    except NoPangoError as error:
+        css = "".join((static_dir / name).read_text(encoding="utf-8") for name in STYLESHEETS)
+        style = f"<style>{css.replace('../', static_dir.as_uri() + '/')}</style>"
+        page = output.with_name(output.name + ".html")
+        page.write_text(html.replace("</head>", f"{style}</head>", 1), encoding="utf-8")
+        raise CommandError(f"{output}: {error} Meanwhile, open {page} and print it from a browser.") from None
