@@ -38,11 +38,13 @@ def _find(things: Mapping[str, Thing], key: str, edition: Edition) -> Thing:
     return things[key]
 
 
-def _page(request: HttpRequest, name: str, edition: Edition, **context: Any) -> HttpResponse:
+def _page(
+    request: HttpRequest, name: str, edition: Edition, partial: str = "", **context: Any
+) -> HttpResponse:
     """A tap on a term asks through htmx, and gets just the page's content, to show in a dialog."""
     frame = "compendium/dialog.html" if getattr(request, "htmx", False) else "compendium/base.html"
     context |= {"frame": frame, "edition": edition, "tab": name}
-    response = render(request, f"compendium/{name}.html", context)
+    response = render(request, f"compendium/{name}.html{partial}", context)
     patch_vary_headers(response, ["HX-Request"])
     return response
 
@@ -58,8 +60,9 @@ def index(request: HttpRequest, path: str) -> HttpResponse:
     hits = search(edition, query) if query else []
     return _page(
         request,
-        "results" if getattr(request, "htmx", False) else "index",
+        "index",
         edition,
+        partial="#results" if getattr(request, "htmx", False) else "",
         query=query,
         hits=hits[:_MOST_HITS],
         found=len(hits),

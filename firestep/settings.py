@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
+    "template_partials.apps.SimpleAppConfig",
     "armoury",
     "warbands",
     "compendium",
@@ -95,6 +96,7 @@ ROOT_URLCONF = "firestep.urls"
 WSGI_APPLICATION = "firestep.wsgi.application"
 
 _TEMPLATE_SOURCES = ["firestep.template_loader.Loader", "django.template.loaders.app_directories.Loader"]
+_CACHED_TEMPLATES = [("django.template.loaders.cached.Loader", _TEMPLATE_SOURCES)]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -105,7 +107,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "loaders": [("django.template.loaders.cached.Loader", _TEMPLATE_SOURCES)],
+            "loaders": [("template_partials.loader.Loader", _CACHED_TEMPLATES)],
         },
     }
 ]

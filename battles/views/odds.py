@@ -59,7 +59,6 @@ def _draw(
     request: HttpRequest, name: str, attacker: Fighter, form: AimForm, back: tuple[str, str], **more: str
 ) -> HttpResponse:
     context: dict[str, Any] = {
-        "frame": "battles/odds_dialog.html" if getattr(request, "htmx", False) else "battles/odds_page.html",
         "name": name,
         "edition": attacker.edition,
         "form": form,
@@ -67,6 +66,7 @@ def _draw(
         **more,
         "attacks": [workings_of(each) for each in form.engagements()] if form.is_valid() else [],
     }
-    response = render(request, "battles/odds.html", context, status=422 if form.errors else 200)
+    template = "battles/odds.html#odds" if getattr(request, "htmx", False) else "battles/odds.html"
+    response = render(request, template, context, status=422 if form.errors else 200)
     patch_vary_headers(response, ["HX-Request"])
     return response

@@ -26,3 +26,7 @@ def test_indentation_is_not_sent_but_users_text_keeps_its_lines():
     page = render_to_string("importers/upload.html", {"pasted": "Yeoman\n  Pistol"})
     assert ">Yeoman\n  Pistol</textarea>" in page
     assert page.count("\n") == 1
+
+
+def test_no_link_spells_out_its_path():
+    assert templates_with(r'(href|action|hx-get)="/') == []

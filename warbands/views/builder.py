@@ -102,7 +102,7 @@ def _draw(
         **panel.context(sheet, request.session.get("target", "")),
         **extra,
     }
-    template = "warbands/builder_answer.html" if _wants_fragment(request) else "warbands/builder.html"
+    template = "warbands/builder.html#response" if _wants_fragment(request) else "warbands/builder.html"
     response = render(request, template, context, status=status)
     # Going back must show the saved warband, and never a fragment kept under the page's address.
     response["Cache-Control"] = "no-store"
