@@ -1,3 +1,4 @@
+import json
 from functools import cached_property
 
 from django.db import models
@@ -5,6 +6,7 @@ from django.urls import reverse
 
 from battles.setup import Setup
 from warbands.models import Warband, new_slug
+from warbands.storing import load_document
 
 
 class Battle(models.Model):
@@ -33,7 +35,10 @@ class Battle(models.Model):
 
     @cached_property
     def setup(self) -> Setup:
-        return Setup.model_validate_json(self.content)
+        setup = json.loads(self.content)
+        for army in filter(None, [setup["ours"], setup.get("theirs")]):
+            army["document"] = load_document(json.dumps(army["document"]), army["pack_versions"])
+        return Setup.model_validate(setup)
 
 
 class Tap(models.Model):

@@ -32,7 +32,7 @@ from warbands.revisions import sheet_under
 from warbands.rules import Sheet, evaluate
 from warbands.rules.sheet import Problem
 from warbands.rules.unread import UNKNOWNS, line_key, verdict_word
-from warbands.storing import checked_json
+from warbands.storing import checked_json, load_document
 
 MOST_LISTS = 128
 # A spreadsheet takes a cell that starts with one of these for a formula.
@@ -124,7 +124,7 @@ class Row:
 
     @classmethod
     def of(cls, found: Entrant) -> "Row":
-        document = Document.model_validate_json(found.document) if found.document else None
+        document = load_document(found.document, found.pack_versions) if found.document else None
         return cls(found, sheet_under(document, found.pack_versions) if document else None)
 
     @property

@@ -111,8 +111,8 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
     yield from changed("Name", before.model.name, after.model.name)
     yield from changed(
         after.loadout.catalogue.edition.ruleset.team_name,
-        str(before.model.fireteam or ""),
-        str(after.model.fireteam or ""),
+        str(before.model.team or ""),
+        str(after.model.team or ""),
     )
     yield from changed("Entry", before.entry.name, after.entry.name)
     yield from changed(after.entry.name, old_price(before.entry_cost), new_price(after.entry_cost))

@@ -84,14 +84,21 @@ class Model(Part):
     name: str = ""
     notes: str = ""
     kit: tuple[OwnedItem, ...] = ()
-    # Models with the same number form a Fireteam or, where entries are units, one joined unit.
+    # Models with the same number form a Fireteam.
     fireteam: int | None = None
+    # Where entries are units, those with the same number are combined, or joined by a hero.
+    joined_unit: int | None = None
     # Neighbours with the same stack are identical, and are shown and edited as one. It is negative for
     # models that have stepped out of the stack before them; see stacks.py.
     stack: int | None = None
     career: Career | None = None
     # As on a Receipt: only a new recruit of a campaign has this.
     paid: Cost | None = None
+
+    @property
+    def team(self) -> int | None:
+        """Its Fireteam or its joined unit, since no ruleset has both."""
+        return self.fireteam or self.joined_unit
 
 
 class Choice(Part):
@@ -125,7 +132,8 @@ class LedgerLine(Part):
     # The model or copy that a purchase was for, so that a refund can strike the line out.
     subject: int | None = None
     ransom: RansomKey | None = None
-    # Version 0.1.0 kept a ransom's key as this text.
+    # Release 0.1.0 kept a ransom's key as this text. Loading fills in `ransom` and leaves this, by
+    # which a league knows that the line was entered under that release's rules.
     reference: str | None = None
 
 
@@ -259,7 +267,8 @@ class Campaign(Part):
 
 
 class Document(Part):
-    version: Literal[1] = 1
+    # `storing.load_document` upgrades the earlier versions.
+    version: Literal[1, 2] = 2
     ruleset: str
     layers: tuple[str, ...] = ()
     # The key of the faction's or the variant's list.

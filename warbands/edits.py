@@ -71,7 +71,7 @@ def remove(sheet: Sheet, model_id: int) -> Change:
 def duplicate(sheet: Sheet, model_id: int) -> Change:
     stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
     twin = _twin(stack[0].model, ids).model_copy(
-        update={"name": "", "notes": "", "fireteam": None, "stack": None}
+        update={"name": "", "notes": "", "fireteam": None, "joined_unit": None, "stack": None}
     )
     models = list(sheet.document.models)
     place = next(index for index, model in enumerate(models) if model.id == stack[-1].id) + 1
@@ -157,9 +157,16 @@ def annotate(sheet: Sheet, model_id: int, notes: str) -> Change:
 
 def join_fireteam(sheet: Sheet, model_id: int, fireteam: int | None) -> Change:
     stack = stack_with(sheet, model_id)
-    team = sheet.catalogue.edition.ruleset.team_name
-    summary = f"Put {title_of(stack)} in " + (f"{team} {fireteam}" if fireteam else f"no {team}")
+    summary = f"Put {title_of(stack)} in " + (f"Fireteam {fireteam}" if fireteam else "no Fireteam")
     return Change(_updating(sheet, stack, fireteam=fireteam), summary)
+
+
+def join_unit(sheet: Sheet, model_id: int, unit: int | None) -> Change:
+    stack, rules = stack_with(sheet, model_id), sheet.catalogue.edition.ruleset.units
+    if rules is None:
+        raise EditError("In these rules, models do not join into units.")
+    summary = f"Put {title_of(stack)} in " + (f"{rules.name} {unit}" if unit else f"no {rules.name}")
+    return Change(_updating(sheet, stack, joined_unit=unit), summary)
 
 
 def set_experience(sheet: Sheet, model_id: int, xp: int) -> Change:

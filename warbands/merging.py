@@ -23,6 +23,7 @@ from warbands.document import (
     Part,
     PlayedGame,
 )
+from warbands.stacks import likeness
 
 # The way to a value, such as ("models", 3, "kit", 7).
 Path = tuple[Hashable, ...]
@@ -140,12 +141,9 @@ def _merge_ledgers(
     before, after = Counter(map(text, base)), Counter(map(text, wanted))
     struck_out, added = before - after, after - before
     lines = [line for line in reversed(current) if not _take(struck_out, text(line))][::-1]
-    # A league may have put one of its lines back already.
-    references = {line.reference for line in lines} - {None}
     new = [(place, line) for place, line in reversed(list(enumerate(wanted))) if _take(added, text(line))]
     for place, line in reversed(new):
-        if line.reference not in references:
-            lines.insert(place, line)
+        lines.insert(place, line)
     return tuple(lines)
 
 
@@ -156,14 +154,9 @@ def _take(counts: Counter[str], key: str) -> bool:
 
 def _with_sound_stacks(document: Document) -> Document:
     """A stack is a run of identical neighbours. Those that a merge has parted get a stack of their own."""
-
-    def likeness(model: Model) -> tuple[object, ...]:
-        kit = [copy.offer for copy in model.kit]
-        return model.stack, model.entry, model.name, model.notes, model.fireteam, model.career, kit
-
     ids, used = count(document.next_id), set()
     models: list[Model] = []
-    for (stack, *_), run in groupby(document.models, likeness):
+    for (stack, _), run in groupby(document.models, lambda model: (model.stack, likeness(model))):
         update = {"stack": next(ids)} if stack and stack in used else {}
         used.add(stack)
         models += [model.model_copy(update=update) for model in run]

@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from warbands.document import Document
+from warbands.storing import load_document
 
 _UNUSABLE = "!"
 
@@ -17,7 +18,7 @@ def new_token() -> str:
 
 
 def unusable_token() -> str:
-    """No link can carry it, since no address matches its first character."""
+    """No link can carry it, since no URL pattern matches its first character."""
     return _UNUSABLE + new_token()[1:]
 
 
@@ -64,7 +65,7 @@ class Session(AbstractBaseSession):
 
 
 class Warband(models.Model):
-    # The builder's address. It grants nothing.
+    # Part of the builder's URL. It grants nothing.
     slug = models.CharField(max_length=12, unique=True, default=new_slug)
     edit_token = models.CharField(max_length=40, unique=True, default=new_token)
     # Empty only inside the transaction that creates the warband.
@@ -157,7 +158,7 @@ class Revision(models.Model):
 
     @cached_property
     def document(self) -> Document:
-        return Document.model_validate_json(self.content)
+        return load_document(self.content, self.pack_versions)
 
     @property
     def base(self) -> int:

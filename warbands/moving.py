@@ -106,7 +106,9 @@ class _Mover:
 
     def model(self, model: Model, kit: tuple[OwnedItem, ...]) -> Model:
         entry = _entry_in(self.target, self.old.entry(model.entry)[0], self.is_other_ruleset)
-        return model.model_copy(update={"entry": entry.key, "kit": kit})
+        team = "joined_unit" if self.target.edition.ruleset.units else "fireteam"
+        teams = {"fireteam": None, "joined_unit": None, team: model.team}
+        return model.model_copy(update={"entry": entry.key, "kit": kit, **teams})
 
     def recruit(self, model: Model) -> Model:
         """Its copies name only their items, until their terms are settled."""

@@ -12,12 +12,19 @@ from warbands.document import Document, Model, OwnedItem
 Stack = list[Model]
 
 
-def are_alike(one: Model, other: Model) -> bool:
-    def looks(model: Model) -> tuple[object, ...]:
-        offers = sorted(copy.offer for copy in model.kit)
-        return model.entry, model.name, model.notes, model.fireteam, model.career, offers
+def likeness(model: Model) -> tuple[object, ...]:
+    """What the models of a stack share. Edits find a copy by its place, so the kit's order is part of it."""
+    offers = [copy.offer for copy in model.kit]
+    return model.entry, model.name, model.notes, model.team, model.career, offers
 
-    return looks(one) == looks(other)
+
+def are_alike(one: Model, other: Model) -> bool:
+    """Whether they could be stacked, once their kit is in the same order."""
+    first, second = (
+        likeness(model.model_copy(update={"kit": sorted(model.kit, key=lambda copy: copy.offer)}))
+        for model in (one, other)
+    )
+    return first == second
 
 
 def together(home: Stack, others: Stack) -> Stack:

@@ -137,7 +137,7 @@ def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
         f"{edition.short_price(model.cost)} each" if is_uniform else "",
         "Benched" if model.career.benched else "",
         f"{experience_of(model)} XP" if earns_experience(model) and experience_of(model) else "",
-        f"{edition.ruleset.team_name} {model.model.fireteam}" if model.model.fireteam else "",
+        f"{edition.ruleset.team_name} {model.model.team}" if model.model.team else "",
     ]
     return " · ".join(filter(None, remarks))
 

@@ -15,23 +15,13 @@ _NOTHING_OWED = "Nothing is owed for the ransom, since Reinforcements had alread
 _RELEASED = "The ransom is no longer set against Reinforcements"
 
 
-def _key_of(line: LedgerLine) -> RansomKey | None:
-    """Version 0.1.0 wrote the key as words, and its revisions can always be restored."""
-    match (line.reference or "").split():
-        case [captor, game, model] if model.isdecimal():
-            return RansomKey(game=game, captor=captor, model=int(model))
-        case ["taken", payer, captor, game, model] if payer.isdecimal() and model.isdecimal():
-            return RansomKey(game=game, captor=captor, model=int(model), payer=int(payer))
-    return line.ransom
-
-
 def _sum(lines: Iterable[LedgerLine]) -> Cost:
     return {currency: n for currency, n in costs.total(line.amounts for line in lines).items() if n}
 
 
 def paid_by(campaign: Campaign | None) -> dict[RansomKey, Cost]:
     lines = [line for line in campaign.ledger if line.kind == "ransom" and line.amounts] if campaign else []
-    return {key: costs.negated(line.amounts) for line in lines if (key := _key_of(line)) and not key.payer}
+    return {key: costs.negated(line.amounts) for line in lines if (key := line.ransom) and not key.payer}
 
 
 def with_ransoms(campaign: Campaign, seat: Seat, ransoms: Iterable[Ransom]) -> Campaign:
@@ -41,7 +31,7 @@ def with_ransoms(campaign: Campaign, seat: Seat, ransoms: Iterable[Ransom]) -> C
         for each in ransoms
     }
     # A ransom from a seat in an earlier league is not this league's to take back.
-    known = [key for key in map(_key_of, campaign.ledger) if key and key.payer and key.captor == seat.key]
+    known = [key for line in campaign.ledger if (key := line.ransom) and key.payer and key.captor == seat.key]
     for key in dict.fromkeys([*known, *due]):
         account = _Account(campaign, key)
         account.date_lines()
@@ -64,7 +54,7 @@ class _Account:
 
     @property
     def lines(self) -> list[LedgerLine]:
-        return [line for line in self.campaign.ledger if _key_of(line) == self.key]
+        return [line for line in self.campaign.ledger if line.ransom == self.key]
 
     @property
     def is_played(self) -> bool:
@@ -95,15 +85,11 @@ class _Account:
         last = self.last_game
 
         def dated(line: LedgerLine) -> LedgerLine:
-            if line.ransom == self.key and self.has_begun_steps and line.game > last:
+            if line.ransom == self.key and not line.reference and self.has_begun_steps and line.game > last:
                 return line.model_copy(update={"game": last})
             # What 0.1.0 let a warband spend stays spent, unless it is still hiring.
-            if (
-                self.campaign.open_step == "reinforcements"
-                and line.game == last
-                and _key_of(line) == self.key
-            ):
-                return line.model_copy(update={"ransom": self.key, "reference": None})
+            if self.campaign.open_step == "reinforcements" and line.game == last and line.ransom == self.key:
+                return line.model_copy(update={"reference": None})
             return line
 
         self.campaign = self.campaign.model_copy(update={"ledger": tuple(map(dated, self.campaign.ledger))})
@@ -113,7 +99,7 @@ class _Account:
         kept: list[LedgerLine] = []
         previous = None
         for line in self.campaign.ledger:
-            if line.kind == "ransom" and _key_of(line) == self.key:
+            if line.kind == "ransom" and line.ransom == self.key:
                 if line.amounts == previous:
                     continue
                 previous = line.amounts
@@ -133,7 +119,7 @@ class _Account:
         if (game := self._reinforced_after()) is None:
             if offsets := _sum(line for line in self.lines if line.kind is None):
                 self.post(_RELEASED, costs.negated(offsets))
-        elif since := _sum(line for line in self.lines if line.ransom and line.game >= game.number):
+        elif since := _sum(line for line in self.lines if not line.reference and line.game >= game.number):
             is_gain = max(since.values()) > 0
             text = _NOTHING_OWED if not is_gain else _GIVEN_UP if self.is_played else _HELD
             self.post(text, costs.negated(since))

@@ -68,7 +68,8 @@ class LineWriter:
             "name": model.name,
             "kit": [self._carried(copy) for copy in model.kit if copy not in lost],
             "notes": model.notes,
-            "joined" if self.catalogue.edition.ruleset.units else "fireteam": model.fireteam,
+            "fireteam": model.fireteam,
+            "joined": model.joined_unit,
             "unresolved": [item_key_of(copy.offer) for copy in lost],
             "id": model.id in self._ids and model.id,
         }

@@ -84,6 +84,8 @@ class LineReader:
         if len(kit) > MAX_KIT:
             raise UnreadableError(f"'kit' has {len(kit)} items, over the limit of {MAX_KIT}")
         offers = [_offer(self.catalogue, each, self.catalogue.entry(entry)[0].name) for each in kit]
+        # The format accepts either word under any rules.
+        team, has_units = line.fireteam or line.joined, self.catalogue.edition.ruleset.units is not None
         career, stack = self._career(line), self.new_id() if line.count > 1 else None
         return [
             Model(
@@ -92,7 +94,8 @@ class LineReader:
                 name=line.name,
                 notes=line.notes,
                 kit=tuple(self._copy(each, *offer) for each, offer in zip(kit, offers, strict=True)),
-                fireteam=line.fireteam or line.joined,
+                fireteam=None if has_units else team,
+                joined_unit=team if has_units else None,
                 stack=stack,
                 career=career,
                 paid=None if line.paid is None else amounts_of(self.catalogue.edition, line.paid),

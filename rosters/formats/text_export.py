@@ -125,7 +125,7 @@ def _particulars(sheet: Sheet, models: list[SheetModel], line: dict[str, Any]) -
     model = models[0]
     remarks = [
         model.entry.name if model.model.name else "",
-        f"{sheet.catalogue.edition.ruleset.team_name} {model.model.fireteam}" if model.model.fireteam else "",
+        f"{sheet.catalogue.edition.ruleset.team_name} {model.model.team}" if model.model.team else "",
         *career_remarks(model),
         sheet.catalogue.edition.price_text(costs.total(member.cost for member in models)),
     ]

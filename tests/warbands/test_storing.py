@@ -1,10 +1,15 @@
+import json
+
 import pytest
 
 from armoury.installed import current_registry
+from tests.helpers import model, roster
+from warbands.document import RansomKey
 from warbands.edits import Change, EditError
 from warbands.models import Warband
 from warbands.revisions import create_warband, save_edit
 from warbands.rules import evaluate
+from warbands.storing import load_document
 
 
 @pytest.mark.parametrize(
@@ -19,3 +24,38 @@ def test_a_document_that_would_not_load_is_never_saved(tab, name, cause):
     with pytest.raises(EditError, match=cause):
         create_warband(evaluate(tab.sheet.catalogue, spoilt), "Began", None)
     assert (Warband.objects.count(), tab.warband.latest.number, tab.open().status_code) == (1, 1, 200)
+
+
+def stored_as_version_1(tab):
+    content = tab.warband.latest.content.replace('"version":2', '"version":1').replace(
+        "joined_unit", "fireteam"
+    )
+    tab.warband.revisions.update(content=content)
+    return tab.warband.latest.document
+
+
+def test_a_fireteam_of_version_1_stays_a_fireteam(own):
+    tab = own(roster(model("Yeoman", count=2, fireteam=1)))
+    document = tab.sheet.document
+    assert (stored_as_version_1(tab), document.models[0].fireteam) == (document, 1)
+
+
+@pytest.mark.parametrize(("command", "field"), [("join-unit", "unit"), ("fireteam", "fireteam")])
+def test_a_joined_unit_has_its_own_field_whichever_version_made_it(own, command, field):
+    tab = own(roster(model("Wreck Boss"), ruleset="grimdark-future-3.5.0", faction="Hulkbreakers"))
+    tab.do(f"{command} 1", **{field: 2})
+    document = tab.sheet.document
+    assert (document.models[0].fireteam, document.models[0].joined_unit) == (None, 2)
+    assert stored_as_version_1(tab) == document
+
+
+def test_only_rules_with_units_let_models_join_one(tab):
+    assert "do not join into units" in tab.do("join-unit 1", unit=1).text
+
+
+@pytest.mark.parametrize(("words", "payer"), [("seat game 7", None), ("taken 3 seat game 7", 3)])
+def test_a_ransoms_key_is_read_from_the_words_of_version_1(words, payer):
+    line = {"game": 1, "text": "Ransom", "reference": words}
+    stored = {"version": 1, "ruleset": "any", "list": "any", "budget": {}, "campaign": {"ledger": [line]}}
+    (read,) = load_document(json.dumps(stored), []).campaign.ledger
+    assert read.ransom == RansomKey(game="game", captor="seat", model=7, payer=payer)

@@ -170,7 +170,7 @@ def test_the_other_games_text_reads_back(ruleset, write):
     catalogue = REGISTRY.catalogue(ruleset, [], next(iter(REGISTRY.edition(ruleset).lists)))
     document = starter_warband(catalogue, catalogue.budget)
     sheet = evaluate(catalogue, document)
-    edit = edits.join_fireteam if catalogue.edition.ruleset.units else edits.set_experience
+    edit = edits.join_unit if catalogue.edition.ruleset.units else edits.set_experience
     sheet = evaluate(catalogue, edit(sheet, sheet.models[0].id, 30).document)
     again = read_warband(write(sheet).encode(), REGISTRY)
     assert (roster_fields(evaluate(again.catalogue, again.document)), again.notes) == (

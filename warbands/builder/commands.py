@@ -25,6 +25,12 @@ from warbands.unseen import UnseenRevisions
 _NOT_UNDERSTOOD = str(NotUnderstoodError())
 
 
+def _join_fireteam(sheet: Sheet, model_id: int, fireteam: int | None) -> Change:
+    """Release 0.1.0 sent this command for joined units too."""
+    join = edits.join_unit if sheet.catalogue.edition.ruleset.units else edits.join_fireteam
+    return join(sheet, model_id, fireteam)
+
+
 def _buy(sheet: Sheet, model_id: int, offer_key: str, kit: list[str]) -> Change:
     return edits.buy(sheet, model_id, offer_key, *_copy_ids(sheet, model_id, kit))
 
@@ -120,7 +126,8 @@ COMMANDS = HISTORY_COMMANDS | {
     "down": Command(forms.OneModelForm, partial(edits.reorder, step=1)),
     "rename": Command(forms.RenameForm, edits.rename),
     "annotate": Command(forms.NotesForm, edits.annotate),
-    "fireteam": Command(forms.FireteamForm, edits.join_fireteam),
+    "fireteam": Command(forms.FireteamForm, _join_fireteam),
+    "join-unit": Command(forms.JoinUnitForm, edits.join_unit),
     "experience": Command(forms.ExperienceForm, edits.set_experience),
     "buy": Command(forms.BuyForm, _buy),
     "drop": Command(forms.DropForm, _drop),

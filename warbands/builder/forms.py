@@ -66,6 +66,10 @@ class FireteamForm(OneModelForm):
     fireteam = forms.IntegerField(min_value=1, max_value=MAX_MODELS, required=False)
 
 
+class JoinUnitForm(OneModelForm):
+    unit = forms.IntegerField(min_value=1, max_value=MAX_MODELS, required=False)
+
+
 class ExperienceForm(OneModelForm):
     xp = forms.IntegerField(label="Experience", min_value=0, max_value=MAX_XP, required=False)
 

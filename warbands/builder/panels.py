@@ -164,8 +164,8 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel, target_key
 
 def _details(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
     model, edition = stack[0], sheet.catalogue.edition
-    teams = sorted({*range(1, fireteams.allowance(sheet) + 1), *fireteams.teams_of(sheet)})
     members = fireteams.teams_of(sheet)
+    teams = sorted({*range(1, fireteams.allowance(sheet) + 1), *members})
     others, joins = [other for other in sheet.stacks if other is not stack], stack_to_join(sheet, stack)
     return {
         "details": stat_block_of(edition, stack),

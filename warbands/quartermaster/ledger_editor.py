@@ -120,10 +120,10 @@ class LedgerEditor:
     def bury(self, model: Model, cause: str, *, may_return: bool = False) -> None:
         """Move a model from the roster to the fallen. Whoever shared its Fireteam is free again."""
         others = [other for other in self.document.models if other.id != model.id]
-        if model.fireteam is not None:
-            free = {"fireteam": None}
-            others = [m.model_copy(update=free) if m.fireteam == model.fireteam else m for m in others]
-        body = model.model_copy(update={"fireteam": None, "stack": None})
+        free = {"fireteam": None, "joined_unit": None}
+        if model.team is not None:
+            others = [m.model_copy(update=free) if m.team == model.team else m for m in others]
+        body = model.model_copy(update=free | {"stack": None})
         fallen = Fallen(model=body, game=self.campaign.game - 1, cause=cause, may_return=may_return)
         self.update(models=tuple(others))
         self.update_campaign(fallen=(*self.campaign.fallen, fallen))

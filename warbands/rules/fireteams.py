@@ -10,10 +10,11 @@ from warbands.rules.sheet import Problem, Sheet, SheetModel
 
 
 def teams_of(sheet: Sheet) -> dict[int, list[SheetModel]]:
+    """The members of each Fireteam or joined unit, by its number."""
     teams: dict[int, list[SheetModel]] = {}
     for model in sheet.models:
-        if model.model.fireteam is not None:
-            teams.setdefault(model.model.fireteam, []).append(model)
+        if model.model.team is not None:
+            teams.setdefault(model.model.team, []).append(model)
     return dict(sorted(teams.items()))
 
 

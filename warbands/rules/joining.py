@@ -16,8 +16,8 @@ def units_of(sheet: Sheet) -> list[list[SheetModel]]:
     rules = sheet.catalogue.edition.ruleset.units
     units: dict[object, list[SheetModel]] = {}
     for model in sheet.models:
-        is_combined = rules and model.model.fireteam and not rules.heroes.matches(model.loadout.traits)
-        units.setdefault((model.model.fireteam, model.entry.key) if is_combined else model.id, []).append(
+        is_combined = rules and model.model.joined_unit and not rules.heroes.matches(model.loadout.traits)
+        units.setdefault((model.model.joined_unit, model.entry.key) if is_combined else model.id, []).append(
             model
         )
     return list(units.values())

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
+from pydantic import BaseModel
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition
@@ -25,8 +26,13 @@ from warbands.rules import Sheet, evaluate
 from warbands.starting import new_warband, starter_warband
 from warbands.text import whole_number
 
-# A ruleset, its layers and a list.
-Place = tuple[str, frozenset[str], str]
+
+class Place(BaseModel):
+    """Which list of which rules a warband is on. It reads just those fields of a stored document."""
+
+    ruleset: str
+    layers: frozenset[str] = frozenset()
+    list: str
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -88,23 +94,21 @@ def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _place_of(document: Document) -> Place:
-    return document.ruleset, frozenset(document.layers), document.list
+    return Place.model_validate(document, from_attributes=True)
 
 
 def _place_in(catalogue: Catalogue) -> Place:
-    return catalogue.edition.key, frozenset(catalogue.edition.layers), catalogue.list.key
+    return Place(
+        ruleset=catalogue.edition.key, layers=frozenset(catalogue.edition.layers), list=catalogue.list.key
+    )
 
 
 def _last_on(warband: Warband, target: Catalogue) -> Document | None:
     """The warband as it last was on this list and these rules, if it ever was."""
-    # The database narrows them down by their text, so that few documents have to be read.
-    revisions = warband.revisions.order_by("-number")
-    for key in (target.edition.key, *target.edition.layers, target.list.key):
-        revisions = revisions.filter(content__contains=f'"{key}"')
-    if not target.edition.layers:
-        revisions = revisions.filter(content__contains='"layers":[]')
-    documents = (revision.document for revision in revisions.iterator(chunk_size=20))
-    return next((document for document in documents if _place_of(document) == _place_in(target)), None)
+    for pk, content in warband.revisions.order_by("-number").values_list("pk", "content").iterator(20):
+        if Place.model_validate_json(content) == _place_in(target):
+            return warband.revisions.get(pk=pk).document
+    return None
 
 
 def _chosen(registry: PackRegistry, fields: QueryDict, present: Catalogue | None) -> Catalogue:

@@ -96,6 +96,7 @@ def test_a_warband_hears_that_its_seat_is_reissued_or_removed(organiser, anna, b
 def as_in_the_first_release(player):
     """Rewrites the stored warband without what version 0.1.0 did not have."""
     document = json.loads(player.warband.latest.content)
+    document["version"] = 1
     del document["campaign"]["owed"]
     for line in document["campaign"]["ledger"]:
         if key := line.pop("ransom", None):
