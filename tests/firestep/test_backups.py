@@ -3,7 +3,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import count
 from zipfile import ZipFile
@@ -13,7 +13,7 @@ import pytest
 from armoury.installed import current_registry
 from tests.firestep.visitor import Visitor, club_pack
 from tests.helpers import ROOT
-from tests.postgresql import SERVER, use_key
+from tests.postgresql import SERVER, use_key, variables_for
 from tests.running import environment, new_site, run, run_afresh, serving
 from warbands.edits import Change, EditError
 from warbands.models import Warband
@@ -139,6 +139,34 @@ def test_a_key_that_differs_from_the_environment_is_pointed_out_but_not_shown(ba
 def test_a_site_with_data_is_overwritten_only_when_asked(backup, restored):
     result = run(restored, "restore", backup)
     assert (result.returncode, "add --replace" in result.stderr) == (2, True)
+
+
+@pytest.mark.skipif(not SERVER, reason="SQLite runs one transaction at a time")
+def test_a_restore_sees_the_data_that_was_being_saved_when_it_began(backup, tmp_path):
+    import psycopg
+
+    url = variables_for(new_site(tmp_path))["DATABASE_URL"]
+    with ThreadPoolExecutor() as pool, psycopg.connect(url) as request:
+        request.execute("INSERT INTO auth_group (name) VALUES ('Not yet committed')")
+        restoring = pool.submit(run, tmp_path, "restore", backup)
+        waiting = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        while wait([restoring], timeout=0.02).not_done and not request.execute(waiting).fetchone():
+            pass
+    assert (restoring.result().returncode, "add --replace" in restoring.result().stderr) == (2, True)
+
+
+@pytest.mark.ci_only
+def test_a_released_backup_is_restored_with_text_that_only_sqlite_would_take(tmp_path):
+    old, table, key = ROOT / "tests/released/0.1.0/site.zip", "warbands_playerpack", "long" * 50 + "\0"
+    files, name = members(old), f"tables/{table}.jsonl"
+    (row,) = tables(old)[name]
+    row[json.loads(files["firestep-backup.json"])["tables"][table]["columns"].index("key")] = key
+    with ZipFile(tmp_path / "odd.zip", "w") as archive:
+        for member, text in (files | {name: json.dumps(row)}).items():
+            archive.writestr(member, text)
+    use_key(tmp_path, key_of(old))
+    assert run(tmp_path, "restore", tmp_path / "odd.zip").returncode == 0
+    assert (key.replace("\0", "\ufffd") if SERVER else key) in tables_of(tmp_path)[name][0]
 
 
 @pytest.mark.ci_only
