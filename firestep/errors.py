@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 
 from tournaments.checking import MOST_LISTS
-from upkeep.storage import fault_of, write_check
+from upkeep.storage import fault_of, is_conflict, write_check
 from warbands.access import NotYoursError
 from warbands.edits import EditError
 
@@ -34,6 +34,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if isinstance(error, EditError):  # as from a view that makes a warband, and expects no refusal
         return _page(request, 422, "Not saved", str(error))
+    if is_conflict(error):  # as when one tab makes a warband while another signs in
+        cause = "Something that this depends on changed at the same moment. Reload the page and try again."
+        return _page(request, 409, "Not saved", cause)
     if not fault_of(error):
         return defaults.server_error(request)
     write_check.note_failure()

@@ -20,6 +20,14 @@ _FAULTS = {
     "database busy": (5, "55P03"),
     "database damaged": (11, 26, "XX001", "XX002"),
 }
+# A foreign key to a row that is gone, by SQLite's extended code and by SQLSTATE, and PostgreSQL's deadlock.
+_CONFLICTS = (787, "23503", "40P01")
+
+
+def is_conflict(error: BaseException | None) -> bool:
+    """Whether the database undid a transaction because of what another did at the same moment."""
+    cause = error.__cause__ if isinstance(error, Error) else None
+    return (getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorcode", None)) in _CONFLICTS
 
 
 def fault_of(error: BaseException | None) -> str:

@@ -70,7 +70,7 @@ def has_to_wait(request, lock):
 def another_tab(browser):
     """The same browser with a test client of its own, since one client serves one thread."""
     tab = copy(browser)
-    tab.client = Client()
+    tab.client = Client(raise_request_exception=browser.client.raise_request_exception)
     tab.client.cookies = deepcopy(browser.client.cookies)
     return tab
 

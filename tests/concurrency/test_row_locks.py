@@ -125,6 +125,22 @@ def test_an_edit_made_while_joining_is_kept_unless_it_is_refused():
         assert organiser.league.seats.exists() == bool(anna.campaign)
 
 
+def test_a_correction_and_an_edit_are_both_saved():
+    for race in races():
+        organiser, anna, ben = league_of_two()
+        anna.report("won", ben, follow=False)
+        race(partial(organiser.correct, organiser.games[0], "lost", "won"), renaming(ben, YEOMAN, "Bram"))
+        assert (anna.campaign.unfinished.result.outcome, names(ben)[1]) == ("lost", "Bram")
+
+
+def test_a_reissued_seat_is_claimed_once():
+    for race in races():
+        organiser = Organiser()
+        link = organiser.reissue(organiser.seat("Anna"))
+        answers = race(*(partial(Browser().post, link, follow=False) for _ in range(2)))
+        assert sorted(each.status_code for each in answers) == [302, 404]
+
+
 # Accounts.
 
 
@@ -137,10 +153,14 @@ def test_an_edit_made_while_signing_in_is_kept_unless_it_is_refused():
         assert opens(laptop.client, anna.url)
 
 
-def test_a_warband_made_while_signing_in_is_not_left_without_an_owner():
+def test_a_warband_made_while_signing_in_has_an_owner_unless_it_is_refused():
     for race in races():
         username, anna = with_account(Browser()), Player()
-        race(partial(sign_in, anna.client, username), importing(anna))
+        anna.client.raise_request_exception = False
+        before = Warband.objects.count()
+        signed_in, made = race(partial(sign_in, anna.client, username), importing(anna))
+        assert signed_in.status_code == 200
+        assert (made.status_code, Warband.objects.count() - before) in [(302, 1), (409, 0)]
         assert Warband.objects.latest("pk").access.filter(is_owner=True).exists()
 
 
