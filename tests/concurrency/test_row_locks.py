@@ -86,6 +86,14 @@ def test_an_edit_that_is_sent_twice_is_saved_once():
         assert anna.revision == 2
 
 
+def test_a_backup_that_is_sent_twice_restores_each_warband_once():
+    fields = {"text": Player("Ben").get("/backup").text}
+    for race in races():
+        anna, before = Player(), Warband.objects.count()
+        race(*(partial(another_tab(anna).client.post, "/import", fields) for _ in range(2)))
+        assert Warband.objects.count() == before + 1
+
+
 def test_an_edit_and_an_opponents_report_are_both_saved():
     for race in races():
         organiser, anna, ben = league_of_two()
