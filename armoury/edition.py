@@ -64,7 +64,7 @@ class Edition:
 
     @cached_property
     def path(self) -> str:
-        """The edition in an address or on the command line: its packs' keys, joined by +."""
+        """The edition in a URL or on the command line: its packs' keys, joined by +."""
         return "+".join(pack.ref for pack in self.packs)
 
     @cached_property

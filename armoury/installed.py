@@ -71,7 +71,7 @@ def _headers(digests: frozenset[str]) -> dict[str, Listing]:
 
 def _stored(key: str, number: int) -> Version | None:
     pack = Pack.objects.filter(key=key, version=number).only("digest", "header").first() if number else None
-    return (pack.digest, Listing.model_validate(pack.header)) if pack else None
+    return (pack.digest, pack.listing) if pack else None
 
 
 @lru_cache(maxsize=8192)

@@ -9,6 +9,7 @@ from typing import ClassVar
 from django.db import models
 
 from armoury.fields import OrderedJSONField
+from armoury.schema.ruleset import Listing
 
 
 class Pack(models.Model):
@@ -43,6 +44,10 @@ class Pack(models.Model):
 
     def __str__(self) -> str:
         return f"{self.key} ({self.digest[:8]})"
+
+    @property
+    def listing(self) -> Listing:
+        return Listing.model_validate(self.header)
 
 
 class PackRow(models.Model):

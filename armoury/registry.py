@@ -17,7 +17,7 @@ Version = tuple[str, Listing]
 
 
 class NotInstalledError(Exception):
-    """A ruleset, layer or list is not on the registry. The message is meant for the player."""
+    """A ruleset, layer or list is not in the registry. The message is meant for the player."""
 
 
 def stem_of(header: Listing) -> str:
@@ -32,7 +32,7 @@ class PackRegistry:
     # The newest version of each pack by digest, and how to get the edition made of some packs.
     headers: dict[str, Listing]
     load: Callable[[tuple[str, ...]], Edition]
-    # Any stored version by key and number, whether or not it is on this registry.
+    # Any stored version by key and number, whether or not it is in this registry.
     stored: Callable[[str, int], Version | None] = lambda key, number: None
     _settled: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict)
 
@@ -45,17 +45,20 @@ class PackRegistry:
 
     @property
     def rulesets(self) -> list[Listing]:
-        """The default first."""
+        """The default one comes first."""
         found = [header for header in self.headers.values() if not header.extends]
         return sorted(found, key=lambda header: (not header.default, header.rank))
 
     def rulesets_of(self, game: str = "") -> list[Listing]:
-        """Without a game, those of the default ruleset's."""
+        """The rulesets of one game, which by default is that of the default ruleset."""
         return [header for header in self.rulesets if header.game == (game or self.rulesets[0].game)]
 
     def layers_of(self, ruleset: str) -> list[Listing]:
         found = [header for header in self.headers.values() if header.extends == ruleset.partition("@")[0]]
         return sorted(found, key=lambda header: header.rank)
+
+    def newest(self, key: str) -> Listing | None:
+        return next((header for header in self.headers.values() if header.key == key), None)
 
     def edition(self, ruleset: str, layers: Sequence[str] = ()) -> Edition:
         """Layers apply in the order of their `rank`, whatever order they are asked for in."""
@@ -95,7 +98,7 @@ class PackRegistry:
         return self._load(self._settled[refs])
 
     def catalogue(self, ruleset: str, layers: Sequence[str], list_key: str) -> Catalogue:
-        """Of a stored warband."""
+        """The catalogue of a stored warband."""
         edition = self.settled_edition((ruleset, *layers))
         if list_key not in edition.lists:
             raise NotInstalledError(f"{edition.name} has no list named '{list_key}'")

@@ -19,7 +19,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Listing:
+class CampaignTable:
     name: str
     remark: str
     rows: list[Row]
@@ -29,7 +29,7 @@ class Listing:
         return anchor_of(self.name)
 
 
-def listings_of(edition: Edition, rules: CampaignRules) -> list[Listing]:
+def listings_of(edition: Edition, rules: CampaignRules) -> list[CampaignTable]:
     def row(rule: Rule, roll: object = "") -> Row:
         source = edition.short_source(rule.cite("text"))
         return Row(str(roll or ""), rule.name, rule.aliases, rule.text, source)
@@ -38,8 +38,8 @@ def listings_of(edition: Edition, rules: CampaignRules) -> list[Listing]:
         row(injury, "–".join(map(str, dict.fromkeys(injury.rolls)))) for injury in rules.injuries.values()
     ]
     listings = [
-        Listing("Campaign rules", "", [row(rule) for rule in rules.rules]),
-        Listing("Trauma Table", "Roll D66.", trauma),
+        CampaignTable("Campaign rules", "", [row(rule) for rule in rules.rules]),
+        CampaignTable("Trauma Table", "Roll D66.", trauma),
     ]
     tables = dict.fromkeys([*rules.figures.skill_tables, *(skill.table for skill in rules.skills.values())])
     for table in tables:
@@ -48,14 +48,14 @@ def listings_of(edition: Edition, rules: CampaignRules) -> list[Listing]:
         else:
             remark = "Roll 2D6. Any other result is a Patron skill." * (table in rules.figures.skill_tables)
         skills = [row(skill, skill.roll) for skill in rules.skills_of(table)]
-        listings.append(Listing(f"{table or 'Other'} skills", remark, skills))
+        listings.append(CampaignTable(f"{table or 'Other'} skills", remark, skills))
     for table in dict.fromkeys(location.table for location in rules.locations.values() if location.table):
-        places = [_place_row(edition, each) for each in rules.locations.values() if each.table == table]
-        listings.append(Listing(f"{table} locations", "", places))
+        rows = [_location_row(edition, each) for each in rules.locations.values() if each.table == table]
+        listings.append(CampaignTable(f"{table} locations", "", rows))
     return listings
 
 
-def _place_row(edition: Edition, location: Location) -> Row:
+def _location_row(edition: Edition, location: Location) -> Row:
     texts = [
         (f"{find.name}{f' ({find.lists})' if find.lists.terms else ''}: " if len(location.finds) > 1 else "")
         + find.text

@@ -26,7 +26,7 @@ class DiffSection:
 
 @lru_cache(maxsize=16)
 def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
-    chapters = [
+    sections = [
         DiffSection("Lists", list(_compare(old.lists.values(), new.lists.values(), _nothing, _nothing)))
     ]
     for faction in new.factions.values():
@@ -35,8 +35,8 @@ def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
             before = counterpart(found, old.lists_by_any_name)
             if before and before.is_variant == found.is_variant:
                 differences = list(_of_list(catalogue_of(old, before.key), catalogue_of(new, found.key)))
-                # A variant is told only where it parts from its faction.
-                chapters.append(DiffSection(found.name, [one for one in differences if one not in shared]))
+                # A variant lists only the differences that its faction does not have.
+                sections.append(DiffSection(found.name, [one for one in differences if one not in shared]))
                 shared = shared if found.is_variant else differences
     # Two editions word everything afresh, so reminders are compared only within one ruleset.
     by_text = old.key == new.key
@@ -50,11 +50,11 @@ def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
         old.keywords, new.keywords, *[lambda keyword: {"Reminder": keyword.text} if by_text else {}] * 2
     )
     rules = _compare(old.rules, new.rules, *[lambda rule: _rule_facts([rule], by_text)] * 2)
-    chapters += [
+    sections += [
         DiffSection("Battlekit", list(items)),
         DiffSection("Keywords and general rules", [*keywords, *rules]),
     ]
-    return [chapter for chapter in chapters if chapter.differences]
+    return [section for section in sections if section.differences]
 
 
 def _nothing(thing: Named) -> Facts:

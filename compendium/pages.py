@@ -12,22 +12,19 @@ from warbands.stat_blocks import KitLine, StatBlock, item_reminders, kind_of, re
 
 
 @dataclass(frozen=True)
-class Terms:
+class OfferText:
     """An offer in words. Two are equal if they differ only in where they are printed."""
 
     price: str
     conditions: tuple[str, ...]
     stipulations: tuple[str, ...]
 
-    def __str__(self) -> str:
-        return ", ".join([self.price, *self.conditions, *self.stipulations])
-
 
 @dataclass(frozen=True)
 class Sale:
     list: FactionList
     offer: Offer
-    terms: Terms
+    terms: OfferText
     source: str
     is_changed: bool
 
@@ -71,10 +68,10 @@ def how_many(entry: Entry) -> str:
     return str(entry.max) if entry.min == entry.max else f"{entry.min}–{entry.max}"
 
 
-def terms_of(edition: Edition, offer: Offer) -> Terms:
+def offer_text(edition: Edition, offer: Offer) -> OfferText:
     line = offer.line
     if line.limit == 0:
-        return Terms("Not allowed", (), ())
+        return OfferText("Not allowed", (), ())
     conditions = [
         f"{line.only} only" if line.only else "",
         f"Limit {line.limit}" if line.limit else "",
@@ -82,7 +79,7 @@ def terms_of(edition: Edition, offer: Offer) -> Terms:
         line.note,
         GLORY_ITEM * offer.is_glory_item,
     ]
-    return Terms(edition.price_text(line.cost), tuple(filter(None, conditions)), offer.stipulations)
+    return OfferText(edition.price_text(line.cost), tuple(filter(None, conditions)), offer.stipulations)
 
 
 def sales_of(catalogue: Catalogue) -> list[Sale]:
@@ -95,8 +92,8 @@ def sales_of(catalogue: Catalogue) -> list[Sale]:
         meant_for = set(offer.line.only.any or ()) if offer.line.only and offer.is_upgrade else set()
         if offer.lender or (meant_for and meant_for <= every_name - names):
             continue
-        terms, line = terms_of(edition, offer), offer.line
-        is_changed = key not in parent.offers or terms != terms_of(edition, parent.offers[key])
+        terms, line = offer_text(edition, offer), offer.line
+        is_changed = key not in parent.offers or terms != offer_text(edition, parent.offers[key])
         pages = dict.fromkeys(edition.short_source(cited) for cited in (line, *line.amended.values()))
         sales.append(Sale(catalogue.list, offer, terms, ", ".join(pages), is_changed))
     return sales
@@ -113,10 +110,10 @@ def glory_sales(catalogue: Catalogue) -> list[Sale]:
             offer,
             terms,
             edition.short_source(offer.line),
-            terms != terms_of(edition, parent.get(key, offer)),
+            terms != offer_text(edition, parent.get(key, offer)),
         )
         for key, offer in own.items()
-        if offer.is_glory_item and (terms := terms_of(edition, offer))
+        if offer.is_glory_item and (terms := offer_text(edition, offer))
     ]
 
 

@@ -3,7 +3,7 @@ from django.urls import path
 from compendium import views
 
 urlpatterns = [
-    path("rules", views.front_door, name="compendium"),
+    path("rules", views.default_edition, name="compendium"),
     path("rules/differences", views.differences, name="differences"),
     path("rules/<str:path>", views.index, name="edition"),
     path("rules/<str:path>/lists/<str:key>", views.faction_list, name="list"),

@@ -50,7 +50,7 @@ def _page(
 
 
 @require_safe
-def front_door(request: HttpRequest) -> HttpResponse:
+def default_edition(request: HttpRequest) -> HttpResponse:
     return redirect("edition", registry_of(request).rulesets[0].key)
 
 
@@ -158,12 +158,8 @@ def item(request: HttpRequest, path: str, key: str) -> HttpResponse:
 def keywords(request: HttpRequest, path: str) -> HttpResponse:
     edition = _edition(request, path)
     ordered = sorted(edition.keywords, key=lambda known: known.name.casefold())
-    return _page(
-        request,
-        "keywords",
-        edition,
-        keywords=[(known, edition.short_source(known.cite("text"))) for known in ordered],
-    )
+    rows = [(known, edition.short_source(known.cite("text"))) for known in ordered]
+    return _page(request, "keywords", edition, keywords=rows)
 
 
 @require_safe
@@ -179,9 +175,8 @@ def keyword(request: HttpRequest, path: str, key: str) -> HttpResponse:
 @require_safe
 def rulings(request: HttpRequest, path: str) -> HttpResponse:
     edition = _edition(request, path)
-    return _page(
-        request, "rulings", edition, rulings=[(ruling, edition.source(ruling)) for ruling in edition.rulings]
-    )
+    rows = [(ruling, edition.source(ruling)) for ruling in edition.rulings]
+    return _page(request, "rulings", edition, rulings=rows)
 
 
 @require_safe

@@ -35,7 +35,7 @@ from warbands.text import clean_line, whole_number
 _MOST_SECONDS = 180
 
 
-class TermsForm(forms.Form):
+class PriceForm(forms.Form):
     def __init__(self, registry: PackRegistry, data: Any) -> None:
         super().__init__(data)
         self.registry, usual = registry, registry.edition(registry.rulesets[0].key)
@@ -68,7 +68,7 @@ def _links(text: str) -> list[str]:
 def hand_in(request: HttpRequest) -> HttpResponse:
     registry, pasted = registry_of(request), request.POST.get("links", "")
     form, files, links = (
-        TermsForm(registry, request.POST or None),
+        PriceForm(registry, request.POST or None),
         request.FILES.getlist("files"),
         _links(pasted),
     )

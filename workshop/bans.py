@@ -1,53 +1,52 @@
 """Limits and bans in a draft. A ban keeps the limits that it covers, so that lifting it loses nothing."""
 
 from armoury.packs.source import PackError
-from workshop.drafting import Draft, Place
+from workshop.draft import Draft, RowPath
 
 
-def _limit_field(place: Place) -> str:
-    return "max" if place.array == "entries" else "limit"
+def _limit_field(path: RowPath) -> str:
+    return "max" if path.array == "entries" else "limit"
 
 
-def is_banned(draft: Draft, place: Place, *, by_ruleset: bool = False) -> bool:
-    if not by_ruleset:
-        return draft.resolved(place).get(_limit_field(place)) == 0
-    return draft.in_ruleset(place).get(_limit_field(place)) == 0
+def is_banned(draft: Draft, path: RowPath, *, by_ruleset: bool = False) -> bool:
+    row = draft.in_ruleset(path) if by_ruleset else draft.resolved(path)
+    return row.get(_limit_field(path)) == 0
 
 
-def ban(draft: Draft, place: Place) -> None:
-    field = _limit_field(place)
-    if is_banned(draft, place):
+def ban(draft: Draft, path: RowPath) -> None:
+    field = _limit_field(path)
+    if is_banned(draft, path):
         return
-    if is_banned(draft, place, by_ruleset=True) and field in draft.row(place).get("unset", ()):
-        draft.set(place, field, 0)
+    if is_banned(draft, path, by_ruleset=True) and field in draft.row(path).get("unset", ()):
+        draft.set(path, field, 0)
     else:
-        draft.open(place)["banned"] = True
+        draft.open(path)["banned"] = True
 
 
-def allow(draft: Draft, place: Place) -> None:
+def allow(draft: Draft, path: RowPath) -> None:
     """With the limits that it had before the ban or, if it never had any, with none."""
-    field, row = _limit_field(place), draft.open(place)
+    field, row = _limit_field(path), draft.open(path)
     row.pop("banned", None)
     # A ban may also be written as limits of 0.
     if row.get(field) == 0:
         del row[field]
         if row.get("min") == 0:
             del row["min"]
-    draft.tidy(place)
-    if is_banned(draft, place):
-        before = draft.resolved(place, with_bans=False)
+    draft.drop_if_empty(path)
+    if is_banned(draft, path):
+        before = draft.resolved(path, with_bans=False)
         if before.get(field) == 0:
-            before = draft.in_ruleset(place)
-        draft.set(place, field, before.get(field) or None)
-        if place.array == "entries":
-            draft.set(place, "min", before.get("min", 0), 0)
+            before = draft.in_ruleset(path)
+        draft.set(path, field, before.get(field) or None)
+        if path.array == "entries":
+            draft.set(path, "min", before.get("min", 0), 0)
 
 
-def set_limit(draft: Draft, place: Place, limit: int | None) -> None:
+def set_limit(draft: Draft, path: RowPath, limit: int | None) -> None:
     if limit == 0:
-        ban(draft, place)
+        ban(draft, path)
         return
-    allow(draft, place)
-    if limit and (least := draft.resolved(place).get("min", 0)) > limit:
-        raise PackError("", "", f"{place.scope} must have at least {least} of {place.name}")
-    draft.set(place, _limit_field(place), limit)
+    allow(draft, path)
+    if limit and (least := draft.resolved(path).get("min", 0)) > limit:
+        raise PackError("", "", f"{path.scope} must have at least {least} of {path.name}")
+    draft.set(path, _limit_field(path), limit)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from armoury.names import joined
+from armoury.packs.source import OFFER_ARRAYS
 from armoury.schema.lists import Entry, FactionList, Line
-from workshop.drafting import LINE_ARRAYS, Draft, Place
+from workshop.draft import Draft, RowPath
 from workshop.forms.base import address, list_key
-from workshop.forms.offers import offer_address
-from workshop.naming import key_of
+from workshop.forms.offers import offer_url
+from workshop.renaming import key_of
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,11 @@ class Row:
 
 
 def changes_in(draft: Draft) -> list[Row]:
-    """A row for each entry and item that the pack speaks of. Its own lists have their own pages."""
-    groups: dict[tuple[str, str], list[Place]] = {}
-    for place in draft.places("entries", "items", *LINE_ARRAYS):
-        if not place.faction or draft.base_has_list(place.list_name):
-            groups.setdefault(("entry" if place.array == "entries" else "item", place.name), []).append(place)
+    """A row for each entry and item that the pack adds or changes. Its own lists have their own pages."""
+    groups: dict[tuple[str, str], list[RowPath]] = {}
+    for path in draft.paths("entries", "items", *OFFER_ARRAYS):
+        if not path.faction or draft.base_has_list(path.list_name):
+            groups.setdefault(("entry" if path.array == "entries" else "item", path.name), []).append(path)
     known = {row["name"] for row in draft.base.shared.get("items", ())} if draft.base else set()
     # An army book has hundreds of items of its own, and these need no merging.
     plain = {
@@ -37,20 +38,20 @@ def changes_in(draft: Draft) -> list[Row]:
             True,
         )
         for name, item in draft.edition.items.items()
-        if name not in known and groups.get(("item", name)) == [Place("items", name)]
+        if name not in known and groups.get(("item", name)) == [RowPath("items", name)]
     }
     return [
-        (kind == "item" and plain.get(name)) or _row(draft, kind, places)
-        for (kind, name), places in sorted(groups.items())
+        (kind == "item" and plain.get(name)) or _row(draft, kind, paths)
+        for (kind, name), paths in sorted(groups.items())
     ]
 
 
-def _row(draft: Draft, kind: str, places: list[Place]) -> Row:
-    first = min(places, key=lambda place: (place.array != "items", place.variant))
+def _row(draft: Draft, kind: str, paths: list[RowPath]) -> Row:
+    first = min(paths, key=lambda path: (path.array != "items", path.variant))
     resolved, remove = draft.resolved(first), address("remove", **{kind: first.name})
-    scopes = list(dict.fromkeys(place.scope for place in places if place.array != "items"))
+    scopes = list(dict.fromkeys(path.scope for path in paths if path.array != "items"))
     detail = f"in {joined(scopes) if len(scopes) < 3 else f'{len(scopes)} lists'}" if scopes else ""
-    terms = {_terms(draft, place) for place in places if place.array != "items"}
+    terms = {_offer_text(draft, path) for path in paths if path.array != "items"}
     detail = f"{terms.pop()} {detail}" if len(terms) == 1 else detail.capitalize()
     if not resolved:
         edit = remove
@@ -61,17 +62,17 @@ def _row(draft: Draft, kind: str, places: list[Place]) -> Row:
     elif kind == "entry":
         edit = address("entry", list=list_key(draft, first), entry=key_of(resolved))
     else:
-        edit = offer_address(draft, first)
+        edit = offer_url(draft, first)
     return Row(first.name, detail, edit, remove, draft.defines(first))
 
 
-def _terms(draft: Draft, place: Place) -> str:
-    if not (row := draft.resolved(place)):
+def _offer_text(draft: Draft, path: RowPath) -> str:
+    if not (row := draft.resolved(path)):
         return "Removed"
-    return _words(draft, row.get("cost", {}), row.get("max", row.get("limit")))
+    return _label(draft, row.get("cost", {}), row.get("max", row.get("limit")))
 
 
-def _words(draft: Draft, cost: dict[str, int], limit: int | None) -> str:
+def _label(draft: Draft, cost: dict[str, int], limit: int | None) -> str:
     return "Banned" if limit == 0 else draft.edition.price_text(cost) + f", limit {limit}" * bool(limit)
 
 
@@ -80,19 +81,19 @@ def contents_of(draft: Draft, own: FactionList) -> list[tuple[str, list[Row]]]:
 
     def entry_row(entry: Entry) -> Row:
         return Row(
-            entry.name, _words(draft, entry.cost, entry.max), address("entry", list=own.key, entry=entry.key)
+            entry.name, _label(draft, entry.cost, entry.max), address("entry", list=own.key, entry=entry.key)
         )
 
     def line_row(array: str, line: Line) -> Row:
-        detail = " · ".join(filter(None, [_words(draft, line.cost, line.limit), line.entry, line.section]))
+        detail = " · ".join(filter(None, [_label(draft, line.cost, line.limit), line.entry, line.section]))
         return Row(
             draft.edition.items[line.item].title,
             detail,
-            offer_address(draft, Place.of_line(own, array, line)),
+            offer_url(draft, RowPath.of_line(own, array, line)),
         )
 
     groups = [("Entries", [entry_row(entry) for entry in own.entries])]
-    for array in LINE_ARRAYS:
+    for array in OFFER_ARRAYS:
         groups.append(
             (array.replace("_", " ").title(), [line_row(array, line) for line in getattr(own, array)])
         )

@@ -10,9 +10,9 @@ from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
 from armoury.names import did_you_mean
 from armoury.packs.declarations import check_declarations
+from armoury.packs.interning import interned_list, interned_table
 from armoury.packs.merge import merge_array, merge_table
 from armoury.packs.read import HEADER_FILE
-from armoury.packs.sharing import shared_list, shared_table
 from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, validate
 from armoury.schema.battle import ReferenceSection, Scenario
 from armoury.schema.campaign import Injury, Location, Patron, Skill
@@ -33,7 +33,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
             shared[array] = merge_array(shared[array], changes, array)
 
     def tables(schema: type[BaseModel], array: str) -> list[Any]:
-        return [shared_table(schema, array, table) for table in shared[array]]
+        return [interned_table(schema, array, table) for table in shared[array]]
 
     def by_key(schema: type[BaseModel], array: str) -> dict[str, Any]:
         return {table.key: table for table in tables(schema, array)}
@@ -94,7 +94,7 @@ def _lists(packs: Sequence[PackSource], shared: dict[str, list[RawTable]]) -> li
         table = factions.get(name) or _apply(factions[faction], history)
         # A mercenary is hired after the list's own entries.
         table["entries"] = sorted(table["entries"], key=lambda entry: "hired_by" in entry)
-        lists.append(shared_list(table))
+        lists.append(interned_list(table))
     return lists
 
 

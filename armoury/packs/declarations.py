@@ -1,4 +1,4 @@
-"""Finding what a pack declares in vain: what the rules would ignore, and numbers beyond their bounds."""
+"""Finding what the rules would ignore in a pack, and the numbers that are too large."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from armoury.edition import Edition
 from armoury.packs.read import HEADER_FILE
-from armoury.packs.source import PackError, PackSource, RawTable, title_of
+from armoury.packs.source import OFFER_ARRAYS, PackError, PackSource, RawTable, title_of
 from armoury.schema.base import Selector
-from armoury.schema.bounds import MOST_MODELS_IN_A_UNIT, beyond_bound, largest_number, too_long
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
-from armoury.schema.places import Declaration, Fault, Place
+from armoury.schema.placement import Declaration, Fault, Place
 from armoury.schema.rewards import Reward
+from armoury.schema.size_limits import MOST_MODELS_IN_A_UNIT, largest_number, too_large, too_long
 
 _SCHEMAS: dict[str, TypeAdapter[Any]] = {
     "constraints": TypeAdapter(Constraint),
@@ -42,38 +42,38 @@ _UNPRICED = {
 
 def check_declarations(pack: PackSource, edition: Edition) -> None:
     """Refuse a new pack for its first fault. A new version may keep the faults that the last one had."""
-    earlier = idle_declarations(pack.earlier, edition) if pack.earlier else []
-    excused = Counter(map(_likeness, earlier))
+    earlier = declaration_faults(pack.earlier, edition) if pack.earlier else []
+    excused = Counter(map(_identity, earlier))
     # An old fault goes by its full key if it can, so that the refusal names the new one.
     old_keys = {fault.key for fault in earlier}
-    for fault in sorted(idle_declarations(pack, edition), key=lambda fault: fault.key not in old_keys):
-        if not excused[_likeness(fault)]:
+    for fault in sorted(declaration_faults(pack, edition), key=lambda fault: fault.key not in old_keys):
+        if not excused[_identity(fault)]:
             raise fault
-        excused[_likeness(fault)] -= 1
+        excused[_identity(fault)] -= 1
 
 
-def _likeness(fault: PackError) -> tuple[str, str]:
+def _identity(fault: PackError) -> tuple[str, str]:
     """What stays the same about a fault when its table is renamed or moved."""
     return fault.key.rpartition(".")[2].partition("[")[0], fault.cause
 
 
-def idle_declarations(pack: PackSource, edition: Edition) -> list[PackError]:
+def declaration_faults(pack: PackSource, edition: Edition) -> list[PackError]:
     """Each fault of the pack's own tables. `edition` is one that the pack is part of."""
-    search = _Search(edition)
+    finder = _FaultFinder(edition)
     for key, value in pack.ruleset.items():
         file = pack.ruleset_files.get(key, HEADER_FILE)
-        search.table({key: value}, "ruleset", file, "" if key in ("campaign", "battle") else "ruleset")
-    search.table(pack.shared, "", HEADER_FILE, "")
+        finder.visit({key: value}, "ruleset", file, "" if key in ("campaign", "battle") else "ruleset")
+    finder.visit(pack.shared, "", HEADER_FILE, "")
     for table in pack.lists:
         # One file may hold several lists.
         path = f"lists[{table['name']}]" if table["file"].endswith(HEADER_FILE) else ""
-        search.table(table, "", table["file"], path, Place.LIST_RULE)
+        finder.visit(table, "", table["file"], path, Place.LIST_RULE)
     # An errand's rewards are found twice: with the errand, and as rewards.
-    return list({str(fault): fault for fault in search.faults}.values())
+    return list({str(fault): fault for fault in finder.faults}.values())
 
 
-def _in_play(table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
-    """Of what a table other than a keyword says to the odds and the tracker."""
+def _combat_faults(table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
+    """The faults in the keys that the odds and the tracker read. The table must not be a keyword."""
     if table.get("building"):
         cause = "does nothing on a rule with building = true, which is not in play"
         yield from ((key, cause) for key in ("combat", "attack", "morale") if table.get(key))
@@ -87,12 +87,12 @@ def _in_play(table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
                 yield f"combat[{position}].of", f"cannot be 'weapon' on {place.value} that has no 'attack'"
 
 
-class _Search:
+class _FaultFinder:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
         self.faults: list[PackError] = []
 
-    def table(
+    def visit(
         self, table: RawTable, holder: str, file: str, path: str, place: Place = Place.GAME_RULE
     ) -> None:
         """`holder` is the key that the table stands under."""
@@ -101,29 +101,29 @@ class _Search:
             self.faults.append(PackError(file, f"{path}.{key}".strip("."), cause))
         for key, value in table.items():
             if isinstance(value, dict):
-                self.table(value, key, file, f"{path}.{key}", place)
+                self.visit(value, key, file, f"{path}.{key}", place)
             elif isinstance(value, list):
                 for position, child in enumerate(value, start=1):
                     if isinstance(child, dict):
-                        self.table(child, key, file, f"{path}.{key}[{title_of(child) or position}]", place)
+                        self.visit(child, key, file, f"{path}.{key}[{title_of(child) or position}]", place)
 
     def _own_faults(self, table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
         for key, value in table.items():
             if isinstance(value, list) and (cause := too_long(key, len(value))):
                 yield key, cause
-            if cause := beyond_bound(holder, key, value):
+            if cause := too_large(holder, key, value):
                 yield key, cause
         if "costs_over" in table and holder in _UNPRICED:
             yield "costs_over", f"matches nothing here, since '{holder}' is not matched by price"
         if holder != "keywords":
-            yield from _in_play(table, holder, place)
+            yield from _combat_faults(table, holder, place)
         if holder in _SCHEMAS:
             yield from self._declaration(table, holder, place)
         elif holder == "options":
             unused = ("choices",) if table.get("borrows") else ("kit", "copies")
             cause = f"does nothing {'beside' if table.get('borrows') else 'without'} 'borrows'"
             yield from ((key, cause) for key in unused if table.get(key))
-        elif holder in ("armoury", "upgrades", "glory_items"):
+        elif holder in OFFER_ARRAYS:
             for key, needed in (("gives", "units"), ("replacement", "campaign")):
                 yield from self._lacking(key, needed) if table.get(key) else ()
         elif holder == "injuries":
@@ -161,7 +161,7 @@ class _Search:
 
     @cached_property
     def _printed_forms(self) -> dict[str, str]:
-        """Of the keywords that are never printed by their bare name, such as BLAST, by that name."""
+        """The printed form of each keyword that always has a value, such as BLAST, by its bare name."""
         edition = self.edition
         entries = [entry for found in edition.lists.values() for entry in found.entries]
         traits = {*edition.items, *edition.categories, *(entry.name for entry in entries)}

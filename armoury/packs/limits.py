@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from armoury.packs.source import PackError
-from armoury.schema.bounds import LONGEST, too_long
+from armoury.schema.size_limits import MAX_LENGTHS, too_long
 
 MOST_BYTES = 2 * 1024 * 1024
 MOST_FILES = 200
@@ -14,7 +14,7 @@ MOST_ENTRIES = 300
 # The members of these arrays may be gone through for every model. The largest shipped ruleset has under 900.
 _RULE_ARRAYS = ("rules", "effects", "constraints", "combat")
 _MOST_RULES = 3000
-# A pack that an earlier release accepted may pass the bound of a list, but by no more than this factor.
+# A pack that an earlier release accepted may have lists that are too long, by this factor at most.
 _LEEWAY = 10
 _LONGEST_TEXT = 4000
 _LONGEST_NAME = 200
@@ -27,7 +27,7 @@ _FIRESTEPS_OWN = ("file", "amended")
 
 
 def check_sizes(documents: dict[str, Any]) -> None:
-    """Of parsed files, by name."""
+    """`documents` are the parsed files, by name."""
     count = rules = 0
     for file, document in documents.items():
         for key, cause in _walk(document, "", 0):
@@ -71,7 +71,7 @@ def _fault(value: Any, key: str, depth: int) -> str:
         isinstance(value, list) and all(type(each) is str for each in value)
     ):
         return "must be a list of names"
-    if isinstance(value, list) and field in LONGEST and len(value) > _LEEWAY * LONGEST[field]:
+    if isinstance(value, list) and field in MAX_LENGTHS and len(value) > _LEEWAY * MAX_LENGTHS[field]:
         return too_long(field, len(value))
     if isinstance(value, str):
         most = _LONGEST_NAME if field in _NAMES else _LONGEST_TEXT

@@ -9,15 +9,13 @@ that are written beside it for when the ban is lifted.
 from typing import Any
 
 from armoury.names import did_you_mean
-from armoury.packs.source import PackError, RawTable, title_of
+from armoury.packs.source import LIST_ARRAYS, OFFER_ARRAYS, PackError, RawTable, title_of
 
-_MERGED_ARRAYS = {"rules", "options", "entries", "armoury", "upgrades", "glory_items", "abilities", "finds"}
+_MERGED_ARRAYS = {*LIST_ARRAYS, "abilities", "finds"}
 _BOOKKEEPING = {"name", "item", "section", "book", "page", "file", "unset"}
 # What makes an entry itself, and so is not copied by `based_on`.
 _OWN_FIELDS = {"key", "aliases", "min", "max", "hired_by", "note", "amended"}
-_BANS = {"entries": {"min": 0, "max": 0}} | {
-    array: {"limit": 0} for array in ("armoury", "upgrades", "glory_items")
-}
+_BANS = {"entries": {"min": 0, "max": 0}} | {array: {"limit": 0} for array in OFFER_ARRAYS}
 
 
 def merge_table(old: RawTable, change: RawTable) -> RawTable:

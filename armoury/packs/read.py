@@ -54,10 +54,10 @@ def read_files(
     is_added: bool = False,
     was_accepted: bool = False,
 ) -> PackSource:
-    """From text by path. A pack that `is_added` must keep within the limits of size.
+    """`files` is text by path. A pack that `is_added` must keep within the limits of size.
 
     One that `was_accepted` by some Firestep, such as a stored version or a pack in a backup, must still open.
-    It is not refused for a number beyond its bound, or for a declaration that does nothing.
+    It is not refused for a number that is too large, or for a declaration that does nothing.
     """
     documents = {name: _parse(name, text) for name, text in sorted(files.items())}
     if is_added:

@@ -17,30 +17,17 @@ from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Pick, Reward
 from armoury.schema.ruleset import Spelling
 
 _KEYWORD_FIELDS = (
-    "keywords",
-    "gain",
-    "lose",
-    "implies",
-    "stipulations",
-    "keyword",
-    "elite",
-    "leader",
-    "hero_keyword",
+    *("keywords", "gain", "lose", "implies", "stipulations"),
+    *("keyword", "elite", "leader", "hero_keyword"),
 )
 _PRICE_FIELDS = (
     *("cost", "price", "budget", "spent", "costs_over", "costs_at_least", "worth", "exchange", "income"),
-    *(
-        "discount",
-        "surcharge",
-        "revival",
-        "sells_for",
-        "with_reinforcements",
-        "glory_items_up_to",
-        "renown",
-        "replacement",
-        "per_budget",
-    ),
+    *("discount", "surcharge", "revival", "sells_for", "with_reinforcements", "glory_items_up_to"),
+    *("renown", "replacement", "per_budget"),
 )
+_ENTRY_FIELDS = ("entry", "counts_as", "starts_with", "on", "recruit", "returns_as")
+_FACTION_FIELDS = ("borrows", "hired_by", "kin")
+_CHARACTERISTIC_FIELDS = ("sets", "size", "advances_up_to", "uses", "characteristic", "below")
 _ITEM_FIELDS = ("kit", "includes", "item", "items", "replaces", "among", "gives")
 
 # What kind of thing a name must be, the names of that kind, and the name in question.
@@ -227,22 +214,10 @@ class _Vocabulary:
         return {
             "book": ("book", edition.books.keys()),
             "category": ("category", edition.categories.keys()),
-            "borrows": ("faction", self.factions),
-            "hired_by": ("faction", self.factions),
-            "entry": ("entry", self.entries),
-            "counts_as": ("entry", self.entries),
-            "starts_with": ("entry", self.entries),
             "means": ("entry or item", self.entries | edition.items.keys()),
-            "on": ("entry", self.entries),
-            "recruit": ("entry", self.entries),
-            "returns_as": ("entry", self.entries),
-            "kin": ("faction", self.factions),
-            "sets": ("characteristic", self.characteristics),
-            "size": ("characteristic", self.characteristics),
-            "advances_up_to": ("characteristic", self.characteristics),
-            "uses": ("characteristic", self.characteristics),
-            "characteristic": ("characteristic", self.characteristics),
             "never_with": ("generator result", {part.name for part in edition.scenario_parts}),
-            "below": ("characteristic", self.characteristics),
+            **dict.fromkeys(_ENTRY_FIELDS, ("entry", self.entries)),
+            **dict.fromkeys(_FACTION_FIELDS, ("faction", self.factions)),
+            **dict.fromkeys(_CHARACTERISTIC_FIELDS, ("characteristic", self.characteristics)),
             **self.campaign_names,
         }.get(field, ("", ()))

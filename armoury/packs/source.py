@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from armoury.names import did_you_mean
-from armoury.schema.places import ANYWHERE, Place, place_names
+from armoury.schema.placement import ANYWHERE, Place, place_names
 from armoury.schema.ruleset import Listing
 
 RawTable = dict[str, Any]
@@ -40,7 +40,7 @@ class PackSource:
     lists: list[RawTable] = field(default_factory=list)
     # The file that gave each key of `ruleset`.
     ruleset_files: dict[str, str] = field(default_factory=dict, compare=False)
-    # A pack that was once accepted, as every stored one was, still opens if it declares something in vain.
+    # A pack that was once accepted, as every stored one was, still opens if it declares what does nothing.
     was_accepted: bool = field(default=True, compare=False)
     # The version that this one is to follow.
     earlier: "PackSource | None" = field(default=None, compare=False)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
 from armoury.names import joined, slug
-from armoury.schema.places import Declaration
+from armoury.schema.placement import Declaration
 
 
 def _as_list(value: Any) -> Any:

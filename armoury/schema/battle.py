@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field, StrictInt
 
 from armoury.schema.base import Cited, Count, Named, Names, Table
-from armoury.schema.bounds import BoundedTable
 from armoury.schema.combat import Clause
+from armoury.schema.size_limits import ClampedTable
 
 
 class AttackKind(Table):
@@ -31,7 +31,7 @@ class Target(Named):
     keywords: Names = ()
 
 
-class Marker(Named, BoundedTable):
+class Marker(Named, ClampedTable):
     stands_under = "markers"
 
     most: Count
@@ -39,7 +39,7 @@ class Marker(Named, BoundedTable):
     starts_with_keyword: str = ""
 
 
-class DiceTables(BoundedTable):
+class DiceTables(ClampedTable):
     """The lowest total for each result."""
 
     stands_under = "tables"
@@ -112,7 +112,7 @@ class Passage(Table):
     text: str
 
 
-class Scenario(Named, BoundedTable):
+class Scenario(Named, ClampedTable):
     """A scenario or, with a `table`, one result of the generator."""
 
     stands_under = "scenarios"

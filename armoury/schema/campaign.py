@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from armoury.schema.base import EVERYTHING, Cited, Count, Named, Names, Selector, Table
-from armoury.schema.bounds import BoundedTable
 from armoury.schema.lists import Entry, Line, Rule
 from armoury.schema.rewards import Amount, Reward
+from armoury.schema.size_limits import ClampedTable
 
 Outcome = Literal["won", "drawn", "lost"]
 
@@ -17,7 +17,7 @@ class Threshold(Table):
     field_strength: Count
 
 
-class ExplorationBand(BoundedTable):
+class ExplorationBand(ClampedTable):
     stands_under = "exploration_bands"
 
     from_game: Count
@@ -32,7 +32,7 @@ class ScenarioBand(Table):
     scenarios: Names = Field(min_length=1)
 
 
-class MultiplayerScenario(Cited, BoundedTable):
+class MultiplayerScenario(Cited, ClampedTable):
     """A scenario for more than two warbands, which may stand in for any game of a campaign."""
 
     stands_under = "multiplayer_scenarios"
@@ -60,7 +60,7 @@ class Pages(Table):
     glory_items: Count
 
 
-class CampaignFigures(Cited, BoundedTable):
+class CampaignFigures(Cited, ClampedTable):
     """The `[campaign]` table."""
 
     stands_under = "campaign"

@@ -6,13 +6,13 @@ from typing import Literal
 from pydantic import StrictInt
 
 from armoury.schema.base import EVERYTHING, Count, Names, Selector, Table
-from armoury.schema.bounds import BoundedTable
+from armoury.schema.size_limits import ClampedTable
 
 # On a keyword, * stands for the value that it is printed with.
 Number = StrictInt | Literal["*"]
 
 
-class Clause(BoundedTable):
+class Clause(ClampedTable):
     stands_under = "combat"
 
     # Whose rule it must be: the weapon in use, the attacker (that weapon included) or the target.
@@ -54,7 +54,7 @@ class Clause(BoundedTable):
     uncounted: bool = False
 
 
-class Morale(BoundedTable):
+class Morale(ClampedTable):
     stands_under = "morale"
 
     dice: StrictInt = 0

@@ -1,12 +1,12 @@
 """The constraints of the rule vocabulary: what makes a list illegal. docs/packs.md has examples."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Discriminator, Field, Tag
 
 from armoury.schema.base import EVERYTHING, Cited, Count, Price, Selector, Table
-from armoury.schema.places import ON_A_MODEL, Declaration, Fault, Place
+from armoury.schema.placement import ON_A_MODEL, Declaration, Fault, Place
 
 # What acts once for the whole warband has a bearer only if a model brings it.
 BEARER_KEYS = {"when.besides_bearer": ON_A_MODEL}
@@ -145,24 +145,8 @@ class Ceiling(BaseConstraint):
     by: Selector
 
 
-CONSTRAINT_VERBS = (
-    "count",
-    "count_kit",
-    "carries",
-    "requires",
-    "forbids",
-    "takes_only",
-    "costs_at_least",
-    "percent_of_budget",
-    "advances_up_to",
-)
-
-
-def constraint_verb(table: Any) -> str | None:
-    return next((verb for verb in CONSTRAINT_VERBS if isinstance(table, dict) and verb in table), None)
-
-
-Constraint = Annotated[
+# Each kind is tagged with its verb: the key by which a pack's table is known to be of that kind.
+_AnyKind = (
     Annotated[CountModels, Tag("count")]
     | Annotated[CountKit, Tag("count_kit")]
     | Annotated[Carries, Tag("carries")]
@@ -171,7 +155,17 @@ Constraint = Annotated[
     | Annotated[TakesOnly, Tag("takes_only")]
     | Annotated[PriceFloor, Tag("costs_at_least")]
     | Annotated[BudgetShare, Tag("percent_of_budget")]
-    | Annotated[Ceiling, Tag("advances_up_to")],
+    | Annotated[Ceiling, Tag("advances_up_to")]
+)
+CONSTRAINT_VERBS: list[str] = [tag.tag for _, tag in map(get_args, get_args(_AnyKind))]
+
+
+def constraint_verb(table: Any) -> str | None:
+    return next((verb for verb in CONSTRAINT_VERBS if isinstance(table, dict) and verb in table), None)
+
+
+Constraint = Annotated[
+    _AnyKind,
     Discriminator(
         constraint_verb,
         custom_error_type="constraint",

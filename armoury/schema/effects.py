@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Discriminator, Field, StrictInt, Tag
 
 from armoury.schema.base import EVERYTHING, BaseEffect, Cited, Count, Names, Price, Selector, Table
-from armoury.schema.bounds import BoundedTable
 from armoury.schema.constraints import BEARER_KEYS, Condition
 from armoury.schema.perks import Binds, BuysLate, Discount, Errand, Income, Perk, Revival, StrikesOff
-from armoury.schema.places import ON_A_MODEL, Fault, Place
+from armoury.schema.placement import ON_A_MODEL, Fault, Place
+from armoury.schema.size_limits import ClampedTable
 
 
 class ChangeProfile(BaseEffect):
@@ -130,7 +130,7 @@ class OneHanded(Table):
     kit: Selector = EVERYTHING
 
 
-class HandPool(Cited, BoundedTable):
+class HandPool(Cited, ClampedTable):
     """A set of hands, and the kit that competes for them."""
 
     stands_under = "hands"
@@ -156,6 +156,7 @@ class ChangeHands(BaseEffect):
     hands: tuple[HandPool, ...]
 
 
+# The first of these keys that a pack's table has gives its tag in `Effect`.
 _KINDS = {
     **{key: key for key in ("income", "binds", "buys_late", "discount", "strikes_off", "revival", "errand")},
     **dict.fromkeys(Perk.model_fields.keys() - BaseEffect.model_fields.keys(), "perk"),

@@ -17,10 +17,10 @@ from armoury.schema.base import (
     SignedPrice,
     Table,
 )
-from armoury.schema.bounds import BoundedTable
 from armoury.schema.combat import InPlay
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
+from armoury.schema.size_limits import ClampedTable
 
 
 class Rule(Named, InPlay):
@@ -43,7 +43,7 @@ class Mode(Table):
     keywords: Names = ()
 
 
-class Item(Named, InPlay, BoundedTable):
+class Item(Named, InPlay, ClampedTable):
     stands_under = "items"
 
     # What a roster shows, where several items go by one name.
@@ -70,7 +70,7 @@ class Item(Named, InPlay, BoundedTable):
         return (*self.effects, *(effect for rule in self.rules for effect in rule.effects))
 
 
-class Line(Amendable, BoundedTable):
+class Line(Amendable, ClampedTable):
     """The terms on which a list sells an item or upgrade."""
 
     stands_under = "armoury"
@@ -120,7 +120,7 @@ class Section(Table):
     for_all: bool = False
 
 
-class Entry(Named, BoundedTable):
+class Entry(Named, ClampedTable):
     stands_under = "entries"
 
     cost: Price

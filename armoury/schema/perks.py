@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from armoury.schema.base import BaseEffect, Count, Price, Selector, Table
-from armoury.schema.bounds import BoundedTable
 from armoury.schema.constraints import BEARER_KEYS, Condition
-from armoury.schema.places import ON_A_MODEL, ON_THE_WARBAND, Declaration, Fault, Place
+from armoury.schema.placement import ON_A_MODEL, ON_THE_WARBAND, Declaration, Fault, Place
 from armoury.schema.rewards import Amount, Reward
+from armoury.schema.size_limits import ClampedTable
 
 ExplorationSkill = Literal["extra dice", "re-roll", "lucky", "set dice", "duplicate", "seek", "circle back"]
 
@@ -33,7 +33,7 @@ class Surgery(Table, Declaration):
             yield "when.besides_bearer", "does nothing for surgery; name the models in 'besides'"
 
 
-class Perk(CampaignEffect, BoundedTable):
+class Perk(CampaignEffect, ClampedTable):
     """The figures and switches that the post-game steps read."""
 
     stands_under = "effects"

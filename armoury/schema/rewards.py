@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from armoury.schema.base import EVERYTHING, Count, Names, Price, Selector
-from armoury.schema.bounds import BoundedTable
-from armoury.schema.places import Declaration
+from armoury.schema.placement import Declaration
+from armoury.schema.size_limits import ClampedTable
 
 # Among the tables in `skill_from`: the skills of the warband's own Patron, and those of every Patron.
 OWN_PATRON = "Own Patron"
@@ -23,7 +23,7 @@ Amount = Annotated[
 ]
 
 
-class Pick(BoundedTable, Declaration):
+class Pick(ClampedTable, Declaration):
     """A free choice of up to `count` items, together worth no more than `worth`."""
 
     stands_under = "pick"
@@ -39,7 +39,7 @@ class Pick(BoundedTable, Declaration):
     rebate: Selector | None = None
 
 
-class Reward(BoundedTable, Declaration):
+class Reward(ClampedTable, Declaration):
     """Every part that is given applies, in the order of these fields."""
 
     stands_under = "rewards"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from armoury.packs.assemble import assemble
-from armoury.packs.declarations import check_declarations, idle_declarations
+from armoury.packs.declarations import check_declarations, declaration_faults
 from armoury.packs.read import read_files
 from armoury.packs.source import PackError, validate
 from armoury.schema.lists import Option
@@ -27,7 +27,7 @@ def layer(text, ruleset=CURRENT, **options):
 
 
 def faults(text, ruleset=CURRENT):
-    return [str(fault) for fault in idle_declarations(layer(text, ruleset), REGISTRY.edition(ruleset))]
+    return [str(fault) for fault in declaration_faults(layer(text, ruleset), REGISTRY.edition(ruleset))]
 
 
 @pytest.mark.parametrize(

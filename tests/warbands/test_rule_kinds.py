@@ -13,7 +13,7 @@ from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
 from armoury.schema.lists import Rule
 from armoury.schema.perks import BuysLate, Income, Revival
-from armoury.schema.places import Place
+from armoury.schema.placement import Place
 from campaigns.sequence.result import ways_off_the_roster
 from tests.helpers import imported, messages_of, model, roster, sample
 from warbands.document import Career, Discovery, Mark

@@ -4,7 +4,7 @@ from armoury.packs.assemble import assemble
 from armoury.packs.read import read_files
 from armoury.packs.references import check_references
 from tests.helpers import CURRENT, PACKS, REGISTRY
-from workshop.drafting import Draft, empty_layer
+from workshop.draft import Draft, empty_layer
 from workshop.forms import form_for
 
 

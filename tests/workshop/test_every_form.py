@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from armoury.packs.source import OFFER_ARRAYS
 from tests.helpers import PACKS, ROOT, sample
 from tests.workshop.editing import Bench, as_sent
 from workshop.contents import contents_of
-from workshop.drafting import LINE_ARRAYS
 from workshop.forms import form_for
 
 HEADERS = {pack.header.key: pack.header for pack in PACKS}
@@ -56,7 +56,7 @@ def test_a_lists_forms_change_only_what_was_edited(key):
     for own in sample(sample(each for each in bench.edition.lists.values() if each.name in named)):
         addresses = [row.edit for _, rows in contents_of(bench.draft(), own) for row in rows]
         expected = facts(own)
-        tables = [table for array in ("entries", *LINE_ARRAYS) for table in expected[array]]
+        tables = [table for array in ("entries", *OFFER_ARRAYS) for table in expected[array]]
         chosen = sample(zip(addresses, tables, strict=True))
         assert saved(bench, [(address, {}) for address, _ in chosen]).files == bench.files
         # An entry that copies another would follow its price, unless it is given a new one too.

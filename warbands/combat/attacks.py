@@ -8,13 +8,13 @@ from typing import Literal
 
 from armoury.names import fold
 from armoury.odds import DOWN, KEPT, MINOR, Attack, InjuryRoll, Odds, Survives, Volley, odds_of
-from armoury.schema.bounds import BOUNDS
 from armoury.schema.combat import Clause, InPlay
 from armoury.schema.lists import Rule
+from armoury.schema.size_limits import MAXIMUMS
 from warbands.combat.fighters import Fighter, Source, Weapon, figures_of, keyword_sources, number_in
 
 Side = Literal["weapon", "attacker", "target", "circumstance"]
-_MOST_ATTACKS = BOUNDS["combat"]["attacks"]
+_MOST_ATTACKS = MAXIMUMS["combat"]["attacks"]
 
 
 @dataclass(frozen=True)

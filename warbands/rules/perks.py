@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Generic
 
 from armoury.schema.base import EVERYTHING
-from armoury.schema.bounds import BOUNDS
 from armoury.schema.perks import Binds, Perk
+from armoury.schema.size_limits import MAXIMUMS
 from warbands.rules.loadout import EffectT, Loadout, Piece
 from warbands.rules.sheet import Sheet, SheetModel
 
@@ -53,7 +53,7 @@ def unfit_at(loadout: Loadout) -> int:
     campaign = loadout.catalogue.edition.campaign
     assert campaign
     extra = sum(perk.extra_scars for perk in loadout.effects_of(Perk))
-    return campaign.figures.unfit_at + min(extra, BOUNDS["effects"]["extra_scars"])
+    return campaign.figures.unfit_at + min(extra, MAXIMUMS["effects"]["extra_scars"])
 
 
 def xp_cap(loadout: Loadout) -> Perk | None:

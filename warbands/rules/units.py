@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from armoury.catalogue import Catalogue, Offer
 from armoury.names import joined
-from armoury.schema.bounds import MOST_MODELS_IN_A_UNIT
 from armoury.schema.lists import Entry, Item, Section
+from armoury.schema.size_limits import MOST_MODELS_IN_A_UNIT
 from warbands.rules.characteristics import size_of
 
 # Sections for all models multiply each other's kit, which a faulty pack could do without end.

@@ -7,12 +7,12 @@ from workshop.forms.entries import AddEntryForm, EditEntryForm
 from workshop.forms.items import AddItemForm, EditItemForm
 from workshop.forms.lists import AddListForm, EditListForm
 from workshop.forms.offers import AddOfferForm, EditOfferForm
+from workshop.forms.prices import PriceForm
 from workshop.forms.removing import RemoveForm, RemoveListForm
-from workshop.forms.terms import TermsForm
 
-# By the last part of their address: the form that adds, and the one that edits.
+# By the last part of their URL: the form that adds, and the one that edits.
 _FORMS: dict[str, tuple[type[ChangeForm], type[ChangeForm]]] = {
-    "terms": (TermsForm, TermsForm),
+    "terms": (PriceForm, PriceForm),
     "entry": (AddEntryForm, EditEntryForm),
     "item": (AddItemForm, EditItemForm),
     "offer": (AddOfferForm, EditOfferForm),

@@ -14,8 +14,8 @@ from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
 from warbands.document import MAX_BUDGET
 from warbands.forms import NameField, NotesField
-from workshop.drafting import Draft, Place
-from workshop.naming import is_called, key_of, rename
+from workshop.draft import Draft, RowPath
+from workshop.renaming import is_called, key_of, rename
 
 
 class ChangeError(PackError):
@@ -52,7 +52,7 @@ def number_field(label: str, most: int, least: int = 0, **options: Any) -> forms
     return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, **options)
 
 
-def ticks_field(label: str, names: list[str]) -> forms.MultipleChoiceField:
+def checkboxes_field(label: str, names: list[str]) -> forms.MultipleChoiceField:
     choices = [(name, name) for name in dict.fromkeys(names)]
     return forms.MultipleChoiceField(
         label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
@@ -74,22 +74,22 @@ class ChangeForm(forms.Form):
     initial: dict[str, Any]
 
     def __init__(self, shown: Draft, data: Any, query: Mapping[str, str]) -> None:
-        """`shown` is the version of the pack that the page was drawn from."""
+        """`shown` is the version of the pack that the page was rendered from."""
         super().__init__(data, initial={"list": query.get("list", "")})
         self.shown, self.edition, self.query = shown, shown.edition, query
-        # Other forms, as words and an address: about the same subject, and suggested by a refusal.
+        # Other forms, as a label and a URL: about the same subject, and suggested by a refusal.
         self.links: list[tuple[str, str]] = []
         self.ways_out: list[tuple[str, str]] = []
         self.add_fields()
         for name, field in self.fields.items():
             if self.is_editing:
-                self._admit(name, field)
+                self._allow_initial(name, field)
 
     def add_fields(self) -> None:
         raise NotImplementedError
 
     def change(self, draft: Draft) -> str:
-        """`draft` is the newest version, which another tab may have changed since this page was drawn."""
+        """`draft` is the newest version, which another tab may have changed since this page was rendered."""
         raise NotImplementedError
 
     def check(self) -> None:
@@ -106,7 +106,7 @@ class ChangeForm(forms.Form):
     def part_of(self, name: str) -> str:
         return "last" if name == "text" else "main"
 
-    def _admit(self, name: str, field: forms.Field) -> None:
+    def _allow_initial(self, name: str, field: forms.Field) -> None:
         """A value from a file may be one that could not be typed here. It must come back as unchanged."""
         value = self.initial.get(name)
         if isinstance(field, forms.CharField):
@@ -156,15 +156,15 @@ class ChangeForm(forms.Form):
             self.fields[f"cost-{currency.key}"] = number_field(currency.key.capitalize(), MAX_BUDGET, least)
         self.initial |= {f"cost-{key}": amount for key, amount in (cost or {}).items()}
 
-    def write_cost(self, draft: Draft, place: Place, amounts: Mapping[str, int | None]) -> None:
+    def write_cost(self, draft: Draft, path: RowPath, amounts: Mapping[str, int | None]) -> None:
         """The currencies that are not among `amounts` stay as they are."""
         if not amounts:
             return
-        if place.array != "upgrades" and any((amount or 0) < 0 for amount in amounts.values()):
+        if path.array != "upgrades" and any((amount or 0) < 0 for amount in amounts.values()):
             raise ChangeError("only an upgrade can cost less than nothing")
-        cost = draft.resolved(place).get("cost", {}) | amounts
+        cost = draft.resolved(path).get("cost", {}) | amounts
         cost = {key: amount for key, amount in cost.items() if amount or key not in amounts}
-        draft.set(place, "cost", cost or {self.edition.ruleset.currencies[0].key: 0})
+        draft.set(path, "cost", cost or {self.edition.ruleset.currencies[0].key: 0})
 
     def add_name(self, is_own: bool) -> None:
         self.fields["name"] = field = title_field("Name")
@@ -172,14 +172,14 @@ class ChangeForm(forms.Form):
             field.widget.attrs["readonly"] = True
             field.help_text = "The ruleset’s names cannot be changed."
 
-    def write_name(self, draft: Draft, place: Place) -> str:
-        """Call this last, since the place goes by the old name. Returns the name that it now has."""
-        name: str = self.edits.get("name", place.name)
-        if name == place.name:
+    def write_name(self, draft: Draft, path: RowPath) -> str:
+        """Call this last, since the path goes by the old name. Returns the name that it now has."""
+        name: str = self.edits.get("name", path.name)
+        if name == path.name:
             return name
-        if not (origin := draft.origin(place)):
-            raise ChangeError(f"{place.name} is the ruleset’s, and keeps its name")
-        if found := namesake(draft, origin, name, besides=place.name):
+        if not (origin := draft.origin(path)):
+            raise ChangeError(f"{path.name} is the ruleset’s, and keeps its name")
+        if found := namesake(draft, origin, name, besides=path.name):
             raise ChangeError(f"“{name}” already names {found[1]['name']} in {found[0].scope}")
         rename(draft, origin, name)
         return name
@@ -198,29 +198,29 @@ def list_in(draft: Draft, key: str) -> FactionList | None:
     return draft.edition.lists.get(key)
 
 
-def list_key(draft: Draft, place: Place) -> str:
-    return next((key for key, each in draft.edition.lists.items() if each.name == place.list_name), "")
+def list_key(draft: Draft, path: RowPath) -> str:
+    return next((key for key, each in draft.edition.lists.items() if each.name == path.list_name), "")
 
 
-def entry_place(draft: Draft, key: str, list_key: str) -> Place:
+def entry_path(draft: Draft, key: str, list_key: str) -> RowPath:
     """A key outlasts a change of name, which another tab may have made."""
-    place = Place.of(list_in(draft, list_key), "entries")
-    for row in draft.rows(place):
+    path = RowPath.of(list_in(draft, list_key), "entries")
+    for row in draft.rows(path):
         if key_of(row) == key:
-            return place.at(row)
+            return path.at(row)
     raise ChangeError("that entry is no longer in the pack")
 
 
-def item_place(draft: Draft, key: str) -> Place:
+def item_path(draft: Draft, key: str) -> RowPath:
     if key not in draft.edition.items_by_key:
         raise ChangeError("that item is no longer in the pack")
-    return Place("items", draft.edition.items_by_key[key].name)
+    return RowPath("items", draft.edition.items_by_key[key].name)
 
 
-def namesake(draft: Draft, place: Place, name: str, besides: str = "") -> tuple[Place, RawTable] | None:
+def namesake(draft: Draft, path: RowPath, name: str, besides: str = "") -> tuple[RowPath, RawTable] | None:
     """The entry or item that goes by this name there, or in a list that inherits from there."""
-    heirs = [Place.of(each, place.array) for each in draft.edition.lists.values() if place.array == "entries"]
-    for each in (place, *(heir for heir in heirs if place.reaches(heir.faction, heir.variant))):
+    heirs = [RowPath.of(each, path.array) for each in draft.edition.lists.values() if path.array == "entries"]
+    for each in (path, *(heir for heir in heirs if path.reaches(heir.faction, heir.variant))):
         for row in draft.rows(replace(each, name="")):
             if row["name"] != besides and is_called(row, name):
                 return each.at(row), row

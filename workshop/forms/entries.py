@@ -7,26 +7,26 @@ from armoury.packs.source import RawTable
 from armoury.schema.effects import ChangeKit
 from warbands.document import MAX_MODELS, MAX_XP
 from workshop.bans import set_limit
-from workshop.drafting import Draft, Place, as_list, keep
+from workshop.draft import Draft, RowPath, as_list, set_or_omit
 from workshop.forms.base import (
     ChangeError,
     ChangeForm,
     address,
-    entry_place,
+    checkboxes_field,
+    entry_path,
     list_key,
     namesake,
     number_field,
     text_field,
-    ticks_field,
     title_field,
 )
-from workshop.naming import key_of
+from workshop.renaming import key_of
 
 _EQUIPMENT_LIST = "it is not on its equipment list"
 
 
 def _equipment_list(entry: RawTable) -> RawTable:
-    """The constraint that ticks can show: one that names kit, and always holds."""
+    """The constraint that checkboxes can show: one that names kit, and always holds."""
     for each in entry.get("constraints", ()):
         if isinstance(each.get("takes_only"), str | list) and not each.keys() & {"models", "when", "unless"}:
             return dict(each)
@@ -48,8 +48,8 @@ class _EntryForm(ChangeForm):
             self.fields[f"profile-{column.key}"] = field
         keywords, allowed = as_list(entry.get("keywords", [])), _equipment_list(entry)
         kit = [name for name in as_list(allowed.get("takes_only", [])) if name not in ruleset.open_to_all]
-        self.fields["keywords"] = ticks_field("Keywords", [*keywords, *self._model_keywords])
-        self.fields["equipment"] = ticks_field("Equipment list", [*kit, *self._listable_kit])
+        self.fields["keywords"] = checkboxes_field("Keywords", [*keywords, *self._model_keywords])
+        self.fields["equipment"] = checkboxes_field("Equipment list", [*kit, *self._listable_kit])
         self.fields["equipment"].help_text = (
             "It buys only what is ticked."
             if allowed and allowed.get("why") != _EQUIPMENT_LIST
@@ -103,29 +103,27 @@ class _EntryForm(ChangeForm):
         if data["text"] and not data["ability"]:
             self.add_error("ability", "Give it a name.")
 
-    def write(self, draft: Draft, place: Place) -> None:
-        edits, entry = self.edits, draft.resolved(place)
-        self.write_cost(draft, place, self.edits_of("cost"))
+    def write(self, draft: Draft, path: RowPath) -> None:
+        edits, entry = self.edits, draft.resolved(path)
+        self.write_cost(draft, path, self.edits_of("cost"))
         if figures := self.edits_of("profile"):
-            draft.set(place, "profile", entry.get("profile", {}) | figures)
+            draft.set(path, "profile", entry.get("profile", {}) | figures)
         if "min" in edits:
-            draft.set(place, "min", edits["min"] or 0, 0)
+            draft.set(path, "min", edits["min"] or 0, 0)
         if "max" in edits:
-            set_limit(draft, place, edits["max"])
-        entry = draft.resolved(place)
+            set_limit(draft, path, edits["max"])
+        entry = draft.resolved(path)
         if entry.get("max") is not None and "min" in edits and (edits["min"] or 0) > entry["max"]:
-            raise ChangeError(f"{place.scope} may have {entry['max']} of {place.name} at most")
+            raise ChangeError(f"{path.scope} may have {entry['max']} of {path.name} at most")
         if "xp" in edits:
-            draft.set(place, "xp", edits["xp"] or 0, 0)
+            draft.set(path, "xp", edits["xp"] or 0, 0)
         if "keywords" in edits:
-            draft.set(
-                place, "keywords", self.edited_names("keywords", as_list(entry.get("keywords", []))), []
-            )
+            draft.set(path, "keywords", self.edited_names("keywords", as_list(entry.get("keywords", []))), [])
         if "equipment" in edits:
-            draft.set(place, "constraints", self._constraints(entry), [])
+            draft.set(path, "constraints", self._constraints(entry), [])
         if name := edits.get("ability"):
             _refuse_second_ability(entry, name)
-            _write_ability(draft, place, name, {"text": self.cleaned_data["text"]})
+            _write_ability(draft, path, name, {"text": self.cleaned_data["text"]})
 
     def _constraints(self, entry: RawTable) -> list[RawTable]:
         old, free = _equipment_list(entry), self.edition.ruleset.open_to_all
@@ -144,9 +142,9 @@ def _refuse_second_ability(entry: RawTable, name: str, besides: str = "") -> Non
             raise ChangeError(f"{entry['name']} already has the ability {ability['name']}")
 
 
-def _write_ability(draft: Draft, place: Place, name: str, fields: RawTable) -> None:
-    inherited = _inherited_ability(draft, place, name)
-    row = draft.open(place)
+def _write_ability(draft: Draft, path: RowPath, name: str, fields: RawTable) -> None:
+    inherited = _inherited_ability(draft, path, name)
+    row = draft.open(path)
     abilities = row.get("abilities", [])
     own = next((each for each in abilities if each["name"] == name), None)
     if own is None:
@@ -156,16 +154,16 @@ def _write_ability(draft: Draft, place: Place, name: str, fields: RawTable) -> N
     if inherited and own.get("text") == inherited["text"]:
         del own["text"]
     is_gone = own == {"name": name} or (own.get("remove") and not inherited)
-    keep(row, "abilities", [each for each in abilities if not (each is own and is_gone)])
-    draft.tidy(place)
+    set_or_omit(row, "abilities", [each for each in abilities if not (each is own and is_gone)])
+    draft.drop_if_empty(path)
 
 
-def _inherited_ability(draft: Draft, place: Place, name: str) -> RawTable:
-    row = draft.row(place)
+def _inherited_ability(draft: Draft, path: RowPath, name: str) -> RawTable:
+    row = draft.row(path)
     own = row.get("abilities")
     if own:
         row["abilities"] = []
-    abilities = draft.resolved(place).get("abilities", ())
+    abilities = draft.resolved(path).get("abilities", ())
     if own:
         row["abilities"] = own
     return next((each for each in abilities if each["name"] == name), {})
@@ -180,34 +178,32 @@ class AddEntryForm(_EntryForm):
         self.add_entry_fields({})
 
     def change(self, draft: Draft) -> str:
-        place = Place.of(self.chosen_list(draft), "entries", self.cleaned_data["name"])
-        if found := namesake(draft, place, place.name):
+        path = RowPath.of(self.chosen_list(draft), "entries", self.cleaned_data["name"])
+        if found := namesake(draft, path, path.name):
             where, entry = found
             link = address("entry", list=list_key(draft, where), entry=key_of(entry))
             self.ways_out = [(f"Edit {where.name} instead", link)]
             raise ChangeError(
                 f"{where.scope} already has {where.name}. Edit that, or give yours another name"
             )
-        if draft.row(place):
-            raise ChangeError(
-                f"the pack removes {place.name} from {place.scope}. Undo that on the pack’s page"
-            )
-        draft.open(place)
-        self.write(draft, place)
-        return f"Added the entry {place.name} in {place.scope}"
+        if draft.row(path):
+            raise ChangeError(f"the pack removes {path.name} from {path.scope}. Undo that on the pack’s page")
+        draft.open(path)
+        self.write(draft, path)
+        return f"Added the entry {path.name} in {path.scope}"
 
 
 class EditEntryForm(_EntryForm):
     is_editing = True
 
-    def _place(self, draft: Draft) -> Place:
-        return entry_place(draft, self.query["entry"], self.query.get("list", ""))
+    def _path(self, draft: Draft) -> RowPath:
+        return entry_path(draft, self.query["entry"], self.query.get("list", ""))
 
     def add_fields(self) -> None:
-        place = self._place(self.shown)
-        entry = self.shown.resolved(place)
-        self.heading, self.lead = f"Change {place.name}", f"In {place.scope}."
-        self.add_name(is_own=bool(self.shown.origin(place)))
+        path = self._path(self.shown)
+        entry = self.shown.resolved(path)
+        self.heading, self.lead = f"Change {path.name}", f"In {path.scope}."
+        self.add_name(is_own=bool(self.shown.origin(path)))
         self.add_entry_fields(entry)
         self._abilities = [each["name"] for each in entry.get("abilities", ())]
         for number, ability in enumerate(entry.get("abilities", ())):
@@ -215,9 +211,9 @@ class EditEntryForm(_EntryForm):
             self.fields[f"text-{number}"] = text_field("Its reminder")
             self.fields[f"drop-{number}"] = forms.BooleanField(label="Remove this ability", required=False)
             self.initial |= {f"ability-{number}": ability["name"], f"text-{number}": ability.get("text")}
-        if self.shown.row(place):
-            words = f"Delete {place.name}" if self.shown.defines(place) else "Undo the pack’s changes to it"
-            self.links = [(words, address("remove", entry=place.name, list=self.query.get("list", "")))]
+        if self.shown.row(path):
+            words = f"Delete {path.name}" if self.shown.defines(path) else "Undo the pack’s changes to it"
+            self.links = [(words, address("remove", entry=path.name, list=self.query.get("list", "")))]
 
     @property
     def abilities(self) -> list[tuple[str, list[forms.BoundField]]]:
@@ -227,14 +223,14 @@ class EditEntryForm(_EntryForm):
         ]
 
     def change(self, draft: Draft) -> str:
-        place = self._place(draft)
+        path = self._path(draft)
         for number, name in enumerate(self._abilities):
-            self._change_ability(draft, place, number, name)
-        self.write(draft, place)
-        name = self.write_name(draft, place)
-        return f"Changed the entry {name} in {place.scope}"
+            self._change_ability(draft, path, number, name)
+        self.write(draft, path)
+        name = self.write_name(draft, path)
+        return f"Changed the entry {name} in {path.scope}"
 
-    def _change_ability(self, draft: Draft, place: Place, number: int, name: str) -> None:
+    def _change_ability(self, draft: Draft, path: RowPath, number: int, name: str) -> None:
         edits = {
             field: self.edits[key]
             for field in ("ability", "text", "drop")
@@ -242,21 +238,21 @@ class EditEntryForm(_EntryForm):
         }
         if not edits:
             return
-        entry = draft.resolved(place)
+        entry = draft.resolved(path)
         if all(each["name"] != name for each in entry.get("abilities", ())):
             if "drop" in edits:
                 return
-            raise ChangeError(f"{place.name} no longer has the ability {name}")
+            raise ChangeError(f"{path.name} no longer has the ability {name}")
         if "drop" in edits:
-            _write_ability(draft, place, name, {"remove": True})
+            _write_ability(draft, path, name, {"remove": True})
             return
         if "text" in edits:
-            _write_ability(draft, place, name, {"text": edits["text"]})
+            _write_ability(draft, path, name, {"text": edits["text"]})
         if "ability" in edits:
-            if _inherited_ability(draft, place, name):
+            if _inherited_ability(draft, path, name):
                 raise ChangeError(f"{name} is inherited, and keeps its name. Remove it and add another")
             _refuse_second_ability(entry, edits["ability"], besides=name)
-            for each in list(draft.places("entries")):
-                if each.name == place.name and place.reaches(each.faction, each.variant):
+            for each in list(draft.paths("entries")):
+                if each.name == path.name and path.reaches(each.faction, each.variant):
                     for ability in draft.row(each).get("abilities", ()):
                         ability["name"] = edits["ability"] if ability["name"] == name else ability["name"]

@@ -1,4 +1,4 @@
-"""The forms that add an item and edit one. The terms that a list sells it on are an offer."""
+"""The forms that add an item and edit one. Its price and limit in a list belong to an offer."""
 
 from django import forms
 
@@ -6,18 +6,18 @@ from armoury.names import fold, slug
 from armoury.packs.source import RawTable
 from armoury.schema.lists import Item
 from warbands.document import MAX_MODELS, MAX_NAME
-from workshop.drafting import Draft, Place, as_list
+from workshop.draft import Draft, RowPath, as_list
 from workshop.forms.base import (
     ChangeError,
     ChangeForm,
     address,
-    item_place,
+    item_path,
     merged_names,
     number_field,
     text_field,
 )
-from workshop.forms.offers import array_for, offer_address, offer_links
-from workshop.naming import key_of
+from workshop.forms.offers import array_for, offer_links, offer_url
+from workshop.renaming import key_of
 
 
 def _plain_change(item: RawTable) -> RawTable:
@@ -65,15 +65,15 @@ class _ItemForm(ChangeForm):
         elif self.cleaned_data["by"] and not self.cleaned_data["changes"] and "by" in self.changed_data:
             self.add_error("changes", "Choose what it changes.")
 
-    def write(self, draft: Draft, place: Place) -> None:
-        item = draft.resolved(place)
+    def write(self, draft: Draft, path: RowPath) -> None:
+        item = draft.resolved(path)
         for field, default in (("category", None), ("hands", None), ("range", ""), ("text", "")):
             if field in self.edits:
-                draft.set(place, field, self.edits[field], default)
+                draft.set(path, field, self.edits[field], default)
         if "keywords" in self.edits:
-            draft.set(place, "keywords", self._keywords(as_list(item.get("keywords", []))), [])
+            draft.set(path, "keywords", self._keywords(as_list(item.get("keywords", []))), [])
         if self.edits.keys() & {"changes", "by"}:
-            draft.set(place, "effects", self._effects(item), [])
+            draft.set(path, "effects", self._effects(item), [])
 
     def _keywords(self, present: list[str]) -> list[str]:
         return list(self.edits["keywords"])
@@ -101,10 +101,10 @@ class AddItemForm(_ItemForm):
         self.add_item_fields()
 
     def _offering(self, draft: Draft, known: Item) -> tuple[str, str]:
-        """The way to sell an item that exists on the terms that were typed."""
-        line = Place.of(self.chosen_list(draft), array_for(draft, known.category), known.name)
+        """The way to sell an item that exists at the price that was typed."""
+        line = RowPath.of(self.chosen_list(draft), array_for(draft, known.category), known.name)
         if draft.resolved(line):
-            return f"Change its price in {line.scope}", offer_address(draft, line)
+            return f"Change its price in {line.scope}", offer_url(draft, line)
         terms = {
             name: self.data.get(name, "")
             for name in self.fields
@@ -113,9 +113,9 @@ class AddItemForm(_ItemForm):
         return f"Offer {known.name} to {line.scope}", address("offer", item=known.key, **terms)
 
     def change(self, draft: Draft) -> str:
-        data, place = self.cleaned_data, Place("items", self.cleaned_data["name"])
-        known = draft.edition.items_by_any_name.get(fold(place.name))
-        if known := known or draft.edition.items_by_key.get(slug(place.name)):
+        data, path = self.cleaned_data, RowPath("items", self.cleaned_data["name"])
+        known = draft.edition.items_by_any_name.get(fold(path.name))
+        if known := known or draft.edition.items_by_key.get(slug(path.name)):
             self.ways_out = [
                 self._offering(draft, known),
                 (f"Edit {known.name} instead", address("item", item=known.key)),
@@ -123,13 +123,13 @@ class AddItemForm(_ItemForm):
             raise ChangeError(
                 f"these rules already have {known.name}. Offer or edit that, or give yours another name"
             )
-        if draft.row(place):
-            raise ChangeError(f"the pack removes {place.name}. Undo that on the pack’s page")
-        self.write(draft, place)
-        line = Place.of(self.chosen_list(draft), array_for(draft, data["category"]), place.name)
+        if draft.row(path):
+            raise ChangeError(f"the pack removes {path.name}. Undo that on the pack’s page")
+        self.write(draft, path)
+        line = RowPath.of(self.chosen_list(draft), array_for(draft, data["category"]), path.name)
         self.write_cost(draft, line, self.edits_of("cost"))
         draft.set(line, "limit", data["limit"])
-        return f"Added the item {place.name} in {line.scope}"
+        return f"Added the item {path.name} in {line.scope}"
 
 
 class EditItemForm(_ItemForm):
@@ -137,10 +137,10 @@ class EditItemForm(_ItemForm):
     lead = "An item is the same in every list that offers it."
 
     def add_fields(self) -> None:
-        place = item_place(self.shown, self.query["item"])
-        item, categories = self.shown.resolved(place), self.edition.categories
-        self.heading, self._shown_keywords = f"Change {place.name}", as_list(item.get("keywords", []))
-        self.add_name(is_own=self.shown.defines(place))
+        path = item_path(self.shown, self.query["item"])
+        item, categories = self.shown.resolved(path), self.edition.categories
+        self.heading, self._shown_keywords = f"Change {path.name}", as_list(item.get("keywords", []))
+        self.add_name(is_own=self.shown.defines(path))
         # Upgrades and battlekit are sold from different arrays, so one cannot become the other.
         is_upgrade = categories[item["category"]].is_upgrade
         kinds = [(key, each.name) for key, each in categories.items() if each.is_upgrade == is_upgrade]
@@ -151,12 +151,12 @@ class EditItemForm(_ItemForm):
         for key, by in _plain_change(item).get("add", {}).items():
             self.initial |= {"changes": key, "by": by}
         self.links = [
-            *offer_links(self.shown, place.name),
+            *offer_links(self.shown, path.name),
             ("Offer it to a list", address("offer", item=key_of(item))),
         ]
-        if self.shown.row(place):
-            words = f"Delete {place.name}" if self.shown.defines(place) else "Undo the pack’s changes to it"
-            self.links.append((words, address("remove", item=place.name)))
+        if self.shown.row(path):
+            words = f"Delete {path.name}" if self.shown.defines(path) else "Undo the pack’s changes to it"
+            self.links.append((words, address("remove", item=path.name)))
 
     def _keywords(self, present: list[str]) -> list[str]:
         if present == self._shown_keywords:
@@ -164,6 +164,6 @@ class EditItemForm(_ItemForm):
         return merged_names(self._shown_keywords, self.edits["keywords"], present)
 
     def change(self, draft: Draft) -> str:
-        place = item_place(draft, self.query["item"])
-        self.write(draft, place)
-        return f"Changed the item {self.write_name(draft, place)}"
+        path = item_path(draft, self.query["item"])
+        self.write(draft, path)
+        return f"Changed the item {self.write_name(draft, path)}"

@@ -4,9 +4,9 @@ from django import forms
 
 from armoury.names import fold
 from armoury.schema.lists import FactionList
-from workshop.drafting import Draft, Place
+from workshop.draft import Draft, RowPath
 from workshop.forms.base import ChangeError, ChangeForm, address, list_in, name_field
-from workshop.naming import keep_key, references
+from workshop.renaming import keep_key, references
 
 
 def own_list_in(draft: Draft, key: str) -> FactionList:
@@ -60,8 +60,8 @@ class EditListForm(ChangeForm):
             if (known := draft.edition.lists_by_any_name.get(fold(name), own)) is not own:
                 raise ChangeError(f"there is already a list named {known.name}")
             keep_key(table, own.name, name)
-            for _, holder, position in list(references(draft, Place("lists", own.name))):
+            for _, holder, position in list(references(draft, RowPath("lists", own.name))):
                 holder[position] = name
-            if starter := draft.row(Place("starters", own.name)):
+            if starter := draft.row(RowPath("starters", own.name)):
                 starter["name"] = name
         return f"Changed the list {name}"

@@ -1,17 +1,18 @@
-"""The forms that offer an item to a list, and edit the terms of one offer."""
+"""The forms that offer an item to a list, and edit the price and limit of one offer."""
 
 from dataclasses import replace
 
 from django import forms
 
+from armoury.packs.source import OFFER_ARRAYS
 from warbands.document import MAX_MODELS
 from workshop.bans import set_limit
-from workshop.drafting import LINE_ARRAYS, Draft, Place
+from workshop.draft import Draft, RowPath
 from workshop.forms.base import (
     ChangeError,
     ChangeForm,
     address,
-    item_place,
+    item_path,
     list_in,
     list_key,
     number_field,
@@ -22,24 +23,24 @@ def array_for(draft: Draft, category: str) -> str:
     return "upgrades" if draft.edition.categories[category].is_upgrade else "armoury"
 
 
-def offer_address(draft: Draft, place: Place) -> str:
+def offer_url(draft: Draft, path: RowPath) -> str:
     query = {
-        "list": list_key(draft, place),
-        "array": place.array,
-        "section": place.section,
-        "for": place.entry,
+        "list": list_key(draft, path),
+        "array": path.array,
+        "section": path.section,
+        "for": path.entry,
     }
-    return address("offer", offer=draft.edition.items[place.name].key, **query)
+    return address("offer", offer=draft.edition.items[path.name].key, **query)
 
 
-def describe(place: Place) -> str:
-    return ", ".join(filter(None, [place.scope, place.entry, place.section]))
+def describe(path: RowPath) -> str:
+    return ", ".join(filter(None, [path.scope, path.entry, path.section]))
 
 
 def offer_links(draft: Draft, item: str) -> list[tuple[str, str]]:
     """To each offer of the item that the pack makes or changes."""
-    places = [each for each in draft.places(*LINE_ARRAYS) if each.name == item and draft.resolved(each)]
-    return [(f"Its price in {describe(each)}", offer_address(draft, each)) for each in places]
+    paths = [each for each in draft.paths(*OFFER_ARRAYS) if each.name == item and draft.resolved(each)]
+    return [(f"Its price in {describe(each)}", offer_url(draft, each)) for each in paths]
 
 
 class AddOfferForm(ChangeForm):
@@ -66,58 +67,56 @@ class AddOfferForm(ChangeForm):
             )
 
     def change(self, draft: Draft) -> str:
-        item = draft.edition.items[item_place(draft, self.cleaned_data["item"]).name]
-        place = Place.of(self.chosen_list(draft), array_for(draft, item.category), item.name)
+        item = draft.edition.items[item_path(draft, self.cleaned_data["item"]).name]
+        path = RowPath.of(self.chosen_list(draft), array_for(draft, item.category), item.name)
         sold = [
             (each, draft.rows(each))
-            for each in (replace(place, array=array) for array in ("armoury", "upgrades"))
+            for each in (replace(path, array=array) for array in ("armoury", "upgrades"))
         ]
         if existing := [each.at(row) for each, rows in sold for row in rows if not row.get("entry")]:
-            self.ways_out = [("Change its price or limit there", offer_address(draft, existing[0]))]
-            raise ChangeError(f"{item.name} is already in the armoury of {place.scope}")
-        if draft.row(place):
-            raise ChangeError(
-                f"the pack removes {item.name} from {place.scope}. Undo that on the pack’s page"
-            )
+            self.ways_out = [("Change its price or limit there", offer_url(draft, existing[0]))]
+            raise ChangeError(f"{item.name} is already in the armoury of {path.scope}")
+        if draft.row(path):
+            raise ChangeError(f"the pack removes {item.name} from {path.scope}. Undo that on the pack’s page")
         # A list that inherits this offer and has one of its own must not gain a limit from it.
-        heirs = [Place.of(each, place.array, item.name) for each in draft.edition.lists.values()]
+        heirs = [RowPath.of(each, path.array, item.name) for each in draft.edition.lists.values()]
         limits = {heir: line.get("limit") for heir in heirs if (line := draft.resolved(heir))}
         costs = {heir: draft.resolved(heir)["cost"] for heir in limits}
-        self.write_cost(draft, place, self.edits_of("cost"))
-        draft.set(place, "limit", self.cleaned_data["limit"])
+        self.write_cost(draft, path, self.edits_of("cost"))
+        draft.set(path, "limit", self.cleaned_data["limit"])
         for heir in sorted(limits, key=lambda each: each.variant):
             if draft.resolved(heir).get("limit") != limits[heir]:
                 draft.set(heir, "limit", limits[heir])
             if draft.resolved(heir)["cost"] != costs[heir]:
                 draft.set(heir, "cost", costs[heir])
-        return f"Offered {item.name} to {place.scope}"
+        return f"Offered {item.name} to {path.scope}"
 
 
 class EditOfferForm(ChangeForm):
     is_editing = True
 
-    def _place(self, draft: Draft) -> Place:
-        query, item = self.query, item_place(draft, self.query["offer"]).name
-        place = Place.of(list_in(draft, query.get("list", "")), query.get("array", "armoury"), item)
-        place = replace(place, section=query.get("section", ""), entry=query.get("for", ""))
-        if place.array not in LINE_ARRAYS or not draft.resolved(place):
+    def _path(self, draft: Draft) -> RowPath:
+        query, item = self.query, item_path(draft, self.query["offer"]).name
+        path = RowPath.of(list_in(draft, query.get("list", "")), query.get("array", "armoury"), item)
+        path = replace(path, section=query.get("section", ""), entry=query.get("for", ""))
+        if path.array not in OFFER_ARRAYS or not draft.resolved(path):
             raise ChangeError(f"{item} is no longer offered there")
-        return place
+        return path
 
     def add_fields(self) -> None:
-        place = self._place(self.shown)
-        line = self.shown.resolved(place)
-        self.heading, self.lead = f"The price of {place.name}", f"In {describe(place)}. A limit of 0 bans it."
-        self.add_cost(line.get("cost"), may_be_negative=place.array == "upgrades")
+        path = self._path(self.shown)
+        line = self.shown.resolved(path)
+        self.heading, self.lead = f"The price of {path.name}", f"In {describe(path)}. A limit of 0 bans it."
+        self.add_cost(line.get("cost"), may_be_negative=path.array == "upgrades")
         self.fields["limit"], self.initial["limit"] = number_field("Limit", MAX_MODELS), line.get("limit")
-        self.links = [(f"Change {place.name} itself", address("item", item=self.query["offer"]))]
-        if self.shown.row(place):
-            words = "Withdraw this offer" if self.shown.defines(place) else "Undo the pack’s changes to it"
-            self.links.append((words, address("remove", item=place.name, only=place.code)))
+        self.links = [(f"Change {path.name} itself", address("item", item=self.query["offer"]))]
+        if self.shown.row(path):
+            words = "Withdraw this offer" if self.shown.defines(path) else "Undo the pack’s changes to it"
+            self.links.append((words, address("remove", item=path.name, only=path.code)))
 
     def change(self, draft: Draft) -> str:
-        place = self._place(draft)
-        self.write_cost(draft, place, self.edits_of("cost"))
+        path = self._path(draft)
+        self.write_cost(draft, path, self.edits_of("cost"))
         if "limit" in self.edits:
-            set_limit(draft, place, self.edits["limit"])
-        return f"Changed the terms of {place.name} in {describe(place)}"
+            set_limit(draft, path, self.edits["limit"])
+        return f"Changed the terms of {path.name} in {describe(path)}"

@@ -10,7 +10,7 @@ from armoury.packs.army_forge.glossary import Glossary
 from armoury.packs.army_forge.items import MOST_PIECES, Items
 from armoury.packs.army_forge.naming import Namer, identity, pieces_meant
 from armoury.packs.army_forge.omissions import Omission
-from armoury.packs.army_forge.terms import Terms, gives_a_weapon, terms_of
+from armoury.packs.army_forge.purchase_limits import PurchaseLimits, gives_a_weapon, limits_of
 from armoury.packs.source import PackError, RawTable
 
 MOST_SECTIONS = 100
@@ -104,9 +104,9 @@ class Entries:
             part = f"upgrade section “{section.label}” for {unit.name}"
             self.omissions.append(Omission(part, "the book does not say what it replaces"))
             return None
-        terms = terms_of(section, unit.size)
-        has_weapons = terms.each_weapon and any(map(gives_a_weapon, section.options))
-        each = terms.each_weapon if has_weapons else terms.each
+        limits = limits_of(section, unit.size)
+        has_weapons = limits.each_weapon and any(map(gives_a_weapon, section.options))
+        each = limits.each_weapon if has_weapons else limits.each
         titles, lines_before = [], len(self.lines)
         for option, repeat in numbered_options(section):
             key = f"{place}.options[{option.label}]"
@@ -116,23 +116,23 @@ class Entries:
                 continue
             try:
                 item, gives = self.items.sale(option, repeat, key)
-                if len(gives) * terms.gives > MOST_PIECES:
+                if len(gives) * limits.gives > MOST_PIECES:
                     raise PackError(FILE, key, f"it gives over {MOST_PIECES} pieces of kit")
             except PackError as fault:
                 self.omissions.append(Omission(part, fault.cause))
                 continue
             line = {"entry": entry["name"], "section": name, "item": item, "cost": {self.currency: price}}
-            self.lines.append(line | {"gives": gives * terms.gives})
+            self.lines.append(line | {"gives": gives * limits.gives})
             titles += self.items.titles(gives)
-            if each != terms.each and not gives_a_weapon(option):
-                entry.setdefault("constraints", []).append({"carries": item, "max": terms.each})
+            if each != limits.each and not gives_a_weapon(option):
+                entry.setdefault("constraints", []).append({"carries": item, "max": limits.each})
         if len(self.lines) == lines_before:
             return None
-        entry["sections"].append(_section_table(name, terms, each))
+        entry["sections"].append(_section_table(name, limits, each))
         return titles
 
     def _targets(self, unit: Unit, section: Section, titles: list[str]) -> RawTable:
-        takes, pieces = terms_of(section, unit.size).takes, []
+        takes, pieces = limits_of(section, unit.size).takes, []
         for target in section.targets:
             meant = pieces_meant(target, titles)
             if meant[0] not in titles:
@@ -142,9 +142,9 @@ class Entries:
         return {"replaces" if section.variant == "replace" else "needs": pieces} if pieces else {}
 
 
-def _section_table(name: str, terms: Terms, each: int | None) -> RawTable:
-    fields = {"name": name, "picks": terms.picks, "each": each, "for_all": terms.for_all}
-    fields |= {"per_model": terms.per_model, "per_piece": terms.per_piece}
+def _section_table(name: str, limits: PurchaseLimits, each: int | None) -> RawTable:
+    fields = {"name": name, "picks": limits.picks, "each": each, "for_all": limits.for_all}
+    fields |= {"per_model": limits.per_model, "per_piece": limits.per_piece}
     return {key: value for key, value in fields.items() if value}
 
 

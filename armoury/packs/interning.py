@@ -13,22 +13,24 @@ from armoury.schema.lists import FactionList
 _known: WeakValueDictionary[tuple[str, bytes], BaseModel] = WeakValueDictionary()
 
 
-def _mark(array: str, table: RawTable) -> tuple[str, bytes]:
+def _cache_key(array: str, table: RawTable) -> tuple[str, bytes]:
     return array, hashlib.sha256(repr(table).encode(errors="backslashreplace")).digest()
 
 
-def shared_table(schema: type[BaseModel], array: str, table: RawTable) -> Any:
-    mark = _mark(schema.__name__, table)
-    return _known.get(mark) or _known.setdefault(mark, validate(schema, table, f"{array}[{title_of(table)}]"))
+def interned_table(schema: type[BaseModel], array: str, table: RawTable) -> Any:
+    key = _cache_key(schema.__name__, table)
+    return _known.get(key) or _known.setdefault(key, validate(schema, table, f"{array}[{title_of(table)}]"))
 
 
-def shared_list(table: RawTable) -> FactionList:
-    marks = {array: [_mark(array, row) for row in table[array]] for array in LIST_ARRAYS if array in table}
+def interned_list(table: RawTable) -> FactionList:
+    keys = {
+        array: [_cache_key(array, row) for row in table[array]] for array in LIST_ARRAYS if array in table
+    }
     rows = {
-        array: [_known.get(mark, row) for mark, row in zip(marks[array], table[array], strict=True)]
-        for array in marks
+        array: [_known.get(key, row) for key, row in zip(keys[array], table[array], strict=True)]
+        for array in keys
     }
     faction_list: FactionList = validate(FactionList, table | rows)
-    for array in marks:
-        _known.update(zip(marks[array], getattr(faction_list, array), strict=True))
+    for array in keys:
+        _known.update(zip(keys[array], getattr(faction_list, array), strict=True))
     return faction_list

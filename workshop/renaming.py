@@ -5,25 +5,13 @@ from typing import Any
 
 from armoury.names import fold, slug
 from armoury.packs.source import PACK_ARRAYS, RawTable, title_of
-from workshop.drafting import Draft, Place, as_list, keep, names_of
+from workshop.draft import Draft, RowPath, as_list, names_of, set_or_omit
 
 # Fields whose text is never the name of an entry, an item or a list.
 _WORDING = {
-    *(
-        "pack",
-        "lists",
-        "name",
-        "key",
-        "aliases",
-        "book",
-        "text",
-        "note",
-        "why",
-        "label",
-        "summary",
-        "battlekit",
-    ),
+    *("pack", "lists", "name", "key", "aliases", "book", "text", "note", "why", "label", "summary"),
     *("section", "range", "category", "profile", "choices", "unset", "tags", "keywords", "stipulations"),
+    "battlekit",
     *("gain", "lose", "implies", "matches", "alignment", "reading", "words", "currencies", "characteristics"),
 }
 # Fields that name one kind of thing only. The rest are selectors, which may name any.
@@ -47,21 +35,21 @@ def keep_key(row: RawTable, old: str, new: str) -> None:
     key = row.get("key") or slug(old)
     aliases = [each for each in as_list(row.get("aliases", [])) if fold(each) != fold(new)]
     is_needed = fold(key) not in map(fold, (new, *aliases))
-    keep(row, "key", key * (key != slug(new)))
-    keep(row, "aliases", aliases + [old] * is_needed)
+    set_or_omit(row, "key", key * (key != slug(new)))
+    set_or_omit(row, "aliases", aliases + [old] * is_needed)
 
 
-def rename(draft: Draft, origin: Place, new: str) -> None:
+def rename(draft: Draft, origin: RowPath, new: str) -> None:
     """Rename the entry or item that the pack defines there, with all that refers to it."""
     keep_key(draft.row(origin), origin.name, new)
     for _, holder, position in list(references(draft, origin)):
         holder[position] = new
-    for place in list(draft.places(origin.array)):
-        if place.name == origin.name and origin.reaches(place.faction, place.variant):
-            draft.row(place)["name"] = new
+    for path in list(draft.paths(origin.array)):
+        if path.name == origin.name and origin.reaches(path.faction, path.variant):
+            draft.row(path)["name"] = new
 
 
-def references(draft: Draft, origin: Place) -> Iterator[tuple[str, Any, Any]]:
+def references(draft: Draft, origin: RowPath) -> Iterator[tuple[str, Any, Any]]:
     """What refers to the thing: its name, and the table or array and the position that hold the reference."""
     lists = {each.name: each for each in draft.edition.lists.values()}
     reached = {name for name, each in lists.items() if origin.reaches(each.faction, name * each.is_variant)}

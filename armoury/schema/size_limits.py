@@ -1,4 +1,4 @@
-"""How large a pack may make what the odds, the pages and the steps after a game count through."""
+"""The largest numbers and longest lists in a pack. Larger ones would stall a request."""
 
 import re
 from typing import Any, ClassVar
@@ -7,8 +7,8 @@ from pydantic import model_validator
 
 from armoury.schema.base import Table
 
-# By the key that a table stands under, and then by its own keys. A bound holds either side of zero.
-BOUNDS = {
+# By the key that a table stands under, and then by its own keys. A maximum holds on both sides of zero.
+MAXIMUMS = {
     "combat": {"dice": 20, "injury_dice": 20, "attacks": 20, "extra_kept": 6},
     "morale": {"dice": 20, "enemy_dice": 20},
     "markers": {"most": 99},
@@ -32,14 +32,14 @@ BOUNDS = {
     "entries": {"xp": 99},
 }
 # These work as they are written in a stored pack, whose prices must not change. Only a new pack is refused.
-_NEW_BOUNDS = {
+_NEW_PACK_MAXIMUMS = {
     "effects": {"price_times": 100, "fireteams": 99},
     "models": {"count": 250},
-    **dict.fromkeys(("upgrades", "glory_items"), BOUNDS["armoury"]),
+    **dict.fromkeys(("upgrades", "glory_items"), MAXIMUMS["armoury"]),
 }
 MOST_MODELS_IN_A_UNIT = 200
 # The most members of a list, by its key. Each of these is gone through for every model, attack or game.
-LONGEST = {
+MAX_LENGTHS = {
     **dict.fromkeys(("currencies", "attacks", "modes"), 10),
     **dict.fromkeys(("characteristics", "hands", "markers", "generator", "combat", "rewards"), 20),
     **dict.fromkeys(("circumstances", "targets", "deeds", "scoring", "includes"), 50),
@@ -49,9 +49,9 @@ LONGEST = {
 }
 
 
-def beyond_bound(holder: str, key: str, value: Any) -> str:
+def too_large(holder: str, key: str, value: Any) -> str:
     """What is wrong with the value of a key, in a table that stands under `holder`, if anything."""
-    most = BOUNDS.get(holder, {}).get(key) or _NEW_BOUNDS.get(holder, {}).get(key)
+    most = MAXIMUMS.get(holder, {}).get(key) or _NEW_PACK_MAXIMUMS.get(holder, {}).get(key)
     if most is None:
         return ""
     for number in value if isinstance(value, list) else [value]:
@@ -61,28 +61,28 @@ def beyond_bound(holder: str, key: str, value: Any) -> str:
 
 
 def too_long(key: str, length: int) -> str:
-    return f"is over the limit of {LONGEST[key]} members" if length > LONGEST.get(key, length) else ""
+    return f"is over the limit of {MAX_LENGTHS[key]} members" if length > MAX_LENGTHS.get(key, length) else ""
 
 
 def largest_number(text: str) -> int:
     return max(map(int, re.findall(r"\d+", text)), default=0)
 
 
-class BoundedTable(Table):
-    """A pack that was stored before there were bounds must still open, so its numbers count as the bound."""
+class ClampedTable(Table):
+    """A stored pack must always open, so a number of it that is too large is read as the maximum."""
 
     stands_under: ClassVar[str]
 
     @model_validator(mode="before")
     @classmethod
-    def _within_bounds(cls, table: Any) -> Any:
+    def _clamp_numbers(cls, table: Any) -> Any:
         if not isinstance(table, dict):
             return table
-        bounds = BOUNDS[cls.stands_under]
-        return table | {key: _held_to(most, table[key]) for key, most in bounds.items() if key in table}
+        maximums = MAXIMUMS[cls.stands_under]
+        return table | {key: _clamp(most, table[key]) for key, most in maximums.items() if key in table}
 
 
-def _held_to(most: int, value: Any) -> Any:
+def _clamp(most: int, value: Any) -> Any:
     if isinstance(value, list):
-        return [_held_to(most, each) for each in value]
+        return [_clamp(most, each) for each in value]
     return max(-most, min(value, most)) if type(value) is int else value

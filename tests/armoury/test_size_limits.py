@@ -3,12 +3,12 @@
 import pytest
 
 from armoury.odds import MOST_EXTRA, MOST_KEPT, totals
-from armoury.schema.bounds import BOUNDS, BoundedTable, beyond_bound
 from armoury.schema.combat import Clause
 from armoury.schema.effects import ChangePrice, HandPool
 from armoury.schema.lists import Item
 from armoury.schema.perks import Perk
 from armoury.schema.rewards import Reward
+from armoury.schema.size_limits import MAXIMUMS, ClampedTable, too_large
 from warbands.rules.costs import repriced
 
 
@@ -25,12 +25,12 @@ from warbands.rules.costs import repriced
     ],
 )
 def test_a_number_beyond_its_bound_is_told_the_bound(holder, key, value, cause):
-    assert beyond_bound(holder, key, value) == cause
+    assert too_large(holder, key, value) == cause
 
 
 def test_every_bound_is_on_a_field_of_the_schema():
-    fields = {table.stands_under: table.model_fields.keys() for table in BoundedTable.__subclasses__()}
-    assert {holder: bounds.keys() - fields[holder] for holder, bounds in BOUNDS.items()} == {
+    fields = {table.stands_under: table.model_fields.keys() for table in ClampedTable.__subclasses__()}
+    assert {holder: bounds.keys() - fields[holder] for holder, bounds in MAXIMUMS.items()} == {
         holder: set() for holder in fields
     }
 

@@ -9,7 +9,7 @@ _ANY = Quantity(type="any")
 
 
 @dataclass(frozen=True)
-class Terms:
+class PurchaseLimits:
     picks: int | None
     each: int | None = None
     # The most of one option that gives a weapon, where that is more than `each`.
@@ -22,7 +22,7 @@ class Terms:
     gives: int = 1
 
 
-def terms_of(section: Section, size: int) -> Terms:
+def limits_of(section: Section, size: int) -> PurchaseLimits:
     affects = section.affects or _ONE
     if section.model and section.select and section.targets and affects.type != "all":
         return _by_models(affects, _number(section.select) or size, size)
@@ -38,27 +38,27 @@ def _number(quantity: Quantity) -> int | None:
     return max(1, quantity.value) if quantity.type in ("exactly", "up to") else None
 
 
-def _by_models(affects: Quantity, models: int, size: int) -> Terms:
+def _by_models(affects: Quantity, models: int, size: int) -> PurchaseLimits:
     """In "Any model may replace one Claw", `select` counts the models and `affects` the pieces of each."""
     models, number = min(models, size), _number(affects)
     if affects.type == "exactly":
-        return Terms(picks=models, per_model=1, takes=number or 1)
-    return Terms(picks=number and models * number, per_model=number)
+        return PurchaseLimits(picks=models, per_model=1, takes=number or 1)
+    return PurchaseLimits(picks=number and models * number, per_model=number)
 
 
-def _replacing(section: Section, size: int) -> Terms:
+def _replacing(section: Section, size: int) -> PurchaseLimits:
     affects = section.affects or _ONE
     if affects.type == "all":
-        return Terms(picks=1, for_all=True)
+        return PurchaseLimits(picks=1, for_all=True)
     number, times = _number(affects), _number(section.select or _ONE)
     if affects.type == "exactly" and number:
         # Where the pieces are on several models, each of those gets the gains.
-        return Terms(picks=times, takes=number, gives=min(number, size))
+        return PurchaseLimits(picks=times, takes=number, gives=min(number, size))
     # With no limit of its own, it lasts while there is something to replace.
-    return Terms(picks=number and times and number * times)
+    return PurchaseLimits(picks=number and times and number * times)
 
 
-def _adding(section: Section, size: int) -> Terms:
+def _adding(section: Section, size: int) -> PurchaseLimits:
     affects = section.affects or _ONE
     select = section.select or (_ONE if section.variant == "attachment" else _ANY)
     for_all, options = affects.type == "all", _number(select)
@@ -68,4 +68,6 @@ def _adding(section: Section, size: int) -> Terms:
     # With no limit of its own, it lasts while there is a piece to attach to.
     picks = options and takers and takers * options
     per_piece = (options or len(section.options)) if section.targets and not section.model else None
-    return Terms(picks, takers, picks if select.type == "up to" else None, for_all, per_piece=per_piece)
+    return PurchaseLimits(
+        picks, takers, picks if select.type == "up to" else None, for_all, per_piece=per_piece
+    )

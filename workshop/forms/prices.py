@@ -2,15 +2,16 @@
 
 from django import forms
 
+from armoury.packs.source import OFFER_ARRAYS
 from warbands.document import MAX_MODELS
 from workshop.bans import allow, ban, is_banned, set_limit
-from workshop.drafting import LINE_ARRAYS, Draft, Place
+from workshop.draft import Draft, RowPath
 from workshop.forms.base import ChangeError, ChangeForm, number_field
 
-_FATES = {"ban": "banned", "allow": "allowed again", "free": "no limit"}
+_STATUSES = {"ban": "banned", "allow": "allowed again", "free": "no limit"}
 
 
-class TermsForm(ChangeForm):
+class PriceForm(ChangeForm):
     heading = "Change a price or a limit, or ban something"
     lead = "Whatever you leave empty stays as it is."
 
@@ -18,7 +19,7 @@ class TermsForm(ChangeForm):
         lists = self.edition.lists.values()
         entries = sorted({entry.name for each in lists for entry in each.entries})
         items = sorted(
-            {line.item for each in lists for array in LINE_ARRAYS for line in getattr(each, array)}
+            {line.item for each in lists for array in OFFER_ARRAYS for line in getattr(each, array)}
         )
         groups = [
             (label, [(f"{kind}:{name}", name) for name in names])
@@ -32,27 +33,29 @@ class TermsForm(ChangeForm):
         self.add_list()
         self.add_cost(may_be_negative=True)
         self.fields["limit"] = number_field("Limit", MAX_MODELS, 1)
-        fates = [
+        statuses = [
             ("", "As it is"),
             ("ban", "Banned"),
             ("allow", "Allowed again"),
             ("free", "Allowed, with no limit"),
         ]
-        self.fields["fate"] = forms.ChoiceField(label="Or else", choices=fates, required=False)
+        self.fields["fate"] = forms.ChoiceField(label="Or else", choices=statuses, required=False)
 
-    def _places(self, draft: Draft) -> list[Place]:
+    def _paths(self, draft: Draft) -> list[RowPath]:
         """In each list that has the thing. Factions come first, so that their variants can inherit."""
         kind, _, name = self.cleaned_data["thing"].partition(":")
         lists = [each for key, each in draft.edition.lists.items() if self.cleaned_data["list"] in ("", key)]
         lists.sort(key=lambda each: each.is_variant)
         if kind == "entry":
             return [
-                Place.of(each, "entries", name) for each in lists if any(e.name == name for e in each.entries)
+                RowPath.of(each, "entries", name)
+                for each in lists
+                if any(e.name == name for e in each.entries)
             ]
         return [
-            Place.of_line(each, array, line)
+            RowPath.of_line(each, array, line)
             for each in lists
-            for array in LINE_ARRAYS
+            for array in OFFER_ARRAYS
             for line in getattr(each, array)
             if line.item == name
         ]
@@ -63,7 +66,7 @@ class TermsForm(ChangeForm):
 
     def check(self) -> None:
         data = self.cleaned_data
-        if not self._places(self.shown):
+        if not self._paths(self.shown):
             self.add_error("list", "That list does not have it.")
         elif not (self._amounts or data["limit"] or data["fate"]):
             self.add_error("fate", "Give a price or a limit, or ban it.")
@@ -72,19 +75,19 @@ class TermsForm(ChangeForm):
 
     def change(self, draft: Draft) -> str:
         data, name = self.cleaned_data, self.cleaned_data["thing"].partition(":")[2]
-        if not (places := self._places(draft)):
+        if not (paths := self._paths(draft)):
             raise ChangeError(f"{name} is no longer in the pack")
-        for place in places:
-            self.write_cost(draft, place, self._amounts)
+        for path in paths:
+            self.write_cost(draft, path, self._amounts)
         # A rule for every list leaves alone the few that the ruleset itself denies the thing to.
-        for place in [each for each in places if not is_banned(draft, each, by_ruleset=True)] or places:
+        for path in [each for each in paths if not is_banned(draft, each, by_ruleset=True)] or paths:
             if data["fate"] == "allow":
-                allow(draft, place)
+                allow(draft, path)
             if data["fate"] == "free" or data["limit"]:
-                set_limit(draft, place, data["limit"])
-        for place in places if data["fate"] == "ban" else ():
-            ban(draft, place)
+                set_limit(draft, path, data["limit"])
+        for path in paths if data["fate"] == "ban" else ():
+            ban(draft, path)
         currencies = self.edition.ruleset.currencies
         terms = [each.amount(self._amounts[each.key]) for each in currencies if each.key in self._amounts]
-        terms += filter(None, [_FATES.get(data["fate"]), data["limit"] and f"limit {data['limit']}"])
-        return f"{name} in {Place.of(self.chosen_list(draft), '').scope}: {', '.join(terms)}"
+        terms += filter(None, [_STATUSES.get(data["fate"]), data["limit"] and f"limit {data['limit']}"])
+        return f"{name} in {RowPath.of(self.chosen_list(draft), '').scope}: {', '.join(terms)}"

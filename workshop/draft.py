@@ -11,12 +11,11 @@ from armoury.edition import Edition
 from armoury.names import slug
 from armoury.packs.merge import merge_array
 from armoury.packs.read import HEADER_FILE
-from armoury.packs.source import PACK_ARRAYS, PackSource, RawTable, title_of
+from armoury.packs.source import OFFER_ARRAYS, PACK_ARRAYS, PackSource, RawTable, title_of
 from armoury.schema.lists import FactionList, Line
 from armoury.schema.ruleset import Listing
 from rosters.packs.files import Files
 
-LINE_ARRAYS = ("armoury", "upgrades", "glory_items")
 # For what all lists share, in a pack whose every file is a list.
 _COMMON_FILE = "every-list.toml"
 _CITATION = ("book", "page", "rule")
@@ -35,8 +34,8 @@ def empty_layer(name: str, ruleset: Listing) -> Files:
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where a pack speaks of one entry, item or line. Without a faction, it speaks for every list."""
+class RowPath:
+    """Where one entry, item or offer stands in a pack. Without a faction, it is for every list."""
 
     array: str
     name: str = ""
@@ -46,11 +45,11 @@ class Place:
     entry: str = ""
 
     @classmethod
-    def of(cls, own: FactionList | None, array: str, name: str = "") -> "Place":
+    def of(cls, own: FactionList | None, array: str, name: str = "") -> "RowPath":
         return cls(array, name, own.faction, own.name * own.is_variant) if own else cls(array, name)
 
     @classmethod
-    def of_line(cls, own: FactionList | None, array: str, line: Line) -> "Place":
+    def of_line(cls, own: FactionList | None, array: str, line: Line) -> "RowPath":
         return replace(cls.of(own, array, line.item), section=line.section, entry=line.entry)
 
     @property
@@ -63,24 +62,26 @@ class Place:
 
     @property
     def code(self) -> str:
-        """What stands for it in a form."""
+        """Its value in a form field."""
         return "|".join(astuple(self))
 
     @property
     def identity(self) -> dict[str, str]:
-        fields = {"item" if self.array in LINE_ARRAYS else "name": self.name}
+        fields = {"item" if self.array in OFFER_ARRAYS else "name": self.name}
         return fields | {field: value for field in ("section", "entry") if (value := getattr(self, field))}
 
-    def at(self, row: RawTable) -> "Place":
-        """The place of another row of the same array."""
+    @property
+    def levels(self) -> list["RowPath"]:
+        """The same row for every list, for the faction and for the variant. Each inherits from the last."""
+        return list(dict.fromkeys([replace(self, faction="", variant=""), replace(self, variant=""), self]))
+
+    def at(self, row: RawTable) -> "RowPath":
+        """The path of another row of the same array."""
         return replace(self, name=title_of(row), section=row.get("section", ""), entry=row.get("entry", ""))
 
     def holds(self, row: RawTable) -> bool:
-        return (title_of(row), row.get("section", ""), row.get("entry", "")) == (
-            self.name,
-            self.section,
-            self.entry,
-        )
+        key = (title_of(row), row.get("section", ""), row.get("entry", ""))
+        return key == (self.name, self.section, self.entry)
 
     def reaches(self, faction: str, variant: str) -> bool:
         """Whether that list inherits what is said here."""
@@ -124,34 +125,33 @@ class Draft:
     def base_has_list(self, name: str) -> bool:
         return bool(self.base and any(each["name"] == name for each in self.base.lists))
 
-    def places(self, *arrays: str) -> Iterator[Place]:
-        """Every place where the pack has a row in one of these arrays."""
+    def paths(self, *arrays: str) -> Iterator[RowPath]:
+        """Every path where the pack has a row in one of these arrays."""
         for table in self.tables:
             for array in arrays:
-                place = Place(array) if array in PACK_ARRAYS else Place(array, "", *names_of(table))
-                yield from map(place.at, table.get(array, ()))
+                path = RowPath(array) if array in PACK_ARRAYS else RowPath(array, "", *names_of(table))
+                yield from map(path.at, table.get(array, ()))
 
-    def row(self, place: Place) -> RawTable:
+    def row(self, path: RowPath) -> RawTable:
         """What the pack itself says there, which may be nothing."""
-        rows = (row for table in self._homes(place) for row in table.get(place.array, ()))
-        return next((row for row in reversed(list(rows)) if place.holds(row)), {})
+        rows = (row for table in self._holders(path) for row in table.get(path.array, ()))
+        return next((row for row in reversed(list(rows)) if path.holds(row)), {})
 
-    def rows(self, place: Place, *, with_own: bool = True, with_bans: bool = True) -> list[RawTable]:
-        """The place's array once the ruleset and the pack are merged.
+    def rows(self, path: RowPath, *, with_own: bool = True, with_bans: bool = True) -> list[RawTable]:
+        """The path's array once the ruleset and the pack are merged.
 
-        If the place has a name, only the rows of that name and the rows that they are copied from.
+        If the path has a name, only the rows of that name and the rows that they are copied from.
         """
-        levels = dict.fromkeys([replace(place, faction="", variant=""), replace(place, variant=""), place])
         steps = [
             (level, is_own, rows)
-            for level in levels
+            for level in path.levels
             for is_own, arrays in (
                 (False, self._base_rows(level)),
-                (True, [table.get(place.array, []) for table in self._homes(level)]),
+                (True, [table.get(path.array, []) for table in self._holders(level)]),
             )
             for rows in arrays
         ]
-        names = {place.name}
+        names = {path.name}
         for row in reversed([row for _, _, rows in steps for row in rows if "based_on" in row]):
             if title_of(row) in names:
                 names.add(row["based_on"])
@@ -161,88 +161,87 @@ class Draft:
             if is_common and level.faction:
                 merged = [row for row in merged if level.faction in row.get("hired_by", [level.faction])]
                 is_common = False
-            wanted = [row for row in rows if not place.name or (row.get("name") or row["item"]) in names]
-            if is_own and not with_own and level == place:
-                wanted = [row for row in wanted if not place.holds(row)]
+            wanted = [row for row in rows if not path.name or (row.get("name") or row["item"]) in names]
+            if is_own and not with_own and level == path:
+                wanted = [row for row in wanted if not path.holds(row)]
             if is_own:
                 wanted = [_mergeable(row, with_bans) for row in wanted]
-            merged = merge_array(merged, wanted, place.array)
+            merged = merge_array(merged, wanted, path.array)
         return merged
 
-    def resolved(self, place: Place, *, with_own: bool = True, with_bans: bool = True) -> RawTable:
-        return next(filter(place.holds, self.rows(place, with_own=with_own, with_bans=with_bans)), {})
+    def resolved(self, path: RowPath, *, with_own: bool = True, with_bans: bool = True) -> RawTable:
+        return next(filter(path.holds, self.rows(path, with_own=with_own, with_bans=with_bans)), {})
 
-    def in_ruleset(self, place: Place) -> RawTable:
+    def in_ruleset(self, path: RowPath) -> RawTable:
         """As it would be without the pack."""
-        if not self.base_has_list(place.list_name):
-            place = replace(place, variant="")
-        return Draft({}, self.edition, self.base).resolved(place)
+        if not self.base_has_list(path.list_name):
+            path = replace(path, variant="")
+        return Draft({}, self.edition, self.base).resolved(path)
 
-    def defines(self, place: Place) -> bool:
+    def defines(self, path: RowPath) -> bool:
         """Whether the pack's row there is a new thing, and not a change to one that it inherits."""
-        return bool(self.row(place)) and not self.resolved(place, with_own=False)
+        return bool(self.row(path)) and not self.resolved(path, with_own=False)
 
-    def origin(self, place: Place) -> Place | None:
-        """Where the pack defines what stands at this place. None if it is the ruleset's."""
-        levels = (replace(place, faction="", variant=""), replace(place, variant=""), place)
-        return next(filter(self.defines, levels), None)
+    def origin(self, path: RowPath) -> RowPath | None:
+        """Where the pack defines what stands at this path. None if it is the ruleset's."""
+        return next(filter(self.defines, path.levels), None)
 
-    def open(self, place: Place) -> RawTable:
-        """The pack's row, which is added if need be. Call `tidy` after changing it."""
-        if not (row := self.row(place)):
-            row = dict(place.identity)
-            self.list_table(place.faction, place.variant).setdefault(place.array, []).append(row)
+    def open(self, path: RowPath) -> RawTable:
+        """The pack's row, which is added if need be. Call `drop_if_empty` after changing it."""
+        if not (row := self.row(path)):
+            row = dict(path.identity)
+            self.list_table(path.faction, path.variant).setdefault(path.array, []).append(row)
         return row
 
-    def set(self, place: Place, field: str, value: Any, default: Any = None) -> None:
+    def set(self, path: RowPath, field: str, value: Any, default: Any = None) -> None:
         """Nothing is written where the value would be inherited. None takes an inherited value away."""
-        row = self.open(place)
+        row = self.open(path)
         order = list(row)
         row.pop(field, None)
-        keep(row, "unset", [name for name in row.get("unset", ()) if name != field])
-        inherited = self.resolved(place, with_bans=not row.get("banned")).get(field, default)
+        set_or_omit(row, "unset", [name for name in row.get("unset", ()) if name != field])
+        inherited = self.resolved(path, with_bans=not row.get("banned")).get(field, default)
         if field == "profile":
             value = {key: figure for key, figure in value.items() if (inherited or {}).get(key) != figure}
-            keep(row, field, value)
-        elif _essence(field, inherited) != _essence(field, value):
+            set_or_omit(row, field, value)
+        elif _normalised(field, inherited) != _normalised(field, value):
             row |= {"unset": [*row.get("unset", ()), field]} if value is None else {field: value}
         for name in (*order, *(row.keys() - order)):
             if name in row:
                 row[name] = row.pop(name)
-        self.tidy(place)
+        self.drop_if_empty(path)
 
-    def tidy(self, place: Place) -> None:
-        if self.row(place) == place.identity and self.resolved(place, with_own=False):
-            self.drop(place)
+    def drop_if_empty(self, path: RowPath) -> None:
+        if self.row(path) == path.identity and self.resolved(path, with_own=False):
+            self.drop(path)
 
-    def drop(self, place: Place) -> None:
-        for table in self._homes(place):
-            if any(map(place.holds, table.get(place.array, ()))):
-                keep(table, place.array, [row for row in table[place.array] if not place.holds(row)])
-                if table.keys() <= {"faction", "variant"} and self.base_has_list(place.list_name):
+    def drop(self, path: RowPath) -> None:
+        for table in self._holders(path):
+            if any(map(path.holds, table.get(path.array, ()))):
+                set_or_omit(table, path.array, [row for row in table[path.array] if not path.holds(row)])
+                if table.keys() <= {"faction", "variant"} and self.base_has_list(path.list_name):
                     self.drop_table(table)
 
     def drop_table(self, table: RawTable) -> None:
         for document in self.documents.values():
             if "lists" in document:
-                keep(document, "lists", [each for each in document["lists"] if each is not table])
+                set_or_omit(document, "lists", [each for each in document["lists"] if each is not table])
 
-    def _homes(self, place: Place) -> list[RawTable]:
-        return self.tables if place.array in PACK_ARRAYS else self.list_tables(place.faction, place.variant)
+    def _holders(self, path: RowPath) -> list[RawTable]:
+        return self.tables if path.array in PACK_ARRAYS else self.list_tables(path.faction, path.variant)
 
-    def _base_rows(self, place: Place) -> list[list[RawTable]]:
+    def _base_rows(self, path: RowPath) -> list[list[RawTable]]:
         if not self.base:
             return []
-        if not place.faction:
-            return [self.base.shared.get(place.array, [])]
-        return [each.get(place.array, []) for each in self.base.lists if each["name"] == place.list_name]
+        if not path.faction:
+            return [self.base.shared.get(path.array, [])]
+        return [each.get(path.array, []) for each in self.base.lists if each["name"] == path.list_name]
 
 
 def names_of(table: RawTable) -> tuple[str, str]:
     return table.get("faction", ""), table.get("variant", "")
 
 
-def keep(table: RawTable, field: str, value: Any) -> None:
+def set_or_omit(table: RawTable, field: str, value: Any) -> None:
     """Write the field, or leave it out if it is empty."""
     if value:
         table[field] = value
@@ -268,13 +267,13 @@ def _mergeable(row: RawTable, with_bans: bool) -> RawTable:
     )
 
 
-def _essence(field: str, value: Any) -> Any:
+def _normalised(field: str, value: Any) -> Any:
     """What a value means, apart from its order, its citations, and currencies of which it has none."""
     if isinstance(value, dict):
         parts = {
             key: part for key, part in value.items() if key not in _CITATION and (part or field != "cost")
         }
-        return sorted((key, _essence(key, part)) for key, part in parts.items())
+        return sorted((key, _normalised(key, part)) for key, part in parts.items())
     if isinstance(value, list):
-        return sorted(repr(each if isinstance(each, str) else _essence("", each)) for each in value)
+        return sorted(repr(each if isinstance(each, str) else _normalised("", each)) for each in value)
     return [repr(value)] if isinstance(value, str) else value

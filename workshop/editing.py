@@ -1,0 +1,41 @@
+"""Opening a stored version of a pack as a draft, and saving a form's change as the next version."""
+
+from functools import lru_cache
+
+from django.db import transaction
+
+from armoury.edition import Edition
+from armoury.installed import lock_pack
+from armoury.models import Pack
+from armoury.packs.store import load_pack
+from armoury.registry import PackRegistry
+from armoury.schema.ruleset import Listing
+from rosters.packs.adding import revise
+from warbands.models import PlayerPack
+from workshop.draft import Draft
+from workshop.forms.base import ChangeForm
+
+_ruleset_source = lru_cache(maxsize=4)(load_pack)
+
+
+def edition_of(registry: PackRegistry, header: Listing) -> Edition:
+    return registry.edition(header.extends, [header.ref]) if header.extends else registry.edition(header.ref)
+
+
+def draft_of(registry: PackRegistry, version: Pack) -> Draft:
+    edition = edition_of(registry, version.listing)
+    base = _ruleset_source(edition.digests[0]) if version.listing.extends else None
+    return Draft(version.files, edition, base)
+
+
+@transaction.atomic
+def save_change(pack: PlayerPack, form: ChangeForm, registry: PackRegistry) -> str:
+    """Apply the form to the newest version, which another tab may have saved, and say what happened."""
+    lock_pack(pack.key)
+    latest = Pack.objects.get(key=pack.key, is_current=True)
+    draft = draft_of(registry, latest)
+    summary = form.change(draft)
+    if (files := draft.files) == latest.files:
+        return f"Nothing was changed, so this is still version {latest.version}."
+    revise(pack, files, registry, summary)
+    return f"{summary}."
