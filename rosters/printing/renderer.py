@@ -27,8 +27,9 @@ BOUND_KEY = "firestepsheets"
 
 INSTALL_PANGO = (
     "PDFs need the Pango library. Debian or Ubuntu: apt install libpango-1.0-0 libpangoft2-1.0-0 "
-    "libharfbuzz-subset0. macOS: brew install pango. Windows: install MSYS2's mingw-w64-ucrt-x86_64-pango "
-    "and set WEASYPRINT_DLL_DIRECTORIES to its bin folder."
+    "libharfbuzz-subset0. macOS: brew install pango, then export "
+    "DYLD_FALLBACK_LIBRARY_PATH=$(brew --prefix)/lib. Windows: install MSYS2's "
+    "mingw-w64-ucrt-x86_64-pango and set WEASYPRINT_DLL_DIRECTORIES to its bin folder."
 )
 
 

@@ -1,6 +1,5 @@
 """An operator's ordinary slips, made on real data folders."""
 
-import lzma
 import os
 import shutil
 import signal
@@ -51,15 +50,6 @@ def spoil_a_page(path):
     with path.open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
-
-
-@pytest.fixture
-def old_site(tmp_path):
-    """As version 0.1.0 left it."""
-    (tmp_path / DATABASE).write_bytes(lzma.decompress((RELEASE / f"{DATABASE}.xz").read_bytes()))
-    (tmp_path / KEY).write_text(SECRET_KEY)
-    (tmp_path / "start-up.lock").touch()
-    return tmp_path
 
 
 @pytest.fixture(scope="module")
