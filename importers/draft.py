@@ -101,7 +101,7 @@ class DraftModel(BaseModel):
 
 
 class Interpretation(BaseModel):
-    """One way to take an unread line, which the review offers."""
+    """One way to understand an unread line, which the review offers."""
 
     line: Words
     label: Words
@@ -146,8 +146,8 @@ class Draft(BaseModel):
     arsenal: list[DraftItem] = Field(default=[], max_length=MAX_ARSENAL)
     # Only where the file says that it is in one. A model's experience or injuries imply one too.
     campaign: DraftCampaign | None = None
-    # Firestep's own text leaves fixed kit out. Other formats may list it.
-    lists_fixed_kit: bool = True
+    # It is not Firestep's own text, so its names may be loose and it may list a model's fixed kit.
+    is_foreign: bool = True
     # Every upgrade is in the kit, so a model's name implies none.
     lists_upgrades: bool = False
     # A player may write an entry's own price beside it, and not the model's.

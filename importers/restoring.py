@@ -4,15 +4,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from armoury.installed import content_hash_of
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from armoury.installed import content_hash_of, current_registry, lock_pack
 from rosters.formats.backup import Backup
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.roster_import import Note
 from rosters.packs.carried import UnknownPackError, Unpacker
+from warbands.access import player_id, player_of, warbands_of
 from warbands.document import MAX_NAME
-from warbands.models import Player
-from warbands.rules import Sheet, evaluate
+from warbands.models import PlayerPack, Warband
+from warbands.packs import registry_of
+from warbands.players import lock_players
+from warbands.revisions import create_warband, sheet_of
+from warbands.rules import Sheet
 from warbands.rules.unread import verdict_word
 from warbands.text import clean_line
 
@@ -34,15 +42,28 @@ class Question:
     """Which pack a name means, for the warbands that give it."""
 
     unknown: UnknownPackError
+    # The pack as the player would know it.
+    name: str
     # Each warband's title and roster file.
     warbands: list[tuple[str, Any]] = field(default_factory=list)
 
 
-class Restoration:
-    """A warband that cannot be read does not stop the rest."""
+def own_packs(request: HttpRequest) -> QuerySet[PlayerPack]:
+    return PlayerPack.objects.filter(owner=player_id(request), readers=player_id(request))
 
-    def __init__(self, backup: Backup, unpacker: Unpacker) -> None:
-        self.backup, self.unpacker = backup, unpacker
+
+def own_sheets(request: HttpRequest) -> list[Sheet]:
+    registry, warbands = current_registry(), warbands_of(request).filter(deleted_at=None).order_by("pk")
+    return [sheet_of(each.latest, registry) for each in warbands]
+
+
+class Restoration:
+    """A backup, read for one browser. A warband that cannot be read does not stop the rest."""
+
+    def __init__(self, request: HttpRequest, backup: Backup) -> None:
+        self.request, self.backup = request, backup
+        self._own_keys = list(own_packs(request).order_by("key").values_list("key", flat=True))
+        self.unpacker = Unpacker(registry_of(request), [*backup.uploads, *backup.packs], self._own_keys)
         self.sheets: list[Sheet] = []
         self.notes: list[Note] = []
         self.failures = list(backup.faults)
@@ -59,7 +80,11 @@ class Restoration:
             cause = str(error)
             if isinstance(error, UnknownPackError):
                 if self.backup.chosen.get(error.ref) != "":
-                    self.questions.setdefault(error.ref, Question(error)).warbands.append((title, roster))
+                    key = error.ref.partition("@")[0]
+                    name = {line.key: line.name for line in self.backup.packs}.get(key, key)
+                    self.questions.setdefault(error.ref, Question(error, name)).warbands.append(
+                        (title, roster)
+                    )
                     return
                 cause = f"no pack was chosen for '{error.ref}'"
             if self.backup.is_one_roster:
@@ -67,7 +92,7 @@ class Restoration:
             self.failures.append(f"{title} was not restored: {cause[:300]}")
             self.unreadable += 1
         else:
-            self.sheets.append(evaluate(imported.catalogue, imported.document))
+            self.sheets.append(imported.sheet)
             self.notes += imported.notes
 
     def _unpack_spare_packs(self) -> set[str]:
@@ -107,15 +132,31 @@ class Restoration:
     def _outcome(self, roster: Any, chosen: dict[str, str]) -> tuple[bool, str]:
         """Whether the warband can be read, and its cost or the cause."""
         try:
-            imported = self.unpacker.read(roster, chosen)
+            sheet = self.unpacker.read(roster, chosen).sheet
         except UnknownPackError:
             return True, "its cost depends on another pack, which is asked about next"
         except UnreadableError as error:
             return False, str(error)[:200]
-        sheet = evaluate(imported.catalogue, imported.document)
         return True, f"{sheet.catalogue.edition.price_text(sheet.cost)}, {verdict_word(sheet).lower()}"
 
-    def lacking_from(self, present: Iterable[Sheet]) -> list[Sheet]:
+    @transaction.atomic
+    def save(self) -> tuple[list[Warband], int] | None:
+        """The new warbands and the number of new packs, or None if the backup must be read again first."""
+        owner = player_of(self.request)
+        lock_players(owner.pk)
+        for key in self._own_keys:
+            lock_pack(key)
+        # Another request, such as a second tap, may have stored these packs while this one read them.
+        if self.unpacker.is_outdated(registry_of(self.request)):
+            return None
+        is_one = self.backup.is_one_roster
+        sheets = self.sheets if is_one else self._lacking_from(own_sheets(self.request))
+        used = {digest for sheet in sheets for digest in sheet.catalogue.edition.digests}
+        packs = self.unpacker.store(used | self._spare_digests, owner)
+        summary = "Imported from a roster file" if is_one else "Restored from a backup"
+        return [create_warband(sheet, summary, owner) for sheet in sheets], packs
+
+    def _lacking_from(self, present: Iterable[Sheet]) -> list[Sheet]:
         """The warbands that the player does not have already."""
         known, lacking = [_content(sheet) for sheet in present], []
         for sheet in self.sheets:
@@ -124,11 +165,6 @@ class Restoration:
             else:
                 lacking.append(sheet)
         return lacking
-
-    def store_packs(self, sheets: Iterable[Sheet], owner: Player) -> int:
-        """Those of these warbands, and those that no warband is on."""
-        used = {digest for sheet in sheets for digest in sheet.catalogue.edition.digests}
-        return self.unpacker.store(used | self._spare_digests, owner)
 
 
 def _title(roster: Any, number: int) -> str:

@@ -13,12 +13,15 @@ from importers.draft import Draft, DraftCampaign, DraftItem, edition_at
 from importers.matching.result import ImportMatch, Unmatched
 from importers.matching.search import best_match
 from importers.matching.vocabulary import vocabulary_of
-from warbands.careers import call_names
+from rosters.formats.roster_import import Note
+from warbands.careers import call_names, career_remarks, mark_name, standing_of, stored_names
+from warbands.comparison import problem_lines
 from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_XP
+from warbands.rules import SheetModel
 from warbands.rules.campaign_checks import patrons_open_to
 from warbands.rules.perks import is_elite
-from warbands.rules.unread import line_key
-from warbands.text import whole_number
+from warbands.rules.unread import line_key, verdict_word
+from warbands.stat_blocks import totals_line
 
 # An answer that is no name: the line is only a note, and was no purchase.
 _NOTE_ONLY = "-"
@@ -29,6 +32,55 @@ class Review:
     draft: Draft
     match: ImportMatch
     form: "ReviewForm"
+
+    def context(self) -> dict[str, Any]:
+        """What the review's page shows."""
+        match, sheet = self.match, self.match.sheet
+        price, rows, standing = sheet.catalogue.edition.short_price, self._rows(), standing_of(sheet)
+        stores = {"Arsenal": stored_names(sheet)}
+        stores |= {"Discoveries": standing.discoveries, "The fallen": standing.fallen} if standing else {}
+        stated = match.stated and price(match.stated)
+        return {
+            "form": self.form,
+            "questions": self.form.questions,
+            "sheet": sheet,
+            "doubts": match.to_confirm,
+            "rows": rows,
+            "has_prices": match.stated is not None or any(row["theirs"] for row in rows),
+            "total": {"ours": price(sheet.cost), "theirs": stated, "differs": match.has_other_total},
+            "notes": [note.message for note in self._notes if note.model not in match.prices],
+            "lines": {"totals": totals_line(sheet), "verdict": verdict_word(sheet)},
+            "stores": [(label, names) for label, names in stores.items() if names],
+            "problems": problem_lines(sheet, sheet.problems),
+        }
+
+    @property
+    def _notes(self) -> list[Note]:
+        """The page shows the other kinds in its table and its questions."""
+        return [note for note in self.match.imported.notes if note.code in ("guess", "unread")]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        match, price = self.match, self.match.sheet.catalogue.edition.short_price
+        first_models = {match.imported.lines[model.id]: model for model in reversed(match.sheet.models)}
+        return [
+            {
+                "model": first_models[index],
+                "about": _about(first_models[index]),
+                "count": self.draft.models[index].count,
+                "ours": price(ours),
+                "theirs": "" if theirs is None else price(theirs),
+                "differs": index in match.mispriced,
+                "notes": [note.message for note in self._notes if note.model == index],
+            }
+            for index, (ours, theirs) in sorted(match.prices.items())
+        ]
+
+
+def _about(model: SheetModel) -> str:
+    rules, career = model.loadout.catalogue.edition.campaign, model.career
+    marks = [mark_name(rules, mark) for mark in (*career.skills, *career.injuries) if rules]
+    parts = [*career_remarks(model), ", ".join(piece.name for piece in model.bought), ", ".join(marks)]
+    return " · ".join(filter(None, parts))
 
 
 def review(draft: Draft, answers: Any, registry: PackRegistry) -> Review:
@@ -77,7 +129,7 @@ class ReviewForm(forms.Form):
     def __init__(
         self, draft: Draft, placed: Draft, match: ImportMatch, registry: PackRegistry, answers: Any
     ) -> None:
-        """`draft` is as the file has it, and `placed` is the one that was fitted."""
+        """`draft` is as the file has it, and `placed` is the one that was matched."""
         super().__init__()
         self.match, sheet = match, match.sheet
         edition = sheet.catalogue.edition
@@ -113,12 +165,13 @@ class ReviewForm(forms.Form):
                 label=f"“{line}”", required=False, choices=choices, initial="", widget=forms.RadioSelect
             )
         self.currencies = [currency.key for currency in edition.ruleset.currencies]
-        self.veterans: dict[str, int] = {}
         if sheet.document.campaign:
             self._ask_about_the_campaign(placed)
         else:
             for key in self.currencies:
-                self.fields[f"budget-{key}"] = _count(key.capitalize(), MAX_BUDGET, sheet.budget.get(key, 0))
+                self.fields[f"budget-{key}"] = _figure(
+                    key.capitalize(), 0, MAX_BUDGET, sheet.budget.get(key, 0)
+                )
         # The page sends these back, which tells a budget that was typed from one that was only shown.
         self.suggested = {
             name: self.fields[name].initial for name in self.fields if name.startswith("budget-")
@@ -167,16 +220,14 @@ class ReviewForm(forms.Form):
             label="Patron", required=False, choices=patrons, initial=own[0].name if own else ""
         )
         for key in self.currencies:
-            field = forms.IntegerField(
-                min_value=-MAX_BUDGET, max_value=MAX_BUDGET, required=False, initial=sheet.purse[key]
+            self.fields[f"unspent-{key}"] = _figure(
+                f"Unspent {key}", -MAX_BUDGET, MAX_BUDGET, sheet.purse[key]
             )
-            field.label = f"Unspent {key}"
-            self.fields[f"unspent-{key}"] = field
         names_by_id = call_names(sheet)
         for model in filter(is_elite, sheet.models):
             index = self.match.imported.lines[model.id]
             if draft.models[index].xp is None and f"xp-{index}" not in self.fields:
-                self.fields[f"xp-{index}"] = _count(names_by_id[model.id], MAX_XP, model.career.xp)
+                self.fields[f"xp-{index}"] = _figure(names_by_id[model.id], 0, MAX_XP, model.career.xp)
 
     def group(self, *starts: str) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name.startswith(starts)]
@@ -197,9 +248,9 @@ class ReviewForm(forms.Form):
 
     def applied_to(self, draft: Draft) -> Draft:
         draft, data = draft.model_copy(deep=True), self.cleaned_data
-        for name in self.fields:
-            if name.startswith("xp-") and data.get(name) is not None:
-                draft.models[whole_number(name.removeprefix("xp-")) or 0].xp = data[name]
+        for index, model in enumerate(draft.models):
+            if (xp := data.get(f"xp-{index}")) is not None:
+                model.xp = xp
         self._rename(draft)
         answered = {key: each.name for key, each in self.unknown.items()} | self.unread
         draft.noted += [text for key, text in answered.items() if data.get(key) == _NOTE_ONLY]
@@ -230,11 +281,8 @@ class ReviewForm(forms.Form):
         for model in draft.models:
             own, answer = [model.notes], self._answer("model", model.entry)
             if answer == _NOTE_ONLY:
-                notes.append(
-                    ", ".join(
-                        filter(None, [model.name, model.entry[0], *(each.names[0] for each in model.kit)])
-                    )
-                )
+                names = [model.name, model.entry[0], *(each.names[0] for each in model.kit)]
+                notes.append(", ".join(filter(None, names)))
                 continue
             model.entry = [answer] if answer else model.entry
             model.kit = self._renamed("item", model.kit, own)
@@ -250,5 +298,5 @@ class ReviewForm(forms.Form):
         draft.notes = "\n".join(filter(None, notes))
 
 
-def _count(label: str, most: int, initial: int) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=0, max_value=most, required=False, initial=initial)
+def _figure(label: str, least: int, most: int, initial: int) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, initial=initial)

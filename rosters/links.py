@@ -2,13 +2,17 @@
 
 import re
 
+from django.db import transaction
+from django.db.models import QuerySet
+
 from armoury.registry import PackRegistry
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.models import ShareLink
 from rosters.packs.carried import Unpacker
-from warbands.revisions import sheet_of, sheet_under
-from warbands.rules import Sheet, evaluate
+from warbands.models import Revision, Warband
+from warbands.revisions import lock_warband, sheet_of, sheet_under
+from warbands.rules import Sheet
 
 SHARE_LINK = re.compile(r"/s/([0-9a-f]{40})\b")
 
@@ -17,6 +21,10 @@ def token_in(text: str) -> str | None:
     """The token, if the text is one share link and nothing else."""
     found = SHARE_LINK.search(text) if len(text.split(maxsplit=1)) == 1 else None
     return found.group(1) if found else None
+
+
+def open_links() -> QuerySet[ShareLink]:
+    return ShareLink.objects.select_related("warband__head", "revision").filter(warband__deleted_at=None)
 
 
 def link_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
@@ -29,13 +37,22 @@ def on_own_packs(sheet: Sheet, registry: PackRegistry) -> Sheet:
     """A link never gives its packs away, so its reader must have them, or ones with the same content."""
     if registry.offers(sheet.catalogue.edition):
         return sheet
-    imported = Unpacker(registry).read(roster_fields(sheet))
-    return evaluate(imported.catalogue, imported.document)
+    return Unpacker(registry).read(roster_fields(sheet)).sheet
 
 
 def shared_sheet(token: str, registry: PackRegistry) -> Sheet:
     """Under today's data, even if the link is frozen."""
-    links = ShareLink.objects.select_related("warband__head", "revision")
-    if link := links.filter(token=token, warband__deleted_at=None).first():
+    if link := open_links().filter(token=token).first():
         return sheet_of(link.revision or link.warband.latest, registry)
     raise UnreadableError("that share link is revoked, or belongs to another server; ask for the roster file")
+
+
+@transaction.atomic
+def freeze(warband: Warband, revision: Revision, registry: PackRegistry) -> None:
+    """The latest revision is frozen as the builder shows it today; an earlier one, as it was."""
+    versions = revision.pack_versions
+    # The lock makes a repeated request wait, and then find the link that the first one made.
+    if revision.pk == lock_warband(warband):
+        versions = list(sheet_of(revision, registry).catalogue.edition.digests)
+    if all(link.pack_versions != versions for link in ShareLink.objects.filter(revision=revision)):
+        ShareLink.objects.create(warband=warband, revision=revision, pack_versions=versions)

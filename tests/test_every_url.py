@@ -226,7 +226,7 @@ def scene(django_db_setup, django_db_blocker):
 
 @pytest.fixture(autouse=True)
 def quick_pdfs(monkeypatch):
-    for module in ("rosters.views.files", "tournaments.views"):
+    for module in ("rosters.downloads", "tournaments.views"):
         monkeypatch.setattr(f"{module}.pdf_of", lambda *_: b"%PDF")
 
 

@@ -2,8 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from time import monotonic
+
+from django.core.files.uploadedfile import UploadedFile
 
 from armoury.edition import Edition
 from armoury.names import joined
@@ -12,7 +15,8 @@ from armoury.schema.base import Cost
 from importers.draft import Draft
 from importers.loading import import_roster_file, load
 from importers.matching.search import best_match
-from rosters.formats.decode import UnreadableError
+from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
+from rosters.formats.line_import import with_each_copy
 from rosters.links import shared_sheet, token_in
 from tournaments.models import Entrant
 from warbands.comparison import problem_lines
@@ -33,8 +37,10 @@ from warbands.rules import Sheet, evaluate
 from warbands.rules.sheet import Problem
 from warbands.rules.unread import UNKNOWNS, line_key, verdict_word
 from warbands.storing import checked_json, load_document
+from warbands.text import clean_line
 
 MOST_LISTS = 128
+_MOST_SECONDS = 180
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -49,7 +55,23 @@ class Terms:
         return f"{self.edition.name} · {self.edition.price_text(self.size)}"
 
 
-def entrant(source: str, content: bytes | str, terms: Terms, registry: PackRegistry) -> Entrant:
+def check_lists(
+    files: "list[UploadedFile[bytes]]", links: list[str], terms: Terms, registry: PackRegistry
+) -> Iterator[Entrant]:
+    # Each PDF has a time limit of its own, and many slow ones must not hold the request for long either.
+    deadline = monotonic() + _MOST_SECONDS
+    for file in files:
+        source = clean_line(file.name or "")
+        if monotonic() < deadline:
+            yield _entrant(source, file.read(MAX_FILE_BYTES + 1), terms, registry)
+        else:
+            cause = f"the files before it took the limit of {_MOST_SECONDS} seconds to read"
+            yield Entrant(source=source, error=f"{cause}; check it again in a smaller batch")
+    for link in links:
+        yield _entrant(clean_line(link[:200]), link, terms, registry)
+
+
+def _entrant(source: str, content: bytes | str, terms: Terms, registry: PackRegistry) -> Entrant:
     """`content` is a file, or a line that should be a share link."""
     try:
         sheet, stated, notes = _read(content, terms, registry)
@@ -81,11 +103,11 @@ def _read(content: bytes | str, terms: Terms, registry: PackRegistry) -> tuple[S
         )
         return match.sheet, match.stated, [note.message for note in match.imported.notes]
     imported = import_roster_file(found, registry)
-    return evaluate(imported.catalogue, imported.document), None, [note.message for note in imported.notes]
+    return imported.sheet, None, [note.message for note in imported.notes]
 
 
 def _under(terms: Terms, sheet: Sheet, notes: list[str]) -> Sheet:
-    """A tournament's game is a one-off, so nothing that a campaign gives is allowed for."""
+    """The game is a one-off, so nothing that a campaign gives is allowed for."""
     document, catalogue = sheet.document, sheet.catalogue
     if (game := catalogue.edition.ruleset.game) != terms.edition.ruleset.game:
         raise UnreadableError(f"this is a list for {game}")
@@ -95,18 +117,10 @@ def _under(terms: Terms, sheet: Sheet, notes: list[str]) -> Sheet:
         )
         if benched := [model.name for model in sheet.models if model.career.benched]:
             notes.append(f"its benched models take no part: {joined(benched)}")
-        models = [
-            model.model.model_copy(
-                update={
-                    "career": None,
-                    "paid": None,
-                    "kit": tuple(c.model_copy(update={"receipt": None}) for c in model.model.kit),
-                }
-            )
-            for model in sheet.force
-        ]
+        models = tuple(each.model.model_copy(update={"career": None, "paid": None}) for each in sheet.force)
+        force = document.model_copy(update={"campaign": None, "arsenal": (), "models": models})
         sheet = evaluate(
-            catalogue, document.model_copy(update={"campaign": None, "arsenal": (), "models": tuple(models)})
+            catalogue, with_each_copy(force, lambda copy: copy.model_copy(update={"receipt": None}))
         )
     if (target := nearest_list(sheet.catalogue, terms.edition)) is None:
         raise UnreadableError(f"{terms.edition.name} has no list for {catalogue.list.faction}")
@@ -218,13 +232,6 @@ def table_as_csv(rows: Iterable[Row]) -> str:
             for key in currencies
         ]
         remarks = [" ".join(row.problems), "; ".join(row.entrant.notes)]
-        writer.writerow(
-            [
-                *map(_as_text, names),
-                row.verdict,
-                *costs,
-                sheet.model_count if sheet else "",
-                *map(_as_text, remarks),
-            ]
-        )
+        count = sheet.model_count if sheet else ""
+        writer.writerow([*map(_as_text, names), row.verdict, *costs, count, *map(_as_text, remarks)])
     return "\ufeff" + output.getvalue()

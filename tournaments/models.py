@@ -21,7 +21,7 @@ class ListCheck(models.Model):
 
 
 class Entrant(models.Model):
-    """One list of a tournament. One that could not be read has an error and no document."""
+    """One list of a check. One that could not be read has an error and no document."""
 
     list_check = models.ForeignKey(ListCheck, models.CASCADE, related_name="entrants")
     source = models.TextField(help_text="The file's name, or the link")

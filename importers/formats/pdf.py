@@ -8,7 +8,7 @@ from pathlib import Path
 from importers.formats import pdf_contents
 from importers.formats.pdf_contents import DAMAGED, TIME_LIMIT_SECONDS, Contents
 from rosters.formats.decode import UnreadableError
-from rosters.printing.worker import PrintError, pdf_turn
+from rosters.printing.worker import PrintError, pdf_lock
 
 
 class BusyError(UnreadableError):
@@ -33,7 +33,7 @@ def open_pdf(data: bytes) -> Contents:
 
 def _in_own_process(data: bytes) -> Contents:
     try:
-        with pdf_turn():
+        with pdf_lock():
             finished = subprocess.run(
                 [sys.executable, "-m", pdf_contents.__name__],
                 input=data,

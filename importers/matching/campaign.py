@@ -9,7 +9,7 @@ from armoury.names import fold
 from armoury.schema.campaign import Find, Injury, Location, Skill
 from armoury.schema.perks import Perk
 from importers.draft import Draft, DraftCampaign, DraftItem, DraftModel, amounts_in
-from importers.matching.result import MatchLog
+from importers.matching.result import Kind, MatchLog
 from importers.matching.vocabulary import vocabulary_of
 from importers.parsing.lookup import look_up
 from rosters.formats.campaign_import import lasting_find
@@ -34,11 +34,7 @@ def has_campaign(draft: Draft, catalogue: Catalogue) -> bool:
     vocabulary, discovered = vocabulary_of(catalogue), catalogue.edition.discovered_entries
     return bool(draft.campaign or draft.arsenal) or any(
         model.xp
-        or (
-            draft.lists_fixed_kit
-            and (meaning := vocabulary.entry(model.entry))
-            and meaning.entry in discovered
-        )
+        or (draft.is_foreign and (meaning := vocabulary.entry(model.entry)) and meaning.entry in discovered)
         or model.scars
         or model.skills
         or model.injuries
@@ -98,7 +94,7 @@ class CampaignResolver:
     def _add_implied_discoveries(self) -> None:
         """Those that are the only source of a model or an item that the warband has."""
         draft, vocabulary = self.draft, vocabulary_of(self.catalogue)
-        if not draft.lists_fixed_kit:
+        if not draft.is_foreign:
             return
         entries = [vocabulary.entry(model.entry) for model in draft.models]
         items = [
@@ -138,18 +134,14 @@ class CampaignResolver:
                 continue
             known = {place.key for place, _ in self.discoveries}
             places = [place for place in self.rules.locations.values() if place.key not in known]
-            sources = [
-                (place, find)
-                for place in places
-                for find in place.finds
-                if wanted and given(find.effects) == wanted
-            ]
-            if sources:
-                self.discoveries.append(sources[0])
-                self.log.guessed(f"the Exploration Skill {stated.names[0]} was read as {sources[0][0].name}")
+            finds = ((place, find) for place in places for find in place.finds)
+            source = next((each for each in finds if wanted and given(each[1].effects) == wanted), None)
+            if source:
+                self.discoveries.append(source)
+                self.log.guessed(f"the Exploration Skill {stated.names[0]} was read as {source[0].name}")
             elif wanted:
                 self.log.left_out(
-                    f"no other discovery gives the Exploration Skill {stated.names[0]}; give it to a model",
+                    f"no other discovery gives the Exploration Skill {stated.names[0]}; give it to a model"
                 )
             else:
                 self.log.not_found("skill", stated.names[0], ())
@@ -164,25 +156,20 @@ class CampaignResolver:
     def career_fields(self, index: int, model: DraftModel, catalogue: Catalogue) -> dict[str, Any]:
         marks: dict[str, list[dict[str, Any]]] = {"skills": [], "injuries": []}
         earned = scars = 0
-        for kind, each in [
-            *(("skill", each) for each in model.skills),
-            *(("injury", each) for each in model.injuries),
-        ]:
+        listed: list[tuple[Kind, DraftItem]] = [("skill", each) for each in model.skills]
+        listed += [("injury", each) for each in model.injuries]
+        for kind, each in listed:
             name = each.names[0].removesuffix(" (granted)")
             is_granted = name != each.names[0]
             head, _, tail = name.rstrip(")").replace(" (", ":", 1).partition(":")
             exact = self._marks.get(fold(name))
             if (mark := exact or look_up([*each.names, head], self._marks)) is None:
                 known = self.rules.skills if kind == "skill" else self.rules.injuries
-                self.log.not_found(
-                    "skill" if kind == "skill" else "injury",
-                    each.names[0],
-                    (m.name for m in known.values()),
-                    index,
-                )
+                self.log.not_found(kind, each.names[0], (other.name for other in known.values()), index)
                 continue
-            note, _, healed = (each.note or ("" if exact else tail)).strip().rpartition("healed")
-            note, is_healed = (healed, False) if not _ else (note.rstrip(", "), True)
+            note = (each.note or ("" if exact else tail)).strip()
+            if is_healed := "healed" in note:
+                note = note.rpartition("healed")[0].rstrip(", ")
             line = {"name": mark.name, "note": note[:MAX_NAME], "healed": is_healed, "granted": is_granted}
             marks["skills" if isinstance(mark, Skill) else "injuries"].append(line)
             earned += isinstance(mark, Skill) and bool(mark.table) and not is_granted
@@ -190,8 +177,7 @@ class CampaignResolver:
         steps = self.rules.figures.advancements
         xp = model.xp if model.xp is not None else steps[min(earned, len(steps)) - 1] if earned else 0
         if model.xp is None and xp:
-            who = model.name or model.entry[0]
-            self.log.guessed(f"the file has no XP; {who} has the {xp} that its skills need", index)
+            self.log.guessed(f"the file has no XP; {model.title} has the {xp} that its skills need", index)
         return marks | {
             "promoted": is_promoted(catalogue, model),
             "benched": model.status == "benched",
@@ -201,13 +187,14 @@ class CampaignResolver:
 
     def campaign_fields(self, dead: list[dict[str, Any]]) -> dict[str, Any]:
         draft, stated, patrons = self.draft, self.stated, self.rules.patrons.values()
-        if not draft.lists_fixed_kit and draft.campaign is None:  # careers with no campaign
+        if not draft.is_foreign and draft.campaign is None:  # careers with no campaign
             return {}
         patron = look_up(draft.patron, by_any_name(patrons))
         if draft.patron and patron is None:
             self.log.not_found("Patron", draft.patron[0], (each.name for each in patrons))
         game = stated.game or 1
         campaign = {
+            "points": stated.points,
             "game": game,
             "patron": patron.name if patron else "",
             "discoveries": [f"{place.name}: {find.name}" for place, find in self.discoveries],
@@ -215,4 +202,4 @@ class CampaignResolver:
             "failed_promotions": stated.failed_promotions,
             "fallen": [line | {"game": game - 1, "count": 1} for line in dead for _ in range(line["count"])],
         }
-        return {"campaign": campaign | {"points": stated.points}}
+        return {"campaign": campaign}

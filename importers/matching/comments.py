@@ -29,7 +29,7 @@ _HAVING = re.compile(
     r"|recruit(?:s|ed)?|hire[sd]?|counts?|prox(?:y|ies)|upgraded|swapped|replaced"
 )
 # What follows one of these is in a story, or is the enemy's. Any other verb may buy, as "joined by" does.
-_TELLING = re.compile(
+_STORY_VERBS = re.compile(
     r"lost|died|fled|swore|fought|fell|slew|slain|shot|broke|saw|met|survived|served|buried|escaped|faced"
     r"|(?:kill|wound|maim|blind|deafen|murder|defeat|betray|haunt|curs|sav|rescu|captur|stabb|scarr|aveng)ed"
     r"|(?:nam|nicknam|rais|train|destroy|burn|injur|charg|ambush|hunt)ed|born|beaten|taught"
@@ -71,7 +71,7 @@ class _Claim:
     number: int | None
 
 
-def mentions_missing_purchase(
+def claims_more(
     note: str,
     sheet: Sheet,
     bearers: Sequence[SheetModel] | None = None,
@@ -159,7 +159,7 @@ def _told_in_a_story(words: list[str], named: set[int]) -> set[int]:
             told |= {at} if is_story else set()
         elif _HAVING.fullmatch(word) or _FURTHER.fullmatch(word) or word in ("but", "so", "just", "only"):
             is_story = False
-        elif _TELLING.fullmatch(word):
+        elif _STORY_VERBS.fullmatch(word):
             is_story = True
     return told
 

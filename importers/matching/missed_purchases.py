@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz, process
 
 from armoury.names import fold
-from armoury.schema.base import Cost
-from importers.draft import Draft, DraftModel
-from importers.matching.comments import mentions_missing_purchase
+from importers.draft import Draft, DraftModel, quotable
+from importers.matching.comments import claims_more
+from importers.matching.result import ImportMatch
 from importers.matching.vocabulary import vocabulary_of
-from importers.parsing.lookup import may_be_typo, runs_of_words
+from importers.parsing.lookup import look_up, may_be_typo, runs_of_words
 from warbands.rules import Sheet, SheetModel
 
 _LIKE_AN_ITEM = 80
@@ -19,13 +19,30 @@ _SHORTEST_LIKENESS = 6
 _MOST_MISPRICED = 0.1
 
 
-def lines_with_purchases(draft: Draft, sheet: Sheet, lines: dict[int, int]) -> Iterator[str]:
-    """Notes, questions and names that may be purchases. `lines` has each model's index in the draft."""
+def find_missed_lines(draft: Draft, match: ImportMatch) -> list[str]:
+    """The lines that should count as unread, beyond the draft's own."""
+    catalogue = match.sheet.catalogue
+    lines = [quotable(line) for line in _lines_with_purchases(draft, match)]
+    # Firestep's own text gives a price before the kit, so a line that lost its end costs too little.
+    last = len(draft.models) - 1
+    if not draft.is_foreign and last in match.underpriced and draft.models[last].typed_line:
+        lines.append(draft.models[last].typed_line)
+    is_explained = lines or draft.unread or draft.noted or any(not each.assumed for each in match.unmatched)
+    if match.stated and not is_explained and _is_total_too_high(draft, match):
+        lines.append(f"Total: {catalogue.edition.price_text(match.stated)}")
+    is_faction = look_up(draft.faction, catalogue.edition.lists_by_any_name) is catalogue.faction
+    if draft.is_list_typed and draft.variant is None and is_faction and catalogue.list.is_variant:
+        lines.append(f"{catalogue.faction.name} (read as its variant {catalogue.list.name})")
+    return [line for line in dict.fromkeys(lines) if line not in (*draft.unread, *draft.noted)]
+
+
+def _lines_with_purchases(draft: Draft, match: ImportMatch) -> Iterator[str]:
+    """Notes, questions and names that may be purchases."""
+    sheet, lines = match.sheet, match.imported.lines
     vocabulary = vocabulary_of(sheet.catalogue)
-    stored = [
-        item.name for each in draft.arsenal if (found := vocabulary.item(each.names)) for item in found.items
-    ]
-    yield from (line for line in draft.comments if mentions_missing_purchase(line, sheet, stored=stored))
+    meanings = filter(None, (vocabulary.item(each.names) for each in draft.arsenal))
+    stored = [item.name for meaning in meanings for item in meaning.items]
+    yield from (line for line in draft.comments if claims_more(line, sheet, stored=stored))
     groups: dict[int, list[SheetModel]] = {}
     for model in sheet.models:
         groups.setdefault(lines[model.id], []).append(model)
@@ -33,11 +50,9 @@ def lines_with_purchases(draft: Draft, sheet: Sheet, lines: dict[int, int]) -> I
         typed, model = draft.models[index], models[0]
         if (typed.has_bare_name and _is_no_name(typed, model, sheet)) or _may_be_counted(typed, model, sheet):
             yield typed.typed_line
-        yield from (line for line in typed.comments if mentions_missing_purchase(line, sheet, models))
+        yield from (line for line in typed.comments if claims_more(line, sheet, models))
         yield from (
-            cell
-            for cell in typed.ignored_cells
-            if mentions_missing_purchase(cell, sheet, models, is_kit_only=True)
+            cell for cell in typed.ignored_cells if claims_more(cell, sheet, models, is_kit_only=True)
         )
 
 
@@ -74,14 +89,16 @@ def _may_be_counted(typed: DraftModel, model: SheetModel, sheet: Sheet) -> bool:
     return 1 < figure < model.entry_cost.get(main, 0) and not is_a_price
 
 
-def is_total_too_high(draft: Draft, sheet: Sheet, stated: Cost, mispricing: Cost) -> bool:
-    """Whether a model would fit in the gap. `mispricing` is how much of it the file's own prices explain."""
-    hireable = vocabulary_of(sheet.catalogue).hireable
-    for currency, amount in stated.items():
+def _is_total_too_high(draft: Draft, match: ImportMatch) -> bool:
+    """Whether a model would fit in the part of the gap that the file's own prices do not explain."""
+    sheet, hireable = match.sheet, vocabulary_of(match.sheet.catalogue).hireable
+    for currency, amount in (match.stated or {}).items():
+        prices = [(ours, theirs) for ours, theirs in match.prices.values() if theirs and currency in theirs]
+        mispricing = sum(theirs[currency] - ours.get(currency, 0) for ours, theirs in prices)
         gap = amount - max(sheet.cost.get(currency, 0), sheet.worth.get(currency, 0))
         cheapest = min(filter(None, (entry.cost.get(currency) for entry in hireable)), default=1)
         # A builder's prices are those of its own data, and may differ by any amount.
-        is_explained = gap - mispricing.get(currency, 0) < cheapest and (
+        is_explained = gap - mispricing < cheapest and (
             not draft.may_price_without_kit or gap <= amount * _MOST_MISPRICED
         )
         if gap >= cheapest and not is_explained:

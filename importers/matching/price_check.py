@@ -2,7 +2,6 @@
 
 from armoury.registry import PackRegistry
 from importers.draft import Draft, DraftItem, make_draft
-from importers.matching.result import ImportMatch
 from importers.matching.search import best_match
 from warbands.document import MAX_UNREAD
 
@@ -15,11 +14,16 @@ def with_prices_explained(draft: Draft, registry: PackRegistry) -> Draft:
     if not (draft.needs_price_check and draft.models):
         return draft
     match, remarks = best_match(draft, registry), list(draft.remarks)
-    short, bought = _underpriced(match), dict[int, list[str]]()
+    # The player is asked about a name that matches nothing anyway.
+    asked_about = {each.model for each in match.unmatched}
+    short = [index for index in match.underpriced if index not in asked_about]
+    bought: dict[int, list[str]] = {}
     tries = {index: _combinations(draft.models[index].possible_kit) for index in short}
-    for turn in range(_MOST_TRIES):
+    for attempt in range(_MOST_TRIES):
         tried = {
-            index: each[turn] for index, each in tries.items() if turn < len(each) and index not in bought
+            index: each[attempt]
+            for index, each in tries.items()
+            if attempt < len(each) and index not in bought
         }
         if tried:
             wrong = best_match(_with_kit(draft, bought | tried), registry).mispriced
@@ -31,18 +35,8 @@ def with_prices_explained(draft: Draft, registry: PackRegistry) -> Draft:
             remarks += [f"{name} is taken to have {each}, which its price includes" for each in bought[index]]
         else:
             unread.append(f"{name}, {price(theirs or {})} (with the kit that was read, {price(ours)})")
-    told = {"unread": unread[:MAX_UNREAD], "remarks": remarks, "needs_price_check": False}
-    return make_draft(**_with_kit(draft, bought).model_dump() | told)
-
-
-def _underpriced(match: ImportMatch) -> list[int]:
-    """Not those with a name that matches nothing, which the player is asked about anyway."""
-    asked_about = {each.model for each in match.unmatched}
-    return [
-        index
-        for index, (ours, theirs) in match.prices.items()
-        if theirs and index not in asked_about and any(theirs[key] > ours.get(key, 0) for key in theirs)
-    ]
+    update = {"unread": unread[:MAX_UNREAD], "remarks": remarks, "needs_price_check": False}
+    return make_draft(**_with_kit(draft, bought).model_dump() | update)
 
 
 def _combinations(names: list[str]) -> list[list[str]]:

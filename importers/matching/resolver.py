@@ -12,7 +12,7 @@ from importers.matching.campaign import CampaignResolver, has_campaign
 from importers.matching.implied_options import implied_choices
 from importers.matching.result import MatchLog, Unmatched, is_same
 from importers.matching.vocabulary import Meaning, vocabulary_of
-from importers.parsing.lookup import look_up
+from importers.parsing.lookup import is_among, look_up
 from rosters.formats.roster_schema import FORMAT
 from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES
 from warbands.rules.loadout import loadout_of
@@ -35,15 +35,15 @@ class DraftResolver:
         draft, own = self.draft, self.catalogue.list
         groups: dict[str, list[tuple[int, dict[str, Any]]]] = {"listed": [], "unknown": [], "dead": []}
         teams = list(dict.fromkeys(model.fireteam for model in draft.models if model.fireteam))
+        is_numbered = all(team.isascii() and team.isdigit() and 0 < int(team) < 251 for team in teams)
         for index, model in enumerate(draft.models):
             line, is_known = self._model(index, model)
             if model.fireteam and model.status != "dead":
-                is_numbered = all(team.isascii() and team.isdigit() and 0 < int(team) < 251 for team in teams)
                 line["fireteam"] = int(model.fireteam) if is_numbered else teams.index(model.fireteam) + 1
             group = "dead" if model.status == "dead" else "listed" if is_known else "unknown"
-            groups[group].append(
-                (index, line | ({"retired": True} if group == "dead" and not is_known else {}))
-            )
+            if group == "dead" and not is_known:
+                line["retired"] = True
+            groups[group].append((index, line))
         self.order = [index for index, _ in groups["listed"] + groups["unknown"]]
         fields = {
             "format": FORMAT,
@@ -65,7 +65,7 @@ class DraftResolver:
                 f"{self.edition.name} has no campaign rules, so its campaign is kept only in notes"
             )
             stored = [item.names[0] for item in draft.arsenal]
-            lost = [draft.models[index].name or draft.models[index].entry[0] for index, _ in groups["dead"]]
+            lost = [draft.models[index].title for index, _ in groups["dead"]]
             self.log.unmatched += [Unmatched("option", name, ()) for name in stored + lost]
         elif draft.patron:
             self.log.left_out(f"the file shows no campaign, so its Patron '{draft.patron[0]}' was left out")
@@ -93,7 +93,7 @@ class DraftResolver:
             budget = {currency: amount + total.get(currency, 0) for currency, amount in unspent.items()}
         usual, own = self.edition.ruleset.budget, self.catalogue.budget
         is_usual = all(amount == usual.get(currency, 0) for currency, amount in budget.items())
-        is_size = draft.budget and draft.lists_fixed_kit and not draft.has_exact_budget
+        is_size = draft.budget and draft.is_foreign and not draft.has_exact_budget
         if is_size and is_usual and not self.catalogue.in_campaign and not is_same(usual, own):
             price, name = self.edition.price_text, self.catalogue.list.name
             self.log.guessed(f"in a game of {price(usual)}, {name} has {price(own)}")
@@ -112,10 +112,8 @@ class DraftResolver:
             read_as = " with ".join(each.name for each in (meaning.entry, *meaning.items))
             self.log.guessed(f"'{model.entry[0]}' was read as {read_as}", index)
         entry, kit = self._kit(index, meaning, model.kit)
-        is_unnamed = (
-            fold(model.name) in map(fold, (*model.entry, entry.name if entry else ""))
-            and self.draft.lists_fixed_kit
-        )
+        entry_names = (*model.entry, entry.name if entry else "")
+        is_unnamed = self.draft.is_foreign and fold(model.name) in map(fold, entry_names)
         line = {
             "entry": entry.name if entry else slug(model.entry[0])[:100] or "unknown",
             "name": "" if is_unnamed else self._own_name(model.name, index),
@@ -140,19 +138,19 @@ class DraftResolver:
         needed = list(meaning.items if meaning and not self.draft.lists_upgrades else ())
         for each in listed:
             # Firestep's own text says what it means, whatever other builders call the bearer's fixed kit.
-            bearer = entry if self.draft.lists_fixed_kit else None
+            bearer = entry if self.draft.is_foreign else None
             if (match := self.vocabulary.item(each.names, bearer)) is None:
                 unknown.append(each)
                 continue
             entry = match.entry or entry
             # A name for an upgrade and the item that it needs. The file may list that item too.
-            needed += match.items[:-1] if self.draft.lists_fixed_kit else ()
+            needed += match.items[:-1] if self.draft.is_foreign else ()
             found += [(item, each) for item in match.items[-1:]]
             if match.is_guess:
                 self.log.guessed(f"'{each.names[0]}' was read as {match.items[0].name}", index)
         implied = [item for item in needed if all(item is not other for other, _ in found)]
         found = [(item, DraftItem(names=[item.name])) for item in implied] + found
-        if entry and self.draft.lists_fixed_kit:
+        if entry and self.draft.is_foreign:
             found = self._without_fixed_kit(index, entry, found)
         self._borrowed += [item for item, each in found if not each.is_found]
         kit = [self._kit_line(item, each) for item, each in found]
@@ -166,8 +164,7 @@ class DraftResolver:
             # A builder lists rules and placeholders for nothing. A player who types "free" means kit.
             if each.is_free and not self.draft.may_price_without_kit:
                 self.log.left_out(
-                    f"'{each.names[0]}' costs nothing and matches no item, so it was left out",
-                    index,
+                    f"'{each.names[0]}' costs nothing and matches no item, so it was left out", index
                 )
                 continue
             if kinds := self._kinds_at_one_price(family):
@@ -192,14 +189,12 @@ class DraftResolver:
         aliases = {fold(alias): alias for offer in offers for alias in offer.line.aliases}
         if self.edition.items_by_any_name.get(fold(stated.names[0]), item) is not item:
             aliases = {}  # a roster file would take it for the other item
-        line: dict[str, Any] = {
-            "name": aliases.get(fold(stated.names[0]), item.name),
-            "found": stated.is_found,
-        }
+        name = aliases.get(fold(stated.names[0]), item.name)
+        line: dict[str, Any] = {"name": name, "found": stated.is_found}
         origins = [*(offer.origin for offer in offers), *self.edition.factions]
         if stated.origin and fold(stated.origin) in map(fold, origins):
             line["from"] = stated.origin
-        if not self.draft.lists_fixed_kit and stated.cost is not None:
+        if not self.draft.is_foreign and stated.cost is not None:
             line["cost"] = amounts_in(self.edition, stated.cost)
         return line
 
@@ -207,7 +202,7 @@ class DraftResolver:
         """Other builders list some abilities and built-in weapons as kit."""
         names = [rule.name for rule in entry.abilities]
         names += [mode.name for name in entry.kit for mode in self.edition.items[name].modes]
-        return look_up(item.names, dict.fromkeys(map(fold, names), True)) is not None
+        return any(is_among(name, set(map(fold, names))) for name in item.names)
 
     def _without_fixed_kit(
         self, index: int | None, entry: Entry, found: list[tuple[Item, DraftItem]]
@@ -231,48 +226,38 @@ class DraftResolver:
         for item, stated in found:
             if fixed[item.name] > 0:
                 fixed[item.name] -= 1
-            elif stated.is_free and not stated.is_found and self._is_priced_or_unsold(item):
-                self.log.left_out(
-                    f"the file has {item.name} for nothing, and it was left out as built-in kit",
-                    index,
-                )
+            elif stated.is_free and not stated.is_found and self._cannot_be_had(item):
+                cause = f"the file has {item.name} for nothing, and it was left out as built-in kit"
+                self.log.left_out(cause, index)
             else:
                 kept.append((item, stated))
         return kept
 
-    def _is_priced_or_unsold(self, item: Item) -> bool:
+    def _cannot_be_had(self, item: Item) -> bool:
         """In a campaign, free kit may have been found."""
-        offers = self.catalogue.offers_by_item.get(item.key, ())
-        return not self.catalogue.in_campaign and not offers
+        return not self.catalogue.in_campaign and not self.catalogue.offers_by_item.get(item.key)
 
     def _options(self) -> list[str]:
         """Those that the file states, then the choices that its borrowed kit makes."""
-        extra: list[str] = []
+        options: list[str] = []
         stated: list[Item] = []
+        own, lists = self.catalogue.list.options, (self.catalogue.list, *self.edition.lists.values())
         for text in self.draft.options:
             kind, _, value = (part.strip() for part in text.rpartition(":"))
-            options = by_any_name(
-                o for found in (self.catalogue.list, *self.edition.lists.values()) for o in found.options
-            )
-            named = look_up([kind], options)
-            for option in [named] if named else self.catalogue.list.options:
+            named = look_up([kind], by_any_name(option for found in lists for option in found.options))
+            for option in [named] if named else own:
                 choice = look_up([value], {fold(each): each for each in option.choices})
                 meaning = self.vocabulary.item([value]) if option.borrows else None
-                if choice or (meaning and meaning.items):
-                    extra.append(
-                        option_trait(option.name, choice or (meaning.items[0].name if meaning else ""))
-                    )
-                    stated += meaning.items[:1] if meaning else ()
+                items = meaning.items[:1] if meaning else ()
+                if choice or items:
+                    options.append(option_trait(option.name, choice or items[0].name))
+                    stated += items
                     break
             else:
-                self.log.not_found(
-                    "option",
-                    text,
-                    (option_trait(o.name, c) for o in self.catalogue.list.options for c in o.choices),
-                )
-        if not self.draft.lists_fixed_kit:
-            return extra
+                self.log.not_found("option", text, (option_trait(o.name, c) for o in own for c in o.choices))
+        if not self.draft.is_foreign:
+            return options
         for option, item in implied_choices(self.catalogue, stated, self._borrowed):
             self.log.guessed(f"{item.name} was taken as a choice for {option.name}, since a model has it")
-            extra.append(option_trait(option.name, item.name))
-        return extra
+            options.append(option_trait(option.name, item.name))
+        return options

@@ -94,6 +94,15 @@ class ImportMatch:
         ]
 
     @property
+    def underpriced(self) -> list[int]:
+        """The models that cost less here than in the file, so that some of their kit may be missing."""
+        return [
+            index
+            for index, (ours, theirs) in self.prices.items()
+            if theirs and any(theirs[key] > ours.get(key, 0) for key in theirs)
+        ]
+
+    @property
     def has_other_total(self) -> bool:
         totals = (self.sheet.cost, self.sheet.worth)
         return self.stated is not None and not any(
@@ -103,9 +112,7 @@ class ImportMatch:
     @property
     def faults(self) -> tuple[int, ...]:
         """Names not understood, prices that differ, and broken rules."""
-        wrong = [
-            problem for problem in self.sheet.problems if problem.code not in ("over-budget", "threshold")
-        ]
+        wrong = [each for each in self.sheet.problems if each.code not in ("over-budget", "threshold")]
         return len(self.unmatched), len(self.mispriced) + self.has_other_total, len(wrong)
 
 

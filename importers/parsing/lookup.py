@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
@@ -59,3 +59,7 @@ def may_be_typo(name: str, word: str) -> bool:
         return True
     shorter, longer = sorted((Counter(letters), Counter(word)), key=Counter.total)
     return letters[:_SURE_START] == word[:_SURE_START] or (shorter <= longer and letters[:1] == word[:1])
+
+
+def is_among(name: str, folded_names: Container[str]) -> bool:
+    return any(form in folded_names for form in forms_of(name))

@@ -8,7 +8,9 @@ from importers.parsing.labels import is_kit_label
 from importers.parsing.name_index import NameIndex
 from importers.parsing.phrases import (
     amounts_of,
+    as_kit,
     has_times,
+    item_names,
     read_kit,
     read_remark,
     split_outside_brackets,
@@ -28,7 +30,7 @@ _QUOTED = re.compile(r"""["“„«]([^"“”«»]{1,200})["”“»]|(?<!\w)['
 
 
 def _head(text: str, known: NameIndex, is_entry: Callable[[str], bool]) -> Fields | None:
-    """An entry, with any count, own name, price and asides."""
+    """An entry, with any count, own name, price and brackets."""
     model: Fields = {}
     brackets = []
     if quoted := _QUOTED.search(text):
@@ -37,9 +39,8 @@ def _head(text: str, known: NameIndex, is_entry: Callable[[str], bool]) -> Field
     if (numbered := _NUMBERED.fullmatch(text)) and known.is_entry(numbered.group(1)):
         return {"name": text} | model | {"entry": [numbered.group(1)]}
     for _ in range(6):
-        bare, count = (
-            (text, None) if known.is_entry(text) and not text.endswith((")", "]")) else without_count(text)
-        )
+        is_plain_entry = known.is_entry(text) and not text.endswith((")", "]"))
+        bare, count = (text, None) if is_plain_entry else without_count(text)
         bare, bracketed = without_brackets(bare)
         bare, price = without_price(bare)
         model |= ({"count": count} if count is not None else {}) | ({"cost": price} if price else {})
@@ -67,11 +68,8 @@ def is_quoted(name: str, line: str) -> bool:
 
 
 def _holds_kit(text: str, known: NameIndex) -> bool:
-    probe: Fields = {}
-    read_kit(text, known, probe)
-    return bool(probe.keys() - {"kit"}) or any(
-        known.may_be_item(item["names"][0]) for item in probe.get("kit", ())
-    )
+    found = as_kit(text, known)
+    return bool(found.keys() - {"kit"}) or any(map(known.may_be_item, item_names(found)))
 
 
 def _is_no_name(text: str, entry: str, known: NameIndex) -> bool:
@@ -82,16 +80,12 @@ def _is_no_name(text: str, entry: str, known: NameIndex) -> bool:
 
 
 def has_some_kit(line: str, known: NameIndex) -> bool:
-    probe: Fields = {}
-    read_kit(line, known, probe)
-    names = [item["names"][0] for item in probe.get("kit", ())]
-    return any(known.is_item(name) or known.resembles_item(name) for name in names)
+    return any(known.is_item(name) or known.resembles_item(name) for name in item_names(as_kit(line, known)))
 
 
 def is_all_kit(line: str, known: NameIndex) -> bool:
-    probe: Fields = {}
-    read_kit(line, known, probe)
-    return bool(probe) and all(known.may_be_item(item["names"][0]) for item in probe.get("kit", ()))
+    found = as_kit(line, known)
+    return bool(found) and all(map(known.may_be_item, item_names(found)))
 
 
 def read_model(line: str, known: NameIndex, is_entry: Callable[[str], bool]) -> Fields | None:

@@ -1,6 +1,7 @@
 """The names of the editions that a text may be for. Text has no structure but what these tell."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from armoury.names import fold, slug
 from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Listing
-from importers.parsing.lookup import by_family, look_up, may_be_typo, runs_of_words
+from importers.parsing.lookup import by_family, is_among, look_up, may_be_typo, runs_of_words
 from importers.parsing.short_forms import clipped_forms, looks_short, short_forms
 
 # A shorter name could stand inside another word of a title.
@@ -30,24 +31,24 @@ class NameIndex:
     def __init__(self, editions: tuple[Edition, ...]) -> None:
         """Each ruleset comes bare, and then with all its layers."""
         self.editions = editions
-        # Each by folded name.
-        self.entries: dict[str, bool] = {}
-        self.entry_words: dict[str, bool] = {}
-        self.items: dict[str, bool] = {}
-        self.item_words: dict[str, bool] = {}
-        self.options: dict[str, bool] = {}
+        # All names here are folded.
+        self.entries: dict[str, object] = {}
+        self.entry_words: set[str] = set()
+        self.items: dict[str, object] = {}
+        self.item_words: set[str] = set()
+        self.options: set[str] = set()
         self.families: dict[str, set[str]] = {}
         self.lists: dict[str, str] = {}
         # What a list's options offer, by the list's name.
         self.choices: dict[str, set[str]] = {}
         # The entries that a list can hire, by the list's name.
-        self.hired: dict[str, dict[str, bool]] = {}
+        self.hired: dict[str, set[str]] = {}
         # Whether a name belongs among a model's "skills" or its "injuries".
         self.marks: dict[str, str] = {}
-        self.short_entries: dict[str, bool] = {}
-        self.short_items: dict[str, bool] = {}
+        self.short_entries: set[str] = set()
+        self.short_items: set[str] = set()
         # The words that give a purchase away: any of an entry's name, and the last of a weapon's.
-        self.hints: dict[str, bool] = {}
+        self.hints: set[str] = set()
         self._entries: dict[str, list[Entry]] = {}
         self._entry_parts: dict[str, list[Entry]] = {}
         for edition in editions:
@@ -59,34 +60,32 @@ class NameIndex:
 
     def _learn(self, edition: Edition) -> None:
         names = {entry.name for entry in edition.entries.values()}
-        self.entries |= dict.fromkeys(edition.entries_by_any_name, True)
-        self.items |= dict.fromkeys(edition.items_by_any_name, True)
+        self.entries |= edition.entries_by_any_name
+        self.items |= edition.items_by_any_name
         for spelling in edition.spellings:
             is_entry = spelling.means and spelling.means[0] in names and not spelling.on
-            (self.entries if is_entry else self.items)[fold(spelling.name)] = True
-        self.entry_words |= {run: True for name in names for run in runs_of_words(name)}
+            (self.entries if is_entry else self.items)[fold(spelling.name)] = spelling
+        self.entry_words |= {run for name in names for run in runs_of_words(name)}
         self.item_words |= {
-            run: True for name in edition.items for run in runs_of_words(name) + clipped_forms(name)
+            run for name in edition.items for run in runs_of_words(name) + clipped_forms(name)
         }
         for name, entry in edition.entries_by_any_name.items():
             self._entries.setdefault(name, []).append(entry)
         for entry in edition.entries.values():
-            self.short_entries |= dict.fromkeys(set().union(*short_forms(entry)), True)
-            self.hints |= {word: True for word in slug(entry.name).split("-") if len(word) > 3}
+            self.short_entries.update(*short_forms(entry))
+            self.hints |= {word for word in slug(entry.name).split("-") if len(word) > 3}
             for run in runs_of_words(entry.name):
                 self._entry_parts.setdefault(run, []).append(entry)
         for item in edition.items.values():
-            self.short_items |= dict.fromkeys(set().union(*short_forms(item)), True)
+            self.short_items.update(*short_forms(item))
             if item.hands or item.range:
-                self.hints[slug(item.name.partition("(")[0]).rpartition("-")[2]] = True
+                self.hints.add(slug(item.name.partition("(")[0]).rpartition("-")[2])
         self.lists |= {name: found.name for name, found in edition.lists_by_any_name.items()}
-        self.options |= {
-            name: True for found in edition.lists.values() for name in by_any_name(found.options)
-        }
+        self.options |= {name for found in edition.lists.values() for name in by_any_name(found.options)}
         self.families |= by_family(edition.items.values())
         for found in edition.lists.values():
             hired = by_any_name(entry for entry in found.entries if entry.max != 0)
-            self.hired.setdefault(found.name, {}).update(dict.fromkeys(hired, True))
+            self.hired.setdefault(found.name, set()).update(hired)
             offered = (fold(choice) for option in found.options for choice in option.choices)
             self.choices.setdefault(found.name, set()).update(offered)
         if rules := edition.campaign:
@@ -94,25 +93,24 @@ class NameIndex:
             self.marks |= dict.fromkeys(by_any_name(rules.skills.values()), "skills")
 
     def is_entry(self, text: str) -> bool:
-        return bool(look_up([text], self.entries))
+        return is_among(text, self.entries)
 
     def may_be_entry(self, text: str) -> bool:
         """Part of an entry's name, a short form of it, or one that is misspelt."""
-        is_part = bool(look_up([text], self.entry_words))
-        return is_part or self.is_short_entry(text) or _resembles(text, self.entries)
+        return is_among(text, self.entry_words) or self.is_short_entry(text) or _resembles(text, self.entries)
 
     def is_short_entry(self, text: str) -> bool:
-        return looks_short(text) and bool(look_up([text], self.short_entries))
+        return looks_short(text) and is_among(text, self.short_entries)
 
     def is_short_item(self, text: str) -> bool:
-        return looks_short(text) and bool(look_up([text], self.short_items))
+        return looks_short(text) and is_among(text, self.short_items)
 
     def entries_named(self, text: str) -> list[Entry]:
         return look_up([text], self._entries) or look_up([text], self._entry_parts) or []
 
     def hints_at_a_purchase(self, text: str) -> bool:
         return any(
-            look_up([word], self.hints)
+            is_among(word, self.hints)
             or (len(word) > 2 and (self.is_short_item(word) or self.is_short_entry(word)))
             for word in text.split()
         )
@@ -121,10 +119,10 @@ class NameIndex:
         return _resembles(text, self.entries, _SURE_TYPO)
 
     def is_item(self, text: str) -> bool:
-        return bool(look_up([text], self.items))
+        return is_among(text, self.items)
 
     def is_item_with_brackets(self, text: str) -> bool:
-        """They are part of its name, and no aside."""
+        """They are part of its name, and no remark."""
         return fold(text) in self.items
 
     def ends_in_family(self, text: str) -> bool:
@@ -138,13 +136,13 @@ class NameIndex:
         return _mentions(text, self.entries)
 
     def is_mark(self, text: str) -> bool:
-        return look_up([text], self.marks) is not None
+        return is_among(text, self.marks)
 
     def is_list(self, text: str) -> bool:
-        return look_up([text], self.lists) is not None
+        return is_among(text, self.lists)
 
     def may_be_item(self, text: str) -> bool:
-        return self.is_item(text) or bool(look_up([text], self.item_words)) or self.is_short_item(text)
+        return self.is_item(text) or is_among(text, self.item_words) or self.is_short_item(text)
 
     def resembles_item(self, text: str) -> bool:
         return _resembles(text, self.items)
@@ -184,13 +182,13 @@ def without_places(text: str) -> str:
     return _PLACE.sub("", text)
 
 
-def _mentions(text: str, names: dict[str, bool]) -> bool:
+def _mentions(text: str, names: Collection[str]) -> bool:
     words = slug(text[:200]).split("-")
     sizes = range(1, _MOST_WORDS_IN_A_NAME + 1)
-    return bool(look_up(("".join(words[at : at + n]) for at in range(len(words)) for n in sizes), names))
+    return any(is_among("".join(words[at : at + n]), names) for at in range(len(words)) for n in sizes)
 
 
-def _resembles(text: str, names: dict[str, bool], cutoff: int = _LIKELY_TYPO) -> bool:
+def _resembles(text: str, names: Collection[str], cutoff: int = _LIKELY_TYPO) -> bool:
     return bool(process.extractOne(fold(text[:80]), list(names), scorer=fuzz.ratio, score_cutoff=cutoff))
 
 

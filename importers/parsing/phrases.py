@@ -1,4 +1,4 @@
-"""The small parts of a line: amounts, counts, asides and lists of kit."""
+"""The small parts of a line: amounts, counts, brackets and lists of kit."""
 
 import re
 from collections.abc import Iterator
@@ -18,17 +18,11 @@ _PRICE_AT_END = re.compile(
     rf"(?i)(?:^|[\s=@])((?:{_WITH_UNIT}){{1,2}}|(?<=\s)(?<!\s[x×] )\d{{1,4}})(?: ?ea(?:ch)?)?$"
 )
 _SYMBOLS = {"👑": "ducats", "☼": "glory", "gp": "glory", "gc": "gold"}
-_COUNT_WORDS = dict(
-    zip(
-        ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-        range(1, 11),
-        strict=True,
-    )
-)
+NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _TIMES_BEFORE = r"(\d{1,9}) ?[x×*](?:\s+|(?=[^\W\d]))|[x×](\d{1,9})\s+|[(\[](\d{1,2}) ?[x×]?[)\]]\s*"
 _PAIR = re.compile(r"(?i)^(?:dual|twin|(?:an? )?(?:pair|brace) of)\s+")
 _EACH = re.compile(r"(?i)^(?:each|all|both)(?:\s+|$)|\s+each$")
-_COUNT_BEFORE = re.compile(rf"(?i)^(?:{_TIMES_BEFORE}|(\d{{1,9}}|{'|'.join(_COUNT_WORDS)})\s+)")
+_COUNT_BEFORE = re.compile(rf"(?i)^(?:{_TIMES_BEFORE}|(\d{{1,9}}|{'|'.join(NUMBER_WORDS[1:])})\s+)")
 _COUNT_AFTER = re.compile(r"(?i)(?:\s[x*]|\s?×) ?(\d{1,9})$|\s(\d{1,9}) ?[x×]$")
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*(?:[(\[][^()\[\]]*[)\]][^()\[\]]*)*)[)\]]\s*$")
 _KIT_JOINT = re.compile(
@@ -69,10 +63,9 @@ def amounts_of(text: str) -> dict[str, int] | None:
     found = _AMOUNT.findall(text) if len(text) < 80 else []
     if not found or _BETWEEN_AMOUNTS.sub("", _AMOUNT.sub("", text)):
         return None
-    units = [_SYMBOLS.get(unit.lower(), unit) for _, unit in found]
     return {
-        unit: int(re.sub("[,.]", "", number.replace("−", "-")))
-        for (number, _), unit in zip(found, units, strict=True)
+        _SYMBOLS.get(unit.lower(), unit): int(re.sub("[,.]", "", figure.replace("−", "-")))
+        for figure, unit in found
     }
 
 
@@ -86,10 +79,9 @@ def without_price(text: str) -> tuple[str, dict[str, int] | None]:
 def without_count(text: str) -> tuple[str, int | None]:
     for pattern in (_COUNT_BEFORE, _COUNT_AFTER):
         if match := pattern.search(text):
-            number = next(filter(None, match.groups()))
-            return (text[: match.start()] + text[match.end() :]).strip(), _COUNT_WORDS.get(
-                number.lower()
-            ) or int(number)
+            number = next(filter(None, match.groups())).lower()
+            count = NUMBER_WORDS.index(number) if number in NUMBER_WORDS else int(number)
+            return (text[: match.start()] + text[match.end() :]).strip(), count
     return text, None
 
 
@@ -202,17 +194,25 @@ def read_kit(text: str, known: NameIndex, model: Fields, field: str = "kit") -> 
         kind = field if field != "kit" or known.is_item(name) else look_up([name], known.marks) or field
         count = item.pop("count", count)
         if name:
-            model.setdefault(kind, []).extend(
-                [item | {"names": [name]}] * min(1 if count is None else count, _MOST_COPIES)
-            )
+            copies = min(1 if count is None else count, _MOST_COPIES)
+            model.setdefault(kind, []).extend([item | {"names": [name]}] * copies)
         if len(model.get(kind, ())) > _MOST_COPIES:
             raise UnreadableError(
                 f"a list of kit is over the limit of {MAX_KIT}, or the Arsenal's of {MAX_ARSENAL}"
             )
         for extra in extras if kind == "kit" else ():
-            read_kit(
-                extra.replace("(", ",").replace("[", ",").replace(")", ",").replace("]", ","), known, model
-            )
+            read_kit(re.sub(r"[()\[\]]", ",", extra), known, model)
+
+
+def as_kit(text: str, known: NameIndex) -> Fields:
+    """What the text would add to a model, if it were read as kit."""
+    found: Fields = {}
+    read_kit(text, known, found)
+    return found
+
+
+def item_names(model: Fields) -> list[str]:
+    return [item["names"][0] for item in model.get("kit", ())]
 
 
 def _read_brackets(bracketed: str, item: Fields) -> list[str]:

@@ -8,7 +8,7 @@ from armoury.names import joined
 from importers.draft import Fields
 from importers.parsing.model_line import read_model
 from importers.parsing.name_index import NameIndex
-from importers.parsing.phrases import read_kit, without_count
+from importers.parsing.phrases import as_kit, item_names, without_count
 
 _SHARE = re.compile(
     r"(?i)(?:^|[(:,;–—-]|\band )\s?((?:\d{1,2}|one|two|three|four|five) ?[x×]?) (?:with|w/|has|have)\s+"
@@ -31,9 +31,7 @@ def add_shares(text: str, known: NameIndex, model: Fields) -> bool:
     if before or not counts or not all(counts) or taken > model.get("count", 1):
         return False
     for count, kit in zip(counts, parts[1::2], strict=True):
-        share: Fields = {}
-        read_kit(kit, known, share)
-        model.setdefault("shares", []).append(share | {"count": count})
+        model.setdefault("shares", []).append(as_kit(kit, known) | {"count": count})
     return True
 
 
@@ -51,7 +49,7 @@ def one_line_per_kit(model: Fields, remark: Callable[[str], None]) -> list[Field
 def _with_kit_for_one(model: Fields, remark: Callable[[str], None]) -> Fields:
     """`3x Entry: 3x item` is one each. Two of an item is a usual kit, so there it stays two each."""
     count, kit = model.get("count", 1), model.get("kit", [])
-    copies = Counter(item["names"][0] for item in kit)
+    copies = Counter(item_names(model))
     if count < 2 or not (names := [name for name, number in copies.items() if number == count]):
         return model
     each = 2 if count == 2 else 1

@@ -15,11 +15,9 @@ from importers.loading import read_to_keep, read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.json_schema import roster_json_schema
 from rosters.formats.report import check_report
-from rosters.models import ShareLink
 from rosters.packs.carried import Unpacker
 from warbands.links import link_to
 from warbands.revisions import create_warband
-from warbands.rules import evaluate
 
 
 def _json(fields: dict[str, Any], status: int = 200) -> JsonResponse:
@@ -51,18 +49,18 @@ def _takes_a_file(
 @_takes_a_file
 def api_check(request: HttpRequest, data: bytes) -> HttpResponse:
     imported = read_warband(data, current_registry())
-    return _json({"file": None} | check_report(imported, evaluate(imported.catalogue, imported.document)))
+    return _json({"file": None} | check_report(imported, imported.sheet))
 
 
 @_takes_a_file
 def api_warbands(request: HttpRequest, data: bytes) -> HttpResponse:
-    imported = read_to_keep(data, unpacker := Unpacker(current_registry()))
-    sheet = evaluate(imported.catalogue, imported.document)
+    unpacker = Unpacker(current_registry())
+    sheet = read_to_keep(data, unpacker).sheet
     with transaction.atomic():
         unpacker.store(sheet.catalogue.edition.digests, owner=None)
         warband = create_warband(sheet, "Imported through the API", owner=None)
     paths = {
-        "share_url": ShareLink.objects.get(warband=warband).get_absolute_url(),
+        "share_url": warband.share_links.get().get_absolute_url(),
         "edit_url": reverse("edit-link", args=[warband.edit_token]),
     }
     return _json({name: link_to(request, path).url for name, path in paths.items()}, 201)

@@ -1,126 +1,145 @@
-"""A list coming in through the browser."""
+"""A list coming in through the browser. What was read travels with each form until the player keeps it."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 from pydantic import ValidationError
 
+from armoury.packs.source import PackError
 from importers.draft import Draft
+from importers.formats.account_export import pack_line
+from importers.forms import LEAVE_OUT, PackChoiceForm, UploadForm, signed
 from importers.loading import load
+from importers.restoring import Restoration
 from importers.review import Review, review
-from importers.views.backups import choose_packs, restore
-from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup
-from rosters.formats.decode import UnreadableError
+from rosters.formats.backup import Backup
+from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.links import on_own_packs, shared_sheet, token_in
 from warbands.access import player_of
-from warbands.careers import career_remarks, mark_name, standing_of, stored_names
-from warbands.comparison import problem_lines
+from warbands.models import Warband
 from warbands.packs import registry_of
 from warbands.revisions import create_warband
-from warbands.rules import Sheet, SheetModel
-from warbands.rules.unread import verdict_word
-from warbands.stat_blocks import totals_line
+
+_MOST_QUESTIONS = 10
+
+
+def _refusal(request: HttpRequest, error: UnreadableError, pasted: str = "") -> HttpResponse:
+    return render(request, "importers/upload.html", {"error": error, "pasted": pasted}, status=error.status)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "importers/upload.html")
-    file, pasted, registry = request.FILES.get("file"), request.POST.get("text", ""), registry_of(request)
+    form, registry = UploadForm(request.POST, request.FILES), registry_of(request)
     try:
-        if not file and not pasted.strip():
-            raise UnreadableError("choose a file, or paste one")
-        if file and pasted.strip():
-            raise UnreadableError(
-                "there is both a file and pasted text; import the text, or clear it and choose the file again"
-            )
-        if not file and (token := token_in(pasted)):
-            return _keep(
-                request, on_own_packs(shared_sheet(token, registry), registry), "Copied from a shared link"
-            )
-        data = file.read(MAX_BYTES_WITH_PACKS + 1) if file else pasted.encode(errors="replace")
-        content = load(data, registry, is_upload=True)
+        if not form.is_valid():
+            raise UnreadableError(form.non_field_errors()[0])
+        if token := token_in(form.pasted):
+            sheet = on_own_packs(shared_sheet(token, registry), registry)
+            return redirect(create_warband(sheet, "Copied from a shared link", player_of(request)))
+        content = load(form.content(), registry, is_upload=True)
         if isinstance(content, Draft):
             return _render_review(request, content, review(content, {}, registry))
-        return restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))
+        return _restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))
     except UnreadableError as error:
-        return render(
-            request, "importers/upload.html", {"error": error, "pasted": pasted}, status=error.status
-        )
-
-
-def _keep(request: HttpRequest, sheet: Sheet, summary: str) -> HttpResponse:
-    return redirect(create_warband(sheet, summary, player_of(request)))
+        return _refusal(request, error, form.pasted)
 
 
 @require_POST
-def review_draft(request: HttpRequest) -> HttpResponse:
-    """The draft travels with the form, so nothing is stored until the player says so."""
-    if "backup" in request.POST:
-        return choose_packs(request)
+def answer(request: HttpRequest) -> HttpResponse:
+    """The player's answers, about the packs of a backup or about a draft."""
     try:
-        draft = Draft.model_validate_json(request.POST.get("draft", ""))
+        return _choose_packs(request) if "backup" in request.POST else _review_draft(request)
+    except UnreadableError as error:
+        return _refusal(request, error)
+
+
+def _review_draft(request: HttpRequest) -> HttpResponse:
+    try:
+        # A page from before an upgrade may hold fields that would now be dropped unseen.
+        draft = Draft.model_validate_json(request.POST.get("draft", ""), extra="forbid")
         reviewed = review(draft, request.POST, registry_of(request))
-    except (ValidationError, UnreadableError) as error:
-        cause = (
-            error if isinstance(error, UnreadableError) else "that form was incomplete; send the list again"
-        )
-        return render(request, "importers/upload.html", {"error": cause}, status=400)
+    except ValidationError:
+        raise UnreadableError("that form was incomplete; send the list again") from None
     if request.POST.get("keep") and not reviewed.form.errors:
-        return _keep(request, reviewed.match.sheet, f"Imported from {draft.source}")
+        summary = f"Imported from {draft.source}"
+        return redirect(create_warband(reviewed.match.sheet, summary, player_of(request)))
     return _render_review(request, draft, reviewed)
 
 
 def _render_review(request: HttpRequest, draft: Draft, reviewed: Review) -> HttpResponse:
-    match, sheet = reviewed.match, reviewed.match.sheet
-    price, first_models = sheet.catalogue.edition.short_price, dict[int, SheetModel]()
-    for model in sheet.models:
-        first_models.setdefault(match.imported.lines[model.id], model)
-    rows = [
-        {
-            "model": first_models[index],
-            "about": _about(first_models[index]),
-            "count": reviewed.draft.models[index].count,
-            "ours": price(ours),
-            "theirs": "" if theirs is None else price(theirs),
-            "differs": index in match.mispriced,
-            "notes": [
-                n.message for n in match.imported.notes if n.model == index and n.code in ("guess", "unread")
-            ],
-        }
-        for index, (ours, theirs) in sorted(match.prices.items())
-    ]
-    standing = standing_of(sheet)
-    stores = {"Arsenal": stored_names(sheet)}
-    stores |= {"Discoveries": standing.discoveries, "The fallen": standing.fallen} if standing else {}
-    context = {
-        "draft": draft,
-        "draft_json": draft.model_dump_json(exclude_defaults=True),
-        "form": reviewed.form,
-        "questions": reviewed.form.questions,
-        "sheet": sheet,
-        "doubts": match.to_confirm,
-        "rows": rows,
-        "has_prices": match.stated is not None or any(row["theirs"] for row in rows),
-        "total": {
-            "ours": price(sheet.cost),
-            "theirs": match.stated and price(match.stated),
-            "differs": match.has_other_total,
-        },
-        "notes": [
-            n.message
-            for n in match.imported.notes
-            if n.code in ("guess", "unread") and n.model not in match.prices
-        ],
-        "lines": {"totals": totals_line(sheet), "verdict": verdict_word(sheet)},
-        "stores": [(label, names) for label, names in stores.items() if names],
-        "problems": problem_lines(sheet, sheet.problems),
+    context = {"draft": draft, "draft_json": draft.model_dump_json(exclude_defaults=True)}
+    return render(request, "importers/review.html", context | reviewed.context())
+
+
+def _choose_packs(request: HttpRequest) -> HttpResponse:
+    form = PackChoiceForm(request.POST, request.FILES)
+    if not form.is_valid():
+        raise UnreadableError("that form was incomplete; send the file again")
+    backup, file, answers = form.cleaned_data["backup"], form.cleaned_data["pack"], form.answers()
+    if file is None:
+        backup.chosen |= answers
+        return _restore(request, backup, "" if answers else "Choose a pack, or upload one.")
+    try:
+        # The uploaded pack becomes one more choice, so that the player sees its prices before taking it.
+        backup.uploads.append(pack_line(file.read(MAX_FILE_BYTES + 1), registry_of(request)))
+    except PackError as error:
+        return _restore(request, backup, f"The pack was not read: {error}", answers)
+    return _restore(request, backup, ticked=answers)
+
+
+def _restore(
+    request: HttpRequest, backup: Backup, error: str = "", ticked: dict[str, str] | None = None
+) -> HttpResponse:
+    while True:
+        restoration = Restoration(request, backup)
+        if restoration.questions:
+            return _ask_about_packs(request, restoration, error, ticked or {})
+        if saved := restoration.save():
+            return _report(request, restoration, *saved)
+
+
+def _report(
+    request: HttpRequest, restoration: Restoration, warbands: list[Warband], packs: int
+) -> HttpResponse:
+    if restoration.backup.is_one_roster:
+        for note in restoration.notes[:5]:
+            messages.warning(request, f"In the file, {note.message}.")
+        if packs:
+            messages.info(request, "Its pack came with it, and is now among your packs.")
+        return redirect(warbands[0])
+    counts = {
+        "Packs restored": packs,
+        "Here already": len(restoration.sheets) - len(warbands),
+        "Not restored": restoration.unreadable,
     }
-    return render(request, "importers/review.html", context)
+    lines = [f"Warbands restored: {len(warbands)}.", *(f"{label}: {n}." for label, n in counts.items() if n)]
+    if restoration.failures:
+        return render(request, "importers/restored.html", {"counts": lines, "failures": restoration.failures})
+    messages.info(request, " ".join(lines))
+    return redirect("home")
 
 
-def _about(model: SheetModel) -> str:
-    rules, career = model.loadout.catalogue.edition.campaign, model.career
-    marks = [mark_name(rules, mark) for mark in (*career.skills, *career.injuries) if rules]
-    parts = [*career_remarks(model), ", ".join(piece.name for piece in model.bought), ", ".join(marks)]
-    return " · ".join(filter(None, parts))
+def _ask_about_packs(
+    request: HttpRequest, restoration: Restoration, error: str, ticked: dict[str, str]
+) -> HttpResponse:
+    context = {
+        "held": signed(restoration.backup),
+        "error": error,
+        "leave_out": "" if restoration.backup.is_one_roster else LEAVE_OUT,
+        "ready": len(restoration.sheets),
+        "questions": [
+            {
+                "ref": ref,
+                "ticked": ticked.get(ref),
+                "key": question.name,
+                "version": ref.partition("@")[2],
+                "warbands": [title for title, _ in question.warbands],
+                "choices": restoration.choices(question),
+            }
+            for ref, question in list(restoration.questions.items())[:_MOST_QUESTIONS]
+        ],
+    }
+    return render(request, "importers/choose_packs.html", context)

@@ -8,7 +8,7 @@ from armoury.names import fold, slug
 from armoury.schema.campaign import Find, Location
 from armoury.schema.effects import RaiseLimit
 from rosters.formats.decode import UnreadableError
-from rosters.formats.line_import import LineReader, amounts_of, unknown, within
+from rosters.formats.line_import import LineReader, amounts_of, unknown, with_each_copy, within
 from rosters.formats.roster_schema import LARGEST_NUMBER, CampaignFields, DiscoveryLine, RosterFile
 from warbands.document import (
     MAX_GAMES,
@@ -55,15 +55,9 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
     patron = by_any_name(rules.patrons.values()).get(fold(fields.patron))
     if fields.patron and patron is None:
         raise unknown("Patron", fields.patron, edition, list(rules.patrons_by_name))
+    unlinked = {"subject": None, "reference": None, "ransom": None}
     ledger = [
-        line.model_copy(
-            update={
-                "subject": None,
-                "reference": None,
-                "ransom": None,
-                "amounts": amounts_of(edition, line.amounts),
-            }
-        )
+        line.model_copy(update=unlinked | {"amounts": amounts_of(edition, line.amounts)})
         for line in fields.ledger or ()
     ]
     stated = amounts_of(edition, fields.strongbox or {})
@@ -154,9 +148,8 @@ def finish_campaign(
     fallen = []
     for index, line in enumerate(roster.campaign.fallen, start=1):
         with within(f"campaign: fallen {index}"):
-            body = reader.models(
-                line.model_copy(update={"count": 1, "id": None}), is_listed=not line.retired
-            )[0]
+            single = line.model_copy(update={"count": 1, "id": None})
+            body = reader.models(single, is_listed=not line.retired)[0]
             kit = tuple(_with_receipt(catalogue, reader, copy, always=True) for copy in body.kit)
         body = body.model_copy(update={"kit": kit})
         fallen.append(Fallen(model=body, game=line.game, cause=line.cause, may_return=line.may_return))
@@ -169,11 +162,7 @@ def finish_campaign(
     for copy_id in found:
         reader.kit_lines[copy_id] = reader.kit_lines[copy_id].model_copy(update={"found": True})
 
-    def stated(copies: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
-        return tuple(_with_receipt(catalogue, reader, copy, always=False) for copy in copies)
-
-    models = tuple(model.model_copy(update={"kit": stated(model.kit)}) for model in document.models)
-    document = document.model_copy(update={"models": models, "arsenal": stated(document.arsenal)})
+    document = with_each_copy(document, lambda copy: _with_receipt(catalogue, reader, copy, always=False))
     return with_receipts(evaluate(catalogue, document), refundable=False)
 
 

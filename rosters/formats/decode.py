@@ -16,7 +16,6 @@ _ENCODINGS = (
 )
 # A terminal's colours and DOS's end mark occur in lists, and chardet would count them as signs of a binary.
 _HARMLESS_CONTROLS = bytes.maketrans(b"\x1a\x1b", b"  ")
-_NOT_TEXT = "this is not a text file, nor a .rosz file"
 _FENCE = re.compile(r"^```[^\n`{]*\n?(.*)```", re.DOTALL | re.MULTILINE)
 # Word processors and chat apps put these where JSON has plain spaces and quotes.
 _PLAIN_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
@@ -38,6 +37,11 @@ class TooLargeError(UnreadableError):
         super().__init__(f"the file is larger than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB")
 
 
+class NotTextError(UnreadableError):
+    def __init__(self) -> None:
+        super().__init__("this is not a text file, nor a .rosz file")
+
+
 def decode_text(data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise TooLargeError
@@ -48,13 +52,13 @@ def decode_text(data: bytes) -> str:
         compat_names=False,
     )["encoding"]
     if encoding is None:
-        raise UnreadableError(_NOT_TEXT)
+        raise NotTextError
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         raise UnreadableError("the text is cut off or damaged; save it again as UTF-8") from None
     if "\0" in text[:1000].rstrip("\0"):
-        raise UnreadableError(_NOT_TEXT)
+        raise NotTextError
     text = text.translate(_PLAIN_SPACES)
     if not (bare := text.strip().rstrip("\0\x1a")):
         raise UnreadableError("the file is empty")

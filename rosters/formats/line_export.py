@@ -3,7 +3,7 @@
 from typing import Any
 
 from armoury.catalogue import item_key_of
-from rosters.formats.line_import import usual_advancements
+from rosters.formats.line_import import usual_advancements, with_each_copy
 from warbands.document import NO_CAREER, Career, Document, Mark, Model, OwnedItem
 from warbands.offers import settle_terms, storage_offer
 from warbands.rules import Sheet, evaluate
@@ -20,11 +20,7 @@ def named(fields: dict[str, Any]) -> str | dict[str, Any]:
 
 
 def _without_receipts(document: Document) -> Document:
-    def bare(copies: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
-        return tuple(OwnedItem(id=copy.id, offer=copy.offer) for copy in copies)
-
-    models = tuple(model.model_copy(update={"kit": bare(model.kit)}) for model in document.models)
-    return document.model_copy(update={"models": models, "arsenal": bare(document.arsenal)})
+    return with_each_copy(document, lambda copy: OwnedItem(id=copy.id, offer=copy.offer))
 
 
 class LineWriter:
@@ -37,11 +33,8 @@ class LineWriter:
         settled = settle_terms(self.catalogue, bare)
         self._is_plain = [model.kit for model in settled.models] == [model.kit for model in bare.models]
         # An unfinished sequence refers by id to what the warband has, and never to the fallen.
-        parts: list[Model | OwnedItem] = [
-            *bare.models,
-            *(c for m in bare.models for c in m.kit),
-            *bare.arsenal,
-        ]
+        kit = [*(copy for model in bare.models for copy in model.kit), *bare.arsenal]
+        parts: list[Model | OwnedItem] = [*bare.models, *kit]
         self._ids = {part.id for part in parts} if campaign and campaign.unfinished else set()
         self._repriced = self._repriced_items(sheet, evaluate(self.catalogue, bare)) if campaign else set()
 
@@ -81,9 +74,8 @@ class LineWriter:
 
     def stored(self, copy: OwnedItem) -> str | dict[str, Any]:
         offer = self.catalogue.offer(copy.offer)
-        return self._kit(
-            copy, self.catalogue.offer(storage_offer(self.catalogue, offer.item.key)).key != offer.key
-        )
+        usual = self.catalogue.offer(storage_offer(self.catalogue, offer.item.key))
+        return self._kit(copy, usual.key != offer.key)
 
     def _carried(self, copy: OwnedItem) -> str | dict[str, Any]:
         if copy.receipt and copy.receipt.found:

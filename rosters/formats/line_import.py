@@ -1,6 +1,6 @@
 """Reading the lines of a roster file: models, their kit and their careers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
@@ -11,7 +11,18 @@ from armoury.schema.base import Cost
 from armoury.schema.campaign import Injury, Skill
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_schema import KitLine, MarkLine, ModelLine, RosterFile
-from warbands.document import MAX_KIT, MAX_NAME, NO_CAREER, Career, Events, Mark, Model, OwnedItem, Unfinished
+from warbands.document import (
+    MAX_KIT,
+    MAX_NAME,
+    NO_CAREER,
+    Career,
+    Document,
+    Events,
+    Mark,
+    Model,
+    OwnedItem,
+    Unfinished,
+)
 from warbands.offers import storage_offer
 
 
@@ -55,18 +66,13 @@ class LineReader:
         self.pinned: dict[int, str] = {}
         self.kit_lines: dict[int, KitLine] = {}
         # Only an unfinished sequence refers to ids, so any others are made afresh.
-        self._keeps_ids = bool(roster.campaign and roster.campaign.unfinished)
+        unfinished = roster.campaign.unfinished if roster.campaign else None
         lines = [*roster.models, *roster.unresolved.models]
-        parts: list[ModelLine | KitLine] = [
-            *lines,
-            *(kit for line in lines for kit in line.kit),
-            *roster.arsenal,
-        ]
-        self._given = {part.id for part in parts if part.id} if self._keeps_ids else set()
+        kit = [*(each for line in lines for each in line.kit), *roster.arsenal]
+        parts: list[ModelLine | KitLine] = [*lines, *kit]
+        self._given = {part.id for part in parts if part.id} if unfinished else set()
         # A recruit must not get the id of a dismissed model, and with it that model's rolls.
-        mentioned = (
-            _ids_in(roster.campaign.unfinished) if roster.campaign and roster.campaign.unfinished else []
-        )
+        mentioned = _ids_in(unfinished) if unfinished else []
         self._ids = count(max([0, *self._given, *mentioned]) + 1)
 
     def new_id(self, wanted: int | None = None) -> int:
@@ -201,3 +207,9 @@ def _offer(catalogue: Catalogue, kit: KitLine, entry: str = "") -> tuple[str, bo
         return f"{item.key}@{slug(armoury.faction)}", True
     origins = joined(dict.fromkeys(f"'{offer.origin or catalogue.list.faction}'" for offer in offers), "or")
     raise UnreadableError(f"{item.name} is not sold by '{kit.origin}'; its \"from\" can be {origins}")
+
+
+def with_each_copy(document: Document, change: Callable[[OwnedItem], OwnedItem]) -> Document:
+    """With this change made to all of its kit, carried or stored."""
+    models = tuple(each.model_copy(update={"kit": tuple(map(change, each.kit))}) for each in document.models)
+    return document.model_copy(update={"models": models, "arsenal": tuple(map(change, document.arsenal))})

@@ -1,6 +1,7 @@
 """Reading a roster file into a warband."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from armoury.catalogue import Catalogue, catalogue_of
@@ -16,6 +17,7 @@ from rosters.formats.line_import import LineReader, amounts_of, unknown, within
 from rosters.formats.roster_schema import RosterFile, parse_roster
 from warbands.document import MAX_MODELS, MAX_UNREAD, Choice, Document
 from warbands.offers import settle_terms
+from warbands.rules import Sheet, evaluate
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Imported:
     # For each model's id, its index in the file's `models`.
     lines: dict[int, int]
     notes: list[Note]
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return evaluate(self.catalogue, self.document)
 
 
 def import_roster(fields: Any, registry: PackRegistry) -> Imported:

@@ -4,10 +4,10 @@ import hashlib
 import secrets
 from dataclasses import replace
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from armoury.installed import lock_pack, make_current
+from armoury.installed import current_registry, lock_pack, make_current
 from armoury.models import Pack
 from armoury.packs.content import AddedPack
 from armoury.packs.read import HEADER_FILE
@@ -18,6 +18,7 @@ from armoury.schema.ruleset import Listing
 from rosters.packs.checking import checked_on, read_added
 from rosters.packs.files import Files
 from warbands.models import Player, PlayerPack
+from warbands.players import lock_players
 
 MOST_PACKS = 50
 MOST_VERSIONS = 500
@@ -28,30 +29,40 @@ def add_for_everyone(files: Files, registry: PackRegistry) -> Pack:
     source = _checked(read_added(files), registry)
     if Pack.objects.filter(key=source.header.key).exclude(version__gt=0, is_private=False).exists():
         raise PackError(HEADER_FILE, "pack.key", f"'{source.header.key}' is taken; give the pack another key")
-    return _store(source, files, source.header.key, "Added", is_private=False)
+    try:
+        return _store(source, files, source.header.key, "Added", is_private=False)
+    except IntegrityError:
+        # A first version has no row to lock. Another process has just stored one, so this is the next.
+        return _store(source, files, source.header.key, "Added", is_private=False)
 
 
 def add_for(owner: Player, files: Files, registry: PackRegistry, summary: str) -> PlayerPack:
     """An army that the player has added before becomes the next version of its pack."""
-    source, own = _checked(read_added(files), registry), owner.own_packs.filter(readers=owner)
-    stem = stem_for(source.header)
-    if source.header.is_army:
-        armies = [
-            each.key
-            for each in registry.layers_of(source.header.extends)
-            if stem_of(each) == stem and each.factions == source.header.factions
-        ]
-        if earlier := own.filter(key__in=armies).order_by("key").last():
+    source = _checked(read_added(files), registry)
+    with transaction.atomic():
+        lock_players(owner.pk)
+        own = owner.own_packs.filter(readers=owner)
+        if earlier := _pack_of_army(source.header, own):
             _store(source, files, earlier.key, summary, is_private=True)
             return earlier
-    if own.count() >= MOST_PACKS:
-        raise PackError("", "", TOO_MANY_PACKS)
-    key = f"{stem}.{secrets.token_hex(5)}"
-    with transaction.atomic():
+        if own.count() >= MOST_PACKS:
+            raise PackError("", "", TOO_MANY_PACKS)
+        key = f"{stem_for(source.header)}.{secrets.token_hex(5)}"
         _store(source, files, key, summary, is_private=True)
         pack = PlayerPack.objects.create(key=key, owner=owner)
         pack.readers.add(owner)
     return pack
+
+
+def _pack_of_army(header: Listing, own: QuerySet[PlayerPack]) -> PlayerPack | None:
+    if not header.is_army:
+        return None
+    # The request's registry was read before the lock, and may lack a pack that was added since.
+    layers = current_registry(own.values_list("key", flat=True)).layers_of(header.extends)
+    keys = [
+        each.key for each in layers if (stem_of(each), each.factions) == (stem_for(header), header.factions)
+    ]
+    return own.filter(key__in=keys).order_by("key").last()
 
 
 def revise(pack: PlayerPack, files: Files, registry: PackRegistry, summary: str) -> Pack:

@@ -104,6 +104,10 @@ class Unpacker:
                 pack.readers.add(owner)
         return len({source.header.key for source in sources})
 
+    def is_outdated(self, registry: PackRegistry) -> bool:
+        """Whether the player's packs have changed since this read them, given a fresh registry."""
+        return registry.headers != self.registry.headers or Unpacker(registry).usable != self.usable
+
     @cached_property
     def usable(self) -> list[Version]:
         """Each version of the added packs on the registry, newest first. Nobody else's is ever looked at."""

@@ -13,7 +13,7 @@ from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError
 from armoury.registry import PackRegistry
 from armoury.schema.ruleset import Listing
-from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError, decode_text, parse_json
+from rosters.formats.decode import MAX_FILE_BYTES, NotTextError, UnreadableError, decode_text, parse_json
 
 # Text by path within the pack.
 Files = dict[str, str]
@@ -45,7 +45,8 @@ def _text(name: str, data: bytes) -> str:
     try:
         return decode_text(data).replace("\r\n", "\n") if data.strip() or not name else ""
     except UnreadableError as error:
-        raise PackError(name, "", str(error).removesuffix(", nor a .rosz file")) from None
+        cause = "this is not a text file" if isinstance(error, NotTextError) else str(error)
+        raise PackError(name, "", cause) from None
 
 
 def _army_book(text: str, registry: PackRegistry, replacing: Listing | None) -> str:

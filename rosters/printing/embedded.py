@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from rosters.formats.line_export import given, named
+from rosters.formats.line_import import with_each_copy
 from rosters.formats.roster_export import roster_fields
 from warbands.careers import standing_of
 from warbands.document import MAX_UNREAD, OwnedItem
@@ -66,18 +67,14 @@ def _is_legal_without_bookkeeping(sheet: Sheet) -> bool:
     if document.campaign is None:
         return False
 
-    def settled(kit: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
-        receipts = (copy.receipt and copy.receipt.model_copy(update={"paid": None}) for copy in kit)
-        return tuple(
-            copy.model_copy(update={"receipt": each}) for copy, each in zip(kit, receipts, strict=True)
-        )
+    def settled(copy: OwnedItem) -> OwnedItem:
+        return copy.model_copy(update={"receipt": copy.receipt and copy.receipt.model_copy(update=unpaid)})
 
-    parts = {
-        "models": tuple(m.model_copy(update={"kit": settled(m.kit), "paid": None}) for m in document.models),
-        "arsenal": settled(document.arsenal),
-        "campaign": document.campaign.model_copy(update={"games": (), "open_step": None}),
-    }
-    return evaluate(sheet.catalogue, document.model_copy(update=parts)).legal
+    unpaid = {"paid": None}
+    campaign = document.campaign.model_copy(update={"games": (), "open_step": None})
+    models = tuple(model.model_copy(update=unpaid) for model in document.models)
+    document = with_each_copy(document.model_copy(update={"models": models, "campaign": campaign}), settled)
+    return evaluate(sheet.catalogue, document).legal
 
 
 def _only(fields: Fields, keys: Collection[str]) -> Fields:

@@ -16,9 +16,8 @@ def reminders_in(blocks: Iterable[StatBlock]) -> list[Reminder]:
         found += block.abilities
         for line in block.kit:
             for rule in line.reminders:
-                found.append(
-                    Reminder(": ".join(filter(None, [line.item, rule.name])), rule.text, rule.source)
-                )
+                name = ": ".join(filter(None, [line.item, rule.name]))
+                found.append(Reminder(name, rule.text, rule.source))
     return sorted({(rule.name, rule.text): rule for rule in found}.values(), key=lambda rule: rule.name)
 
 

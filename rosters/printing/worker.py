@@ -32,7 +32,7 @@ class PrintError(Exception):
 class _Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._queue = threading.BoundedSemaphore(MOST_WAITING)
 
     def pdf_of(self, sheet: Sheet, options: PrintOptions, link: Link | None) -> bytes:
@@ -41,7 +41,7 @@ class _Worker:
         pdf: bytes | None = cache.get(key)
         if pdf is not None:
             return pdf
-        with self.turn():
+        with self.lock():
             static_dir = settings.RESOURCE_DIR / "static"
             pdf = cache.get(key) or self._run(
                 partial(render_pdf, print_page(sheet, options, link), static_dir)
@@ -51,34 +51,32 @@ class _Worker:
 
     def bound(self, chapters: Iterable[tuple[str, bytes]]) -> bytes:
         """Each chapter is a title and a PDF."""
-        with self.turn():
+        with self.lock():
             return self._run(partial(bind_pdfs, list(chapters)))
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """All slow work on PDFs takes a turn, so that it never has more than its share of threads."""
+    def lock(self) -> Iterator[None]:
+        """All slow work on PDFs holds this. Few may wait for it, so that threads are left for editing."""
         if not self._queue.acquire(blocking=False):
             raise PrintError(_BUSY)
         try:
-            if not self._turn.acquire(timeout=WAIT_LIMIT_SECONDS):
+            if not self._lock.acquire(timeout=WAIT_LIMIT_SECONDS):
                 raise PrintError(_BUSY)
             try:
                 yield
             finally:
-                self._turn.release()
+                self._lock.release()
         finally:
             self._queue.release()
 
     def _run(self, job: Callable[[], bytes]) -> bytes:
-        try:
-            return self._attempt(job)
-        except BrokenProcessPool:  # the worker died, perhaps long before this sheet
-            self._discard()
-        try:
-            return self._attempt(job)
-        except BrokenProcessPool:
-            self._discard()
-            raise PrintError("The PDF could not be made. The print-styled page still works.") from None
+        # The worker may have died long before this sheet, so a new one gets a second try.
+        for _ in range(2):
+            try:
+                return self._attempt(job)
+            except BrokenProcessPool:
+                self._discard()
+        raise PrintError("The PDF could not be made. The print-styled page still works.")
 
     def _attempt(self, job: Callable[[], bytes]) -> bytes:
         self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_worker)
@@ -98,4 +96,4 @@ class _Worker:
 
 
 _WORKER = _Worker()
-pdf_of, bound_pdf, pdf_turn = _WORKER.pdf_of, _WORKER.bound, _WORKER.turn
+pdf_of, bound_pdf, pdf_lock = _WORKER.pdf_of, _WORKER.bound, _WORKER.lock

@@ -2,22 +2,25 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.installed import current_registry
+from rosters.downloads import file_response
 from rosters.formats.text_export import roster_markdown, roster_text
+from rosters.forms import FreezeForm, PrintForm, RevokeForm, usual_paper
+from rosters.links import freeze
 from rosters.models import ShareLink
 from rosters.printing.page import LAYOUTS, PAPERS, print_page
-from rosters.views.files import PrintForm, file_response, usual_paper
 from warbands import access
 from warbands.access import editable
+from warbands.commands import Command, CommandForm, parse_command
 from warbands.links import Link, link_to
 from warbands.models import Warband
-from warbands.revisions import sheet_of
-from warbands.text import whole_number
+from warbands.revisions import lock_warband, sheet_of
 
 
 def _live_link(request: HttpRequest, warband: Warband) -> Link | None:
@@ -28,13 +31,8 @@ def _live_link(request: HttpRequest, warband: Warband) -> Link | None:
 @require_safe
 def download(request: HttpRequest, slug: str, extension: str) -> HttpResponse:
     warband = editable(request, slug)
-    return file_response(
-        request,
-        sheet_of(warband.latest, current_registry()),
-        extension,
-        _live_link(request, warband),
-        is_editor=True,
-    )
+    sheet = sheet_of(warband.latest, current_registry())
+    return file_response(request, sheet, extension, _live_link(request, warband), is_editor=True)
 
 
 @require_safe
@@ -77,36 +75,44 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "rosters/share.html", context)
 
 
+def _create(request: HttpRequest, warband: Warband) -> None:
+    warband.share_links.get_or_create(revision=None)
+
+
+def _revoke(request: HttpRequest, warband: Warband, token: str) -> None:
+    if token:
+        warband.share_links.filter(token=token).delete()
+        messages.info(request, "Revoked. That frozen link no longer opens.")
+    else:
+        warband.share_links.filter(revision=None).delete()
+        messages.info(request, "Revoked. The link and any printed QR code no longer open.")
+
+
+def _freeze(request: HttpRequest, warband: Warband, number: int) -> None:
+    freeze(warband, get_object_or_404(warband.revisions, number=number), current_registry())
+
+
+@transaction.atomic
+def _replace_edit_link(request: HttpRequest, warband: Warband) -> None:
+    # Of two editors of a warband that has no owner, only the first may become its owner.
+    lock_warband(warband)
+    if not access.may_replace_edit_link(request, warband):
+        raise PermissionDenied("Only the browser that made this warband can replace its edit link.")
+    access.replace_edit_link(request, warband)
+    messages.info(request, "Replaced. Devices that used the old edit link are shut out.")
+
+
+_LINK_COMMANDS = {
+    "create": Command(CommandForm, _create),
+    "revoke": Command(RevokeForm, _revoke),
+    "freeze": Command(FreezeForm, _freeze),
+    "replace-edit-link": Command(CommandForm, _replace_edit_link),
+}
+
+
 @require_POST
 def change_links(request: HttpRequest, slug: str) -> HttpResponse:
-    warband, links = editable(request, slug), ShareLink.objects
-    match request.POST.get("do", "").split():
-        case ["create"]:
-            links.get_or_create(warband=warband, revision=None)
-        case ["revoke"]:
-            links.filter(warband=warband, revision=None).delete()
-            messages.info(request, "Revoked. The link and any printed QR code no longer open.")
-        case ["revoke", token]:
-            links.filter(warband=warband, token=token).delete()
-            messages.info(request, "Revoked. That frozen link no longer opens.")
-        case ["freeze", text] if (number := whole_number(text)) is not None:
-            _freeze(warband, number)
-            return redirect(reverse("share", args=[slug]) + "#frozen")
-        case ["replace-edit-link"]:
-            if not access.may_replace_edit_link(request, warband):
-                raise PermissionDenied("Only the browser that made this warband can replace its edit link.")
-            access.replace_edit_link(request, warband)
-            messages.info(request, "Replaced. Devices that used the old edit link are shut out.")
-        case _:
-            raise Http404
-    return redirect("share", slug)
-
-
-def _freeze(warband: Warband, number: int) -> None:
-    """The latest revision is frozen as the builder shows it today; an earlier one, as it was."""
-    revision = get_object_or_404(warband.revisions, number=number)
-    versions = revision.pack_versions
-    if revision == warband.latest:
-        versions = list(sheet_of(revision, current_registry()).catalogue.edition.digests)
-    if not any(link.pack_versions == versions for link in ShareLink.objects.filter(revision=revision)):
-        ShareLink.objects.create(warband=warband, revision=revision, pack_versions=versions)
+    warband = editable(request, slug)
+    command = parse_command(_LINK_COMMANDS, request.POST)
+    command.run(request, warband)
+    return redirect(reverse("share", args=[slug], fragment="frozen" if command.name == "freeze" else None))

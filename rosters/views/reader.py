@@ -12,11 +12,12 @@ from django.utils.text import capfirst
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.installed import current_registry
+from rosters.downloads import file_response
 from rosters.formats.decode import UnreadableError
-from rosters.links import link_sheet, on_own_packs
+from rosters.forms import usual_paper
+from rosters.links import link_sheet, on_own_packs, open_links
 from rosters.models import ShareLink
 from rosters.printing.page import reading_context, without_links
-from rosters.views.files import file_response, usual_paper
 from warbands.access import player_of
 from warbands.links import link_to
 from warbands.packs import registry_of
@@ -24,11 +25,6 @@ from warbands.revisions import create_warband, sheet_of
 
 # Templates can change only with a restart, so a restart outdates every ETag.
 _THIS_RUN = secrets.token_hex(8)
-
-
-def _opened(token: str) -> ShareLink:
-    links = ShareLink.objects.select_related("warband__head", "revision")
-    return get_object_or_404(links, token=token, warband__deleted_at=None)
 
 
 @require_safe
@@ -40,7 +36,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
     etag = f'W/"{hashlib.sha256(repr(state).encode()).hexdigest()[:32]}"'
     response = get_conditional_response(request, etag)
     if response is None:
-        link = _opened(token)
+        link = get_object_or_404(open_links(), token=token)
         sheet = link_sheet(link, registry)
         context = reading_context(sheet) | {"edition": sheet.catalogue.edition}
         context |= without_links(context) if sheet.catalogue.edition.is_private else {}
@@ -58,15 +54,14 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 def shared_file(request: HttpRequest, token: str, extension: str) -> HttpResponse:
-    link = _opened(token)
-    return file_response(
-        request, link_sheet(link, current_registry()), extension, link_to(request, link.get_absolute_url())
-    )
+    link = get_object_or_404(open_links(), token=token)
+    sheet = link_sheet(link, current_registry())
+    return file_response(request, sheet, extension, link_to(request, link.get_absolute_url()))
 
 
 @require_POST
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
-    link = _opened(token)
+    link = get_object_or_404(open_links(), token=token)
     sheet = sheet_of(link.revision or link.warband.latest, current_registry())
     try:
         sheet = on_own_packs(sheet, registry_of(request))

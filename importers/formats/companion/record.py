@@ -149,7 +149,7 @@ class _Record:
                 if choice.startswith(("ab_", "up_")):
                     kit.append({"names": spellings(choice), "is_free": True})
                 elif index not in self.attached and self.places.get(choice) not in self.attached:
-                    self._pass_over(ability, choice)
+                    self._leave_out(ability, choice)
 
         status, injuries = text(model, "active"), rows(model, "list_injury")
         if status == "lost":
@@ -181,7 +181,7 @@ class _Record:
             return [self._mark(skill)]
         return [{"names": spellings(each)} for each in (text(skill, "object_id"), *granted)]
 
-    def _pass_over(self, holder: Fields, choice: str) -> None:
+    def _leave_out(self, holder: Fields, choice: str) -> None:
         rule = _title(text(holder, "object_id"))
         self.remarks.append(f"the choice of {self._label(choice)} for '{rule}' was left out")
 
@@ -228,7 +228,7 @@ class _Record:
         for rule in rules:
             for choice in _choices(rule):
                 if choice in self.places or not (words := id_words(choice)):
-                    self._pass_over(rule, choice)
+                    self._leave_out(rule, choice)
                     continue
                 # An armoury's line is the item and then the list that sells it. Other ids end in the choice.
                 options.append(f"{_title(text(rule, 'object_id'))}: {words[0 if 'eq_' in choice else -1]}")
@@ -241,7 +241,7 @@ class _Record:
             skills.remove(_FREE_SKILL)
         for effect in (*rows(exploration, "location_mods"), *rows(self.fields, "modifiersloc")):
             for choice in _choices(effect):
-                self._pass_over(effect, choice)
+                self._leave_out(effect, choice)
         state = {
             "discoveries": [self._discovery(location) for location in rows(exploration, "locations")],
             "exploration_skills": [{"names": spellings(skill)} for skill in skills],
@@ -259,16 +259,16 @@ class _Record:
             if choice.startswith("el_"):
                 finds += id_words(choice)[1:2]
             else:
-                self._pass_over(location, choice)
+                self._leave_out(location, choice)
         return {"names": spellings(text(location, "object_id")), "note": finds[0] if finds else ""}
 
     def _remark_on_the_rest(self) -> None:
         fields = self.fields
-        passed_over = {
+        left_out = {
             "the warband's own modifier": rows(fields, "modifiers"),
             "the location that was not yet settled": rows(part(fields, "exploration"), "templocations"),
         }
-        for kind, holders in passed_over.items():
+        for kind, holders in left_out.items():
             self.remarks += [f"{kind}, '{_title(text(each, 'object_id'))}', was left out" for each in holders]
         for expansion in rows(fields, "expansion_data"):
             name = text(part(expansion, "expansion_data"), "name") or text(expansion, "expansion_id")

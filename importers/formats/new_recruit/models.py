@@ -24,7 +24,7 @@ _GUARD = "Assigned Sword"
 # The books make a dog its owner's kit. The catalogue has it as a model, and gives the owner a token.
 _DOG_ENTRY, _DOG_TOKEN, _DOG_TEAM = "52e5-2006-85e1-a7c7", "Dog Food", "Dog's Friend"
 # These links to an entry make it another, though it keeps its name. The packs' spellings say which.
-_TELLING_LINKS = {"8891-b3fa-58ca-f1fc"}
+_DISTINCT_LINKS = {"8891-b3fa-58ca-f1fc"}
 
 
 @dataclass(eq=False)
@@ -204,7 +204,7 @@ def _lines(model: _Model) -> list[Fields]:
             gear.append(part)
     line |= {
         "entry": [
-            *({model.selection.link_id} & _TELLING_LINKS),
+            *({model.selection.link_id} & _DISTINCT_LINKS),
             _PROMOTED.sub("", name) if line["is_elite"] else name,
         ],
         "notes": "\n".join(dict.fromkeys(filter(None, model.notes))),

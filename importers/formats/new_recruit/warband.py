@@ -112,14 +112,14 @@ class _Settings:
                 if child.is_named("Enabled"):
                     self._read_campaign(child)
                 elif not child.is_named("Disabled"):
-                    self._pass_over(child)
+                    self._leave_out(child)
         elif setting.is_named(_ARSENAL):
             held = [(item, 1) for item in self.arsenal]
             self.arsenal = copies([*held, *kit_in(_stored(setting))], MAX_ARSENAL, "the Arsenal")
         elif not setting.is_named(*_DERIVED) and (setting.children or setting.cost):
-            self._pass_over(setting)
+            self._leave_out(setting)
 
-    def _pass_over(self, setting: Selection) -> None:
+    def _leave_out(self, setting: Selection) -> None:
         picks = ", ".join(map(_with_count, setting.children))
         line = f"{setting.name}{picks and ': '}{picks}"
         if any(each.cost or each.kind in ("model", "unit") for each in setting.walk()):
@@ -147,7 +147,7 @@ class _Settings:
             elif child.is_from("Exploration Skills"):
                 skills.append(({"names": [child.name]}, child.number - child.is_named(_TICKED_FOR_ALL)))
             else:
-                self._pass_over(child)
+                self._leave_out(child)
         self.campaign = {
             "discoveries": discoveries,
             # The catalogue has only the discoveries that change its own menus.

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from armoury.names import fold
-from importers.formats.printout.names import Names
+from importers.formats.printout.names import RuleNames
 from importers.parsing.lookup import look_up
 
 ABILITIES = "✧"
@@ -22,7 +22,7 @@ _FEWEST_WORDS_IN_A_RULE = 6
 class KitReader:
     """A row is a name, perhaps a range, and keywords. A viewer may give each its own line, in any order."""
 
-    def __init__(self, names: Names, entry: str = "") -> None:
+    def __init__(self, names: RuleNames, entry: str = "") -> None:
         self.names, self.known, self.entry = names, names.known, entry
         self.kit: list[dict[str, Any]] = []
         self.marks: dict[str, list[dict[str, Any]]] = {"skills": [], "injuries": []}

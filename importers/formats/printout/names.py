@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from armoury.names import fold, slug
 from armoury.schema.lists import Rule
-from importers.parsing.lookup import look_up
+from importers.parsing.lookup import is_among, look_up
 from importers.parsing.name_index import NameIndex
 
 _LONGEST_KEYWORD = 4
@@ -17,20 +17,19 @@ def _words(text: str) -> list[str]:
     return [word for word in slug(text).split("-") if word and not re.fullmatch(r"\d*d?\d+", word)]
 
 
-def _by_name(rules: Iterable[Rule]) -> dict[str, bool]:
+def _by_name(rules: Iterable[Rule]) -> set[str]:
     """Also without a closing keyword, which Trench Companion leaves off."""
-    names = (name for rule in rules for name in (rule.name, re.sub(r" [A-Z]{2,}$", "", rule.name)))
-    return dict.fromkeys(map(fold, names), True)
+    return {fold(name) for rule in rules for name in (rule.name, re.sub(r" [A-Z]{2,}$", "", rule.name))}
 
 
-class Names:
+class RuleNames:
     def __init__(self, known: NameIndex) -> None:
         self.known = known
         self._keywords: set[tuple[str, ...]] = set()
-        # Each by folded name.
-        self._rules: dict[str, bool] = {}
-        self._shared_rules: dict[str, bool] = {}
-        self._abilities: dict[str, dict[str, bool]] = {}
+        # All names here are folded.
+        self._rules: set[str] = set()
+        self._shared_rules: set[str] = set()
+        self._abilities: dict[str, set[str]] = {}
         for edition in known.editions:
             printed = [keyword.name for keyword in edition.keywords]
             printed += [keyword for item in edition.items.values() for keyword in item.keywords]
@@ -41,7 +40,7 @@ class Names:
                     abilities = _by_name(entry.abilities)
                     self._rules |= abilities
                     for name in (entry.name, *entry.aliases):
-                        self._abilities.setdefault(fold(name), {}).update(abilities)
+                        self._abilities.setdefault(fold(name), set()).update(abilities)
             for item in edition.items.values():
                 self._shared_rules |= _by_name(rule for rule in item.rules if rule.name != item.name)
         self._rules |= self._shared_rules
@@ -57,14 +56,12 @@ class Names:
         return len(words) in ends
 
     def is_rule(self, name: str) -> bool:
-        return look_up([name], self._rules) is not None
+        return is_among(name, self._rules)
 
     def is_rule_of(self, entry: str, name: str) -> bool:
         """It is printed for this entry without anything being bought."""
         own = look_up([entry], self._abilities)
-        return any(
-            look_up([name], rules) for rules in (self._shared_rules, self._rules if own is None else own)
-        )
+        return is_among(name, self._shared_rules) or is_among(name, self._rules if own is None else own)
 
 
-names_of = lru_cache(maxsize=4)(Names)
+rule_names_of = lru_cache(maxsize=4)(RuleNames)

@@ -9,7 +9,7 @@ from importers.draft import Draft, Fields, make_draft
 from importers.formats.companion.fields import CURRENCIES
 from importers.formats.pdf_contents import MOST_CHARACTERS
 from importers.formats.printout.kit import ABILITIES, KitReader
-from importers.formats.printout.names import Names, names_of
+from importers.formats.printout.names import RuleNames, rule_names_of
 from importers.formats.source import Text
 from importers.parsing.name_index import name_index_for
 from rosters.formats.decode import UnreadableError
@@ -18,7 +18,7 @@ from warbands.document import MAX_MODELS, MAX_UNREAD
 MOST_LINES = 10_000
 LONGEST_LINE = 1000
 
-# Its font draws these signs with glyphs of its own, which some viewers give as private characters.
+# Its font shows these signs with glyphs of its own, which some viewers give as private characters.
 _SIGNS = str.maketrans({"\ue088": "+", "\ue09d": "-", "−": "-"})
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
 # What a browser prints in the margins, and what a chat app puts around a paste.
@@ -41,7 +41,7 @@ _PATRON = re.compile(r"(?im)^Patron:\s*(.+)")
 _LIST = re.compile(r"☩\s*([^☩]{1,200}?)\s*☩")
 # Where a viewer or an encoding has lost the crosses around it.
 _BARE_LIST = re.compile(r"(?m)^[^\w\n]*(\w[^\n]{0,200}?)[^\w\n]*\n(?=Warband\n)")
-_FURNITURE = {"noitemsinyourarsenal", "failedpromotions"}
+_FIXED_LABELS = {"noitemsinyourarsenal", "failedpromotions"}
 
 
 def _is_printout(text: str) -> bool:
@@ -56,7 +56,7 @@ def read_printout(text: Text) -> Draft | None:
     lines = _lines(text.raw)
     if (count := len(_FIELDED.findall("\n".join(lines)))) > 1:
         raise UnreadableError(f"this print-out holds {count} warbands; import one at a time")
-    return _Reader(names_of(name_index_for(text.registry, ""))).read(lines)
+    return _Reader(rule_names_of(name_index_for(text.registry, ""))).read(lines)
 
 
 def _lines(text: str) -> list[str]:
@@ -72,14 +72,14 @@ def _lines(text: str) -> list[str]:
 
 
 @dataclass
-class _Head:
+class _ModelHeading:
     name: str
     entry: str
     cost: dict[str, int] | None
 
 
 class _Reader:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: RuleNames) -> None:
         self.names = names
         self.unread: list[str] = []
         self.remarks: list[str] = []
@@ -107,11 +107,11 @@ class _Reader:
             **fields,
         )
 
-    def _take_head(self, lines: list[str]) -> _Head:
+    def _take_head(self, lines: list[str]) -> _ModelHeading:
         """Removes the name, the entry and the price from the end. Viewers differ in where the price goes."""
         if len(lines) > 2 and re.fullmatch(r"\d{1,6} \d{1,6}", lines[-1]):
             price, entry = lines.pop(), lines.pop()
-            return _Head(lines.pop(), entry, _amounts(price.split()))
+            return _ModelHeading(lines.pop(), entry, _amounts(price.split()))
         words: list[str] = []
         figures: list[str] = []
         while lines and (len(words) < 2 or len(figures) < 2):
@@ -126,9 +126,9 @@ class _Reader:
                 break
             lines.pop()
         name, entry = (words[0], words[-1]) if words else ("", "unnamed")
-        return _Head(name, entry, _amounts(figures) if len(figures) == len(CURRENCIES) else None)
+        return _ModelHeading(name, entry, _amounts(figures) if len(figures) == len(CURRENCIES) else None)
 
-    def _model(self, head: _Head, lines: list[str]) -> Fields:
+    def _model(self, head: _ModelHeading, lines: list[str]) -> Fields:
         # A viewer that reads by columns may put the first weapon among the profile's labels.
         last_label = next((at for at, line in enumerate(lines) if "Keywords" in line), 0)
         end = last_label + len(list(takewhile(_is_profile, lines[last_label:])))
@@ -234,6 +234,6 @@ def _sections(text: str) -> dict[str, list[str]]:
     for line in filter(None, map(str.strip, text.splitlines())):
         if line.lower() in sections:
             current = sections[line.lower()]
-        elif fold(line) not in _FURNITURE:
+        elif fold(line) not in _FIXED_LABELS:
             current.append(line)
     return sections

@@ -4,14 +4,13 @@ import re
 
 from armoury.names import fold
 from importers.parsing.labels import SECTIONS
-from importers.parsing.phrases import amounts_of
+from importers.parsing.phrases import NUMBER_WORDS, amounts_of
 
 Row = list[str]
 
 MOST_COLUMNS = 100
 
 _FIGURE = re.compile(r"(?i)['+x×]? ?(\d{1,9}(?:[.,]\d{0,15})?(?:e[-+]\d\d?)?) ?(?:[x×]|models?)?")
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NO_CENTS = re.compile(r"(?<![\d.])(\d+)[.,]00?(?!\.?\d)")
 _TICKS = frozenset(("x", "y", "yes", "true", "✓", "✔", "✔️", "☑", "✅"))
 _NOTHING = frozenset(("", "na", "none", "null", "nan", "no", "false", "0", "00"))
@@ -22,7 +21,7 @@ def whole_number(cell: str) -> int | None:
     if (match := _FIGURE.fullmatch(cell)) and not match.group(1).endswith((".000", ",000")):
         figure = float(match.group(1).replace(",", "."))
         return int(figure) if figure.is_integer() else None
-    return _NUMBER_WORDS.index(cell.lower()) if cell.lower() in _NUMBER_WORDS else None
+    return NUMBER_WORDS.index(cell.lower()) if cell.lower() in NUMBER_WORDS else None
 
 
 def without_cents(cell: str) -> str:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from armoury.names import fold
-from importers.draft import Fields
 from importers.formats.tables.cells import MOST_COLUMNS, Row, is_tick, says_nothing, status_in, whole_number
 from importers.formats.tables.headings import Role, role_of
 from importers.parsing.labels import SECTIONS
 from importers.parsing.model_line import read_model
 from importers.parsing.name_index import NameIndex
-from importers.parsing.phrases import read_kit
+from importers.parsing.phrases import as_kit, item_names
 from rosters.formats.decode import UnreadableError
 
 # So many different cells show what a column holds.
@@ -39,10 +38,8 @@ def items_in(cell: str, known: NameIndex) -> list[bool]:
     """For each name in the cell, whether it is an item's. Empty if the cell mentions none."""
     if not known.is_item(cell) and not known.mentions_item(cell):
         return []
-    probe: Fields = {}
-    read_kit(cell[:500].replace("\n", "; "), known, probe)
+    names = item_names(as_kit(cell[:500].replace("\n", "; "), known))
     # Other builders list "Leader" as kit, but in a table it is a role or a keyword.
-    names = [item["names"][0] for item in probe.get("kit", ())]
     return [known.is_item(name) for name in names if fold(name) not in SECTIONS]
 
 
@@ -96,10 +93,9 @@ def _settle_entry(columns: list[Column], known: NameIndex) -> None:
         return
 
     def fitness(column: Column) -> float:
-        return column.share(lambda cell: fold(cell) not in SECTIONS and known.may_be_entry(cell)) + (
-            column.share(lambda cell: read_model(cell[:300], known, known.is_entry))
-            + (0.5 if column.role is Role.ENTRY and column.cells else 0)
-        )
+        like_entries = column.share(lambda cell: fold(cell) not in SECTIONS and known.may_be_entry(cell))
+        entries = column.share(lambda cell: read_model(cell[:300], known, known.is_entry))
+        return like_entries + (entries + (0.5 if column.role is Role.ENTRY and column.cells else 0))
 
     entry = max(candidates, key=fitness)
     for column in columns:

@@ -12,7 +12,7 @@ from importers.formats.tables.surroundings import read_surroundings, statements
 from importers.parsing.labels import OF_WARBAND, SECTIONS, is_kit_label
 from importers.parsing.model_line import read_model
 from importers.parsing.name_index import NameIndex
-from importers.parsing.phrases import read_kit
+from importers.parsing.phrases import as_kit
 from importers.parsing.split_kit import one_line_per_kit
 from rosters.formats.decode import UnreadableError
 from warbands.document import MAX_ARSENAL, MAX_KIT, MAX_MODELS, MAX_UNREAD
@@ -75,22 +75,21 @@ class TableReader:
             self.surroundings += statements(row)
 
     def _table(self, header: Row, rows: list[Row]) -> None:
-        records = [row for row in rows if not self._is_about_the_warband(row)]
+        records = [row for row in rows if not self._is_warband_row(row)]
         columns = columns_of(header, records, self.known, self.remarks.append)
         self.current = None
         for column in columns:
             if column.role is Role.WARBAND and column.cells:
                 self.surroundings += statements([column.heading, column.cells[0]])
         for row in rows:
+            is_last = bool(records) and row is records[-1]
             try:
-                self._row(
-                    row, Cells(columns, row, self.known), is_last=row is records[-1] if records else False
-                )
+                self._row(row, Cells(columns, row, self.known), is_last=is_last)
             except UnclearRowError:
                 self.unread.append(quoted(row))
                 self.current = None
             self._check_limits()
-        self._tell_of_ignored(columns)
+        self._remark_on_ignored(columns)
 
     def _check_limits(self) -> None:
         """After each row, so that a table far past one is refused quickly."""
@@ -103,12 +102,12 @@ class TableReader:
         if len(self.arsenal.get("kit", ())) > MAX_ARSENAL:
             raise UnreadableError(f"the Arsenal is over the limit of {MAX_ARSENAL} items")
 
-    def _tell_of_ignored(self, columns: list[Column]) -> None:
+    def _remark_on_ignored(self, columns: list[Column]) -> None:
         if ignored := [column for column in columns if column.role is Role.OTHER and column.cells]:
             names = [column.heading or f"column {column.number}" for column in ignored]
             self.remarks.append(f"{'columns were' if names[1:] else 'a column was'} ignored: {_a_few(names)}")
 
-    def _is_about_the_warband(self, row: Row) -> bool:
+    def _is_warband_row(self, row: Row) -> bool:
         first, *others = list(filter(_LETTER.search, row)) or [""]
         label = fold(first.partition(":")[0])
         is_labelled = is_label(first) or _TOTAL.fullmatch(label) or _OTHER_SUM.fullmatch(label)
@@ -129,8 +128,8 @@ class TableReader:
     def _row(self, row: Row, cells: Cells, *, is_last: bool) -> None:
         if (len(cells.filled) == 1 or not cells.text(Role.COUNT)) and self._is_section(row):
             return
-        if self._is_about_the_warband(row):
-            self._of_warband(row, cells)
+        if self._is_warband_row(row):
+            self._read_warband_row(row, cells)
         elif cells.are_figures():
             self._figures_alone(cells, is_last=is_last)
         elif cell := cells.lone():
@@ -152,7 +151,7 @@ class TableReader:
                 f"the notes and ignored columns are over the limit of {MOST_COMMENT_CHARACTERS} characters"
             )
 
-    def _of_warband(self, row: Row, cells: Cells) -> None:
+    def _read_warband_row(self, row: Row, cells: Cells) -> None:
         words, _, value = next(filter(_LETTER.search, row)).partition(":")
         if _TOTAL.fullmatch(label := fold(words)):
             figures = [amounts for cell in (*row, value) if (amounts := price(cell))]
@@ -173,7 +172,7 @@ class TableReader:
         """It may be a model with nothing else said of it, an item, or a footnote."""
         known, text = self.known, " ".join(cell.split())
         if all(items_in(cell, known) or [False]) and not known.is_entry(text):
-            self._more_kit(self._kit_in(text), None)
+            self._more_kit(as_kit(text, known), None)
         elif model := read_model(text, known, known.is_entry):
             self._add(model)
         elif not fold(text).isdigit():
@@ -196,7 +195,7 @@ class TableReader:
             entry, name = "" if is_same else name, ""
         self.unread += cells.strays()
         if not entry or (not name and known.is_item(entry) and not known.is_entry(entry)):
-            more = self._kit_in(entry)
+            more = as_kit(entry, known)
             cells.add_to(more)
             if more or count:
                 self._more_kit(more, count)
@@ -209,21 +208,13 @@ class TableReader:
             model["name"] = name
         elif cells.has_count_column and "count" not in model:
             self.remarks.append(f"'{entry[:100]}' has no quantity, and was read as one model")
-        if (
-            name
-            and self.current
-            and (name, model["entry"]) == (self.current.get("name"), self.current["entry"])
-        ):
+        above = self.current or {}
+        if name and (name, model["entry"]) == (above.get("name"), above.get("entry")):
             self.remarks.append(f"each row for '{name[:100]}' was read as a model of its own")
         if cost := cells.cost():
             model["cost"] = cost
         cells.add_to(model)
         self._add(model)
-
-    def _kit_in(self, text: str) -> Fields:
-        found: Fields = {}
-        read_kit(text, self.known, found)
-        return found
 
     def _add(self, model: Fields) -> None:
         self.current = model

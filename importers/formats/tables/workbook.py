@@ -22,7 +22,7 @@ MOST_TAGS = 200_000
 _DEEPEST = 24
 
 _DAMAGED = "the spreadsheet is damaged; save it again, or as CSV"
-_ADDRESS = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
+_CELL_REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
 # The library sets memory aside for as many cells and texts as these claim.
 _CLAIMS = re.compile(rb"""<(?:\w+:)?dimension\s[^<>]*/>|\suniqueCount\s*=\s*["'][^"'<>]*["']""")
 # The library gives a cell with an error, such as #REF!, as empty. As text, it is seen to be no count.
@@ -117,15 +117,15 @@ def _length(cell: Element) -> int:
 
 
 def _xlsx_cells(root: Element) -> Iterator[Reach]:
-    """A row or a cell without an address follows the one before."""
+    """A row or a cell without a reference follows the one before."""
     row = column = 0
     for element in _all(root, "row", "c"):
         if _name(element.tag) == "row":
             row, column = _number(element, "r", row + 1), 0
             continue
         column += 1
-        if addresses := _values(element, "r"):
-            if len(addresses) > 1 or not (match := _ADDRESS.fullmatch(addresses[0])):
+        if references := _values(element, "r"):
+            if len(references) > 1 or not (match := _CELL_REFERENCE.fullmatch(references[0])):
                 raise UnreadableError(_DAMAGED)
             letters = reversed(match.group(1).upper())
             column = sum((ord(letter) - ord("@")) * 26**place for place, letter in enumerate(letters))

@@ -40,17 +40,13 @@ def read_firestep_text(text: Text) -> Draft | None:
     """None unless it has our heading: the name, the list with its edition, and the totals."""
     lines, known = text.lines, text.names
     start = next((i for i, line in enumerate(lines[:40]) if i and _TOTALS.fullmatch(line.strip())), None)
-    if start is None or not (
-        edition := known.edition_within(lines[start - 1].rpartition(_DOT)[2], is_ours=True)
-    ):
+    edition = start and known.edition_within(lines[start - 1].rpartition(_DOT)[2], is_ours=True)
+    if not start or not edition:
         return None
     bulleted = [_BULLET.sub("", line, count=1) for line in lines[start:] if _BULLET.match(line)]
     title = lines[start - 2].strip() if start > 1 else ""
-    if (
-        title.startswith("**")
-        and title.endswith("**")
-        and all(line.startswith("**") for line in bulleted[:1] if _MODEL.fullmatch(line))
-    ):
+    is_bold = title.startswith("**") and title.endswith("**")
+    if is_bold and all(line.startswith("**") for line in bulleted[:1] if _MODEL.fullmatch(line)):
         lines, title = [_unmarked(line) for line in lines], _unmarked(title)
     reader = _FirestepReader(known)
     reader.heading(title, lines[start - 1].strip(), lines[start].strip(), edition)
@@ -68,9 +64,8 @@ class _FirestepReader(TextReader):
     def heading(self, title: str, list_line: str, totals: str, edition: str) -> None:
         *parts, rules = list_line.split(_DOT)
         # The last has all the layers that the text can name.
-        self.edition = [
-            each for each in self.known.editions if each.packs[0].key == re.split("[+@]", edition)[0]
-        ][-1]
+        ruleset = re.split("[+@]", edition)[0]
+        self.edition = [each for each in self.known.editions if each.packs[0].key == ruleset][-1]
         names = [part for part in parts if ": " not in part]
         for kind, _, values in (part.partition(": ") for part in parts if ": " in part):
             self.draft["options"] += [f"{kind}: {value}" for value in kit_names(values, self.known)]
@@ -87,7 +82,7 @@ class _FirestepReader(TextReader):
             "variant": names[1:],
             "budget": dict.fromkeys(() if is_campaign else currencies, 0),
             "total": {unit: int(spent) for spent, _, unit in figures},
-            "lists_fixed_kit": False,
+            "is_foreign": False,
         }
         for _, budget, unit in figures:
             key = next((currency for currency in currencies if currency.startswith(unit.lower())), unit)
@@ -113,7 +108,7 @@ class _FirestepReader(TextReader):
             for model in self.models
             for line in (one_line_per_kit(model, self.unclear.remark) if "shares" in model else [model])
         ]
-        return make_draft(**self.draft, models=models, arsenal=self.store.get("kit", []))
+        return make_draft(**self.draft, models=models, arsenal=self.arsenal.get("kit", []))
 
     def _unlisted_cost(self) -> str:
         """By how much the heading's total exceeds the prices on the lines, in words."""
@@ -129,24 +124,21 @@ class _FirestepReader(TextReader):
         label, _, value = line.partition(":")
         self.text = line
         if is_bulleted and (model := self._own_model(line)):
-            self.models.append(model)
-            self.current = model
+            self.add_model(model)
         elif fold(label) == "note":
             owner = self.draft if self.current is None else self.current
             owner["notes"] = f"{owner.get('notes', '')}\n{value.strip()}"
         elif fold(label) == "notread":
             self.draft["unread"].append(value.strip())
         elif self.current is not None and fold(label) in ("skills", "injuries"):
-            self.current[fold(label)] = [
-                {"names": [name]} for name in re.split(r"; (?![^()]*\))", value.strip())
-            ]
+            names = re.split(r"; (?![^()]*\))", value.strip())
+            self.current[fold(label)] = [{"names": [name]} for name in names]
         elif self.current is None and fold(label) in ("patron", "strongbox"):
             self._standing(line)
         elif model := self._own_model(line) or (
             is_bulleted and read_model(line, self.known, self.known.is_entry)
         ):
-            self.models.append(model)
-            self.current = model
+            self.add_model(model)
         elif all(fold(line) != fold(group.name) for group in self.edition.ruleset.groups):
             self._line(line, 0)
 

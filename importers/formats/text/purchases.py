@@ -14,7 +14,7 @@ from importers.formats.text.warband_lines import (
     read_figures,
     take_as_title,
 )
-from importers.parsing.lookup import look_up
+from importers.parsing.lookup import is_among, look_up
 from importers.parsing.model_line import (
     has_some_kit,
     is_all_kit,
@@ -23,11 +23,12 @@ from importers.parsing.model_line import (
     read_model,
     read_run_on,
 )
-from importers.parsing.phrases import amounts_of, read_kit
+from importers.parsing.phrases import amounts_of, item_names, read_kit
 from importers.parsing.split_kit import add_shares, read_group
 
 # No warband is this cheap, so a lower figure on its own is what is left of a count.
 _LEAST_TOTAL = 25
+_LETTER = re.compile(r"[^\W\d]")
 
 
 def read_model_or_kit(state: ReaderState, line: str, depth: int, *, in_kit: bool = False) -> None:
@@ -53,7 +54,7 @@ def read_model_or_kit(state: ReaderState, line: str, depth: int, *, in_kit: bool
         read_kit(line, known, current)
         state.in_kit = True
         current["line"] = f"{current.get('line', '')}, {line}"[:200]
-    elif model := model or (None if is_beneath else _doubtful_model(state, line)):
+    elif model := model or (None if is_beneath else _unknown_model(state, line)):
         _add(state, model, depth, is_beneath)
     elif current is not None and (is_beneath or _goes_on_with_kit(state, line, in_kit=in_kit)):
         read_kit(line, known, current)
@@ -72,13 +73,13 @@ def read_model_or_kit(state: ReaderState, line: str, depth: int, *, in_kit: bool
         is_preamble = not state.models and not known.mentions_entry(
             small_talk.without_other_names(line, known)
         )
-        state.pass_over(line, is_labelled=is_preamble)
+        state.note_or_leave_unread(line, is_labelled=is_preamble)
 
 
 def _may_be_hired(state: ReaderState, model: Fields) -> bool:
     """An item of the list that the player named may be an entry in another."""
     named = look_up([*(state.draft.get("variant") or ()), *state.draft["faction"]], state.known.lists)
-    return state.is_exported or named is None or bool(look_up(model["entry"], state.known.hired[named]))
+    return state.is_exported or named is None or is_among(model["entry"][0], state.known.hired[named])
 
 
 def _goes_on_with_kit(state: ReaderState, line: str, *, in_kit: bool) -> bool:
@@ -93,7 +94,7 @@ def _names_a_purchase(state: ReaderState, line: str) -> bool:
     return not line.endswith("?") and (any(signs) if state.models else all(signs))
 
 
-def _doubtful_model(state: ReaderState, line: str) -> Fields | None:
+def _unknown_model(state: ReaderState, line: str) -> Fields | None:
     """A line with no entry that we know is still a model if it looks like one."""
     known = state.known
     if amounts_of(line) is not None or OF_BUDGET.match(line):
@@ -107,26 +108,20 @@ def _doubtful_model(state: ReaderState, line: str) -> Fields | None:
     # Above the first model, a lone word is more likely the warband's name.
     if model and (state.models or model.keys() - {"entry"} or is_no_title(state, model["entry"][0])):
         return model
-    model = (
-        read_model(
-            line, known, lambda text: bool(re.search(r"[^\W\d]", text)) and not state.known.is_item(text)
-        )
-        or {}
-    )
-    has_kit = any(known.may_be_item(item["names"][0]) for item in model.get("kit", ()))
+    model = read_model(line, known, lambda text: bool(_LETTER.search(text)) and not known.is_item(text))
+    if model is None:
+        return None
+    has_kit = any(map(known.may_be_item, item_names(model)))
     is_listed = bool(state.models) and ("count" in model or "cost" in model or state.is_exported)
     is_counted = re.match(r"(?i)\d+ ?[x×]", line)
-    return (
-        model
-        if model and (has_kit or is_listed or is_counted or (state.is_exported and state.section == "elites"))
-        else None
-    )
+    is_elite = state.is_exported and state.section == "elites"
+    return model if has_kit or is_listed or is_counted or is_elite else None
 
 
 def _add(state: ReaderState, model: Fields, depth: int, is_beneath: bool) -> None:
     group = state.current if is_beneath else None
     # A line that only heads a group of the same models is not one itself.
-    if group and not group.get("kit") and look_up(group["entry"], {fold(model["entry"][0]): True}):
+    if group and not group.get("kit") and is_among(group["entry"][0], {fold(model["entry"][0])}):
         state.models.pop()
         model = {"name": group.get("name", "")} | model
     # The name of an upgrade that comes in kinds is a purchase, and leaves open which.
@@ -141,5 +136,5 @@ def _add(state: ReaderState, model: Fields, depth: int, is_beneath: bool) -> Non
     if not state.is_exported:
         model["typed_line"] = state.text
         model["has_bare_name"] = bool(model.get("name")) and not is_quoted(model["name"], state.text)
-    state.models.append(model)
-    state.current, state.depth = model, depth
+    state.add_model(model)
+    state.depth = depth

@@ -1,4 +1,4 @@
-"""Telling what surrounds a list from a line that could hold a model or kit. In doubt, it could."""
+"""Telling greetings and other talk around a list from lines that may hold a purchase. In doubt, they may."""
 
 import re
 

@@ -18,7 +18,7 @@ class ReaderState:
         self.ahead: list[str] = []
         self.is_set_apart = False
         self.is_indented = False
-        self.store: Fields = {}
+        self.arsenal: Fields = {}
         self.section = "active"
         # The model that further lines belong to, how deep its line stood, and a label that awaits its list.
         self.current: Fields | None = None
@@ -30,12 +30,16 @@ class ReaderState:
         # Only a builder's headings are sure to say who is ELITE.
         self.is_exported = False
 
+    def add_model(self, model: Fields) -> None:
+        self.models.append(model)
+        self.current = model
+
     def add_comment(self, model: Fields | None = None) -> None:
         """A builder lists every purchase, so what it calls a note is one."""
         if not self.is_exported:
             self.unclear.add_comment(self.text, model)
 
-    def pass_over(self, line: str, *, is_labelled: bool = True) -> None:
+    def note_or_leave_unread(self, line: str, *, is_labelled: bool = True) -> None:
         """Where a label or its place above the models explains a line, only a plain purchase is in doubt."""
         if not is_labelled:
             is_set_apart = self.is_set_apart or not self.models or bool(small_talk.GREETING.match(line))

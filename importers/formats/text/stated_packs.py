@@ -36,11 +36,8 @@ def with_stated_packs(draft: Draft, registry: PackRegistry) -> Draft:
         elif title[2] or not any(each in fold(name) for each in shipped):
             lacking.append(f"you do not have the pack “{name}”; ask for its link, and import the list again")
     path = "+".join(refs)
-    if (
-        lacking
-        and draft.faction
-        and fold(draft.faction[0]) not in edition_at(path, registry).lists_by_any_name
-    ):
+    faction = fold(draft.faction[0]) if draft.faction else None
+    if lacking and faction is not None and faction not in edition_at(path, registry).lists_by_any_name:
         # The faction comes from a pack, so there is no list to review without one.
         raise UnreadableError(lacking[0])
     remarks = [*map(quotable, (*lacking, *remarks)), *draft.remarks][:MOST_REMARKS]

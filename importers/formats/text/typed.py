@@ -18,7 +18,7 @@ from importers.formats.text.warband_lines import (
     take_as_name,
 )
 from importers.parsing.labels import OF_MODEL, OF_WARBAND, SECTIONS
-from importers.parsing.lookup import look_up
+from importers.parsing.lookup import is_among
 from importers.parsing.model_line import is_all_kit, read_model
 from importers.parsing.phrases import (
     amounts_of,
@@ -58,7 +58,7 @@ class TextReader(ReaderState):
             if is_cut:
                 self.unclear.leave_unread(LEAD.sub("", raw, count=1))
             if self.models and _HEADING_MARK.match(raw) and self._is_own_heading(line):
-                self.pass_over(line)
+                self.note_or_leave_unread(line)
             elif not (is_cut and _LONE_COUNT.fullmatch(line)):
                 self._line(line, 0 if _HEADING_MARK.match(raw) else depth)
             if len(self.models) > MAX_MODELS:
@@ -71,9 +71,9 @@ class TextReader(ReaderState):
             self.unclear.settle_count(model)
         counted = [model for model in self.models if model.get("count") != 0]
         models = [line for model in counted for line in one_line_per_kit(model, self.unclear.remark)]
-        models = self.unclear.without_reserves(models, has_arsenal=bool(self.store))
+        models = self.unclear.without_reserves(models, has_arsenal=bool(self.arsenal))
         self.draft["may_price_without_kit"] = self.draft["is_list_typed"] = not self.is_exported
-        return make_draft(**self.draft, models=models, arsenal=self.store.get("kit", []))
+        return make_draft(**self.draft, models=models, arsenal=self.arsenal.get("kit", []))
 
     def _is_own_heading(self, line: str) -> bool:
         """The writer's own name for a group of models, whatever item it resembles."""
@@ -87,7 +87,7 @@ class TextReader(ReaderState):
         label, self.label = self.label, ""
         in_kit, self.in_kit = self.in_kit, False
         if small_talk.is_question(line, self.known):
-            self.pass_over(line, is_labelled=False)
+            self.note_or_leave_unread(line, is_labelled=False)
             return
         if not self.models and take_as_name(self, line):
             return
@@ -104,7 +104,7 @@ class TextReader(ReaderState):
             or small_talk.SIGN_OFF.fullmatch(line)
             or small_talk.GREETING.match(line)
         ):
-            self.pass_over(line, is_labelled=False)
+            self.note_or_leave_unread(line, is_labelled=False)
             return
         if self.section in ("arsenal", "discoveries") and self._is_equipped_model(line):
             self.unclear.leave_unread(line)
@@ -113,13 +113,13 @@ class TextReader(ReaderState):
             read_kit(line, self.known, self.current or {}, label)
             self.label = label if depth > self.depth else ""
         elif self.section == "arsenal":
-            read_kit(line, self.known, self.store)
+            read_kit(line, self.known, self.arsenal)
         elif self.section == "fireteams":
             self._team_member(line, depth)
         elif self.section == "discoveries":
             read_discoveries(self, line)
         elif self.section == "settings" and not read_model(line, self.known, self.known.is_entry):
-            self.pass_over(line)
+            self.note_or_leave_unread(line)
         else:
             read_model_or_kit(self, line, depth, in_kit=in_kit)
 
@@ -147,7 +147,7 @@ class TextReader(ReaderState):
             self._of_model(self.current, OF_MODEL[label], name, value)
         elif match and label in OF_WARBAND:
             read_warband_field(self, OF_WARBAND[label], label, value)
-        elif match and look_up([name], self.known.options):
+        elif match and is_among(name, self.known.options):
             self.draft["options"] += [f"{name}: {each}" for each in kit_names(value, self.known)]
         elif match and SECTIONS.get(label) in ("elites", "active", "benched", "dead"):  # "Leader: Entry"
             self.section, self.current = SECTIONS[label], None
@@ -164,7 +164,7 @@ class TextReader(ReaderState):
             self.add_comment(None if is_general else model)
         elif field == "remark":
             if not read_remark(value if fold(name) == "cost" else f"{name} {value}", model):
-                self.pass_over(f"{name}: {value}")
+                self.note_or_leave_unread(f"{name}: {value}")
         elif value:
             read_kit(value, self.known, model, field)
         else:
@@ -179,6 +179,6 @@ class TextReader(ReaderState):
         elif self._is_equipped_model(line):
             self.unclear.leave_unread(line)
         elif depth and self.team:
-            self.pass_over(line)
+            self.note_or_leave_unread(line)
         else:
             self.team = f"after {sum(bool(model.get('fireteam')) for model in self.models)}"

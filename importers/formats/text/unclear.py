@@ -39,7 +39,7 @@ class UnclearLines:
             raise UnreadableError(f"the notes are over the limit of {_MOST_COMMENT_CHARACTERS} characters")
         (self.draft if model is None else model).setdefault("comments", []).append(line)
 
-    def offer(self, line: str, label: str, models: list[Fields]) -> None:
+    def offer_interpretation(self, line: str, label: str, models: list[Fields]) -> None:
         self.draft["interpretations"].append({"line": line, "label": label, "models": models})
 
     def settle_count(self, model: Fields) -> None:
@@ -60,7 +60,7 @@ class UnclearLines:
         elif is_below_its_price:
             self.leave_unread(model["line"])
             others = model | {"count": figure - 1, "cost": None, "name": ""}
-            self.offer(model["line"], f"There are {figure} of them", [others])
+            self.offer_interpretation(model["line"], f"There are {figure} of them", [others])
         elif is_plural and prices and max(stated.values(), default=0) >= 2 * max(prices):
             self.leave_unread(model["line"])
         elif is_plural:
@@ -79,6 +79,8 @@ class UnclearLines:
             quoted = line if re.search("(?i)reserve|bench", line) else f"Reserves: {line}"
             quoted += f" ({len(held)} such lines)" if len(held) > 1 and held[0] == held[1] else ""
             self.leave_unread(quoted)
-            self.offer(quoted, "In the warband", [model | {"status": "active"} for model in held])
-            self.offer(quoted, "Benched, in a campaign", held)
+            self.offer_interpretation(
+                quoted, "In the warband", [model | {"status": "active"} for model in held]
+            )
+            self.offer_interpretation(quoted, "Benched, in a campaign", held)
         return [model for model in models if model.get("status") != "benched"]

@@ -7,7 +7,7 @@ from importers.formats.text import small_talk
 from importers.formats.text.state import ReaderState
 from importers.formats.text.titles import has_kit_below, is_list_heading, may_be_title, stands_above_its_list
 from importers.parsing.labels import SECTIONS
-from importers.parsing.lookup import look_up
+from importers.parsing.lookup import is_among, look_up
 from importers.parsing.model_line import read_model
 from importers.parsing.phrases import amounts_of, read_kit, without_price
 
@@ -30,7 +30,7 @@ def take_as_name(state: ReaderState, line: str) -> bool:
         # Below the list's name is also where the first model stands.
         state.unclear.leave_unread(line)
         if model := read_model(line, known, known.may_be_entry):
-            state.unclear.offer(line, "In the warband", [model])
+            state.unclear.offer_interpretation(line, "In the warband", [model])
         return True
     if not is_certain:
         state.unclear.remark(f"'{line[:100]}' was read as the name of the warband")
@@ -44,7 +44,7 @@ def _is_part_of_an_entry(state: ReaderState, line: str) -> bool:
         known.is_entry(line) or known.is_list(line) or fold(line) in SECTIONS or is_no_title(state, line)
     )
     is_alone = FEW_WORDS.fullmatch(line) and not has_kit_below(state.ahead, known)
-    return bool(is_alone and not is_other and look_up([line], known.entry_words))
+    return bool(is_alone and not is_other and is_among(line, known.entry_words))
 
 
 def is_no_title(state: ReaderState, word: str) -> bool:
@@ -57,18 +57,8 @@ def take_as_title(state: ReaderState, line: str, *, only_if_it_names_a_list: boo
     draft, known = state.draft, state.known
     parts = [without_price(part) for part in _TITLE_JOINT.split(line[:400]) if part.strip()]
     lists = [text for text, _ in parts if known.is_list(text)]
-    if only_if_it_names_a_list:
-        is_model = any(known.is_item(text) for text, _ in parts) or (
-            draft["faction"]
-            and any(map(known.is_entry, lists))
-            and not is_list_heading(line, state.ahead, known)
-        )
-        if (
-            not lists
-            or is_model
-            or (len(lists) == 1 and known.is_entry(lists[0]) and fold(lists[0]) not in known.lists)
-        ):
-            return False
+    if only_if_it_names_a_list and not _names_a_list(state, line, [text for text, _ in parts]):
+        return False
     within, edition = known.list_within(line), known.edition_within(line)
     draft["faction"] = [*lists[::-1], *draft["faction"], *filter(None, [within])][:12]
     draft |= {"edition": edition} if edition else {}
@@ -77,21 +67,9 @@ def take_as_title(state: ReaderState, line: str, *, only_if_it_names_a_list: boo
     draft["options"] += chosen
     if OF_BUDGET.search(line[:200]):
         read_figures(state, "total", line)
-    for price in (price or amounts_of(text) for text, price in parts if not OF_BUDGET.search(line[:200])):
-        # A round figure is the size of the game, but in square brackets only the usual one is.
-        is_size = (
-            price
-            and (
-                "[" not in line
-                or max(price.values()) == max(known.editions[0].ruleset.budget.values(), default=0)
-            )
-            and all(amount % 50 == 0 or amount < 20 for amount in price.values())
-        )
-        is_year = price and not is_size and "[" not in line and price.get("", 0) in _YEARS
-        if price and not is_year and (any(price) or max(price.values()) >= 300):
-            draft["budget" if is_size else "total"] = (
-                draft.get("budget" if is_size else "total") or {}
-            ) | price
+    else:
+        for price in filter(None, (price or amounts_of(text) for text, price in parts)):
+            _read_title_figure(state, price, has_square_brackets="[" in line)
     names = [
         text
         for text, _ in parts
@@ -102,11 +80,33 @@ def take_as_title(state: ReaderState, line: str, *, only_if_it_names_a_list: boo
         and not OF_BUDGET.match(text)
     ]
     if names and "name" not in draft:
-        draft["name"] = (
-            line if len(names) == len(parts) and not any(p and any(p) for _, p in parts) else " ".join(names)
-        )
+        is_all_name = len(names) == len(parts) and not any(price and any(price) for _, price in parts)
+        draft["name"] = line if is_all_name else " ".join(names)
         return True
     return bool(lists or edition or not names)
+
+
+def _names_a_list(state: ReaderState, line: str, parts: list[str]) -> bool:
+    """A list may share its name with an entry, and then the line may be a model."""
+    known = state.known
+    lists = list(filter(known.is_list, parts))
+    if not lists or any(map(known.is_item, parts)):
+        return False
+    is_entry = any(map(known.is_entry, lists))
+    if is_entry and state.draft["faction"] and not is_list_heading(line, state.ahead, known):
+        return False
+    return not is_entry or len(lists) > 1 or fold(lists[0]) in known.lists
+
+
+def _read_title_figure(state: ReaderState, price: dict[str, int], *, has_square_brackets: bool) -> None:
+    """A round figure is the size of the game, but in square brackets only the usual one is."""
+    is_usual = max(price.values()) == max(state.known.editions[0].ruleset.budget.values(), default=0)
+    is_round = all(amount % 50 == 0 or amount < 20 for amount in price.values())
+    is_size = is_round and (is_usual or not has_square_brackets)
+    is_year = not is_size and not has_square_brackets and price.get("", 0) in _YEARS
+    if not is_year and (any(price) or max(price.values()) >= 300):
+        field = "budget" if is_size else "total"
+        state.draft[field] = (state.draft.get(field) or {}) | price
 
 
 def read_list_below(state: ReaderState, line: str) -> None:
@@ -140,9 +140,9 @@ def read_warband_field(state: ReaderState, field: str, label: str, value: str) -
         if not fold(value).startswith("disabled"):
             draft.setdefault("campaign", {})
         if fold(value) not in ("enabled", "disabled"):
-            state.pass_over(value)
+            state.note_or_leave_unread(value)
     elif field == "arsenal":
-        read_kit(value, state.known, state.store)
+        read_kit(value, state.known, state.arsenal)
     elif field == "discoveries":
         read_discoveries(state, value)
     elif field == "option":
@@ -151,7 +151,7 @@ def read_warband_field(state: ReaderState, field: str, label: str, value: str) -
         draft["notes"] += f"\n{value}"
         state.add_comment()
     elif field != "nothing":
-        state.pass_over(value)
+        state.note_or_leave_unread(value)
 
 
 def read_figures(state: ReaderState, field: str, text: str) -> None:
@@ -162,11 +162,10 @@ def read_figures(state: ReaderState, field: str, text: str) -> None:
     if OF_BUDGET.search(text[:200]):
         if state.models and small_talk.names_a_purchase(text, state.known):
             state.unclear.leave_unread(state.text)
-    else:
-        if (amounts := amounts_of(text.strip("[]()"))) is not None:
-            draft[field] = (draft.get(field) or {}) | amounts
-        elif fold(text) != "unlimited":
-            state.pass_over(text)
+    elif (amounts := amounts_of(text.strip("[]()"))) is not None:
+        draft[field] = (draft.get(field) or {}) | amounts
+    elif fold(text) != "unlimited":
+        state.note_or_leave_unread(text)
 
 
 def read_discoveries(state: ReaderState, text: str) -> None:
