@@ -33,7 +33,7 @@ POLISH = r"@supports [^{]*\{([^{}]*\{[^{}]*\})*\s*\}"
 
 
 def too_new(files, text):
-    needed = re.sub(f"{COMMENT}|{POLISH}", "", text)
+    needed = " ".join(re.sub(f"{COMMENT}|{POLISH}", "", text).split())
     return [found[0] for pattern in TOO_NEW[files] for found in re.finditer(pattern, needed)]
 
 
