@@ -1,15 +1,18 @@
 """Deleting an account: what goes, and what stays because other players depend on it."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, JSONField, Q, QuerySet
+from django.db.models.functions import Cast
 
 from accounts.models import Account
 from accounts.placeholders import leave_placeholder
 from armoury.models import Pack
 from battles.models import Battle
+from campaigns.leagues.locks import lock_rows, lock_warbands
 from campaigns.models import League, Member, Seat
 from tournaments.models import Entrant
 from warbands.models import Access, Player, PlayerPack, Revision, Warband
@@ -30,14 +33,19 @@ class DeletionPlan:
     leaderless: list[League]
 
 
+def _leagues_of(player: Player) -> QuerySet[League]:
+    seated = Seat.objects.filter(warband__access__player=player).values("league")
+    return League.objects.filter(Q(pk__in=player.memberships.values("league")) | Q(pk__in=seated)).order_by(
+        "pk"
+    )
+
+
 def deletion_plan_for(player: Player) -> DeletionPlan:
     editors, members = Access.objects.exclude(player=player), Member.objects.exclude(player=player)
     warbands = Warband.objects.filter(access__player=player).select_related("head").order_by("pk")
     own = warbands.exclude(pk__in=editors.values("warband"))
     seats = Seat.objects.filter(warband__access__player=player)
-    leagues = League.objects.filter(
-        Q(pk__in=player.memberships.values("league")) | Q(pk__in=seats.values("league"))
-    ).order_by("pk")
+    leagues = _leagues_of(player)
     other_seats = Seat.objects.filter(warband__in=editors.values("warband"))
     is_shared = Q(pk__in=members.values("league")) | Q(pk__in=other_seats.values("league"))
     shared = leagues.filter(is_shared)
@@ -56,16 +64,21 @@ def delete_account(account: Account) -> None:
     packs = list(account.player.own_packs.all())
     account.user.delete()
     # Afterwards, because the search for a pack's users reads every revision and must not hold up writers.
+    in_use = _keys_in_use() if packs else set()
     for pack in packs:
-        if not _is_needed(pack):
-            with transaction.atomic():
+        with transaction.atomic():
+            lock_rows(PlayerPack.objects.filter(pk=pack.pk))
+            if pack.key not in in_use and not pack.readers.exists():
                 Pack.objects.filter(key=pack.key).delete()
                 pack.delete()
 
 
 def account_deleted(instance: Account, **_: Any) -> None:
     """It runs in the transaction that deletes the user."""
-    player = Player.objects.select_for_update().get(pk=instance.player_id)
+    player = Player.objects.select_for_update().filter(pk=instance.player_id).first()
+    if player is None:  # Another request has just deleted the account.
+        return
+    lock_warbands(lock_rows(_leagues_of(player)), list(player.access.values_list("warband", flat=True)))
     plan = deletion_plan_for(player)
     # Accounts that were deleted earlier left these.
     placeholders = list(
@@ -81,12 +94,14 @@ def account_deleted(instance: Account, **_: Any) -> None:
     player.delete()
 
 
-def _is_needed(pack: PlayerPack) -> bool:
+def _keys_in_use() -> set[str]:
     """A warband keeps its pack even when its player has taken the pack off their list."""
-    return (
-        pack.readers.exists()
-        or League.objects.filter(edition__contains=pack.key).exists()
-        or Entrant.objects.filter(document__contains=pack.key).exists()
-        or Battle.objects.filter(content__contains=pack.key).exists()
-        or Revision.objects.filter(content__contains=pack.key).exists()
+    battles = Battle.objects.annotate(parsed=Cast("content", JSONField()))
+    versions = chain(
+        Revision.objects.values_list("pack_versions", flat=True).distinct(),
+        Entrant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
+        battles.values_list(F("parsed__theirs__pack_versions"), flat=True).distinct(),
     )
+    digests = {digest for each in versions for digest in each or ()}
+    keys = {key for key, digest in Pack.objects.values_list("key", "digest") if digest in digests}
+    return keys.union(*(path.split("+") for path in League.objects.values_list("edition", flat=True)))

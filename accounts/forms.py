@@ -23,7 +23,7 @@ class UsernameField(auth.UsernameField):
         return folded(name) if len(name) <= (self.max_length or 0) else name
 
 
-class AddressField(forms.EmailField):
+class EmailField(forms.EmailField):
     def __init__(self, **options: Any) -> None:
         super().__init__(label="E-mail address", max_length=254, **options)
         self.widget.attrs["autocomplete"] = "email"
@@ -38,7 +38,7 @@ def _reword(first: forms.Field, second: forms.Field, label: str) -> None:
 
 
 class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]  # not subscriptable at run time
-    email = AddressField(required=False, help_text="Optional. It is used only to reset your password.")
+    email = EmailField(required=False, help_text="Optional. It is used only to reset your password.")
 
     class Meta:
         model = User
@@ -86,7 +86,7 @@ class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):
 
 
 class ResetForm(forms.Form):
-    email = AddressField()
+    email = EmailField()
 
 
 class ConfirmForm(forms.Form):
@@ -107,8 +107,8 @@ class ConfirmForm(forms.Form):
             raise forms.ValidationError(_WRONG_PASSWORD)
 
 
-class AddressForm(ConfirmForm):
-    email = AddressField(
+class EmailForm(ConfirmForm):
+    email = EmailField(
         required=False, help_text="It is used only to reset your password. Empty it to remove it."
     )
     field_order = ["email", "password"]

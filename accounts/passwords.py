@@ -8,13 +8,15 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from accounts.models import Account, folded, stamp_of
+from accounts.sessions import lock_player
 from warbands.players import shut_out
 
 
 @transaction.atomic
 def user_saved(instance: User, raw: bool, **_: Any) -> None:
     """A new password, or being deactivated, signs out every browser."""
-    account = None if raw else Account.objects.select_for_update().filter(user=instance).first()
+    lock_player(instance)
+    account = None if raw else Account.objects.filter(user=instance).first()
     # The user is read afresh, since a save of some fields may come from a stale copy.
     if account and account.stamp != (stamp := stamp_of(account.user)):
         account.stamp = stamp

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from armoury.installed import current_registry
-from campaigns.leagues.service import vacate
+from campaigns.leagues.seats import vacate
 from campaigns.models import Seat
 from warbands.document import Campaign, Document, LedgerLine, PlayedGame
 from warbands.revisions import create_warband, sheet_of

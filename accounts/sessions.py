@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from django.contrib.auth import login, logout
 from django.contrib.auth.models import User
@@ -12,9 +13,16 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
 from accounts.models import Account, new_player, stamp_of
+from campaigns.leagues.locks import lock_rows
 from warbands.access import account_player, become, player_id
 from warbands.models import Player
 from warbands.players import absorb
+
+
+@transaction.atomic
+def lock_player(instance: User, **_: Any) -> None:
+    """Runs before a user is saved or deleted, since a player must be locked before any other row."""
+    lock_rows(Player.objects.filter(account__user=instance.pk or 0))
 
 
 def open_account(user: User) -> Account:
@@ -25,8 +33,10 @@ def open_account(user: User) -> Account:
 @transaction.atomic
 def sign_in(request: HttpRequest, user: User) -> None:
     """Whatever the browser kept without an account moves into this one."""
+    own = Account.objects.filter(user=user).values_list("player", flat=True)
+    lock_rows(Player.objects.filter(pk__in=[player_id(request), *own]))
     # Checking a password is slow enough for it to be changed meanwhile.
-    account = Account.objects.select_for_update().filter(user=user, stamp=stamp_of(user)).first()
+    account = Account.objects.filter(user=user, stamp=stamp_of(user)).first()
     if account is None:
         raise PermissionDenied("The account’s password has just changed. Sign in again.")
     if Player.objects.filter(pk=player_id(request), account=None).exists():

@@ -27,7 +27,7 @@ _MOST_DICE = 12
 
 
 @dataclass(frozen=True)
-class Aimed:
+class Enemy:
     """An enemy on the table, with what the tracker knows of it."""
 
     name: str
@@ -53,7 +53,7 @@ def _steps(least: int, most: int) -> list[tuple[int, str]]:
     return [(step, signed(step) if step else "0") for step in range(least, most + 1)]
 
 
-class AimForm(forms.Form):
+class AttackForm(forms.Form):
     dice = forms.TypedChoiceField(
         label="Other DICE to hit",
         coerce=int,
@@ -72,7 +72,7 @@ class AimForm(forms.Form):
     def __init__(
         self,
         attacker: Fighter,
-        enemies: dict[str, Aimed],
+        enemies: dict[str, Enemy],
         query: QueryDict,
         usual: str = "",
         circumstances: Sequence[str] = (),

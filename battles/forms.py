@@ -1,4 +1,4 @@
-"""The form that starts a game."""
+"""The forms that start and end a game."""
 
 from random import SystemRandom
 from typing import Any
@@ -9,13 +9,14 @@ from armoury.edition import Edition
 from armoury.registry import PackRegistry
 from armoury.scenarios import RollsError, editions_of_game, generator_of, roll_scenario, rolled_scenario
 from armoury.schema.battle import Scenario
-from battles.recording import army_of
+from battles.recording import MOST_EVENTS, army_of
 from battles.setup import Setup
 from campaigns.forms.fields import CountField, LineField
 from campaigns.leagues.board import opponents_in
-from campaigns.models import Seat
+from campaigns.models import OUTCOMES, Seat
 from rosters.formats.decode import UnreadableError
 from rosters.links import SHARE_LINK, shared_sheet
+from warbands.commands import CommandForm
 from warbands.document import MAX_MODELS, MAX_NAME
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
@@ -100,3 +101,20 @@ class StartForm(forms.Form):
             scenario=chosen[1] if chosen else None,
             scenario_source=chosen[0].source(chosen[1]) if chosen else "",
         )
+
+
+class OutcomeForm(CommandForm):
+    outcome = LineField(required=False)
+    # The outcome that the page showed.
+    was = LineField(required=False)
+
+    def clean_outcome(self) -> str | None:
+        """The page asks again for one that is missing or unknown."""
+        return self.cleaned_data["outcome"] if self.cleaned_data["outcome"] in OUTCOMES else None
+
+    def clean_was(self) -> str | None:
+        return self.cleaned_data["was"] if "was" in self.data else None
+
+
+class LateEventsForm(CommandForm):
+    taps = CountField("Events that the page knew of", 0, MOST_EVENTS)

@@ -1,22 +1,11 @@
-"""The state of a game: named counters, which taps change. static/js/tracker.js mirrors `apply`.
+"""The state of a game: named counters, which events change. static/js/tracker.js mirrors `apply`."""
 
-A tap's command is one of these:
-
-    us-3.blood:+1 us-3.down:1    changes counters
-    turn-2 us.morale:1           changes them in Turn 2, even if it has ended since
-    opening us-3.down:1          corrects how the Turn in play began
-    end-turn 2                   ends Turn 2, unless it has ended already
-    undo KEY                     takes back the tap with that key
-
-Without its number or key, the last two mean the Turn in play and the latest tap.
-"""
-
-import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
 from armoury.schema.battle import BattleFigures, Deed
+from battles.commands import EndTurn, SetCounters, Undo, parse_event
 from battles.setup import Setup
 from battles.sides import THEM, US, Side, Unit
 from battles.turns import ABSENCES, Counters, Turn, backdated, corrections, with_opening
@@ -29,19 +18,15 @@ from warbands.rules import Sheet
 PASSED, FAILED, WAIVED = 1, 2, 3
 # Who did a Glorious Deed. Our units follow, in order.
 BY_WARBAND, BY_OPPONENT, FIRST_DOER = 1, 2, 3
-# Undoing a tap replays those after it, so this bounds the work of reading a game.
+# Undoing an event replays those after it, so this bounds the work of reading a game.
 UNDO_REACH = 200
 _MOST_TURNS = 99
 _MOST_POINTS = 999
-_CHANGE = re.compile(r"([\w.-]+):([+-]?)(\d{1,3})", re.ASCII)
-_CHANGES = re.compile(r"(?:turn-(?P<turn>[1-9]\d?) |(?P<opening>opening ))?(?P<changes>.*)", re.ASCII | re.S)
-_END_TURN = re.compile(r"end-turn(?: (\d\d?))?", re.ASCII)
-_UNDO = re.compile(r"undo(?: (\w+))?", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Step:
-    """A tap that changed something and has not been undone, with what it replaced."""
+    """An event that changed something and has not been undone, with what it replaced."""
 
     key: str
     command: str
@@ -81,13 +66,13 @@ class Game:
 
     @cached_property
     def most(self) -> dict[str, int]:
-        """The highest value of each counter that a tap can change."""
+        """The highest value of each counter that an event can change."""
         most = {
             f"deed-{number}": FIRST_DOER + len(self.sides[0].units) - 1 for number in range(len(self.deeds))
         }
         most["plays-on"] = 1
         for side in self.sides:
-            # Nothing reads "failures", but the taps of version 0.1.0 set it.
+            # Nothing reads "failures", but the events of version 0.1.0 set it.
             own = {"points": _MOST_POINTS, "shaken": 1, "fled": 1, "morale": WAIVED, "failures": _MOST_TURNS}
             own |= {} if side.sheet else dict.fromkeys(("models", *ABSENCES), MAX_MODELS)
             most |= {f"{side.key}.{name}": value for name, value in own.items()}
@@ -127,21 +112,28 @@ class Game:
         return len(side.models) if side.sheet else self.of(side, "models")
 
     def understands(self, command: str) -> bool:
-        changes = [_CHANGE.fullmatch(word) for word in _parts(command)["changes"].split(" ")]
-        is_change = all(found and found[1] in self.most for found in changes)
-        return is_change or bool(_END_TURN.fullmatch(command) or _UNDO.fullmatch(command))
+        event = parse_event(command)
+        if isinstance(event, SetCounters):
+            return all(name in self.most for name, _, _ in event.changes)
+        return event is not None
 
     def is_out_of_reach(self, command: str) -> bool:
-        """Whether this would undo a tap that too many others have followed."""
-        undo = _UNDO.fullmatch(command)
-        return bool(undo and any(step.key == undo[1] for step in self.history[:-UNDO_REACH]))
+        """Whether this would undo an event that too many others have followed."""
+        event = parse_event(command)
+        return isinstance(event, Undo) and any(step.key == event.key for step in self.history[:-UNDO_REACH])
 
     def apply(self, command: str, key: str = "", at: datetime | None = None) -> None:
-        if undo := _UNDO.fullmatch(command):
-            self._undo(undo[1])
-            return
-        end = _END_TURN.fullmatch(command)
-        turns, changes = self._end_turn(int(end[1] or self.turn), at) if end else self._change(command, at)
+        match parse_event(command):
+            case SetCounters() as event:
+                self._record(command, key, at, *self._change(event, at))
+            case EndTurn(turn):
+                self._record(command, key, at, *self._end_turn(self.turn if turn is None else turn, at))
+            case Undo(undone):
+                self._undo(undone)
+
+    def _record(
+        self, command: str, key: str, at: datetime | None, turns: tuple[Turn, ...], changes: Counters
+    ) -> None:
         replaced = {name: self.values[name] for name, value in changes.items() if value != self.values[name]}
         if replaced or (turns is not self.turns and turns != self.turns):
             self.history.append(Step(key, command, replaced, self.turns, at))
@@ -149,7 +141,7 @@ class Game:
             self.turns = turns
 
     def _undo(self, key: str | None) -> None:
-        """The game becomes what it would be had that tap never been made."""
+        """The game becomes what it would be had that event never been made."""
         recent = self.history[-UNDO_REACH:] if key else self.history[-1:]
         start = next((index for index, step in enumerate(recent) if key in (None, step.key)), len(recent))
         for step in reversed(recent[start:]):
@@ -159,27 +151,28 @@ class Game:
         for step in recent[start + 1 :]:
             self.apply(step.command, step.key, step.at)
 
-    def _change(self, command: str, at: datetime | None) -> tuple[tuple[Turn, ...], Counters]:
-        parts = _parts(command)
-        if parts["opening"]:
-            return with_opening(self.turns, self._changes_to(self.turns[-1].opening, command)), {}
-        if (number := int(parts["turn"] or self.turn)) < self.turn:
-            changes = self._changes_to(self.turns[number - 1].closing, command)
+    def _change(self, event: SetCounters, at: datetime | None) -> tuple[tuple[Turn, ...], Counters]:
+        if event.is_opening:
+            return with_opening(self.turns, self._changes_to(self.turns[-1].opening, event)), {}
+        if (number := event.turn or self.turn) < self.turn:
+            changes = self._changes_to(self.turns[number - 1].closing, event)
             lasts = dict.fromkeys(self.cleared, 0)
             lasts |= {f"{side.key}.shaken": 1 for side in self.sides if self.shaken_wears_off}
             return backdated(self.turns, self.values, number, changes, lasts)
-        changes = self._changes_to(self.values, command)
+        changes = self._changes_to(self.values, event)
         last = self.history[-1] if self.history else Step("", "", {}, self.turns)
-        # A tap that reverses the one before it mends a slip, and leaves no mark on the Turn.
-        if changes and changes == last.replaced and _parts(last.command)["changes"] == last.command:
-            return last.turns, changes
+        # An event that reverses the one before it mends a slip, and leaves no mark on the Turn.
+        if changes and changes == last.replaced:
+            previous = parse_event(last.command)
+            if isinstance(previous, SetCounters) and previous.turn is None:
+                return last.turns, changes
         found = corrections(self.turns, self.values, changes, last.replaced, at)
         return with_opening(self.turns, found), changes
 
-    def _changes_to(self, counters: Counters, command: str) -> Counters:
+    def _changes_to(self, counters: Counters, event: SetCounters) -> Counters:
         wanted = {
             name: max(0, min(counters[name] + int(sign + digits) if sign else int(digits), self.most[name]))
-            for name, sign, digits in _CHANGE.findall(command)
+            for name, sign, digits in event.changes
             if name in self.most
         }
         return {name: value for name, value in wanted.items() if value != counters[name]}
@@ -193,9 +186,3 @@ class Game:
             changes |= {name: 0 for side in self.sides if opening[name := f"{side.key}.shaken"]}
         ended = replace(self.turns[-1], closing=dict(self.values))
         return (*self.turns[:-1], ended, Turn(self.values | changes, {}, at)), changes
-
-
-def _parts(command: str) -> re.Match[str]:
-    found = _CHANGES.fullmatch(command)
-    assert found
-    return found

@@ -22,7 +22,7 @@ class Battle(models.Model):
     is_unlinked = models.BooleanField(
         default=False, help_text="Ended by version 0.1.0, whose campaigns did not name the tracked game"
     )
-    reported_taps = models.PositiveIntegerField(
+    reported_events = models.PositiveIntegerField(
         default=0, help_text="How many of its taps the report to its campaign has taken in"
     )
     is_discarded = models.BooleanField(default=False)
@@ -41,16 +41,16 @@ class Battle(models.Model):
         return Setup.model_validate(setup)
 
 
-class Tap(models.Model):
-    """The state of a game is its taps, replayed in order."""
+class BattleEvent(models.Model):
+    """One press of a tracker's button. The state of a game is its events, replayed in order."""
 
-    battle = models.ForeignKey(Battle, models.CASCADE, related_name="taps")
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="events")
     key = models.CharField(max_length=40, help_text="Made by the browser, so that a resent tap counts once")
     command = models.CharField(max_length=200)
     received_at = models.DateTimeField(null=True, blank=True, help_text="Version 0.1.0 did not record it")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["battle", "key"], name="one_tap_per_key")]
+        constraints = [models.UniqueConstraint(fields=["battle", "key"], name="one_event_per_key")]
 
     def __str__(self) -> str:
         return self.command

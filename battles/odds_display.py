@@ -22,7 +22,7 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Workings:
+class OddsExplanation:
     weapon: Weapon
     shares: list[Share]
     # Each a label, what it comes to, and what it is made of.
@@ -35,7 +35,7 @@ def _parts(terms: Iterable[tuple[str, int]]) -> list[str]:
     return [name if name[0] in "+-" else f"{name} {signed(number)}" for name, number in terms if number]
 
 
-def workings_of(engagement: Engagement) -> Workings:
+def explain_odds(engagement: Engagement) -> OddsExplanation:
     odds = engagement.odds
     shares = [
         Share(key, name, percent(chance), f"{float(100 * (end - chance)):.2f}", f"{float(100 * chance):.2f}")
@@ -59,7 +59,7 @@ def workings_of(engagement: Engagement) -> Workings:
         steps.append(
             (name, "Out of Action is Down", "once" if survives == "once" else "except in a Bloodbath")
         )
-    return Workings(
+    return OddsExplanation(
         engagement.weapon, shares, steps, [(source, _SIDES[side]) for source, side in engagement.uncounted]
     )
 

@@ -43,7 +43,7 @@ def _is_under_way(turns: tuple[Turn, ...], counters: Counters, at: datetime | No
 def corrections(
     turns: tuple[Turn, ...], before: Counters, changes: Counters, last: Counters, at: datetime | None
 ) -> Counters:
-    """What a tap says about how the Turn began. `last` is what the tap before it replaced.
+    """What an event says about how the Turn began. `last` is what the event before it replaced.
 
     Until a Turn is under way nothing has happened in it, so a casualty is the last Turn's.
     """
@@ -56,7 +56,7 @@ def corrections(
             if value and last.get(down) and not is_first and not has_activations(before):
                 found[down] = turns[-2].closing[down]
         elif kind == "out" and value < opening[name]:
-            # Nobody comes back from Out of Action, so this mends a mistake whenever it is tapped.
+            # Nobody comes back from Out of Action, so this mends a mistake whenever it is sent.
             found[name] = value
         elif kind in ABSENCES and not _is_under_way(turns, before, at):
             # Reserves arrive once the Initiative is settled, and nobody falls before the first Turn.

@@ -41,7 +41,7 @@ def ledger_of(sheet: Sheet) -> list[Entry]:
     ]
 
 
-def chapters_of(sheet: Sheet) -> list[GameRecord]:
+def game_records_of(sheet: Sheet) -> list[GameRecord]:
     """The latest first. What a game's journal already tells is left out of its dealings."""
     scores = tally_of(sheet.document.campaign).scores if sheet.document.campaign else ()
     chapters = [GameRecord(score.game.number, score, []) for score in scores]

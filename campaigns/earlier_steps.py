@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from armoury.installed import current_registry
-from campaigns.sequence.answers import is_untied
-from campaigns.sequence.edits import tied, unfinished_of
+from campaigns.sequence.answers import needs_upgrade
+from campaigns.sequence.edits import unfinished_of, upgraded_steps
 from warbands.document import Unfinished
 from warbands.models import Revision, Warband
 from warbands.quartermaster.ledger_editor import LedgerEditor
@@ -25,10 +25,10 @@ def _back_from(warband: Warband, number: int) -> Iterator[Revision]:
         number = revision.number - 1
 
 
-def with_tied_answers(warband: Warband, sheet: Sheet, number: int) -> Sheet:
+def with_upgraded_answers(warband: Warband, sheet: Sheet, number: int) -> Sheet:
     """`sheet` is of revision `number`. What 0.1.0 stored by position is read against the roster of then."""
     present = unfinished_of(sheet)
-    if present is None or not is_untied(present.answers):
+    if present is None or not needs_upgrade(present.answers):
         return sheet
 
     def has_these_answers(revision: Revision) -> bool:
@@ -36,7 +36,7 @@ def with_tied_answers(warband: Warband, sheet: Sheet, number: int) -> Sheet:
         return bool(unfinished and unfinished.answers == present.answers)
 
     *_, first = takewhile(has_these_answers, _back_from(warband, number))
-    earlier = tied(sheet_of(first, current_registry()))
+    earlier = upgraded_steps(sheet_of(first, current_registry()))
     assert earlier
     editor = LedgerEditor(sheet)
     editor.update_campaign(unfinished=present.model_copy(update={"answers": earlier.answers}))
@@ -55,4 +55,4 @@ def sheet_shown(warband: Warband, number: int) -> Sheet | None:
     since = warband.revisions.filter(number__gt=number)
     if then.unfinished.result != now.unfinished.result and not all(map(_unfinished, since)):
         return None
-    return with_tied_answers(warband, sheet_of(revision, current_registry()), number)
+    return with_upgraded_answers(warband, sheet_of(revision, current_registry()), number)

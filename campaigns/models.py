@@ -12,7 +12,7 @@ OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
 
 
 class League(models.Model):
-    # The board's address. It grants nothing.
+    # The board's URL. It grants nothing.
     slug = models.CharField(max_length=12, unique=True, default=new_slug)
     name = models.CharField(max_length=MAX_NAME)
     edition = models.CharField(
@@ -40,7 +40,7 @@ class Member(models.Model):
         constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_membership")]
 
     def __str__(self) -> str:
-        return f"{self.player_name} in {self.league}"
+        return f"{self.player} in {self.league}"
 
 
 class Seat(models.Model):
@@ -95,11 +95,11 @@ class Game(models.Model):
 
     @property
     def disputes(self) -> list["Side"]:
-        return [side for side in self.sides.all() if side.word == Side.Word.DISPUTED]
+        return [side for side in self.sides.all() if side.confirmation == Side.Confirmation.DISPUTED]
 
 
 class Side(models.Model):
-    class Word(models.TextChoices):
+    class Confirmation(models.TextChoices):
         REPORTED = "reported"
         AWAITED = "awaited"
         CONFIRMED = "confirmed"
@@ -111,7 +111,9 @@ class Side(models.Model):
     name = models.CharField(max_length=MAX_NAME)
     outcome = models.CharField(max_length=5, choices=OUTCOMES)
     points = models.IntegerField()
-    word = models.CharField(max_length=10, choices=Word, help_text="What this side says of the result")
+    confirmation = models.CharField(
+        max_length=10, choices=Confirmation, help_text="What this side says of the result"
+    )
     claim = models.CharField(
         max_length=5, choices=OUTCOMES, blank=True, help_text="In a dispute, the outcome that this side gave"
     )

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.erasing import delete_account, deletion_plan_for
 from accounts.exporting import export_of
-from accounts.forms import AddressForm, ConfirmForm
+from accounts.forms import ConfirmForm, EmailForm
 from accounts.models import Account
+from accounts.rendering import posted, render_page
 from accounts.sessions import with_account
-from accounts.views.rendering import draw, posted
 from armoury.installed import current_registry
 from campaigns.leagues.membership import leagues_of
 from warbands.access import warbands_of
@@ -29,7 +29,7 @@ from warbands.revisions import sheet_of
 def overview(request: HttpRequest, account: Account) -> HttpResponse:
     user = account.user
     # An address can still be removed after the server has stopped sending mail.
-    form = AddressForm(user, posted(request)) if settings.CAN_SEND_EMAIL or user.email else None
+    form = EmailForm(user, posted(request)) if settings.CAN_SEND_EMAIL or user.email else None
     if form and form.is_valid():
         user.email = form.cleaned_data["email"]
         user.save(update_fields=["email"])
@@ -40,7 +40,7 @@ def overview(request: HttpRequest, account: Account) -> HttpResponse:
         "packs": account.player.packs.count(),
         "leagues": leagues_of(request).count(),
     }
-    return draw(request, "account", form, account=account, counts=counts)
+    return render_page(request, "account", form, account=account, counts=counts)
 
 
 @require_safe
@@ -69,7 +69,7 @@ def delete(request: HttpRequest, account: Account) -> HttpResponse:
         "shared": _names(plan.shared_warbands),
     }
     has_packs = account.player.own_packs.exists()
-    return draw(request, "delete", form, account=account, plan=plan, has_packs=has_packs, **names)
+    return render_page(request, "delete", form, account=account, plan=plan, has_packs=has_packs, **names)
 
 
 def _names(warbands: list[Warband]) -> list[str]:

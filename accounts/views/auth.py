@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import sessions
 from accounts.forms import NAME_TAKEN, SignInForm, SignUpForm
-from accounts.views.rendering import draw, posted
+from accounts.rendering import posted, render_page
 from warbands.access import is_signed_in, warbands_of
 from warbands.sessions.cookies import set_session_cookie
 
@@ -28,7 +28,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     form = SignUpForm(posted(request))
     if form.is_valid():
-        # Hashing is slow, so it is done before the transaction shuts out other writers.
+        # Hashing is slow, so it is done before the transaction begins.
         user = form.save(commit=False)
         try:
             with transaction.atomic():
@@ -42,7 +42,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
                 request, f"You are signed in as {user.username}. Sign in on any device to see your warbands."
             )
             return redirect("home")
-    return draw(request, "sign_up", form, held=_held(request))
+    return render_page(request, "sign_up", form, held=_held(request))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -53,7 +53,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     form = SignInForm(request, posted(request))
     if not form.is_valid():
-        return draw(request, "sign_in", form, held=_held(request))
+        return render_page(request, "sign_in", form, held=_held(request))
     sessions.sign_in(request, user := form.get_user())
     messages.info(request, f"You are signed in as {user.username}.")
     onward = request.GET.get("next", "")

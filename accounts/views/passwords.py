@@ -15,8 +15,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.forms import ChangePasswordForm, NewPasswordForm, ResetForm
 from accounts.mail import MailServerError, send_reset_links
 from accounts.models import Account
+from accounts.rendering import posted, render_page
 from accounts.sessions import sign_in, with_account
-from accounts.views.rendering import draw, posted
 from warbands.access import is_signed_in
 
 
@@ -26,7 +26,7 @@ from warbands.access import is_signed_in
 def change(request: HttpRequest, account: Account) -> HttpResponse:
     form = ChangePasswordForm(account.user, posted(request))
     if not form.is_valid():
-        return draw(request, "password_change", form, account=account)
+        return render_page(request, "password_change", form, account=account)
     user = form.save(commit=False)
     with transaction.atomic():
         user.save(update_fields=["password"])
@@ -38,10 +38,10 @@ def change(request: HttpRequest, account: Account) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def reset(request: HttpRequest) -> HttpResponse:
     if not settings.CAN_SEND_EMAIL:
-        return draw(request, "no_mail")
+        return render_page(request, "no_mail")
     form = ResetForm(posted(request))
     if not form.is_valid():
-        return draw(request, "password_reset", form)
+        return render_page(request, "password_reset", form)
     try:
         send_reset_links(request, form.cleaned_data["email"])
     except MailServerError:
@@ -57,7 +57,7 @@ def reset(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def reset_sent(request: HttpRequest) -> HttpResponse:
-    return draw(request, "password_reset_sent" if settings.CAN_SEND_EMAIL else "no_mail")
+    return render_page(request, "password_reset_sent" if settings.CAN_SEND_EMAIL else "no_mail")
 
 
 class ResetConfirmView(PasswordResetConfirmView):
@@ -79,9 +79,9 @@ class ResetConfirmView(PasswordResetConfirmView):
 
     def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
         if self.validlink:
-            return draw(
+            return render_page(
                 self.request, "password_reset_confirm", context["form"], account=context["form"].user.account
             )
-        response = draw(self.request, "password_reset_gone" if settings.CAN_SEND_EMAIL else "no_mail")
+        response = render_page(self.request, "password_reset_gone" if settings.CAN_SEND_EMAIL else "no_mail")
         response.status_code = 404
         return response

@@ -20,7 +20,7 @@ class Recount:
     name: str
     news: str
     is_counted: bool
-    # The tap that places it on the other side of the Turn's start.
+    # The event that places it on the other side of the Turn's start.
     to_move: str
 
 

@@ -31,11 +31,11 @@ class MoraleCheck:
     # The rules that give the dice, each with its share.
     bonuses: dict[str, int]
     chance: Fraction
-    # The taps for each result.
+    # The events for each result.
     to_pass: str
     to_fail: str
     to_waive: str
-    # For a warband that was made Shaken by hand, the tap that puts its failure in the Turn before.
+    # For a warband that was made Shaken by hand, the event that puts its failure in the Turn before.
     to_backdate: str
 
     @property

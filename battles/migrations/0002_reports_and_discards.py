@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.apps.registry import Apps
 from django.db import migrations, models
 
 
 def mark_ended_games(apps: Apps, schema_editor: object) -> None:
     """Which of their taps came after the ending is not known, so none is offered as a late change."""
-    battles = apps.get_model("battles", "Battle").objects
+    battles: Any = apps.get_model("battles", "Battle").objects
     for pk, taps in list(battles.exclude(outcome="").annotate(count=models.Count("taps")).values_list("pk", "count")):
         battles.filter(pk=pk).update(is_unlinked=True, reported_taps=taps)
 

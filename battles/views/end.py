@@ -1,9 +1,9 @@
 """Ending a game: reporting it to its campaign, keeping it outside, or discarding it."""
 
-from typing import Any, get_args
+from functools import partial
+from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,72 +12,81 @@ from django.views.decorators.http import require_http_methods
 from armoury.schema.campaign import Outcome
 from battles.advice.morale import morale_of
 from battles.advice.score import deed_points, final_points, is_beaten, likely_outcome
+from battles.forms import LateEventsForm, OutcomeForm
 from battles.game import Game
-from battles.late_taps import changes_since_report, mark_reported, outcome_since_report, with_changes
+from battles.late_events import changes_since_report, mark_reported, outcome_since_report, with_changes
+from battles.lookups import own_battle
 from battles.models import Battle
 from battles.recording import game_of
 from battles.reporting import events_of, result_of
-from battles.results import Report, Status, status_of
-from battles.views.lookups import own_battle
+from battles.results import Status, status_of
 from campaigns.leagues.board import opponents_in
 from campaigns.leagues.games import owed_sides
+from campaigns.leagues.locks import lock_and_reload, locked_warband
 from campaigns.leagues.membership import seat_of
 from campaigns.models import OUTCOMES, Side
+from campaigns.pages import CampaignPage
+from campaigns.reporting import report_game
 from campaigns.sequence import edits
 from campaigns.undoing import undone_answers
-from campaigns.views.lookups import Page
-from campaigns.views.result import report_game
-from warbands.text import whole_number
+from warbands.commands import Command, CommandForm, parse_command
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def end(request: HttpRequest, slug: str) -> HttpResponse:
+    battle = own_battle(request, slug)
     if request.method != "POST":
-        return _render(request, status_of(own_battle(request, slug)))
-    # Reading inside the transaction lets the later of two devices see what the first has done.
-    with transaction.atomic():
-        status = status_of(own_battle(request, slug))
-        if status.report:
-            return _revisit(request, status, status.report)
-        if status.owed and (request.POST.get("do") or not status.can_report):
+        return _render(request, status_of(battle))
+    command = parse_command(COMMANDS, request.POST, default="report")
+    # Reading under the locks lets the later of two devices see what the first has done.
+    with locked_warband(battle.warband):
+        lock_and_reload(battle)
+        status = status_of(battle)
+        if status.report and command.name not in ("bring-over", "leave-out"):
+            return _already_reported(request, status)
+        if status.owed and not (command.name == "report" and status.can_report):
             return _render(request, status, "Nothing was changed.", 409)
-        if request.POST.get("do") in ("discard", "restore"):
-            return _set_discarded(request, status.battle, is_discarded=request.POST["do"] == "discard")
-        return _finish(request, status)
+        return command.run(request, status)
 
 
-def _set_discarded(request: HttpRequest, battle: Battle, *, is_discarded: bool) -> HttpResponse:
-    Battle.objects.filter(pk=battle.pk).update(is_discarded=is_discarded)
-    listing = reverse("play", args=[battle.warband.slug])
-    if is_discarded:
-        return redirect(f"{listing}?discarded={battle.slug}")
-    messages.info(request, f"The game against {battle.setup.opponent} is back.")
-    return redirect(listing)
+def _discard(request: HttpRequest, status: Status) -> HttpResponse:
+    battle = status.battle
+    Battle.objects.filter(pk=battle.pk).update(is_discarded=True)
+    return redirect(reverse("play", args=[battle.warband.slug], query={"discarded": battle.slug}))
 
 
-def _finish(request: HttpRequest, status: Status) -> HttpResponse:
-    battle, posted = status.battle, request.POST
-    outcome: Outcome | None = next(
-        (each for each in get_args(Outcome) if each == posted.get("outcome")), None
-    )
+def _restore(request: HttpRequest, status: Status) -> HttpResponse:
+    Battle.objects.filter(pk=status.battle.pk).update(is_discarded=False)
+    messages.info(request, f"The game against {status.battle.setup.opponent} is back.")
+    return redirect("play", status.battle.warband.slug)
+
+
+def _finish(
+    request: HttpRequest,
+    status: Status,
+    outcome: Outcome | None,
+    was: str | None,
+    *,
+    keep_outside: bool = False,
+) -> HttpResponse:
+    battle = status.battle
     if status.is_discarded:
         return _render(request, status, "Nothing was changed: this game has been discarded.", 409)
     if outcome is None:
         return _render(request, status, "Say how the game ended.", 422)
-    if status.outcome not in ("", outcome, posted.get("was", status.outcome)):
+    if was is not None and status.outcome not in ("", outcome, was):
         error = f"This game was ended as {status.outcome} meanwhile. Send this again to change that."
         return _render(request, status, error, 409)
-    if posted.get("do") != "keep":
-        if status.can_report:
-            return _report(Page.of(request, battle.warband.slug), status, outcome)
-        if status.is_overtaken:
-            return _render(request, status, "Nothing was reported to the campaign.", 409)
+    if status.can_report and not keep_outside:
+        return _report(CampaignPage.load(request, battle.warband.slug), status, outcome)
+    if status.is_overtaken and not keep_outside:
+        return _render(request, status, "Nothing was reported to the campaign.", 409)
     Battle.objects.filter(pk=battle.pk).update(outcome=outcome, is_unlinked=False)
     messages.info(request, f"{OUTCOMES[outcome]} against {battle.setup.opponent}.")
     return redirect("play", battle.warband.slug)
 
 
-def _report(page: Page, status: Status, outcome: Outcome) -> HttpResponse:
+def _report(page: CampaignPage, status: Status, outcome: Outcome) -> HttpResponse:
     battle = status.battle
     game, keys = game_of(battle)
     seats = list(opponents_in(page.seat.league, besides=page.seat).values()) if page.seat else []
@@ -93,33 +102,45 @@ def _report(page: Page, status: Status, outcome: Outcome) -> HttpResponse:
     return response
 
 
-def _revisit(request: HttpRequest, status: Status, report: Report) -> HttpResponse:
-    """A game that is reported already. Only the changes that its page listed can reach the report."""
-    battle, command = status.battle, request.POST.get("do")
-    is_answer = command in ("bring-over", "leave-out")
-    game, keys = game_of(
-        battle, until=(whole_number(request.POST.get("taps", "")) or 0) if is_answer else None
-    )
-    changes = changes_since_report(status, game, len(keys))
-    if command == "bring-over" and changes:
+def _already_reported(request: HttpRequest, status: Status) -> HttpResponse:
+    game, keys = game_of(status.battle)
+    told = f"game {status.number} of the campaign already: {status.outcome} against {status.opponent}"
+    messages.info(request, f"This is {told}. Nothing was changed.")
+    if changes_since_report(status, game, len(keys)) or outcome_since_report(status, game):
+        return redirect("end-game", status.battle.slug)
+    return redirect(status.campaign_url)
+
+
+def _settle_late_events(request: HttpRequest, status: Status, taps: int, *, bring_over: bool) -> HttpResponse:
+    """`taps` is how many events the page knew of, so only the changes that it listed reach the report."""
+    if status.report is None:
+        return _finish(request, status, None, None)
+    battle = status.battle
+    game, keys = game_of(battle, until=taps)
+    if bring_over and (changes := changes_since_report(status, game, len(keys))):
         if status.is_confirmed:
             messages.error(request, f"The steps after game {status.number} were confirmed meanwhile.")
             return redirect("end-game", battle.slug)
-        page = Page.of(request, battle.warband.slug)
+        page = CampaignPage.load(request, battle.warband.slug)
         in_steps = page.campaign.unfinished and page.campaign.unfinished.events
-        events = with_changes(in_steps or events_of(game, report.outcome, page.rules, page.sheet), changes)
+        reported = in_steps or events_of(game, status.report.outcome, page.rules, page.sheet)
+        events = with_changes(reported, changes)
         if not page.save(lambda sheet: edits.report_events(sheet, page.campaign.game, events)):
             return redirect("end-game", battle.slug)
         if brought := [each.text for each in changes if not each.is_overruled]:
             messages.info(request, f"Brought over: {' '.join(brought)}")
-    if is_answer:
-        mark_reported(battle, max(len(keys), battle.reported_taps))
-    else:
-        told = f"game {status.number} of the campaign already: {status.outcome} against {status.opponent}"
-        messages.info(request, f"This is {told}. Nothing was changed.")
-        if changes or outcome_since_report(status, game):
-            return redirect("end-game", battle.slug)
+    mark_reported(battle, max(len(keys), battle.reported_events))
     return redirect(status.campaign_url)
+
+
+COMMANDS = {
+    "report": Command(OutcomeForm, _finish),
+    "keep": Command(OutcomeForm, partial(_finish, keep_outside=True)),
+    "discard": Command(CommandForm, _discard),
+    "restore": Command(CommandForm, _restore),
+    "bring-over": Command(LateEventsForm, partial(_settle_late_events, bring_over=True)),
+    "leave-out": Command(LateEventsForm, partial(_settle_late_events, bring_over=False)),
+}
 
 
 def _on_the_board(status: Status) -> Side | None:
@@ -128,7 +149,7 @@ def _on_the_board(status: Status) -> Side | None:
     owed = (
         owed_sides(seat, status.campaign) if seat and theirs and status.can_report and not status.owed else []
     )
-    reported = (side for side in owed if side.word != Side.Word.REPORTED)
+    reported = (side for side in owed if side.confirmation != Side.Confirmation.REPORTED)
     return next((side for side in reported if [each.seat for each in side.opponents] == [theirs]), None)
 
 

@@ -4,27 +4,28 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
-from battles.attack_form import Aimed, AimForm
-from battles.odds_display import workings_of
+from battles.attack_form import AttackForm, Enemy
+from battles.lookups import own_battle, playable
+from battles.odds_display import explain_odds
 from battles.recording import game_of
-from battles.views.lookups import own_battle, playable
 from warbands.careers import call_names
 from warbands.combat.fighters import Fighter, fighter_of
 
 
 @require_safe
 def model_odds(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
-    warband, sheet = playable(request, slug)
+    _, sheet = playable(request, slug)
     model = next((model for model in sheet.models if model.id == model_id), None)
     if model is None:
         raise Http404("That model is no longer in the warband.")
     attacker = fighter_of(model.loadout)
-    form = AimForm(attacker, {}, request.GET, usual=request.session.get("target", ""))
-    back = (f"{warband.get_absolute_url()}?model={model_id}", sheet.name)
-    return _draw(request, call_names(sheet)[model_id], attacker, form, back)
+    form = AttackForm(attacker, {}, request.GET, usual=request.session.get("target", ""))
+    back = (reverse("builder", args=[slug], query={"model": model_id}), sheet.name)
+    return _render(request, call_names(sheet)[model_id], attacker, form, back)
 
 
 @require_safe
@@ -37,7 +38,7 @@ def unit_odds(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     own, other = game.sides if unit.side == game.sides[0].key else game.sides[::-1]
     figures = game.figures
     enemies = {
-        each.key: Aimed(
+        each.key: Enemy(
             each.name,
             each.fighter,
             [figures.target_down] * game.of(each, "down"),
@@ -47,16 +48,16 @@ def unit_odds(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         if not (each.companion or game.of(each, "out") or game.of(each, "reserve"))
     }
     # A model stands up as it is Activated, so it attacks while Down only if the player says so.
-    form = AimForm(
+    form = AttackForm(
         unit.fighter, enemies, request.GET, circumstances=[figures.shaken] * game.of(own, "shaken")
     )
-    back = (f"{battle.get_absolute_url()}#{key}", "The game")
+    back = (reverse("tracker", args=[slug], fragment=key), "The game")
     if_still_down = figures.attacker_down * game.of(unit, "down")
-    return _draw(request, unit.name, unit.fighter, form, back, if_still_down=if_still_down)
+    return _render(request, unit.name, unit.fighter, form, back, if_still_down=if_still_down)
 
 
-def _draw(
-    request: HttpRequest, name: str, attacker: Fighter, form: AimForm, back: tuple[str, str], **more: str
+def _render(
+    request: HttpRequest, name: str, attacker: Fighter, form: AttackForm, back: tuple[str, str], **more: str
 ) -> HttpResponse:
     context: dict[str, Any] = {
         "name": name,
@@ -64,7 +65,7 @@ def _draw(
         "form": form,
         "back": back,
         **more,
-        "attacks": [workings_of(each) for each in form.engagements()] if form.is_valid() else [],
+        "attacks": [explain_odds(each) for each in form.engagements()] if form.is_valid() else [],
     }
     template = "battles/odds.html#odds" if getattr(request, "htmx", False) else "battles/odds.html"
     response = render(request, template, context, status=422 if form.errors else 200)

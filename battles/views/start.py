@@ -6,8 +6,8 @@ from django.views.decorators.http import require_http_methods
 
 from armoury.installed import current_registry
 from battles.forms import StartForm
+from battles.lookups import playable
 from battles.results import status_of
-from battles.views.lookups import playable
 from campaigns.leagues.membership import seat_of
 from warbands.edits import EditError
 from warbands.stat_blocks import totals_line

@@ -1,4 +1,4 @@
-"""The forms for changes by hand. Each makes its own edit."""
+"""The forms for changes by hand to a warband. Each makes its own edit."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -6,33 +6,27 @@ from typing import Any
 from django import forms
 
 from armoury.campaign_rules import CampaignRules
-from campaigns import adjustments, records
+from campaigns import adjustments
 from campaigns.forms.fields import AmountsForm, CountField, LineField
 from campaigns.forms.merging import MergingForm
 from warbands.builder.picker import tab_of
-from warbands.careers import call_names, discovery_name, mark_name
+from warbands.careers import call_names, discovery_name
 from warbands.document import (
     MAX_BUDGET,
     MAX_GAMES,
     MAX_MODELS,
-    MAX_SCARS,
-    MAX_XP,
-    NO_CAREER,
     Campaign,
-    Career,
     Discovery,
     Document,
-    Mark,
 )
 from warbands.edits import Change
-from warbands.rules import Sheet, SheetModel
-from warbands.rules.skill_sources import unearned_skills
+from warbands.rules import Sheet
 
 _BLANK = [("", "Choose one")]
 _GONE = {"invalid_choice": "That is no longer there to choose. It may have been changed on another device."}
 
 
-def _grouped(options: list[tuple[str, str, str]], blank: list[tuple[str, str]] = _BLANK) -> list[Any]:
+def grouped_choices(options: list[tuple[str, str, str]], blank: list[tuple[str, str]] = _BLANK) -> list[Any]:
     """From (group, value, label)."""
     groups: dict[str, list[tuple[str, str]]] = {}
     for group, value, label in options:
@@ -43,7 +37,7 @@ def _grouped(options: list[tuple[str, str, str]], blank: list[tuple[str, str]] =
 class Adjustment(AmountsForm, MergingForm):
     title = ""
     button = "Apply"
-    # The warband's earlier documents, latest first, for an edit that reverses another to draw on.
+    # The warband's earlier documents, latest first, for an edit that reverses another.
     earlier: Callable[[], Iterable[Document]] = tuple
 
     def __init__(self, sheet: Sheet, data: Any, prefix: str) -> None:
@@ -58,7 +52,7 @@ class Adjustment(AmountsForm, MergingForm):
             self.data = data.dict() | {key: data.getlist(key) for key in data if key.endswith("-dropped")}
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
-        raise NotImplementedError
+        """Adds the fields that come before the reason, if there are any."""
 
     def stored_in(self, document: Document) -> object | None:
         """The part of a document that has an attribute for each value that the form shows."""
@@ -69,7 +63,7 @@ class Adjustment(AmountsForm, MergingForm):
             self.initial[name] = getattr(self.stored_in(document), name)
             self.fields[name].show_hidden_initial = True
 
-    def assume_drawn_from(self, document: Document) -> None:
+    def assume_rendered_from(self, document: Document) -> None:
         """A page from an earlier release does not send back what it showed, but it names its revision."""
         if stored := self.stored_in(document):
             shown = {self.add_initial_prefix(name): str(getattr(stored, name)) for name in self.initial}
@@ -135,7 +129,7 @@ class AddItemForm(Adjustment):
         options += [
             ("Not in this armoury", item.key, item.name) for item in sorted(others, key=lambda i: i.name)
         ]
-        self.fields["item"] = forms.ChoiceField(choices=_grouped(options))
+        self.fields["item"] = forms.ChoiceField(choices=grouped_choices(options))
 
     def edit(self, sheet: Sheet) -> Change:
         return adjustments.add_item(sheet, self.cleaned_data["item"], self.reason)
@@ -149,7 +143,7 @@ class LoseItemForm(Adjustment):
         options = [("Arsenal", str(stored.copy.id), stored.offer.item.name) for stored in sheet.arsenal]
         options += [(names[m.id], str(copy.id), piece.name) for m in sheet.models for copy, piece in m.copies]
         self.fields["item"] = forms.TypedChoiceField(
-            coerce=int, choices=_grouped(options), error_messages=_GONE
+            coerce=int, choices=grouped_choices(options), error_messages=_GONE
         )
 
     def edit(self, sheet: Sheet) -> Change:
@@ -184,7 +178,7 @@ class DiscoveryForm(Adjustment):
         ]
         hint = "Lasting effects apply. Add any money or kit that it gave separately."
         self.fields["discovery"] = forms.ChoiceField(
-            choices=_grouped(options), help_text=hint, error_messages=_GONE
+            choices=grouped_choices(options), help_text=hint, error_messages=_GONE
         )
         # What the page offered to strike out. By now, another device may have done what the player asks.
         self.on_record = ",".join(f"{found.location} {found.find}" for found in campaign.discoveries)
@@ -212,102 +206,4 @@ WARBAND_FORMS = {
     "lose": LoseItemForm,
     "model": AddModelForm,
     "discovery": DiscoveryForm,
-}
-
-
-class ModelAdjustment(Adjustment):
-    def __init__(self, sheet: Sheet, data: Any, prefix: str, model: SheetModel) -> None:
-        self.model = model
-        super().__init__(sheet, data, prefix)
-
-    @classmethod
-    def suits(cls, sheet: Sheet, model: SheetModel) -> bool:
-        return True
-
-
-class _MarksField(forms.MultipleChoiceField):
-    def valid_value(self, value: str) -> bool:
-        """A mark that another device has removed is no reason to refuse the rest."""
-        return True
-
-
-class RecordForm(ModelAdjustment):
-    title, button = "Experience, scars, skills and injuries", "Save"
-
-    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
-        career, none = self.model.career, [("", "None")]
-        skills = [(skill.table or "Gifts", key, skill.name) for key, skill in rules.skills.items()]
-        patron = rules.patrons.get(campaign.patron)
-        others = rules.patrons_by_name.keys() - {patron.name if patron else ""}
-        skills.sort(key=lambda option: option[0] in others)
-        injuries = [(key, injury.name) for key, injury in rules.injuries.items() if injury.is_recorded]
-        held = [(key, mark_name(rules, mark)) for key, mark in records.marks_by_key(career).items()]
-        self.fields |= {
-            "xp": CountField("Experience Points", 0, MAX_XP),
-            "scars": CountField("Battle Scars", 0, MAX_SCARS),
-            "promoted": forms.BooleanField(label="Promoted", required=False),
-            "skill": forms.ChoiceField(
-                label="Add a skill",
-                required=False,
-                choices=_grouped(skills, none),
-                help_text="It takes an Advancement Roll that is due, or else is granted.",
-            ),
-            "injury": forms.ChoiceField(
-                label="Add an injury",
-                required=False,
-                choices=[*none, *injuries],
-                help_text="Count its Battle Scar above.",
-            ),
-            "note": LineField(label="Note on it", required=False, help_text="Which hand, enemy or ACTION."),
-        }
-        self.show_values(sheet.document, ("xp", "scars", "promoted"))
-        if held:
-            self.fields["dropped"] = _MarksField(
-                label="Remove", required=False, choices=held, widget=forms.CheckboxSelectMultiple
-            )
-
-    def stored_in(self, document: Document) -> Career | None:
-        return next((each.career or NO_CAREER for each in document.models if each.id == self.model.id), None)
-
-    def clean(self) -> None:
-        data = self.cleaned_data
-        if data.get("note") and not (data.get("skill") or data.get("injury")):
-            self.add_error("note", "Choose the skill or the injury that it is about.")
-
-    def edit(self, sheet: Sheet) -> Change:
-        data = self.cleaned_data
-        added = [Mark(key=data[field], note=data["note"]) for field in ("skill", "injury") if data[field]]
-        return records.set_record(
-            sheet, self.model.id, self.changes, data.get("dropped", ()), added, self.reason, self.earlier()
-        )
-
-
-class GrantForm(ModelAdjustment):
-    title, button = "Accept the skills beyond its experience", "Record them as granted"
-
-    @classmethod
-    def suits(cls, sheet: Sheet, model: SheetModel) -> bool:
-        return model.id in unearned_skills(sheet)
-
-    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
-        """The reason is all that it needs."""
-
-    def edit(self, sheet: Sheet) -> Change:
-        return records.grant_skills(sheet, self.model.id, self.reason)
-
-
-class StrikeOffForm(ModelAdjustment):
-    title, button = "Count it among the fallen", "Strike it off, with its kit"
-
-    def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
-        """The reason is all that it needs."""
-
-    def edit(self, sheet: Sheet) -> Change:
-        return adjustments.strike_off(sheet, self.model.id, self.reason)
-
-
-MODEL_FORMS: dict[str, type[ModelAdjustment]] = {
-    "record": RecordForm,
-    "grant": GrantForm,
-    "strike": StrikeOffForm,
 }

@@ -4,10 +4,12 @@ from django import forms
 
 from campaigns.forms.fields import AmountsForm, CountField
 from campaigns.starting import start_campaign
+from warbands.builder.roster import balances
 from warbands.document import MAX_GAMES
 from warbands.edits import Change
 from warbands.rules import Sheet
 from warbands.rules.campaign_checks import patrons_open_to
+from warbands.stat_blocks import reminder_of
 
 
 class StartForm(AmountsForm):
@@ -16,7 +18,7 @@ class StartForm(AmountsForm):
 
     def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.patrons = patrons_open_to(sheet)
+        self.sheet, self.patrons = sheet, patrons_open_to(sheet)
         self.fields["patron"] = forms.ChoiceField(
             choices=[(patron.key, patron.name) for patron in self.patrons],
             required=bool(self.patrons),
@@ -30,6 +32,16 @@ class StartForm(AmountsForm):
             self.add_error("patron", "Choose one, and say where the warband stands.")
         if self.cleaned_data.get("way") == "latecomer" and self.cleaned_data.get("played") == 0:
             self.add_error("played", "A latecomer joins after at least one game.")
+
+    def page_context(self) -> dict[str, Any]:
+        edition = self.sheet.catalogue.edition
+        rules = edition.campaign
+        assert rules
+        patrons = [
+            (patron, [reminder_of(edition, skill) for skill in rules.skills_of(patron.name)])
+            for patron in self.patrons
+        ]
+        return {"form": self, "patrons": patrons, "balances": balances(self.sheet), "figures": rules.figures}
 
     def start(self, sheet: Sheet) -> Change:
         data = self.cleaned_data

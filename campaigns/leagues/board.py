@@ -7,8 +7,8 @@ from armoury.installed import current_registry
 from armoury.names import joined
 from armoury.registry import PackRegistry
 from campaigns.dice import roll_dice
-from campaigns.leagues.copies import with_results
 from campaigns.leagues.membership import seats_in_play
+from campaigns.leagues.warband_results import with_results
 from campaigns.models import League, Seat, Side
 from warbands.document import MAX_NAME, Campaign, Opponent
 from warbands.revisions import sheet_of
@@ -61,7 +61,8 @@ def _row(seat: Seat, sheet: Sheet, length: int, present: set[int]) -> Row:
         tally_of(campaign),
         owes_steps=bool(campaign.owed or campaign.unfinished),
         is_provisional=any(
-            other.word == Side.Word.DISPUTED or (other.word == Side.Word.AWAITED and other.seat_id in present)
+            other.confirmation == Side.Confirmation.DISPUTED
+            or (other.confirmation == Side.Confirmation.AWAITED and other.seat_id in present)
             for side in sides
             if not side.game.is_void
             for other in side.game.sides.all()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from armoury.names import joined
-from campaigns.sequence.script import replay
+from campaigns.sequence.replaying import replay
 from warbands.careers import purse_text, signed_amounts
 from warbands.rules import Sheet
 from warbands.rules.tally import Score, tally_of

@@ -45,14 +45,16 @@ def owed_sides(seat: Seat, campaign: Campaign | None) -> list[Side]:
     return [side for side in sides_of(seat) if not side.game.is_void and side.game.key not in played]
 
 
-def other_words(side: Side) -> set[str]:
+def other_confirmations(side: Side) -> set[str]:
     """What the other seats say of a side's game."""
-    return {other.word for other in side.game.sides.all() if other.seat_id and other.pk != side.pk}
+    return {other.confirmation for other in side.game.sides.all() if other.seat_id and other.pk != side.pk}
 
 
 def is_unanswered(side: Side) -> bool:
     """Whether this side reported the game, and nobody has yet confirmed or disputed it."""
-    return side.word == Side.Word.REPORTED and other_words(side) <= {Side.Word.AWAITED}
+    return side.confirmation == Side.Confirmation.REPORTED and other_confirmations(side) <= {
+        Side.Confirmation.AWAITED
+    }
 
 
 def may_withdraw(side: Side, campaign: Campaign | None) -> bool:
@@ -103,7 +105,7 @@ def twins_of(league: League, parties: Iterable[Opponent], scenario: str) -> list
     keys, found = seats_among(parties), {}
     for seat in league.seats.filter(key__in=keys).select_related("warband__head"):
         for side in owed_sides(seat, seat.warband.latest.document.campaign):
-            is_open = bool(scenario) and side.word != Side.Word.CONFIRMED
+            is_open = bool(scenario) and side.confirmation != Side.Confirmation.CONFIRMED
             if (is_open or _differ(side.game.scenario, scenario)) and keys == {
                 seat.key,
                 *seats_among(side.opponents),

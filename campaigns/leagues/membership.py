@@ -3,9 +3,11 @@
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
+from campaigns.leagues.locks import lock_and_reload, lock_rows
 from campaigns.models import League, Member, Seat
 from warbands.access import player_id, player_of
 from warbands.models import Player, Warband, new_token
@@ -43,18 +45,25 @@ def seat_of(warband: Warband) -> Seat | None:
     return Seat.objects.select_related("league").filter(warband=warband, status=Seat.Status.PLAYING).first()
 
 
+@transaction.atomic
 def admit(request: HttpRequest, league: League, *, as_organiser: bool = False) -> None:
-    member, _ = league.members.get_or_create(player=player_of(request))
-    if as_organiser:
-        league.members.filter(pk=member.pk).update(is_organiser=True)
+    lock_and_reload(player := player_of(request))
+    link = "organiser_token" if as_organiser else "invite_token"
+    if not lock_rows(League.objects.filter(**{link: getattr(league, link)})):
+        raise Http404("That link has just been replaced. Ask the organiser for the new one.")
+    _add_member(league, player, is_organiser=as_organiser)
 
 
+def _add_member(league: League, player: Player, *, is_organiser: bool) -> None:
+    league.members.update_or_create(player=player, defaults={"is_organiser": True} if is_organiser else {})
+
+
+@transaction.atomic
 def carry_over(old: UUID, new: Player, **_: Any) -> None:
     """A browser that opens a recovery link keeps the leagues that it has joined meanwhile."""
+    lock_rows(League.objects.filter(members__player=old))
     for held in Member.objects.filter(player=old):
-        member, _created = Member.objects.get_or_create(player=new, league=held.league)
-        if held.is_organiser:
-            Member.objects.filter(pk=member.pk).update(is_organiser=True)
+        _add_member(held.league, new, is_organiser=held.is_organiser)
 
 
 def remove_other_organisers(league: League, player: UUID) -> None:
@@ -70,8 +79,10 @@ def replace_invitation(league: League) -> None:
     league.members.filter(is_organiser=False).delete()
 
 
+@transaction.atomic
 def replace_links(player: Player, **_: Any) -> None:
     """In each league that the player organises. Its players keep their seats."""
+    lock_rows(League.objects.filter(members__player=player))
     for league in League.objects.filter(members__player=player, members__is_organiser=True):
         remove_other_organisers(league, player.pk)
         replace_invitation(league)

@@ -1,11 +1,11 @@
-"""Writing a game's rows. Only the service calls these, since it holds the lock and follows them up."""
+"""Writing a game's rows. Only `reports` calls these, since it passes each change on to the warbands."""
 
 from collections.abc import Sequence
 
 from armoury.schema.campaign import CampaignFigures, Outcome
-from campaigns.leagues.games import is_unanswered, other_words, seats_among
+from campaigns.leagues.games import is_unanswered, other_confirmations, seats_among
 from campaigns.leagues.outcomes import impossibility, outcomes_from
-from campaigns.models import Game, Side
+from campaigns.models import OUTCOMES, Game, Side
 from warbands.document import Opponent, Result
 from warbands.edits import EditError
 
@@ -24,30 +24,35 @@ def write_sides(
         rows = [Side(game=game, seat=seats.get(each.seat or "")) for each in parties]
     for index, (row, party, outcome) in enumerate(zip(rows, parties, outcomes, strict=True)):
         if settled or not row.seat_id or row.claim == outcome:
-            row.word, row.claim = Side.Word.CONFIRMED, ""
-        elif row.word != Side.Word.DISPUTED or row.outcome != outcome:
-            row.word, row.claim = Side.Word.AWAITED if index else Side.Word.REPORTED, ""
+            row.confirmation, row.claim = Side.Confirmation.CONFIRMED, ""
+        elif row.confirmation != Side.Confirmation.DISPUTED or row.outcome != outcome:
+            row.confirmation, row.claim = (
+                Side.Confirmation.AWAITED if index else Side.Confirmation.REPORTED,
+                "",
+            )
         row.name, row.outcome, row.points = party.name, outcome, figures.points[outcome]
         row.save()
 
 
-def set_word(side: Side, word: Side.Word, claim: str = "") -> str:
+def set_confirmation(side: Side, confirmation: Side.Confirmation, claim: str = "") -> str:
     """Returns what was done, for the log, or nothing if it was so already."""
     if side.game.is_void:
         raise EditError(GONE)
-    is_own_report = side.word == Side.Word.REPORTED and word == Side.Word.CONFIRMED
-    if is_own_report or (side.word == word and claim in ("", side.claim)):
+    is_own_report = (
+        side.confirmation == Side.Confirmation.REPORTED and confirmation == Side.Confirmation.CONFIRMED
+    )
+    if is_own_report or (side.confirmation == confirmation and claim in ("", side.claim)):
         return ""
-    Side.objects.filter(pk=side.pk).update(word=word, claim=claim)
-    said = f", and says that {side.name} {Side(outcome=claim).get_outcome_display().lower()}" if claim else ""
-    return f"{word.label}: {side.game}{said}"
+    Side.objects.filter(pk=side.pk).update(confirmation=confirmation, claim=claim)
+    said = f", and says that {side.name} {OUTCOMES[claim].lower()}" if claim else ""
+    return f"{confirmation.label}: {side.game}{said}"
 
 
 def restate(side: Side, result: Result, figures: CampaignFigures, *, is_correction: bool) -> list[str]:
-    """Take a player's telling of a game that is on the board. Returns what was done, for the log."""
+    """Take a player's report of a game that is on the board. Returns what was done, for the log."""
     assert side.seat
     game, before, done = side.game, (str(side.game), side.game.fingerprint), []
-    # A second telling fills in a scenario that was left out. Only a correction replaces one.
+    # A second report fills in a scenario that was left out. Only a correction replaces one.
     may_replace = is_unanswered(side) or (is_correction and result.scenario)
     if may_replace or not game.scenario:
         game.scenario = result.scenario if is_correction else result.scenario or game.scenario
@@ -63,9 +68,9 @@ def restate(side: Side, result: Result, figures: CampaignFigures, *, is_correcti
             if cause := impossibility(figures, game.scenario, outcomes):
                 raise EditError(f"{cause} The organiser can correct the game.")
         if side.outcome != result.outcome:
-            done.append(set_word(side, Side.Word.DISPUTED, result.outcome))
+            done.append(set_confirmation(side, Side.Confirmation.DISPUTED, result.outcome))
         elif side.claim or not is_correction:
-            done.append(set_word(side, Side.Word.CONFIRMED))
+            done.append(set_confirmation(side, Side.Confirmation.CONFIRMED))
     now = Game.objects.get(pk=game.pk)
     if (str(now), now.fingerprint) != before:
         done.insert(0, f"Changed a report to: {now}")
@@ -74,7 +79,10 @@ def restate(side: Side, result: Result, figures: CampaignFigures, *, is_correcti
 
 def _may_rewrite(side: Side, result: Result) -> bool:
     """A reporter may give way to an opponent who disputes the game, but not put another in their place."""
-    is_unconfirmed = side.word == Side.Word.REPORTED and Side.Word.CONFIRMED not in other_words(side)
+    is_unconfirmed = (
+        side.confirmation == Side.Confirmation.REPORTED
+        and Side.Confirmation.CONFIRMED not in other_confirmations(side)
+    )
     is_same_game = seats_among(side.opponents) == seats_among(result.opponents)
     return is_unanswered(side) or (is_unconfirmed and is_same_game)
 

@@ -34,7 +34,7 @@ def values_for(question: Question, answer: Answer) -> tuple[str, ...]:
     return question.recall(answer.values, asked_of(answer).subjects)
 
 
-def is_untied(answers: Sequence[Answer]) -> bool:
+def needs_upgrade(answers: Sequence[Answer]) -> bool:
     """Whether any was stored by 0.1.0, which knew an answer only by its place in the steps."""
     return any(answer.asked is None for answer in answers)
 

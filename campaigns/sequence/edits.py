@@ -1,17 +1,17 @@
 """Starting, answering and confirming a sequence. Each edit names its subject, so a repeat does nothing.
 
-An edit's `shown` is the warband as it was when the player's page was drawn.
+An edit's `shown` is the warband as it was when the player's page was rendered.
 """
 
 from collections.abc import Callable, Sequence
 
 from armoury.names import joined
-from campaigns.sequence.answers import Answers, asked_of, is_untied, record, values_for
+from campaigns.sequence.answers import Answers, asked_of, needs_upgrade, record, values_for
 from campaigns.sequence.clashes import Clash, Ruling, keeps_saved
+from campaigns.sequence.digests import digest_of_effects
 from campaigns.sequence.events import merged_events
 from campaigns.sequence.questions import Question, Roll
-from campaigns.sequence.script import Progress, replay
-from campaigns.sequence.seals import seal
+from campaigns.sequence.replaying import Progress, replay
 from warbands.document import MAX_GAMES, Answer, Events, Result, Unfinished
 from warbands.edits import Change, EditError
 from warbands.quartermaster.duties import duties_of
@@ -30,10 +30,10 @@ def unfinished_of(sheet: Sheet) -> Unfinished | None:
     return sheet.document.campaign.unfinished if sheet.document.campaign else None
 
 
-def tied(sheet: Sheet) -> Unfinished | None:
+def upgraded_steps(sheet: Sheet) -> Unfinished | None:
     """The sequence, with any answers that 0.1.0 stored tied to what they are about on this roster."""
     present = unfinished_of(sheet)
-    if present is None or not is_untied(present.answers):
+    if present is None or not needs_upgrade(present.answers):
         return present
     answers = [each.model_copy(update={"asked": asked_of(each)}) for each in present.answers]
     for each in replay(sheet, present).used:
@@ -58,7 +58,7 @@ def _nothing(sheet: Sheet) -> Change:
 
 def report_result(sheet: Sheet, game: int, result: Result) -> Change:
     """Begin the steps after this game or, if they have begun, correct its result and keep the rest."""
-    present = tied(sheet) or Unfinished()
+    present = upgraded_steps(sheet) or Unfinished()
     if game != LedgerEditor(sheet).campaign.game or result == present.result:
         return _nothing(sheet)
     if present.errand:
@@ -71,7 +71,7 @@ def report_result(sheet: Sheet, game: int, result: Result) -> Change:
 
 
 def report_events(sheet: Sheet, game: int, events: Events) -> Change:
-    present = tied(sheet)
+    present = upgraded_steps(sheet)
     if (
         not (present and present.result)
         or game != LedgerEditor(sheet).campaign.game
@@ -88,14 +88,14 @@ def report_events(sheet: Sheet, game: int, events: Events) -> Change:
 def change_events(
     sheet: Sheet, game: int, shown: Events, sent: Events, ruling: Ruling | None = None
 ) -> Change:
-    """Apply only what differs between the form as it was drawn and as it was sent."""
+    """Apply only what differs between the form as it was rendered and as it was sent."""
     present = unfinished_of(sheet)
     if present and present.events:
         sent = merged_events(sheet, present.events, shown, sent, ruling)
     return report_events(sheet, game, sent)
 
 
-def begin_errand(sheet: Sheet, key: str) -> Change:
+def begin_duty(sheet: Sheet, key: str) -> Change:
     if unfinished_of(sheet):
         return _nothing(sheet)
     for duty in duties_of(sheet):
@@ -108,12 +108,12 @@ class _Answering:
     """One question that a page asked, and the answer that it has now, if any."""
 
     def __init__(self, sheet: Sheet, key: str, shown: Sheet | None) -> None:
-        present = tied(sheet)
+        present = upgraded_steps(sheet)
         if present is None or (present.result and present.events is None):
             raise EditError(NOT_ASKED)
         self.sheet, self.unfinished, self.progress = sheet, present, replay(sheet, present)
         then = self.progress
-        if shown and shown.document != sheet.document and (earlier := tied(shown)):
+        if shown and shown.document != sheet.document and (earlier := upgraded_steps(shown)):
             then = replay(shown, earlier)
         # Another device may have put other questions before it. Its answer then waits for its turn.
         if (question := self.progress.asked(key) or then.asked(key)) is None:
@@ -203,9 +203,9 @@ def roll(
 
 
 def cancel(sheet: Sheet, shown: Sheet | None = None) -> Change:
-    if (present := tied(sheet)) is None:
+    if (present := upgraded_steps(sheet)) is None:
         return _nothing(sheet)
-    if shown and tied(shown) != present:
+    if shown and upgraded_steps(shown) != present:
         raise EditError("These steps have changed since that page was drawn, so nothing was cancelled.")
     summary = (
         f"Cancelled the steps after game {LedgerEditor(sheet).campaign.game}"
@@ -215,17 +215,21 @@ def cancel(sheet: Sheet, shown: Sheet | None = None) -> Change:
     return _saving(sheet, None, summary, ("undo", summary))
 
 
-def seal_of(sheet: Sheet, progress: Progress | None = None) -> str:
+def summary_digest(sheet: Sheet, progress: Progress | None = None) -> str:
     present = unfinished_of(sheet)
-    return seal(sheet, progress or replay(sheet, present)) if present else ""
+    return digest_of_effects(sheet, progress or replay(sheet, present)) if present else ""
 
 
 def confirm(sheet: Sheet, read: str) -> Change:
-    """`read` is the seal of the summary that the player has read."""
+    """`read` is the digest of the summary that the player has read."""
     if (present := unfinished_of(sheet)) is None:
         return _nothing(sheet)
     progress = replay(sheet, present)
-    if progress.question or read != seal(sheet, progress) or (present.result and present.events is None):
+    if (
+        progress.question
+        or read != digest_of_effects(sheet, progress)
+        or (present.result and present.events is None)
+    ):
         raise EditError("The warband has changed since you read that summary. Nothing was applied.")
     game = LedgerEditor(sheet).campaign.game
     summary = (

@@ -16,7 +16,7 @@ _TICKS = ("force", "out_of_action", "used_up", "struck_off")
 
 
 def merged_events(sheet: Sheet, saved: Events, shown: Events, sent: Events, ruling: Ruling | None) -> Events:
-    """`shown` is what the form held when it was drawn, and `sent` what it came back with."""
+    """`shown` is what the form held when it was rendered, and `sent` what it came back with."""
     saved = saved if saved.force else saved.model_copy(update={"force": shown.force})
     ticks = {name: _ticks(*(getattr(each, name) for each in (saved, shown, sent))) for name in _TICKS}
     return Events(deeds=_deeds(sheet, saved.deeds, shown.deeds, sent.deeds, ruling), **ticks)

@@ -56,7 +56,7 @@ def ways_off_the_roster(sheet: Sheet, force: Sequence[SheetModel]) -> Iterator[t
 
 def end_game(play: Play, result: Result, events: Events, deeds: list[tuple[Deed, DoneDeed]]) -> None:
     play.begin("Result", "deeds")
-    _turn_the_page(play)
+    _advance_to_next_game(play)
     if glory := sum(deed.glory for deed, _ in deeds):
         play.gain(f"Glorious Deeds ({joined(deed.name for deed, _ in deeds)})", {play.figures.renown: glory})
     for each in held(play.sheet, Income):
@@ -71,7 +71,7 @@ def end_game(play: Play, result: Result, events: Events, deeds: list[tuple[Deed,
             play.remove(model, way.rule, f"is struck off ({way.rule})", keeps_kit=way.keeps_kit)
 
 
-def _turn_the_page(play: Play) -> None:
+def _advance_to_next_game(play: Play) -> None:
     """What was bought has now been through a game, and who had to sit it out has done so."""
     close_open_step(play)
     final = {"paid": None, "from_arsenal": None}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from armoury.names import joined
 from campaigns.sequence.answers import asked_of
 from campaigns.sequence.events import GONE_DOER
+from campaigns.sequence.replaying import Progress
 from campaigns.sequence.result import stray_deeds
-from campaigns.sequence.script import Progress
 from warbands.careers import call_names
 from warbands.document import DoneDeed, Events, Result, Unfinished
 from warbands.rules import Sheet

@@ -9,8 +9,9 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from armoury.installed import current_registry
-from campaigns.forms.adjusting import MODEL_FORMS, WARBAND_FORMS, Adjustment
-from campaigns.views.lookups import Page
+from campaigns.forms.adjusting import WARBAND_FORMS, Adjustment
+from campaigns.forms.adjusting_models import MODEL_FORMS
+from campaigns.pages import CampaignPage
 from warbands.careers import call_names, standing_of
 from warbands.document import Document
 from warbands.edits import EditError
@@ -27,7 +28,7 @@ def _data(request: HttpRequest, name: str) -> object:
     return request.POST if request.POST.get("form") == name else None
 
 
-def _saved(page: Page, forms: Mapping[str, Adjustment]) -> bool:
+def _saved(page: CampaignPage, forms: Mapping[str, Adjustment]) -> bool:
     form = forms.get(page.request.POST.get("form", ""))
     if form is None:
         if page.request.method == "POST":
@@ -37,7 +38,7 @@ def _saved(page: Page, forms: Mapping[str, Adjustment]) -> bool:
     if _is_repeat(page):  # it may name an item that its first sending took away
         return True
     if seen := page.warband.revisions.filter(number=sent.seen).first():
-        form.assume_drawn_from(seen.document)
+        form.assume_rendered_from(seen.document)
     if form.is_valid():
         form.earlier = partial(_earlier_documents, page.warband)
         # The form is its own tab, so that a repeat which arrives meanwhile is still known.
@@ -53,7 +54,7 @@ def _saved(page: Page, forms: Mapping[str, Adjustment]) -> bool:
     return False
 
 
-def _is_repeat(page: Page) -> bool:
+def _is_repeat(page: CampaignPage) -> bool:
     sent = origin_of(page.request)
     return page.warband.revisions.filter(number__gt=sent.seen, fingerprint=sent.fingerprint).exists()
 
@@ -64,23 +65,25 @@ def _earlier_documents(warband: Warband) -> Iterator[Document]:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def adjust(request: HttpRequest, slug: str) -> HttpResponse:
-    page = Page.of(request, slug)
+    page = CampaignPage.load(request, slug)
     standing = standing_of(page.sheet)
     forms = {name: form(page.sheet, _data(request, name), name) for name, form in WARBAND_FORMS.items()}
     if _saved(page, forms):
-        return page.go("adjust")
+        return page.redirect("adjust")
     status = 422 if request.method == "POST" else 200
-    return page.draw("adjust", status, forms=forms, standing=standing, models=call_names(page.sheet).items())
+    return page.render(
+        "adjust", status, forms=forms, standing=standing, models=call_names(page.sheet).items()
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
-    page = Page.of(request, slug)
+    page = CampaignPage.load(request, slug)
     model = next((model for model in page.sheet.models if model.id == model_id), None)
     if model is None:
         if request.method == "POST" and not _is_repeat(page):
             messages.error(request, "That model is no longer in the warband, so nothing was changed.")
-        return page.go("adjust")
+        return page.redirect("adjust")
     forms = {
         name: form(page.sheet, _data(request, name), name, model)
         for name, form in MODEL_FORMS.items()
@@ -90,4 +93,6 @@ def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse
         return redirect(request.path)
     block = stat_block_of(page.sheet.catalogue.edition, [model])
     status = 422 if request.method == "POST" else 200
-    return page.draw("adjust_model", status, forms=forms, model=block, name=call_names(page.sheet)[model.id])
+    return page.render(
+        "adjust_model", status, forms=forms, model=block, name=call_names(page.sheet)[model.id]
+    )

@@ -1,28 +1,29 @@
 """Founding a league, the links that let people in, and taking a seat."""
 
+from contextlib import nullcontext
 from functools import partial
 
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import urlencode
 from django.views.decorators.http import require_http_methods, require_safe
 
 from armoury.installed import current_registry
 from campaigns.forms.leagues import JoinForm, LeagueForm
 from campaigns.forms.starting import StartForm
-from campaigns.leagues import ORGANISER, membership, service
+from campaigns.leagues import ORGANISER, membership, seats
 from campaigns.leagues.board import board_of
+from campaigns.leagues.locks import lock_and_reload, locked_league
 from campaigns.models import League, Seat
-from campaigns.views.campaign import start_context
-from campaigns.views.league import draw, rules_of
+from campaigns.pages import render_league, rules_of
 from warbands.access import editable, player_of, warbands_of
 from warbands.access_links import one_tap_link
-from warbands.careers import purse_text, victory_points
 from warbands.edits import EditError
+from warbands.models import Warband
 from warbands.packs import registry_of
 from warbands.revisions import save_edit, sheet_of
-from warbands.rules import Sheet
 from warbands.stat_blocks import list_line, totals_line
 
 
@@ -31,8 +32,9 @@ def leagues(request: HttpRequest) -> HttpResponse:
     form = LeagueForm(registry_of(request), request.POST or None)
     if form.is_valid():
         with transaction.atomic():
+            lock_and_reload(player_of(request))
             if twin := membership.leagues_of(request).filter(**form.cleaned_data, seats=None).first():
-                return redirect(twin)  # a second tap
+                return redirect(twin)  # The request was repeated.
             league = League.objects.create(**form.cleaned_data)
             membership.admit(request, league, as_organiser=True)
             league.log.create(
@@ -56,13 +58,15 @@ def organiser_link(token: str) -> League:
 @require_http_methods(["GET", "HEAD", "POST"])
 def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
     """It works once, so a chat app's preview must not be what uses it."""
-    seats = Seat.objects.filter(status=Seat.Status.PLAYING)
-    if request.method == "POST":
-        with transaction.atomic():
-            return redirect(service.claim(get_object_or_404(seats, claim_token=token), player_of(request)))
-    return render(
-        request, "campaigns/league/claim.html", {"seat": get_object_or_404(seats, claim_token=token)}
-    )
+    offered = Seat.objects.filter(status=Seat.Status.PLAYING, claim_token=token)
+    seat = get_object_or_404(offered)
+    if request.method != "POST":
+        return render(request, "campaigns/league/claim.html", {"seat": seat})
+    with transaction.atomic():
+        lock_and_reload(player := player_of(request))
+        with locked_league(seat.league):
+            # It is read again, since another request may have used the link before the lock was taken.
+            return redirect(seats.claim(get_object_or_404(offered), player))
 
 
 def _most_played(league: League) -> int:
@@ -75,53 +79,45 @@ def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
     league, registry = membership.readable(request, slug), current_registry()
     (edition, rules), played = rules_of(league), _most_played(league)
     free = warbands_of(request).filter(deleted_at=None).exclude(seats__status=Seat.Status.PLAYING)
-    sheets = [(warband, sheet_of(warband.latest, registry)) for warband in free.order_by("-head__created_at")]
-    rows = [
-        (
-            warband,
-            sheet,
-            f"{list_line(sheet)} · {totals_line(sheet)}",
-            sheet.catalogue.edition.path == league.edition,
-        )
-        for warband, sheet in sheets
-    ]
-    size = f"{edition.ruleset.currencies[0].key}={rules.threshold(played + 1).value}"
-    query = "&".join([f"ruleset={edition.key}", *(f"layer={layer}" for layer in edition.layers), size])
-    return draw(request, league, "choose", rows=rows, played=played, query=query)
+    rows = []
+    for warband in free.order_by("-head__created_at"):
+        sheet = sheet_of(warband.latest, registry)
+        fits = sheet.catalogue.edition.path == league.edition
+        rows.append((warband, sheet, f"{list_line(sheet)} · {totals_line(sheet)}", fits))
+    budget = (edition.ruleset.currencies[0].key, rules.threshold(played + 1).value)
+    query = urlencode([("ruleset", edition.key), ("layer", edition.layers), budget], doseq=True)
+    return render_league(request, league, "choose", rows=rows, played=played, query=query)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
-    league, warband, registry = (
-        membership.readable(request, slug),
-        editable(request, warband_slug),
-        current_registry(),
-    )
-    sheet, played = sheet_of(warband.latest, registry), _most_played(league)
+    league = membership.readable(request, slug)
+    joining = editable(request, warband_slug)
+    with locked_league(league, joining) if request.method == "POST" else nullcontext():
+        # It is read again, since it may have been edited before the lock was taken.
+        return _join(request, league, editable(request, warband_slug))
+
+
+def _join(request: HttpRequest, league: League, warband: Warband) -> HttpResponse:
+    sheet, played = sheet_of(warband.latest, current_registry()), _most_played(league)
     if membership.seats_in_play(league).filter(warband=warband).exists():
         return redirect(league)
     if objection := membership.objection_to(league, warband, sheet):
         messages.error(request, objection)
-        return redirect("choose-warband", slug)
+        return redirect("choose-warband", league.slug)
     who = JoinForm(request.POST or None)
     initial = {"way": "latecomer", "played": played} if played else {}
     start = None if sheet.document.campaign else StartForm(sheet, request.POST or None, initial=initial)
     if all([who.is_valid(), start is None or start.is_valid()]):
         try:
             with transaction.atomic():
-                sheet = save_edit(warband, registry, start.start, None)[0] if start else sheet
-                player_name = who.cleaned_data["player"]
-                service.take_seat(league, warband, player_name, _circumstances(sheet))
+                if start:
+                    save_edit(warband, current_registry(), start.start, None)
+                seats.take_seat(league, warband, who.cleaned_data["player"])
         except EditError as error:
             messages.error(request, str(error))
         return redirect(league)
-    context = start_context(sheet, start) if start else {}
-    return draw(request, league, "join", 422 if request.POST else 200, who=who, sheet=sheet, **context)
-
-
-def _circumstances(sheet: Sheet) -> str:
-    campaign, edition = sheet.document.campaign, sheet.catalogue.edition
-    assert campaign
-    worth, purse = edition.price_text(sheet.worth), purse_text(edition, sheet.purse)
-    points = victory_points(campaign)
-    return f"at game {campaign.game}: models worth {worth}, {purse} in hand, {points} Victory Points"
+    context = start.page_context() if start else {}
+    return render_league(
+        request, league, "join", 422 if request.POST else 200, who=who, sheet=sheet, **context
+    )

@@ -1,57 +1,38 @@
 """A league as its members see it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from armoury.campaign_rules import CampaignRules
-from armoury.edition import Edition
 from armoury.installed import current_registry
-from armoury.registry import NotInstalledError
-from campaigns.chronicle import chapters_of
-from campaigns.leagues import games, membership, service
+from campaigns.chronicle import game_records_of
+from campaigns.forms.commands import PairForm, SeatForm, SideForm
+from campaigns.leagues import games, membership, reports, seats, service
 from campaigns.leagues.board import board_of, scenario_for, winners
+from campaigns.leagues.locks import locked_league
 from campaigns.models import League, LogLine, Seat, Side
+from campaigns.pages import render_league, rules_of
 from rosters.printing.page import reading_context
+from warbands.commands import Command, parse_command
 from warbands.edits import EditError
 from warbands.links import link_to
-from warbands.packs import lend_packs
 from warbands.revisions import sheet_of
 
 _PER_PAGE = 100
 
 
-def rules_of(league: League) -> tuple[Edition, CampaignRules]:
-    try:
-        edition = current_registry().settled_edition(tuple(league.edition.split("+")))
-    except NotInstalledError as error:
-        raise Http404(f"This league’s rules are no longer installed: {error}.") from None
-    if edition.campaign is None:
-        raise Http404(f"{edition.name} has no campaign rules.")
-    return edition, edition.campaign
-
-
-def draw(
-    request: HttpRequest, league: League, template: str, status: int = 200, **context: Any
-) -> HttpResponse:
-    lend_packs(request, edition := rules_of(league)[0])
-    context = {"edition": edition} | context
-    context |= {"league": league, "is_organiser": membership.is_organiser(request, league)}
-    return render(request, f"campaigns/league/{template}.html", context, status=status)
-
-
 @require_safe
 def board(request: HttpRequest, slug: str) -> HttpResponse:
     league = membership.readable(request, slug)
-    rows, own = (
-        board_of(league, current_registry()),
-        {seat.pk for seat in membership.own_seats(request, league)},
-    )
+    rows = board_of(league, current_registry())
+    own = {seat.pk for seat in membership.own_seats(request, league)}
     for row in rows:
         if row.has_drifted:
             service.catch_up(row.seat.warband)
@@ -61,9 +42,10 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         for row in mine
         for owed in [games.owed_sides(row.seat, row.sheet.document.campaign)]
         for side in row.seat.sides.all()
-        if not side.game.is_void and (side in owed or side.word in (Side.Word.AWAITED, Side.Word.DISPUTED))
+        if not side.game.is_void
+        and (side in owed or side.confirmation in (Side.Confirmation.AWAITED, Side.Confirmation.DISPUTED))
     ]
-    return draw(
+    return render_league(
         request,
         league,
         "board",
@@ -81,41 +63,52 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, slug: str) -> HttpResponse:
     league = membership.readable(request, slug)
-    own = membership.own_seats(request, league)
     try:
-        match request.POST.get("do", "").split():
-            case ["scenario"]:
-                messages.info(request, _scenario(request, league) + ".")
-            case ["disband", key]:
-                # A second tap finds it disbanded already.
-                if not league.seats.filter(key=key, status=Seat.Status.DISBANDED).exists():
-                    service.vacate(get_object_or_404(own, key=key), Seat.Status.DISBANDED)
-            case ["confirm" | "dispute" | "withdraw" as verb, game, key]:
-                side = get_object_or_404(Side, game__key=game, seat__key=key, seat__in=own)
-                _answer(verb, side, request.POST.get("seen", ""))
-            case _:
-                raise Http404
+        with locked_league(league):
+            parse_command(COMMANDS, request.POST).run(request, league)
     except EditError as error:
         messages.error(request, str(error))
     return redirect(league)
 
 
-def _answer(verb: str, side: Side, seen: str) -> None:
-    if verb == "withdraw":
-        service.withdraw(side, seen)
-    else:
-        service.give_word(side, Side.Word.CONFIRMED if verb == "confirm" else Side.Word.DISPUTED, seen)
-
-
-def _scenario(request: HttpRequest, league: League) -> str:
+def _roll_scenario(request: HttpRequest, league: League, first: str, second: str) -> None:
     rows = {row.seat.key: row for row in board_of(league, current_registry()) if row.is_playing}
-    first, second = (rows.get(request.POST.get(name, "")) for name in ("first", "second"))
-    if first is None or second is None or first is second:
+    if first == second or first not in rows or second not in rows:
         raise EditError("Choose two different warbands.")
-    text = scenario_for(league, rules_of(league)[1], first, second)
+    text = scenario_for(league, rules_of(league)[1], rows[first], rows[second])
     if not league.log.filter(who="Firestep", text=text).exists():
         league.log.create(who="Firestep", kind="roll", text=text)
-    return text
+    messages.info(request, f"{text}.")
+
+
+def _disband(request: HttpRequest, league: League, seat: str) -> None:
+    # A repeated request finds it disbanded already.
+    if not league.seats.filter(key=seat, status=Seat.Status.DISBANDED).exists():
+        seats.vacate(
+            get_object_or_404(membership.own_seats(request, league), key=seat), Seat.Status.DISBANDED
+        )
+
+
+def _on_own_side(action: Callable[[Side], None]) -> Command[None]:
+    """A command that acts on the player's side of a game, unless the result has changed since they saw it."""
+
+    def run(request: HttpRequest, league: League, game: str, seat: str, seen: str) -> None:
+        own = membership.own_seats(request, league)
+        side = get_object_or_404(Side, game__key=game, seat__key=seat, seat__in=own)
+        if seen not in ("", side.game.fingerprint):
+            raise EditError("That report has just been changed. Read it again.")
+        action(side)
+
+    return Command(SideForm, run)
+
+
+COMMANDS = {
+    "scenario": Command(PairForm, _roll_scenario),
+    "disband": Command(SeatForm, _disband),
+    "confirm": _on_own_side(partial(reports.set_confirmation, confirmation=Side.Confirmation.CONFIRMED)),
+    "dispute": _on_own_side(partial(reports.set_confirmation, confirmation=Side.Confirmation.DISPUTED)),
+    "withdraw": _on_own_side(reports.withdraw),
+}
 
 
 @require_safe
@@ -124,7 +117,7 @@ def log(request: HttpRequest, slug: str) -> HttpResponse:
     kind = kind if kind in LogLine.Kind.values else ""
     lines = league.log.filter(kind=kind) if kind else league.log.all()
     page = Paginator(lines.order_by("-pk"), _PER_PAGE).get_page(request.GET.get("page"))
-    return draw(request, league, "log", page=page, kind=kind, kinds=LogLine.Kind.choices)
+    return render_league(request, league, "log", page=page, kind=kind, kinds=LogLine.Kind.choices)
 
 
 @require_safe
@@ -134,8 +127,5 @@ def seat(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     found = get_object_or_404(membership.seats_in_play(league).select_related("warband__head"), key=key)
     service.catch_up(found.warband)
     sheet = sheet_of(found.warband.latest, current_registry())
-    context: dict[str, Any] = reading_context(sheet) | {
-        "edition": sheet.catalogue.edition,
-        "chapters": chapters_of(sheet),
-    }
-    return draw(request, league, "seat", seat=found, **context)
+    context: dict[str, Any] = reading_context(sheet) | {"edition": sheet.catalogue.edition}
+    return render_league(request, league, "seat", seat=found, chapters=game_records_of(sheet), **context)

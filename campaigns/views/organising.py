@@ -3,22 +3,26 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from armoury.installed import current_registry
+from campaigns.forms.commands import SeatForm
 from campaigns.forms.leagues import AbsentResultForm, CorrectionForm, LeagueForm
-from campaigns.leagues import games, membership, service
+from campaigns.leagues import games, membership, reports, seats
 from campaigns.leagues.board import opponents_in
+from campaigns.leagues.locks import locked_league
 from campaigns.models import League, Seat, Side
-from campaigns.views.league import draw, rules_of
+from campaigns.pages import render_league, rules_of
 from warbands.access import player_id
-from warbands.links import link_to
+from warbands.commands import Command, CommandForm, parse_command
+from warbands.links import Link, link_to
 
 
 def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -27,7 +31,7 @@ def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **parts: str) -> HttpResponse:
         league = membership.readable(request, slug)
-        with service.locked(league) if request.method == "POST" else nullcontext():
+        with locked_league(league) if request.method == "POST" else nullcontext():
             if not membership.is_organiser(request, league):
                 raise PermissionDenied("Only the league’s organiser can do that.")
             return view(request, league, **parts)
@@ -38,45 +42,60 @@ def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
 @require_http_methods(["GET", "HEAD", "POST"])
 @_as_organiser
 def organise(request: HttpRequest, league: League) -> HttpResponse:
-    command = request.POST.get("do", "").strip()
-    form = LeagueForm(current_registry(), request.POST if command == "save" else None, league)
-    if request.method == "POST" and (command != "save" or form.is_valid()):
-        _carry_out(request, league, command, form)
-        return redirect("organise", league.slug)
-    seats = [
-        (seat, seat.claim_token and link_to(request, reverse("claim-seat", args=[seat.claim_token])))
-        for seat in league.seats.filter(status=Seat.Status.PLAYING).order_by("pk")
-    ]
-    links = {
-        "invitation": link_to(request, reverse("invitation", args=[league.invite_token])),
-        "own_link": link_to(request, reverse("organiser-link", args=[league.organiser_token])),
+    if request.method == "POST":
+        return parse_command(COMMANDS, request.POST).run(request, league) or redirect("organise", league.slug)
+    return _render(request, league, LeagueForm(current_registry(), None, league))
+
+
+def _render(request: HttpRequest, league: League, form: LeagueForm) -> HttpResponse:
+    def link(name: str, token: str) -> Link | None:
+        return link_to(request, reverse(name, args=[token])) if token else None
+
+    playing = league.seats.filter(status=Seat.Status.PLAYING).order_by("pk")
+    context: dict[str, Any] = {
+        "seats": [(seat, link("claim-seat", seat.claim_token)) for seat in playing],
+        "invitation": link("invitation", league.invite_token),
+        "own_link": link("organiser-link", league.organiser_token),
     }
-    return draw(request, league, "organise", 422 if form.errors else 200, form=form, seats=seats, **links)
+    return render_league(request, league, "organise", 422 if form.errors else 200, form=form, **context)
 
 
-def _carry_out(request: HttpRequest, league: League, command: str, form: LeagueForm) -> None:
-    match command.split():
-        case ["save"]:
-            rules_name = current_registry().edition_at(form.cleaned_data["edition"]).name
-            service.change_settings(league, **form.cleaned_data, rules_name=rules_name)
-            messages.info(request, "Saved.")
-        case ["remove", key]:
-            service.vacate(seat := get_object_or_404(league.seats, key=key), Seat.Status.REMOVED)
-            messages.info(
-                request, f"Removed {seat.player_name}. To keep them out, replace the invitation link."
-            )
-        case ["reissue", key]:
-            service.reissue(get_object_or_404(league.seats, key=key, status=Seat.Status.PLAYING))
-        case ["new-invitation"]:
-            membership.replace_invitation(league)
-            messages.info(request, "Replaced. Whoever has no seat now needs the new link.")
-        case ["new-organiser-link"]:
-            membership.remove_other_organisers(league, player_id(request))
-            messages.info(
-                request, "Replaced. You are now the only organiser, and unused seat links no longer work."
-            )
-        case _:
-            raise Http404
+def _save(request: HttpRequest, league: League) -> HttpResponse | None:
+    """The form is built here, since it merges what was posted with the league as it is now."""
+    form = LeagueForm(current_registry(), request.POST, league)
+    if not form.is_valid():
+        return _render(request, league, form)
+    seats.change_settings(league, **form.cleaned_data)
+    messages.info(request, "Saved.")
+    return None
+
+
+def _remove(request: HttpRequest, league: League, seat: str) -> None:
+    seats.vacate(found := get_object_or_404(league.seats, key=seat), Seat.Status.REMOVED)
+    messages.info(request, f"Removed {found.player_name}. To keep them out, replace the invitation link.")
+
+
+def _reissue(request: HttpRequest, league: League, seat: str) -> None:
+    seats.reissue(get_object_or_404(league.seats, key=seat, status=Seat.Status.PLAYING))
+
+
+def _replace_invitation(request: HttpRequest, league: League) -> None:
+    membership.replace_invitation(league)
+    messages.info(request, "Replaced. Whoever has no seat now needs the new link.")
+
+
+def _replace_organiser_link(request: HttpRequest, league: League) -> None:
+    membership.remove_other_organisers(league, player_id(request))
+    messages.info(request, "Replaced. You are now the only organiser, and unused seat links no longer work.")
+
+
+COMMANDS: dict[str, Command[HttpResponse | None]] = {
+    "save": Command(CommandForm, _save),
+    "remove": Command(SeatForm, _remove),
+    "reissue": Command(SeatForm, _reissue),
+    "new-invitation": Command(CommandForm, _replace_invitation),
+    "new-organiser-link": Command(CommandForm, _replace_organiser_link),
+}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -89,16 +108,18 @@ def report_game(request: HttpRequest, league: League) -> HttpResponse:
         if games.REMATCH not in request.POST and not league.games.filter(key=data["key"]).exists():
             twins = games.twins_of(league, form.parties, data["scenario"])
         if not twins:
-            service.report_for(
+            reports.report_for(
                 league, data["key"], form.parties, data["outcome"], data["scenario"], rules.figures
             )
             return redirect(league)
     if "key" in form.errors:
         messages.error(request, "That form was incomplete. Open it again from the board.")
     waiting = (
-        league.games.filter(is_void=False, sides__word=Side.Word.AWAITED).distinct().prefetch_related("sides")
+        league.games.filter(is_void=False, sides__confirmation=Side.Confirmation.AWAITED)
+        .distinct()
+        .prefetch_related("sides")
     )
-    return draw(
+    return render_league(
         request, league, "report", 422 if form.errors else 200, form=form, waiting=waiting, twins=twins
     )
 
@@ -109,8 +130,8 @@ def correct_game(request: HttpRequest, league: League, key: str) -> HttpResponse
     game = get_object_or_404(league.games, key=key)
     form = CorrectionForm(rules_of(league)[1], game, request.POST or None)
     if form.is_valid():
-        service.correct(
+        reports.correct(
             game, form.cleaned_data["scenario"], form.results, is_void=form.cleaned_data["is_void"]
         )
         return redirect(league)
-    return draw(request, league, "correct", 422 if form.errors else 200, form=form, game=game)
+    return render_league(request, league, "correct", 422 if form.errors else 200, form=form, game=game)

@@ -3,7 +3,8 @@
 from importlib import import_module
 
 import pytest
-from django.apps import apps
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import PositiveIntegerField
 from django.urls import reverse
 
 from battles.models import Battle
@@ -210,7 +211,13 @@ def test_a_stale_page_does_not_discard_a_game_that_has_been_reported(player, sta
 
 def end_as_the_first_release_did(*tables):
     Battle.objects.filter(pk__in=[table.battle.pk for table in tables]).update(outcome="lost")
-    import_module("battles.migrations.0002_reports_and_discards").mark_ended_games(apps, None)
+    # The migration's own models, pointed at the table and the column that have been renamed since.
+    state = MigrationLoader(None).project_state(("battles", "0002_reports_and_discards"))
+    state.models["battles", "tap"].options["db_table"] = "battles_battleevent"
+    state.models["battles", "battle"].fields["reported_taps"] = PositiveIntegerField(
+        db_column="reported_events"
+    )
+    import_module("battles.migrations.0002_reports_and_discards").mark_ended_games(state.apps, None)
 
 
 def test_a_game_that_the_first_release_ended_is_found_by_its_number(player, start):

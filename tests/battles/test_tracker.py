@@ -67,7 +67,7 @@ def test_a_bad_tap_is_left_out_and_holds_up_no_other(play):
 
 
 def test_a_full_game_says_so(play, monkeypatch):
-    monkeypatch.setattr(recording, "MOST_TAPS", 2)
+    monkeypatch.setattr(recording, "MOST_EVENTS", 2)
     table = play(FIVE)
     assert (table.tap(*["us.points:+1"] * 3)["us.points"], "2 taps at most" in table.answer["refusal"]) == (
         2,

@@ -100,7 +100,7 @@ class Evening:
             self.arrived.setdefault(key, command)
         standing = [(key, command) for key, command in self.arrived.items() if key not in self.undone]
         assert values["us.points"] == sum(command == "us.points:+1" for _, command in standing)
-        assert list(self.table.battle.taps.order_by("pk").values_list("key", "command")) == list(
+        assert list(self.table.battle.events.order_by("pk").values_list("key", "command")) == list(
             self.arrived.items()
         )
         # The game is what the steps that still stand make of it, as if no other had been tapped.

@@ -13,7 +13,7 @@ from campaigns.chronicle import ledger_of
 from campaigns.forms.reporting import EventsForm
 from campaigns.forms.result import ResultForm
 from campaigns.sequence import edits
-from campaigns.sequence.script import replay
+from campaigns.sequence.replaying import replay
 from warbands.builder import picker
 from warbands.builder.commands import BuilderCommand
 from warbands.builder.recruiting import recruit_rows
@@ -107,7 +107,7 @@ class Campaigner:
             self.post("steps", question=question.key, **values, do="answer" if values else "roll-on")
         self.look("/campaign/steps")
         for _ in range(2):
-            self.post("steps", do="confirm", seal=edits.seal_of(sheet))
+            self.post("steps", do="confirm", seal=edits.summary_digest(sheet))
         assert self.sheet.document == progress.sheet.document
         return " ".join(line.text for line in progress.journal)
 
@@ -203,7 +203,7 @@ class QuickCampaigner(Campaigner):
                 assert form.is_valid(), form.errors
                 self.keep(edits.report_events(sheet, campaign.game, form.events))
             case "steps", "errand":
-                self.keep(edits.begin_errand(sheet, fields["errand"]))
+                self.keep(edits.begin_duty(sheet, fields["errand"]))
             case "steps", "answer":
                 values = [str(value) for name, value in fields.items() if name.startswith("value")]
                 self.keep(edits.answer(sheet, fields["question"], values))

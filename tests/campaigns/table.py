@@ -3,8 +3,8 @@
 from datetime import date
 
 from campaigns.sequence import edits
+from campaigns.sequence.replaying import replay
 from campaigns.sequence.review import lapsed_lines
-from campaigns.sequence.script import replay
 from tests.helpers import messages_of, roster, sheet_of
 from warbands import edits as builder
 from warbands.careers import mark_name
@@ -224,12 +224,12 @@ class Table:
         return self.skip_to("reinforcements").choose("Call for Reinforcements").finish()
 
     def begin(self, duty):
-        self.do(edits.begin_errand, next(each.errand for each in duties_of(self.sheet) if each.label == duty))
+        self.do(edits.begin_duty, next(each.errand for each in duties_of(self.sheet) if each.label == duty))
         return self
 
     def finish(self):
         self.skip_to("")
-        self.do(edits.confirm, edits.seal_of(self.sheet))
+        self.do(edits.confirm, edits.summary_digest(self.sheet))
         return self
 
     def offer(self, item):

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 from armoury.installed import current_registry
 from campaigns.sequence import edits
-from campaigns.sequence.script import replay
+from campaigns.sequence.replaying import replay
 from tests.campaigns.players import LIEUTENANT
 from warbands.document import Events
 from warbands.revisions import save_edit
@@ -14,7 +14,7 @@ OWES = "Owes post-game steps"
 
 
 def said(game):
-    return [side.word for side in game.sides.all()]
+    return [side.confirmation for side in game.sides.all()]
 
 
 def outcomes(game):
@@ -53,7 +53,7 @@ def do_steps(player, *, ransom=0, reinforce=False, confirm=True):
 
     sheet, _ = save_edit(player.warband, current_registry(), answer_all, None)
     if confirm:
-        fields = {"game": sheet.document.campaign.game, "do": "confirm", "seal": edits.seal_of(sheet)}
+        fields = {"game": sheet.document.campaign.game, "do": "confirm", "seal": edits.summary_digest(sheet)}
         player.client.post(f"{player.url}/campaign/steps", fields)
         assert player.campaign.unfinished is None
 

@@ -7,8 +7,8 @@ from django.contrib.messages.storage.cookie import CookieStorage
 
 from armoury.installed import current_registry
 from campaigns.leagues.outcomes import impossibility, outcomes_from
-from campaigns.views.lookups import Page
-from campaigns.views.result import report_game
+from campaigns.pages import CampaignPage
+from campaigns.reporting import report_game
 from tests.campaigns.leagues.games import do_steps, form_with, news, outcomes, said
 from tests.campaigns.players import YEOMAN, Player, words
 from tests.helpers import CURRENT
@@ -29,7 +29,7 @@ def test_one_game_reported_with_two_scenarios_asks_and_counts_once(organiser, an
 def test_a_tracked_rematch_keeps_its_casualties_across_the_question(rf, organiser, anna, ben, game):
     request = rf.post("/")
     request.session, request._messages = {}, CookieStorage(request)
-    page = Page(
+    page = CampaignPage(
         request, ben.warband, ben.sheet, ben.sheet.catalogue.edition.campaign, ben.warband.seats.get()
     )
     told = {

@@ -2,12 +2,12 @@
 
 import hashlib
 
-from campaigns.sequence.script import Progress
+from campaigns.sequence.replaying import Progress
 from warbands.document import Document
 from warbands.rules import Sheet
 
 
-def seal(sheet: Sheet, progress: Progress) -> str:
+def digest_of_effects(sheet: Sheet, progress: Progress) -> str:
     """A digest of what the steps do. Names, notes and whatever the steps leave alone are no part of it."""
     before, after = sheet.document, progress.sheet.document
     old, new = before.campaign, after.campaign

@@ -12,6 +12,8 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
-def draw(request: HttpRequest, page: str, form: BaseForm | None = None, **context: Any) -> HttpResponse:
+def render_page(
+    request: HttpRequest, page: str, form: BaseForm | None = None, **context: Any
+) -> HttpResponse:
     context |= {"form": form, "can_send_email": settings.CAN_SEND_EMAIL}
     return render(request, f"accounts/{page}.html", context, status=422 if form and form.errors else 200)

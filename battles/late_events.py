@@ -1,4 +1,4 @@
-"""Taps that were made after a game was reported, and how they can join the report."""
+"""Events that arrived after a game was reported, and how they can join the report."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from battles.models import Battle
 from battles.recording import game_of
 from battles.reporting import events_of
 from battles.results import Status
+from campaigns.leagues.locks import locked_warband
 from warbands.document import DoneDeed, Events
 from warbands.revisions import sheet_of
 
@@ -40,16 +41,16 @@ def _facts(events: Events) -> dict[Fact, tuple[int | DoneDeed, ...]]:
     return facts
 
 
-def changes_since_report(status: Status, game: Game, taps: int) -> list[LateChange]:
-    """How the casualties, deeds and used kit of `game`, which has so many taps, have moved on."""
+def changes_since_report(status: Status, game: Game, count: int) -> list[LateChange]:
+    """How the casualties, deeds and used kit of `game`, which has `count` events, have moved on."""
     battle, campaign, rules = status.battle, status.campaign, game.sheet.catalogue.edition.campaign
-    if not (status.report and campaign and rules) or taps <= battle.reported_taps:
+    if not (status.report and campaign and rules) or count <= battle.reported_events:
         return []
     # Once the steps are done, the roster no longer has the dead or what was used up.
     sheet = game.sheet if status.is_confirmed else sheet_of(battle.warband.latest, current_registry())
     then, now = (
         _facts(events_of(each, status.report.outcome, rules, sheet))
-        for each in (game_of(battle, until=battle.reported_taps)[0], game)
+        for each in (game_of(battle, until=battle.reported_events)[0], game)
     )
     in_steps = None if status.is_confirmed or not campaign.unfinished else campaign.unfinished.events
     reported = _facts(in_steps) if in_steps else then
@@ -61,13 +62,11 @@ def changes_since_report(status: Status, game: Game, taps: int) -> list[LateChan
 
 
 def outcome_since_report(status: Status, game: Game) -> Outcome | None:
-    """The result that the score points to, if later taps have moved it away from the report's."""
+    """The result that the score points to, if later events have moved it away from the report's."""
     if status.report is None:
         return None
-    then, now = (
-        likely_outcome(game_of(status.battle, until=status.battle.reported_taps)[0]),
-        likely_outcome(game),
-    )
+    then = likely_outcome(game_of(status.battle, until=status.battle.reported_events)[0])
+    now = likely_outcome(game)
     return None if now in (then, status.outcome) else now
 
 
@@ -99,14 +98,15 @@ def _notice(battle: Battle) -> str:
     )
 
 
-def notify_of_late_taps(battle: Battle) -> None:
+def notify_of_late_events(battle: Battle) -> None:
     """The device that sent them may not be the one on which the steps are being done."""
-    if not battle.warband.notifications.filter(text=_notice(battle)).exists():
-        battle.warband.notifications.create(text=_notice(battle))
+    with locked_warband(battle.warband):
+        if not battle.warband.notifications.filter(text=_notice(battle)).exists():
+            battle.warband.notifications.create(text=_notice(battle))
 
 
-def mark_reported(battle: Battle, taps: int) -> None:
-    """So many taps are in the report, or were left out of it on purpose."""
-    Battle.objects.filter(pk=battle.pk).update(reported_taps=taps)
-    if taps >= battle.taps.count():
+def mark_reported(battle: Battle, count: int) -> None:
+    """The first `count` events are in the report, or were left out of it on purpose."""
+    Battle.objects.filter(pk=battle.pk).update(reported_events=count)
+    if count >= battle.events.count():
         battle.warband.notifications.filter(text=_notice(battle)).delete()

@@ -7,18 +7,18 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from campaigns.pages import STEPS, CampaignPage
 from campaigns.sequence import edits, review
 from campaigns.sequence.answers import values_for
 from campaigns.sequence.clashes import ClashError
 from campaigns.sequence.questions import Question, Roll, Spread
-from campaigns.sequence.script import Progress, replay
-from campaigns.views.lookups import STEPS, Page
+from campaigns.sequence.replaying import Progress, replay
 from warbands.careers import purse_text
 from warbands.comparison import compare
 
 
-def draw_step(
-    page: Page, progress: Progress, key: str | None, typed: Sequence[str] = (), status: int = 200
+def render_step(
+    page: CampaignPage, progress: Progress, key: str | None, typed: Sequence[str] = (), status: int = 200
 ) -> HttpResponse:
     """The answered question that has this key, or else the open one, or else the summary."""
     changing = progress.answered(key) if key else None
@@ -29,32 +29,31 @@ def draw_step(
         "changing": changing,
         "previous": earlier[-1].question.key if earlier else "",
         "news": [] if changing else _news(progress, page.request.GET.get("after", "")),
-        "steps": STEPS,
         "step": next(
             (name for name, parts in STEPS.items() if question and question.step in parts), "Summary"
         ),
     }
     if question:
         given = typed or (changing.values if changing else _outgrown(page, question))
-        return page.draw("question", status, **context, **_filled_in(question, given))
+        return page.render("question", status, **context, **_filled_in(question, given))
     campaign = progress.sheet.document.campaign
-    return page.draw(
+    return page.render(
         "summary",
         status,
         **context,
         comparison=replace(compare(page.sheet, progress.sheet), mended_problems=[]),
-        seal=edits.seal_of(page.sheet, progress),
+        seal=edits.summary_digest(page.sheet, progress),
         next_step=campaign and campaign.open_step,
     )
 
 
-def answers_so_far(page: Page) -> dict[str, Any]:
+def answers_so_far(page: CampaignPage) -> dict[str, Any]:
     """The list of answers, for a player who comes back to the result or the casualties."""
     unfinished = page.campaign.unfinished
     return _answers(page, replay(page.sheet, unfinished)) if unfinished and unfinished.events else {}
 
 
-def _answers(page: Page, progress: Progress) -> dict[str, Any]:
+def _answers(page: CampaignPage, progress: Progress) -> dict[str, Any]:
     assert page.campaign.unfinished
     result, events = page.campaign.unfinished.result, page.campaign.unfinished.events
     return {
@@ -65,7 +64,7 @@ def _answers(page: Page, progress: Progress) -> dict[str, Any]:
     }
 
 
-def _review(page: Page, progress: Progress) -> dict[str, Any]:
+def _review(page: CampaignPage, progress: Progress) -> dict[str, Any]:
     sheet, unfinished = page.sheet, page.campaign.unfinished
     assert unfinished
     return _answers(page, progress) | {
@@ -76,7 +75,7 @@ def _review(page: Page, progress: Progress) -> dict[str, Any]:
 
 
 def _news(progress: Progress, changed: str) -> list[str]:
-    """What came of the last tap: the answer that it changed, or the latest with the app's rolls up to it."""
+    """What came of the answer that was just changed, or of the latest with the app's rolls up to it."""
     used = progress.used
     if not used:
         return [line.text for line in progress.journal]
@@ -87,7 +86,7 @@ def _news(progress: Progress, changed: str) -> list[str]:
     return [line.text for line in progress.journal if first < line.answers <= last + 1]
 
 
-def _outgrown(page: Page, question: Question) -> Sequence[str]:
+def _outgrown(page: CampaignPage, question: Question) -> Sequence[str]:
     """The latest answer that an open question had before a change made it unfit, to start from."""
     assert page.campaign.unfinished
     earlier = [answer for answer in page.campaign.unfinished.answers if answer.question == question.key]
@@ -106,10 +105,10 @@ def _filled_in(question: Question, given: Sequence[str]) -> dict[str, Any]:
     return {"given": given}
 
 
-def draw_clash(page: Page, error: ClashError) -> HttpResponse:
+def render_clash(page: CampaignPage, error: ClashError) -> HttpResponse:
     """Asks which side stands. Either button sends the form again, so that the rest of it is applied."""
     own = ("csrfmiddlewaretoken", "clash", "keep")
     sent = [
         (name, value) for name, values in page.request.POST.lists() if name not in own for value in values
     ]
-    return page.draw("clash", 409, clashes=error.clashes, token=error.token, sent=sent)
+    return page.render("clash", 409, clashes=error.clashes, token=error.token, sent=sent)

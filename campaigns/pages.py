@@ -1,22 +1,26 @@
-"""What every campaign page of a warband starts from."""
+"""What the pages of a warband's campaign, and those of a league, have in common."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from armoury.campaign_rules import CampaignRules
+from armoury.edition import Edition
 from armoury.installed import current_registry
-from campaigns.earlier_steps import with_tied_answers
-from campaigns.leagues.membership import seat_of
-from campaigns.models import Seat
+from armoury.registry import NotInstalledError
+from campaigns.earlier_steps import with_upgraded_answers
+from campaigns.leagues.membership import is_organiser, seat_of
+from campaigns.leagues.service import catch_up
+from campaigns.models import League, Seat
 from warbands.access import editable
-from warbands.document import Campaign
+from warbands.document import Campaign, Result
 from warbands.edits import Change, EditError
 from warbands.models import Warband
+from warbands.packs import lend_packs
 from warbands.revisions import save_edit, sheet_of
 from warbands.rules import Sheet
 from warbands.stat_blocks import list_line
@@ -33,7 +37,9 @@ STEPS = {
 
 
 @dataclass
-class Page:
+class CampaignPage:
+    """A request, with the warband whose campaign it is about."""
+
     request: HttpRequest
     warband: Warband
     sheet: Sheet
@@ -41,15 +47,21 @@ class Page:
     seat: Seat | None
 
     @classmethod
-    def of(cls, request: HttpRequest, slug: str, *, needs_campaign: bool = True) -> "Page":
+    def load(cls, request: HttpRequest, slug: str, *, needs_campaign: bool = True) -> Self:
         warband = editable(request, slug)
         sheet = sheet_of(warband.latest, current_registry())
         if (rules := sheet.catalogue.edition.campaign) is None:
             raise Http404(f"{sheet.catalogue.edition.name} has no campaign rules.")
         if needs_campaign and sheet.document.campaign is None:
             raise Http404("This warband is not in a campaign. Start one under Campaign, in its builder.")
-        sheet = with_tied_answers(warband, sheet, warband.latest.number)
+        sheet = with_upgraded_answers(warband, sheet, warband.latest.number)
         return cls(request, warband, sheet, rules, seat_of(warband))
+
+    @classmethod
+    def load_caught_up(cls, request: HttpRequest, slug: str, *, needs_campaign: bool = True) -> Self:
+        """Brings the warband's copy of its league's results into line first."""
+        page = cls.load(request, slug, needs_campaign=needs_campaign)
+        return cls.load(request, slug) if catch_up(page.warband) else page
 
     @property
     def campaign(self) -> Campaign:
@@ -57,8 +69,13 @@ class Page:
         return self.sheet.document.campaign
 
     @property
-    def game_meant(self) -> int:
-        """The number of the game for which the posted form was drawn."""
+    def result(self) -> Result | None:
+        """The result of the game whose steps are under way."""
+        return self.campaign.unfinished.result if self.campaign.unfinished else None
+
+    @property
+    def posted_game(self) -> int:
+        """The number of the game for which the posted form was rendered."""
         return whole_number(self.request.POST.get("game", "")) or 0
 
     @property
@@ -74,33 +91,53 @@ class Page:
     def save(self, edit: Callable[[Sheet], Change]) -> bool:
         """For edits that tell for themselves whether they are stale. A refusal becomes a message."""
 
-        def on_tied_answers(sheet: Sheet) -> Change:
-            tied = with_tied_answers(self.warband, sheet, self.warband.latest.number)
-            change = edit(tied)
-            return replace(change, document=sheet.document) if change.document == tied.document else change
+        def on_upgraded_answers(sheet: Sheet) -> Change:
+            upgraded = with_upgraded_answers(self.warband, sheet, self.warband.latest.number)
+            change = edit(upgraded)
+            is_unchanged = change.document == upgraded.document
+            return replace(change, document=sheet.document) if is_unchanged else change
 
         try:
-            self.sheet, _ = save_edit(self.warband, current_registry(), on_tied_answers, None)
+            self.sheet, _ = save_edit(self.warband, current_registry(), on_upgraded_answers, None)
         except EditError as error:
             messages.error(self.request, str(error))
             return False
         return True
 
-    def draw(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
+    def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
         context |= {
             "warband": self.warband,
-            "address": self.warband.get_absolute_url(),
             "sheet": self.sheet,
             "edition": self.sheet.catalogue.edition,
             "campaign": self.sheet.document.campaign,
             "list_line": list_line(self.sheet),
             "seat": self.seat,
             "length": self.length,
+            "steps": STEPS,
         }
         response = render(self.request, f"campaigns/{template}.html", context, status=status)
         # Going back must not offer a question that has been answered.
         response["Cache-Control"] = "no-store"
         return response
 
-    def go(self, name: str, *args: Any) -> HttpResponse:
+    def redirect(self, name: str, *args: Any) -> HttpResponse:
         return redirect(name, self.warband.slug, *args)
+
+
+def rules_of(league: League) -> tuple[Edition, CampaignRules]:
+    try:
+        edition = current_registry().settled_edition(tuple(league.edition.split("+")))
+    except NotInstalledError as error:
+        raise Http404(f"This league’s rules are no longer installed: {error}.") from None
+    if edition.campaign is None:
+        raise Http404(f"{edition.name} has no campaign rules.")
+    return edition, edition.campaign
+
+
+def render_league(
+    request: HttpRequest, league: League, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    lend_packs(request, edition := rules_of(league)[0])
+    context = {"edition": edition} | context
+    context |= {"league": league, "is_organiser": is_organiser(request, league)}
+    return render(request, f"campaigns/league/{template}.html", context, status=status)

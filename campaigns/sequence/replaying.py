@@ -48,7 +48,7 @@ def replay(sheet: Sheet, unfinished: Unfinished) -> Progress:
         if unfinished.result:
             _after_a_game(play, unfinished.result, unfinished.events or Events())
         else:
-            _errand(play, unfinished.errand)
+            _between_games(play, unfinished.errand)
     except UnansweredError as stop:
         question = stop.question
     lapsed: list[int] = []
@@ -101,7 +101,7 @@ def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
             yield f"{found.subject}: {'; '.join(details)}"
 
 
-def _errand(play: Play, key: str) -> None:
+def _between_games(play: Play, key: str) -> None:
     play.begin("Between games", "experience")
     play.update_campaign(unfinished=None)
     if source := errands_of(play.sheet).get(key):

@@ -1,0 +1,88 @@
+"""Changing a league's settings and who plays in it. The caller holds the league's lock."""
+
+from armoury.installed import current_registry
+from campaigns.leagues import ORGANISER
+from campaigns.leagues.service import align, align_seats, pass_on_ransoms
+from campaigns.models import League, Seat
+from warbands.careers import purse_text, victory_points
+from warbands.models import Player, Warband, new_token
+from warbands.revisions import create_warband, sheet_of
+
+
+def change_settings(league: League, name: str, edition: str, length: int) -> None:
+    if (league.name, league.edition, league.length) == (name, edition, length):
+        return
+    affects_play = (league.edition, league.length) != (edition, length)
+    league.name, league.edition, league.length = name, edition, length
+    league.save(update_fields=["name", "edition", "length"])
+    setting = f"the league to {length} games of {current_registry().edition_at(edition).name}, as {name}"
+    league.log.create(who=ORGANISER, kind="adjustment", text=f"Set {setting}")
+    if affects_play:
+        align_seats(league, league.seats.values_list("pk", flat=True), f"{ORGANISER} set {setting}.")
+
+
+def take_seat(league: League, warband: Warband, player_name: str) -> None:
+    """A warband that was removed gets its old seat, and with it its games."""
+    sheet = sheet_of(warband.latest, current_registry())
+    campaign, edition = sheet.document.campaign, sheet.catalogue.edition
+    assert campaign
+    first_game = campaign.game + bool(campaign.unfinished)
+    seat, _ = league.seats.update_or_create(
+        warband=warband,
+        defaults={"player_name": player_name, "status": Seat.Status.PLAYING, "left_as": None},
+        create_defaults={"player_name": player_name, "dice_from_game": first_game},
+    )
+    worth, purse = edition.price_text(sheet.worth), purse_text(edition, sheet.purse)
+    assets = f"models worth {worth}, {purse} in hand, {victory_points(campaign)} Victory Points"
+    text = f"Joined with {sheet.name}, at game {campaign.game}: {assets}"
+    league.log.create(who=player_name, kind="seat", text=text)
+    # Either side may have changed while the warband was out of its seat.
+    pass_on_ransoms(seat, warband)
+    align(warband, seat, f"This warband now goes by the results and ransoms of {league.name}.")
+
+
+def vacate(seat: Seat, status: Seat.Status) -> None:
+    """The warband carries on alone, and its games stay on the board."""
+    league, warband = seat.league, seat.warband
+    playing = Seat.objects.filter(pk=seat.pk, status=Seat.Status.PLAYING)
+    if not playing.update(status=status, claim_token="", left_as=warband.latest):
+        return
+    if status == Seat.Status.DISBANDED:
+        league.log.create(who=seat.player_name, kind="seat", text="Disbanded their warband")
+        align(warband, None)
+        return
+    league.log.create(who=ORGANISER, kind="seat", text=f"Removed {seat.player_name}")
+    _shut_out(league, warband, f"{ORGANISER} removed this warband from {league.name}.")
+
+
+def _shut_out(league: League, warband: Warband, cause: str) -> None:
+    league.members.filter(player__access__warband=warband, is_organiser=False).delete()
+    alone = "It is still yours, and nothing that it does from now on counts in the league."
+    align(warband, None, f"{cause} {alone}", always_tell=True)
+
+
+def reissue(seat: Seat) -> None:
+    league = seat.league
+    if not seat.claim_token:
+        cause = (
+            f"{ORGANISER} reissued your seat in {league.name}. "
+            "Once the new link is used, the seat moves to a copy of this warband."
+        )
+        align_seats(league, [seat.pk], cause)
+    Seat.objects.filter(pk=seat.pk).update(claim_token=new_token())
+    league.log.create(who=ORGANISER, kind="seat", text=f"Reissued the seat of {seat.player_name}")
+
+
+def claim(seat: Seat, player: Player) -> Warband:
+    """The seat moves to a copy of its warband, so that no organiser can reach a player's own."""
+    league, old = seat.league, seat.warband
+    sheet = sheet_of(old.latest, current_registry())
+    seat.warband = create_warband(sheet, f"Took over the seat of {seat.player_name}", player)
+    seat.claim_token = ""
+    seat.save(update_fields=["warband", "claim_token"])
+    cause = f"The seat in {league.name} that the organiser reissued has moved to a copy of this warband."
+    _shut_out(league, old, cause)
+    league.members.get_or_create(player=player)
+    league.log.create(who=seat.player_name, kind="seat", text="Took up the reissued seat on another device")
+    align(seat.warband, seat)
+    return seat.warband
