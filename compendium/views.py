@@ -197,7 +197,7 @@ def differences(request: HttpRequest) -> HttpResponse:
     old = _edition(request, request.GET.get("old") or paths[-1])
     new = _edition(request, request.GET.get("new") or paths[0])
     return _page(
-        request, "differences", new, old=old, editions=editions, chapters=differences_between(old, new)
+        request, "differences", new, old=old, editions=editions, sections=differences_between(old, new)
     )
 
 

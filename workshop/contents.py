@@ -6,7 +6,7 @@ from armoury.names import joined
 from armoury.packs.source import OFFER_ARRAYS
 from armoury.schema.lists import Entry, FactionList, Line
 from workshop.draft import Draft, RowPath
-from workshop.forms.base import address, list_key
+from workshop.forms.base import form_url, list_key
 from workshop.forms.offers import offer_url
 from workshop.renaming import key_of
 
@@ -15,9 +15,8 @@ from workshop.renaming import key_of
 class Row:
     name: str
     detail: str
-    # Addresses from the folder that the forms are in.
-    edit: str
-    remove: str = ""
+    edit_url: str
+    remove_url: str = ""
     is_new: bool = False
 
 
@@ -33,8 +32,8 @@ def changes_in(draft: Draft) -> list[Row]:
         name: Row(
             name,
             draft.edition.categories[item.category].name,
-            address("item", item=item.key),
-            address("remove", item=name),
+            form_url(draft, "item", item=item.key),
+            form_url(draft, "remove", item=name),
             True,
         )
         for name, item in draft.edition.items.items()
@@ -48,7 +47,7 @@ def changes_in(draft: Draft) -> list[Row]:
 
 def _row(draft: Draft, kind: str, paths: list[RowPath]) -> Row:
     first = min(paths, key=lambda path: (path.array != "items", path.variant))
-    resolved, remove = draft.resolved(first), address("remove", **{kind: first.name})
+    resolved, remove = draft.resolved(first), form_url(draft, "remove", **{kind: first.name})
     scopes = list(dict.fromkeys(path.scope for path in paths if path.array != "items"))
     detail = f"in {joined(scopes) if len(scopes) < 3 else f'{len(scopes)} lists'}" if scopes else ""
     terms = {_offer_text(draft, path) for path in paths if path.array != "items"}
@@ -56,11 +55,11 @@ def _row(draft: Draft, kind: str, paths: list[RowPath]) -> Row:
     if not resolved:
         edit = remove
     elif first.array == "items":
-        edit = address("item", item=key_of(resolved))
+        edit = form_url(draft, "item", item=key_of(resolved))
     elif len(scopes) > 1 and not draft.defines(first):
-        edit = address("terms", thing=f"{kind}:{first.name}")
+        edit = form_url(draft, "terms", thing=f"{kind}:{first.name}")
     elif kind == "entry":
-        edit = address("entry", list=list_key(draft, first), entry=key_of(resolved))
+        edit = form_url(draft, "entry", list=list_key(draft, first), entry=key_of(resolved))
     else:
         edit = offer_url(draft, first)
     return Row(first.name, detail, edit, remove, draft.defines(first))
@@ -80,17 +79,13 @@ def contents_of(draft: Draft, own: FactionList) -> list[tuple[str, list[Row]]]:
     """All that one list has, under headings."""
 
     def entry_row(entry: Entry) -> Row:
-        return Row(
-            entry.name, _label(draft, entry.cost, entry.max), address("entry", list=own.key, entry=entry.key)
-        )
+        url = form_url(draft, "entry", list=own.key, entry=entry.key)
+        return Row(entry.name, _label(draft, entry.cost, entry.max), url)
 
     def line_row(array: str, line: Line) -> Row:
         detail = " · ".join(filter(None, [_label(draft, line.cost, line.limit), line.entry, line.section]))
-        return Row(
-            draft.edition.items[line.item].title,
-            detail,
-            offer_url(draft, RowPath.of_line(own, array, line)),
-        )
+        url = offer_url(draft, RowPath.of_line(own, array, line))
+        return Row(draft.edition.items[line.item].title, detail, url)
 
     groups = [("Entries", [entry_row(entry) for entry in own.entries])]
     for array in OFFER_ARRAYS:

@@ -123,7 +123,7 @@ def _contents(request: HttpRequest, latest: Pack, *, is_owner: bool) -> tuple[st
         "own_lists": own_lists,
         "idle": declaration_faults(load_pack(latest.digest), edition) if is_owner else [],
         "changes": changes_in(draft_of(registry, latest)) if is_owner else [],
-        "chapters": differences_between(base, edition) if base and not header.is_army else [],
+        "sections": differences_between(base, edition) if base and not header.is_army else [],
     }
 
 

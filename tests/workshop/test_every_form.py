@@ -34,15 +34,15 @@ def facts(table):
 
 
 def saved(bench, edits):
-    """The pack after each of these forms has been saved, each as its address and its changed fields."""
+    """The pack after each of these forms has been saved, each as its URL and its changed fields."""
     shown, draft = bench.draft(), bench.draft()
-    for address, fields in edits:
-        kind, _, query = address.partition("?")
+    for url, fields in edits:
+        kind, _, query = url.split("/change/")[-1].partition("?")
         query = dict(parse_qsl(query))
         form_class = form_for(kind, query)
         form = form_class(shown, as_sent(form_class(shown, None, query)) | fields, query)
-        assert form.is_valid(), (address, form.errors)
-        assert set(form.changed_data) == set(fields), address
+        assert form.is_valid(), (url, form.errors)
+        assert set(form.changed_data) == set(fields), url
         form.change(draft)
     return Bench(bench.base.header.key, draft.files)
 
@@ -54,14 +54,14 @@ def test_a_lists_forms_change_only_what_was_edited(key):
     # A layer's other lists are swept with its ruleset.
     named = {table["name"] for pack in PACKS if pack.header.key == key for table in pack.lists}
     for own in sample(sample(each for each in bench.edition.lists.values() if each.name in named)):
-        addresses = [row.edit for _, rows in contents_of(bench.draft(), own) for row in rows]
+        urls = [row.edit_url for _, rows in contents_of(bench.draft(), own) for row in rows]
         expected = facts(own)
         tables = [table for array in ("entries", *OFFER_ARRAYS) for table in expected[array]]
-        chosen = sample(zip(addresses, tables, strict=True))
-        assert saved(bench, [(address, {}) for address, _ in chosen]).files == bench.files
+        chosen = sample(zip(urls, tables, strict=True))
+        assert saved(bench, [(url, {}) for url, _ in chosen]).files == bench.files
         # An entry that copies another would follow its price, unless it is given a new one too.
-        chosen = [*zip(addresses, expected["entries"], strict=False), *chosen]
-        after = saved(bench, [(address, {f"cost-{currency}": "987"}) for address, _ in chosen])
+        chosen = [*zip(urls, expected["entries"], strict=False), *chosen]
+        after = saved(bench, [(url, {f"cost-{currency}": "987"}) for url, _ in chosen])
         for _, table in chosen:
             table["cost"][currency] = 987
         assert facts(after.edition.lists[own.key]) == expected

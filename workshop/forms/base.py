@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.urls import reverse
 from django.utils.http import urlencode
 
 from armoury.names import slug
@@ -25,9 +26,9 @@ class ChangeError(PackError):
         super().__init__("", "", cause)
 
 
-def address(kind: str, **query: str) -> str:
-    """Of a form, from the folder that the forms are in."""
-    return f"{kind}?{urlencode({name: value for name, value in query.items() if value})}"
+def form_url(draft: Draft, kind: str, **query: str) -> str:
+    path = reverse("change-pack", args=[draft.edition.packs[-1].key, kind])
+    return f"{path}?{urlencode({name: value for name, value in query.items() if value})}"
 
 
 def _has_a_letter(name: str) -> None:
@@ -79,7 +80,7 @@ class ChangeForm(forms.Form):
         self.shown, self.edition, self.query = shown, shown.edition, query
         # Other forms, as a label and a URL: about the same subject, and suggested by a refusal.
         self.links: list[tuple[str, str]] = []
-        self.ways_out: list[tuple[str, str]] = []
+        self.suggestions: list[tuple[str, str]] = []
         self.add_fields()
         for name, field in self.fields.items():
             if self.is_editing:

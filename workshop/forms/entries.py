@@ -11,9 +11,9 @@ from workshop.draft import Draft, RowPath, as_list, set_or_omit
 from workshop.forms.base import (
     ChangeError,
     ChangeForm,
-    address,
     checkboxes_field,
     entry_path,
+    form_url,
     list_key,
     namesake,
     number_field,
@@ -181,8 +181,8 @@ class AddEntryForm(_EntryForm):
         path = RowPath.of(self.chosen_list(draft), "entries", self.cleaned_data["name"])
         if found := namesake(draft, path, path.name):
             where, entry = found
-            link = address("entry", list=list_key(draft, where), entry=key_of(entry))
-            self.ways_out = [(f"Edit {where.name} instead", link)]
+            link = form_url(draft, "entry", list=list_key(draft, where), entry=key_of(entry))
+            self.suggestions = [(f"Edit {where.name} instead", link)]
             raise ChangeError(
                 f"{where.scope} already has {where.name}. Edit that, or give yours another name"
             )
@@ -213,7 +213,9 @@ class EditEntryForm(_EntryForm):
             self.initial |= {f"ability-{number}": ability["name"], f"text-{number}": ability.get("text")}
         if self.shown.row(path):
             words = f"Delete {path.name}" if self.shown.defines(path) else "Undo the pack’s changes to it"
-            self.links = [(words, address("remove", entry=path.name, list=self.query.get("list", "")))]
+            self.links = [
+                (words, form_url(self.shown, "remove", entry=path.name, list=self.query.get("list", "")))
+            ]
 
     @property
     def abilities(self) -> list[tuple[str, list[forms.BoundField]]]:

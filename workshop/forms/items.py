@@ -10,7 +10,7 @@ from workshop.draft import Draft, RowPath, as_list
 from workshop.forms.base import (
     ChangeError,
     ChangeForm,
-    address,
+    form_url,
     item_path,
     merged_names,
     number_field,
@@ -110,15 +110,15 @@ class AddItemForm(_ItemForm):
             for name in self.fields
             if name.startswith(("cost-", "limit", "list"))
         }
-        return f"Offer {known.name} to {line.scope}", address("offer", item=known.key, **terms)
+        return f"Offer {known.name} to {line.scope}", form_url(draft, "offer", item=known.key, **terms)
 
     def change(self, draft: Draft) -> str:
         data, path = self.cleaned_data, RowPath("items", self.cleaned_data["name"])
         known = draft.edition.items_by_any_name.get(fold(path.name))
         if known := known or draft.edition.items_by_key.get(slug(path.name)):
-            self.ways_out = [
+            self.suggestions = [
                 self._offering(draft, known),
-                (f"Edit {known.name} instead", address("item", item=known.key)),
+                (f"Edit {known.name} instead", form_url(draft, "item", item=known.key)),
             ]
             raise ChangeError(
                 f"these rules already have {known.name}. Offer or edit that, or give yours another name"
@@ -152,11 +152,11 @@ class EditItemForm(_ItemForm):
             self.initial |= {"changes": key, "by": by}
         self.links = [
             *offer_links(self.shown, path.name),
-            ("Offer it to a list", address("offer", item=key_of(item))),
+            ("Offer it to a list", form_url(self.shown, "offer", item=key_of(item))),
         ]
         if self.shown.row(path):
             words = f"Delete {path.name}" if self.shown.defines(path) else "Undo the pack’s changes to it"
-            self.links.append((words, address("remove", item=path.name)))
+            self.links.append((words, form_url(self.shown, "remove", item=path.name)))
 
     def _keywords(self, present: list[str]) -> list[str]:
         if present == self._shown_keywords:

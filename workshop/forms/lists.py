@@ -5,7 +5,7 @@ from django import forms
 from armoury.names import fold
 from armoury.schema.lists import FactionList
 from workshop.draft import Draft, RowPath
-from workshop.forms.base import ChangeError, ChangeForm, address, list_in, name_field
+from workshop.forms.base import ChangeError, ChangeForm, form_url, list_in, name_field
 from workshop.renaming import keep_key, references
 
 
@@ -31,7 +31,7 @@ class AddListForm(ChangeForm):
         name, faction = self.cleaned_data["name"], self.cleaned_data["faction"]
         if known := draft.edition.lists_by_any_name.get(fold(name)):
             if not draft.base_has_list(known.name):
-                self.ways_out = [(f"Edit {known.name} instead", address("list", list=known.key))]
+                self.suggestions = [(f"Edit {known.name} instead", form_url(draft, "list", list=known.key))]
             raise ChangeError(f"there is already a list named {known.name}")
         draft.list_table(faction or name, name if faction else "")["summary"] = self.cleaned_data["summary"]
         return f"Added the list {name}"
@@ -46,7 +46,7 @@ class EditListForm(ChangeForm):
         self.add_name(is_own=True)
         self.fields["summary"] = name_field("In a few words", required=False)
         self.initial |= {"name": own.name, "summary": own.summary}
-        self.links = [(f"Delete {own.name}", address("remove-list", list=own.key))]
+        self.links = [(f"Delete {own.name}", form_url(self.shown, "remove-list", list=own.key))]
 
     def change(self, draft: Draft) -> str:
         own = own_list_in(draft, self.query["list"])

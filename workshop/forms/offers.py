@@ -11,7 +11,7 @@ from workshop.draft import Draft, RowPath
 from workshop.forms.base import (
     ChangeError,
     ChangeForm,
-    address,
+    form_url,
     item_path,
     list_in,
     list_key,
@@ -30,7 +30,7 @@ def offer_url(draft: Draft, path: RowPath) -> str:
         "section": path.section,
         "for": path.entry,
     }
-    return address("offer", offer=draft.edition.items[path.name].key, **query)
+    return form_url(draft, "offer", offer=draft.edition.items[path.name].key, **query)
 
 
 def describe(path: RowPath) -> str:
@@ -74,7 +74,7 @@ class AddOfferForm(ChangeForm):
             for each in (replace(path, array=array) for array in ("armoury", "upgrades"))
         ]
         if existing := [each.at(row) for each, rows in sold for row in rows if not row.get("entry")]:
-            self.ways_out = [("Change its price or limit there", offer_url(draft, existing[0]))]
+            self.suggestions = [("Change its price or limit there", offer_url(draft, existing[0]))]
             raise ChangeError(f"{item.name} is already in the armoury of {path.scope}")
         if draft.row(path):
             raise ChangeError(f"the pack removes {item.name} from {path.scope}. Undo that on the pack’s page")
@@ -109,10 +109,10 @@ class EditOfferForm(ChangeForm):
         self.heading, self.lead = f"The price of {path.name}", f"In {describe(path)}. A limit of 0 bans it."
         self.add_cost(line.get("cost"), may_be_negative=path.array == "upgrades")
         self.fields["limit"], self.initial["limit"] = number_field("Limit", MAX_MODELS), line.get("limit")
-        self.links = [(f"Change {path.name} itself", address("item", item=self.query["offer"]))]
+        self.links = [(f"Change {path.name} itself", form_url(self.shown, "item", item=self.query["offer"]))]
         if self.shown.row(path):
             words = "Withdraw this offer" if self.shown.defines(path) else "Undo the pack’s changes to it"
-            self.links.append((words, address("remove", item=path.name, only=path.code)))
+            self.links.append((words, form_url(self.shown, "remove", item=path.name, only=path.code)))
 
     def change(self, draft: Draft) -> str:
         path = self._path(draft)
