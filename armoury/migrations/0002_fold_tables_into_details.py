@@ -1,5 +1,7 @@
 """Move the rows that no query looks into to the `details` of their pack, or of their list."""
 
+from typing import Any
+
 from django.db import migrations
 
 import armoury.fields
@@ -18,10 +20,10 @@ ARRAYS = {
 }
 
 
-def fold_tables(apps, schema_editor):
+def fold_tables(apps: Any, schema_editor: Any) -> None:
     packs, factions = (apps.get_model("armoury", name).objects for name in ("Pack", "Faction"))
     for pack_id in list(packs.values_list("pk", flat=True)):
-        shared = {}
+        shared: dict[str, Any] = {}
         lists = dict(factions.filter(pack=pack_id).values_list("pk", "details"))
         for model, array in ARRAYS.items():
             for row in apps.get_model("armoury", model).objects.filter(pack=pack_id).order_by("pk"):
