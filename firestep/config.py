@@ -4,12 +4,13 @@ import secrets
 from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
+import pydantic
+from annotated_types import Predicate
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
-from pydantic import AnyHttpUrl, AnyUrl, Field, ValidationError, ValidationInfo, field_validator
-from pydantic_core import PydanticUseDefault
+from pydantic import AnyHttpUrl, AnyUrl, BeforeValidator, Field, ValidationError, ValidationInfo
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from firestep.databases import database_url
@@ -18,78 +19,73 @@ KEY_FILE = "secret-key"
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 _MAKE_A_KEY = 'make one with: python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
 
+
+def _is_strong(key: str) -> bool:
+    """This is the least that Django's deployment check accepts."""
+    return not key or (len(key) >= 50 and len(set(key)) >= 5)
+
+
+def _names_only_a_server(url: AnyUrl) -> bool:
+    return bool(url.host) and url.port != 0 and not ((url.path or "").strip("/") or url.query or url.fragment)
+
+
+def _is_origin(url: AnyUrl) -> bool:
+    return _names_only_a_server(url) and not (url.username or url.password)
+
+
+def _is_mail_server(url: AnyUrl) -> bool:
+    return url.scheme == "console" or (url.scheme in SMTP_PORTS and _names_only_a_server(url))
+
+
+def _networks(text: str) -> list[IPv4Network | IPv6Network]:
+    listed = {"*": "0.0.0.0/0 ::/0", "none": ""}.get(text, text)
+    return [ip_network(each, strict=False) for each in listed.replace(",", " ").split()]
+
+
 Switch = Annotated[bool, Field(description="be on or off")]
 Days = Annotated[int | None, Field(ge=1, le=99999, description="be a number of days from 1 to 99999")]
+Networks = Annotated[list[IPv4Network | IPv6Network], NoDecode, BeforeValidator(_networks)]
 
 
 class Config(BaseSettings):
     """A description ends the error "FIRESTEP_NAME should …". Errors omit values, which may be secret."""
 
-    model_config = SettingsConfigDict(env_prefix="FIRESTEP_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix="FIRESTEP_")
 
     data_dir: Path = user_data_path("firestep", appauthor=False)
     debug: Switch = False
     rate_limits: Switch = True
     prune_history_days: Days = None
     prune_tournaments_days: Days = None
-    secret_key: str = Field("", description=f"have 50 random characters; {_MAKE_A_KEY}")
-    base_url: AnyHttpUrl | None = Field(None, description="look like https://example.org")
-    trusted_proxy: Annotated[list[IPv4Network | IPv6Network], NoDecode] = Field(
-        [ip_network("127.0.0.0/8"), ip_network("::1")],
+    secret_key: Annotated[str, Predicate(_is_strong)] = Field(
+        "", description=f"have 50 random characters; {_MAKE_A_KEY}"
+    )
+    base_url: Annotated[AnyHttpUrl, Predicate(_is_origin)] | None = Field(
+        None, description="look like https://example.org, with no path, user or password"
+    )
+    trusted_proxy: Networks = Field(
+        "127.0.0.0/8 ::1",
+        validate_default=True,
         description="list addresses or networks, such as 10.0.0.0/8, or be * or none",
     )
-    email_url: AnyUrl | None = Field(
+    email_url: Annotated[AnyUrl, Predicate(_is_mail_server)] | None = Field(
         None,
         description="look like smtp+tls://user:password@host:587 (or smtps:// or smtp://), "
         "with any punctuation in the password percent-encoded",
     )
-    email_from: str = Field(
-        "", description="be the sender's address, such as Firestep <firestep@example.org>"
-    )
+    email_from: str = Field("", description="name the sender, such as Firestep <firestep@example.org>")
     # `firestep serve` sets these two from the socket that it has opened.
     allowed_host: str = ""
     network_url: str = ""
 
-    @field_validator("trusted_proxy", mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
-    def _split_networks(cls, value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        listed = {"*": "0.0.0.0/0 ::/0", "none": ""}.get(value, value)
-        return [ip_network(each, strict=False) for each in listed.replace(",", " ").split()]
+    def _ignore_spaces(cls, values: dict[str, str]) -> dict[str, str]:
+        """But a folder's name may end in one."""
+        stripped = {name: value if name == "data_dir" else value.strip() for name, value in values.items()}
+        return {name: value for name, value in stripped.items() if value}
 
-    @field_validator("*", mode="before")
-    @classmethod
-    def _strip(cls, value: Any, info: ValidationInfo) -> Any:
-        if not isinstance(value, str) or info.field_name == "data_dir":
-            return value
-        if value.isspace():
-            raise PydanticUseDefault
-        return value.strip()
-
-    @field_validator("secret_key")
-    @classmethod
-    def _check_key(cls, key: str) -> str:
-        # This is the least that Django's deployment check accepts.
-        if key and (len(key) < 50 or len(set(key)) < 5):
-            raise ValueError
-        return key
-
-    @field_validator("base_url")
-    @classmethod
-    def _check_base_url(cls, url: AnyHttpUrl | None) -> AnyHttpUrl | None:
-        if url and (url.username or url.password or not _names_only_a_server(url)):
-            raise ValueError
-        return url
-
-    @field_validator("email_url")
-    @classmethod
-    def _check_email_url(cls, url: AnyUrl | None) -> AnyUrl | None:
-        if url and url.scheme != "console" and not (url.scheme in SMTP_PORTS and _names_only_a_server(url)):
-            raise ValueError
-        return url
-
-    @field_validator("email_from")
+    @pydantic.field_validator("email_from")
     @classmethod
     def _check_sender(cls, sender: str, info: ValidationInfo) -> str:
         url = info.data.get("email_url")
@@ -99,10 +95,6 @@ class Config(BaseSettings):
         if not (mailbox and domain and sender.isprintable()):
             raise ValueError
         return sender
-
-
-def _names_only_a_server(url: AnyUrl) -> bool:
-    return bool(url.host) and url.port != 0 and not ((url.path or "").strip("/") or url.query or url.fragment)
 
 
 def read_config() -> Config:

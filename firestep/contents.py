@@ -1,19 +1,19 @@
-"""What the database holds, asked by plain SQL, since it may be at any migration."""
+"""What the database holds, in plain SQL, since its tables may be older than the models."""
 
 from collections.abc import Iterable
 
 from django.db import connection
 
-_NOBODYS_WORK = ("armoury_", "auth_permission", "django_content_type", "django_migrations", "upkeep_")
+_SYSTEM_TABLES = ("armoury_", "auth_permission", "django_content_type", "django_migrations", "upkeep_")
 
 
-def holds_work(table: str) -> bool:
+def holds_user_data(table: str) -> bool:
     """False for the tables that a site fills by itself."""
-    return not table.startswith(_NOBODYS_WORK)
+    return not table.startswith(_SYSTEM_TABLES)
 
 
 def has_data(tables: list[str]) -> bool:
-    sources = [connection.ops.quote_name(name) for name in tables if holds_work(name)]
+    sources = [connection.ops.quote_name(name) for name in tables if holds_user_data(name)]
     if "armoury_pack" in tables:
         sources.append("armoury_pack WHERE version > 0")
     return _has_rows(sources)

@@ -32,7 +32,7 @@ def _page(request: HttpRequest, status: int, heading: str, cause: str) -> HttpRe
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception, whether a view or a middleware raised it."""
     error = sys.exception()
-    if isinstance(error, EditError):  # as from a view that makes a warband, and expects no refusal
+    if isinstance(error, EditError):  # Views that create a warband do not catch it.
         return _page(request, 422, "Not saved", str(error))
     if is_conflict(error):  # as when one tab makes a warband while another signs in
         cause = "Something that this depends on changed at the same moment. Reload the page and try again."
@@ -46,7 +46,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if request.path.startswith("/api/"):
         response = JsonResponse({"error": f"{heading}. Nothing was lost."}, status=503)
     else:
-        # Drawn without the request, whose session may need the database.
+        # Rendered without the request, whose session may need the database.
         page = render_to_string("error.html", {"heading": heading, "cause": cause})
         response = HttpResponse(page, status=503)
     response["Retry-After"] = 30
@@ -86,10 +86,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     for prefix, cause in _GONE_LINKS.items():
         if request.path.startswith(prefix):
             return _page(request, 404, "This link does not open", cause)
-    told = exception.args[0] if exception.args and isinstance(exception.args[0], str) else ""
-    return _page(
-        request,
-        404,
-        "Nothing here",
-        told if told.endswith(".") and "query" not in told else "No page has this address.",
-    )
+    # Our own messages are sentences. Django's name a model or a query, which means nothing to a player.
+    message = exception.args[0] if exception.args and isinstance(exception.args[0], str) else ""
+    is_ours = message.endswith(".") and "query" not in message
+    return _page(request, 404, "Nothing here", message if is_ours else "No page has this address.")

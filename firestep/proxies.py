@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+Address = IPv4Address | IPv6Address
 Networks = Sequence[IPv4Network | IPv6Network]
 
 
@@ -13,7 +14,7 @@ def behind_proxies(application: WSGIApplication, trusted: Networks) -> WSGIAppli
         scheme = environ.pop("HTTP_X_FORWARDED_PROTO", "").rpartition(",")[2].strip().lower()
         peer = _address(environ.get("REMOTE_ADDR", ""))
         if peer and any(peer in network for network in trusted):
-            environ["REMOTE_ADDR"] = environ["REMOTE_HOST"] = str(_visitor(peer, hops, trusted))
+            environ["REMOTE_ADDR"] = environ["REMOTE_HOST"] = str(_client(peer, hops, trusted))
             if scheme in ("http", "https"):
                 environ["wsgi.url_scheme"] = scheme
         return application(environ, start_response)
@@ -21,21 +22,19 @@ def behind_proxies(application: WSGIApplication, trusted: Networks) -> WSGIAppli
     return proxied
 
 
-def _visitor(
-    peer: IPv4Address | IPv6Address, hops: list[str], trusted: Networks
-) -> IPv4Address | IPv6Address:
-    """Each proxy appends its own caller, so whatever comes before the last stranger may be made up."""
+def _client(peer: Address, hops: list[str], trusted: Networks) -> Address:
+    """Each proxy appends its caller, so anything before the last untrusted address may be forged."""
     for hop in map(_address, reversed(hops)):
         if hop is None:
             break
         peer = hop
-        # Trusting every address vouches for the nearest proxy only.
+        # With `*`, only the nearest proxy is trusted.
         if not any(hop in network for network in trusted if network.prefixlen):
             break
     return peer
 
 
-def _address(text: str) -> IPv4Address | IPv6Address | None:
+def _address(text: str) -> Address | None:
     text = text.strip()
     # Some proxies add the port.
     if text.startswith("["):

@@ -19,15 +19,15 @@ from filelock import FileLock
 from firestep.backups.tables import own_tables
 from firestep.contents import has_data
 from firestep.databases import START_UP_LOCK
-from firestep.lost_database import LOCK_FILE, begin_a_new_folder, note_a_site, refuse_a_lost_database
+from firestep.lost_database import LOCK_FILE, initialise_data_dir, mark_site_in_use, refuse_lost_database
 from firestep.sqlite.connection import WatchedConnection
-from firestep.sqlite.copies import keep_a_copy
+from firestep.sqlite.copies import copy_database
 
 
 def set_up(command: str = "", settings_module: str | None = None) -> None:
     """Sets Django up, and leaves the database as it is."""
     if command not in ("backup", "restore"):  # These two must not begin a site in an empty folder.
-        begin_a_new_folder()
+        initialise_data_dir()
     os.environ["DJANGO_SETTINGS_MODULE"] = settings_module or "firestep.settings"
     django.setup()
 
@@ -50,12 +50,12 @@ def migrating(*, accepts_another_key: bool = False) -> Iterator[bool]:
     from campaigns.leagues.service import catch_up_all
     from firestep.keys import record_key, store_new_key
 
-    with alone():
+    with start_up_lock():
         executor = refuse_unsafe_database(accepts_another_key=accepts_another_key)
         store_new_key()
         is_outdated = _is_outdated(executor)
         if is_outdated and connection.vendor == "sqlite" and executor.loader.applied_migrations:
-            copy = keep_a_copy("before")
+            copy = copy_database("before")
             print(f"firestep: upgrading the database; the old one is kept as {copy}", file=sys.stderr)
         yield is_outdated
         if _is_outdated(MigrationExecutor(connection)):
@@ -65,18 +65,18 @@ def migrating(*, accepts_another_key: bool = False) -> Iterator[bool]:
         if is_outdated:
             catch_up_all()
         if has_data(own_tables()):
-            note_a_site()
+            mark_site_in_use()
 
 
 def refuse_unsafe_database(*, accepts_another_key: bool = False) -> MigrationExecutor:
     """Stops if the database is lost, belongs with another secret key, or is from a later version."""
     from firestep.keys import refuse_another_key
 
-    tables = refuse_a_lost_database()
+    tables = refuse_lost_database()
     if not accepts_another_key:
         refuse_another_key(tables)
     executor = MigrationExecutor(connection)
-    refuse_a_later_database(executor.loader)
+    refuse_newer_database(executor.loader)
     return executor
 
 
@@ -85,7 +85,8 @@ def _is_outdated(executor: MigrationExecutor) -> bool:
 
 
 def begin_serving() -> None:
-    note_a_site()
+    """Records that the site is in use, so that a lost database or an older copy of it is noticed later."""
+    mark_site_in_use()
     if isinstance(connection.connection, WatchedConnection):
         try:
             connection.connection.outdate_copies()
@@ -98,7 +99,7 @@ def unknown_migrations(loader: MigrationLoader, applied: Iterable[tuple[str, str
     return set(applied) - set(loader.disk_migrations) - squashed
 
 
-def refuse_a_later_database(loader: MigrationLoader) -> None:
+def refuse_newer_database(loader: MigrationLoader) -> None:
     if unknown_migrations(loader, loader.applied_migrations):
         raise ImproperlyConfigured(
             "a later version of Firestep has upgraded this database; run that, or restore an earlier backup"
@@ -106,7 +107,7 @@ def refuse_a_later_database(loader: MigrationLoader) -> None:
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def start_up_lock() -> Iterator[None]:
     """Processes that start together must not migrate twice. On PostgreSQL they may share no folder."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / LOCK_FILE):
@@ -117,4 +118,4 @@ def alone() -> Iterator[None]:
     try:
         yield
     finally:
-        connection.close()  # which releases the lock
+        connection.close()  # This releases the lock.

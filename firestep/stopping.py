@@ -15,7 +15,7 @@ from django.db import DatabaseError, connection
 from armoury.packs.source import PackError
 from firestep.databases import database_url
 from firestep.lost_database import RESTORE
-from firestep.sqlite.copies import database_path, keep_a_copy
+from firestep.sqlite.copies import copy_database, database_path
 from firestep.sqlite.files import is_blank, log_of
 from firestep.sqlite.watch import Watch
 from upkeep.errors import ReplacedError
@@ -25,7 +25,7 @@ _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "
 
 
 def exit_on_signals() -> None:
-    """By an exception, as on Ctrl-C, so that the database is closed. `nohup` is still obeyed."""
+    """Exits by an exception, as Ctrl-C does, so that the database is closed. `nohup` still works."""
     for each in _ENDING_SIGNALS:
         if signal.getsignal(each) != signal.SIG_IGN:
             signal.signal(each, lambda number, _: sys.exit(128 + number))
@@ -92,7 +92,7 @@ def _rescue(watch: Watch) -> None:
     if watch.is_overwritten():
         return
     with suppress(DatabaseError, OSError):
-        print(f"firestep: what this process had is kept as {keep_a_copy('rescued')}", file=sys.stderr)
+        print(f"firestep: what this process had is kept as {copy_database('rescued')}", file=sys.stderr)
     if watch.is_moved():
         # This makes the moved file whole, and leaves nothing in the log for its successor to take up.
         with suppress(sqlite3.Error):

@@ -10,7 +10,7 @@ WINDOW_SECONDS = 60 * 60
 
 @dataclass(frozen=True)
 class Limit:
-    """So many for one address in a window. The rules that name the same limit share its count."""
+    """The most requests from one IP address in a window. Rules with the same limit share its count."""
 
     most: int
     what: str
@@ -24,7 +24,7 @@ class Rule:
 
 
 def _begins(request: HttpRequest) -> bool:
-    """The form also posts to redraw itself. Its view reads the query string if the body is empty."""
+    """The form also posts to render itself again. Its view reads the query string if the body is empty."""
     return bool((request.POST or request.GET).get("begin"))
 
 

@@ -29,7 +29,7 @@ class MaskTokens(logging.Filter):
 
 
 def _token_of(request: object) -> str:
-    """Whatever its form, by the name that every URL gives it."""
+    """Every URL pattern that has a secret calls it `token`, whatever its form."""
     if not isinstance(request, HttpRequest):
         return ""
     try:

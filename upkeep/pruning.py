@@ -1,5 +1,6 @@
 """Clearing what has expired and, only if the operator asks, old work. docs/safety.md states the rules."""
 
+import json
 import logging
 import threading
 from contextlib import suppress
@@ -22,8 +23,6 @@ KEPT_NEWEST = 100
 _BATCH = 200
 _FIRST_AFTER = timedelta(minutes=5)
 _THEN_EVERY = timedelta(days=1)
-# A document is stored compactly and without empty fields, and quotes in a player's text are escaped.
-_HAS_CAMPAIGN = '"campaign":{'
 
 _log = logging.getLogger(__name__)
 
@@ -32,14 +31,12 @@ def prune(now: datetime) -> int:
     """Returns the number of revisions deleted."""
     Tally.objects.filter(ends_at__lte=int(now.timestamp())).delete()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
-    if settings.PRUNE_TOURNAMENTS_DAYS:
-        for list_check in ListCheck.objects.filter(
-            created_at__lt=now - timedelta(settings.PRUNE_TOURNAMENTS_DAYS)
-        ):
+    if days := settings.PRUNE_TOURNAMENTS_DAYS:
+        for list_check in ListCheck.objects.filter(created_at__lt=now - timedelta(days=days)):
             list_check.delete()
     if not settings.PRUNE_HISTORY_DAYS:
         return 0
-    before = now - timedelta(settings.PRUNE_HISTORY_DAYS)
+    before = now - timedelta(days=settings.PRUNE_HISTORY_DAYS)
     long_histories = Warband.objects.filter(head__number__gt=KEPT_NEWEST).values_list("pk", "head__number")
     return sum(_prune_history(warband, latest, before) for warband, latest in long_histories)
 
@@ -58,7 +55,8 @@ def _prune_history(warband: int, latest: int, before: datetime) -> int:
     with suppress(IntegrityError):
         while batch := list(spare.order_by("number").values_list("pk", flat=True)[:_BATCH]):
             with transaction.atomic():
-                if _has_campaigned(warband, revisions.filter(number__gt=latest)):  # just now
+                # It may have joined a campaign since the check above.
+                if _has_campaigned(warband, revisions.filter(number__gt=latest)):
                     break
                 gone, _ = spare.filter(pk__in=batch).only("pk").delete()
             deleted += gone
@@ -66,10 +64,10 @@ def _prune_history(warband: int, latest: int, before: datetime) -> int:
 
 
 def _has_campaigned(warband: int, revisions: QuerySet[Revision]) -> bool:
-    return (
-        Seat.objects.filter(warband=warband).exists()
-        or revisions.filter(content__contains=_HAS_CAMPAIGN).exists()
-    )
+    if Seat.objects.filter(warband=warband).exists():
+        return True
+    documents = revisions.order_by("-number").values_list("content", flat=True).iterator(_BATCH)
+    return any(json.loads(document).get("campaign") is not None for document in documents)
 
 
 def start_pruning() -> threading.Event:

@@ -9,7 +9,7 @@ from django.db import DatabaseError, Error, InterfaceError, InternalError, Opera
 from upkeep.errors import ReplacedError
 from upkeep.models import Probe
 
-_TRUSTED_SECONDS = 1
+_CACHE_SECONDS = 1
 # A disk that has just refused an edit may still have room for a small row.
 _BYTES_AFTER_A_FAILURE = 256 * 1024
 # By SQLite's primary result code, and by PostgreSQL's SQLSTATE.
@@ -46,7 +46,7 @@ def fault_of(error: BaseException | None) -> str:
 
 
 class WriteCheck:
-    """Anyone may ask for the site's health, so a write that worked is trusted for a moment."""
+    """Anyone may ask for the site's health, so a write that worked is not repeated for a moment."""
 
     def __init__(self) -> None:
         self._passed_at, self._has_failed = -math.inf, False
@@ -56,7 +56,7 @@ class WriteCheck:
 
     def run(self) -> None:
         """Raises the database's error if it cannot commit."""
-        if not self._has_failed and time.monotonic() - self._passed_at < _TRUSTED_SECONDS:
+        if not self._has_failed and time.monotonic() - self._passed_at < _CACHE_SECONDS:
             return
         try:
             Probe.objects.create(filler=os.urandom(_BYTES_AFTER_A_FAILURE if self._has_failed else 1))

@@ -22,24 +22,24 @@ from firestep.backups.archive import (
     write_rows,
 )
 from firestep.backups.tables import ROWS_AT_ONCE, fields_of, models_at, own_tables, quoted
-from firestep.contents import holds_work
+from firestep.contents import holds_user_data
 from firestep.databases import place_of_data
 from firestep.keys import refuse_another_key
-from firestep.lost_database import refuse_a_lost_database
-from firestep.private_files import replacing
-from firestep.startup import refuse_a_later_database
+from firestep.lost_database import refuse_lost_database
+from firestep.private_files import atomic_write
+from firestep.startup import refuse_newer_database
 
 
 def save(path: Path) -> Manifest:
     if path.exists() and not (is_backup(path) or (path.is_file() and not path.stat().st_size)):
         raise BackupError("that exists and is not a backup; choose another name")
-    tables = refuse_a_lost_database()
+    tables = refuse_lost_database()
     if not (tables and (names := own_tables())):
         raise BackupError(f"there is no site in {place_of_data()}; see FIRESTEP_DATA_DIR and DATABASE_URL")
     refuse_another_key(tables)
-    with _snapshot(names), replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+    with _snapshot(names), atomic_write(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
         loader = MigrationLoader(connection)
-        refuse_a_later_database(loader)
+        refuse_newer_database(loader)
         manifest = Manifest(
             firestep=version("firestep"),
             made_at=timezone.now(),
@@ -75,7 +75,7 @@ def _refuse_to_empty(path: Path, new: Manifest) -> None:
 def _contents(manifest: Manifest) -> tuple[bool, bool]:
     """Whether it has any warband, and whether it has anyone's work at all."""
     filled = {name for name, table in manifest.tables.items() if table.rows}
-    return "warbands_warband" in filled, any(map(holds_work, filled))
+    return "warbands_warband" in filled, any(map(holds_user_data, filled))
 
 
 @contextmanager

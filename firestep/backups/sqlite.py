@@ -9,15 +9,15 @@ from django.db import connection
 from firestep.backups.archive import BackupError
 from firestep.backups.tables import own_tables
 from firestep.contents import has_data
-from firestep.lost_database import set_aside_a_stale_log
-from firestep.sqlite.copies import database_path, keep_a_copy
+from firestep.lost_database import set_aside_stale_log
+from firestep.sqlite.copies import copy_database, database_path
 from firestep.sqlite.files import is_blank, is_sound, set_aside
 
 
 def restore_to_sqlite(restore: Callable[[], None], *, may_replace: bool) -> str:
     """Returns what to tell the operator of the old database."""
     path = database_path()
-    set_aside_a_stale_log()
+    set_aside_stale_log()
     if is_sound(path):
         return _restore_in_place(restore, keeps_a_copy=may_replace and has_data(own_tables()))
     if not (may_replace or is_blank(path)):
@@ -43,7 +43,7 @@ def restore_to_sqlite(restore: Callable[[], None], *, may_replace: bool) -> str:
 
 def _restore_in_place(restore: Callable[[], None], *, keeps_a_copy: bool) -> str:
     """A running server follows this without a restart."""
-    copy = keep_a_copy("before") if keeps_a_copy else None
+    copy = copy_database("before") if keeps_a_copy else None
     try:
         restore()
     except BackupError:

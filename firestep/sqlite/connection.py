@@ -22,7 +22,7 @@ _opening_or_closing = threading.Lock()
 
 
 class WatchedConnection(sqlite3.Connection):
-    watch: Watch | None = None  # a database in memory has no files to watch
+    watch: Watch | None = None  # A database in memory has no files to watch.
     changes_at_begin = 0
 
     def __init__(self, database: str | Path, **options: Any) -> None:
@@ -32,7 +32,7 @@ class WatchedConnection(sqlite3.Connection):
                 watch.check()
             super().__init__(database, **options)
             if self.execute("PRAGMA journal_mode=WAL").fetchall() == [("wal",)]:
-                self.execute("PRAGMA user_version").fetchall()  # the first read opens the log
+                self.execute("PRAGMA user_version").fetchall()  # The first read opens the log.
                 self.watch = _watches[path] = watch or Watch(path)
 
     def close(self) -> None:
@@ -59,7 +59,7 @@ class WatchedConnection(sqlite3.Connection):
         self.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def _stamp(self) -> None:
-        """See `files.Stamp`."""
+        """Counts this commit in the file's header; see `files.Stamp`."""
         [(commits,)] = self.execute("PRAGMA user_version")
         self.execute(f"PRAGMA user_version = {commits + 1}")
         if not commits:
@@ -79,6 +79,6 @@ def _execute(execute: Callable[..., Any], sql: str, params: Any, many: bool, con
     if not database.in_transaction:
         database.changes_at_begin = database.total_changes
     result = execute(sql, params, many, context)
-    if not database.in_transaction and not sql.lstrip().startswith("SELECT"):  # it was its own commit
+    if not database.in_transaction and not sql.lstrip().startswith("SELECT"):  # It committed itself.
         database.check_files()
     return result

@@ -6,17 +6,21 @@ from pathlib import Path
 
 from django.db import connection
 
-from firestep.private_files import replacing
-from firestep.sqlite.files import dated
+from firestep.private_files import atomic_write
+from firestep.sqlite.files import dated_path
 
 
 def database_path() -> Path:
     return Path(connection.settings_dict["NAME"])
 
 
-def keep_a_copy(label: str) -> Path:
-    copy = dated(database_path(), label)
+def copy_database(label: str) -> Path:
+    copy = dated_path(database_path(), label)
     # Copying the file alone would miss what is still in the write-ahead log.
-    with replacing(copy) as draft, closing(sqlite3.connect(draft)) as target, connection.wrap_database_errors:
+    with (
+        atomic_write(copy) as draft,
+        closing(sqlite3.connect(draft)) as target,
+        connection.wrap_database_errors,
+    ):
         connection.connection.backup(target)
     return copy

@@ -18,7 +18,7 @@ _FRAME_HEADER = struct.Struct(">I4x8s8x")  # the number of its page, and the sal
 
 
 class Stamp(NamedTuple):
-    """Each transaction writes this to the header, so that an older copy or another site's can be told."""
+    """Each commit writes this to the header, which gives away an older copy or another site's."""
 
     commits: int  # PRAGMA user_version
     site: int  # PRAGMA application_id, which is 0 until the first stamp
@@ -85,7 +85,7 @@ def _first_stamp_logged(log: Path) -> Stamp | None:
         return None
 
 
-def dated(path: Path, label: str) -> Path:
+def dated_path(path: Path, label: str) -> Path:
     """A name beside `path` that nothing has, such as firestep-damaged-20260131-193000.sqlite3."""
     stem = f"{path.stem}-{label}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
     names = (f"{stem}{f'-{number}' if number > 1 else ''}{path.suffix}" for number in count(1))
@@ -94,6 +94,6 @@ def dated(path: Path, label: str) -> Path:
 
 def set_aside(path: Path, label: str, endings: tuple[str, ...] = ("", "-wal", "-shm")) -> list[Path]:
     """Renames those of the files that exist, and returns their new paths."""
-    aside = dated(path, label)
+    aside = dated_path(path, label)
     moves = {Path(f"{path}{ending}"): Path(f"{aside}{ending}") for ending in endings}
     return [old.rename(new) for old, new in moves.items() if old.exists()]

@@ -24,11 +24,11 @@ class Watch:
             raise ReplacedError
 
     def is_moved(self) -> bool:
-        """Or deleted, or renamed over."""
+        """Also true if it was deleted, or another file was renamed over it."""
         return not _is_at(self._path, self._database)
 
     def is_overwritten(self) -> bool:
-        """As by `cp`, which keeps the file's identity. Checkpoints write to it too, but never go back."""
+        """`cp` keeps the inode, so this looks for a stamp that has gone back or is another site's."""
         with self._lock:
             self._file.seek(0)
             stamp = stamp_in(self._file.read(HEADER_BYTES))

@@ -9,11 +9,10 @@ from firestep.stopping import reporting_errors
 class Command(migrate.Command):
     """Adds start-up's safeguards. `pre_migrate` is too late: connecting replaces a lost SQLite database."""
 
-    def execute(self, *args: Any, **options: Any) -> None:
-        if options["plan"] or options["check_unapplied"]:
-            with reporting_errors():
+    def execute(self, *args: Any, **options: Any) -> Any:
+        with reporting_errors():
+            if options["plan"] or options["check_unapplied"]:  # These change nothing.
                 refuse_unsafe_database()
-                super().execute(*args, **options)
-        else:
-            with reporting_errors(), migrating():
-                super().execute(*args, **options)
+                return super().execute(*args, **options)
+            with migrating():
+                return super().execute(*args, **options)

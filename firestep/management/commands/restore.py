@@ -11,11 +11,11 @@ from firestep.backups.restoring import restore
 from firestep.backups.sqlite import restore_to_sqlite
 from firestep.config import KEY_FILE, read_config, stored_key
 from firestep.databases import place_of_data
-from firestep.lost_database import note_a_site
+from firestep.lost_database import mark_site_in_use
 from firestep.management.base import SiteCommand
 from firestep.private_files import write_private
 from firestep.sqlite.files import set_aside
-from firestep.startup import alone
+from firestep.startup import start_up_lock
 
 
 class Command(SiteCommand):
@@ -28,14 +28,14 @@ class Command(SiteCommand):
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
         config = read_config()
-        with explaining_failure(f"restore {file}"), opened(file) as (archive, manifest, key), alone():
+        with explaining_failure(f"restore {file}"), opened(file) as (archive, manifest, key), start_up_lock():
             old_key, what_was_kept = stored_key(config), ""
             load = partial(restore, archive, manifest, key, may_replace=replace)
             if connection.vendor == "sqlite":
                 what_was_kept = restore_to_sqlite(load, may_replace=replace)
             else:
                 load()
-            note_a_site()
+            mark_site_in_use()
             if key != old_key and not config.secret_key:
                 if old_key:  # The database that was replaced is of little use without it.
                     set_aside(config.data_dir / KEY_FILE, "before", ("",))
