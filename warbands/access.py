@@ -9,6 +9,9 @@ from django.http import Http404, HttpRequest
 from warbands.models import Access, Player, Warband, new_token
 from warbands.players import bring_along
 
+# A player whose warband has this many models is offered a recovery link.
+MODELS_WORTH_RECOVERING = 3
+
 
 class NotYoursError(Http404):
     """Raised alike for a warband that is someone else's and one that does not exist."""

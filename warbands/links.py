@@ -1,4 +1,4 @@
-"""Absolute links, and who can open them."""
+"""Absolute links and who can open them, and the link back to the page that sent a form."""
 
 import ipaddress
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString, mark_safe
 
 Reach = Literal["computer", "network", "anywhere"]
@@ -51,3 +53,10 @@ class Link:
 
 def link_to(request: HttpRequest, path: str) -> Link:
     return Link(settings.BASE_URL + path if settings.BASE_URL else request.build_absolute_uri(path))
+
+
+def redirect_to_next(request: HttpRequest, otherwise: str) -> HttpResponse:
+    """To the page that the form names as `next`, if that is on this site."""
+    path = request.POST.get("next", "")
+    is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
+    return redirect(path if is_ours else otherwise)

@@ -1,18 +1,18 @@
 from django.urls import path
 
-from warbands.views import builder, choosing, history, home, notifications, recovery
+from warbands.views import builder, history, home, lists, recovery
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("new", choosing.new, name="new"),
+    path("new", lists.new, name="new"),
     path("w/<slug:slug>", builder.builder, name="builder"),
     path("w/<slug:slug>/copy", home.copy, name="copy"),
     path("w/<slug:slug>/delete", home.delete, name="delete"),
     path("w/<slug:slug>/undelete", home.undelete, name="undelete"),
-    path("w/<slug:slug>/move", choosing.move_warband, name="move"),
+    path("w/<slug:slug>/move", lists.move_warband, name="move"),
     path("w/<slug:slug>/history", history.history, name="history"),
     path("w/<slug:slug>/compare", history.compare_revisions, name="compare"),
-    path("w/<slug:slug>/dismiss", notifications.dismiss, name="dismiss"),
+    path("w/<slug:slug>/dismiss", home.dismiss, name="dismiss"),
     path("edit/<slug:token>", home.edit_link, name="edit-link"),
     path("recovery", recovery.recovery, name="recovery"),
     path("recover/<slug:token>", recovery.recover_warbands, name="recover"),

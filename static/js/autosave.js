@@ -6,19 +6,19 @@
   // The visit to the field that has focus.
   let visit;
   let timer;
-  // The last visit to each field that no answer has redrawn since, and whose text may therefore be out of date.
-  const undrawn = new Map();
+  // The last visit to each field that no answer has refreshed since, and whose text may therefore be out of date.
+  const lastVisits = new Map();
 
   function begin(field) {
     saveText();
     // While a field has focus, answers do not change its text. So its saves name the revision that the text came
     // from, and not whichever the rest of the page has reached.
     const others = fieldsOf(field.form).filter(([name]) => name !== field.name);
-    const last = undrawn.get(field);
+    const last = lastVisits.get(field);
     // Going back to a text that is held back carries on with it, so that there is still one clash to answer.
     const key = last?.isHeld ? last.key : String(nextTap());
     visit = { field, others, seen: last?.seen ?? seenNow(), key, isHeld: last?.isHeld, sent: field.value };
-    undrawn.set(field, visit);
+    lastVisits.set(field, visit);
   }
 
   function saveText() {
@@ -72,9 +72,9 @@
   }, { capture: true });
 
   document.addEventListener("answered", ({ detail: { request } }) => {
-    undrawn.clear();
+    lastVisits.clear();
     if (!visit) return;
-    undrawn.set(visit.field, visit);
+    lastVisits.set(visit.field, visit);
     if (request.typing === visit.key) visit.isHeld = request.status === 409;
   });
 

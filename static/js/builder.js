@@ -1,4 +1,4 @@
-// The builder is plain links and forms. This hands them to the outbox, and looks after focus, scroll and the address.
+// The builder is plain links and forms. This hands them to the outbox, and looks after focus, scroll and the URL.
 
 const isPhone = matchMedia("(max-width: 899px)");
 let tapCount = 0;
@@ -36,9 +36,9 @@ function sendEdit(edit) {
     // A screen reader must not talk over what is being typed.
     if (say && !(request.typing && isTyping(document.activeElement))) announce(say);
     // Opening a panel adds one step to the history, so that a phone's Back button closes it.
-    const address = location.pathname + (query && `?${query}`);
-    if (query && !before.query && !location.search) history.pushState("panel", "", address);
-    else history.replaceState(history.state, "", address);
+    const url = location.pathname + (query && `?${query}`);
+    if (query && !before.query && !location.search) history.pushState("panel", "", url);
+    else history.replaceState(history.state, "", url);
 
     coverRoster();
     const [was, now] = [before.query, query].map((text) => text.split("&")[0]);

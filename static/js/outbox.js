@@ -8,7 +8,7 @@ const outbox = [];
 // Lets the server tell this tab's own quick taps from changes made elsewhere.
 const windowId = crypto.getRandomValues(new Uint32Array(3)).join("-");
 const seenNow = () => new URL(byId("edit").action).searchParams.get("seen");
-// An edit leaves open whichever panel is open when its turn comes.
+// An edit leaves open whichever panel is open when it is sent.
 const urlOf = ({ url, seen }) => url ?? `${location.pathname}?${builder().dataset.query}&seen=${seen}`;
 const unsentEdits = () => outbox.filter(({ fields }) => fields);
 

@@ -15,9 +15,9 @@ from campaigns.forms.result import ResultForm
 from campaigns.sequence import edits
 from campaigns.sequence.replaying import replay
 from warbands.builder import picker
+from warbands.builder.campaign_panels import issue_rows
 from warbands.builder.commands import BuilderCommand
 from warbands.builder.recruiting import recruit_rows
-from warbands.builder.stores import issue_rows
 from warbands.careers import purse_text
 from warbands.document import Document
 from warbands.edits import Change, EditError

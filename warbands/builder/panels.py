@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from warbands.builder import labels, picker, stores
+from warbands.builder import campaign_panels, labels, picker
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
 from warbands.combat.fighters import typical_fighter, typical_target
@@ -81,7 +81,7 @@ class Panel:
             return cls(view, tab=query.get("tab", "")[:80])
         return cls(view if view in _VIEWS else "")
 
-    def settled(self, sheet: Sheet) -> "Panel":
+    def valid_for(self, sheet: Sheet) -> "Panel":
         """Closed if its model is gone, and on a tab that the model has."""
         if self.model is None:
             return Panel() if self.view in _CAMPAIGN_VIEWS and not sheet.document.campaign else self
@@ -107,19 +107,19 @@ class Panel:
         if self.model:
             return _model_panel(sheet, sheet.stack_of(self.model), self, target)
         if self.view == "arsenal":
-            return stores.arsenal_panel(sheet, self.tab)
+            return campaign_panels.arsenal_panel(sheet, self.tab)
         others = {
             "settings": _settings_panel,
             "problems": _problems_panel,
             "spend": _spend_panel,
-            "force": stores.force_panel,
+            "force": campaign_panels.force_panel,
         }
         return others[self.view](sheet) if self.view in others else {"recruits": recruit_rows(sheet)}
 
 
 def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
-    has_stores = sheet.arsenal and sheet.document.campaign
-    return (*picker.tabs_of(model.loadout), *([stores.ARSENAL_TAB] if has_stores else []))
+    has_arsenal = sheet.arsenal and sheet.document.campaign
+    return (*picker.tabs_of(model.loadout), *([campaign_panels.ARSENAL_TAB] if has_arsenal else []))
 
 
 def _carried(loadout: Loadout) -> str:
@@ -145,8 +145,8 @@ def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel, target_key
     }
     if not panel.q and panel.tab == DETAILS_TAB:
         return context | _details(sheet, stack)
-    if not panel.q and panel.tab == stores.ARSENAL_TAB:
-        return context | {"store_rows": stores.issue_rows(sheet, model)}
+    if not panel.q and panel.tab == campaign_panels.ARSENAL_TAB:
+        return context | {"store_rows": campaign_panels.issue_rows(sheet, model)}
     edition, figures = sheet.catalogue.edition, sheet.catalogue.edition.ruleset.battle
     target = typical_target(edition, target_key).key if figures else ""
     fighter = typical_fighter(edition, target) if figures else None

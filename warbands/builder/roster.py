@@ -24,7 +24,7 @@ class Chip(NamedTuple):
 class Heading(NamedTuple):
     name: str
     list_line: str
-    address: str
+    slug: str
     has_campaigns: bool
     has_battles: bool
 
@@ -57,11 +57,9 @@ class Section:
     share: str
 
 
-def heading_of(sheet: Sheet, address: str) -> Heading:
+def heading_of(sheet: Sheet, slug: str) -> Heading:
     edition = sheet.catalogue.edition
-    return Heading(
-        sheet.name, list_line(sheet), address, bool(edition.campaign), bool(edition.ruleset.battle)
-    )
+    return Heading(sheet.name, list_line(sheet), slug, bool(edition.campaign), bool(edition.ruleset.battle))
 
 
 @lru_cache(maxsize=512)

@@ -35,7 +35,7 @@ def settle(sheet: Sheet, change: Change) -> Change:
         for copy, piece in model.copies:
             if copy.id not in present:
                 remarks += _put_away(editor, model, copy, piece, present)
-    _draw_from_arsenal(editor)
+    _take_from_arsenal(editor)
     _pay(editor, sheet)
     # Taking back a recruit is no loss, so it lets nobody stay beyond a maximum.
     if any(model.id not in present and model.model.paid is None for model in sheet.models):
@@ -167,7 +167,7 @@ def _release(editor: LedgerEditor, model: SheetModel) -> list[str]:
     return [reason]
 
 
-def _draw_from_arsenal(editor: LedgerEditor) -> None:
+def _take_from_arsenal(editor: LedgerEditor) -> None:
     arsenal = list(editor.document.arsenal)
     orders: dict[int, list[int]] = {}
     for model in editor.document.models if arsenal else ():
@@ -177,10 +177,10 @@ def _draw_from_arsenal(editor: LedgerEditor) -> None:
                 arsenal.remove(stored)
                 kit[place] = taken_out(stored)
         # A copy takes its old place in the kit, and the first model of a stack sets the order for the rest.
-        drawn = [copy for copy, old in zip(kit, model.kit, strict=True) if copy is not old]
-        in_order = with_copies([copy for copy in kit if copy not in drawn], drawn) if drawn else ()
+        taken = [copy for copy, old in zip(kit, model.kit, strict=True) if copy is not old]
+        in_order = with_copies([copy for copy in kit if copy not in taken], taken) if taken else ()
         order = orders.setdefault(model.stack or -model.id, [kit.index(copy) for copy in in_order])
-        if drawn or order:
+        if taken or order:
             editor.update_model(model.id, kit=tuple([kit[place] for place in order] or kit))
             editor.update(arsenal=tuple(arsenal))
 

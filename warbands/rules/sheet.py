@@ -1,4 +1,4 @@
-"""What `evaluate` returns. Pages, PDFs, exports and the command line all draw from it."""
+"""What `evaluate` returns. Pages, PDFs, exports and the command line are all made from it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""The builder: one address that draws the page, takes its edits, and answers htmx with the page's body."""
+"""The builder: one URL that renders the page, takes its edits, and answers htmx with the page's body."""
 
 from typing import Any
 
@@ -7,13 +7,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from armoury.installed import current_registry
-from warbands.access import editable, is_signed_in
+from warbands.access import MODELS_WORTH_RECOVERING, editable, is_signed_in
+from warbands.builder.campaign_panels import campaign_banner
 from warbands.builder.held import clashes_of
 from warbands.builder.panels import Panel
 from warbands.builder.roster import balances, heading_of, sections_of, warband_notices
-from warbands.builder.stores import campaign_banner
 from warbands.builder.submitting import Outcome, submit
 from warbands.edits import EditError
+from warbands.links import redirect_to_next
 from warbands.models import Warband
 from warbands.origins import origin_of
 from warbands.packs import lend_packs
@@ -22,10 +23,6 @@ from warbands.rules import Sheet
 from warbands.rules.perks import force_size
 from warbands.stat_blocks import totals_line, verdict
 from warbands.undoing import next_redo, next_undo, undone_summary
-from warbands.views.returning import return_to_next
-
-# A warband of this many models is worth a recovery link.
-WORTH_KEEPING = 3
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -36,23 +33,23 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
             request.session["target"] = request.GET["target"][:80]
         sheet = sheet_of(warband.latest, registry)
         lend_packs(request, sheet.catalogue.edition)
-        return _draw(request, warband, sheet, panel)
+        return _render(request, warband, sheet, panel)
     try:
         outcome = submit(warband, registry, request.POST, origin_of(request))
     except EditError as error:
-        return _draw(request, warband, sheet_of(warband.latest, registry), panel, 422, refusal=error)
+        return _render(request, warband, sheet_of(warband.latest, registry), panel, 422, refusal=error)
     sheet, change = outcome.sheet, outcome.change
     if outcome.is_held:
-        return _draw(request, warband, sheet, panel, 409)
+        return _render(request, warband, sheet, panel, 409)
     if change and change.opens and panel.view != "spend":
         panel = Panel("model", change.opens)
-    if _wants_fragment(request):
-        return _draw(
+    if getattr(request, "htmx", False):
+        return _render(
             request, warband, sheet, panel, announcement=change and change.summary, toast=_toast(outcome)
         )
     if "next" in request.POST:
-        return return_to_next(request, warband)
-    return redirect(f"{warband.get_absolute_url()}?{panel.settled(sheet).query}".rstrip("?"))
+        return redirect_to_next(request, warband.get_absolute_url())
+    return redirect(f"{warband.get_absolute_url()}?{panel.valid_for(sheet).query}".rstrip("?"))
 
 
 def _toast(outcome: Outcome) -> list[str]:
@@ -66,23 +63,17 @@ def _toast(outcome: Outcome) -> list[str]:
     return lines
 
 
-def _wants_fragment(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
-
-
-def _draw(
+def _render(
     request: HttpRequest, warband: Warband, sheet: Sheet, panel: Panel, status: int = 200, **extra: Any
 ) -> HttpResponse:
-    panel, head = panel.settled(sheet), warband.latest
-    address, sections = warband.get_absolute_url(), sections_of(sheet, panel.model)
-    redo = next_redo(warband)
+    panel, head = panel.valid_for(sheet), warband.latest
+    sections, redo = sections_of(sheet, panel.model), next_redo(warband)
     context = {
         "warband": warband,
-        "address": address,
         "head": head,
         "sheet": sheet,
         "edition": sheet.catalogue.edition,
-        "heading": heading_of(sheet, address),
+        "heading": heading_of(sheet, warband.slug),
         "totals_line": totals_line(sheet),
         "verdict": verdict(sheet),
         "balances": balances(sheet),
@@ -90,7 +81,7 @@ def _draw(
         "model_notices": next((card.notices for part in sections for card in part.cards if card.is_open), ()),
         "notices": warband_notices(sheet),
         "correction": correction_notice(head, sheet),
-        "offers_recovery": len(sheet.models) >= WORTH_KEEPING
+        "offers_recovery": len(sheet.models) >= MODELS_WORTH_RECOVERING
         and not (request.session.get("has_recovery_link") or is_signed_in(request)),
         "undo": next_undo(warband),
         "redo": redo,
@@ -102,8 +93,10 @@ def _draw(
         **panel.context(sheet, request.session.get("target", "")),
         **extra,
     }
-    template = "warbands/builder.html#response" if _wants_fragment(request) else "warbands/builder.html"
+    template = (
+        "warbands/builder.html#response" if getattr(request, "htmx", False) else "warbands/builder.html"
+    )
     response = render(request, template, context, status=status)
-    # Going back must show the saved warband, and never a fragment kept under the page's address.
+    # Going back must show the saved warband, and never a fragment kept under the page's URL.
     response["Cache-Control"] = "no-store"
     return response

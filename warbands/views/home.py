@@ -9,15 +9,16 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.installed import current_registry
-from warbands.access import admit, editable, is_signed_in, player_of, warbands_of
+from warbands.access import MODELS_WORTH_RECOVERING, admit, editable, is_signed_in, player_of, warbands_of
 from warbands.access_links import one_tap_link
 from warbands.document import MAX_NAME
+from warbands.links import redirect_to_next
 from warbands.models import Warband
 from warbands.revisions import create_warband, sheet_of
 from warbands.rules import evaluate
 from warbands.sessions.store import session_of
 from warbands.stat_blocks import list_line, totals_line, verdict
-from warbands.views.builder import WORTH_KEEPING
+from warbands.text import whole_number
 
 
 @require_safe
@@ -40,7 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "kept": [row for row in rows if not row["warband"].deleted_at],
         "deleted": [row for row in rows if row["warband"].deleted_at],
         "offers_recovery": not is_signed_in(request)
-        and any(len(row["sheet"].models) >= WORTH_KEEPING for row in rows),
+        and any(len(row["sheet"].models) >= MODELS_WORTH_RECOVERING for row in rows),
         "other_games": [each for each in registry.rulesets if each not in registry.rulesets_of()],
         "edition": registry.edition(registry.rulesets[0].key),
     }
@@ -72,6 +73,14 @@ def undelete(request: HttpRequest, slug: str) -> HttpResponse:
     warband = get_object_or_404(warbands_of(request), slug=slug)
     Warband.objects.filter(pk=warband.pk).update(deleted_at=None)
     return redirect("home")
+
+
+@require_POST
+def dismiss(request: HttpRequest, slug: str) -> HttpResponse:
+    """Dismiss a warband's notifications. One that has arrived since the page was rendered stays."""
+    warband = editable(request, slug)
+    warband.notifications.filter(pk__lte=whole_number(request.POST.get("last", "")) or 0).delete()
+    return redirect_to_next(request, warband.get_absolute_url())
 
 
 @one_tap_link(admit)

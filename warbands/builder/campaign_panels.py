@@ -23,7 +23,7 @@ ARSENAL_TAB = "Arsenal"
 
 
 @dataclass(frozen=True)
-class StoreRow:
+class ArsenalRow:
     """An item, and the one command that its button sends."""
 
     url: str
@@ -54,17 +54,16 @@ def force_panel(sheet: Sheet) -> dict[str, Any]:
 
 def arsenal_panel(sheet: Sheet, tab: str) -> dict[str, Any]:
     edition, tabs = sheet.catalogue.edition, _tabs(sheet)
-    stored = []
-    for each in sheet.arsenal:
-        stored.append(
-            {
-                "id": each.copy.id,
-                "name": each.offer.item.name,
-                "url": compendium_url("item", edition, each.offer.item.key),
-                "profile": item_profile(plain_piece(each.offer, 0)),
-                "sale": stored_sale(sheet, each),
-            }
-        )
+    stored = [
+        {
+            "id": each.copy.id,
+            "name": each.offer.item.name,
+            "url": compendium_url("item", edition, each.offer.item.key),
+            "profile": item_profile(plain_piece(each.offer, 0)),
+            "sale": stored_sale(sheet, each),
+        }
+        for each in sheet.arsenal
+    ]
     return {
         "stored": stored,
         "bearers": [(stack[0].id, one_of(stack)) for stack in sheet.stacks],
@@ -88,10 +87,10 @@ def _tabs(sheet: Sheet) -> dict[str, list[Offer]]:
     return {name: offers for name, offers in tabs.items() if offers}
 
 
-def _stock_row(sheet: Sheet, offer: Offer) -> StoreRow:
+def _stock_row(sheet: Sheet, offer: Offer) -> ArsenalRow:
     edition, trial = sheet.catalogue.edition, try_out(sheet, edits.stock(sheet, offer.key))
     limit = sheet.limit(offer)
-    return StoreRow(
+    return ArsenalRow(
         url=compendium_url("item", edition, offer.item.key),
         name=offer.item.name,
         profile=item_profile(plain_piece(offer, 0)),
@@ -103,7 +102,7 @@ def _stock_row(sheet: Sheet, offer: Offer) -> StoreRow:
     )
 
 
-def issue_rows(sheet: Sheet, model: SheetModel) -> list[StoreRow]:
+def issue_rows(sheet: Sheet, model: SheetModel) -> list[ArsenalRow]:
     """What the Arsenal could give one model."""
     edition, rows = sheet.catalogue.edition, []
     stack = sheet.stack_of(model.id)
@@ -118,7 +117,7 @@ def issue_rows(sheet: Sheet, model: SheetModel) -> list[StoreRow]:
             "refundable" if is_new(each.copy) else "",
             f"for 1 of the {len(stack)}" if len(stack) > 1 else "",
         ]
-        row = StoreRow(
+        row = ArsenalRow(
             url=compendium_url("item", edition, each.offer.item.key),
             name=each.offer.item.name,
             profile=item_profile(plain_piece(each.offer, 0)),
