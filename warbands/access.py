@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
 from warbands.models import Access, Player, Warband, new_token
-from warbands.players import bring_along
 
 # A player whose warband has this many models is offered a recovery link.
 MODELS_WORTH_RECOVERING = 3
@@ -81,11 +80,3 @@ def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
     warband.save(update_fields=["edit_token"])
     warband.access.filter(player=player_id(request)).update(is_owner=True)
     warband.access.filter(is_owner=False).delete()
-
-
-@transaction.atomic
-def recover(request: HttpRequest, player: Player) -> None:
-    """Make this browser the given player, bringing along whatever it has made in the meantime."""
-    bring_along(dict(request.session.items()), player)
-    request.session["has_recovery_link"] = True
-    become(request, player)

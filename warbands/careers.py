@@ -8,6 +8,7 @@ from armoury.edition import Edition
 from armoury.names import joined
 from armoury.schema.base import Cost
 from warbands.document import Campaign, Discovery, Fallen, Mark, PlayedGame
+from warbands.edits import tallied
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import is_elite, unfit_at, xp_cap
 from warbands.rules.tally import Tally, tally_of
@@ -117,8 +118,7 @@ def signed_amounts(edition: Edition, amounts: Cost, points: int = 0) -> str:
 
 
 def stored_names(sheet: Sheet) -> tuple[str, ...]:
-    counts = Counter(stored.offer.item.name for stored in sheet.arsenal)
-    return tuple(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
+    return tallied(stored.offer.item.name for stored in sheet.arsenal)
 
 
 def standing_of(sheet: Sheet) -> Standing | None:

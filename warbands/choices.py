@@ -26,7 +26,7 @@ def with_choice(
 
 
 def _copies(document: Document) -> list[OwnedItem]:
-    return [*document.arsenal, *(copy for model in document.models for copy in model.kit)]
+    return [*document.arsenal, *document.carried]
 
 
 def _borrowed(catalogue: Catalogue, copies: Iterable[OwnedItem], lender: str) -> set[str]:

@@ -88,12 +88,12 @@ def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
 
     for (label, before), after in zip(facts(old).items(), facts(new).values(), strict=True):
         yield from changed(label, before, after)
-    yield from gained_and_lost(_stores(old), _stores(new))
+    yield from gained_and_lost(_holdings(old), _holdings(new))
     if old.document.notes != new.document.notes:
         yield "Notes changed"
 
 
-def _stores(sheet: Sheet) -> list[str]:
+def _holdings(sheet: Sheet) -> list[str]:
     standing = standing_of(sheet)
     discoveries = [f"Discovery: {name}" for name in standing.discoveries] if standing else []
     unread = [f"Unread line: {line}" for line in sheet.document.unread]

@@ -9,6 +9,7 @@ from armoury.schema.base import Cost
 from warbands.careers import discovery_name, fallen_line, signed_amounts
 from warbands.document import Campaign, LedgerLine, OwnedItem, Unfinished
 from warbands.edits import title_of
+from warbands.merging import is_reordered
 from warbands.rules import Sheet, SheetModel
 
 # With more changed lines than this, the ledger's own page is the better place to read them.
@@ -26,16 +27,11 @@ def gained_and_lost(before: Iterable[str], after: Iterable[str]) -> Iterator[str
     yield from (f"+ {name}" for name in (has - had).elements())
 
 
-def _is_reordered(before: list[int], after: list[int]) -> bool:
-    both = set(before) & set(after)
-    return [each for each in before if each in both] != [each for each in after if each in both]
-
-
 def warband_details(old: Sheet, new: Sheet) -> Iterator[str]:
     before, after = old.document, new.document
     if old.catalogue.edition.name == new.catalogue.edition.name:
         yield from changed("Version of the rules", old.catalogue.edition.path, new.catalogue.edition.path)
-    if _is_reordered([model.id for model in before.models], [model.id for model in after.models]):
+    if is_reordered([model.id for model in before.models], [model.id for model in after.models]):
         yield "Models reordered"
     yield from _stack_changes(old, new)
     yield from _arsenal_changes(old, new)
@@ -84,7 +80,7 @@ def _arsenal_changes(old: Sheet, new: Sheet) -> Iterator[str]:
         # A copy more or less is among the main differences.
         if len(before) == len(has.get(name, ())):
             yield from changed(f"Arsenal: {name}", "; ".join(sorted(before)), "; ".join(sorted(has[name])))
-    if _is_reordered(*([each.copy.id for each in sheet.arsenal] for sheet in (old, new))):
+    if is_reordered(*([each.copy.id for each in sheet.arsenal] for sheet in (old, new))):
         yield "Arsenal reordered"
 
 
@@ -176,5 +172,5 @@ def model_details(before: SheetModel, after: SheetModel) -> Iterator[str]:
             yield from changed("Item", old_piece.name, piece.name)
             terms = _terms(old, old_copy, old_piece.offer.lender), _terms(new, copy, piece.offer.lender)
             yield from changed(piece.name, *terms)
-    if _is_reordered(list(had), [copy.id for copy in after.model.kit]):
+    if is_reordered(list(had), [copy.id for copy in after.model.kit]):
         yield "Kit reordered"

@@ -285,3 +285,7 @@ class Document(Part):
     unread: tuple[str, ...] = ()
     # Ids are never reused, so a late tap on something that is gone cannot hit something else.
     next_id: int = 1
+
+    @property
+    def carried(self) -> tuple[OwnedItem, ...]:
+        return tuple(copy for model in self.models for copy in model.kit)

@@ -3,6 +3,7 @@
 No edit is refused for breaking a rule of the game. An edit to one model of a stack changes them all.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import count, takewhile
@@ -45,6 +46,10 @@ def title_of(stack: Sequence[SheetModel]) -> str:
 
 def counted(name: str, number: int) -> str:
     return name if number == 1 else f"{number} × {name}"
+
+
+def tallied(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(counted(name, number) for name, number in Counter(names).items())
 
 
 def recruit(sheet: Sheet, entry_key: str) -> Change:

@@ -5,7 +5,7 @@ a change to one of them says nothing about its neighbours.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import count, groupby
 from typing import Any
 
@@ -60,7 +60,7 @@ def _differences(path: Path, before: Any, after: Any) -> Iterator[tuple[Path, An
         return
     for key in old | new:
         yield from _differences((*path, key), old.get(key, ABSENT), new.get(key, ABSENT))
-    if isinstance(after, tuple) and _is_reordered(old, new):
+    if isinstance(after, tuple) and is_reordered(old, new):
         yield (*path, ORDER), tuple(new)
 
 
@@ -89,7 +89,7 @@ def _merge(path: Path, base: Any, current: Any, wanted: Any) -> Any:
         return current if ours is None and old is not None and theirs is not None else wanted
     merged = {
         key: _merge((*path, key), old.get(key, ABSENT), ours.get(key, ABSENT), theirs.get(key, ABSENT))
-        for key in (_interleaved(theirs, ours) if _is_reordered(old, theirs) else _interleaved(ours, theirs))
+        for key in (_interleaved(theirs, ours) if is_reordered(old, theirs) else _interleaved(ours, theirs))
     }
     return _rebuilt(current, {key: value for key, value in merged.items() if value is not ABSENT})
 
@@ -119,7 +119,7 @@ def _rebuilt(like: Any, members: dict[Any, Any]) -> Any:
     return tuple(members.values()) if isinstance(like, tuple) else members
 
 
-def _is_reordered(old: Mapping[Any, Any], new: Mapping[Any, Any]) -> bool:
+def is_reordered(old: Collection[Any], new: Collection[Any]) -> bool:
     return [key for key in old if key in new] != [key for key in new if key in old]
 
 

@@ -139,8 +139,7 @@ def _moved(sheet: Sheet, target: Catalogue) -> Document:
     document, edition = sheet.document, target.edition
     target = catalogue_for(target, document.model_copy(update={"list": target.list.key}))
     mover = _Mover(sheet.catalogue, target)
-    copies = (copy for model in document.models for copy in model.kit)
-    terms = {copy.id: mover.same_terms(copy.offer) for copy in copies}
+    terms = {copy.id: mover.same_terms(copy.offer) for copy in document.carried}
     pinned = {copy_id: key for copy_id, key in terms.items() if mover.keeps_terms(key)}
     update = {
         "ruleset": edition.key,

@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from armoury.catalogue import Catalogue, Offer, item_key_of
-from warbands.document import Document
+from warbands.document import Document, Model, OwnedItem
 from warbands.rules import Sheet, evaluate
 from warbands.rules.loadout import Loadout
 from warbands.rules.options import accepts, is_on_show, lends
@@ -27,10 +27,9 @@ class _Decision:
 
 def settle_terms(catalogue: Catalogue, document: Document, pinned: Mapping[int, str] = {}) -> Document:
     """Put each copy on the best offer of its item, apart from those `pinned` to one by their id."""
-    offers = [copy.offer for model in document.models for copy in model.kit]
-    if not document.choices and all(_is_only_offer(catalogue, key) for key in offers):
+    if not document.choices and all(_is_only_offer(catalogue, copy.offer) for copy in document.carried):
         return document
-    bare = _with(document, {copy.id: item_key_of(copy.offer) for m in document.models for copy in m.kit}, {})
+    bare = _with(document, {copy.id: item_key_of(copy.offer) for copy in document.carried}, {})
     # Upgrades decide which other offers a model sees, so they are placed first.
     upgrades = {
         d.copy_id or 0: d.candidates[0] for d in _decisions(evaluate(catalogue, bare), pinned) if d.copy_id
@@ -109,16 +108,10 @@ def _candidates(sheet: Sheet, item_key: str, loadout: Loadout) -> list[Offer]:
 
 
 def _with(document: Document, offers: Mapping[int, str], options: Mapping[int, str]) -> Document:
-    models = tuple(
-        model.model_copy(
-            update={
-                "kit": tuple(
-                    copy.model_copy(update={"offer": offers.get(copy.id, copy.offer)}) for copy in model.kit
-                )
-            }
-        )
-        for model in document.models
-    )
+    def kit(model: Model) -> tuple[OwnedItem, ...]:
+        return tuple(copy.model_copy(update={"offer": offers.get(copy.id, copy.offer)}) for copy in model.kit)
+
+    models = tuple(model.model_copy(update={"kit": kit(model)}) for model in document.models)
     choices = tuple(
         choice.model_copy(update={"option": options.get(index, choice.option)})
         for index, choice in enumerate(document.choices)

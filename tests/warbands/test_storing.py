@@ -4,6 +4,7 @@ import pytest
 
 from armoury.installed import current_registry
 from tests.helpers import model, roster
+from warbands import edits, revisions
 from warbands.document import RansomKey
 from warbands.edits import Change, EditError
 from warbands.models import Warband
@@ -59,3 +60,33 @@ def test_a_ransoms_key_is_read_from_the_words_of_version_1(words, payer):
     stored = {"version": 1, "ruleset": "any", "list": "any", "budget": {}, "campaign": {"ledger": [line]}}
     (read,) = load_document(json.dumps(stored), []).campaign.ledger
     assert read.ransom == RansomKey(game="game", captor="seat", model=7, payer=payer)
+
+
+def test_an_edit_is_made_again_if_another_was_saved_while_it_ran(tab):
+    stale = tab.warband
+    tab.do("rename 3", name="Piet")
+    sheet, _ = save_edit(stale, current_registry(), lambda sheet: edits.annotate(sheet, 3, "Limps"), None)
+    assert (sheet.models[1].name, sheet.models[1].model.notes, tab.warband.latest.number) == (
+        "Piet",
+        "Limps",
+        3,
+    )
+
+
+def test_an_edit_does_not_reach_the_warband_that_a_restore_has_given_its_id(tab):
+    stale = tab.warband
+    Warband.objects.update(slug="another")
+    with pytest.raises(EditError, match="restored from a backup"):
+        save_edit(stale, current_registry(), lambda sheet: edits.remove(sheet, 3), None)
+    assert Warband.objects.get().latest.number == 1
+
+
+def test_a_clash_that_is_dropped_elsewhere_while_it_is_being_made_is_not_made(tab, tab_of, monkeypatch):
+    phone = tab_of(tab.client, tab.url, window="phone")
+    tab.do("rename 3", name="Piet")
+    phone.do("rename 3", name="Jan")
+    held, lock = tab.warband.held_changes.get(), revisions.lock_warband
+    command = f"held {held.pk} make"
+    monkeypatch.setattr(revisions, "lock_warband", lambda warband: held.delete() and lock(warband))
+    assert "already been answered" in phone.do(command).text
+    assert tab.sheet.models[1].name == "Piet"

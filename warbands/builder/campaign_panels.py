@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from armoury.catalogue import Offer
+from armoury.catalogue import Catalogue, Offer
 from armoury.links import compendium_url
 from armoury.names import with_article
 from warbands.builder.labels import one_of, stored_sale, warning_once_taken
-from warbands.builder.picker import item_profile, signed_price, tab_of
+from warbands.builder.picker import in_tabs, item_profile, signed_price
 from warbands.builder.trials import reasons, try_out
 from warbands.careers import call_names, career_remarks
 from warbands.document import MAX_KIT
@@ -53,7 +53,8 @@ def force_panel(sheet: Sheet) -> dict[str, Any]:
 
 
 def arsenal_panel(sheet: Sheet, tab: str) -> dict[str, Any]:
-    edition, tabs = sheet.catalogue.edition, _tabs(sheet)
+    catalogue, edition = sheet.catalogue, sheet.catalogue.edition
+    tabs = in_tabs(edition, (each for each in catalogue.offers.values() if _can_be_stocked(catalogue, each)))
     stored = [
         {
             "id": each.copy.id,
@@ -72,19 +73,13 @@ def arsenal_panel(sheet: Sheet, tab: str) -> dict[str, Any]:
     }
 
 
-def _tabs(sheet: Sheet) -> dict[str, list[Offer]]:
-    catalogue, rules = sheet.catalogue, sheet.catalogue.edition.campaign
-    tabs: dict[str, list[Offer]] = {category.tab: [] for category in catalogue.edition.ruleset.categories}
-    for offer in catalogue.offers.values():
-        if (
-            offer.is_upgrade
-            or offer.category.is_upgrade
-            or (rules and rules.figures.not_for_sale.matches(offer.labels))
-        ):
-            continue
-        if not offer.lender or any(lends(option, offer) for option in catalogue.list.options):
-            tabs.setdefault(tab_of(offer), []).append(offer)
-    return {name: offers for name, offers in tabs.items() if offers}
+def _can_be_stocked(catalogue: Catalogue, offer: Offer) -> bool:
+    rules = catalogue.edition.campaign
+    if offer.is_upgrade or offer.category.is_upgrade:
+        return False
+    if rules and rules.figures.not_for_sale.matches(offer.labels):
+        return False
+    return not offer.lender or any(lends(option, offer) for option in catalogue.list.options)
 
 
 def _stock_row(sheet: Sheet, offer: Offer) -> ArsenalRow:

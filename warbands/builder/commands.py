@@ -170,7 +170,9 @@ class BuilderCommand:
         posted = self.posted.copy()
         if kit := self.arguments.get("kit"):
             ids = _copy_ids(seen, self.arguments["model_id"], kit)
-            posted["do"] = " ".join([*posted["do"].split()[: -len(kit)], *(f"#{each}" for each in ids)])
+            posted["do"] = " ".join(
+                [*posted.get("do", "").split()[: -len(kit)], *(f"#{each}" for each in ids)]
+            )
         elif self.name == "describe" and (changed := _changed_fields(seen, posted)):
             for name in {"name", "notes", *seen.document.budget} - changed.keys():
                 posted.pop(name, None)

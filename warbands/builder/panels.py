@@ -1,6 +1,5 @@
 """The panel beside the roster (above it, on a phone): which one is open, and what it shows."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
@@ -11,11 +10,11 @@ from warbands.builder import campaign_panels, labels, picker
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
 from warbands.combat.fighters import typical_fighter, typical_target
-from warbands.edits import neighbour_of, stack_to_join, title_of
+from warbands.edits import neighbour_of, stack_to_join, tallied, title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
 from warbands.rules.hands import count_hands
 from warbands.rules.levels import earns_experience, experience_of
-from warbands.rules.loadout import Loadout, Piece
+from warbands.rules.loadout import Piece
 from warbands.rules.options import values_of
 from warbands.stat_blocks import reminder_of, stat_block_of
 from warbands.text import whole_number
@@ -122,21 +121,17 @@ def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
     return (*picker.tabs_of(model.loadout), *([campaign_panels.ARSENAL_TAB] if has_arsenal else []))
 
 
-def _carried(loadout: Loadout) -> str:
-    counts = Counter(piece.offer.item.title for piece in loadout.pieces if not piece.offer.line.gives)
-    return ", ".join(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
-
-
 def _model_panel(sheet: Sheet, stack: list[SheetModel], panel: Panel, target_key: str) -> dict[str, Any]:
     model, price = stack[0], sheet.catalogue.edition.short_price
     tabs = picker.tabs_of(model.loadout)
+    carried = (piece.offer.item.title for piece in model.loadout.pieces if not piece.offer.line.gives)
     context = {
         "model": model,
         "model_id": str(model.id),
         "title": title_of(stack),
         "count": len(stack),
         "removal": labels.model_removal(sheet, stack),
-        "carried": _carried(model.loadout),
+        "carried": ", ".join(tallied(carried)),
         "entry_price": price(model.entry_cost),
         "kit_price": price(costs.difference(model.cost, model.entry_cost)),
         "model_price": price(model.cost),

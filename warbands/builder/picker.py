@@ -1,5 +1,6 @@
 """The rows of the armoury for one model: price, use of the Limit, and what buying would break."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -62,15 +63,18 @@ def tab_of(offer: Offer) -> str:
     return "Glory" if offer.is_glory_item else offer.lender or offer.category.tab
 
 
+def in_tabs(edition: Edition, offers: Iterable[Offer]) -> dict[str, list[Offer]]:
+    """Under their categories, and then under each lending faction."""
+    tabs: dict[str, list[Offer]] = {category.tab: [] for category in edition.ruleset.categories}
+    for offer in offers:
+        tabs.setdefault(tab_of(offer), []).append(offer)
+    return {name: found for name, found in tabs.items() if found}
+
+
 @lru_cache(maxsize=512)
 def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
-    """The offers on show to a model, under their categories and then under each lending faction."""
-    catalogue = loadout.catalogue
-    tabs: dict[str, list[Offer]] = {category.tab: [] for category in catalogue.edition.ruleset.categories}
-    for offer in catalogue.offers.values():
-        if is_on_show(offer, loadout):
-            tabs.setdefault(tab_of(offer), []).append(offer)
-    return {name: offers for name, offers in tabs.items() if offers}
+    offers = loadout.catalogue.offers.values()
+    return in_tabs(loadout.catalogue.edition, (offer for offer in offers if is_on_show(offer, loadout)))
 
 
 @lru_cache(maxsize=512)

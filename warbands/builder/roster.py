@@ -11,7 +11,7 @@ from warbands.careers import Track, mark_name, track_of
 from warbands.edits import title_of
 from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout
-from warbands.stat_blocks import grouped, kit_lines, list_line, short_value, subtitle_of
+from warbands.stat_blocks import grouped, kit_lines, short_value, subtitle_of
 
 
 class Chip(NamedTuple):
@@ -19,14 +19,6 @@ class Chip(NamedTuple):
     price: str
     # "fixed", "wrong", "skill", "injury" or nothing
     state: str
-
-
-class Heading(NamedTuple):
-    name: str
-    list_line: str
-    slug: str
-    has_campaigns: bool
-    has_battles: bool
 
 
 class Card(NamedTuple):
@@ -55,11 +47,6 @@ class Section:
     # Its part of the budget bar, in per cent.
     start: str
     share: str
-
-
-def heading_of(sheet: Sheet, slug: str) -> Heading:
-    edition = sheet.catalogue.edition
-    return Heading(sheet.name, list_line(sheet), slug, bool(edition.campaign), bool(edition.ruleset.battle))
 
 
 @lru_cache(maxsize=512)

@@ -4,14 +4,13 @@ The edits know nothing of money. `settle` compares the warband before and after 
 refunded or put in the Arsenal, and what is new comes from the Arsenal or is paid for.
 """
 
-from collections import Counter
 from dataclasses import replace
 
 from armoury.names import joined
 from armoury.schema.base import Cost
 from armoury.schema.perks import BuysLate, Perk
 from warbands.document import OwnedItem, Receipt
-from warbands.edits import Change, counted
+from warbands.edits import Change, tallied
 from warbands.quartermaster.ledger_editor import LedgerEditor, taken_out
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.campaign_checks import is_new
@@ -26,8 +25,7 @@ def settle(sheet: Sheet, change: Change) -> Change:
         return change
     editor, remarks = LedgerEditor(sheet, change.document), []
     _bring_training(editor, sheet)
-    present = {model.id for model in editor.document.models}
-    present |= {copy.id for model in editor.document.models for copy in model.kit}
+    present = {model.id for model in editor.document.models} | {copy.id for copy in editor.document.carried}
     for model in sheet.models:
         if model.id not in present:
             remarks += _release(editor, model)
@@ -60,8 +58,8 @@ def _movements(
     sheet: Sheet, copies: tuple[OwnedItem, ...], others: tuple[OwnedItem, ...], verb: str
 ) -> list[str]:
     known = {copy.id for copy in others}
-    names = Counter(sheet.catalogue.offer(copy.offer).item.name for copy in copies if copy.id not in known)
-    return [f"{joined(counted(*pair) for pair in names.items())} {verb} the Arsenal"] if names else []
+    names = tallied(sheet.catalogue.offer(copy.offer).item.name for copy in copies if copy.id not in known)
+    return [f"{joined(names)} {verb} the Arsenal"] if names else []
 
 
 def _step_back(editor: LedgerEditor, before: Sheet) -> None:
@@ -88,7 +86,7 @@ def sell_copy(editor: LedgerEditor, copy: OwnedItem, name: str, cost: Cost) -> N
 
 def _bring_training(editor: LedgerEditor, before: Sheet) -> None:
     """Take training from a model that has lost its companion, and give it to the model that gains it."""
-    carried = {copy.id for model in editor.document.models for copy in model.kit}
+    carried = {copy.id for copy in editor.document.carried}
     losers = [m.kit for m in before.document.models if any(copy.id not in carried for copy in m.kit)]
     for copies in (before.document.arsenal, *losers):
         for companion, training in trainings(before.catalogue, copies):

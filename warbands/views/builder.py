@@ -11,7 +11,7 @@ from warbands.access import MODELS_WORTH_RECOVERING, editable, is_signed_in
 from warbands.builder.campaign_panels import campaign_banner
 from warbands.builder.held import clashes_of
 from warbands.builder.panels import Panel
-from warbands.builder.roster import balances, heading_of, sections_of, warband_notices
+from warbands.builder.roster import balances, sections_of, warband_notices
 from warbands.builder.submitting import Outcome, submit
 from warbands.edits import EditError
 from warbands.links import redirect_to_next
@@ -21,7 +21,7 @@ from warbands.packs import lend_packs
 from warbands.revisions import HistoryChange, correction_notice, sheet_of
 from warbands.rules import Sheet
 from warbands.rules.perks import force_size
-from warbands.stat_blocks import totals_line, verdict
+from warbands.stat_blocks import list_line, totals_line, verdict
 from warbands.undoing import next_redo, next_undo, undone_summary
 
 
@@ -73,7 +73,7 @@ def _render(
         "head": head,
         "sheet": sheet,
         "edition": sheet.catalogue.edition,
-        "heading": heading_of(sheet, warband.slug),
+        "list_line": list_line(sheet),
         "totals_line": totals_line(sheet),
         "verdict": verdict(sheet),
         "balances": balances(sheet),
@@ -93,10 +93,8 @@ def _render(
         **panel.context(sheet, request.session.get("target", "")),
         **extra,
     }
-    template = (
-        "warbands/builder.html#response" if getattr(request, "htmx", False) else "warbands/builder.html"
-    )
-    response = render(request, template, context, status=status)
+    partial = "#response" if getattr(request, "htmx", False) else ""
+    response = render(request, f"warbands/builder.html{partial}", context, status=status)
     # Going back must show the saved warband, and never a fragment kept under the page's URL.
     response["Cache-Control"] = "no-store"
     return response

@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from warbands.access import account_player, player_id, recover, warbands_of
+from warbands.access import account_player, become, player_id, warbands_of
 from warbands.links import link_to
 from warbands.models import Player, new_token
-from warbands.players import absorb, lock_players, replace_links, shut_out
+from warbands.players import absorb, bring_along, lock_players, replace_links, shut_out
 from warbands.sessions.store import session_of
 
 _SHUT_OUT = "This browser was shut out when its recovery link was replaced. Open the new link to get back in."
@@ -65,7 +65,9 @@ def recover_warbands(request: HttpRequest, token: str) -> HttpResponse:
             if account:
                 absorb(player.pk, account)
             else:
-                recover(request, player)
+                bring_along(dict(request.session.items()), player)
+                request.session["has_recovery_link"] = True
+                become(request, player)
         messages.info(
             request, "Those warbands are now in your account." if account else "Your warbands are back."
         )
