@@ -249,11 +249,13 @@ def option_key(option: Option) -> str:
     return f"{option.key}@{slug(option.borrows)}" if option.borrows else option.key
 
 
+# Loadouts are cached by their catalogue's identity, so each list must keep one.
 @lru_cache(maxsize=48)
 def catalogue_of(edition: Edition, list_key: str) -> Catalogue:
     return Catalogue(edition, edition.lists[list_key])
 
 
+# Loadouts are cached by their catalogue's identity, so each list must keep one.
 @lru_cache(maxsize=48)
 def campaign_catalogue(edition: Edition, list_key: str, finds: tuple[tuple[str, str], ...] = ()) -> Catalogue:
     """`finds` are the keys of each location and choice that changes the list."""

@@ -149,6 +149,7 @@ class Edition:
 
     @cached_property
     def _valued_keyword(self) -> Callable[[str], tuple[Keyword | None, str]]:
+        # One of the small caches that together save over a tenth of a purchase.
         @lru_cache(maxsize=4096)
         def read(printed: str) -> tuple[Keyword | None, str]:
             found = ((keyword, form.fullmatch(printed)) for form, keyword in self._keyword_forms)

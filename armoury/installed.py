@@ -63,6 +63,7 @@ def current_registry(private_keys: Iterable[str] = ()) -> PackRegistry:
     return PackRegistry(_headers(frozenset(digests)), stored_edition, _stored)
 
 
+# A digest's header never changes, and every request would otherwise query and validate them all.
 @lru_cache(maxsize=64)
 def _headers(digests: frozenset[str]) -> dict[str, Listing]:
     headers = Pack.objects.filter(digest__in=digests).values_list("digest", "header")
@@ -74,11 +75,13 @@ def _stored(key: str, number: int) -> Version | None:
     return (pack.digest, pack.listing) if pack else None
 
 
+# An import may compare every version that a player has, and each would cost a query and a hash.
 @lru_cache(maxsize=8192)
 def content_hash_of(digest: str) -> str:
     return content_hash(Pack.objects.only("files").get(digest=digest).files)
 
 
+# Catalogues are cached by their edition's identity, and assembling one takes many requests' time.
 @lru_cache(maxsize=16)
 def stored_edition(digests: tuple[str, ...]) -> Edition:
     """The edition made of these versions of a ruleset and its layers, current or not."""

@@ -12,7 +12,6 @@ _CAPITALS = re.compile(r'(?:[+-]\d+ )?\b[A-Z]{3,}(?:[ -][A-Z]{2,})*\b(?: \d"?)?'
 Mention = tuple[int, int, Keyword]
 
 
-@lru_cache(maxsize=4096)
 def mentions(edition: Edition, text: str) -> tuple[Mention, ...]:
     """Where each keyword starts and ends, and its glossary entry."""
     found = []
@@ -28,6 +27,7 @@ def mentions(edition: Edition, text: str) -> tuple[Mention, ...]:
     return tuple(found)
 
 
+# It saves over a tenth of the print page.
 @lru_cache(maxsize=4096)
 def keywords_in(edition: Edition, text: str) -> tuple[Keyword, ...]:
     """Those that it mentions, with those that it names too loosely to be worth a link."""
@@ -42,7 +42,6 @@ def keywords_in(edition: Edition, text: str) -> tuple[Keyword, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=16)
 def _loose_terms(edition: Edition) -> list[tuple[str, Keyword]]:
     """Names that are not in capitals, and forms without their number. INJURY DICE comes before DICE."""
     terms = [(keyword.name, keyword) for keyword in edition.keywords if not keyword.name.isupper()]

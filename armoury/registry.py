@@ -40,6 +40,7 @@ class PackRegistry:
     def of(cls, packs: Iterable[PackSource]) -> "PackRegistry":
         """A registry of packs that are in memory."""
         sources = {pack.digest: pack for pack in packs}
+        # Catalogues are cached by their edition's identity.
         load = lru_cache(maxsize=None)(lambda digests: assemble([sources[digest] for digest in digests]))
         return cls({digest: pack.header for digest, pack in sources.items()}, load)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -36,7 +35,6 @@ class Enemy:
     has_survived: bool
 
 
-@lru_cache(maxsize=16)
 def _entry_choices(edition: Edition) -> list[tuple[str, list[tuple[str, str]]]]:
     """Each entry once, under the first list that has it."""
     groups: dict[str, list[tuple[str, str]]] = {}

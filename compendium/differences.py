@@ -24,6 +24,7 @@ class DiffSection:
     differences: list[Difference]
 
 
+# It saves four fifths of the page of differences.
 @lru_cache(maxsize=16)
 def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
     sections = [

@@ -15,6 +15,7 @@ from warbands.models import PlayerPack
 from workshop.draft import Draft
 from workshop.forms.base import ChangeForm
 
+# Each page and form of a layer needs its ruleset's rows, of which there are over a thousand.
 _ruleset_source = lru_cache(maxsize=4)(load_pack)
 
 

@@ -1,7 +1,6 @@
 """Checking that every name a pack uses is one that it defines. A misspelt selector would match nothing."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 
 from pydantic import BaseModel
 
@@ -99,11 +98,6 @@ def _check_distinct(tables: Collection[Named], array: str) -> None:
                 raise PackError(table.file, f"{array}[{table.name}]", f"'{name}' already names '{owner}'")
 
 
-@cache
-def _fields_of(table: type[BaseModel]) -> tuple[str, ...]:
-    return tuple(table.model_fields)
-
-
 class _Vocabulary:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
@@ -163,7 +157,7 @@ class _Vocabulary:
         # A missing attribute is slow to ask a pydantic model for.
         fields = vars(table)
         file = fields.get("file") or file
-        for field in _fields_of(type(table)):
+        for field in type(table).model_fields:
             value = fields[field]
             if not value or isinstance(value, int) or value is EVERYTHING:
                 continue

@@ -1,7 +1,6 @@
 """Keywords and items as links that open their reminder."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from django import template
 from django.utils.html import escape, format_html
@@ -26,22 +25,16 @@ def _link(edition: Edition, keyword: Keyword | None, text: str) -> SafeString:
 @register.filter
 def keyword_links(keywords: Iterable[str], edition: Edition | None) -> str:
     """Without an edition, as on paper, plain text."""
-    return _keyword_links(tuple(keywords), edition) if edition else ", ".join(keywords)
-
-
-@lru_cache(maxsize=4096)
-def _keyword_links(keywords: tuple[str, ...], edition: Edition) -> SafeString:
+    if not edition:
+        return ", ".join(keywords)
     return mark_safe(", ".join(_link(edition, edition.keyword(printed), printed) for printed in keywords))
 
 
 @register.filter
 def linked(text: str, edition: Edition | None) -> str:
     """A reminder, with each keyword in it a link."""
-    return _linked(text, edition) if edition else text
-
-
-@lru_cache(maxsize=4096)
-def _linked(text: str, edition: Edition) -> SafeString:
+    if not edition:
+        return text
     parts, position = [], 0
     for start, end, keyword in mentions(edition, text):
         parts += [escape(text[position:start]), _link(edition, keyword, text[start:end])]

@@ -202,6 +202,7 @@ def _things(meaning: Meaning) -> tuple[Entry | Item, ...]:
     return (meaning.entry, *meaning.items) if meaning.entry else meaning.items
 
 
+# It saves a quarter of importing 100 models with comments.
 @lru_cache(maxsize=16)
 def _by_last_word(vocabulary: Vocabulary) -> dict[str, tuple[Entry | Item, ...]]:
     """By the words that say what kit is, such as "rifle" or "helmet", or what a model is."""

@@ -187,6 +187,7 @@ class Vocabulary:
         return Meaning(items=(item,), is_guess="/" not in item.name) if item else None
 
 
+# A vocabulary holds its indexes, and other caches go by its identity.
 @lru_cache(maxsize=256)
 def vocabulary_of(catalogue: Catalogue) -> Vocabulary:
     return Vocabulary(catalogue)

@@ -21,6 +21,7 @@ def _without_titles(node: Any) -> Any:
     return [_without_titles(each) for each in node] if isinstance(node, list) else node
 
 
+# Building the schema is nearly all the work of a public request.
 @cache
 def roster_json_schema() -> str:
     schema = _without_titles(RosterFile.model_json_schema())

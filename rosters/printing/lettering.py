@@ -12,6 +12,7 @@ from anyascii import anyascii
 _SILENT_CATEGORIES = ("Mn", "Mc", "Me", "Cf")
 
 
+# The declaration changes the whole process, so it is made once.
 @cache
 def _pango() -> tuple[Any, Any, Any]:
     from weasyprint.text.ffi import ffi, gobject, pango

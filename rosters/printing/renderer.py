@@ -38,6 +38,7 @@ class NoPangoError(Exception):
         return INSTALL_PANGO
 
 
+# Python does not remember a failed import, and would try it again for each request.
 @cache
 def _weasyprint() -> Any:
     try:
@@ -53,6 +54,7 @@ def has_pango() -> bool:
     return _weasyprint() is not None
 
 
+# Loading the fonts and stylesheets afresh would add to every PDF; a worker keeps one set.
 @cache
 def _assets(static_dir: Path, *, has_spare_fonts: bool) -> tuple[Any, Any, list[Any]]:
     """A fetcher, fonts and stylesheets. A FontConfiguration must never be shared between threads."""

@@ -71,13 +71,13 @@ def in_tabs(edition: Edition, offers: Iterable[Offer]) -> dict[str, list[Offer]]
     return {name: found for name, found in tabs.items() if found}
 
 
+# One of the small caches that together save over a tenth of a purchase.
 @lru_cache(maxsize=512)
 def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     offers = loadout.catalogue.offers.values()
     return in_tabs(loadout.catalogue.edition, (offer for offer in offers if is_on_show(offer, loadout)))
 
 
-@lru_cache(maxsize=512)
 def first_useful_tab(loadout: Loadout) -> str | None:
     """The first tab with something that the model can take and, if it must buy kit, that it needs."""
     needs, fallback = _needs(loadout), None
@@ -179,6 +179,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
     )
 
 
+# With the fighters that it is keyed by, it saves over a quarter of a swap.
 @lru_cache(maxsize=1024)
 def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
     """Of the item's best profile in its first kind of attack. A star says that a rule is left out."""
@@ -191,6 +192,7 @@ def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
     return f"{percent(best.odds[OUT])}{'*' * bool(best.uncounted)}" if best else ""
 
 
+# One of the small caches that together save over a tenth of a purchase.
 @lru_cache(maxsize=1024)
 def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
     """What to propose swapping: one item of the same kind that is in the way, or else all of them."""
@@ -210,6 +212,7 @@ def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
     return []
 
 
+# One of the small caches that together save over a tenth of a purchase.
 @lru_cache(maxsize=1024)
 def item_profile(piece: Piece) -> str:
     offer, item = piece.offer, piece.offer.item

@@ -66,7 +66,6 @@ def figures_of(edition: Edition) -> BattleFigures:
     return edition.ruleset.battle
 
 
-@lru_cache(maxsize=256)
 def number_in(text: str) -> int | None:
     found = re.search(r"[+-]?\d{1,3}", text)
     return int(found.group()) if found else None
@@ -135,6 +134,7 @@ def _with_own_attacks(
     return tuple(weapons)
 
 
+# One of the small caches that together save over a tenth of a purchase.
 @lru_cache(maxsize=1024)
 def _brought_by(edition: Edition, piece: Piece) -> tuple[list[Weapon], list[Source]]:
     """Its weapons, and the sources that are its bearer's. Most pieces are on many loadouts."""
@@ -144,17 +144,16 @@ def _brought_by(edition: Edition, piece: Piece) -> tuple[list[Weapon], list[Sour
     return [], [*keyword_sources(edition, piece.keywords, piece), *own]
 
 
-@lru_cache(maxsize=256)
 def _warband_sources(catalogue: Catalogue, is_outsider: bool) -> list[Source]:
     rules = catalogue.game_rules if is_outsider else catalogue.rules
     return list(_rule_sources(rule for rule in rules if not rule.models))
 
 
-@lru_cache(maxsize=512)
 def _model_keywords(edition: Edition, keywords: tuple[str, ...]) -> list[Source]:
     return list({source.name: source for source in keyword_sources(edition, keywords)}.values())
 
 
+# A fighter holds what is worked out about it, so each loadout must keep one.
 @lru_cache(maxsize=512)
 def fighter_of(loadout: Loadout) -> Fighter:
     edition = loadout.catalogue.edition
@@ -181,6 +180,7 @@ def fighter_of(loadout: Loadout) -> Fighter:
     )
 
 
+# The picker's odds are cached by their target's identity.
 @lru_cache(maxsize=128)
 def typical_fighter(edition: Edition, key: str) -> Fighter:
     """One of the ruleset's targets, or else its first."""

@@ -1,7 +1,6 @@
 """The problems of a campaign warband as a whole: its Patron, Force, strongbox, Arsenal and new purchases."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from armoury.campaign_rules import CampaignRules
 from armoury.catalogue import Catalogue, Offer
@@ -120,7 +119,6 @@ def _copies(sheet: Sheet) -> Iterator[tuple[SheetModel | None, OwnedItem, Offer]
     yield from ((None, stored.copy, stored.offer) for stored in sheet.arsenal)
 
 
-@lru_cache(maxsize=128)
 def _scarce_offers(catalogue: Catalogue) -> frozenset[str]:
     """The keys of the offers that a warband cannot simply buy."""
     rules = catalogue.edition.campaign

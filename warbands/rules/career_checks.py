@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from armoury.campaign_rules import CampaignRules
 from armoury.names import joined, with_article
@@ -28,7 +27,6 @@ def check_careers(sheet: Sheet) -> Iterator[Problem]:
     yield from _patron_skills(sheet, rules, veterans)
 
 
-@lru_cache(maxsize=1024)
 def _of_career(loadout: Loadout, career: Career, has_next_game: bool) -> tuple[Problem, ...]:
     rules = loadout.catalogue.edition.campaign
     assert rules

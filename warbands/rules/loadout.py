@@ -197,6 +197,7 @@ class Loadout:
         ]
 
 
+# Other caches go by a loadout's identity. It also saves a fifth of a page of 100 models.
 @lru_cache(maxsize=1024)
 def loadout_of(
     catalogue: Catalogue,
@@ -280,6 +281,7 @@ def _pieces(catalogue: Catalogue, entry: Entry, offers: list[Offer]) -> list[Pie
     return [plain_piece(offer, position) for position, offer in placed]
 
 
+# Other caches go by a piece's identity.
 @lru_cache(maxsize=1024)
 def plain_piece(offer: Offer, position: int | None) -> Piece:
     return Piece(offer, position, offer.item.keywords, offer.item.range, offer.line.cost)

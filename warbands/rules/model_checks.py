@@ -42,6 +42,7 @@ def breach(constraint: BaseConstraint, code: str, message: str, brief: str, subj
     return Problem(code, message, constraint, brief, subject, advice=constraint.advice)
 
 
+# It saves a sixth of a purchase, and over a third of the warband page.
 @lru_cache(maxsize=1024)
 def faults_of(loadout: Loadout) -> tuple[Fault, ...]:
     faults = [*_standing(loadout)]
