@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from armoury.names import fold
 from armoury.registry import PackRegistry
@@ -44,7 +45,7 @@ class Review:
             "form": self.form,
             "questions": self.form.questions,
             "sheet": sheet,
-            "doubts": match.to_confirm,
+            "to_confirm": match.to_confirm,
             "rows": rows,
             "has_prices": match.stated is not None or any(row["theirs"] for row in rows),
             "total": {"ours": price(sheet.cost), "theirs": stated, "differs": match.has_other_total},
@@ -110,17 +111,13 @@ def _with_lines_settled(draft: Draft, answers: Any) -> Draft:
     """This comes before the other questions, which may be about the models that a line turns out to hold."""
     given = {line: answers.get(f"line-{line_key(line)}") for line in draft.unread}
     noted = [line for line, answer in given.items() if answer == _NOTE_ONLY]
-    taken = [
-        interpretation
-        for interpretation in draft.interpretations
-        if given.get(interpretation.line) == interpretation.label
-    ]
-    settled = {*noted, *(interpretation.line for interpretation in taken)}
+    taken = [each for each in draft.interpretations if given.get(each.line) == each.label]
+    settled = {*noted, *(each.line for each in taken)}
     update = {
         "unread": [line for line in draft.unread if line not in settled],
         "notes": "\n".join(filter(None, [draft.notes, *noted])),
         "noted": noted,
-        "models": [*draft.models, *(model for interpretation in taken for model in interpretation.models)],
+        "models": [*draft.models, *(model for each in taken for model in each.models)],
     }
     return draft.model_copy(update=update)
 
@@ -131,62 +128,59 @@ class ReviewForm(forms.Form):
     ) -> None:
         """`draft` is as the file has it, and `placed` is the one that was matched."""
         super().__init__()
-        self.match, sheet = match, match.sheet
-        edition = sheet.catalogue.edition
-        lists = [
-            (f.name, [(each.key, each.name) for each in (f, *edition.variants_of(f))])
-            for f in edition.factions.values()
-        ]
-        # The file may name an earlier version of a pack, which the registry no longer offers.
-        named = [edition, *([edition_at(draft.edition, registry)] if draft.edition else [])]
-        editions = dict(registry.editions(registry.rulesets_of(edition.ruleset.game)))
-        editions |= {each.path: each.name for each in named}
-        self.fields["edition"] = forms.ChoiceField(
-            label="Rules", choices=editions.items(), initial=edition.path
-        )
-        self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=sheet.catalogue.list.key)
+        self.match, self.edition = match, match.sheet.catalogue.edition
+        self.currencies = [currency.key for currency in self.edition.ruleset.currencies]
         self.unknown = {each.key: each for each in match.unmatched}
-        for key, each in self.unknown.items():
-            hint = f"Did you mean {each.suggestions[0]}?" if each.suggestions and not each.assumed else ""
-            self.fields[key] = forms.ChoiceField(
-                label=f"“{each.name}”", required=False, choices=self._meanings(each), help_text=hint
-            )
-        self.unread = {
-            f"line-{line_key(line)}": line for line in (*draft.unread, *match.missed_lines) if line
-        }
-        for key, line in self.unread.items():
-            labels = dict.fromkeys(
-                interpretation.label
-                for interpretation in draft.interpretations
-                if interpretation.line == line
-            )
-            choices = [("", "Decide later"), (_NOTE_ONLY, "Only a note"), *((each, each) for each in labels)]
-            self.fields[key] = forms.ChoiceField(
-                label=f"“{line}”", required=False, choices=choices, initial="", widget=forms.RadioSelect
-            )
-        self.currencies = [currency.key for currency in edition.ruleset.currencies]
-        if sheet.document.campaign:
+        lines = filter(None, (*draft.unread, *match.missed_lines))
+        self.unread = {f"line-{line_key(line)}": line for line in lines}
+        # The page sends these back, which tells a budget that was typed from one that was only shown.
+        self.suggested: dict[str, int] = {}
+        self._ask_about_the_list(draft, registry)
+        self._ask_about_names_and_lines(draft)
+        if match.sheet.document.campaign:
             self._ask_about_the_campaign(placed)
         else:
             for key in self.currencies:
-                self.fields[f"budget-{key}"] = _figure(
-                    key.capitalize(), 0, MAX_BUDGET, sheet.budget.get(key, 0)
-                )
-        # The page sends these back, which tells a budget that was typed from one that was only shown.
-        self.suggested = {
-            name: self.fields[name].initial for name in self.fields if name.startswith("budget-")
-        }
+                self.suggested[f"budget-{key}"] = amount = match.sheet.budget.get(key, 0)
+                self.fields[f"budget-{key}"] = _figure(key.capitalize(), 0, MAX_BUDGET, amount)
         if answers:
-            # A field that has only now appeared starts from what was worked out for it.
-            fresh = {name: field.initial for name, field in self.fields.items() if name not in answers}
-            chosen = {"edition": edition.path, "list": sheet.catalogue.list.key}
-            usual = {f"budget-{key}": str(edition.ruleset.budget.get(key, 0)) for key in self.currencies}
-            chosen |= {
-                name: amount
-                for name, amount in self.suggested.items()
-                if answers.get(name) == answers.get(f"suggested-{name}", usual[name])
-            }
-            self.data, self.is_bound = {**fresh, **answers.dict(), **chosen}, True
+            self._bind(answers)
+
+    def _bind(self, answers: QueryDict) -> None:
+        # A field that has only now appeared starts from what was worked out for it.
+        data = {name: field.initial for name, field in self.fields.items()} | answers.dict()
+        data |= {"edition": self.edition.path, "list": self.match.sheet.catalogue.list.key}
+        for name, amount in self.suggested.items():
+            usual = self.edition.ruleset.budget.get(name.removeprefix("budget-"), 0)
+            if answers.get(name) == answers.get(f"suggested-{name}", str(usual)):
+                data[name] = amount
+        self.data, self.is_bound = data, True
+
+    def _ask_about_the_list(self, draft: Draft, registry: PackRegistry) -> None:
+        edition, own = self.edition, self.match.sheet.catalogue.list
+        lists = [
+            (faction.name, [(each.key, each.name) for each in (faction, *edition.variants_of(faction))])
+            for faction in edition.factions.values()
+        ]
+        # The file may name an earlier version of a pack, which the registry no longer offers.
+        named = [edition, *([edition_at(draft.edition, registry)] if draft.edition else [])]
+        paths = dict(registry.editions(registry.rulesets_of(edition.ruleset.game)))
+        paths |= {each.path: each.name for each in named}
+        self.fields["edition"] = forms.ChoiceField(label="Rules", choices=paths.items(), initial=edition.path)
+        self.fields["list"] = forms.ChoiceField(label="List", choices=lists, initial=own.key)
+
+    def _ask_about_names_and_lines(self, draft: Draft) -> None:
+        for key, name in self.unknown.items():
+            hint = f"Did you mean {name.suggestions[0]}?" if name.suggestions and not name.assumed else ""
+            self.fields[key] = forms.ChoiceField(
+                label=f"“{name.name}”", required=False, choices=self._meanings(name), help_text=hint
+            )
+        for key, line in self.unread.items():
+            labels = {each.label: each.label for each in draft.interpretations if each.line == line}
+            choices = [("", "Decide later"), (_NOTE_ONLY, "Only a note"), *labels.items()]
+            self.fields[key] = forms.ChoiceField(
+                label=f"“{line}”", required=False, choices=choices, initial="", widget=forms.RadioSelect
+            )
 
     def _meanings(self, unknown: Unmatched) -> list[Any]:
         vocabulary = vocabulary_of(self.match.sheet.catalogue)

@@ -17,7 +17,7 @@ class ListCheck(models.Model):
         return self.slug
 
     def get_absolute_url(self) -> str:
-        return reverse("tournament-table", args=[self.slug])
+        return reverse("list-check-table", args=[self.slug])
 
 
 class Entrant(models.Model):

@@ -78,7 +78,7 @@ def _mark_line(request: HttpRequest, list_check: ListCheck) -> HttpResponse:
         except EditError as error:
             messages.error(request, str(error))
             return redirect(list_check)
-    return redirect(reverse("tournament-table", args=[list_check.slug], fragment=f"list-{found.pk}"))
+    return redirect(reverse("list-check-table", args=[list_check.slug], fragment=f"list-{found.pk}"))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -87,7 +87,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         list_check.delete()
         messages.success(request, "The lists were deleted.")
-        return redirect("tournament")
+        return redirect("list-check")
     context = {"list_check": list_check, "count": list_check.entrants.count()}
     return render(request, "tournaments/delete.html", context)
 
@@ -125,7 +125,7 @@ def sheets(request: HttpRequest, slug: str) -> HttpResponse:
     list_check, paper = _own_check(request, slug), _paper(request)
     readable = list_check.entrants.exclude(document="")
     if not readable.exists() or readable.exclude(paper=paper).exists():
-        return redirect(reverse("tournament-progress", args=[slug], query={"paper": paper}))
+        return redirect(reverse("list-check-progress", args=[slug], query={"paper": paper}))
     try:
         return named_file(bound_pdf(map(_title_and_pdf, readable)), "application/pdf", "tournament.pdf")
     except PrintError as error:

@@ -59,7 +59,7 @@ RULES = {
     "change-pack": Rule(_PACKS),
     "upload": Rule(Limit(1000, "imports")),
     "review": Rule(Limit(3000, "reviews of imports")),
-    "tournament": Rule(Limit(120, "tournaments")),
+    "list-check": Rule(Limit(120, "tournaments")),
     "api-check": Rule(Limit(20_000, "API checks")),
     "api-warbands": Rule(Limit(2000, "API imports")),
     "sign-up": Rule(Limit(200, "sign-ups")),
@@ -73,8 +73,8 @@ RULES = {
     "download": Rule(_PDFS, _READS, _is_pdf),
     "shared-file": Rule(_PDFS, _READS, _is_pdf),
     # Each of these prints one entrant's sheet.
-    "tournament-progress": Rule(_PDFS, _READS),
-    "tournament-pdf": Rule(_PDFS, _READS),
+    "list-check-progress": Rule(_PDFS, _READS),
+    "list-check-pdf": Rule(_PDFS, _READS),
 }
 
 

@@ -12,7 +12,7 @@ from firestep.stopping import reporting_errors
 from importers.loading import read_warband
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.roster_import import Imported
-from warbands.rules import Sheet, evaluate
+from warbands.rules import Sheet
 
 FILE_HELP = "a list in any format that Firestep imports, or - for standard input"
 
@@ -53,7 +53,7 @@ def read_roster(name: str) -> tuple[Imported, Sheet]:
     except OSError as error:
         raise UnreadableError(f"cannot read the file: {error.strerror}") from None
     imported = read_warband(data, current_registry())
-    return imported, evaluate(imported.catalogue, imported.document)
+    return imported, imported.sheet
 
 
 def model_prefix(index: int | None) -> str:

@@ -15,6 +15,7 @@ from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableErro
 
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 _MOST_PARTS = 500
+_MB = 1024 * 1024
 # zipfile reports a damaged file as any of these.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -49,16 +50,14 @@ def _parts_of_export(archive: zipfile.ZipFile) -> dict[str, bytes]:
     details = next((name for name in names if name.rpartition("/")[2] == DETAILS_FILE), None)
     if details is None:
         return {}
-    root, parts, room = details.removesuffix(DETAILS_FILE), {}, MAX_BYTES_WITH_PACKS
+    root = details.removesuffix(DETAILS_FILE)
     wanted = [name for name in names if name.startswith(root) and is_restored(name.removeprefix(root))]
-    for name in wanted:
-        parts[name.removeprefix(root)] = content = _read(archive, name, room + 1)
-        if (room := room - len(content)) < 0 or len(parts) > _MOST_PARTS:
-            raise UnreadableError(
-                f"the export unpacks to more than the limit of {MAX_BYTES_WITH_PACKS // 1024 // 1024} MB "
-                f"or {_MOST_PARTS} files; unpack it and import each of its warbands files"
-            )
-    return parts
+    if len(set(wanted)) > _MOST_PARTS or (parts := _read_all(archive, wanted, MAX_BYTES_WITH_PACKS)) is None:
+        raise UnreadableError(
+            f"the export unpacks to more than the limit of {MAX_BYTES_WITH_PACKS // _MB} MB "
+            f"or {_MOST_PARTS} files; unpack it and import each of its warbands files"
+        )
+    return {name.removeprefix(root): content for name, content in parts.items()}
 
 
 def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:
@@ -71,16 +70,19 @@ def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:
     wanted = [name for name in names if name.endswith((".xml", ".rels")) or name == "mimetype"]
     if len(wanted) > _MOST_PARTS:
         raise UnreadableError(f"the spreadsheet has more than the limit of {_MOST_PARTS} parts")
-    parts, room = {}, MAX_FILE_BYTES
-    for name in wanted:
-        content = _read(archive, name, room + 1)
-        if (room := room - len(content)) < 0:
-            raise UnreadableError(
-                f"the spreadsheet unpacks to more than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB"
-            )
-        # LibreOffice writes some parts with nothing in them.
-        if content:
-            parts[name] = content
+    if (parts := _read_all(archive, wanted, MAX_FILE_BYTES)) is None:
+        raise UnreadableError(f"the spreadsheet unpacks to more than the limit of {MAX_FILE_BYTES // _MB} MB")
+    # LibreOffice writes some parts with nothing in them.
+    return {name: content for name, content in parts.items() if content}
+
+
+def _read_all(archive: zipfile.ZipFile, names: list[str], room: int) -> dict[str, bytes] | None:
+    """None if together they unpack to more bytes than there is room for."""
+    parts = {}
+    for name in names:
+        parts[name] = _read(archive, name, room + 1)
+        if (room := room - len(parts[name])) < 0:
+            return None
     return parts
 
 

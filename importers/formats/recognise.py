@@ -6,14 +6,12 @@ from typing import Any
 
 from armoury.registry import PackRegistry
 from importers.draft import Draft
-from importers.formats import new_recruit, tables
+from importers.formats import companion, new_recruit, tables
 from importers.formats.archives import open_archive
-from importers.formats.companion import export as companion
 from importers.formats.pdf import is_pdf, open_pdf
 from importers.formats.printout.reader import read_printout
 from importers.formats.source import Text, Workbook
-from importers.formats.text.firestep import read_firestep_text
-from importers.formats.text.firestep_sheet import NO_ROSTER_FILE, refuse_firestep_sheet
+from importers.formats.text.firestep import NO_ROSTER_FILE, read_firestep_text, refuse_firestep_sheet
 from importers.formats.text.typed import read_typed_text
 from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup, is_backup, parse_large_file, read_backup
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError, decode_text, parse_json

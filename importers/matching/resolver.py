@@ -6,17 +6,16 @@ from typing import Any
 from armoury.catalogue import Catalogue, campaign_catalogue
 from armoury.edition import by_any_name, option_trait
 from armoury.names import fold, slug
-from armoury.schema.lists import Entry, Item
+from armoury.schema.lists import Entry, Item, Option
 from importers.draft import Draft, DraftItem, DraftModel, amounts_in
 from importers.matching.campaign import CampaignResolver, has_campaign
-from importers.matching.implied_options import implied_choices
 from importers.matching.result import MatchLog, Unmatched, is_same
 from importers.matching.vocabulary import Meaning, vocabulary_of
 from importers.parsing.lookup import is_among, look_up
 from rosters.formats.roster_schema import FORMAT
 from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES
 from warbands.rules.loadout import loadout_of
-from warbands.rules.options import is_on_show
+from warbands.rules.options import is_on_show, lends
 
 
 class DraftResolver:
@@ -154,28 +153,28 @@ class DraftResolver:
             found = self._without_fixed_kit(index, entry, found)
         self._borrowed += [item for item, each in found if not each.is_found]
         kit = [self._kit_line(item, each) for item, each in found]
-        for each in unknown:
-            # A name that leaves the kind open is a purchase, unless another line gives the kind.
-            family = look_up(each.names, self.vocabulary.families) or set()
-            if family & {item.name for item, _ in found} or (
-                entry and not family and self._is_own_rule(entry, each)
-            ):
-                continue
-            # A builder lists rules and placeholders for nothing. A player who types "free" means kit.
-            if each.is_free and not self.draft.may_price_without_kit:
-                self.log.left_out(
-                    f"'{each.names[0]}' costs nothing and matches no item, so it was left out", index
-                )
-                continue
-            if kinds := self._kinds_at_one_price(family):
-                self.log.unmatched.append(Unmatched("item", each.names[0], kinds, index, assumed=kinds[0]))
-                kit.append({"name": kinds[0]})
-                continue
-            self.log.not_found(
-                "item", each.names[0], (item.name for item in self.vocabulary.on_sale), index, family
-            )
-            kit.append({"name": slug(each.names[0])[:100] or "unknown", "retired": True})
-        return entry, kit
+        names = {item.name for item, _ in found}
+        return entry, kit + [
+            line for each in unknown if (line := self._unknown_kit(index, each, entry, names))
+        ]
+
+    def _unknown_kit(
+        self, index: int | None, item: DraftItem, entry: Entry | None, found: set[str]
+    ) -> dict[str, Any] | None:
+        """The line for a name that matches no one item, or None if it is no purchase."""
+        name, family = item.names[0], look_up(item.names, self.vocabulary.families) or set()
+        # A name that leaves the kind open is a purchase, unless another line gives the kind.
+        if family & found or (entry and not family and self._is_own_rule(entry, item)):
+            return None
+        # A builder lists rules and placeholders for nothing. A player who types "free" means kit.
+        if item.is_free and not self.draft.may_price_without_kit:
+            self.log.left_out(f"'{name}' costs nothing and matches no item, so it was left out", index)
+            return None
+        if kinds := self._kinds_at_one_price(family):
+            self.log.unmatched.append(Unmatched("item", name, kinds, index, assumed=kinds[0]))
+            return {"name": kinds[0]}
+        self.log.not_found("item", name, (each.name for each in self.vocabulary.on_sale), index, family)
+        return {"name": slug(name)[:100] or "unknown", "retired": True}
 
     def _kinds_at_one_price(self, family: set[str]) -> tuple[str, ...]:
         """Then the kind changes no total, and the list can be priced before the player has said which."""
@@ -257,7 +256,36 @@ class DraftResolver:
                 self.log.not_found("option", text, (option_trait(o.name, c) for o in own for c in o.choices))
         if not self.draft.is_foreign:
             return options
-        for option, item in implied_choices(self.catalogue, stated, self._borrowed):
+        for option, item in _implied_choices(self.catalogue, stated, self._borrowed):
             self.log.guessed(f"{item.name} was taken as a choice for {option.name}, since a model has it")
             options.append(option_trait(option.name, item.name))
         return options
+
+
+def _implied_choices(
+    catalogue: Catalogue, stated: list[Item], carried: list[Item]
+) -> list[tuple[Option, Item]]:
+    """The choices that borrowed kit makes. Only options that the stated choices leave open are filled."""
+    holders: dict[str, Item] = {}
+
+    def place(item: Item, tried: set[str]) -> bool:
+        """An item that two options could lend makes way for one that only its present option can."""
+        offers = catalogue.offers_by_item.get(item.key, ())
+        for key, option in catalogue.options.items():
+            if key not in tried and any(lends(option, offer) for offer in offers):
+                tried.add(key)
+                if key not in holders or place(holders[key], tried):
+                    holders[key] = item
+                    return True
+        return False
+
+    chosen = {item.key: item for item in stated}
+    borrowed = {
+        item.key: item
+        for item in carried
+        if all(offer.lender for offer in catalogue.offers_by_item.get(item.key, ()))
+    }
+    for item in (chosen | borrowed).values():
+        place(item, set())
+    placed = {item.key: catalogue.options[key] for key, item in holders.items()}
+    return [(placed[key], item) for key, item in borrowed.items() if key in placed and key not in chosen]

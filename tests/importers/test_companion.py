@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from importers.draft import Draft
-from importers.formats.companion.export import read_json
+from importers.formats.companion import read_json
 from importers.formats.companion.fields import spellings
 from importers.matching.search import best_match
 from rosters.formats.decode import UnreadableError

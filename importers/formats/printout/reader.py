@@ -8,8 +8,7 @@ from armoury.names import fold
 from importers.draft import Draft, Fields, make_draft
 from importers.formats.companion.fields import CURRENCIES
 from importers.formats.pdf_contents import MOST_CHARACTERS
-from importers.formats.printout.kit import ABILITIES, KitReader
-from importers.formats.printout.names import RuleNames, rule_names_of
+from importers.formats.printout.kit import ABILITIES, KitReader, RuleNames, rule_names_of
 from importers.formats.source import Text
 from importers.parsing.name_index import name_index_for
 from rosters.formats.decode import UnreadableError

@@ -4,11 +4,11 @@ import re
 
 from armoury.names import fold, joined
 from importers.draft import MOST_KIT_LINES, Draft, Fields, make_draft
-from importers.formats.tables.cells import Row, price, quoted, says_nothing, trimmed
+from importers.formats.tables.cells import Row, price, quoted, says_nothing, trimmed, without_cents
 from importers.formats.tables.columns import Column, columns_of, items_in
 from importers.formats.tables.headings import Role, header_rows, is_label
 from importers.formats.tables.rows import Cells, UnclearRowError
-from importers.formats.tables.surroundings import read_surroundings, statements
+from importers.formats.text.typed import TextReader
 from importers.parsing.labels import OF_WARBAND, SECTIONS, is_kit_label
 from importers.parsing.model_line import read_model
 from importers.parsing.name_index import NameIndex
@@ -72,7 +72,7 @@ class TableReader:
     def _above(self, rows: list[Row]) -> None:
         for row in rows:
             self._is_section(row)
-            self.surroundings += statements(row)
+            self.surroundings += _as_lines(row)
 
     def _table(self, header: Row, rows: list[Row]) -> None:
         records = [row for row in rows if not self._is_warband_row(row)]
@@ -80,7 +80,7 @@ class TableReader:
         self.current = None
         for column in columns:
             if column.role is Role.WARBAND and column.cells:
-                self.surroundings += statements([column.heading, column.cells[0]])
+                self.surroundings += _as_lines([column.heading, column.cells[0]])
         for row in rows:
             is_last = bool(records) and row is records[-1]
             try:
@@ -158,7 +158,7 @@ class TableReader:
             counted = any(cells.under(Role.COUNT))
             self.total = cells.cost() or (figures[0] if len(figures) == 1 and not counted else self.total)
         elif not _OTHER_SUM.fullmatch(label):
-            self.surroundings += statements(row)
+            self.surroundings += _as_lines(row)
         self.current = None
 
     def _figures_alone(self, cells: Cells, *, is_last: bool) -> None:
@@ -242,7 +242,7 @@ class TableReader:
         owner |= more
 
     def _draft(self) -> Draft:
-        around = read_surroundings(self.surroundings, self.known)
+        around = _read_surroundings(self.surroundings, self.known)
         if not self.models and not around.models:
             cause = f"; the row '{self.unread[0][:100]}' is unclear" if self.unread else ""
             raise UnreadableError(f"no model was found in this table{cause}")
@@ -266,3 +266,25 @@ def _a_few(names: list[str]) -> str:
     """Short enough for one remark."""
     shown = [f"'{name[:24]}'" for name in names]
     return joined([*shown[:4], f"{len(shown) - 4} more"] if len(shown) > 5 else shown)
+
+
+def _as_lines(row: Row) -> list[str]:
+    """A label's value may be in the cells after it, and a row may hold several labels."""
+    found: list[list[str]] = []
+    for cell in filter(None, row):
+        if not found or is_label(cell):
+            found.append([])
+        found[-1].append(" ".join(without_cents(cell).split()))
+    return [
+        f"{first.rstrip(':')}: {', '.join(rest)}"
+        if rest and (first.endswith(":") or fold(first) in OF_WARBAND)
+        else ", ".join([first, *rest])
+        for first, *rest in found
+    ]
+
+
+def _read_surroundings(lines: list[str], known: NameIndex) -> Draft:
+    """A title and labelled values mean what they would above the first model of a typed list."""
+    any_model = next(iter(known.editions[0].entries.values())).name
+    draft = TextReader(known).read([*lines, "Troops", f"1x {any_model}"])
+    return draft.model_copy(update={"models": draft.models[:-1]})

@@ -18,6 +18,7 @@ from importers.parsing.phrases import (
     without_terms,
 )
 from importers.parsing.split_kit import one_line_per_kit
+from rosters.formats.decode import UnreadableError
 from rosters.formats.text_export import kit_joint
 from warbands.rules import costs
 
@@ -30,6 +31,24 @@ _BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
 # The last brackets that end in a price hold the particulars, so a name may have any sign in it.
 _MODEL = re.compile(r"(?:(\d{1,9}) × )?(.*) \(([^()]*\d \w+)\)(?:: (.*))?")
 _FIGURES = {"victorypoints": "points", "failedpromotiondice": "failed_promotions"}
+# Firestep's sheets have small print, or a table under their totals. Cards from 0.1.0 may have only profiles.
+_SMALL_PRINT = re.compile(r"Made\s+with\s+Firestep,\s+an\s+unofficial")
+_VERDICT = re.compile(r"·\s+(?:Legal|Needs a look|\d+\s+problems?)\b")
+_TABLE_HEAD = re.compile(r"(?i)Weapons,\s+kit\s+and\s+abilities|\sand\s+upgrades\s+Cost\b")
+_CARD = re.compile(
+    r"\bMOVE[ \r\n](?>[^\t]{0,80}?RANGED)(?>[^\t]{0,80}?MELEE)(?>[^\t]{0,80}?ARMOUR)[^\t]{0,80}?BASE\b"
+)
+NO_ROSTER_FILE = (
+    "this is a Firestep sheet without its roster file, as when it is pasted, printed by a browser or made by "
+    "version 0.1.0; download the warband's PDF or roster file again, and choose that file"
+)
+
+
+def refuse_firestep_sheet(text: Text) -> None:
+    """The text of a printed sheet lacks too much to be read."""
+    has_table = _VERDICT.search(text.raw) and _TABLE_HEAD.search(text.raw)
+    if has_table or _SMALL_PRINT.search(text.raw) or _CARD.search(text.raw):
+        raise UnreadableError(NO_ROSTER_FILE)
 
 
 def _unmarked(line: str) -> str:

@@ -6,7 +6,6 @@ from armoury.names import fold
 from importers.draft import Draft, Fields, make_draft
 from importers.formats.source import Text, without_app_markup
 from importers.formats.text import small_talk
-from importers.formats.text.markup import LEAD, bare_line, is_cut_off
 from importers.formats.text.purchases import read_model_or_kit
 from importers.formats.text.state import ReaderState
 from importers.formats.text.titles import has_kit_below
@@ -37,6 +36,12 @@ _LABELLED = re.compile(r"([^\W\d][\w &/']{0,30}?)\s*[:=]\s*(.*)")
 _SET_APART = re.compile(r"\s*(?:#|==|--|__|\*\*|\+\+|[—–])")
 _HEADING_MARK = re.compile(r"#|==|-- [A-Z]")
 _LONE_COUNT = re.compile(r"(?i)\d+ ?[x×]")
+_DECORATION = re.compile(r"\*\*|__|`|\+\+|\\(?=\W)")
+_LEAD = re.compile(r"""^(?:[^\w"“„«'‘(\[]|_)*(?:\d{1,3}[.)]\s+|o\s+(?=[A-Z]))?""")
+_TRAIL = " \t#*=_~,-+"
+_STRUCK = re.compile(r"~~(?=\w)[^~]+(?<=\S)~~")
+_LINK = re.compile(r"(?i)https?://\S+")
+_CUT_OFF = re.compile(r"(?i)(?:\w ?[,:+&]|\s(?:with|and|w/)|[(\[][^()\[\]]*|^\W*\d+ ?[x×])$")
 
 
 def read_typed_text(text: Text) -> Draft:
@@ -47,16 +52,16 @@ class TextReader(ReaderState):
     """It goes through the lines, keeps track of headings and labels, and hands each line on."""
 
     def read(self, lines: list[str]) -> Draft:
-        bare_lines = [found for raw in lines if re.search(r"\w", (found := bare_line(self, raw))[0])]
+        bare_lines = [found for raw in lines if re.search(r"\w", (found := _bare_line(self, raw))[0])]
         is_signed = False
         for index, (line, depth, raw) in enumerate(bare_lines):
             self.text, self.ahead = line, [each[0] for each in bare_lines[index + 1 : index + 4]]
             self.is_set_apart = is_signed or bool(_SET_APART.match(raw))
             self.is_indented = depth > self.depth
             is_signed = bool(small_talk.SIGN_OFF.fullmatch(line.partition(",")[0]))
-            is_cut = not self.ahead and is_cut_off(self, raw, lines)
+            is_cut = not self.ahead and _is_cut_off(self, raw, lines)
             if is_cut:
-                self.unclear.leave_unread(LEAD.sub("", raw, count=1))
+                self.unclear.leave_unread(_LEAD.sub("", raw, count=1))
             if self.models and _HEADING_MARK.match(raw) and self._is_own_heading(line):
                 self.note_or_leave_unread(line)
             elif not (is_cut and _LONE_COUNT.fullmatch(line)):
@@ -182,3 +187,29 @@ class TextReader(ReaderState):
             self.note_or_leave_unread(line)
         else:
             self.team = f"after {sum(bool(model.get('fireteam')) for model in self.models)}"
+
+
+def _bare_line(state: ReaderState, raw: str) -> tuple[str, int, str]:
+    """A line without its marks, how deep it stands, and the line as it was."""
+    plain = _DECORATION.sub("", _LINK.sub("", _without_struck(state, raw)))
+    bare = _LEAD.sub("", plain, count=1)
+    lead = plain[: len(plain) - len(bare)].expandtabs(2)
+    return bare.rstrip(_TRAIL), len(lead.replace("#", "").replace(">", "")), raw.strip()
+
+
+def _without_struck(state: ReaderState, line: str) -> str:
+    """Above the models, tildes only adorn a title."""
+    for struck in _STRUCK.findall(line):
+        if state.known.mentions_entry(struck) or state.known.mentions_item(struck):
+            state.unclear.remark(f"'{struck.strip('~')[:100]}' is struck through, and was left out")
+            line = line.replace(struck, "")
+    return line
+
+
+def _is_cut_off(state: ReaderState, last: str, lines: list[str]) -> bool:
+    """The last line stops where more must follow, and that is not just how its writer ends a line."""
+    if not _CUT_OFF.search(last[-200:]) or not small_talk.names_a_purchase(f"{last} ", state.known):
+        return False
+    alike = (line for line in lines if line.rstrip().endswith(last[-1]))
+    is_habit = last[-1] in ",:" and sum(state.known.mentions_entry(line) for line in alike) > 1
+    return not is_habit and fold(last.partition(":")[0]) not in ("note", "notes")
