@@ -48,11 +48,9 @@ class PackChoiceForm(forms.Form):
 
     def answers(self) -> dict[str, str]:
         """A content hash for each name that was asked about, or "" to leave its warbands out."""
-        return {
-            name.removeprefix("means-"): "" if self.data[name] == LEAVE_OUT else self.data[name]
-            for name in self.data
-            if name.startswith("means-")
-        }
+        refs = [name.removeprefix("means-") for name in self.data if name.startswith("means-")]
+        given = {ref: self.data[f"means-{ref}"] for ref in refs}
+        return {ref: "" if answer == LEAVE_OUT else answer for ref, answer in given.items()}
 
 
 def signed(backup: Backup) -> str:

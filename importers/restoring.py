@@ -82,9 +82,8 @@ class Restoration:
                 if self.backup.chosen.get(error.ref) != "":
                     key = error.ref.partition("@")[0]
                     name = {line.key: line.name for line in self.backup.packs}.get(key, key)
-                    self.questions.setdefault(error.ref, Question(error, name)).warbands.append(
-                        (title, roster)
-                    )
+                    question = self.questions.setdefault(error.ref, Question(error, name))
+                    question.warbands.append((title, roster))
                     return
                 cause = f"no pack was chosen for '{error.ref}'"
             if self.backup.is_one_roster:
@@ -121,9 +120,8 @@ class Restoration:
         found = []
         for wanted, title in titles.items():
             chosen = self.backup.chosen | {unknown.ref: wanted}
-            outcomes = [
-                (name, *self._outcome(each, chosen)) for name, each in question.warbands[:_MOST_PRICED]
-            ]
+            priced = question.warbands[:_MOST_PRICED]
+            outcomes = [(name, *self._outcome(roster, chosen)) for name, roster in priced]
             is_uploaded = any(line.hash == wanted for line in self.backup.uploads)
             if is_uploaded or any(is_read for _, is_read, _ in outcomes):
                 found.append(Choice(wanted, title, [f"{name}: {words}" for name, _, words in outcomes]))

@@ -189,10 +189,8 @@ class ReviewForm(forms.Form):
         groups = [("Did you mean", unknown.suggestions), ("Others", names)]
         is_purchase = unknown.kind in ("model", "item")
         if unknown.assumed:
-            return [
-                ("", f"Not sure: take {unknown.assumed}"),
-                *((name, name) for name in unknown.suggestions),
-            ]
+            kinds = [(name, name) for name in unknown.suggestions]
+            return [("", f"Not sure: take {unknown.assumed}"), *kinds]
         return [
             ("", "Keep it, marked as a problem" if is_purchase else "Keep it as a note"),
             *([(_NOTE_ONLY, "Keep it only as a note")] if is_purchase else []),
@@ -214,9 +212,8 @@ class ReviewForm(forms.Form):
             label="Patron", required=False, choices=patrons, initial=own[0].name if own else ""
         )
         for key in self.currencies:
-            self.fields[f"unspent-{key}"] = _figure(
-                f"Unspent {key}", -MAX_BUDGET, MAX_BUDGET, sheet.purse[key]
-            )
+            amount = sheet.purse[key]
+            self.fields[f"unspent-{key}"] = _figure(f"Unspent {key}", -MAX_BUDGET, MAX_BUDGET, amount)
         names_by_id = call_names(sheet)
         for model in filter(is_elite, sheet.models):
             index = self.match.imported.lines[model.id]

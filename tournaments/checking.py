@@ -98,9 +98,8 @@ def _read(content: bytes | str, terms: Terms, registry: PackRegistry) -> tuple[S
         return sheet, sheet.cost, []
     found = load(content, registry)
     if isinstance(found, Draft):
-        match = best_match(
-            found.model_copy(update={"edition": found.edition or terms.edition.path}), registry
-        )
+        draft = found.model_copy(update={"edition": found.edition or terms.edition.path})
+        match = best_match(draft, registry)
         return match.sheet, match.stated, [note.message for note in match.imported.notes]
     imported = import_roster_file(found, registry)
     return imported.sheet, None, [note.message for note in imported.notes]
@@ -119,9 +118,8 @@ def _under(terms: Terms, sheet: Sheet, notes: list[str]) -> Sheet:
             notes.append(f"its benched models take no part: {joined(benched)}")
         models = tuple(each.model.model_copy(update={"career": None, "paid": None}) for each in sheet.force)
         force = document.model_copy(update={"campaign": None, "arsenal": (), "models": models})
-        sheet = evaluate(
-            catalogue, with_each_copy(force, lambda copy: copy.model_copy(update={"receipt": None}))
-        )
+        force = with_each_copy(force, lambda copy: copy.model_copy(update={"receipt": None}))
+        sheet = evaluate(catalogue, force)
     if (target := nearest_list(sheet.catalogue, terms.edition)) is None:
         raise UnreadableError(f"{terms.edition.name} has no list for {catalogue.list.faction}")
     document = sheet.document
@@ -173,9 +171,8 @@ def _key(sheet: Sheet, problem: Problem) -> str:
 
 
 def _unknown_name(sheet: Sheet, key: str) -> Problem | None:
-    return next(
-        (each for each in sheet.problems if each.code == "retired" and _key(sheet, each) == key), None
-    )
+    retired = (each for each in sheet.problems if each.code == "retired")
+    return next((each for each in retired if _key(sheet, each) == key), None)
 
 
 def _without_name(sheet: Sheet, key: str) -> tuple[Document, str]:

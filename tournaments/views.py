@@ -94,9 +94,8 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def table_csv(request: HttpRequest, slug: str) -> HttpResponse:
-    return named_file(
-        table_as_csv(_rows(_own_check(request, slug))), "text/csv; charset=utf-8", "tournament.csv"
-    )
+    text = table_as_csv(_rows(_own_check(request, slug)))
+    return named_file(text, "text/csv; charset=utf-8", "tournament.csv")
 
 
 def _paper(request: HttpRequest) -> str:

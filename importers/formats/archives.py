@@ -1,6 +1,7 @@
 """Files that are zips: spreadsheets, an account's export, and New Recruit's .rosz."""
 
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -15,6 +16,8 @@ from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableErro
 
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 _MOST_PARTS = 500
+# A Mac adds a hidden twin of each file.
+_HIDDEN = re.compile(r"__MACOSX|(?:^|/)\._[^/]*$")
 _MB = 1024 * 1024
 # zipfile reports a damaged file as any of these.
 _DAMAGE = (
@@ -87,11 +90,7 @@ def _read_all(archive: zipfile.ZipFile, names: list[str], room: int) -> dict[str
 
 
 def _roster_in(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
-    files = {
-        info: info.filename.lower()
-        for info in archive.infolist()
-        if "__MACOSX" not in info.filename and not info.filename.rpartition("/")[2].startswith("._")
-    }
+    files = {each: each.filename.lower() for each in archive.infolist() if not _HIDDEN.search(each.filename)}
     rosters = [info for info, name in files.items() if name.endswith(".ros")]
     if not rosters:
         if any(name.endswith((".cat", ".gst")) for name in files.values()):

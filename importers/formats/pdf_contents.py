@@ -70,11 +70,7 @@ def _read(data: bytes) -> Contents:
     pages = [page.extract_text() for page in reader.pages]
     if sum(map(len, pages)) > MOST_CHARACTERS:
         return {"refusal": f"this PDF's text is over the limit of {MOST_CHARACTERS} characters"}
-    pictures = [
-        number
-        for number, (page, text) in enumerate(zip(reader.pages, pages, strict=True), start=1)
-        if not text.strip() and len(page.images)
-    ]
+    pictures = [at + 1 for at, text in enumerate(pages) if not text.strip() and len(reader.pages[at].images)]
     is_from_firestep = bool(about and about.creator == "Firestep")
     return {"pages": pages, "pictures": pictures, "is_from_firestep": is_from_firestep}
 

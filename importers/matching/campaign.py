@@ -86,9 +86,8 @@ class CampaignResolver:
                     find = look_up([choice], by_any_name(location.finds))
                     held = {fold(name) for each in self.draft.all_kit for name in each.names}
                     return location, find or lasting_find(self.catalogue, location, held)
-        self.log.not_found(
-            "discovery", stated.names[0], (each.name for each in self.rules.locations.values())
-        )
+        names = (each.name for each in self.rules.locations.values())
+        self.log.not_found("discovery", stated.names[0], names)
         return None
 
     def _add_implied_discoveries(self) -> None:
@@ -97,12 +96,8 @@ class CampaignResolver:
         if not draft.is_foreign:
             return
         entries = [vocabulary.entry(model.entry) for model in draft.models]
-        items = [
-            item
-            for each in draft.all_kit
-            if (meaning := vocabulary.item(each.names))
-            for item in meaning.items
-        ]
+        meanings = filter(None, (vocabulary.item(each.names) for each in draft.all_kit))
+        items = [item for meaning in meanings for item in meaning.items]
         held = {meaning.entry.name for meaning in entries if meaning and meaning.entry}
         held |= {item.name for item in items if item.key not in self.catalogue.offers_by_item}
         for place in self.rules.locations.values():
@@ -121,12 +116,8 @@ class CampaignResolver:
             return [effect.exploration for effect in effects if type(effect) is Perk and effect.exploration]
 
         skills = [look_up(each.names, self._marks) for model in self.draft.models for each in model.skills]
-        held = Counter(
-            name
-            for rule in (*skills, *(f for _, f in self.discoveries))
-            if rule
-            for name in given(rule.effects)
-        )
+        givers: list[Skill | Injury | Find] = [*filter(None, skills), *(find for _, find in self.discoveries)]
+        held = Counter(name for giver in givers for name in given(giver.effects))
         for stated in self.stated.exploration_skills:
             wanted = given(skill.effects) if (skill := look_up(stated.names, self._marks)) else []
             if wanted and held[wanted[0]] > 0:

@@ -40,11 +40,7 @@ def candidate_lists(draft: Draft, registry: PackRegistry) -> list[Catalogue]:
         )
     # Editions differ in their aliases, so a guess counts against a list only within its own.
     best = {edition: max(s for c, s in scores.items() if c.edition is edition) for edition, _ in pairs}
-    return [
-        catalogue
-        for catalogue, score in scores.items()
-        if score == best[catalogue.edition] and score[0] == most
-    ]
+    return [each for each, score in scores.items() if score == best[each.edition] and score[0] == most]
 
 
 def _editions(draft: Draft, registry: PackRegistry) -> list[Edition]:

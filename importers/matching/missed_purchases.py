@@ -51,9 +51,8 @@ def _lines_with_purchases(draft: Draft, match: ImportMatch) -> Iterator[str]:
         if (typed.has_bare_name and _is_no_name(typed, model, sheet)) or _may_be_counted(typed, model, sheet):
             yield typed.typed_line
         yield from (line for line in typed.comments if claims_more(line, sheet, models))
-        yield from (
-            cell for cell in typed.ignored_cells if claims_more(cell, sheet, models, is_kit_only=True)
-        )
+        cells = typed.ignored_cells
+        yield from (cell for cell in cells if claims_more(cell, sheet, models, is_kit_only=True))
 
 
 def _is_no_name(typed: DraftModel, model: SheetModel, sheet: Sheet) -> bool:

@@ -20,11 +20,8 @@ def with_prices_explained(draft: Draft, registry: PackRegistry) -> Draft:
     bought: dict[int, list[str]] = {}
     tries = {index: _combinations(draft.models[index].possible_kit) for index in short}
     for attempt in range(_MOST_TRIES):
-        tried = {
-            index: each[attempt]
-            for index, each in tries.items()
-            if attempt < len(each) and index not in bought
-        }
+        waiting = [index for index in short if index not in bought and attempt < len(tries[index])]
+        tried = {index: tries[index][attempt] for index in waiting}
         if tried:
             wrong = best_match(_with_kit(draft, bought | tried), registry).mispriced
             bought |= {index: names for index, names in tried.items() if index not in wrong}

@@ -104,9 +104,8 @@ class DraftResolver:
             model = self.campaign.with_skills_out_of_kit(model, self.catalogue)
         meaning = self.vocabulary.entry(model.entry)
         if meaning is None:
-            self.log.not_found(
-                "model", model.entry[0], (entry.name for entry in self.vocabulary.hireable), index
-            )
+            hireable = (entry.name for entry in self.vocabulary.hireable)
+            self.log.not_found("model", model.entry[0], hireable, index)
         elif meaning.is_guess and meaning.entry and not model.is_elite:
             read_as = " with ".join(each.name for each in (meaning.entry, *meaning.items))
             self.log.guessed(f"'{model.entry[0]}' was read as {read_as}", index)
@@ -154,9 +153,8 @@ class DraftResolver:
         self._borrowed += [item for item, each in found if not each.is_found]
         kit = [self._kit_line(item, each) for item, each in found]
         names = {item.name for item, _ in found}
-        return entry, kit + [
-            line for each in unknown if (line := self._unknown_kit(index, each, entry, names))
-        ]
+        kit += filter(None, (self._unknown_kit(index, each, entry, names) for each in unknown))
+        return entry, kit
 
     def _unknown_kit(
         self, index: int | None, item: DraftItem, entry: Entry | None, found: set[str]
@@ -209,11 +207,8 @@ class DraftResolver:
         """Also turns the parts of a set, such as a loadout, into the upgrade that stands for them."""
         loadout = loadout_of(self.catalogue, entry.key)
         names = Counter(item.name for item, _ in found)
-        sets = [
-            o.item
-            for o in self.catalogue.offers.values()
-            if o.is_upgrade and o.item.includes and is_on_show(o, loadout)
-        ]
+        upgrades = (offer for offer in self.catalogue.offers.values() if offer.is_upgrade)
+        sets = [offer.item for offer in upgrades if offer.item.includes and is_on_show(offer, loadout)]
         needs_one = any(
             getattr(each, "min", 0) or hasattr(each, "requires") for each, _ in loadout.own_constraints
         )
@@ -280,11 +275,8 @@ def _implied_choices(
         return False
 
     chosen = {item.key: item for item in stated}
-    borrowed = {
-        item.key: item
-        for item in carried
-        if all(offer.lender for offer in catalogue.offers_by_item.get(item.key, ()))
-    }
+    offers_of = catalogue.offers_by_item
+    borrowed = {item.key: item for item in carried if all(o.lender for o in offers_of.get(item.key, ()))}
     for item in (chosen | borrowed).values():
         place(item, set())
     placed = {item.key: catalogue.options[key] for key, item in holders.items()}

@@ -87,11 +87,8 @@ class ImportMatch:
 
     @property
     def mispriced(self) -> list[int]:
-        return [
-            index
-            for index, (ours, theirs) in self.prices.items()
-            if theirs is not None and not is_same(ours, theirs)
-        ]
+        prices = self.prices.items()
+        return [index for index, (ours, theirs) in prices if theirs is not None and not is_same(ours, theirs)]
 
     @property
     def underpriced(self) -> list[int]:

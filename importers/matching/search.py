@@ -77,9 +77,8 @@ def _match_to(draft: Draft, catalogue: Catalogue, registry: PackRegistry) -> Imp
         imported = import_roster(roster, registry)
     for problem in imported.sheet.problems if draft.is_foreign else ():
         if problem.code == "option" and problem.unfinished:
-            imported = (
-                _with_likely_choice(roster, catalogue.options[problem.subject], registry, log) or imported
-            )
+            option = catalogue.options[problem.subject]
+            imported = _with_likely_choice(roster, option, registry, log) or imported
     sheet = imported.sheet
     # Unmatched models come last, and have no line in a roster file's report.
     indexes = [index for index in resolver.order for _ in range(draft.models[index].count)]

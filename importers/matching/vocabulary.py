@@ -77,11 +77,8 @@ class Vocabulary:
         found: dict[tuple[str, str], Meaning] = {}
         for spelling in self.edition.spellings:
             entry = entries.get(spelling.means[0]) if spelling.means else None
-            items = tuple(
-                self.edition.items[name]
-                for name in spelling.means[bool(entry) :]
-                if name in self.edition.items
-            )
+            names = spelling.means[1:] if entry else spelling.means
+            items = tuple(self.edition.items[name] for name in names if name in self.edition.items)
             found |= {(owner, fold(spelling.name)): Meaning(entry, items) for owner in spelling.on or ("",)}
         return found
 

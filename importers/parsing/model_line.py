@@ -92,11 +92,9 @@ def read_model(line: str, known: NameIndex, is_entry: Callable[[str], bool]) -> 
     parts = split_outside_brackets(line, _JOINT)
     heads = [_head(part, known, is_entry) for _, part in parts[:2]]
     # Where a name and an entry are both entries, the name comes first.
-    is_second = (
-        len(heads) > 1
-        and heads[1]
-        and not (heads[0] and (parts[1][0].strip() not in "-–—" or known.is_item(parts[1][1])))
-    )
+    is_second = len(heads) > 1 and bool(heads[1])
+    if is_second and heads[0]:
+        is_second = parts[1][0].strip() in "-–—" and not known.is_item(parts[1][1])
     if (model := heads[1] if is_second else heads[0]) is None:
         return None
     if is_second:

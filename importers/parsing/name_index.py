@@ -66,9 +66,8 @@ class NameIndex:
             is_entry = spelling.means and spelling.means[0] in names and not spelling.on
             (self.entries if is_entry else self.items)[fold(spelling.name)] = spelling
         self.entry_words |= {run for name in names for run in runs_of_words(name)}
-        self.item_words |= {
-            run for name in edition.items for run in runs_of_words(name) + clipped_forms(name)
-        }
+        for name in edition.items:
+            self.item_words.update(runs_of_words(name), clipped_forms(name))
         for name, entry in edition.entries_by_any_name.items():
             self._entries.setdefault(name, []).append(entry)
         for entry in edition.entries.values():
@@ -196,12 +195,9 @@ def name_index_for(registry: PackRegistry, text: str) -> NameIndex:
     """Those of the game and the packs that the head of the text names, or else of the default game."""
     head, front = fold(text[:_HEAD]), registry.rulesets_of()
     added = [each for each in registry.headers.values() if each.version and fold(each.name) in head]
-    others = [
-        ruleset
-        for ruleset in registry.rulesets
-        if ruleset not in front
-        and (fold(ruleset.game) in head or any(each.extends == ruleset.key for each in added))
-    ]
+    extended = {each.extends for each in added}
+    mentioned = [each for each in registry.rulesets if fold(each.game) in head or each.key in extended]
+    others = [each for each in mentioned if each not in front]
     editions = []
     for ruleset in others or [each for each in front if not each.version or each in added]:
         shipped = [layer.key for layer in registry.layers_of(ruleset.key) if not layer.version]

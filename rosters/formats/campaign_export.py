@@ -55,10 +55,5 @@ def _discovery(rules: CampaignRules, found: Discovery) -> str | dict[str, Any]:
 
 def _fallen(sheet: Sheet, writer: LineWriter, fallen: Fallen) -> dict[str, Any]:
     is_retired = sheet.catalogue.entry(fallen.model.entry)[1] == "retired"
-    fate = {
-        "game": fallen.game,
-        "cause": fallen.cause,
-        "may_return": fallen.may_return,
-        "retired": is_retired,
-    }
+    fate = fallen.model_dump(include={"game", "cause", "may_return"}) | {"retired": is_retired}
     return writer.model(fallen.model) | given(fate)

@@ -51,11 +51,8 @@ class LineWriter:
 
     def model(self, model: Model) -> dict[str, Any]:
         entry, standing = self.catalogue.entry(model.entry)
-        lost = [
-            copy
-            for copy in model.kit
-            if self.catalogue.offer(copy.offer).standing == "retired" and not copy.receipt
-        ]
+        bare = (copy for copy in model.kit if not copy.receipt)
+        lost = [copy for copy in bare if self.catalogue.offer(copy.offer).standing == "retired"]
         fields = {
             "entry": entry.key if standing == "retired" else entry.name,
             "name": model.name,
@@ -100,10 +97,8 @@ class LineWriter:
 
     def _career(self, career: Career) -> dict[str, Any]:
         fields = career.model_dump(include={"benched", "promoted", "xp", "scars", "kept_on"})
-        fields |= {
-            "skills": [*map(self._mark, career.skills)],
-            "injuries": [*map(self._mark, career.injuries)],
-        }
+        fields["skills"] = [self._mark(mark) for mark in career.skills]
+        fields["injuries"] = [self._mark(mark) for mark in career.injuries]
         usual = usual_advancements(self.catalogue.edition, career.xp, career.skills)
         return given(fields) | ({} if career.advancements == usual else {"advancements": career.advancements})
 

@@ -74,11 +74,8 @@ def roster_fields(sheet: Sheet) -> dict[str, Any]:
 def _is_known(sheet: Sheet, choice: Choice) -> bool:
     edition = sheet.catalogue.edition
     options = [option for found in edition.lists.values() for option in found.options]
-    return any(
-        choice.value in (edition.items_by_key if option.borrows else option.choice_names)
-        for option in options
-        if option.key == item_key_of(choice.option)
-    )
+    own = [option for option in options if option.key == item_key_of(choice.option)]
+    return any(choice.value in (edition.items_by_key if each.borrows else each.choice_names) for each in own)
 
 
 def _lines(writer: LineWriter, models: list[SheetModel]) -> list[dict[str, Any]]:

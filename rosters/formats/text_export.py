@@ -53,16 +53,11 @@ def _lines(sheet: Sheet, plain: Style, strong: Style) -> Iterator[str]:
             is_counted = len(same) > 1 or _LOOKS_COUNTED.match(same[0].name)
             title = f"{len(same)} × {same[0].name}" if is_counted else same[0].name
             yield f"- {strong(title)}{plain(_particulars(sheet, same, line))}"
-            yield from (
-                f"  {plain(text)}"
-                for text in (*_marks(sheet, writer.career_of(same[0].model)), *_notes(same[0].model.notes))
-            )
+            details = (*_marks(sheet, writer.career_of(same[0].model)), *_notes(same[0].model.notes))
+            yield from (f"  {plain(text)}" for text in details)
     if sheet.problems:
-        yield from (
-            "",
-            strong("Problems"),
-            *(f"- {plain(line)}" for line in problem_lines(sheet, sheet.problems)),
-        )
+        yield from ("", strong("Problems"))
+        yield from (f"- {plain(line)}" for line in problem_lines(sheet, sheet.problems))
 
 
 def _without_ids(line: dict[str, Any]) -> dict[str, Any]:

@@ -59,9 +59,8 @@ def _pack_of_army(header: Listing, own: QuerySet[PlayerPack]) -> PlayerPack | No
         return None
     # The request's registry was read before the lock, and may lack a pack that was added since.
     layers = current_registry(own.values_list("key", flat=True)).layers_of(header.extends)
-    keys = [
-        each.key for each in layers if (stem_of(each), each.factions) == (stem_for(header), header.factions)
-    ]
+    stem = stem_for(header)
+    keys = [each.key for each in layers if stem_of(each) == stem and each.factions == header.factions]
     return own.filter(key__in=keys).order_by("key").last()
 
 
@@ -80,13 +79,8 @@ def newest_versions(packs: QuerySet[PlayerPack]) -> list[list[AddedPack]]:
     current = Pack.objects.filter(is_current=True, version__gt=0).order_by("pk")
     own = list(current.filter(key__in=packs.values("key")))
     rulesets = list(current.filter(key__in=[pack.header["extends"] for pack in own]))
-    return [
-        [
-            AddedPack(**each.header, files=each.files)
-            for each in (*(ruleset for ruleset in rulesets if ruleset.key == pack.header["extends"]), pack)
-        ]
-        for pack in own
-    ]
+    chains = [[*(each for each in rulesets if each.key == pack.header["extends"]), pack] for pack in own]
+    return [[AddedPack(**each.header, files=each.files) for each in chain] for chain in chains]
 
 
 def stem_for(header: Listing) -> str:

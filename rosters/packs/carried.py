@@ -142,11 +142,8 @@ class Unpacker:
             raise UnreadableError(
                 f"its copy of the pack {title} is damaged or was edited; download the file again"
             )
-        same = [
-            (digest, header)
-            for digest, header in self.usable
-            if header.extends == extends and content_hash_of(digest) == line.hash
-        ]
+        alike = (each for each in self.usable if each[1].extends == extends)
+        same = [(digest, header) for digest, header in alike if content_hash_of(digest) == line.hash]
         if same:
             # Versions can be alike, as when a pack has gone back to an earlier one.
             return max(same, key=lambda each: (each[1].ref == line.ref, each[1].version == line.version))

@@ -63,11 +63,8 @@ def _unzipped(data: bytes) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             # A Mac adds a hidden twin of each file.
-            members = [
-                each
-                for each in archive.infolist()
-                if each.filename.endswith(".toml") and not PurePosixPath(each.filename).name.startswith(".")
-            ]
+            tomls = (each for each in archive.infolist() if each.filename.endswith(".toml"))
+            members = [each for each in tomls if not PurePosixPath(each.filename).name.startswith(".")]
             if len(members) > MOST_FILES or sum(each.file_size for each in members) > MOST_BYTES:
                 raise PackError("", "", _TOO_LARGE)
             if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):

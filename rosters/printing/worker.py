@@ -42,10 +42,8 @@ class _Worker:
         if pdf is not None:
             return pdf
         with self.lock():
-            static_dir = settings.RESOURCE_DIR / "static"
-            pdf = cache.get(key) or self._run(
-                partial(render_pdf, print_page(sheet, options, link), static_dir)
-            )
+            static = settings.RESOURCE_DIR / "static"
+            pdf = cache.get(key) or self._run(partial(render_pdf, print_page(sheet, options, link), static))
             cache.set(key, pdf, timeout=None)
             return pdf
 

@@ -63,11 +63,9 @@ class TableReader:
         return self._draft()
 
     def _is_like_a_record(self, row: Row) -> bool:
-        return (
-            sum(map(bool, row)) > 1
-            and not is_label(quoted(row).partition(",")[0])
-            and any(read_model(cell, self.known, self.known.is_entry) for cell in row if cell)
-        )
+        if sum(map(bool, row)) < 2 or is_label(quoted(row).partition(",")[0]):
+            return False
+        return any(read_model(cell, self.known, self.known.is_entry) for cell in row if cell)
 
     def _above(self, rows: list[Row]) -> None:
         for row in rows:

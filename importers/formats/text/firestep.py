@@ -122,11 +122,9 @@ class _FirestepReader(TextReader):
             self.unclear.leave_unread(f"{stated - found} of the {stated} models that the heading counts")
         elif missing := self._unlisted_cost():
             self.unclear.leave_unread(f"{missing} of the total in the heading")
-        models = [
-            line
-            for model in self.models
-            for line in (one_line_per_kit(model, self.unclear.remark) if "shares" in model else [model])
-        ]
+        models = []
+        for model in self.models:
+            models += one_line_per_kit(model, self.unclear.remark) if "shares" in model else [model]
         return make_draft(**self.draft, models=models, arsenal=self.arsenal.get("kit", []))
 
     def _unlisted_cost(self) -> str:

@@ -70,9 +70,8 @@ def read_model_or_kit(state: ReaderState, line: str, depth: int, *, in_kit: bool
     elif not state.models and state.draft["faction"] and reads_as_a_purchase(line, known):
         state.unclear.leave_unread(line)
     elif state.models or small_talk.looks_bought(line) or not take_as_title(state, line):
-        is_preamble = not state.models and not known.mentions_entry(
-            small_talk.without_other_names(line, known)
-        )
+        words = small_talk.without_other_names(line, known)
+        is_preamble = not state.models and not known.mentions_entry(words)
         state.note_or_leave_unread(line, is_labelled=is_preamble)
 
 

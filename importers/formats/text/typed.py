@@ -104,11 +104,8 @@ class TextReader(ReaderState):
         if self.models and fold(line) in self.known.lists and not self.known.is_entry(line):
             read_list_below(self, line)
             return
-        if (
-            small_talk.is_form_field(line)
-            or small_talk.SIGN_OFF.fullmatch(line)
-            or small_talk.GREETING.match(line)
-        ):
+        is_pleasantry = small_talk.SIGN_OFF.fullmatch(line) or small_talk.GREETING.match(line)
+        if is_pleasantry or small_talk.is_form_field(line):
             self.note_or_leave_unread(line, is_labelled=False)
             return
         if self.section in ("arsenal", "discoveries") and self._is_equipped_model(line):

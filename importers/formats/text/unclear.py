@@ -79,8 +79,7 @@ class UnclearLines:
             quoted = line if re.search("(?i)reserve|bench", line) else f"Reserves: {line}"
             quoted += f" ({len(held)} such lines)" if len(held) > 1 and held[0] == held[1] else ""
             self.leave_unread(quoted)
-            self.offer_interpretation(
-                quoted, "In the warband", [model | {"status": "active"} for model in held]
-            )
+            active = [model | {"status": "active"} for model in held]
+            self.offer_interpretation(quoted, "In the warband", active)
             self.offer_interpretation(quoted, "Benched, in a campaign", held)
         return [model for model in models if model.get("status") != "benched"]
