@@ -53,16 +53,10 @@ def _steps(least: int, most: int) -> list[tuple[int, str]]:
 
 class AttackForm(forms.Form):
     dice = forms.TypedChoiceField(
-        label="Other DICE to hit",
-        coerce=int,
-        choices=_steps(-_MOST_DICE, _MOST_DICE),
-        required=False,
+        label="Other DICE to hit", coerce=int, choices=_steps(-_MOST_DICE, _MOST_DICE), required=False
     )
     markers = forms.TypedChoiceField(
-        label="INJURY DICE spent",
-        coerce=int,
-        choices=_steps(-_MOST_DICE, _MOST_DICE),
-        required=False,
+        label="INJURY DICE spent", coerce=int, choices=_steps(-_MOST_DICE, _MOST_DICE), required=False
     )
     bloodbath = forms.BooleanField(required=False)
     survived = forms.BooleanField(label="Has been saved once", required=False)

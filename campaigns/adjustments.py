@@ -85,10 +85,8 @@ def record_discovery(
 ) -> Change:
     """With none of what it gives at once. One that `earlier` documents have gets its game and place back."""
     editor = LedgerEditor(sheet)
-    known, found = (
-        editor.campaign.discoveries,
-        Discovery(location=location, find=find, game=editor.campaign.game - 1),
-    )
+    known = editor.campaign.discoveries
+    found = Discovery(location=location, find=find, game=editor.campaign.game - 1)
     if _place_of(known, location, find) is not None:
         raise EditError(f"{discovery_name(editor.rules, found)} is already on record.")
     if len(known) >= 2 * MAX_GAMES:
@@ -104,10 +102,8 @@ def record_discovery(
 
 def strike_discovery(sheet: Sheet, location: str, find: str, reason: str) -> Change:
     editor = LedgerEditor(sheet)
-    known, name = (
-        editor.campaign.discoveries,
-        discovery_name(editor.rules, Discovery(location=location, find=find)),
-    )
+    known = editor.campaign.discoveries
+    name = discovery_name(editor.rules, Discovery(location=location, find=find))
     if (place := _place_of(known, location, find)) is None:
         raise EditError(f"{name} is no longer on record.")
     editor.update_campaign(discoveries=(*known[:place], *known[place + 1 :]))

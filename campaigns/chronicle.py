@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
+from campaigns.sequence.play import gain_sentence
 from warbands.careers import purse_text, signed_amounts
 from warbands.document import LedgerLine, PlayedGame
 from warbands.rules import Sheet, costs
@@ -30,10 +31,8 @@ class GameRecord:
 
 
 def ledger_of(sheet: Sheet) -> list[Entry]:
-    edition, lines = (
-        sheet.catalogue.edition,
-        sheet.document.campaign.ledger if sheet.document.campaign else (),
-    )
+    edition, campaign = sheet.catalogue.edition, sheet.document.campaign
+    lines = campaign.ledger if campaign else ()
     balances = accumulate((line.amounts for line in lines), lambda total, more: costs.total([total, more]))
     return [
         Entry(line, signed_amounts(edition, line.amounts, line.points), purse_text(edition, balance))
@@ -44,13 +43,11 @@ def ledger_of(sheet: Sheet) -> list[Entry]:
 def game_records_of(sheet: Sheet) -> list[GameRecord]:
     """The latest first. What a game's journal already tells is left out of its dealings."""
     scores = tally_of(sheet.document.campaign).scores if sheet.document.campaign else ()
-    chapters = [GameRecord(score.game.number, score, []) for score in scores]
+    records = [GameRecord(score.game.number, score, []) for score in scores]
     for entry in ledger_of(sheet):
-        chapter = next((each for each in reversed(chapters) if each.number == entry.line.game), None)
-        if chapter is None:
-            chapters.append(chapter := GameRecord(entry.line.game, None, []))
-        if not (
-            chapter.game and any(text.startswith(f"{entry.line.text}: ") for text in chapter.game.journal)
-        ):
-            chapter.dealings.append(entry)
-    return sorted(chapters, key=lambda chapter: chapter.number)[::-1]
+        record = next((each for each in reversed(records) if each.number == entry.line.game), None)
+        if record is None:
+            records.append(record := GameRecord(entry.line.game, None, []))
+        if not (record.game and gain_sentence(entry.line.text, entry.amounts) in record.game.journal):
+            record.dealings.append(entry)
+    return sorted(records, key=lambda record: record.number)[::-1]

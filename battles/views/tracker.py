@@ -43,6 +43,6 @@ def tracker(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _anchor(game: Game, command: str) -> str:
-    """Where on the page an event was made, for a browser with no script to go back to."""
+    """Where on the page the command's button is, for a browser with no script to go back to."""
     name = command.partition(":")[0]
     return name.partition(".")[0] if name in game.most else "morale" if command.startswith("turn-") else ""

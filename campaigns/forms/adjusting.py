@@ -11,14 +11,7 @@ from campaigns.forms.fields import AmountsForm, CountField, LineField
 from campaigns.forms.merging import MergingForm
 from warbands.builder.picker import tab_of
 from warbands.careers import call_names, discovery_name
-from warbands.document import (
-    MAX_BUDGET,
-    MAX_GAMES,
-    MAX_MODELS,
-    Campaign,
-    Discovery,
-    Document,
-)
+from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_MODELS, Campaign, Discovery, Document
 from warbands.edits import Change
 from warbands.rules import Sheet
 

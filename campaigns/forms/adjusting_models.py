@@ -9,15 +9,7 @@ from campaigns import adjustments, records
 from campaigns.forms.adjusting import Adjustment, grouped_choices
 from campaigns.forms.fields import CountField, LineField
 from warbands.careers import mark_name
-from warbands.document import (
-    MAX_SCARS,
-    MAX_XP,
-    NO_CAREER,
-    Campaign,
-    Career,
-    Document,
-    Mark,
-)
+from warbands.document import MAX_SCARS, MAX_XP, NO_CAREER, Campaign, Career, Document, Mark
 from warbands.edits import Change
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.skill_sources import unearned_skills

@@ -29,7 +29,7 @@ def _scores(before: Sheet, after: Sheet, *, points: bool) -> Iterator[str]:
         if (was := earlier.get(score.game.reference or "")) and _told(was) != _told(score):
             yield f"Game {score.game.number} now stands as {_told(score)}."
     if points and old.points != new.points:
-        better = ", with the better final game" * any(score.is_dropped for score in new.scores)
+        better = ", with the better final game" if any(score.is_dropped for score in new.scores) else ""
         yield f"Victory Points: {old.points} → {new.points}{better}."
 
 

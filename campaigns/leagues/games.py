@@ -106,9 +106,7 @@ def twins_of(league: League, parties: Iterable[Opponent], scenario: str) -> list
     for seat in league.seats.filter(key__in=keys).select_related("warband__head"):
         for side in owed_sides(seat, seat.warband.latest.document.campaign):
             is_open = bool(scenario) and side.confirmation != Side.Confirmation.CONFIRMED
-            if (is_open or _differ(side.game.scenario, scenario)) and keys == {
-                seat.key,
-                *seats_among(side.opponents),
-            }:
+            has_same_seats = keys == {seat.key, *seats_among(side.opponents)}
+            if has_same_seats and (is_open or _differ(side.game.scenario, scenario)):
                 found[side.game_id] = side.game
     return list(found.values())

@@ -40,7 +40,7 @@ def needs_upgrade(answers: Sequence[Answer]) -> bool:
 
 
 class Answers:
-    """The answers that one run draws on. They are known by their positions, since two can be equal."""
+    """The answers that one run can use. They are known by their positions, since two can be equal."""
 
     def __init__(self, sheet: Sheet, stored: Sequence[Answer]) -> None:
         self.stored, roster = stored, {model.id for model in sheet.models}

@@ -31,7 +31,7 @@ def unfinished_of(sheet: Sheet) -> Unfinished | None:
 
 
 def upgraded_steps(sheet: Sheet) -> Unfinished | None:
-    """The sequence, with any answers that 0.1.0 stored tied to what they are about on this roster."""
+    """The sequence, with any answers that 0.1.0 stored by position matched to their questions."""
     present = unfinished_of(sheet)
     if present is None or not needs_upgrade(present.answers):
         return present
@@ -72,11 +72,9 @@ def report_result(sheet: Sheet, game: int, result: Result) -> Change:
 
 def report_events(sheet: Sheet, game: int, events: Events) -> Change:
     present = upgraded_steps(sheet)
-    if (
-        not (present and present.result)
-        or game != LedgerEditor(sheet).campaign.game
-        or present.events == events
-    ):
+    if not (present and present.result) or present.events == events:
+        return _nothing(sheet)
+    if game != LedgerEditor(sheet).campaign.game:
         return _nothing(sheet)
     log = (
         [("undo", f"Changed the casualties or deeds of game {game} after rolling")] if present.answers else []
@@ -207,11 +205,8 @@ def cancel(sheet: Sheet, shown: Sheet | None = None) -> Change:
         return _nothing(sheet)
     if shown and upgraded_steps(shown) != present:
         raise EditError("These steps have changed since that page was drawn, so nothing was cancelled.")
-    summary = (
-        f"Cancelled the steps after game {LedgerEditor(sheet).campaign.game}"
-        if present.result
-        else "Cancelled a roll"
-    )
+    game = LedgerEditor(sheet).campaign.game
+    summary = f"Cancelled the steps after game {game}" if present.result else "Cancelled a roll"
     return _saving(sheet, None, summary, ("undo", summary))
 
 

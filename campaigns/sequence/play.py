@@ -1,4 +1,4 @@
-"""One run through a sequence: the warband so far, the answers to draw on, and the journal."""
+"""One run through a sequence: the warband so far, the stored answers, and the journal."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -111,7 +111,7 @@ class Play(LedgerEditor):
 
     def gain(self, text: str, amounts: Cost, points: int = 0) -> None:
         self.post(text, amounts, points=points)
-        self.say(f"{text}: {signed_amounts(self.edition, amounts, points) or 'nothing'}.")
+        self.say(gain_sentence(text, signed_amounts(self.edition, amounts, points)))
 
     def explain(self, text: str, cited: Cited | None = None) -> str:
         return f"{text} ({self.edition.short_source(cited or self.cited)})"
@@ -220,6 +220,11 @@ class Play(LedgerEditor):
             price = self.edition.price_text(effect.revival)
             sentences.append(f"{effect.rule} can undo that in the Quartermaster Step, for {price}.")
         self.say(" ".join(filter(None, sentences)))
+
+
+def gain_sentence(text: str, amounts: str) -> str:
+    """How the journal tells of a ledger line."""
+    return f"{text}: {amounts or 'nothing'}."
 
 
 def fielded(sheet: Sheet, events: Events | None) -> list[SheetModel]:

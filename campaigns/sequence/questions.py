@@ -147,11 +147,8 @@ class Number(Question):
 
     def objection(self, values: Values) -> str:
         number = whole_number(values[0]) if len(values) == 1 else None
-        return (
-            ""
-            if number is not None and number <= self.most
-            else f"Give a whole number from 0 to {self.most}."
-        )
+        is_in_range = number is not None and number <= self.most
+        return "" if is_in_range else f"Give a whole number from 0 to {self.most}."
 
     def tidy(self, values: Values) -> tuple[str, ...]:
         return _numbers(values)
@@ -165,11 +162,8 @@ class Text(Question):
     kind = "text"
 
     def objection(self, values: Values) -> str:
-        return (
-            ""
-            if len(values) == 1 and 0 < len(values[0]) <= MAX_NAME
-            else f"Write 1 to {MAX_NAME} characters."
-        )
+        fits = len(values) == 1 and 0 < len(values[0]) <= MAX_NAME
+        return "" if fits else f"Write 1 to {MAX_NAME} characters."
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     page = CampaignPage.load_caught_up(request, slug, needs_campaign=False)
     if page.sheet.document.campaign is None:
         return _start(page)
-    if request.method == "POST":  # a second tap on Start
+    if request.method == "POST":  # The request to start was repeated.
         return page.redirect("campaign")
     sheet, edition, game = page.sheet, page.sheet.catalogue.edition, page.campaign.game
     raised = [sheet.catalogue.offer(choice.value).item.name for choice in sheet.raised_limits]

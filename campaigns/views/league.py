@@ -1,6 +1,6 @@
 """A league as its members see it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from armoury.installed import current_registry
 from campaigns.chronicle import game_records_of
 from campaigns.forms.commands import PairForm, SeatForm, SideForm
 from campaigns.leagues import games, membership, reports, seats, service
-from campaigns.leagues.board import board_of, scenario_for, winners
+from campaigns.leagues.board import Row, board_of, scenario_for, winners
 from campaigns.leagues.locks import locked_league
 from campaigns.models import League, LogLine, Seat, Side
 from campaigns.pages import render_league, rules_of
@@ -37,14 +37,6 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         if row.has_drifted:
             service.catch_up(row.seat.warband)
     mine = [row for row in rows if row.seat.pk in own and row.is_playing]
-    calls = [
-        (row, side, games.may_withdraw(side, row.sheet.document.campaign), side in owed)
-        for row in mine
-        for owed in [games.owed_sides(row.seat, row.sheet.document.campaign)]
-        for side in row.seat.sides.all()
-        if not side.game.is_void
-        and (side in owed or side.confirmation in (Side.Confirmation.AWAITED, Side.Confirmation.DISPUTED))
-    ]
     return render_league(
         request,
         league,
@@ -53,11 +45,21 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         playing=[row for row in rows if row.is_playing],
         mine=mine,
         pair=[*mine[:1], *(row for row in rows if row.is_playing and row not in mine[:1])][:2],
-        calls=calls,
+        calls=[call for row in mine for call in _calls_for(row)],
         winners=winners(rows, league),
         games=league.games.prefetch_related("sides").order_by("-pk"),
         invitation=link_to(request, reverse("invitation", args=[league.invite_token])),
     )
+
+
+def _calls_for(row: Row) -> Iterator[tuple[Row, Side, bool, bool]]:
+    """Each game that waits for this seat, with whether it can be withdrawn and whether its steps are owed."""
+    campaign = row.sheet.document.campaign
+    owed = games.owed_sides(row.seat, campaign)
+    for side in row.seat.sides.all():
+        is_open = side.confirmation in (Side.Confirmation.AWAITED, Side.Confirmation.DISPUTED)
+        if not side.game.is_void and (is_open or side in owed):
+            yield row, side, games.may_withdraw(side, campaign), side in owed
 
 
 @require_POST

@@ -76,7 +76,7 @@
     return values.turn > server.last + 1 || ["plays-on", ...server.cleared].some((name) => values[name]) ? "extra" : "over";
   }
 
-  function paint() {
+  function render() {
     const { values, history } = replay();
     for (const element of form.querySelectorAll("[data-shows]")) {
       const name = element.dataset.shows;
@@ -137,7 +137,7 @@
       trouble = status ? causeOf(status) : "No connection.";
     }
     isSending = false;
-    paint();
+    render();
     if (!trouble && waiting().length) return send();
     if (destination && trouble) byId("link-state").textContent = `${trouble} The game is kept, and can end once the server answers.`;
     else if (destination) location.assign(destination);
@@ -148,7 +148,7 @@
   function tap(command) {
     const key = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
     keep([...waiting(), { key, command }]);
-    paint();
+    render();
     send();
   }
 
@@ -166,7 +166,7 @@
     if (!link || !isPlainClick(event)) return;
     event.preventDefault();
     destination = link.href;
-    paint();
+    render();
     send();
   });
   addEventListener("beforeunload", (event) => (unstored.length || (trouble && waiting().length)) && askBeforeLeaving(event));
@@ -175,9 +175,9 @@
   const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
   document.addEventListener("visibilitychange", () => document.hidden || (stayAwake(), send()));
   addEventListener("online", send);
-  addEventListener("storage", ({ key, newValue }) => key === storageKey && (newValue ? paint() : send()));
+  addEventListener("storage", ({ key, newValue }) => key === storageKey && (newValue ? render() : send()));
   setInterval(() => waiting().length && send(), RETRY_MS);
   stayAwake();
-  paint();
+  render();
   if (waiting().length) send();
 }
