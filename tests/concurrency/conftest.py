@@ -5,8 +5,11 @@ from tests.postgresql import SERVER
 
 
 @pytest.fixture(scope="module", autouse=True)
-def own_database(request, django_db_blocker):
-    """Threads see only what is committed, so these tests commit, to a copy of the test database."""
+def transactional_db(request, django_db_blocker):
+    """Threads see only what is committed, so these tests commit, to a copy of the test database.
+
+    This replaces pytest-django's fixture, which would empty the shared database of its packs.
+    """
     if not SERVER:
         pytest.skip("SQLite runs one transaction at a time")
     request.getfixturevalue("django_db_setup")

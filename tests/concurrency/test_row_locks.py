@@ -22,8 +22,6 @@ from upkeep.limits import Limit
 from upkeep.models import Tally
 from warbands.models import Warband
 
-pytestmark = pytest.mark.database
-
 
 def renaming(player, model_id, name):
     """The request, ready to send from a tab that shows the warband as it is now."""
