@@ -8,7 +8,7 @@ from warbands import edits
 
 
 def details(tab, name):
-    return tab.open(f"model={first(tab, name).id}&tab=Details").text
+    return " ".join(tab.open(f"model={first(tab, name).id}&tab=Details").text.split())
 
 
 def first(tab, name):
