@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from armoury.schema.base import Cost
+from armoury.schema.base import Colour, Cost
 from armoury.schema.campaign import Outcome
 
 MAX_MODELS = 250
@@ -13,6 +13,7 @@ MAX_KIT = 40
 MAX_OPTIONS = 20
 MAX_NAME = 80
 MAX_NOTES = 2000
+MAX_STORY = 10_000
 MAX_BUDGET = 1_000_000
 MAX_ARSENAL = 250
 MAX_GAMES = 99
@@ -24,6 +25,8 @@ MAX_UNREAD = 200
 
 # What a league says of a result. A void game scores nothing, and a disputed one scores as it was reported.
 ResultStatus = Literal["void", "disputed"]
+# The SHA-256 by which a picture is stored.
+PictureKey = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
 class Part(BaseModel):
@@ -83,6 +86,7 @@ class Model(Part):
     entry: str
     name: str = ""
     notes: str = ""
+    photo: PictureKey | None = None
     kit: tuple[OwnedItem, ...] = ()
     # Models with the same number form a Fireteam.
     fireteam: int | None = None
@@ -275,6 +279,12 @@ class Document(Part):
     list: str
     name: str = ""
     notes: str = ""
+    player_name: str = ""
+    # Without one, it has its faction's.
+    colour: Colour | None = None
+    banner: PictureKey | None = None
+    # In Markdown.
+    story: str = ""
     # In a campaign, the Threshold Value takes the place of the first currency, and one left out has no cap.
     budget: dict[str, Annotated[int, Field(ge=0)]]
     choices: tuple[Choice, ...] = ()

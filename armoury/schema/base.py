@@ -1,7 +1,7 @@
 """What all pack tables share: citations, names, prices and selectors."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
@@ -19,6 +19,10 @@ Cost = dict[str, int]
 # At least one currency, so that nothing is free by omission.
 Price = Annotated[dict[str, Count], Field(min_length=1)]
 SignedPrice = Annotated[dict[str, StrictInt], Field(min_length=1)]
+# The colours of factions and warbands. static/css/heraldry.css gives their shades.
+Colour = Literal[
+    "crimson", "rust", "ochre", "moss", "forest", "teal", "azure", "navy", "violet", "wine", "umber", "iron"
+]
 
 
 class Table(BaseModel):
