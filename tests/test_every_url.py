@@ -62,6 +62,10 @@ TABLE = [
     Row(W + "?seen={seen}", OWNER, OWNER_IS_SENT_ON, {"do": "rename {model}", "name": "Wojtek"}),
     Row("/w/{deleted}", (404,) * 5, (404,) * 5, {"do": "remove {model}"}, writes=""),
     Row(W + "/copy", post=OWNER_IS_SENT_ON),
+    Row(W + "/variation", post=OWNER_IS_SENT_ON),
+    Row("/compare", ANYONE),
+    Row("/compare?w={warband}", OWNER),
+    Row("/compare?w={warband}&w={spare}&w={veteran}", OWNER),
     Row(W + "/delete", post=OWNER_IS_SENT_ON),
     Row("/w/{deleted}/undelete", post=OWNER_IS_SENT_ON),
     Row(

@@ -50,6 +50,7 @@ _PDFS = Limit(1500, "PDFs")
 RULES = {
     "new": Rule(_WARBANDS, when=_begins),
     "copy": Rule(_WARBANDS),
+    "variation": Rule(_WARBANDS),
     "copy-shared": Rule(_WARBANDS),
     "leagues": Rule(Limit(200, "new leagues")),
     "play": Rule(_GAMES),

@@ -60,15 +60,20 @@ def _catalogue(document: Document, pack_versions: list[str], registry: PackRegis
 
 @transaction.atomic
 def create_warband(sheet: Sheet, summary: str, owner: Player | None) -> Warband:
-    if (campaign := sheet.document.campaign) and campaign.owed:
-        # Games are owed by a seat, and a new warband has none.
-        document = sheet.document.model_copy(update={"campaign": campaign.model_copy(update={"owed": ()})})
+    if (document := without_owed_games(sheet.document)) is not sheet.document:
         sheet = evaluate(sheet.catalogue, document, like=sheet)
     warband = Warband.objects.create()
     _append(warband, Revision(number=1, kind=Kind.START, summary=summary), sheet)
     if owner:
         Access.objects.create(player=owner, warband=warband, is_owner=True)
     return warband
+
+
+def without_owed_games(document: Document) -> Document:
+    """Games are owed by a league's seat, and a new warband has none."""
+    if not (document.campaign and document.campaign.owed):
+        return document
+    return document.model_copy(update={"campaign": document.campaign.model_copy(update={"owed": ()})})
 
 
 def save_edit(

@@ -1,12 +1,14 @@
 from django.urls import path
 
-from warbands.views import builder, history, home, lists, recovery
+from warbands.views import builder, history, home, lists, recovery, variations
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("new", lists.new, name="new"),
+    path("compare", variations.compare_warbands, name="compare-warbands"),
     path("w/<slug:slug>", builder.builder, name="builder"),
     path("w/<slug:slug>/copy", home.copy, name="copy"),
+    path("w/<slug:slug>/variation", variations.variation, name="variation"),
     path("w/<slug:slug>/delete", home.delete, name="delete"),
     path("w/<slug:slug>/undelete", home.undelete, name="undelete"),
     path("w/<slug:slug>/move", lists.move_warband, name="move"),

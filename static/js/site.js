@@ -88,6 +88,10 @@ document.addEventListener("click", async (event) => {
   }
 });
 
+document.addEventListener("change", ({ target }) => {
+  if (target.form?.matches("[data-submits-on-change]")) submitForm(target.form);
+});
+
 // Files dropped anywhere on a page that takes some go to its file field. A form for one file is then sent.
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {

@@ -11,11 +11,10 @@ from django.views.decorators.http import require_POST, require_safe
 from armoury.installed import current_registry
 from warbands.access import MODELS_WORTH_RECOVERING, admit, editable, is_signed_in, player_of, warbands_of
 from warbands.access_links import one_tap_link
-from warbands.document import MAX_NAME
+from warbands.copying import create_copy
 from warbands.links import redirect_to_next
 from warbands.models import Warband
-from warbands.revisions import create_warband, sheet_of
-from warbands.rules import evaluate
+from warbands.revisions import sheet_of
 from warbands.sessions.store import session_of
 from warbands.stat_blocks import list_line, totals_line, verdict
 from warbands.text import whole_number
@@ -51,12 +50,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_POST
 def copy(request: HttpRequest, slug: str) -> HttpResponse:
     sheet = sheet_of(editable(request, slug).latest, current_registry())
-    suffix = " (copy)"
-    document = sheet.document.model_copy(update={"name": sheet.name[: MAX_NAME - len(suffix)] + suffix})
-    twin = create_warband(
-        evaluate(sheet.catalogue, document), f"Copied from {sheet.name}", player_of(request)
-    )
-    return redirect(twin)
+    return redirect(create_copy(sheet, player_of(request)))
 
 
 @require_POST

@@ -1,0 +1,50 @@
+"""A warband at a glance, as the front page and the comparison show it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from armoury.heraldry import Heraldry
+from armoury.registry import PackRegistry
+from warbands.heraldry import heraldry_for
+from warbands.models import Warband
+from warbands.revisions import sheet_of
+from warbands.rules import Sheet
+from warbands.stat_blocks import totals_line, verdict
+
+
+@dataclass(frozen=True)
+class WarbandCard:
+    warband: Warband
+    sheet: Sheet
+
+    @cached_property
+    def heraldry(self) -> Heraldry:
+        return heraldry_for(self.sheet)
+
+    @property
+    def faction(self) -> str:
+        return self.sheet.catalogue.list.faction
+
+    @property
+    def totals_line(self) -> str:
+        return totals_line(self.sheet)
+
+    @property
+    def cost(self) -> str:
+        return self.sheet.catalogue.edition.price_text(self.sheet.cost)
+
+    @property
+    def budget(self) -> str:
+        return self.sheet.catalogue.edition.price_text(self.sheet.budget)
+
+    @property
+    def force_size(self) -> int:
+        return sum(model.entry.is_model for model in self.sheet.force)
+
+    @property
+    def verdict(self) -> str:
+        return verdict(self.sheet)
+
+
+def card_of(warband: Warband, registry: PackRegistry) -> WarbandCard:
+    return WarbandCard(warband, sheet_of(warband.latest, registry))
