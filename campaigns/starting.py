@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from armoury.names import joined
 from armoury.schema.base import Cost
-from warbands.document import Campaign
-from warbands.edits import Change, EditError
+from warbands.document import Campaign, Document
+from warbands.edits import Change, EditError, title_of
 from warbands.quartermaster.ledger_editor import LedgerEditor, with_receipts
+from warbands.quartermaster.settling import settle
 from warbands.rules import Sheet, costs, evaluate
 
 Way = Literal["new", "latecomer", "under way"]
@@ -22,7 +24,8 @@ def start_campaign(
         raise EditError(f"{sheet.catalogue.edition.name} has no campaign rules.")
     spare_xp = played * rules.figures.latecomer_xp if way == "latecomer" else 0
     campaign = Campaign(patron=patron, game=1 if way == "new" else played + 1, spare_xp=spare_xp)
-    begun = evaluate(sheet.catalogue, document.model_copy(update={"campaign": campaign, "budget": {}}))
+    update = {"campaign": campaign, "budget": {}, "models": tuple(model.model for model in sheet.models)}
+    begun = evaluate(sheet.catalogue, document.model_copy(update=update))
     # Until its first game, a new warband can still be rebuilt at full price.
     editor = LedgerEditor(begun, with_receipts(begun, refundable=way != "under way"))
     if way == "under way":
@@ -37,4 +40,17 @@ def start_campaign(
             costs.negated(costs.total([begun.worth, *(s.cost for s in begun.arsenal)])),
         )
     name = rules.patrons[patron].name if patron in rules.patrons else "no Patron"
-    return Change(editor.document, f"Began a campaign under {name}", is_settled=True)
+    summary = f"Began a campaign under {name}"
+    if not sheet.bench:
+        return Change(editor.document, summary, is_settled=True)
+    summary += f"; hired {joined(map(title_of, sheet.bench_stacks))} from the bench"
+    return settle(editor.sheet, Change(_with_bench(sheet, editor.document), summary, is_noteworthy=True))
+
+
+def _with_bench(before: Sheet, begun: Document) -> Document:
+    """A campaign owns all its models, so the benched join it as recruits that sit out the next game."""
+    models = {model.id: model for model in begun.models}
+    for each in before.bench:
+        career = each.career.model_copy(update={"benched": True})
+        models[each.id] = each.model.model_copy(update={"benched": None, "career": career})
+    return begun.model_copy(update={"models": tuple(models[model.id] for model in before.document.models)})

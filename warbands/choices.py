@@ -36,7 +36,8 @@ def _borrowed(catalogue: Catalogue, copies: Iterable[OwnedItem], lender: str) ->
 
 def choosing(sheet: Sheet, document: Document, offer: Offer) -> Document:
     """Make a borrowed item the warband's choice from its armoury, unless it still has the present one."""
-    older = (copy for copy in _copies(document) if copy.id < sheet.document.next_id)
+    benched = {copy.id for model in sheet.bench for copy in model.model.kit}
+    older = (c for c in _copies(document) if c.id < sheet.document.next_id and c.id not in benched)
     in_use = _borrowed(sheet.catalogue, older, offer.lender)
     for key, option in sheet.catalogue.options.items():
         present = next((choice.value for choice in document.choices if choice.option == key), None)

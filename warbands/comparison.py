@@ -102,7 +102,7 @@ def _holdings(sheet: Sheet) -> list[str]:
 
 def _marks(model: SheetModel) -> list[str]:
     rules, career = model.loadout.catalogue.edition.campaign, model.career
-    states = ["Promoted"] * career.promoted + ["Benched"] * career.benched
+    states = ["Promoted"] * career.promoted + ["Benched"] * model.is_benched
     return states + [mark_name(rules, mark) for mark in (*career.skills, *career.injuries) if rules]
 
 
@@ -127,6 +127,8 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
             yield f"+ {piece.name} ({new_price(piece.cost)})"
         else:
             yield from changed(piece.name, old_price(had[copy_id].cost), new_price(piece.cost))
+    if before.model.photo != after.model.photo:
+        yield "Photo changed"
     if before.model.notes != after.model.notes:
         yield "Notes changed"
 
@@ -141,7 +143,8 @@ def problem_lines(sheet: Sheet, problems: list[Problem]) -> list[str]:
     lines = []
     for problem in problems:
         stack = sheet.stack_of(problem.model or 0)
-        owner = f"{stack[0].model.name}: " if stack and stack[0].model.name else ""
+        name = next((member.model.name for member in stack if member.id == problem.model), "")
+        owner = f"{name}: " if name else ""
         source = sheet.catalogue.edition.short_source(problem.cited)
         lines.append(f"{owner}{problem.message}{f' ({source})' if source else ''}.")
     return list(dict.fromkeys(lines))

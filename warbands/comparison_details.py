@@ -44,7 +44,7 @@ def warband_details(old: Sheet, new: Sheet) -> Iterator[str]:
 def _stack_changes(old: Sheet, new: Sheet) -> Iterator[str]:
     """Models that stood together and now stand apart, or the reverse."""
     for one, other, is_split in ((old, new, True), (new, old, False)):
-        for stack in one.stacks:
+        for stack in (*one.stacks, *one.bench_stacks):
             parts = {part[0].id: part for member in stack if (part := other.stack_of(member.id))}
             if len(parts) > 1:
                 whole, pieces = title_of(stack), joined(map(title_of, parts.values()))

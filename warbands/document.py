@@ -92,9 +92,12 @@ class Model(Part):
     fireteam: int | None = None
     # Where entries are units, those with the same number are combined, or joined by a hero.
     joined_unit: int | None = None
-    # Neighbours with the same stack are identical, and are shown and edited as one. It is negative for
-    # models that have stepped out of the stack before them; see stacks.py.
+    # Neighbours with the same stack differ only in name and photo, and are shown and edited as one. It is
+    # negative for models that have stepped out of the stack before them; see stacks.py.
     stack: int | None = None
+    # Outside a campaign: it is kept for later, and is no part of the list. A campaign owns its benched
+    # models, so their Career records that instead.
+    benched: Literal[True] | None = None
     career: Career | None = None
     # As on a Receipt: only a new recruit of a campaign has this.
     paid: Cost | None = None

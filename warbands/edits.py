@@ -1,17 +1,28 @@
 """Every change to a warband, as a pure function from its sheet to a new document.
 
-No edit is refused for breaking a rule of the game. An edit to one model of a stack changes them all.
+No edit is refused for breaking a rule of the game. An edit to one model of a stack changes them all,
+apart from the edits of a member.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import count, takewhile
 
 from armoury.names import joined, with_article
 from armoury.schema.base import Cost
 from warbands.choices import choosing, unchoosing, with_choice
-from warbands.document import MAX_KIT, MAX_MODELS, MAX_NOTES, Career, Choice, Document, Model, OwnedItem
+from warbands.document import (
+    MAX_KIT,
+    MAX_MODELS,
+    MAX_NOTES,
+    NO_CAREER,
+    Career,
+    Choice,
+    Document,
+    Model,
+    OwnedItem,
+)
 from warbands.rules import Sheet, SheetModel, costs, evaluate
 from warbands.rules.companions import with_training
 from warbands.rules.loadout import loadout_of
@@ -40,8 +51,23 @@ class Change:
     log: tuple[tuple[str, str], ...] = ()
 
 
+def shared_name(stack: Sequence[SheetModel]) -> str:
+    """The name that the player gave to a lone model, or to every member of a stack. It may be empty."""
+    name = stack[0].model.name
+    return name if all(member.model.name == name for member in stack) else ""
+
+
+def member_names(stack: Sequence[SheetModel]) -> tuple[str, ...]:
+    """The members' own names, which the title does not show. Unnamed members are left out."""
+    return () if shared_name(stack) else tuple(each.model.name for each in stack if each.model.name)
+
+
+def name_of(stack: Sequence[SheetModel]) -> str:
+    return shared_name(stack) or stack[0].entry.name
+
+
 def title_of(stack: Sequence[SheetModel]) -> str:
-    return counted(stack[0].name, len(stack))
+    return counted(name_of(stack), len(stack))
 
 
 def counted(name: str, number: int) -> str:
@@ -57,14 +83,18 @@ def recruit(sheet: Sheet, entry_key: str) -> Change:
         raise EditError("That entry is not in this list.")
     ids = count(sheet.document.next_id)
     model = Model(id=next(ids), entry=entry_key)
-    # Behind the others of its group, so that the order of the document is that of the roster.
-    groups, traits = sheet.catalogue.edition.ruleset.groups, loadout_of(sheet.catalogue, entry_key).traits
-    rank = next((index for index, group in enumerate(groups) if group.models.matches(traits)), len(groups))
-    models, place = list(sheet.document.models), len(sheet.models)
-    while place and sheet.ranks[place - 1] > rank:
-        place -= 1
-    document = _with_models(sheet.document, [*models[:place], model, *models[place:]], ids)
+    document = with_recruit(sheet, model, ids)
     return Change(document, f"Recruited {with_article(sheet.catalogue.entries[entry_key].name)}", model.id)
+
+
+def with_recruit(sheet: Sheet, model: Model, ids: Iterator[int]) -> Document:
+    """It goes behind the others of its group, so that the order of the document is that of the roster."""
+    groups, traits = sheet.catalogue.edition.ruleset.groups, loadout_of(sheet.catalogue, model.entry).traits
+    rank = next((index for index, group in enumerate(groups) if group.models.matches(traits)), len(groups))
+    models, place = list(sheet.document.models), len(sheet.all_models)
+    while place and groups.index(sheet.group_of(sheet.all_models[place - 1])) > rank:
+        place -= 1
+    return _with_models(sheet.document, [*models[:place], model, *models[place:]], ids)
 
 
 def remove(sheet: Sheet, model_id: int) -> Change:
@@ -76,14 +106,14 @@ def remove(sheet: Sheet, model_id: int) -> Change:
 def duplicate(sheet: Sheet, model_id: int) -> Change:
     stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
     twin = _twin(stack[0].model, ids).model_copy(
-        update={"name": "", "notes": "", "fireteam": None, "joined_unit": None, "stack": None}
+        update={"notes": "", "fireteam": None, "joined_unit": None, "stack": None}
     )
     models = list(sheet.document.models)
     place = next(index for index, model in enumerate(models) if model.id == stack[-1].id) + 1
     while place < len(models) and has_stepped_out(models[place]):  # they must stay next to their stack
         place += 1
     document = _with_models(sheet.document, [*models[:place], twin, *models[place:]], ids)
-    return Change(document, f"Duplicated {stack[0].name}", twin.id)
+    return Change(document, f"Duplicated {name_of(stack)}", twin.id)
 
 
 def grow(sheet: Sheet, model_id: int) -> Change:
@@ -91,30 +121,76 @@ def grow(sheet: Sheet, model_id: int) -> Change:
     if stack[0].model.career:  # nobody else has its past
         return duplicate(sheet, model_id)
     number = _shared_number(stack, ids)
-    members = numbered([*(member.model for member in stack), _twin(stack[0].model, ids)], number)
-    return Change(_replacing(sheet.document, stack, members, ids), f"Added another {stack[0].name}")
+    # A name that several models share is the stack's. That of a lone model is its own.
+    twin = _twin(stack[0].model, ids, name=shared_name(stack) if len(stack) > 1 else "")
+    members = numbered([*(member.model for member in stack), twin], number)
+    summary = f"Added another {twin.name or stack[0].entry.name}"
+    return Change(_replacing(sheet.document, stack, members, ids), summary)
 
 
 def shrink(sheet: Sheet, model_id: int) -> Change:
     stack = stack_with(sheet, model_id)
     if len(stack) == 1:
         raise EditError(f"Only one {stack[0].name} is left. Use Remove to take it off the roster.")
-    rest = remainder(sheet.document, [member.model for member in stack[:-1]], stack[-1].id)
-    return Change(_replacing(sheet.document, stack, rest), f"Removed one {stack[0].name}")
+    leaver = first_to_leave(stack)
+    change = remove_member(sheet, leaver.id)
+    return change if leaver.id == model_id else replace(change, opens=None)
+
+
+def first_to_leave(stack: list[SheetModel]) -> SheetModel:
+    """The last of the members that have least of their own."""
+    return min(reversed(stack), key=lambda member: (bool(member.model.name), bool(member.model.photo)))
+
+
+def remove_member(sheet: Sheet, model_id: int) -> Change:
+    stack, member = stack_with(sheet, model_id), member_with(sheet, model_id)
+    if len(stack) == 1:
+        return remove(sheet, model_id)
+    rest, own_name = _others(sheet, stack, member), member.model.name in member_names(stack)
+    summary = f"Removed {member.name} from {title_of(stack)}" if own_name else f"Removed one {member.name}"
+    document = _replacing(sheet.document, stack, rest)
+    # The builder knows a stack by its first member, so it is told who that now is.
+    opens = rest[0].id if member is stack[0] else None
+    return Change(document, summary, opens, is_noteworthy=own_name or bool(member.model.photo))
 
 
 def split(sheet: Sheet, model_id: int) -> Change:
-    stack = stack_with(sheet, model_id)
+    return split_member(sheet, stack_with(sheet, model_id)[-1].id)
+
+
+def split_member(sheet: Sheet, model_id: int) -> Change:
+    stack, member = stack_with(sheet, model_id), member_with(sheet, model_id)
     if len(stack) == 1:
-        raise EditError(f"{stack[0].name} is already on its own.")
-    rest = remainder(sheet.document, [member.model for member in stack[:-1]], stack[-1].id)
-    document = _replacing(sheet.document, stack, [*rest, *numbered([stack[-1].model], None)])
-    return Change(document, f"Split one off {title_of(stack)}", stack[-1].id, is_noteworthy=True)
+        raise EditError(f"{member.name} is already on its own.")
+    models = [*_others(sheet, stack, member), *numbered([member.model], None)]
+    who = member.name if member.model.name in member_names(stack) else "one"
+    document = _replacing(sheet.document, stack, models)
+    return Change(document, f"Split {who} off {title_of(stack)}", member.id, is_noteworthy=True)
+
+
+def _others(sheet: Sheet, stack: list[SheetModel], member: SheetModel) -> list[Model]:
+    return remainder(sheet.document, [each.model for each in stack if each is not member], stack[-1].id)
+
+
+def bench(sheet: Sheet, model_id: int, *, benched: bool) -> Change:
+    """Outside a campaign. The models keep their place in the document, so they come back to it."""
+    stack = stack_with(sheet, model_id)
+    # An imported list can have a campaign's bench without the campaign.
+    career = stack[0].career.model_copy(update={"benched": False})
+    document = _updating(
+        sheet, stack, benched=benched or None, career=None if career == NO_CAREER else career
+    )
+    return Change(document, f"{'Benched' if benched else 'Fielded'} {title_of(stack)}", is_noteworthy=True)
+
+
+def _peers(sheet: Sheet, stack: list[SheetModel]) -> list[list[SheetModel]]:
+    """The stacks of the bench if this one is there, or else those of the list."""
+    return sheet.bench_stacks if stack[0].model.benched else sheet.stacks
 
 
 def stack_to_join(sheet: Sheet, stack: list[SheetModel]) -> list[SheetModel]:
     """The nearest models further up the roster that are just like these. Empty if there are none."""
-    earlier = takewhile(lambda other: other is not stack, sheet.stacks)
+    earlier = takewhile(lambda other: other is not stack, _peers(sheet, stack))
     alike = [other for other in earlier if are_alike(other[0].model, stack[0].model)]
     return alike[-1] if alike else []
 
@@ -123,7 +199,7 @@ def join(sheet: Sheet, model_id: int) -> Change:
     """The reverse of `split`."""
     stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
     if not (home := stack_to_join(sheet, stack)):
-        raise EditError(f"No model further up the roster is just like {stack[0].name}.")
+        raise EditError(f"No model further up the roster is just like {name_of(stack)}.")
     members = together([member.model for member in home], [member.model for member in stack])
     members = numbered(members, _shared_number(home, ids))
     document = _replacing(_replacing(sheet.document, stack, []), home, members, ids)
@@ -133,7 +209,9 @@ def join(sheet: Sheet, model_id: int) -> Change:
 
 def neighbour_of(sheet: Sheet, stack: list[SheetModel], step: int) -> list[SheetModel]:
     """The stack before or after this one under the same heading. Empty at either end."""
-    fellows = [other for other in sheet.stacks if sheet.group_of(other[0]) is sheet.group_of(stack[0])]
+    fellows = _peers(sheet, stack)
+    if not stack[0].model.benched:
+        fellows = [other for other in fellows if sheet.group_of(other[0]) is sheet.group_of(stack[0])]
     place = next(index for index, other in enumerate(fellows) if other is stack) + step
     return fellows[place] if 0 <= place < len(fellows) else []
 
@@ -142,17 +220,28 @@ def reorder(sheet: Sheet, model_id: int, step: int) -> Change:
     """Swap a model with its neighbour under the same heading."""
     stack = stack_with(sheet, model_id)
     other = neighbour_of(sheet, stack, step) or stack
-    stacks = [other if each is stack else stack if each is other else each for each in sheet.stacks]
+    in_order = [each for model in sheet.all_models if (each := sheet.stack_of(model.id))[0] is model]
+    stacks = [other if each is stack else stack if each is other else each for each in in_order]
     document = _with_models(sheet.document, [member.model for moved in stacks for member in moved])
     return Change(document, f"Moved {title_of(stack)} {'up' if step < 0 else 'down'}", is_noteworthy=True)
 
 
 def rename(sheet: Sheet, model_id: int, name: str) -> Change:
+    """Name a lone model, or a whole stack."""
     stack = stack_with(sheet, model_id)
-    summary = (
-        f"Named {with_article(stack[0].entry.name)} {name}" if name else f"Took the name off {stack[0].name}"
-    )
-    return Change(_updating(sheet, stack, name=name), summary)
+    if member_names(stack):
+        raise EditError(f"The models of {title_of(stack)} have their own names. Change them in Details.")
+    return _naming(sheet, stack, name)
+
+
+def rename_member(sheet: Sheet, model_id: int, name: str) -> Change:
+    return _naming(sheet, [member_with(sheet, model_id)], name)
+
+
+def _naming(sheet: Sheet, models: list[SheetModel], name: str) -> Change:
+    first = models[0]
+    summary = f"Named {with_article(first.entry.name)} {name}" if name else f"Took the name off {first.name}"
+    return Change(_updating(sheet, models, name=name), summary)
 
 
 def annotate(sheet: Sheet, model_id: int, notes: str) -> Change:
@@ -255,7 +344,7 @@ def _move_kit(sheet: Sheet, givers: list[SheetModel], places: list[int], target:
     names = joined(counted(givers[0].bought[place].name, len(givers)) for place in places)
     summary = f"Moved {names} from {who(givers, stack)} to {who(takers, target)}"
     if len(stack) != len(target):
-        summary += f"; {counted(max(stack, target, key=len)[0].name, len(givers))} split off"
+        summary += f"; {title_of(givers if len(stack) > len(target) else takers)} split off"
     return Change(document, summary, is_settled=True, is_noteworthy=True)
 
 
@@ -308,12 +397,16 @@ def stack_with(sheet: Sheet, model_id: int) -> list[SheetModel]:
     raise EditError("That model is no longer in the warband.")
 
 
+def member_with(sheet: Sheet, model_id: int) -> SheetModel:
+    return next(member for member in stack_with(sheet, model_id) if member.id == model_id)
+
+
 def place_of(stack: list[SheetModel], copy_id: int) -> int:
     for member in stack:
         for place, copy in enumerate(member.model.kit):
             if copy.id == copy_id:
                 return place
-    raise EditError(f"{stack[0].name} no longer has that item.")
+    raise EditError(f"{name_of(stack)} no longer has that item.")
 
 
 def _naming_choices(sheet: Sheet, document: Document, summary: str) -> Change:
@@ -334,9 +427,9 @@ def _shared_number(stack: list[SheetModel], ids: Iterator[int]) -> int:
     return -next(ids) if first.stack == -first.id else first.stack or next(ids)
 
 
-def _twin(model: Model, ids: Iterator[int]) -> Model:
+def _twin(model: Model, ids: Iterator[int], name: str = "") -> Model:
     fresh = {"id": next(ids), "kit": tuple(OwnedItem(id=next(ids), offer=copy.offer) for copy in model.kit)}
-    return model.model_copy(update={**fresh, "career": None, "paid": None})
+    return model.model_copy(update={**fresh, "name": name, "photo": None, "career": None, "paid": None})
 
 
 def _with_models(document: Document, models: list[Model], ids: Iterator[int] | None = None) -> Document:

@@ -153,7 +153,7 @@ def _take(counts: Counter[str], key: str) -> bool:
 
 
 def _with_sound_stacks(document: Document) -> Document:
-    """A stack is a run of identical neighbours. Those that a merge has parted get a stack of their own."""
+    """A stack is a run of alike neighbours. Those that a merge has parted get a stack of their own."""
     ids, used = count(document.next_id), set()
     models: list[Model] = []
     for (stack, _), run in groupby(document.models, lambda model: (model.stack, likeness(model))):

@@ -72,11 +72,12 @@ def _rank(sheet: Sheet) -> tuple[int, ...]:
 
 def _decisions(sheet: Sheet, pinned: Mapping[int, str]) -> Iterator[_Decision]:
     catalogue = sheet.catalogue
-    for model in sheet.models:
+    for model in sheet.all_models:
         for copy in model.model.kit:
             offers = _candidates(sheet, item_key_of(copy.offer), model.loadout)
             keys = (pinned[copy.id],) if copy.id in pinned else tuple(offer.key for offer in offers)
-            yield _Decision(copy.id, None, keys or (copy.offer,))
+            # No offer of a benched model changes the verdict, so there is nothing to try.
+            yield _Decision(copy.id, None, (keys[:1] if model.model.benched else keys) or (copy.offer,))
     for index, choice in enumerate(sheet.document.choices):
         keys = tuple(
             key

@@ -15,7 +15,7 @@ Stack = list[Model]
 def likeness(model: Model) -> tuple[object, ...]:
     """What the models of a stack share. Edits find a copy by its place, so the kit's order is part of it."""
     offers = [copy.offer for copy in model.kit]
-    return model.entry, model.name, model.notes, model.team, model.career, offers
+    return model.entry, model.notes, model.team, model.benched, model.career, offers
 
 
 def are_alike(one: Model, other: Model) -> bool:
@@ -59,7 +59,7 @@ def numbered(models: Iterable[Model], number: int | None) -> Stack:
 
 
 def remainder(document: Document, models: Stack, last_id: int) -> Stack:
-    """What is left of a stack whose last model has gone. A model is no stack, unless others may step back."""
+    """What is left of a stack that a model has left. A model is no stack, unless others may step back."""
     if len(models) > 1:
         return models
     if has_stepped_out(models[0]):

@@ -9,7 +9,7 @@ from armoury.edition import Edition, hands_trait
 from armoury.schema.lists import Mode, Rule
 from armoury.schema.ruleset import Keyword
 from warbands.careers import Track, mark_name, track_of
-from warbands.edits import title_of
+from warbands.edits import member_names, shared_name, title_of
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Loadout, Piece
@@ -62,6 +62,8 @@ class StatBlock:
     notes: str
     source: str
     track: Track | None
+    # The own names of a stack's members, which its title does not show.
+    members: tuple[str, ...] = ()
 
     @property
     def short_profile(self) -> list[str]:
@@ -133,9 +135,9 @@ def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
     model = stack[0]
     is_uniform = len(stack) > 1 and all(member.cost == model.cost for member in stack)
     remarks = [
-        model.entry.name if model.model.name else "",
+        model.entry.name if shared_name(stack) else "",
         f"{edition.short_price(model.cost)} each" if is_uniform else "",
-        "Benched" if model.career.benched else "",
+        "Benched" if model.is_benched else "",
         f"{experience_of(model)} XP" if earns_experience(model) and experience_of(model) else "",
         f"{edition.ruleset.team_name} {model.model.team}" if model.model.team else "",
     ]
@@ -165,6 +167,7 @@ def stat_block_of(edition: Edition, stack: list[SheetModel]) -> StatBlock:
         notes=model.model.notes,
         source=edition.short_source(model.entry),
         track=track_of(model),
+        members=member_names(stack),
     )
 
 

@@ -31,6 +31,11 @@ def _join_fireteam(sheet: Sheet, model_id: int, fireteam: int | None) -> Change:
     return join(sheet, model_id, fireteam)
 
 
+def _bench(sheet: Sheet, model_id: int, *, benched: bool) -> Change:
+    edit = quartermaster.bench if sheet.document.campaign else edits.bench
+    return edit(sheet, model_id, benched=benched)
+
+
 def _buy(sheet: Sheet, model_id: int, offer_key: str, kit: list[str]) -> Change:
     return edits.buy(sheet, model_id, offer_key, *_copy_ids(sheet, model_id, kit))
 
@@ -50,6 +55,10 @@ def _copy_ids(sheet: Sheet, model_id: int, kit: list[str]) -> list[int]:
         matching = (copy for offer, copy in reversed(held) if offer == key and copy not in ids)
         ids.append(int(key[1:]) if key.startswith("#") else next(matching, 0))
     return ids
+
+
+def _is_lone_and_named(sheet: Sheet, model_id: int) -> bool:
+    return [bool(member.model.name) for member in sheet.stack_of(model_id)] == [True]
 
 
 def _hand_over(sheet: Sheet, model_id: int, copy: list[int], target: int | None, keep: bool) -> Change:
@@ -125,6 +134,9 @@ COMMANDS = HISTORY_COMMANDS | {
     "up": Command(forms.OneModelForm, partial(edits.reorder, step=-1)),
     "down": Command(forms.OneModelForm, partial(edits.reorder, step=1)),
     "rename": Command(forms.RenameForm, edits.rename),
+    "rename-member": Command(forms.RenameForm, edits.rename_member),
+    "remove-member": Command(forms.OneModelForm, edits.remove_member),
+    "split-member": Command(forms.OneModelForm, edits.split_member),
     "annotate": Command(forms.NotesForm, edits.annotate),
     "fireteam": Command(forms.FireteamForm, _join_fireteam),
     "join-unit": Command(forms.JoinUnitForm, edits.join_unit),
@@ -137,8 +149,8 @@ COMMANDS = HISTORY_COMMANDS | {
     "describe": Command(forms.DescribeForm, _describe),
     "note-line": Command(forms.UnreadLineForm, edits.keep_as_note),
     "discard-line": Command(forms.UnreadLineForm, edits.discard_unread),
-    "bench": Command(forms.OneModelForm, partial(quartermaster.bench, benched=True)),
-    "field": Command(forms.OneModelForm, partial(quartermaster.bench, benched=False)),
+    "bench": Command(forms.OneModelForm, partial(_bench, benched=True)),
+    "field": Command(forms.OneModelForm, partial(_bench, benched=False)),
     "stock": Command(forms.StockForm, quartermaster.stock),
     "issue": Command(forms.IssueForm, _issue),
     "sell": Command(forms.CopyForm, _sell),
@@ -173,6 +185,9 @@ class BuilderCommand:
             posted["do"] = " ".join(
                 [*posted.get("do", "").split()[: -len(kit)], *(f"#{each}" for each in ids)]
             )
+        elif self.name == "rename" and _is_lone_and_named(seen, self.arguments["model_id"]):
+            # Models that another device has added to it since do not share its name.
+            posted["do"] = f"rename-member {self.arguments['model_id']}"
         elif self.name == "describe" and (changed := _changed_fields(seen, posted)):
             for name in {"name", "notes", *seen.document.budget} - changed.keys():
                 posted.pop(name, None)

@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from warbands.builder.commands import HISTORY_COMMANDS, BuilderCommand
 from warbands.document import MAX_NOTES
-from warbands.edits import EditError, title_of
+from warbands.edits import EditError, member_with, title_of
 from warbands.models import HeldChange, Revision, Warband
 from warbands.rules import Sheet
 from warbands.text import clean_notes
@@ -66,12 +66,13 @@ def _values(sheet: Sheet, command: BuilderCommand) -> Values | None:
             if name in posted:
                 subject = f"budget in {name}" if name in document.budget else name
                 return Values(f"warband’s {subject}", str(saved), clean_notes(posted.get(name, "")))
-    elif command.name in ("rename", "annotate"):
-        name = "name" if command.name == "rename" else "notes"
+    elif command.name in ("rename", "rename-member", "annotate"):
+        name = "notes" if command.name == "annotate" else "name"
         if not (stack := sheet.stack_of(command.arguments["model_id"])):
             return Values(name, None, command.arguments[name])
         owner = stack[0].entry.name if name == "name" else title_of(stack)
-        return Values(f"{name} of {owner}", getattr(stack[0].model, name), command.arguments[name])
+        model = member_with(sheet, command.arguments["model_id"]).model
+        return Values(f"{name} of {owner}", getattr(model, name), command.arguments[name])
     return None
 
 

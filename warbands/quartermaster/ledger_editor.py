@@ -144,7 +144,7 @@ def with_receipts(sheet: Sheet, *, refundable: bool) -> Document:
         return copy.model_copy(update={"receipt": receipt})
 
     models = []
-    for model in sheet.models:
+    for model in sheet.all_models:
         kit = tuple(stamped(copy, piece.cost) for copy, piece in model.copies)
         paid = model.entry_cost if refundable else model.model.paid
         models.append(model.model.model_copy(update={"kit": kit, "paid": paid}))

@@ -27,19 +27,27 @@ def evaluate(catalogue: Catalogue, document: Document, like: Sheet | None = None
     choices = frozenset(choice_text(catalogue, choice) for choice in document.choices)
     is_alike = like and like.catalogue is catalogue and like.document.choices == document.choices
     known = like.self_contained_models if like and is_alike else {}
+    listed = [model for model in document.models if not model.benched]
     loadouts = [
         known[id(model)].loadout if id(model) in known else _loadout(catalogue, model, choices)
-        for model in document.models
+        for model in listed
     ]
     pricer = Pricer(catalogue, document, loadouts)
     models = [
         known.get(id(model)) or pricer.model(model, loadout)
-        for model, loadout in zip(document.models, loadouts, strict=True)
+        for model, loadout in zip(listed, loadouts, strict=True)
     ]
     force = [model for model in models if not model.career.benched] if catalogue.in_campaign else models
     nothing = {currency.key: 0 for currency in catalogue.edition.ruleset.currencies}
     cost = costs.total([nothing, *(model.cost for model in force)])
-    sheet = Sheet(catalogue, document, models, force, cost, [*map(pricer.stored, document.arsenal)], _judge)
+    arsenal = [*map(pricer.stored, document.arsenal)]
+    # These are priced last, so that they take no first-copy price from a model of the list.
+    bench = [
+        known.get(id(model)) or pricer.model(model, _loadout(catalogue, model, choices))
+        for model in document.models
+        if model.benched
+    ]
+    sheet = Sheet(catalogue, document, models, force, cost, arsenal, bench, _judge)
     raise_caps(sheet)
     return sheet
 

@@ -64,6 +64,11 @@ class SheetModel:
     def career(self) -> Career:
         return self.model.career or NO_CAREER
 
+    @property
+    def is_benched(self) -> bool:
+        """In a campaign or outside one."""
+        return bool(self.model.benched) or self.career.benched
+
     @cached_property
     def bought(self) -> list[Piece]:
         """In the order of the model's copies."""
@@ -90,6 +95,10 @@ class SheetModel:
         return None if piece.position is None else self.model.kit[piece.position].id
 
 
+def _stacked(models: list[SheetModel]) -> list[list[SheetModel]]:
+    return [list(run) for _, run in groupby(models, lambda model: model.model.stack or -model.id)]
+
+
 @dataclass(frozen=True)
 class Stored:
     """A copy in the Arsenal."""
@@ -103,11 +112,14 @@ class Stored:
 class Sheet:
     catalogue: Catalogue
     document: Document
+    # The models that the rules judge: all but those of `bench`.
     models: list[SheetModel]
-    # The models that are not benched, and what they cost.
+    # Those of them that a campaign has not benched, and what they cost.
     force: list[SheetModel]
     cost: Cost
     arsenal: list[Stored]
+    # The models that are benched outside a campaign, each with its price. They count for nothing.
+    bench: list[SheetModel]
     # Asked only when the problems are wanted. The steps after a game price many sheets and judge few.
     judge: Callable[["Sheet"], Iterable[Problem]] = field(compare=False, repr=False)
     # How far effects have raised Limits and maxima, by offer key and by entry key.
@@ -139,7 +151,7 @@ class Sheet:
 
     @property
     def worth(self) -> Cost:
-        """The cost of all models, the benched included."""
+        """The cost of the models, with those that a campaign has benched."""
         if self.force is self.models:
             return self.cost
         return costs.total([dict.fromkeys(self.cost, 0), *(model.cost for model in self.models)])
@@ -193,7 +205,7 @@ class Sheet:
     @cached_property
     def self_contained_models(self) -> dict[int, SheetModel]:
         """By the identity of their part of the document."""
-        return {id(model.model): model for model in self.models if model.is_self_contained}
+        return {id(model.model): model for model in self.all_models if model.is_self_contained}
 
     @cached_property
     def excesses(self) -> dict[tuple[str, int | None, str], int]:
@@ -202,15 +214,27 @@ class Sheet:
     @cached_property
     def stacks(self) -> list[list[SheetModel]]:
         """The models in order, each on its own or with those that it is stacked with."""
-        return [list(run) for _, run in groupby(self.models, lambda model: model.model.stack or -model.id)]
+        return _stacked(self.models)
+
+    @cached_property
+    def bench_stacks(self) -> list[list[SheetModel]]:
+        return _stacked(self.bench)
+
+    @cached_property
+    def all_models(self) -> list[SheetModel]:
+        """With those of the bench, in the order of the document."""
+        if not self.bench:
+            return self.models
+        by_id = {model.id: model for model in (*self.models, *self.bench)}
+        return [by_id[model.id] for model in self.document.models]
 
     def stack_of(self, model_id: int) -> list[SheetModel]:
-        """Empty if the model is gone."""
+        """It may be on the bench. Empty if the model is gone."""
         return self._stacks_by_member.get(model_id, [])
 
     @cached_property
     def _stacks_by_member(self) -> dict[int, list[SheetModel]]:
-        return {model.id: stack for stack in self.stacks for model in stack}
+        return {model.id: stack for stack in (*self.stacks, *self.bench_stacks) for model in stack}
 
     def has(self, *selectors: Selector) -> bool:
         """Whether one model matches them all. What is for everyone holds in an empty warband too."""
