@@ -34,6 +34,7 @@ from warbands.edits import (
 from warbands.moving import move, nearest_list
 from warbands.revisions import sheet_under
 from warbands.rules import Sheet, evaluate
+from warbands.rules.evaluate import without_bench
 from warbands.rules.sheet import Problem
 from warbands.rules.unread import UNKNOWNS, line_key, verdict_word
 from warbands.storing import checked_json, load_document
@@ -114,12 +115,14 @@ def _under(terms: Terms, sheet: Sheet, notes: list[str]) -> Sheet:
         notes.append(
             "it is a campaign warband; its Force was checked without experience, promotions or finds"
         )
-        if benched := [model.name for model in sheet.models if model.career.benched]:
-            notes.append(f"its benched models take no part: {joined(benched)}")
+    if benched := [model.name for model in sheet.all_models if model.is_benched]:
+        notes.append(f"its benched models take no part: {joined(benched)}")
+    if catalogue.in_campaign:
         models = tuple(each.model.model_copy(update={"career": None, "paid": None}) for each in sheet.force)
         force = document.model_copy(update={"campaign": None, "arsenal": (), "models": models})
         force = with_each_copy(force, lambda copy: copy.model_copy(update={"receipt": None}))
         sheet = evaluate(catalogue, force)
+    sheet = without_bench(sheet)
     if (target := nearest_list(sheet.catalogue, terms.edition)) is None:
         raise UnreadableError(f"{terms.edition.name} has no list for {catalogue.list.faction}")
     document = sheet.document

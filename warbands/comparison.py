@@ -32,7 +32,7 @@ class Comparison:
 
 
 def compare(old: Sheet, new: Sheet) -> Comparison:
-    old_models, new_models = ({model.id: model for model in sheet.models} for sheet in (old, new))
+    old_models, new_models = ({model.id: model for model in sheet.all_models} for sheet in (old, new))
     # The steps after a game number the models as they stood before it.
     names = call_names(old) if old.document.campaign or new.document.campaign else {}
     found = [Difference("changed", "Warband", list(_warband_changes(old, new)))]

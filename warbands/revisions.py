@@ -99,6 +99,9 @@ def save_edit(
         if change.document == before.document and not reverses:
             return before, None
         _refuse_overflow(change.document)
+        # Undoing a step from before the campaign could bring back a bench that nobody has paid for.
+        if change.document.campaign and any(model.benched for model in change.document.models):
+            raise EditError("That bench was from before the campaign. Bench models under Force instead.")
         revision = _next_revision(warband, change, origin or Origin(head.number))
         catalogue = _catalogue(change.document, head.pack_versions, registry)
         after = evaluate(catalogue, change.document, like=before)

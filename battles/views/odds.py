@@ -19,13 +19,13 @@ from warbands.combat.fighters import Fighter, fighter_of
 @require_safe
 def model_odds(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
     _, sheet = playable(request, slug)
-    model = next((model for model in sheet.models if model.id == model_id), None)
+    model = next((model for model in sheet.all_models if model.id == model_id), None)
     if model is None:
         raise Http404("That model is no longer in the warband.")
     attacker = fighter_of(model.loadout)
     form = AttackForm(attacker, {}, request.GET, usual=request.session.get("target", ""))
     back = (reverse("builder", args=[slug], query={"model": model_id}), sheet.name)
-    return _render(request, call_names(sheet)[model_id], attacker, form, back)
+    return _render(request, call_names(sheet).get(model_id, model.name), attacker, form, back)
 
 
 @require_safe

@@ -7,7 +7,7 @@ from campaigns.starting import start_campaign
 from warbands.builder.roster import balances
 from warbands.document import MAX_GAMES
 from warbands.edits import Change
-from warbands.rules import Sheet
+from warbands.rules import Sheet, costs
 from warbands.rules.campaign_checks import patrons_open_to
 from warbands.stat_blocks import reminder_of
 
@@ -41,7 +41,13 @@ class StartForm(AmountsForm):
             (patron, [reminder_of(edition, skill) for skill in rules.skills_of(patron.name)])
             for patron in self.patrons
         ]
-        return {"form": self, "patrons": patrons, "balances": balances(self.sheet), "figures": rules.figures}
+        return {
+            "form": self,
+            "patrons": patrons,
+            "balances": balances(self.sheet),
+            "figures": rules.figures,
+            "bench_price": edition.price_text(costs.total(model.cost for model in self.sheet.bench)),
+        }
 
     def start(self, sheet: Sheet) -> Change:
         data = self.cleaned_data

@@ -38,6 +38,8 @@ def any_edit(sheet, rng):
         (edits.recruit, rng.choice(list(sheet.catalogue.entries))),
         *[(edit, model.id) for edit in (edits.grow, edits.grow, edits.shrink, edits.split, edits.join)],
         (edits.duplicate, model.id),
+        (edits.rename_member, model.id, rng.choice(["", "Hans", "Otto"])),
+        (edits.split_member, model.id),
         (edits.reorder, model.id, rng.choice([-1, 1])),
         (edits.annotate, model.id, rng.choice(["", "Limps"])),
         (edits.join_fireteam, model.id, rng.choice([None, 1])),
@@ -46,6 +48,11 @@ def any_edit(sheet, rng):
         (edits.drop, model.id, copy),
         (lambda sheet: edits.hand_over(sheet, model.id, [copy], other.id, keep=False),),
     ]
+    if len(sheet.stack_of(model.id)) > 1:
+        choices.append((edits.remove_member, model.id))
+    if not sheet.document.campaign and len(sheet.stacks) > 3:
+        anyone = rng.choice(sheet.all_models)
+        choices += [(lambda sheet: edits.bench(sheet, anyone.id, benched=not anyone.is_benched),)] * 2
     if sheet.document.campaign:
         choices += [
             (edits.drop, model.id, copy),

@@ -5,6 +5,7 @@ from typing import Any
 
 from warbands.builder import campaign_panels, labels, picker
 from warbands.builder.details import details_of
+from warbands.builder.trials import as_if_fielded
 from warbands.combat.fighters import typical_fighter, typical_target
 from warbands.edits import tallied, title_of
 from warbands.rules import Sheet, SheetModel, costs
@@ -74,6 +75,8 @@ def model_panel(
         return context | details_of(sheet, stack)
     if not query and tab == campaign_panels.ARSENAL_TAB:
         return context | {"store_rows": campaign_panels.issue_rows(sheet, model)}
+    sheet = as_if_fielded(sheet, model.id)
+    model = sheet.stack_of(model.id)[0]
     edition, figures = sheet.catalogue.edition, sheet.catalogue.edition.ruleset.battle
     target = typical_target(edition, target_key).key if figures else ""
     fighter = typical_fighter(edition, target) if figures else None

@@ -28,7 +28,7 @@ def recruit_rows(sheet: Sheet) -> dict[str, list[RecruitRow]]:
     """By heading of the roster, with the entries that this list bans last."""
     edition = sheet.catalogue.edition
     groups: dict[str, list[RecruitRow]] = {group.name: [] for group in edition.ruleset.groups}
-    entries = sheet.catalogue.list.entries if len(sheet.models) < MAX_MODELS else ()
+    entries = sheet.catalogue.list.entries if len(sheet.all_models) < MAX_MODELS else ()
     for entry in sorted(entries, key=lambda entry: entry.max == 0):
         trial = try_out(sheet, change := edits.recruit(sheet, entry.key))
         recruit = next(model for model in reversed(trial.after.models) if model.id == change.opens)

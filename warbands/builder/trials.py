@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from armoury.schema.base import Cost
-from warbands.edits import Change
+from warbands.edits import Change, bench
 from warbands.quartermaster.settling import settle
 from warbands.rules import Problem, Sheet, costs, evaluate
 from warbands.rules.campaign_checks import FORCE_PROBLEMS
@@ -25,6 +25,13 @@ def try_out(sheet: Sheet, change: Change) -> Trial:
         return Trial(after, costs.difference(after.cost, sheet.cost), breaks)
     breaks = [problem for problem in breaks if problem.code not in FORCE_PROBLEMS]
     return Trial(after, costs.difference(sheet.purse, after.purse), breaks)
+
+
+def as_if_fielded(sheet: Sheet, model_id: int) -> Sheet:
+    """The rules say nothing of a benched model, so its purchases are tried with it back in the list."""
+    if all(model.id != model_id for model in sheet.bench):
+        return sheet
+    return evaluate(sheet.catalogue, bench(sheet, model_id, benched=False).document, like=sheet)
 
 
 def reasons(sheet: Sheet, problems: list[Problem]) -> str:

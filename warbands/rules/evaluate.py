@@ -52,6 +52,14 @@ def evaluate(catalogue: Catalogue, document: Document, like: Sheet | None = None
     return sheet
 
 
+def without_bench(sheet: Sheet) -> Sheet:
+    """The list alone, for whatever goes to other people."""
+    if not sheet.bench:
+        return sheet
+    document = sheet.document.model_copy(update={"models": tuple(model.model for model in sheet.models)})
+    return evaluate(sheet.catalogue, document, like=sheet)
+
+
 def _judge(sheet: Sheet) -> Iterator[Problem]:
     for check in _CAMPAIGN_CHECKS if sheet.catalogue.in_campaign else _CHECKS:
         yield from check(sheet)
