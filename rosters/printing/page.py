@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from compendium.reference import reference_of
 from rosters.printing.embedded import printed_roster
 from rosters.printing.glossary import glossary_of, reminders_in
-from rosters.printing.renderer import ROSTER_META
+from rosters.printing.renderer import ROSTER_META, Job
 from warbands.careers import standing_of, stored_names
 from warbands.comparison import problem_lines
 from warbands.links import Link
@@ -120,6 +120,10 @@ def print_page(sheet: Sheet, options: PrintOptions, link: Link | None = None, me
         "card_rows": [cards[start : start + 2] for start in range(0, len(cards), 2)],
     }
     return render_to_string(f"rosters/print/{options.layout}.html", context)
+
+
+def print_job(sheet: Sheet, options: PrintOptions, link: Link | None = None) -> Job:
+    return Job(print_page(sheet, options, link))
 
 
 def _card_step(block: StatBlock) -> int:

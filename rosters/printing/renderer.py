@@ -1,4 +1,4 @@
-"""HTML to PDF with WeasyPrint. It needs no Django, so the worker process that runs it starts quickly."""
+"""HTML to a PDF or an image, with WeasyPrint. It needs no Django, so that the worker starts quickly."""
 
 import contextlib
 import io
@@ -6,16 +6,21 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import urljoin
 
 from rosters.printing.lettering import spell_out, unprintable
 
-STYLESHEETS = ("css/fonts.css", "css/print.css")
+ImageFormat = Literal["PNG", "JPEG"]
+
+_JPEG_QUALITY = 88
 # For scripts that the sheet's own fonts lack. They are not static files, because no page loads them.
 _SPARE_FONTS = Path(__file__).parent / "fonts"
-# Not a real place: the fetcher below answers for it.
+# Not a real place: the fetchers below answer for it.
 _BASE_URL = "https://firestep.invalid/"
 
 # A page gives its roster file in a meta element of this name, so that there is nothing to fetch.
@@ -54,64 +59,110 @@ def has_pango() -> bool:
     return _weasyprint() is not None
 
 
-# Loading the fonts and stylesheets afresh would add to every PDF; a worker keeps one set.
-@cache
-def _assets(static_dir: Path, *, has_spare_fonts: bool) -> tuple[Any, Any, list[Any]]:
-    """A fetcher, fonts and stylesheets. A FontConfiguration must never be shared between threads."""
-    from weasyprint import CSS
-    from weasyprint.text.fonts import FontConfiguration
+@dataclass(frozen=True)
+class Job:
+    """Everything that the worker is given to render. It can fetch nothing else but the bundled fonts."""
+
+    html: str
+    # JPEGs, each under the relative URL by which the HTML asks for it, such as "pictures/1.jpg".
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    # Paths under static/. The fonts and the warbands' colours are always loaded before them.
+    stylesheets: tuple[str, ...] = ("css/print.css",)
+
+    @property
+    def all_stylesheets(self) -> tuple[str, ...]:
+        return ("css/fonts.css", "css/heraldry.css", *self.stylesheets)
+
+
+def _fetcher(files: Mapping[str, bytes], content_type: str) -> Any:
+    """A fetcher that serves only `files`, by URL. The default one would read files and make requests."""
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
+    class OnlyTheseFiles(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if url not in files:
+                raise ValueError(f"not one of the page's own files: {url}")
+            return URLFetcherResponse(url, files[url], {"Content-Type": content_type})
+
+    return OnlyTheseFiles()
+
+
+# Loading the fonts and stylesheets afresh would add to every PDF, so a worker keeps them.
+@cache
+def _assets(static_dir: Path, names: tuple[str, ...], *, has_spare_fonts: bool) -> tuple[Any, list[Any]]:
+    """Fonts and stylesheets. A FontConfiguration must never be shared between threads."""
+    from weasyprint import CSS
+    from weasyprint.text.fonts import FontConfiguration
+
     spares = sorted(_SPARE_FONTS.glob("*.woff2")) if has_spare_fonts else []
-    fonts = {
-        f"{_BASE_URL}fonts/{path.name}": path for path in [*(static_dir / "fonts").glob("*.woff2"), *spares]
-    }
-    texts = [(static_dir / name).read_text(encoding="utf-8") for name in STYLESHEETS]
+    fonts = [*(static_dir / "fonts").glob("*.woff2"), *spares]
+    fetcher = _fetcher({f"{_BASE_URL}fonts/{path.name}": path.read_bytes() for path in fonts}, "font/woff2")
+    texts = [(static_dir / name).read_text(encoding="utf-8") for name in names]
     # No rule needs to name these families: Pango tries every font that it knows of for a missing letter.
     texts += [
         f'@font-face {{ font-family: "{path.stem}"; src: url("../fonts/{path.name}"); }}' for path in spares
     ]
-
-    class OnlyOurFonts(URLFetcher):  # type: ignore[misc]
-        """The default fetcher would read local files and make requests."""
-
-        def fetch(self, url: str, headers: Any = None) -> Any:
-            if url not in fonts:
-                raise ValueError(f"not one of the sheet's fonts: {url}")
-            return URLFetcherResponse(url, fonts[url].read_bytes(), {"Content-Type": "font/woff2"})
-
-    fetcher, configuration = OnlyOurFonts(), FontConfiguration()
+    configuration = FontConfiguration()
     stylesheets = [
         CSS(string=text, base_url=f"{_BASE_URL}css/", url_fetcher=fetcher, font_config=configuration)
         for text in texts
     ]
-    return fetcher, configuration, stylesheets
+    return configuration, stylesheets
 
 
-def lay_out(html: str, static_dir: Path) -> Any:
+def lay_out(job: Job, static_dir: Path) -> Any:
     if not has_pango():
         raise NoPangoError
-    fetcher, fonts, stylesheets = _assets(static_dir, has_spare_fonts=False)
-    page = _weasyprint().HTML(string=html, base_url=_BASE_URL, url_fetcher=fetcher)
+    fonts, stylesheets = _assets(static_dir, job.all_stylesheets, has_spare_fonts=False)
+    pictures = {urljoin(_BASE_URL, url): picture for url, picture in job.pictures.items()}
+    page = _weasyprint().HTML(
+        string=job.html, base_url=_BASE_URL, url_fetcher=_fetcher(pictures, "image/jpeg")
+    )
     body = page.etree_element.find("body")
     # The spare fonts take a moment to load, so only a sheet that needs them waits for that.
     if missing := unprintable("".join(body.itertext()), fonts):
-        _, fonts, stylesheets = _assets(static_dir, has_spare_fonts=True)
+        fonts, stylesheets = _assets(static_dir, job.all_stylesheets, has_spare_fonts=True)
         spell_out(body, unprintable(missing, fonts))
-    return page.render(stylesheets=stylesheets, font_config=fonts)
+    document = page.render(stylesheets=stylesheets, font_config=fonts)
+    _colour_emblems(document)
+    return document
 
 
-def render_pdf(html: str, static_dir: Path) -> bytes:
-    document, attachments = lay_out(html, static_dir), []
+def _colour_emblems(document: Any) -> None:
+    """Fill each emblem with the colour of its text, which WeasyPrint does not pass on to an inline SVG."""
+    for page in document.pages:
+        for box in page._page_box.descendants(placeholders=True):
+            if hasattr(box, "replacement") and "emblem" in box.element.get("class", "").split():
+                channels = box.style["color"].to("srgb").coordinates
+                colour = "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+                for shape in box.replacement._svg.tree:
+                    shape.attrib["fill"] = colour
+
+
+def render_pdf(job: Job, static_dir: Path) -> bytes:
+    document, attachments = lay_out(job, static_dir), []
     if roster := document.metadata.custom.get(ROSTER_META):
-        fetcher = _assets(static_dir, has_spare_fonts=False)[0]
         attachments.append(
             _weasyprint().Attachment(
-                string=roster.encode(), name=ROSTER_FILE, relationship="Data", url_fetcher=fetcher
+                string=roster.encode(), name=ROSTER_FILE, relationship="Data", url_fetcher=_fetcher({}, "")
             )
         )
     document.metadata.custom = {PAGES_KEY: str(len(document.pages))}
     return bytes(document.write_pdf(attachments=attachments, custom_metadata=True))
+
+
+def render_image(job: Job, static_dir: Path, size: tuple[int, int], image_format: ImageFormat) -> bytes:
+    """The first page, scaled to cover `size` in pixels."""
+    import pypdfium2  # Only the worker needs it.
+
+    document = lay_out(job, static_dir)
+    with pypdfium2.PdfDocument(document.copy(document.pages[:1]).write_pdf()) as pdf:
+        page = pdf[0]
+        scale = max(size[0] / page.get_width(), size[1] / page.get_height())
+        image = page.render(scale=scale).to_pil().convert("RGB").crop((0, 0, *size))
+    output = io.BytesIO()
+    image.save(output, image_format, quality=_JPEG_QUALITY)
+    return output.getvalue()
 
 
 def bind_pdfs(chapters: list[tuple[str, bytes]]) -> bytes:

@@ -1,4 +1,4 @@
-"""The web process's PDFs: cached, and rendered one at a time in a process of their own."""
+"""The web process's PDFs and images: cached, and rendered one at a time in a process of their own."""
 
 import hashlib
 import multiprocessing
@@ -8,12 +8,13 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 from django.conf import settings
 from django.core.cache import cache
 
-from rosters.printing.page import PrintOptions, print_page
-from rosters.printing.renderer import bind_pdfs, render_pdf, start_worker
+from rosters.printing.page import PrintOptions, print_job
+from rosters.printing.renderer import ImageFormat, Job, bind_pdfs, render_image, render_pdf, start_worker
 from warbands.links import Link
 from warbands.rules import Sheet
 
@@ -29,6 +30,10 @@ class PrintError(Exception):
     """The message is meant for the player."""
 
 
+def _static_dir() -> Path:
+    return Path(settings.RESOURCE_DIR, "static")
+
+
 class _Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
@@ -36,16 +41,39 @@ class _Worker:
         self._queue = threading.BoundedSemaphore(MOST_WAITING)
 
     def pdf_of(self, sheet: Sheet, options: PrintOptions, link: Link | None) -> bytes:
+        # The document names each picture by its hash, so the key covers the pictures too.
         made_from = (sheet.catalogue.edition.digests, sheet.document.model_dump_json(), options, link)
-        key = f"pdf:{hashlib.sha256(repr(made_from).encode()).hexdigest()}"
-        pdf: bytes | None = cache.get(key)
-        if pdf is not None:
-            return pdf
+        return self._cached(
+            made_from, lambda: self._run(partial(render_pdf, print_job(sheet, options, link), _static_dir()))
+        )
+
+    def image_of(self, job: Job, size: tuple[int, int], image_format: ImageFormat = "JPEG") -> bytes:
+        """Any HTML as an image of `size` (width, height) pixels, through the PDFs' queue and cache.
+
+            job = Job(html, {"banner.jpg": jpeg}, ("css/poster.css",))
+            image_of(job, (1200, 630))
+
+        The stylesheet sets the page, as in `@page { size: 1200px 630px; margin: 0 }`. Only the first
+        page is used. The HTML shows a picture with `<img src="banner.jpg">`, and an emblem with
+        `{% load emblems %}{% inline_emblem heraldry.emblem %}`.
+
+        Raises PrintError if the worker is busy or fails, and NoPangoError if Pango is not installed.
+        """
+        hashes = {url: hashlib.sha256(picture).hexdigest() for url, picture in job.pictures.items()}
+        made_from = (job.html, hashes, job.stylesheets, size, image_format)
+        return self._cached(
+            made_from, lambda: self._run(partial(render_image, job, _static_dir(), size, image_format))
+        )
+
+    def _cached(self, made_from: object, render: Callable[[], bytes]) -> bytes:
+        key = f"rendered:{hashlib.sha256(repr(made_from).encode()).hexdigest()}"
+        content: bytes | None = cache.get(key)
+        if content is not None:
+            return content
         with self.lock():
-            static = settings.RESOURCE_DIR / "static"
-            pdf = cache.get(key) or self._run(partial(render_pdf, print_page(sheet, options, link), static))
-            cache.set(key, pdf, timeout=None)
-            return pdf
+            content = cache.get(key) or render()
+            cache.set(key, content, timeout=None)
+            return content
 
     def bound(self, chapters: Iterable[tuple[str, bytes]]) -> bytes:
         """Each chapter is a title and a PDF."""
@@ -94,4 +122,5 @@ class _Worker:
 
 
 _WORKER = _Worker()
-pdf_of, bound_pdf, pdf_lock = _WORKER.pdf_of, _WORKER.bound, _WORKER.lock
+pdf_of, image_of = _WORKER.pdf_of, _WORKER.image_of
+bound_pdf, pdf_lock = _WORKER.bound, _WORKER.lock

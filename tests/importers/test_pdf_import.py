@@ -15,7 +15,7 @@ from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.printing import renderer, worker
 from rosters.printing.embedded import SOME_MODELS, UNPRINTED_LINES, UNPRINTED_PURCHASES
-from rosters.printing.page import LAYOUTS, PrintOptions, print_page
+from rosters.printing.page import LAYOUTS, PrintOptions, print_job, print_page
 from tests.helpers import REGISTRY, ROOT, model, roster, sheet_of
 from tests.importers.test_printouts import FIRST_PAGE, PRIEST, WRETCHED
 
@@ -77,7 +77,7 @@ def in_this_process(monkeypatch):
 
 def test_our_own_pdf_imports_exactly_and_only_while_it_is_whole(pango, in_this_process):
     sheet = sheet_of(WARBAND)
-    data = renderer.render_pdf(print_page(sheet, PrintOptions("cards", glossary=False)), ROOT / "static")
+    data = renderer.render_pdf(print_job(sheet, PrintOptions("cards", glossary=False)), ROOT / "static")
     assert load(data, REGISTRY) == roster_fields(sheet_of(WARBAND | {"notes": ""}))
     joined = PdfWriter(clone_from=io.BytesIO(data))
     joined.add_blank_page()

@@ -13,10 +13,10 @@ from tests.helpers import ROOT, model, roster, sheet_of
 # Pango reads its list of fonts once, so a server without any needs a process of its own.
 RENDER = """
 import logging, pathlib, sys
-from rosters.printing.renderer import render_pdf
+from rosters.printing.renderer import Job, render_pdf
 logging.basicConfig()
 for page in map(pathlib.Path, sys.argv[1:]):
-    page.with_suffix(".pdf").write_bytes(render_pdf(page.read_text("utf-8"), pathlib.Path("static")))
+    page.with_suffix(".pdf").write_bytes(render_pdf(Job(page.read_text("utf-8")), pathlib.Path("static")))
 """
 
 
@@ -25,7 +25,7 @@ def text_of(pdf):
 
 
 def test_thai_and_hindi_print_and_a_letter_that_no_font_has_is_marked(pango, caplog):
-    text = text_of(renderer.render_pdf("<p>สมชาย <b>कमल</b> A\U0010fffdZ", ROOT / "static"))
+    text = text_of(renderer.render_pdf(renderer.Job("<p>สมชาย <b>कमल</b> A\U0010fffdZ"), ROOT / "static"))
     assert all(name in text for name in ("สมชาย", "कमल", "A?Z"))
     assert ".notdef" not in caplog.text
 

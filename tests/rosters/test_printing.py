@@ -5,7 +5,7 @@ import pytest
 from pypdf import PdfReader
 
 from rosters.printing import renderer, worker
-from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_page
+from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_job
 from tests.helpers import ROOT, model, roster, sheet_of
 from tests.importers.specimens import NAMES, SPECIMENS
 from warbands.links import Link
@@ -20,14 +20,12 @@ def pages_of(pdf):
 
 def printed(fields, **options):
     return pages_of(
-        renderer.render_pdf(print_page(sheet_of(fields), PrintOptions(**options), LINK), ROOT / "static")
+        renderer.render_pdf(print_job(sheet_of(fields), PrintOptions(**options), LINK), ROOT / "static")
     )
 
 
 def laid_out(fields, **options):
-    return renderer.lay_out(
-        print_page(sheet_of(fields), PrintOptions(**options), LINK), ROOT / "static"
-    ).pages
+    return renderer.lay_out(print_job(sheet_of(fields), PrintOptions(**options), LINK), ROOT / "static").pages
 
 
 def boxes(page, css_class):
@@ -64,7 +62,7 @@ def test_paper_sizes(pango, tab, paper, size):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_polish_turkish_and_cyrillic_names_print_in_our_own_fonts(pango, layout):
     fields = roster(*(model("Yeoman", name=name) for name in NAMES[:3]), name=NAMES[2])
-    pdf = renderer.render_pdf(print_page(sheet_of(fields), PrintOptions(layout)), ROOT / "static")
+    pdf = renderer.render_pdf(print_job(sheet_of(fields), PrintOptions(layout)), ROOT / "static")
     assert all(name in " ".join(pages_of(pdf)) for name in NAMES[:3])
     fonts = {
         font["/BaseFont"]
@@ -114,7 +112,9 @@ def test_models_and_glossary_can_be_left_out(pango, tab):
 
 def test_a_sheet_reads_no_file_but_its_fonts(pango, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("secret")
-    pdf = renderer.render_pdf(f'<link rel="attachment" href="{secret.as_uri()}">Hello', ROOT / "static")
+    pdf = renderer.render_pdf(
+        renderer.Job(f'<link rel="attachment" href="{secret.as_uri()}">Hello'), ROOT / "static"
+    )
     assert not PdfReader(io.BytesIO(pdf)).attachments
 
 

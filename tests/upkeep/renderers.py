@@ -4,13 +4,13 @@ import os
 import time
 
 
-def hang(html, static_dir):
+def hang(job, static_dir):
     time.sleep(60)
 
 
-def crash(html, static_dir):
+def crash(job, static_dir):
     os._exit(1)
 
 
-def succeed(html, static_dir):
+def succeed(job, static_dir):
     return b"%PDF"

@@ -27,7 +27,7 @@ def stuck(monkeypatch):
     """Rendering waits until this is set."""
     released = threading.Event()
     monkeypatch.setattr(worker._WORKER, "_run", lambda job: released.wait(60) and b"%PDF")
-    monkeypatch.setattr(worker, "print_page", lambda *_: "")
+    monkeypatch.setattr(worker, "print_job", lambda *_: "")
     yield released
     released.set()
 

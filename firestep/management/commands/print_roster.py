@@ -5,8 +5,8 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from firestep.management.base import FILE_HELP, SiteCommand
-from rosters.printing.page import PrintOptions, print_page
-from rosters.printing.renderer import STYLESHEETS, NoPangoError, render_pdf
+from rosters.printing.page import PrintOptions, print_job
+from rosters.printing.renderer import Job, NoPangoError, render_pdf
 
 
 class Command(SiteCommand):
@@ -25,20 +25,20 @@ class Command(SiteCommand):
         sheet = self.load_roster(file)
         if output.exists() and file != "-" and output.samefile(file):
             raise CommandError(f"{output}: the PDF would overwrite the roster file")
-        html = print_page(sheet, PrintOptions(options["layout"], options["paper"], reference=reference))
+        job = print_job(sheet, PrintOptions(options["layout"], options["paper"], reference=reference))
         try:
-            _write_pdf(html, output)
+            _write_pdf(job, output)
         except OSError as error:
             raise CommandError(f"{output}: cannot write the file: {error.strerror}") from None
 
 
-def _write_pdf(html: str, output: Path) -> None:
+def _write_pdf(job: Job, output: Path) -> None:
     static_dir = settings.RESOURCE_DIR / "static"
     try:
-        output.write_bytes(render_pdf(html, static_dir))
+        output.write_bytes(render_pdf(job, static_dir))
     except NoPangoError as error:
-        css = "".join((static_dir / name).read_text(encoding="utf-8") for name in STYLESHEETS)
+        css = "".join((static_dir / name).read_text(encoding="utf-8") for name in job.all_stylesheets)
         style = f"<style>{css.replace('../', static_dir.as_uri() + '/')}</style>"
         page = output.with_name(output.name + ".html")
-        page.write_text(html.replace("</head>", f"{style}</head>", 1), encoding="utf-8")
+        page.write_text(job.html.replace("</head>", f"{style}</head>", 1), encoding="utf-8")
         raise CommandError(f"{output}: {error} Meanwhile, open {page} and print it from a browser.") from None
