@@ -31,11 +31,12 @@ class Comparison:
     mended_problems: list[str]
 
 
-def compare(old: Sheet, new: Sheet) -> Comparison:
+def compare(old: Sheet, new: Sheet, *, with_progress: bool = True) -> Comparison:
+    """Progress is what moves on with every game of a campaign: its number, threshold and points."""
     old_models, new_models = ({model.id: model for model in sheet.all_models} for sheet in (old, new))
     # The steps after a game number the models as they stood before it.
     names = call_names(old) if old.document.campaign or new.document.campaign else {}
-    found = [Difference("changed", "Warband", list(_warband_changes(old, new)))]
+    found = [Difference("changed", "Warband", list(_warband_changes(old, new, with_progress)))]
     details = [list(warband_details(old, new))]
     for model_id, model in (new_models | old_models).items():
         if model_id not in old_models or model_id not in new_models:
@@ -70,9 +71,10 @@ def _merged(differences: list[Difference]) -> list[Difference]:
     ]
 
 
-def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
+def _warband_changes(old: Sheet, new: Sheet, with_progress: bool) -> Iterator[str]:
     def facts(sheet: Sheet) -> dict[str, str]:
         catalogue, document, standing = sheet.catalogue, sheet.document, standing_of(sheet)
+        progress = standing if with_progress else None
         return {
             "Name": document.name,
             "List": catalogue.list.name,
@@ -80,10 +82,10 @@ def _warband_changes(old: Sheet, new: Sheet) -> Iterator[str]:
             "Budget": "" if standing else catalogue.edition.price_text(sheet.budget),
             "Options": ", ".join(sorted(choice_text(catalogue, choice) for choice in document.choices)),
             "Patron": standing.patron if standing else "",
-            "Next game": str(standing.game) if standing else "",
-            "Threshold Value": catalogue.edition.price_text(sheet.budget) if standing else "",
+            "Next game": str(progress.game) if progress else "",
+            "Threshold Value": catalogue.edition.price_text(sheet.budget) if progress else "",
             "Strongbox": standing.purse if standing else "",
-            "Campaign Victory Points": str(standing.points) if standing else "",
+            "Campaign Victory Points": str(progress.points) if progress else "",
         }
 
     for (label, before), after in zip(facts(old).items(), facts(new).values(), strict=True):

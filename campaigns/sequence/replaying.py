@@ -90,15 +90,11 @@ def _after_a_game(play: Play, result: Result, events: Events) -> None:
 
 
 def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
-    for found in compare(before, after).differences:
+    for found in compare(before, after, with_progress=False).differences:
         if found.kind != "changed":
             yield f"{found.subject}: {'joined' if found.kind == 'added' else 'left the roster'}"
-        elif details := [
-            each
-            for each in found.details
-            if not each.startswith(("Next game", "Threshold", "Campaign Victory"))
-        ]:
-            yield f"{found.subject}: {'; '.join(details)}"
+        else:
+            yield f"{found.subject}: {'; '.join(found.details)}"
 
 
 def _between_games(play: Play, key: str) -> None:

@@ -42,7 +42,6 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         context |= without_links(context) if sheet.catalogue.edition.is_private else {}
         context |= {
             "link": link,
-            "address": link.get_absolute_url(),
             "url": link_to(request, link.get_absolute_url()).url,
             "image_url": link_to(request, static("img/preview.png")).url,
             "paper": usual_paper(request),

@@ -52,3 +52,11 @@ def test_a_campaigns_records_are_compared_but_kept_out_of_a_games_summary(fields
     campaign = old.document.campaign.model_copy(update=fields)
     new = evaluate(old.catalogue, old.document.model_copy(update={"campaign": campaign}))
     assert (details(old, new), compare(old, new).differences) == ([line], [])
+
+
+def test_the_progress_of_a_campaign_can_be_left_out():
+    old, new = Table(model("Lieutenant")).sheet, Table(model("Lieutenant"), game=4, ducats=5).sheet
+    (everything,) = compare(old, new).differences
+    (without_progress,) = compare(old, new, with_progress=False).differences
+    assert everything.details[0] == "Next game: 3 → 4"
+    assert [detail.partition(":")[0] for detail in without_progress.details] == ["Strongbox"]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from tests.helpers import model, roster, sheet_of
 from warbands import edits
 from warbands.builder import picker
@@ -120,6 +122,12 @@ def test_a_recruit_that_still_needs_kit_is_not_barred():
     lord, knight = found["Elites"][:2]
     assert (lord.limit, lord.barred) == ("1 of 1", "At most 1 (p. 134)")
     assert (knight.barred, knight.needs) == ("", "Needs a suit of Armour (p. 135)")
+
+
+def test_a_remedy_does_not_depend_on_the_wording_of_its_problem():
+    sheet = sheet_of(roster(model("Yeoman")))
+    reworded = replace(sheet.problems[0], message="Somebody must lead")
+    assert [remedy.label for remedy in notice(sheet, reworded).remedies] == ["Recruit a Lieutenant"]
 
 
 def test_a_problem_offers_its_remedies():

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from armoury.names import with_article
+from armoury.schema.constraints import CountModels
 from warbands import edits
 from warbands.builder import labels
 from warbands.builder.picker import all_offers
@@ -12,13 +14,20 @@ from warbands.edits import Change, EditError
 from warbands.quartermaster.edits import bench
 from warbands.rules import Problem, Sheet, SheetModel
 from warbands.rules.campaign_checks import FORCE_PROBLEMS
+from warbands.rules.loadout import loadout_of
 from warbands.rules.options import values_of
 
 # With more ways to mend a problem than this, the picker or Options is the better place to choose.
 _MOST_REMEDIES = 7
 _CHEAPEST_PURCHASES = 3
 
-Candidate = tuple[str, str, Change]
+
+class Candidate(NamedTuple):
+    label: str
+    command: str
+    change: Change
+    # The label of a purchase for a whole stack ends with its total price.
+    is_for_stack: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,14 +96,13 @@ def notices_of(sheet: Sheet, problems: list[Problem], stack: list[SheetModel]) -
 
 def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) -> Iterator[Remedy]:
     seen = set()
-    for label, command, change in candidates:
+    for label, command, change, is_for_stack in candidates:
         if label in seen:
             continue
         seen.add(label)
         trial = try_out(sheet, change)
         is_better = trial.after.excesses.get(problem.identity, 0) < problem.excess
         if is_better and all(found.unfinished or found.code == "over-budget" for found in trial.breaks):
-            is_for_stack = command.startswith("buy ") and len(sheet.stack_of(problem.model or 0)) > 1
             total = f" for {sheet.catalogue.edition.short_price(trial.price)}" if is_for_stack else ""
             yield Remedy(label + total, command)
 
@@ -103,23 +111,34 @@ def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) 
     if problem.advice or problem.code in ("over-budget", *FORCE_PROBLEMS):
         return
     if problem.code == "must-rest" and problem.model:
-        yield "Bench it", f"bench {problem.model}", bench(sheet, problem.model, benched=True)
+        yield Candidate("Bench it", f"bench {problem.model}", bench(sheet, problem.model, benched=True))
     catalogue, bearer = sheet.catalogue, sheet.stack_of(problem.model or 0)
     if problem.code == "option" and problem.unfinished:
         for value, name in values_of(catalogue, catalogue.options[problem.subject]).items():
-            yield name, f"choose {problem.subject} {value}", edits.choose(sheet, problem.subject, value)
+            yield Candidate(
+                name, f"choose {problem.subject} {value}", edits.choose(sheet, problem.subject, value)
+            )
     elif problem.unfinished and not bearer:
         for key, entry in catalogue.entries.items():
-            if entry.name in problem.message:
-                yield f"Recruit {with_article(entry.name)}", f"recruit {key}", edits.recruit(sheet, key)
+            if _asks_for(sheet, problem, key):
+                yield Candidate(
+                    f"Recruit {with_article(entry.name)}", f"recruit {key}", edits.recruit(sheet, key)
+                )
         if sheet.models:
             yield from _purchases(sheet, problem, sheet.models[0], f" for {sheet.models[0].name}")
     elif problem.code == "requires":
         yield from _purchases(sheet, problem, bearer[0])
     for choice in sheet.document.choices:
         if problem.code == "not-in-list" and problem.subject == choice.value and not bearer:
-            yield "Clear it", f"choose {choice.option}", edits.choose(sheet, choice.option)
+            yield Candidate("Clear it", f"choose {choice.option}", edits.choose(sheet, choice.option))
     yield from _removals(sheet, problem, stack)
+
+
+def _asks_for(sheet: Sheet, problem: Problem, entry_key: str) -> bool:
+    """Whether a model of this entry counts towards what the warband has too few of."""
+    if isinstance(problem.cited, CountModels):
+        return problem.cited.count.matches(loadout_of(sheet.catalogue, entry_key).traits)
+    return problem.subject == entry_key
 
 
 def _purchases(sheet: Sheet, problem: Problem, model: SheetModel, whom: str = "") -> Iterator[Candidate]:
@@ -128,10 +147,11 @@ def _purchases(sheet: Sheet, problem: Problem, model: SheetModel, whom: str = ""
     offers, size = all_offers(model) if wanted else [], len(sheet.stack_of(model.id))
     for offer in sorted(offers, key=lambda offer: [offer.line.cost.get(c.key, 0) for c in currencies]):
         if wanted and wanted.matches(offer.labels, offer.line.cost) and not offer.lender:
-            yield (
+            yield Candidate(
                 f"Buy {edits.counted(offer.item.name, size)}{whom}",
                 f"buy {model.id} {offer.key}",
                 edits.buy(sheet, model.id, offer.key),
+                is_for_stack=size > 1 and problem.model is not None,
             )
 
 
@@ -143,7 +163,7 @@ def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) ->
         for piece in model.loadout.bought:
             if (copy := model.copy_id(piece) or 0) in problem.culprits:
                 fate = labels.fate_of(sheet, whole, piece.position or 0)
-                yield (
+                yield Candidate(
                     f"{fate or 'Remove'} {edits.counted(piece.name, len(whole))}{whose}",
                     f"drop {model.id} {piece.offer.key}",
                     edits.drop(sheet, model.id, copy),
@@ -153,8 +173,12 @@ def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) ->
         ):
             verb = labels.leaving_verb(sheet, whole[-1])
             if len(whole) == 1:
-                yield f"{verb} {model.name}", f"remove {model.id}", edits.remove(sheet, model.id)
+                yield Candidate(f"{verb} {model.name}", f"remove {model.id}", edits.remove(sheet, model.id))
             elif is_misfit:
-                yield f"{verb} {edits.title_of(whole)}", f"remove {model.id}", edits.remove(sheet, model.id)
+                yield Candidate(
+                    f"{verb} {edits.title_of(whole)}", f"remove {model.id}", edits.remove(sheet, model.id)
+                )
             else:
-                yield f"{verb} one {model.name}", f"shrink {model.id}", edits.shrink(sheet, model.id)
+                yield Candidate(
+                    f"{verb} one {model.name}", f"shrink {model.id}", edits.shrink(sheet, model.id)
+                )
