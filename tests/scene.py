@@ -8,7 +8,9 @@ from battles.recording import game_of
 from tests.accounts.people import sign_up
 from tests.campaigns.players import LIEUTENANT, YEOMAN, Browser, Organiser, Player
 from tests.helpers import CURRENT
+from tests.pictures import jpeg
 from warbands.models import PlayerPack
+from warbands.pictures import store_picture
 
 ROLES = ["owner", "mate", "organiser", "reader", "stranger"]
 
@@ -73,7 +75,9 @@ class Scene:
         }
 
     def _league(self):
-        self.owner.build().join(self.organiser)
+        picture = store_picture(self.owner.build().warband, jpeg())
+        self.owner.post(f"{self.owner.url}?seen={self.owner.revision}", do=f"banner {picture}")
+        self.owner.join(self.organiser)
         self.mate = self.organiser.seat("Ben")
         self.owner.play("won", self.mate)
         self.owner.report("lost", self.mate)
@@ -81,6 +85,7 @@ class Scene:
         game = self.organiser.games[0]
         return {
             "warband": self.owner.warband.slug,
+            "picture": picture,
             "model": LIEUTENANT,
             "league": self.organiser.league.slug,
             "seat": self.owner.key,

@@ -19,8 +19,8 @@ class NameField(forms.CharField):
 
 
 class NotesField(forms.CharField):
-    def __init__(self) -> None:
-        super().__init__(max_length=MAX_NOTES, required=False)
+    def __init__(self, max_length: int = MAX_NOTES) -> None:
+        super().__init__(max_length=max_length, required=False)
 
     def to_python(self, value: Any) -> str:
         return clean_notes(value or "")

@@ -205,6 +205,32 @@ class Notification(models.Model):
         return self.text
 
 
+class Picture(models.Model):
+    """A banner or a photo, as two JPEGs. It is stored once, however many warbands use it."""
+
+    key = models.CharField(max_length=64, primary_key=True, help_text="The SHA-256 of the large JPEG")
+    # The thumbnail comes first, so that SQLite can read it without passing over the large one.
+    small = models.BinaryField()
+    large = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class PictureUse(models.Model):
+    """A warband's right to a picture. It outlasts the picture's place in the document, for Undo."""
+
+    warband = models.ForeignKey(Warband, models.CASCADE, related_name="picture_uses")
+    picture = models.ForeignKey(Picture, models.PROTECT, related_name="uses")
+    added_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["warband", "picture"], name="one_use_per_picture")]
+
+    def __str__(self) -> str:
+        return f"{self.picture_id} in {self.warband}"
+
+
 class PlayerPack(models.Model):
     """Who may see and change a pack that a player has added. Its versions are armoury packs with its key."""
 

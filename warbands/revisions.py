@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.conf import settings
 from django.db import transaction
@@ -16,6 +16,8 @@ from warbands.document import MAX_ARSENAL, MAX_LEDGER, MAX_MODELS, Document
 from warbands.edits import Change, EditError
 from warbands.models import Access, Player, Revision, Warband
 from warbands.origins import Origin
+from warbands.pictures.keys import pictures_in, without_pictures
+from warbands.pictures.store import allow_pictures, foreign_pictures, keys_held
 from warbands.rules import Sheet, evaluate
 from warbands.storing import checked_json
 
@@ -59,10 +61,17 @@ def _catalogue(document: Document, pack_versions: list[str], registry: PackRegis
 
 
 @transaction.atomic
-def create_warband(sheet: Sheet, summary: str, owner: Player | None) -> Warband:
-    if (document := without_owed_games(sheet.document)) is not sheet.document:
+def create_warband(
+    sheet: Sheet, summary: str, owner: Player | None, source: Warband | None = None
+) -> Warband:
+    """It keeps the pictures that its owner has elsewhere, or that the `source` it is a copy of has."""
+    named, holders = pictures_in(sheet.document), Q(warband=source)
+    pictures = keys_held(holders | Q(warband__access__player=owner) if owner else holders, named)
+    document = without_pictures(without_owed_games(sheet.document), named - pictures)
+    if document is not sheet.document:
         sheet = evaluate(sheet.catalogue, document, like=sheet)
     warband = Warband.objects.create()
+    allow_pictures(warband, pictures)
     _append(warband, Revision(number=1, kind=Kind.START, summary=summary), sheet)
     if owner:
         Access.objects.create(player=owner, warband=warband, is_owner=True)
@@ -95,6 +104,8 @@ def save_edit(
         if origin and _is_repeat(warband, origin):
             return before, None
         change = edit(before)
+        if foreign := foreign_pictures(warband, before.document, change.document):
+            change = replace(change, document=without_pictures(change.document, foreign))
         reverses = change.reverses if isinstance(change, HistoryChange) else ()
         if change.document == before.document and not reverses:
             return before, None

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from warbands.views import builder, history, home, lists, recovery, variations
+from warbands.views import builder, history, home, lists, pictures, recovery, variations
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -15,6 +15,7 @@ urlpatterns = [
     path("w/<slug:slug>/history", history.history, name="history"),
     path("w/<slug:slug>/compare", history.compare_revisions, name="compare"),
     path("w/<slug:slug>/dismiss", home.dismiss, name="dismiss"),
+    path("w/<slug:slug>/pictures/<slug:key>/<slug:size>.jpg", pictures.picture, name="picture"),
     path("edit/<slug:token>", home.edit_link, name="edit-link"),
     path("recovery", recovery.recovery, name="recovery"),
     path("recover/<slug:token>", recovery.recover_warbands, name="recover"),

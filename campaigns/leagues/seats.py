@@ -77,7 +77,7 @@ def claim(seat: Seat, player: Player) -> Warband:
     """The seat moves to a copy of its warband, so that no organiser can reach a player's own."""
     league, old = seat.league, seat.warband
     sheet = sheet_of(old.latest, current_registry())
-    seat.warband = create_warband(sheet, f"Took over the seat of {seat.player_name}", player)
+    seat.warband = create_warband(sheet, f"Took over the seat of {seat.player_name}", player, source=old)
     seat.claim_token = ""
     seat.save(update_fields=["warband", "claim_token"])
     cause = f"The seat in {league.name} that the organiser reissued has moved to a copy of this warband."

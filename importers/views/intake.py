@@ -38,7 +38,8 @@ def upload(request: HttpRequest) -> HttpResponse:
             raise UnreadableError(form.non_field_errors()[0])
         if token := token_in(form.pasted):
             sheet = on_own_packs(shared_sheet(token, registry), registry)
-            return redirect(create_warband(sheet, "Copied from a shared link", player_of(request)))
+            source = Warband.objects.filter(share_links__token=token).first()
+            return redirect(create_warband(sheet, "Copied from a shared link", player_of(request), source))
         content = load(form.content(), registry, is_upload=True)
         if isinstance(content, Draft):
             return _render_review(request, content, review(content, {}, registry))

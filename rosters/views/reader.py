@@ -21,6 +21,7 @@ from rosters.printing.page import reading_context, without_links
 from warbands.access import player_of
 from warbands.links import link_to
 from warbands.packs import registry_of
+from warbands.pictures.serving import picture_response
 from warbands.revisions import create_warband, sheet_of
 
 # Templates can change only with a restart, so a restart outdates every ETag.
@@ -58,6 +59,12 @@ def shared_file(request: HttpRequest, token: str, extension: str) -> HttpRespons
     return file_response(request, sheet, extension, link_to(request, link.get_absolute_url()))
 
 
+@require_safe
+def shared_picture(request: HttpRequest, token: str, key: str, size: str) -> HttpResponse:
+    link = get_object_or_404(open_links(), token=token)
+    return picture_response(request, link.warband, key, size, (link.revision or link.warband.latest).document)
+
+
 @require_POST
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     link = get_object_or_404(open_links(), token=token)
@@ -67,4 +74,4 @@ def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     except UnreadableError as error:
         context = {"heading": "Cannot copy that", "cause": f"{capfirst(str(error))}."}
         return render(request, "error.html", context, status=403)
-    return redirect(create_warband(sheet, "Copied from a shared link", player_of(request)))
+    return redirect(create_warband(sheet, "Copied from a shared link", player_of(request), link.warband))

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.http import QueryDict
 
-from warbands import edits, undoing
+from warbands import edits, look, undoing
 from warbands.builder import forms
 from warbands.builder.clashes import CommandClashError
 from warbands.commands import Command, CommandForm, NotUnderstoodError, parse_command
@@ -147,6 +147,9 @@ COMMANDS = HISTORY_COMMANDS | {
     "copy-kit": Command(forms.HandOverForm, partial(_hand_over, keep=True)),
     "choose": Command(forms.ChooseForm, edits.choose),
     "describe": Command(forms.DescribeForm, _describe),
+    "look": Command(forms.LookForm, look.set_look),
+    "banner": Command(forms.BannerForm, look.set_banner),
+    "photo": Command(forms.PhotoForm, look.set_photo),
     "note-line": Command(forms.UnreadLineForm, edits.keep_as_note),
     "discard-line": Command(forms.UnreadLineForm, edits.discard_unread),
     "bench": Command(forms.OneModelForm, partial(_bench, benched=True)),

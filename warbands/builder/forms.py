@@ -1,11 +1,12 @@
 """The forms of the builder's commands. Each field is named after the parameter of the edit that it fills."""
 
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 
+from armoury.schema.base import Colour
 from warbands.commands import CommandForm
-from warbands.document import MAX_MODELS, MAX_XP
+from warbands.document import MAX_MODELS, MAX_STORY, MAX_XP
 from warbands.forms import NameField, NotesField
 from warbands.text import whole_number
 
@@ -140,6 +141,38 @@ class DescribeForm(CommandForm):
 
     def clean(self) -> dict[str, Any]:
         return {"posted": self.data}
+
+
+class LookForm(CommandForm):
+    """A field that is not sent stays as it is."""
+
+    player_name = NameField()
+    colour = forms.TypedChoiceField(
+        choices={each: each for each in get_args(Colour)}, required=False, empty_value=None
+    )
+    story = NotesField(MAX_STORY)
+
+    def clean(self) -> dict[str, Any]:
+        return {"changes": {name: value for name, value in self.cleaned_data.items() if name in self.data}}
+
+
+class PictureField(forms.RegexField):
+    """The key of a picture that has been uploaded, or nothing to remove one."""
+
+    widget = forms.HiddenInput
+
+    def __init__(self) -> None:
+        super().__init__(r"\A[0-9a-f]{64}\Z", required=False, empty_value=None)
+
+
+class BannerForm(CommandForm):
+    words = ("key",)
+    key = PictureField()
+
+
+class PhotoForm(OneModelForm):
+    words = ("model_id", "key")
+    key = PictureField()
 
 
 class UndoForm(CommandForm):

@@ -1,0 +1,6 @@
+"""Banners and photos: `store_picture`, `picture_bytes`, `bring_pictures` and `pictures_in`."""
+
+from warbands.pictures.keys import pictures_in
+from warbands.pictures.store import bring_pictures, picture_bytes, store_picture
+
+__all__ = ["bring_pictures", "picture_bytes", "pictures_in", "store_picture"]
