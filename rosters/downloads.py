@@ -15,6 +15,7 @@ from rosters.printing.worker import PrintError, pdf_of
 from warbands.forms import first_error
 from warbands.links import Link
 from warbands.rules import Sheet
+from warbands.rules.evaluate import without_bench
 
 _TEXT_FORMATS = {"txt": roster_text, "md": roster_markdown}
 
@@ -26,7 +27,8 @@ def file_response(
     if extension in ("pdf", "html"):
         return _printed(request, sheet, extension, link, name)
     if extension == "json":
-        return named_file(roster_file(sheet, carries_packs=is_editor), "application/json", name)
+        content = roster_file(sheet if is_editor else without_bench(sheet), carries_packs=is_editor)
+        return named_file(content, "application/json", name)
     if write := _TEXT_FORMATS.get(extension):
         return named_file(write(sheet), "text/plain; charset=utf-8", name, as_attachment=False)
     raise Http404

@@ -15,6 +15,11 @@ def clean_notes(text: str) -> str:
     return "\n".join(clean_line(line) for line in text.splitlines()).strip()
 
 
+def clean_story(text: str) -> str:
+    """Spaces are kept, since Markdown gives them a meaning at either end of a line."""
+    return "\n".join(_UNPRINTABLE.sub("", text).splitlines()).strip()
+
+
 def whole_number(text: str) -> int | None:
     """An id or a revision's number: up to nine ASCII digits. `isdigit` alone would let "²" through."""
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None

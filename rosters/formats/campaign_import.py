@@ -34,7 +34,7 @@ from warbands.rules.tally import tally_of
 def open_campaign(catalogue: Catalogue, document: Document, roster: RosterFile) -> tuple[Catalogue, Document]:
     """What must be known before the models are read, since a discovery can add to the list."""
     edition = catalogue.edition
-    lines = [*roster.models, *roster.unresolved.models]
+    lines = roster.model_lines
     if not (roster.campaign or roster.arsenal or any(line.has_career for line in lines)):
         return catalogue, document
     has_more = any(line.model_copy(update={"xp": 0, "skills": []}).has_career for line in lines)

@@ -40,7 +40,7 @@ def _places(roster: RosterFile) -> Iterator[tuple[str, Fields]]:
     yield "unresolved: ", roster.unresolved
     if roster.campaign:
         yield "campaign: ", roster.campaign
-    for index, line in enumerate([*roster.models, *roster.unresolved.models], start=1):
+    for index, line in enumerate(roster.model_lines, start=1):
         yield from ((f"model {index}: ", fields) for fields in (line, *line.kit))
     yield from (("arsenal: ", line) for line in roster.arsenal)
 

@@ -56,6 +56,7 @@ class LineWriter:
         fields = {
             "entry": entry.key if standing == "retired" else entry.name,
             "name": model.name,
+            "photo": model.photo,
             "kit": [self._carried(copy) for copy in model.kit if copy not in lost],
             "notes": model.notes,
             "fireteam": model.fireteam,

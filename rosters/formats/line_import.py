@@ -10,7 +10,7 @@ from armoury.names import did_you_mean, fold, joined, slug
 from armoury.schema.base import Cost
 from armoury.schema.campaign import Injury, Skill
 from rosters.formats.decode import UnreadableError
-from rosters.formats.roster_schema import KitLine, MarkLine, ModelLine, RosterFile
+from rosters.formats.roster_schema import BenchLine, KitLine, MarkLine, ModelLine, RosterFile
 from warbands.document import (
     MAX_KIT,
     MAX_NAME,
@@ -67,7 +67,7 @@ class LineReader:
         self.kit_lines: dict[int, KitLine] = {}
         # Only an unfinished sequence refers to ids, so any others are made afresh.
         unfinished = roster.campaign.unfinished if roster.campaign else None
-        lines = [*roster.models, *roster.unresolved.models]
+        lines = roster.model_lines
         kit = [*(each for line in lines for each in line.kit), *roster.arsenal]
         parts: list[ModelLine | KitLine] = [*lines, *kit]
         self._given = {part.id for part in parts if part.id} if unfinished else set()
@@ -99,6 +99,8 @@ class LineReader:
                 entry=entry,
                 name=line.name,
                 notes=line.notes,
+                photo=line.photo,
+                benched=isinstance(line, BenchLine) or None,
                 kit=tuple(self._copy(each, *offer) for each, offer in zip(kit, offers, strict=True)),
                 fireteam=None if has_units else team,
                 joined_unit=team if has_units else None,

@@ -9,7 +9,7 @@ from armoury.packs.content import AddedPack
 from rosters.formats.campaign_export import campaign_fields
 from rosters.formats.line_export import LineWriter, given
 from rosters.formats.roster_schema import FORMAT
-from warbands.document import Choice
+from warbands.document import Choice, Model
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.options import choice_text
 
@@ -36,7 +36,11 @@ def _pack_line(pack: AddedPack) -> dict[str, Any]:
 def roster_fields(sheet: Sheet) -> dict[str, Any]:
     catalogue, document = sheet.catalogue, sheet.document
     writer, items = LineWriter(sheet), catalogue.edition.items_by_key
-    listed = [model for model in sheet.models if model.loadout.standing != "retired"]
+    listed = [
+        model for model in sheet.all_models if model.model.benched or model.loadout.standing != "retired"
+    ]
+    # Identical models on either side of a benched one are not neighbours, so they share no line.
+    runs = [list(run) for benched, run in groupby(listed, lambda model: model.model.benched) if not benched]
     retired = [model for model in sheet.models if model.loadout.standing == "retired"]
     lost_choices = [choice for choice in document.choices if not _is_known(sheet, choice)]
     unresolved = {
@@ -51,6 +55,10 @@ def roster_fields(sheet: Sheet) -> dict[str, Any]:
         "variant": catalogue.list.name if catalogue.list.is_variant else "",
         "name": document.name,
         "notes": document.notes,
+        "player_name": document.player_name,
+        "colour": document.colour,
+        "banner": document.banner,
+        "story": document.story,
         "budget": document.budget,
         "options": [
             choice_text(catalogue, choice) for choice in document.choices if choice not in lost_choices
@@ -62,13 +70,14 @@ def roster_fields(sheet: Sheet) -> dict[str, Any]:
         },
     }
     stores = {
+        "bench": _bench_lines(writer, sheet),
         "arsenal": [writer.stored(stored.copy) for stored in sheet.arsenal],
         "campaign": campaign_fields(sheet, writer),
         "unresolved": given(unresolved),
         "unread": list(document.unread),
         "added_packs": [_pack_line(pack) for pack in added_packs(sheet)],
     }
-    return given(fields) | {"models": _lines(writer, listed)} | given(stores)
+    return given(fields) | {"models": [line for run in runs for line in _lines(writer, run)]} | given(stores)
 
 
 def _is_known(sheet: Sheet, choice: Choice) -> bool:
@@ -79,8 +88,33 @@ def _is_known(sheet: Sheet, choice: Choice) -> bool:
 
 
 def _lines(writer: LineWriter, models: list[SheetModel]) -> list[dict[str, Any]]:
-    lines = []
-    for line, run in groupby(writer.model(model.model) for model in models):
-        count = len(list(run))
-        lines.append({"entry": line["entry"]} | ({"count": count} if count > 1 else {}) | line)
+    """A member with its own name or photo has its own line, so a reader that ignores stacks keeps both."""
+    lines, previous = [], None
+    for line, run in groupby((model.model for model in models), writer.model):
+        members = list(run)
+        size = {"count": len(members) > 1 and len(members), "stacked": _is_fellow(members[0], previous)}
+        lines.append({"entry": line["entry"]} | given(size) | line)
+        previous = members[-1]
+    return lines
+
+
+def _is_fellow(model: Model, previous: Model | None) -> bool:
+    if previous is None or model.stack is None or model.stack != previous.stack:
+        return False
+    return (model.name, model.photo) != (previous.name, previous.photo)
+
+
+def _bench_lines(writer: LineWriter, sheet: Sheet) -> list[dict[str, Any]]:
+    lines: list[dict[str, Any]] = []
+    listed = 0
+    for (is_benched, is_retired), run in groupby(
+        sheet.all_models, lambda model: (model.model.benched, model.loadout.standing == "retired")
+    ):
+        models = list(run)
+        if is_benched:
+            lines += [
+                line | {"after": listed} | given({"retired": is_retired}) for line in _lines(writer, models)
+            ]
+        elif not is_retired:
+            listed += len(models)
     return lines

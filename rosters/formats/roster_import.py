@@ -1,5 +1,6 @@
 """Reading a roster file into a warband."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,10 +15,11 @@ from rosters.formats.campaign_import import campaign_notes, finish_campaign, ope
 from rosters.formats.decode import UnreadableError
 from rosters.formats.extra_fields import extra_fields
 from rosters.formats.line_import import LineReader, amounts_of, unknown, within
-from rosters.formats.roster_schema import RosterFile, parse_roster
-from warbands.document import MAX_MODELS, MAX_UNREAD, Choice, Document
+from rosters.formats.roster_schema import BenchLine, RosterFile, parse_roster
+from warbands.document import MAX_MODELS, MAX_UNREAD, Choice, Document, Model
 from warbands.offers import settle_terms
 from warbands.rules import Sheet, evaluate
+from warbands.stacks import likeness, numbered
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,10 @@ def import_roster(fields: Any, registry: PackRegistry) -> Imported:
 
 def read_under(roster: RosterFile, edition: Edition) -> Imported:
     catalogue = catalogue_of(edition, _list(edition, roster).key)
-    if (total := sum(line.count for line in (*roster.models, *roster.unresolved.models))) > MAX_MODELS:
+    if (total := sum(line.count for line in roster.model_lines)) > MAX_MODELS:
         raise UnreadableError(f"the warband has {total} models, over the limit of {MAX_MODELS}")
+    if roster.bench and roster.campaign:
+        raise UnreadableError("a campaign has no 'bench'; list those models under 'models', as 'benched'")
     if stray := sorted(roster.earlier_options.keys() - set(roster.options)):
         raise UnreadableError(f"'earlier_options' has '{stray[0]}', which is not among the 'options'")
     choices = [_choice(catalogue, text, roster.earlier_options.get(text)) for text in roster.options]
@@ -74,27 +78,59 @@ def read_under(roster: RosterFile, edition: Edition) -> Imported:
         list=catalogue.list.key,
         name=roster.name,
         notes=roster.notes,
+        player_name=roster.player_name,
+        colour=roster.colour,
+        banner=roster.banner,
+        story=roster.story,
         budget=_budget(catalogue, roster),
         choices=tuple(choices),
         unread=unread,
     )
     catalogue, document = open_campaign(catalogue, document, roster)
 
-    reader, models = LineReader(catalogue, roster), []
+    reader, models = LineReader(catalogue, roster), list[Model]()
     lines: dict[int, int] = {}
-    for index, line in enumerate([*roster.models, *roster.unresolved.models]):
-        is_listed = index < len(roster.models)
+    # The ids of the models that are to join the stack before them.
+    fellows: set[int] = set()
+    for index, line in enumerate(roster.model_lines):
+        is_listed, benched = index < len(roster.models), line if isinstance(line, BenchLine) else None
         with within(f"model {index + 1}"):
-            made = reader.models(line, is_listed=is_listed)
+            made = reader.models(line, is_listed=not benched.retired if benched else is_listed)
         lines |= {model.id: index for model in made if is_listed}
-        models += made
+        fellows |= {model.id for model in made if line.stacked}
+        place = _place_behind(models, benched.after if benched else None)
+        models[place:place] = made
     with within("arsenal"):
         arsenal = tuple(reader.stored(line) for line in roster.arsenal)
     document = document.model_copy(update={"models": tuple(models), "arsenal": arsenal})
     document = finish_campaign(catalogue, settle_terms(catalogue, document, reader.pinned), roster, reader)
-    document = document.model_copy(update={"next_id": reader.new_id()})
+    stacked = _stacked(document.models, fellows, reader)
+    document = document.model_copy(update={"models": stacked, "next_id": reader.new_id()})
     notes = [*campaign_notes(catalogue, document, roster), *remarks]
     return Imported(catalogue, document, lines, [Note("unread", text) for text in notes])
+
+
+def _place_behind(models: list[Model], count: int | None) -> int:
+    """The place behind so many models that are not benched, and behind any benched ones already there."""
+    places = [place for place, model in enumerate(models) if not model.benched]
+    if count is None or count >= len(places):
+        return len(models)
+    # A line with a count is one stack, which must stay together.
+    stack = models[places[count]].stack
+    return next(
+        place for place in places if place == places[count] or (stack and models[place].stack == stack)
+    )
+
+
+def _stacked(models: Sequence[Model], fellows: Collection[int], reader: LineReader) -> tuple[Model, ...]:
+    """A model that differs from the one before it in more than name and photo stays apart."""
+    found: list[Model] = []
+    for model in models:
+        if found and model.id in fellows and likeness(model) == likeness(found[-1]):
+            found[-1:] = numbered([found[-1], model], found[-1].stack or reader.new_id())
+        else:
+            found.append(model)
+    return tuple(found)
 
 
 def _list(edition: Edition, roster: RosterFile) -> FactionList:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -16,6 +16,7 @@ from pydantic import (
 
 from armoury.names import did_you_mean
 from armoury.packs.limits import MOST_BYTES
+from armoury.schema.base import Colour
 from rosters.formats.decode import UnreadableError
 from warbands.document import (
     MAX_ARSENAL,
@@ -29,18 +30,22 @@ from warbands.document import (
     MAX_NOTES,
     MAX_OPTIONS,
     MAX_SCARS,
+    MAX_STORY,
     MAX_UNREAD,
     MAX_XP,
     LedgerLine,
+    PictureKey,
     PlayedGame,
     Unfinished,
 )
-from warbands.text import clean_line, clean_notes
+from warbands.text import clean_line, clean_notes, clean_story
 
 FORMAT = "firestep/1"
 LARGEST_NUMBER = 999_999_999
 _DEEPEST = 5
 _LONGEST_RECORD = 10_000
+# The format gained these later. A file's own "color" or "history" is harmless, and is no misspelling of one.
+_LATER_FIELDS = {"player_name", "colour", "banner", "story", "photo", "stacked", "bench"}
 
 
 def _line(value: Any) -> Any:
@@ -49,6 +54,10 @@ def _line(value: Any) -> Any:
 
 def _notes(value: Any) -> Any:
     return clean_notes(value) if isinstance(value, str) else value
+
+
+def _story(value: Any) -> Any:
+    return clean_story(value) if isinstance(value, str) else value
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -91,6 +100,15 @@ GameNumber = Annotated[int, Field(ge=0, le=MAX_GAMES), Whole]
 Id = Annotated[int, Field(ge=1, le=LARGEST_NUMBER // 2), Whole]
 
 
+def _is_foreign_decoration(key: str, value: Any) -> bool:
+    """Another program's colour or picture URL is skipped like an unknown field, since the list is sound."""
+    if key == "colour":
+        return value not in get_args(Colour)
+    return key in ("banner", "photo") and not re.fullmatch(
+        "[0-9a-f]{64}", value if isinstance(value, str) else ""
+    )
+
+
 class Fields(BaseModel):
     model_config = ConfigDict(extra="allow")
 
@@ -103,8 +121,14 @@ class Fields(BaseModel):
         tidy = {clean_line(key).lower(): value for key, value in fields.items() if value is not None}
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in list(tidy)[:50]:
-            if key not in known and (hint := did_you_mean(key[:80], set(known) - set(tidy), cutoff=80)):
+            if key not in known and (
+                hint := did_you_mean(key[:80], set(known) - set(tidy) - _LATER_FIELDS, cutoff=80)
+            ):
                 raise ValueError(f"unknown field '{key[:80]}'{hint}")
+        for key in known:
+            if key in tidy and _is_foreign_decoration(key, tidy[key]):
+                value = tidy.pop(key)
+                tidy[f"{key}: {clean_line(str(value)[:60])}"] = value
         return tidy
 
 
@@ -145,6 +169,8 @@ class ModelLine(Fields):
     entry: Name
     name: OwnName = ""
     count: Annotated[int, Field(ge=1, le=MAX_MODELS), Whole] = 1
+    stacked: bool = False
+    photo: PictureKey | None = None
     kit: list[KitLine] = Field(default=[], max_length=MAX_KIT)
     notes: Notes = ""
     fireteam: Annotated[int, Field(ge=1, le=MAX_MODELS), Whole] | None = None
@@ -166,6 +192,13 @@ class ModelLine(Fields):
         return any(
             [self.benched, self.promoted, self.xp, self.scars, self.skills, self.injuries, self.kept_on]
         )
+
+
+class BenchLine(ModelLine):
+    """A model that is benched outside a campaign. It stands behind `after` of the models, or else last."""
+
+    after: Annotated[int, Field(ge=0, le=MAX_MODELS), Whole] | None = None
+    retired: bool = False
 
 
 class FallenLine(ModelLine):
@@ -229,15 +262,25 @@ class RosterFile(Fields):
     variant: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
     name: OwnName = ""
     notes: Notes = ""
+    player_name: OwnName = ""
+    colour: Colour | None = None
+    banner: PictureKey | None = None
+    story: Annotated[str, Field(max_length=MAX_STORY), BeforeValidator(_story)] = ""
     budget: Amounts = {}
     options: list[Name] = Field(default=[], max_length=MAX_OPTIONS)
     earlier_options: dict[Name, Name] = Field(default={}, max_length=MAX_OPTIONS)
     models: list[ModelLine] = Field(max_length=MAX_MODELS)
+    bench: list[BenchLine] = Field(default=[], max_length=MAX_MODELS)
     unresolved: Unresolved = Unresolved()
     unread: list[Name] = Field(default=[], max_length=MAX_UNREAD)
     campaign: CampaignFields | None = None
     arsenal: list[KitLine] = Field(default=[], max_length=MAX_ARSENAL)
     added_packs: list[PackLine] = Field(default=[], max_length=21)
+
+    @property
+    def model_lines(self) -> list[ModelLine]:
+        """In the order in which messages number them."""
+        return [*self.models, *self.unresolved.models, *self.bench]
 
 
 def parse_roster(fields: Any) -> RosterFile:

@@ -62,7 +62,7 @@ def _lines(sheet: Sheet, plain: Style, strong: Style) -> Iterator[str]:
 
 def _without_ids(line: dict[str, Any]) -> dict[str, Any]:
     """Only what the text shows, so that models that read alike share a line."""
-    hidden = ("id", "paid")
+    hidden = ("id", "paid", "photo")
     kit = [
         {k: v for k, v in item.items() if k not in hidden} if isinstance(item, dict) else {"name": item}
         for item in line.get("kit", ())

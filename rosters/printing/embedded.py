@@ -13,7 +13,18 @@ from warbands.rules import Sheet, evaluate
 
 Fields = dict[str, Any]
 
-_HEADING = ("format", "ruleset", "layers", "faction", "variant", "name", "budget", "options")
+_HEADING = (
+    "format",
+    "ruleset",
+    "layers",
+    "faction",
+    "variant",
+    "name",
+    "player_name",
+    "colour",
+    "budget",
+    "options",
+)
 # The last three are behind the limits and the verdict that the heading shows.
 _STANDING = (
     "game",
@@ -38,7 +49,8 @@ def printed_roster(sheet: Sheet, models: Collection[int], *, has_notes: bool, ha
     """`has_notes` is for the models' notes, and `has_remarks` for the warband's notes and problems."""
     whole = roster_fields(sheet)
     unresolved = whole.get("unresolved", {})
-    left_out = _BOOKKEEPING if has_notes else (*_BOOKKEEPING, "notes")
+    # A photo's key is not printed, and is of no use without its picture.
+    left_out = (*_BOOKKEEPING, "photo", *(() if has_notes else ("notes",)))
 
     def printed(lines: list[Fields], *, are_retired: bool) -> list[Fields]:
         ids = [model.id for model in sheet.models if (model.loadout.standing == "retired") == are_retired]

@@ -23,6 +23,7 @@ from warbands.links import link_to
 from warbands.packs import registry_of
 from warbands.pictures.serving import picture_response
 from warbands.revisions import create_warband, sheet_of
+from warbands.rules.evaluate import without_bench
 
 # Templates can change only with a restart, so a restart outdates every ETag.
 _THIS_RUN = secrets.token_hex(8)
@@ -68,7 +69,7 @@ def shared_picture(request: HttpRequest, token: str, key: str, size: str) -> Htt
 @require_POST
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     link = get_object_or_404(open_links(), token=token)
-    sheet = sheet_of(link.revision or link.warband.latest, current_registry())
+    sheet = without_bench(sheet_of(link.revision or link.warband.latest, current_registry()))
     try:
         sheet = on_own_packs(sheet, registry_of(request))
     except UnreadableError as error:
