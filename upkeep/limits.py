@@ -40,7 +40,7 @@ def _is_pdf(request: HttpRequest) -> bool:
 # A view does all its work for HEAD too.
 _READS = ("GET", "HEAD")
 
-# Each is well above the needs of a club of 60 on one address.
+# Each is well above the needs of a club of 60 on one IP address.
 _WARBANDS = Limit(1000, "new warbands")
 _GAMES = Limit(600, "new games")
 _PACKS = Limit(600, "changes to packs")

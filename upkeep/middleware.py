@@ -1,4 +1,4 @@
-"""Refusing an address that has used up a limit."""
+"""Refusing an IP address that has used up a limit."""
 
 import math
 import time

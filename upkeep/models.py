@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Tally(models.Model):
-    """How often one address has done one limited thing in one window."""
+    """How often one IP address has done one limited thing in one window."""
 
     key = models.CharField(max_length=64, primary_key=True, help_text="A keyed hash of all three")
     hits = models.PositiveIntegerField()

@@ -13,7 +13,7 @@ from warbands.edits import member_names, shared_name, title_of
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Loadout, Piece
-from warbands.rules.options import choice_text
+from warbands.rules.options import choice_names
 from warbands.rules.perks import force_size
 from warbands.rules.unread import NEEDS_A_LOOK, needs_a_look
 
@@ -201,7 +201,7 @@ def list_line(sheet: Sheet) -> str:
     names = dict.fromkeys([catalogue.list.faction, catalogue.list.name])
     chosen: dict[str, list[str]] = {}
     for choice in sheet.document.choices:
-        kind, _, value = choice_text(catalogue, choice).partition(": ")
+        kind, value = choice_names(catalogue, choice)
         chosen.setdefault(kind, []).append(value)
     choices = [f"{kind}: {', '.join(values)}" for kind, values in chosen.items()]
     return " · ".join([*names, *choices, catalogue.edition.name])

@@ -204,7 +204,7 @@ def cancel(sheet: Sheet, shown: Sheet | None = None) -> Change:
     if (present := upgraded_steps(sheet)) is None:
         return _nothing(sheet)
     if shown and upgraded_steps(shown) != present:
-        raise EditError("These steps have changed since that page was drawn, so nothing was cancelled.")
+        raise EditError("These steps have changed since that page was opened, so nothing was cancelled.")
     game = LedgerEditor(sheet).campaign.game
     summary = f"Cancelled the steps after game {game}" if present.result else "Cancelled a roll"
     return _saving(sheet, None, summary, ("undo", summary))

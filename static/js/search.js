@@ -1,4 +1,4 @@
-// The address follows the search field, so that Back, Reload and a copied link all keep the query.
+// The URL follows the search field, so that Back, Reload and a copied link all keep the query.
 document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => {
   if (elt.name !== "q") return;
   const query = elt.value ? `?${new URLSearchParams({ q: elt.value })}` : "";

@@ -32,7 +32,11 @@ def values_of(catalogue: Catalogue, option: Option) -> dict[str, str]:
 
 
 def choice_text(catalogue: Catalogue, choice: Choice) -> str:
-    """A choice as "Kind: Choice", even where this list has no such option."""
+    return option_trait(*choice_names(catalogue, choice))
+
+
+def choice_names(catalogue: Catalogue, choice: Choice) -> tuple[str, str]:
+    """The names of the option and of what was chosen, even where this list has no such option."""
     edition = catalogue.edition
     anywhere = (option for found in edition.lists.values() for option in found.options)
     option = catalogue.options.get(choice.option) or next(
@@ -40,7 +44,7 @@ def choice_text(catalogue: Catalogue, choice: Choice) -> str:
     )
     names = option.choice_names if option else {}
     value = names.get(choice.value) or catalogue.offer(choice.value).item.name
-    return option_trait(option.name if option else choice.option, value)
+    return option.name if option else choice.option, value
 
 
 def is_on_show(offer: Offer, loadout: Loadout) -> bool:

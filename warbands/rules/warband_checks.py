@@ -181,7 +181,7 @@ def _count_models(sheet: Sheet, constraint: CountModels, scope: Scope) -> Iterat
     beside = constraint.max_of
     others = sum(beside.matches(model.loadout.traits) for model in models) if beside else 0
     for kind, members in kinds.items():
-        yield from _bounds(sheet, constraint, kind, [model.id for model in members], others)
+        yield from _check_count(sheet, constraint, kind, [model.id for model in members], others)
 
 
 def _by_entry(
@@ -201,7 +201,7 @@ def _count_kit(sheet: Sheet, constraint: CountKit, scope: Scope) -> Iterator[Pro
     if _holds_for_any(sheet, constraint, scope.bearers):
         ids = _matching_kit(sheet, constraint, scope, constraint.count_kit)
         others = len(_matching_kit(sheet, constraint, scope, constraint.max_of)) if constraint.max_of else 0
-        yield from _bounds(sheet, constraint, str(constraint.count_kit), ids, others)
+        yield from _check_count(sheet, constraint, str(constraint.count_kit), ids, others)
 
 
 def _matching_kit(sheet: Sheet, constraint: CountKit, scope: Scope, selector: Selector) -> list[int]:
@@ -222,7 +222,9 @@ def _matching_kit(sheet: Sheet, constraint: CountKit, scope: Scope, selector: Se
     ]
 
 
-def _bounds(sheet: Sheet, constraint: Bounded, kind: str, ids: list[int], others: int) -> Iterator[Problem]:
+def _check_count(
+    sheet: Sheet, constraint: Bounded, kind: str, ids: list[int], others: int
+) -> Iterator[Problem]:
     """`others` is how many there are of its `max_of`."""
     count = len(ids)
     if count < constraint.min:
