@@ -22,10 +22,6 @@ class WarbandCard:
         return heraldry_for(self.sheet)
 
     @property
-    def faction(self) -> str:
-        return self.sheet.catalogue.list.faction
-
-    @property
     def totals_line(self) -> str:
         return totals_line(self.sheet)
 

@@ -32,6 +32,11 @@ def variation_of(original: Sheet, owner: Player) -> Warband:
     return _create(original, _variation_name(original.name, taken), summary, owner)
 
 
+def original_name(name: str) -> str:
+    """The name that a warband has in common with its variations."""
+    return _VARIATION_SUFFIX.sub("", name)
+
+
 def _create(original: Sheet, name: str, summary: str, owner: Player) -> Warband:
     return create_warband(evaluate(original.catalogue, _named(original.document, name)), summary, owner)
 
@@ -41,7 +46,7 @@ def _named(document: Document, name: str) -> Document:
 
 
 def _variation_name(name: str, taken: set[str]) -> str:
-    stem = _VARIATION_SUFFIX.sub("", name)
+    stem = original_name(name)
     suffixes = (f" (variation {number})" if number > 1 else " (variation)" for number in count(1))
     names = (_with_suffix(stem, suffix) for suffix in suffixes)
     return next(each for each in names if each not in taken)

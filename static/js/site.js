@@ -1,4 +1,4 @@
-// What every page shares: reminders on tap, Copy buttons, and telling the player when a request fails.
+// What every page shares: menus, reminders on tap, Copy buttons, and telling the player when a request fails.
 
 // A redrawn page must not overwrite what is being typed. A focused button must still get its new command.
 document.addEventListener("htmx:beforeSwap", () => {
@@ -85,6 +85,19 @@ document.addEventListener("click", async (event) => {
     target.textContent = "Copied";
     announce("Copied");
     setTimeout(() => (target.textContent = "Copy"), 2000);
+  }
+});
+
+// An open menu closes on Escape, on a tap outside it, and when one of its links is followed.
+const openMenus = () => document.querySelectorAll(".dropdown[open]");
+document.addEventListener("click", ({ target }) => {
+  for (const menu of openMenus()) menu.open = menu.contains(target) && !target.closest("a");
+});
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  for (const menu of openMenus()) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
   }
 });
 

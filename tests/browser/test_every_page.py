@@ -81,6 +81,25 @@ def visit_pages(player, builder, share):
         status = player.page.goto(path.format(share=share, builder=builder)).status
         assert status == (404 if path == "/nowhere" else 200), path
         yield path
+    yield from visit_menus_and_comparison(player)
+
+
+def visit_menus_and_comparison(player):
+    player.page.goto("/")
+    for menu in ("#site-menu", ".faction .dropdown", ".warband .dropdown"):
+        player.page.locator(f"{menu} summary").first.click()
+        yield menu
+    player.tap("Try a variation")
+    player.recruit("Yeoman")
+    player.page.goto("/compare")
+    for box in player.page.get_by_role("checkbox").all():
+        box.check()
+    yield "choosing warbands"
+    player.tap("Compare")
+    with player.page.expect_navigation():
+        player.page.get_by_label("Odds against").select_option(index=1)
+    player.page.locator("#same summary").click()
+    yield "side by side"
 
 
 def visit_flows(player, builder, share):
@@ -119,7 +138,7 @@ def visit_packs(player):
     pack = player.page.url
     for page in ("/change/list", "/change/entry", "/change/item", "/change/terms", ""):
         assert player.page.goto(pack + page).status == 200
-        for fold in player.page.locator("summary").all():
+        for fold in player.page.locator("main summary").all():
             fold.click()
         yield f"pack{page}"
 

@@ -1,7 +1,5 @@
 """My warbands: the list, and what can be done to a whole warband from it."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,38 +9,33 @@ from django.views.decorators.http import require_POST, require_safe
 from armoury.installed import current_registry
 from warbands.access import MODELS_WORTH_RECOVERING, admit, editable, is_signed_in, player_of, warbands_of
 from warbands.access_links import one_tap_link
+from warbands.cards import card_of
 from warbands.copying import create_copy
+from warbands.factions import faction_cards
 from warbands.links import redirect_to_next
 from warbands.models import Warband
 from warbands.revisions import sheet_of
 from warbands.sessions.store import session_of
-from warbands.stat_blocks import list_line, totals_line, verdict
 from warbands.text import whole_number
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     registry = current_registry()
-    rows: list[dict[str, Any]] = [
-        {
-            "warband": warband,
-            "sheet": (sheet := sheet_of(warband.latest, registry)),
-            "list_line": list_line(sheet),
-            "totals_line": totals_line(sheet),
-            "verdict": verdict(sheet),
-        }
-        for warband in warbands_of(request).order_by("-head__created_at")
-    ]
+    cards = [card_of(warband, registry) for warband in warbands_of(request).order_by("-head__created_at")]
     # A browser that was shut out from elsewhere is told why its warbands are gone.
-    if not rows and (notice := session_of(request).take_notice()):
+    if not cards and (notice := session_of(request).take_notice()):
         messages.info(request, notice)
+    edition = registry.edition(registry.rulesets[0].key)
     context = {
-        "kept": [row for row in rows if not row["warband"].deleted_at],
-        "deleted": [row for row in rows if row["warband"].deleted_at],
+        "kept": [card for card in cards if not card.warband.deleted_at],
+        "deleted": [card for card in cards if card.warband.deleted_at],
         "offers_recovery": not is_signed_in(request)
-        and any(len(row["sheet"].models) >= MODELS_WORTH_RECOVERING for row in rows),
+        and any(len(card.sheet.models) >= MODELS_WORTH_RECOVERING for card in cards),
+        "edition": edition,
+        "usual_budget": edition.price_text(edition.ruleset.budget),
+        "factions": faction_cards(registry),
         "other_games": [each for each in registry.rulesets if each not in registry.rulesets_of()],
-        "edition": registry.edition(registry.rulesets[0].key),
     }
     return render(request, "warbands/home.html", context)
 

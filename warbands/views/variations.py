@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from armoury.installed import current_registry
 from warbands.access import NotYoursError, editable, player_of, warbands_of
 from warbands.cards import card_of
-from warbands.copying import variation_of
+from warbands.copying import original_name, variation_of
 from warbands.revisions import sheet_of
 from warbands.side_by_side import MOST_COLUMNS, compare_lists, compare_models, compare_odds, targets_for
 
@@ -74,8 +74,8 @@ def _chooser(request: HttpRequest, slugs: Sequence[str], error: str) -> HttpResp
     registry = current_registry()
     kept = warbands_of(request).filter(deleted_at=None).order_by("-head__created_at")
     cards = [card_of(warband, registry) for warband in kept]
-    # The chosen ones come first and then the rest of their factions, which puts a variation by its original.
-    factions = {card.faction for card in cards if card.warband.slug in slugs}
-    cards.sort(key=lambda card: (card.warband.slug not in slugs, card.faction not in factions))
+    # The chosen warbands come first, and then their originals and variations.
+    names = {original_name(card.sheet.name) for card in cards if card.warband.slug in slugs}
+    cards.sort(key=lambda card: (card.warband.slug not in slugs, original_name(card.sheet.name) not in names))
     context = {"cards": cards, "chosen": slugs, "error": error}
     return render(request, "warbands/choose_warbands.html", context, status=422 if error else 200)
