@@ -21,6 +21,13 @@ class WarbandCard:
     def heraldry(self) -> Heraldry:
         return heraldry_for(self.sheet)
 
+    @cached_property
+    def leaders_photo(self) -> str | None:
+        """Where the rules mark no leader, the first model stands for one."""
+        figures, models = self.sheet.catalogue.edition.ruleset.campaign, self.sheet.models
+        leaders = [model for model in models if figures and figures.leader in model.loadout.traits]
+        return next((model.model.photo for model in leaders or models), None)
+
     @property
     def totals_line(self) -> str:
         return totals_line(self.sheet)

@@ -157,6 +157,7 @@ def test_download_delete_restore_import_and_recover(player, newcomer):
     player.tap("Share")
     file = player.read_download("Roster file")
     player.page.goto("/")
+    player.page.get_by_label("More for").click()
     player.page.get_by_role("button", name="Delete").click()
     player.page.get_by_role("button", name="Restore").click()
     player.page.goto("/import")

@@ -37,7 +37,7 @@ def asks(player, title):
 def test_two_players_play_a_league_game_and_its_whole_sequence(newcomer, pango):
     ada, zed = newcomer(), newcomer()
     ada.page.goto("/")
-    ada.tap("Leagues")
+    ada.tap("#site-menu summary", "Leagues")
     ada.page.get_by_label("Name of the league").fill("Thursday Crusade")
     ada.tap("Found the league")
     league = ada.page.url

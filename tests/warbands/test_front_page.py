@@ -1,14 +1,26 @@
 import html
+import io
 import re
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from PIL import Image
 
+from armoury.installed import current_registry
 from tests.campaigns.players import hidden_fields, words
 from tests.helpers import model, roster
+from warbands.edits import Change
+from warbands.pictures import store_picture
+from warbands.revisions import save_edit
 
 pytestmark = pytest.mark.django_db
+
+
+def jpeg(colour):
+    file = io.BytesIO()
+    Image.new("RGB", (40, 30), colour).save(file, "JPEG")
+    return file.getvalue()
 
 
 class Card:
@@ -16,7 +28,9 @@ class Card:
 
     def __init__(self, client, name):
         [self.text] = [
-            part for part in re.findall(r"<li.*?</li>", client.get("/").text) if f">{name}<" in part
+            part
+            for part in re.findall(r"<li.*?</li>", client.get("/").text)
+            if re.search(rf">{re.escape(name)}</a>\s*</h", part)
         ]
 
     def link(self, text):
@@ -68,3 +82,29 @@ def test_every_page_leads_to_events_house_rules_and_the_other_games(client):
     links = set(re.findall(r'href="([^"]*)"', navigation))
     assert links >= {"/leagues", "/tournament", "/packs", "/#games", "/account/sign-in"}
     assert "WyrdWars" in client.get("/").text.partition('id="games"')[2]
+
+
+def test_a_card_shows_the_banner_or_else_the_leaders_photo_and_a_variation_keeps_both(client, own):
+    tab = own(roster(model("Yeoman"), model("Lieutenant"), name="Lantern"))
+    warband = tab.warband
+    yeoman, leader, banner = (store_picture(warband, jpeg(colour)) for colour in ("red", "green", "blue"))
+
+    def change(**fields):
+        def edit(sheet):
+            return Change(sheet.document.model_copy(update=fields), "Changed a picture")
+
+        save_edit(warband, current_registry(), edit, None)
+
+    def shown(name):
+        return re.findall(r'<img[^>]* src="([^"]*)"', Card(client, name).text)
+
+    assert shown("Lantern") == []
+    photos = {"yeoman": yeoman, "lieutenant": leader}
+    change(models=tuple(m.model_copy(update={"photo": photos[m.entry]}) for m in tab.sheet.document.models))
+    assert shown("Lantern") == [f"{tab.url}/pictures/{leader}/small.jpg"]
+    change(banner=banner)
+    url = client.post(f"{tab.url}/variation").url
+    assert shown("Lantern (variation)") == [f"{url}/pictures/{banner}/large.jpg"]
+    assert {
+        client.get(f"{url}/pictures/{key}/small.jpg").status_code for key in (yeoman, leader, banner)
+    } == {200}
