@@ -16,6 +16,7 @@ from campaigns.leagues.locks import lock_rows, lock_warbands
 from campaigns.models import League, Member, Seat
 from tournaments.models import Entrant
 from warbands.models import Access, Player, PlayerPack, Revision, Warband
+from warbands.pictures.clearing import delete_orphaned_pictures
 from warbands.players import shut_out
 
 
@@ -90,6 +91,7 @@ def account_deleted(instance: Account, **_: Any) -> None:
         leave_placeholder(seat)
     for warband in (*plan.own_warbands, *placeholders):
         warband.delete()
+    delete_orphaned_pictures()
     shut_out(player.pk, "This browser was signed out: the account was deleted.")
     player.delete()
 

@@ -18,6 +18,11 @@ urlpatterns = [
     path("leagues/<slug:slug>/act", league.act, name="league-act"),
     path("leagues/<slug:slug>/log", league.log, name="league-log"),
     path("leagues/<slug:slug>/seats/<slug:key>", league.seat, name="seat"),
+    path(
+        "leagues/<slug:slug>/seats/<slug:seat_key>/pictures/<slug:key>/<slug:size>.jpg",
+        league.seat_picture,
+        name="seat-picture",
+    ),
     path("leagues/<slug:slug>/join", joining.choose_warband, name="choose-warband"),
     path("leagues/<slug:slug>/join/<slug:warband_slug>", joining.join, name="join"),
     path("leagues/<slug:slug>/organise", organising.organise, name="organise"),

@@ -32,11 +32,12 @@ def serve(argv: Sequence[str]) -> None:
     from firestep.wsgi import application  # This sets Django up, which the imports below need.
     from rosters.formats.decode import MAX_FILE_BYTES
     from rosters.printing.worker import MOST_WAITING
+    from warbands.encoding import limits as picture_limits
 
     server = create_server(
         application,
         sockets=sockets,
-        threads=MOST_WAITING + 4,
+        threads=MOST_WAITING + picture_limits.MAX_WAITING + 4,
         # A browser keeps up to six connections open, so a club would use up the default of 100.
         connection_limit=500,
         asyncore_use_poll=True,

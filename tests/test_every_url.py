@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import pytest
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
@@ -14,6 +15,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from importers.draft import Draft
 from tests.accounts.people import PASSWORD, new_password
 from tests.helpers import CURRENT, model, roster
+from tests.pictures import jpeg
 from tests.scene import ROLES, Scene
 from upkeep.limits import RULES
 
@@ -74,6 +76,8 @@ TABLE = [
         OWNER_IS_SENT_ON,
         {"ruleset": CURRENT, "list": "eire-rangers", "confirm": "yes"},
     ),
+    Row(W + "/pictures?seen={seen}", post=OWNER_IS_SENT_ON, form={"picture": jpeg("navy")}),
+    Row(W + "/pictures/unused", OWNER, OWNER_IS_SENT_ON, writes=""),
     Row(W + "/pictures/{picture}/small.jpg", OWNER),
     Row(W + "/history", OWNER),
     Row(W + "/dismiss", post=OWNER_IS_SENT_ON, form={"last": 999_999}),
@@ -141,6 +145,7 @@ TABLE = [
     Row(LEAGUE + "/act", post=(404, 302, 404, 404, 404), form={"do": "dispute {game} {mates_seat}"}),
     Row(LEAGUE + "/log", MEMBERS),
     Row(LEAGUE + "/seats/{seat}", MEMBERS),
+    Row(LEAGUE + "/seats/{seat}/pictures/{picture}/small.jpg", MEMBERS),
     Row(LEAGUE + "/join", MEMBERS),
     Row(
         LEAGUE + "/join/{spare}",
@@ -267,6 +272,8 @@ class Visit:
         self.text = self.response.serialize().decode(errors="replace")
 
     def _filled(self, text):
+        if isinstance(text, bytes):
+            return ContentFile(text, name="upload")
         return re.sub(r"{(\w+)}", lambda found: str(self.parts[found[1]]), str(text))
 
     def _watch(self, execute, sql, *more):

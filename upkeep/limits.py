@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
+from rosters.formats.decode import MAX_FILE_BYTES
+
 WINDOW_SECONDS = 60 * 60
 
 
@@ -33,6 +35,10 @@ def _adds_version(request: HttpRequest) -> bool:
     return request.POST.get("do") not in ("remove", "relink")
 
 
+def _is_large(request: HttpRequest) -> bool:
+    return any((file.size or 0) > MAX_FILE_BYTES for file in request.FILES.values())
+
+
 def _is_pdf(request: HttpRequest) -> bool:
     return request.path.endswith(".pdf")
 
@@ -52,6 +58,8 @@ RULES = {
     "copy": Rule(_WARBANDS),
     "variation": Rule(_WARBANDS),
     "copy-shared": Rule(_WARBANDS),
+    "upload-picture": Rule(Limit(1000, "pictures")),
+    "backup": Rule(Limit(600, "backups"), _READS),
     "leagues": Rule(Limit(200, "new leagues")),
     "play": Rule(_GAMES),
     "report-game": Rule(_GAMES),
@@ -77,8 +85,13 @@ RULES = {
     "list-check-progress": Rule(_PDFS, _READS),
     "list-check-pdf": Rule(_PDFS, _READS),
 }
+# Where one of these applies, it takes the place of the URL's usual rule.
+_STRICTER_RULES = {"upload": Rule(Limit(100, "large imports"), when=_is_large)}
 
 
 def limit_on(request: HttpRequest) -> Limit | None:
-    rule = RULES.get(request.resolver_match.view_name) if request.resolver_match else None
-    return rule.limit if rule and request.method in rule.methods and rule.when(request) else None
+    name = request.resolver_match.view_name if request.resolver_match else ""
+    for rule in (_STRICTER_RULES.get(name), RULES.get(name)):
+        if rule and request.method in rule.methods and rule.when(request):
+            return rule.limit
+    return None

@@ -17,6 +17,7 @@ from rosters.models import ShareLink
 from tournaments.models import ListCheck
 from upkeep.models import Tally
 from warbands.models import Revision, Warband
+from warbands.pictures.clearing import delete_orphaned_pictures
 
 KEPT_NEWEST = 100
 # Small, because SQLite lets no edit be saved while a batch is being deleted.
@@ -31,6 +32,7 @@ def prune(now: datetime) -> int:
     """Returns the number of revisions deleted."""
     Tally.objects.filter(ends_at__lte=int(now.timestamp())).delete()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
+    delete_orphaned_pictures()
     if days := settings.PRUNE_TOURNAMENTS_DAYS:
         for list_check in ListCheck.objects.filter(created_at__lt=now - timedelta(days=days)):
             list_check.delete()

@@ -10,6 +10,7 @@ from warbands.models import Access, Player, Warband, new_token
 
 # A player whose warband has this many models is offered a recovery link.
 MODELS_WORTH_RECOVERING = 3
+_SEARCHED_FOR_A_NAME = 10
 
 
 class NotYoursError(Http404):
@@ -80,3 +81,10 @@ def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
     warband.save(update_fields=["edit_token"])
     warband.access.filter(player=player_id(request)).update(is_owner=True)
     warband.access.filter(is_owner=False).delete()
+
+
+def latest_player_name(player: Player) -> str:
+    """The name on the player's own warband that was changed last, of those recent ones that have a name."""
+    own = Warband.objects.filter(access__player=player, access__is_owner=True, deleted_at=None)
+    recent = own.select_related("head").order_by("-head_id")[:_SEARCHED_FOR_A_NAME]
+    return next(filter(None, (each.latest.document.player_name for each in recent)), "")

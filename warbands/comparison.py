@@ -91,8 +91,11 @@ def _warband_changes(old: Sheet, new: Sheet, with_progress: bool) -> Iterator[st
     for (label, before), after in zip(facts(old).items(), facts(new).values(), strict=True):
         yield from changed(label, before, after)
     yield from gained_and_lost(_holdings(old), _holdings(new))
-    if old.document.notes != new.document.notes:
-        yield "Notes changed"
+    yield from changed("Player", old.document.player_name, new.document.player_name)
+    yield from changed("Colour", *(each.document.colour or "the faction’s" for each in (old, new)))
+    for field in ("banner", "story", "notes"):
+        if getattr(old.document, field) != getattr(new.document, field):
+            yield f"{field.capitalize()} changed"
 
 
 def _holdings(sheet: Sheet) -> list[str]:

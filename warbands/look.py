@@ -1,7 +1,7 @@
 """Edits to how a warband looks: its player's name, colour, story, banner and photos."""
 
 from armoury.names import joined
-from warbands.edits import Change, stack_with
+from warbands.edits import Change, member_with
 from warbands.rules import Sheet
 
 
@@ -25,7 +25,7 @@ def set_banner(sheet: Sheet, key: str | None) -> Change:
 
 def set_photo(sheet: Sheet, model_id: int, key: str | None) -> Change:
     """Unlike most edits, it leaves the rest of the model's stack alone."""
-    member = next(each for each in stack_with(sheet, model_id) if each.id == model_id)
+    member = member_with(sheet, model_id)
     changed = member.model.model_copy(update={"photo": key})
     models = tuple(changed if model.id == model_id else model for model in sheet.document.models)
     summary = f"{_verb(member.model.photo, key)} the photo of {member.name}"

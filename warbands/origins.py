@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from warbands.text import whole_number
 
@@ -31,9 +31,10 @@ class Origin:
         return self.typing or self.fingerprint
 
 
-def origin_of(request: HttpRequest) -> Origin:
-    seen = request.GET.get("seen", "")
-    fields = [(name, values) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"]
+def origin_of(request: HttpRequest, command: QueryDict | None = None) -> Origin:
+    """`command` is what the request amounts to, if that is not what it posted."""
+    seen, posted = request.GET.get("seen", ""), command or request.POST
+    fields = [(name, values) for name, values in posted.lists() if name != "csrfmiddlewaretoken"]
     window = request.headers.get("Firestep-Window") or request.GET.get("window", "")
     return Origin(
         seen=whole_number(seen) or 0,

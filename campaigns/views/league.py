@@ -23,6 +23,7 @@ from rosters.printing.page import reading_context
 from warbands.commands import Command, parse_command
 from warbands.edits import EditError
 from warbands.links import link_to
+from warbands.pictures.serving import picture_response
 from warbands.revisions import sheet_of
 
 _PER_PAGE = 100
@@ -131,3 +132,10 @@ def seat(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     sheet = sheet_of(found.warband.latest, current_registry())
     context: dict[str, Any] = reading_context(sheet) | {"edition": sheet.catalogue.edition}
     return render_league(request, league, "seat", seat=found, chapters=game_records_of(sheet), **context)
+
+
+@require_safe
+def seat_picture(request: HttpRequest, slug: str, seat_key: str, key: str, size: str) -> HttpResponse:
+    seats = membership.seats_in_play(membership.readable(request, slug)).select_related("warband__head")
+    warband = get_object_or_404(seats, key=seat_key).warband
+    return picture_response(request, warband, key, size, warband.latest.document)

@@ -5,17 +5,22 @@ from dataclasses import dataclass
 from django.http import QueryDict
 
 from warbands.builder.commands import HISTORY_COMMANDS, BuilderCommand
-from warbands.document import MAX_NOTES
+from warbands.document import MAX_NOTES, MAX_STORY
 from warbands.edits import EditError, member_with, title_of
 from warbands.models import HeldChange, Revision, Warband
 from warbands.rules import Sheet
 from warbands.text import clean_notes
+
+# The fields of which both versions can be kept, with the length that the two must fit in.
+_LONG_TEXTS = {"notes": MAX_NOTES, "story": MAX_STORY}
+_LOOK_SUBJECTS = {"player_name": "player’s name", "story": "warband’s story"}
 
 
 @dataclass(frozen=True)
 class Values:
     """The two values of a field that was changed on two devices."""
 
+    field: str
     subject: str
     # None where its model is gone.
     saved: str | None
@@ -39,14 +44,15 @@ def clashes_of(warband: Warband, sheet: Sheet) -> list[Clash]:
 def _clash(warband: Warband, sheet: Sheet, held: HeldChange) -> Clash:
     command = BuilderCommand(QueryDict(held.command))
     values, outcome = _values(sheet, command), _outcome(sheet, command, held.summary)
-    has_two_notes = "notes" in command.posted and values and values.saved and values.held
     return Clash(
         key=held.pk,
         summary=outcome or held.summary,
         rivals=list(warband.revisions.filter(number__in=held.rivals).defer("content").order_by("number")),
         values=values,
         can_be_made=outcome is not None,
-        can_keep_both=bool(has_two_notes and values and len(_both(values)) <= MAX_NOTES),
+        can_keep_both=bool(
+            values and values.saved and values.held and len(_both(values)) <= _LONG_TEXTS.get(values.field, 0)
+        ),
     )
 
 
@@ -65,14 +71,18 @@ def _values(sheet: Sheet, command: BuilderCommand) -> Values | None:
         for name, saved in ({"name": document.name, "notes": document.notes} | document.budget).items():
             if name in posted:
                 subject = f"budget in {name}" if name in document.budget else name
-                return Values(f"warband’s {subject}", str(saved), clean_notes(posted.get(name, "")))
+                return Values(name, f"warband’s {subject}", str(saved), clean_notes(posted.get(name, "")))
+    elif command.name == "look":
+        for name, held in command.arguments["changes"].items():
+            if name in _LOOK_SUBJECTS:
+                return Values(name, _LOOK_SUBJECTS[name], getattr(document, name), held)
     elif command.name in ("rename", "rename-member", "annotate"):
         name = "notes" if command.name == "annotate" else "name"
         if not (stack := sheet.stack_of(command.arguments["model_id"])):
-            return Values(name, None, command.arguments[name])
+            return Values(name, name, None, command.arguments[name])
         owner = stack[0].entry.name if name == "name" else title_of(stack)
         model = member_with(sheet, command.arguments["model_id"]).model
-        return Values(f"{name} of {owner}", getattr(model, name), command.arguments[name])
+        return Values(name, f"{name} of {owner}", getattr(model, name), command.arguments[name])
     return None
 
 
@@ -81,8 +91,8 @@ def _both(values: Values) -> str:
 
 
 def with_both_texts(sheet: Sheet, command: BuilderCommand) -> BuilderCommand:
-    """A command that sets notes, with the saved notes put before its own."""
+    """A command that sets notes or the story, with the saved text put before its own."""
     posted = command.posted.copy()
-    if "notes" in posted and (values := _values(sheet, command)) and values.saved:
-        posted["notes"] = _both(values)
+    if (values := _values(sheet, command)) and values.field in _LONG_TEXTS and values.saved:
+        posted[values.field] = _both(values)
     return BuilderCommand(posted)

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from warbands.builder import campaign_panels, picker
+from warbands.builder.look_panel import look_panel
 from warbands.builder.model_panel import model_panel, valid_tab
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
@@ -16,7 +17,7 @@ from warbands.rules.options import values_of
 from warbands.stat_blocks import reminder_of
 from warbands.text import whole_number
 
-_VIEWS = ("recruit", "settings", "problems", "spend")
+_VIEWS = ("recruit", "settings", "look", "problems", "spend")
 _CAMPAIGN_VIEWS = ("force", "arsenal")
 # "Spend the rest" tries the whole armoury on each model, so it looks at this many and links to the others.
 _SPEND_MODELS = 16
@@ -65,6 +66,7 @@ class Panel:
             return campaign_panels.arsenal_panel(sheet, self.tab)
         others = {
             "settings": _settings_panel,
+            "look": look_panel,
             "problems": _problems_panel,
             "spend": _spend_panel,
             "force": campaign_panels.force_panel,

@@ -28,7 +28,9 @@ _JFIF = b"\xff\xd8\xff\xe0\x00\x10JFIF\x00"
 _JFIF_LENGTH = 20
 _MARKER = re.compile(b"\xff[^\x00]")
 
-_DAMAGED = "is damaged or cut off"
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# `_open` has a limit of its own, whose refusal gives the picture's size.
+Image.MAX_IMAGE_PIXELS = None
 
 
 class RefusedError(Exception):
@@ -129,15 +131,12 @@ def _result(data: bytes, is_from_backup: bool) -> dict[str, str]:
     except MemoryError:
         return {"refusal": "needs too much memory to read"}
     except Exception:  # A broken file can raise anything.
-        return {"refusal": _DAMAGED}
+        return {"refusal": "is damaged or cut off"}
     return {"large": b64encode(large).decode(), "small": b64encode(small).decode()}
 
 
 if __name__ == "__main__":
     limit_this_process(limits.TIME_LIMIT_SECONDS, limits.MAX_MEMORY)
-    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-    # `_open` has a limit of its own, whose refusal gives the picture's size.
-    Image.MAX_IMAGE_PIXELS = None
     # The server is trusted, so its request is a pickle. This process is not, so its answer is JSON.
     files, is_from_backup = pickle.load(sys.stdin.buffer)
     json.dump([_result(data, is_from_backup) for data in files], sys.stdout)

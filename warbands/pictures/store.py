@@ -7,7 +7,7 @@ has it, and `revisions.py` saves no document that names any other.
 from collections.abc import Collection, Iterable
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from warbands.document import Document
@@ -23,12 +23,15 @@ _MAKE_ROOM = "To make room, remove some, and then choose “Clear out unused pic
 
 def store_picture(warband: Warband, data: bytes) -> str:
     """Encode a player's file, let the warband use it, and return its key. Call it outside any transaction."""
-    # Checked first so that the refusal is quick, and again under the lock.
-    _check_room(warband, None)
+    owners = list(Player.objects.filter(access__warband=warband, access__is_owner=True))
+    # The key is not known yet, but checking now spares a full warband the wait for decoding.
+    _check_room(warband, owners, key="")
     picture = picture_from_upload(data)
     with transaction.atomic():
-        lock_players_of(warband)
-        _check_room(warband, picture.key)
+        # The locks keep two uploads from both taking the last of a quota.
+        lock_players(*(owner.pk for owner in owners))
+        Warband.objects.select_for_update().get(pk=warband.pk)
+        _check_room(warband, owners, picture.key)
         save_pictures([picture])
         _link(warband, [picture.key])
     return picture.key
@@ -48,8 +51,7 @@ def bring_pictures(source: Warband, target: Warband, keys: Collection[str]) -> N
 
 def allow_pictures(warband: Warband, keys: Collection[str]) -> None:
     """For stored pictures to which the caller knows that the warband has a right."""
-    if keys and warband.picture_uses.exclude(picture__in=keys).count() + len(keys) > limits.MAX_PER_WARBAND:
-        raise PictureError(f"A warband can hold {limits.MAX_PER_WARBAND} pictures at most. {_MAKE_ROOM}")
+    _check_warband_room(warband, keys)
     _link(warband, keys)
 
 
@@ -75,31 +77,32 @@ def save_pictures(pictures: Iterable[Picture]) -> None:
     )
 
 
-def lock_players_of(warband: Warband) -> None:
-    """So that two uploads at once cannot both take the last of a quota."""
-    lock_players(*(player.pk for player in _answerable_for(warband)))
+def count_for_player(player: Player) -> int:
+    return _owned_by(player).count()
 
 
-def check_player_room(player: Player, keys: Collection[str], more: int = 0) -> None:
-    """Refuses if these pictures, and so many more, would take the player over the quota."""
-    others = PictureUse.objects.filter(warband__access__player=player).exclude(picture__in=keys)
-    if others.values("picture").distinct().count() + len(keys) + more > limits.MAX_PER_PLAYER:
+def check_player_room(player: Player, keys: Collection[str]) -> None:
+    if keys and _owned_by(player).exclude(picture__in=keys).count() + len(keys) > limits.MAX_PER_PLAYER:
         raise PictureError(
             f"A player’s warbands can hold {limits.MAX_PER_PLAYER} pictures in all. {_MAKE_ROOM}"
         )
 
 
-def _answerable_for(warband: Warband) -> list[Player]:
-    """Its owners, or its editors if it was made through the API and has no owner."""
-    access = list(warband.access.select_related("player"))
-    return [each.player for each in access if each.is_owner] or [each.player for each in access]
-
-
-def _check_room(warband: Warband, key: str | None) -> None:
-    if warband.picture_uses.exclude(picture=key).count() >= limits.MAX_PER_WARBAND:
+def _check_warband_room(warband: Warband, keys: Collection[str]) -> None:
+    if keys and warband.picture_uses.exclude(picture__in=keys).count() + len(keys) > limits.MAX_PER_WARBAND:
         raise PictureError(f"A warband can hold {limits.MAX_PER_WARBAND} pictures at most. {_MAKE_ROOM}")
-    for player in _answerable_for(warband):
-        check_player_room(player, [key] if key else [], more=0 if key else 1)
+
+
+def _check_room(warband: Warband, owners: Iterable[Player], key: str) -> None:
+    _check_warband_room(warband, [key])
+    for owner in owners:
+        check_player_room(owner, [key])
+
+
+def _owned_by(player: Player) -> QuerySet[PictureUse, str]:
+    """The keys in the player's own warbands. A picture that several of them use counts once."""
+    uses = PictureUse.objects.filter(warband__access__player=player, warband__access__is_owner=True)
+    return uses.values_list("picture", flat=True).distinct()
 
 
 def _link(warband: Warband, keys: Collection[str]) -> None:

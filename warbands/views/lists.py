@@ -13,7 +13,7 @@ from armoury.edition import Edition
 from armoury.names import fold, slug
 from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.ruleset import Listing
-from warbands.access import editable, player_of
+from warbands.access import editable, latest_player_name, player_of
 from warbands.comparison import compare
 from warbands.document import Document
 from warbands.edits import Change, EditError
@@ -45,10 +45,9 @@ def new(request: HttpRequest) -> HttpResponse:
     if request.method == "POST" and fields.get("begin") and form.is_valid():
         budget, name = catalogue.budget_for(form.amounts), form.cleaned_data["name"]
         starter = starter_warband(catalogue, budget, name) if fields["begin"] == "starter" else None
-        sheet = evaluate(catalogue, starter or new_warband(catalogue, budget, name))
-        return redirect(
-            create_warband(sheet, "Began from the starter list" if starter else "Began", player_of(request))
-        )
+        document, player = starter or new_warband(catalogue, budget, name), player_of(request)
+        sheet = evaluate(catalogue, document.model_copy(update={"player_name": latest_player_name(player)}))
+        return redirect(create_warband(sheet, "Began from the starter list" if starter else "Began", player))
     context = _choices(registry, catalogue) | {
         "form": form,
         "amounts": [form[key] for key in form.currencies],
