@@ -57,9 +57,9 @@ class Player:
             self.tap("#done")
 
     def buy(self, tab, *items):
-        """Buys or swaps, as the row offers."""
+        """Changes tab only if the open one does not offer the items."""
         link = self.page.get_by_role("navigation", name="Armoury").get_by_role("link", name=tab)
-        if not link.get_attribute("aria-current"):
+        if not all(self.find(f"Buy {item}").is_visible() for item in items):
             link.click()
             self.taps += 1
             self.wait()

@@ -23,6 +23,22 @@ def test_a_purchase_keeps_focus_and_scroll_and_is_announced_and_saved(anyone):
     expect(anyone.find("Remove Sniper Rifle")).to_be_visible()
 
 
+def test_a_purchase_moves_no_row_until_the_tab_is_opened_again(player):
+    player.open(roster(model("Lieutenant", "Shovel", "Gas Mask", "Medi-kit"), budget={"ducats": 115}))
+    player.tap("Lieutenant")
+    rows = player.page.locator("#rows > li")
+    player.find("#o-standard-armour").evaluate("button => button.scrollIntoView({block: 'center'})")
+    order = "rows => rows.map(row => row.id)"
+    before, top = rows.evaluate_all(order), player.find("#o-standard-armour").bounding_box()["y"]
+    for command in ("Buy Standard Armour", "Remove Standard Armour", "Buy Standard Armour"):
+        player.tap(command)
+        player.page.evaluate("new Promise(requestAnimationFrame)")
+        assert rows.evaluate_all(order) == before
+        assert abs(player.find("#o-standard-armour").bounding_box()["y"] - top) < 2
+    player.tap("Melee", "Ranged")
+    assert rows.evaluate_all(order) != before
+
+
 def test_the_button_that_bought_an_item_removes_it(player):
     player.open(LANTERN)
     player.tap("Lieutenant", "#o-pistol")

@@ -60,6 +60,25 @@ def test_with_hands_full_a_weapon_is_offered_as_a_swap():
     assert rows(model("Lieutenant", "Pistol", "Pistol"))["Shotgun"].buy == "shotgun pistol pistol"
 
 
+def test_a_shield_that_is_in_the_way_is_offered_as_a_swap():
+    found = rows(model("Lieutenant", "Trench Shield"))
+    assert (found["Sniper Rifle"].buy, found["Sniper Rifle"].barred) == ("sniper-rifle trench-shield", "")
+    assert found["Shotgun"].swaps == "", "it has Shield Combo"
+    assert rows(model("Lieutenant", "Sniper Rifle"))["Trench Shield"].swaps == "Sniper Rifle"
+
+
+def test_a_swap_gives_up_all_that_is_in_the_way_and_no_more():
+    found = rows(model("Lieutenant", "Pistol", "Trench Shield", "Gas Mask"))
+    assert (found["Sniper Rifle"].swaps, found["Shotgun"].swaps) == ("Pistol and Trench Shield", "Pistol")
+    found = rows(model("Lieutenant", "Shotgun", "Bayonet"))
+    assert (found["Flamethrower"].swaps, found["Flamethrower"].barred) == ("Shotgun and Bayonet", "")
+
+
+def test_other_kit_is_not_given_up_for_an_item_that_would_still_be_barred():
+    row = rows(model("Lieutenant"), model("Yeoman", "Trench Shield"))["Automatic Pistol"]
+    assert (row.swaps, row.barred) == ("", "ELITE only (p. 24)")
+
+
 def test_a_second_copy_is_offered_only_where_it_could_be_used():
     found = rows(model("Lieutenant", "Pistol", "Gas Mask", "Frag Grenades"))
     assert [bool(found[name].buy) for name in ("Pistol", "Gas Mask", "Frag Grenades")] == [True, False, False]

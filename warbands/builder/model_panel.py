@@ -1,43 +1,78 @@
 """The panel of one model: its head, its tabs and the armoury's rows."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from warbands.builder import campaign_panels, labels, picker
 from warbands.builder.details import details_of
+from warbands.builder.model_summary import kit_of, statline_of
+from warbands.builder.picker import Row
 from warbands.builder.trials import as_if_fielded
+from warbands.builder.usual_kit import usual_kit
 from warbands.combat.fighters import typical_fighter, typical_target
-from warbands.edits import tallied, title_of
+from warbands.edits import title_of
+from warbands.heraldry import heraldry_for
 from warbands.rules import Sheet, SheetModel, costs
-from warbands.rules.hands import count_hands
+from warbands.stat_blocks import grouped
 
 DETAILS_TAB = "Details"
 AFFORDABLE_TAB = "Affordable"
 
-
-@dataclass(frozen=True)
-class HandGauge:
-    name: str
-    used: int
-    size: int
-
-    @property
-    def dots(self) -> list[str]:
-        full = min(self.used, self.size)
-        return ["full"] * full + ["free"] * (self.size - full) + ["over"] * (self.used - full)
+# Rows that are equal in price or in odds stay in the order of their names.
+_SORTS: dict[str, Callable[[Row], tuple[Any, ...]]] = {
+    "name": lambda row: (row.item,),
+    "price": lambda row: (row.list_price, row.item),
+    "odds": lambda row: (-row.chance, row.item),
+}
 
 
-@dataclass(frozen=True)
-class TabBar:
+class Preferences(NamedTuple):
+    """How this browser likes the armoury. Each is kept in the session under its own name."""
+
+    # The key of what the odds are against.
+    target: str = ""
+    sort: str = ""
+
+
+class Tools(NamedTuple):
+    model_id: str
+    title: str
+    count: int
+    price: str
+    price_sum: str
+    removal: str
+    has_photo: bool
+    is_benched: bool
+    shows_details: bool
+
+
+class TabBar(NamedTuple):
     model_id: str
     names: tuple[str, ...]
     current: str
 
 
-@dataclass(frozen=True)
-class TargetBar:
+class Choices(NamedTuple):
+    """The lists above the rows. There are no targets where no row has odds."""
+
+    sorts: tuple[str, ...]
+    sort: str
     targets: tuple[tuple[str, str], ...]
-    current: str
+    target: str
+
+
+class Neighbour(NamedTuple):
+    title: str
+    query: str
+
+
+class RowGroup(NamedTuple):
+    key: str
+    heading: str
+    rows: list[Row]
 
 
 def valid_tab(sheet: Sheet, model: SheetModel, tab: str) -> str:
@@ -53,40 +88,101 @@ def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
 
 
 def model_panel(
-    sheet: Sheet, stack: list[SheetModel], tab: str, query: str, target_key: str
+    sheet: Sheet, stack: list[SheetModel], tab: str, query: str, preferences: Preferences
 ) -> dict[str, Any]:
-    model, price = stack[0], sheet.catalogue.edition.short_price
-    tabs = picker.tabs_of(model.loadout)
-    carried = (piece.offer.item.title for piece in model.loadout.pieces if not piece.offer.line.gives)
+    model, shows_details = stack[0], not query and tab == DETAILS_TAB
+    previous, following = _neighbours(sheet, model, tab)
     context = {
         "model": model,
         "model_id": str(model.id),
         "title": title_of(stack),
         "count": len(stack),
-        "removal": labels.model_removal(sheet, stack),
-        "carried": ", ".join(tallied(carried)),
-        "entry_price": price(model.entry_cost),
-        "kit_price": price(costs.difference(model.cost, model.entry_cost)),
-        "model_price": price(model.cost),
-        "gauges": [HandGauge(pool.name, used, pool.size) for pool, used, *_ in count_hands(model.loadout)],
+        "livery": heraldry_for(sheet),
+        "tools": _tools(sheet, stack, shows_details),
+        "previous": previous,
+        "following": following,
         "tab_bar": TabBar(str(model.id), _tab_names(sheet, model), "" if query else tab),
     }
-    if not query and tab == DETAILS_TAB:
+    if shows_details:
         return context | details_of(sheet, stack)
+    context |= {"statline": statline_of(model), "kit": kit_of(sheet, stack)}
     if not query and tab == campaign_panels.ARSENAL_TAB:
         return context | {"store_rows": campaign_panels.issue_rows(sheet, model)}
     sheet = as_if_fielded(sheet, model.id)
-    model = sheet.stack_of(model.id)[0]
+    return context | _armoury(sheet, sheet.stack_of(model.id)[0], tab, query, preferences)
+
+
+def _tools(sheet: Sheet, stack: list[SheetModel], shows_details: bool) -> Tools:
+    model, price = stack[0], sheet.catalogue.edition.short_price
+    kit_price = price(costs.difference(model.cost, model.entry_cost))
+    kit_term = f"− {kit_price[1:]}" if kit_price.startswith("−") else f"+ {kit_price}"
+    return Tools(
+        model_id=str(model.id),
+        title=title_of(stack),
+        count=len(stack),
+        price=price(model.cost),
+        price_sum=f"{price(model.entry_cost)} {kit_term} kit",
+        removal=labels.model_removal(sheet, stack),
+        has_photo=bool(model.model.photo),
+        is_benched=bool(model.model.benched or model.career.benched),
+        shows_details=shows_details,
+    )
+
+
+def _neighbours(sheet: Sheet, model: SheetModel, tab: str) -> tuple[Neighbour | None, Neighbour | None]:
+    """The stacks before and after this model's, as the roster shows them."""
+    stacks = [*(stack for group in grouped(sheet).values() for stack in group), *sheet.bench_stacks]
+    place = next(index for index, stack in enumerate(stacks) if stack[0].id == model.id)
+    before, after = stacks[:place], stacks[place + 1 :]
+    return _neighbour(before[-1], tab) if before else None, _neighbour(after[0], tab) if after else None
+
+
+def _neighbour(stack: list[SheetModel], tab: str) -> Neighbour:
+    """The tab is kept, unless nothing on it could ever be for this model."""
+    loadout = stack[0].loadout
+    offers = picker.tabs_of(loadout).get(tab)
+    is_kept = not offers or any(picker.is_within_reach(loadout, offer) for offer in offers)
+    return Neighbour(title_of(stack), urlencode({"model": stack[0].id} | ({"tab": tab} if is_kept else {})))
+
+
+def _armoury(
+    sheet: Sheet, model: SheetModel, tab: str, query: str, preferences: Preferences
+) -> dict[str, Any]:
     edition, figures = sheet.catalogue.edition, sheet.catalogue.edition.ruleset.battle
-    target = typical_target(edition, target_key).key if figures else ""
+    target = typical_target(edition, preferences.target).key if figures else ""
     fighter = typical_fighter(edition, target) if figures else None
+    usual, allowance = [], ""
     if query:
         rows = picker.rows_for(sheet, model, picker.search(model, query), fighter)
     elif tab == AFFORDABLE_TAB:
-        rows = picker.affordable_rows(sheet, model, fighter)
+        rows = picker.rows_for(sheet, model, picker.all_offers(model), fighter)
+        rows = [row for row in rows if row.is_affordable or row.is_owned]
     else:
-        rows = picker.rows_for(sheet, model, tabs[tab], fighter)
-        context["allowance"] = model.entry.battlekit if tabs[tab][0].category.is_upgrade else ""
-    if figures and any(row.odds for row in rows):
-        context["target_bar"] = TargetBar(tuple((each.key, each.name) for each in figures.targets), target)
-    return context | {"rows": rows}
+        offers = picker.tabs_of(model.loadout)[tab]
+        rows = picker.rows_for(sheet, model, offers, fighter)
+        usual = picker.rows_for(sheet, model, usual_kit(sheet.catalogue, model.entry.key, tab), fighter)
+        allowance = model.entry.battlekit if offers[0].category.is_upgrade else ""
+    sorts = tuple(name for name in _SORTS if figures or name != "odds")
+    sort = preferences.sort if preferences.sort in sorts else sorts[0]
+    has_odds = any(row.odds for row in (*rows, *usual))
+    targets = tuple((each.key, each.name) for each in figures.targets) if figures and has_odds else ()
+    return {
+        "row_groups": _row_groups(rows, usual, sort),
+        "choices": Choices(sorts, sort, targets, target),
+        "allowance": allowance,
+    }
+
+
+def _row_groups(rows: list[Row], usual: list[Row], sort: str) -> list[RowGroup]:
+    """What can be taken comes before what is barred. A book's own sections of upgrades stay as they are."""
+    loose = sorted((row for row in rows if not row.heading), key=_SORTS[sort])
+    sections = groupby((row for row in rows if row.heading), attrgetter("heading"))
+    barred = sorted((row for row in loose if row.is_barred), key=attrgetter("is_out_of_reach"))
+    groups = [
+        *(RowGroup(str(place), heading, list(run)) for place, (heading, run) in enumerate(sections)),
+        RowGroup("open", "", [row for row in loose if not row.is_barred]),
+        RowGroup("usual", "Usual kit from other tabs", sorted(usual, key=_SORTS[sort])),
+        RowGroup("barred", "Barred, but yours to take", barred),
+    ]
+    # Rows without a heading must not seem to belong to a section.
+    return sorted((group for group in groups if group.rows), key=lambda group: bool(group.heading))

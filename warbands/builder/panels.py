@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from warbands.builder import campaign_panels, picker
 from warbands.builder.look_panel import look_panel
-from warbands.builder.model_panel import model_panel, valid_tab
+from warbands.builder.model_panel import Preferences, model_panel, valid_tab
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
 from warbands.edits import title_of
@@ -58,10 +58,9 @@ class Panel:
     def template(self) -> str:
         return f"warbands/panels/{self.view or 'recruit'}.html"
 
-    def context(self, sheet: Sheet, target: str) -> dict[str, Any]:
-        """`target` is the key of what the armoury's odds are against."""
+    def context(self, sheet: Sheet, preferences: Preferences) -> dict[str, Any]:
         if self.model:
-            return model_panel(sheet, sheet.stack_of(self.model), self.tab, self.q, target)
+            return model_panel(sheet, sheet.stack_of(self.model), self.tab, self.q, preferences)
         if self.view == "arsenal":
             return campaign_panels.arsenal_panel(sheet, self.tab)
         others = {

@@ -10,21 +10,22 @@ from armoury.links import compendium_url
 from armoury.names import fold, joined, resembles
 from armoury.odds import OUT, percent
 from armoury.schema.base import Cost
-from warbands import edits
 from warbands.builder.labels import for_all, removal_warning, warning_once_taken
-from warbands.builder.trials import reasons, try_out
+from warbands.builder.swaps import SUPPLY_PROBLEMS, best_purchase, try_purchase
+from warbands.builder.trials import reasons
 from warbands.combat.attacks import Engagement, Situation
 from warbands.combat.fighters import Fighter, fighter_of
 from warbands.document import MAX_KIT
 from warbands.rules import Sheet, SheetModel, costs
-from warbands.rules.loadout import Loadout, Piece, plain_piece
-from warbands.rules.model_checks import faults_of, in_the_way_of
+from warbands.rules.loadout import Loadout, Piece
+from warbands.rules.model_checks import faults_of
 from warbands.rules.options import is_on_show
 from warbands.stat_blocks import kind_of
 
 # Problems that no other purchase or sale would mend. Such rows sink to the foot of the list.
 _NEVER_FOR_THIS_MODEL = ("banned", "fixed-kit", "forbidden", "only-for")
 _GIST = 90
+_NO_ODDS = (-1.0, "")
 
 
 class Row(NamedTuple):
@@ -57,6 +58,13 @@ class Row(NamedTuple):
     is_out_of_reach: bool
     is_affordable: bool
     dearness: int
+    # What the item itself costs, whatever it replaces, with the main currency last.
+    list_price: tuple[int, ...]
+    chance: float
+
+    @property
+    def is_barred(self) -> bool:
+        return bool(self.barred) and not self.is_owned
 
 
 def tab_of(offer: Offer) -> str:
@@ -83,12 +91,17 @@ def first_useful_tab(loadout: Loadout) -> str | None:
     needs, fallback = _needs(loadout), None
     for name, offers in tabs_of(loadout).items():
         for offer in offers:
-            after = loadout.with_kit((offer.key,))
-            if not any(fault.problem.code in _NEVER_FOR_THIS_MODEL for fault in faults_of(after)):
-                if not needs or _needs(after) < needs:
+            if is_within_reach(loadout, offer):
+                if not needs or _needs(loadout.with_kit((offer.key,))) < needs:
                     return name
                 fallback = fallback or name
     return fallback
+
+
+def is_within_reach(loadout: Loadout, offer: Offer) -> bool:
+    """Whether the model could take it, if need be after buying or removing something else."""
+    faults = faults_of(loadout.with_kit((offer.key,)))
+    return not any(fault.problem.code in _NEVER_FOR_THIS_MODEL for fault in faults)
 
 
 def _needs(loadout: Loadout) -> int:
@@ -128,9 +141,7 @@ def affordable_rows(sheet: Sheet, model: SheetModel, target: Fighter | None = No
 def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) -> Row:
     edition = sheet.catalogue.edition
     owned = [piece for piece in model.pieces if piece.offer is offer]
-    replaced = [] if owned else _to_give_up(model.loadout, offer)
-    copies = [model.copy_id(piece) or 0 for piece in replaced]
-    trial = try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies))
+    replaced, trial = ((), try_purchase(sheet, model, offer)) if owned else best_purchase(sheet, model, offer)
     after = next(after for after in trial.after.models if after.id == model.id)
     piece = next(piece for piece in reversed(after.bought) if piece.offer.key == offer.key)
     bearer, stack = (model if owned else after).loadout, sheet.stack_of(model.id)
@@ -142,7 +153,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         fault.problem.code in _NEVER_FOR_THIS_MODEL and fault.problem.subject == offer.key
         for fault in faults_of(model.loadout)
     )
-    may_add = not owned or (codes <= {"over-budget", "limit"} and not is_pointless and not is_misfit)
+    may_add = not owned or (codes <= SUPPLY_PROBLEMS and not is_pointless and not is_misfit)
     is_out_of_reach = not owned and not codes.isdisjoint(_NEVER_FOR_THIS_MODEL)
     limit, each = sheet.limit(offer), (owned[-1] if owned else piece).cost
     given_up = [old.position or 0 for old in owned[-1:] or replaced]
@@ -155,6 +166,8 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         f"{sheet.taken(offer)} of {limit} taken" if limit else "",
         f"{len(stored)} in the Arsenal" if sheet.arsenal and (stored := sheet.stored_ids(offer)) else "",
     ]
+    has_odds = piece.range and not is_out_of_reach
+    chance, odds = _odds(bearer, piece.name, target) if target and has_odds else _NO_ODDS
     return Row(
         key=offer.key,
         heading=offer.line.section if offer.line.entry else "",
@@ -164,7 +177,7 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         profile=item_profile(piece),
         price=edition.short_price(total) if owned else signed_price(edition, trial.price),
         remarks=" · ".join(filter(None, remarks)),
-        odds=_odds(bearer, piece.name, target) if target and piece.range and not is_out_of_reach else "",
+        odds=odds,
         barred=reasons(sheet, trial.breaks) if may_add else "",
         swaps=joined(old.name for old in replaced),
         warning=" ".join(filter(None, warnings)),
@@ -176,12 +189,14 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         is_out_of_reach=is_out_of_reach,
         is_affordable=may_add and not codes and any(amount > 0 for amount in trial.price.values()),
         dearness=trial.price[edition.ruleset.currencies[0].key],
+        list_price=tuple(each.get(currency.key, 0) for currency in reversed(edition.ruleset.currencies)),
+        chance=chance,
     )
 
 
 # With the fighters that it is keyed by, it saves over a quarter of a swap.
 @lru_cache(maxsize=1024)
-def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
+def _odds(bearer: Loadout, item: str, target: Fighter) -> tuple[float, str]:
     """Of the item's best profile in its first kind of attack. A star says that a rule is left out."""
     attacker = fighter_of(bearer)
     weapons = [weapon for weapon in attacker.weapons if weapon.piece and weapon.piece.name == item]
@@ -189,27 +204,9 @@ def _odds(bearer: Loadout, item: str, target: Fighter) -> str:
         Engagement(attacker, each, target, Situation()) for each in weapons if each.kind is weapons[0].kind
     ]
     best = max((each for each in attacks if each.can_attack), key=lambda each: each.odds[OUT], default=None)
-    return f"{percent(best.odds[OUT])}{'*' * bool(best.uncounted)}" if best else ""
-
-
-# One of the small caches that together save over a tenth of a purchase.
-@lru_cache(maxsize=1024)
-def _to_give_up(loadout: Loadout, offer: Offer) -> list[Piece]:
-    """What to propose swapping: one item of the same kind that is in the way, or else all of them."""
-    # By key: an offer that editions share has the category of whichever made it.
-    alike = [piece for piece in loadout.bought if piece.offer.category.key == offer.category.key]
-    if not alike:
-        return []
-    newcomer = plain_piece(offer, len(loadout.bought))
-    carried = [
-        piece for piece in loadout.pieces if not (piece.is_fixed and piece.name in offer.line.replaces)
-    ]
-    blockers = in_the_way_of(newcomer, loadout, carried)
-    rivals = [piece for piece in alike if piece in blockers]
-    for replaced in [[piece] for piece in reversed(rivals)] + ([rivals] if len(rivals) > 1 else []):
-        if not in_the_way_of(newcomer, loadout, [piece for piece in carried if piece not in replaced]):
-            return replaced
-    return []
+    if best is None:
+        return _NO_ODDS
+    return float(best.odds[OUT]), f"{percent(best.odds[OUT])}{'*' * bool(best.uncounted)}"
 
 
 # One of the small caches that together save over a tenth of a purchase.

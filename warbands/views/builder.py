@@ -10,6 +10,7 @@ from armoury.installed import current_registry
 from warbands.access import MODELS_WORTH_RECOVERING, editable, is_signed_in
 from warbands.builder.campaign_panels import campaign_banner
 from warbands.builder.held import clashes_of
+from warbands.builder.model_panel import Preferences
 from warbands.builder.panels import Panel
 from warbands.builder.roster import balances, sections_of, warband_notices
 from warbands.builder.submitting import Outcome, submit
@@ -29,8 +30,8 @@ from warbands.undoing import next_redo, next_undo, undone_summary
 def builder(request: HttpRequest, slug: str) -> HttpResponse:
     warband, registry, panel = editable(request, slug), current_registry(), Panel.asked_for(request.GET)
     if request.method != "POST":
-        if "target" in request.GET:
-            request.session["target"] = request.GET["target"][:80]
+        for name in request.GET.keys() & Preferences._fields:
+            request.session[name] = request.GET[name][:80]
         sheet = sheet_of(warband.latest, registry)
         lend_packs(request, sheet.catalogue.edition)
         return _render(request, warband, sheet, panel)
@@ -68,6 +69,7 @@ def _render(
 ) -> HttpResponse:
     panel, head = panel.valid_for(sheet), warband.latest
     sections, redo = sections_of(sheet, panel.model), next_redo(warband)
+    preferences = Preferences(*(request.session.get(name, "") for name in Preferences._fields))
     context = {
         "warband": warband,
         "head": head,
@@ -90,7 +92,7 @@ def _render(
         "panel": panel,
         "action": f"?{panel.query}&seen={head.number}",
         **(campaign_banner(sheet) | {"force_size": force_size(sheet)} if sheet.document.campaign else {}),
-        **panel.context(sheet, request.session.get("target", "")),
+        **panel.context(sheet, preferences),
         **extra,
     }
     partial = "#response" if getattr(request, "htmx", False) else ""

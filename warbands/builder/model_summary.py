@@ -1,0 +1,71 @@
+"""What stands above the armoury's rows: a model's statline, its abilities, its hands and what it carries."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from armoury.edition import Edition
+from warbands.builder.labels import removal_warning
+from warbands.edits import counted, title_of
+from warbands.rules import Sheet, SheetModel
+from warbands.rules.hands import count_hands
+from warbands.stat_blocks import Reminder, profile_of, reminder_of, short_value
+
+
+class HandGauge(NamedTuple):
+    name: str
+    # "full", "free" or "over", for each hand.
+    dots: tuple[str, ...]
+    words: str
+
+
+class Carried(NamedTuple):
+    # With the number of copies, if that is more than one.
+    name: str
+    item: str
+    key: str
+
+
+class Statline(NamedTuple):
+    edition: Edition
+    profile: tuple[tuple[str, str], ...]
+    abilities: tuple[Reminder, ...]
+
+
+class Kit(NamedTuple):
+    owner: str
+    gauges: tuple[HandGauge, ...]
+    fixed: tuple[str, ...]
+    carried: tuple[Carried, ...]
+    # What is lost by removing any of it.
+    warnings: tuple[str, ...]
+
+
+def statline_of(model: SheetModel) -> Statline:
+    loadout, edition = model.loadout, model.loadout.catalogue.edition
+    return Statline(
+        edition,
+        tuple((label, short_value(value)) for label, value in profile_of(loadout)),
+        tuple(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building),
+    )
+
+
+def kit_of(sheet: Sheet, stack: list[SheetModel]) -> Kit:
+    model = stack[0]
+    fixed = Counter(piece.offer.item.title for piece in model.pieces if piece.is_fixed)
+    bought = Counter((piece.offer.item.title, piece.offer.key) for piece in model.bought)
+    warnings = (removal_warning(sheet, stack, place) for place in range(len(model.bought)))
+    return Kit(
+        owner=title_of(stack),
+        gauges=tuple(_gauge(pool.name, used, pool.size) for pool, used, *_ in count_hands(model.loadout)),
+        fixed=tuple(counted(name, copies) for name, copies in fixed.items()),
+        carried=tuple(Carried(counted(name, n), name, key) for (name, key), n in bought.items()),
+        warnings=tuple(dict.fromkeys(filter(None, warnings))),
+    )
+
+
+def _gauge(name: str, used: int, size: int) -> HandGauge:
+    free, over = max(size - used, 0), max(used - size, 0)
+    dots = ("full",) * (size - free) + ("free",) * free + ("over",) * over
+    if not (hands := free or over):
+        return HandGauge(name, dots, "hands full")
+    return HandGauge(name, dots, f"{hands} {'hand' if hands == 1 else 'hands'} {'free' if free else 'short'}")
