@@ -19,10 +19,11 @@ from warbands.document import (
     MAX_NOTES,
     MAX_OPTIONS,
     MAX_SCARS,
+    MAX_STORY,
     MAX_UNREAD,
     MAX_XP,
 )
-from warbands.text import clean_line, clean_notes
+from warbands.text import clean_line, clean_notes, clean_story
 
 # A file may also list built-in kit, which is not kept.
 MOST_KIT_LINES = 80
@@ -44,8 +45,13 @@ def _notes(value: Any) -> Any:
     return clean_notes(value[: 2 * MAX_NOTES]) if isinstance(value, str) else value
 
 
+def _story(value: Any) -> Any:
+    return clean_story(value[: 2 * MAX_STORY]) if isinstance(value, str) else value
+
+
 Words = Annotated[str, BeforeValidator(_line)]
 Notes = Annotated[str, BeforeValidator(_notes)]
+Story = Annotated[str, BeforeValidator(_story)]
 # Ways to name one thing, best first: what the file shows, then what its ids suggest.
 Spellings = Annotated[list[Words], Field(min_length=1, max_length=12)]
 # By currency, in the file's words: "Ducats", "Glory Points".
@@ -125,6 +131,7 @@ class Draft(BaseModel):
     source: str = Field(max_length=MAX_NAME)
     name: Words = ""
     notes: Notes = ""
+    story: Story = ""
     # The keys of a ruleset and its layers, joined by +.
     edition: Words = ""
     # The names of those packs, as Firestep's own text gives them.
@@ -150,6 +157,8 @@ class Draft(BaseModel):
     is_foreign: bool = True
     # Every upgrade is in the kit, so a model's name implies none.
     lists_upgrades: bool = False
+    # The format lists a squad's models one by one, so neighbours that differ only in name are stacked.
+    stacks_neighbours: bool = False
     # A player may write an entry's own price beside it, and not the model's.
     may_price_without_kit: bool = False
     # Nothing marks the end of a model's kit, so only its price can show that a row was lost.

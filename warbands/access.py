@@ -55,6 +55,11 @@ def warbands_of(request: HttpRequest) -> QuerySet[Warband]:
     return Warband.objects.select_related("head").filter(access__player=player_id(request))
 
 
+def other_warbands(request: HttpRequest, warband: Warband) -> QuerySet[Warband]:
+    """The rest of those that the player can edit."""
+    return warbands_of(request).filter(deleted_at=None).exclude(pk=warband.pk)
+
+
 def editable(request: HttpRequest, slug: str) -> Warband:
     try:
         return Warband.objects.select_related("head").get(

@@ -95,6 +95,11 @@ class _Mover:
         others = self.target.offers_by_item.get(offer.item.key, ())
         return next((each.key for each in others if (each.line.entry, each.line.section) == wanted), key)
 
+    def pinned(self, copies: tuple[OwnedItem, ...]) -> dict[int, str]:
+        """The offers of those copies that keep their terms, by id."""
+        terms = {copy.id: self.same_terms(copy.offer) for copy in copies}
+        return {copy_id: key for copy_id, key in terms.items() if self.keeps_terms(key)}
+
     def stored_offer(self, key: str) -> str:
         """Terms that the target lacks are kept for a move back, unless it has the item on others."""
         item = self.item(key)
@@ -135,12 +140,16 @@ class _Mover:
         return self.target.budget_for(costs.difference(budget, old_offset))
 
 
+def in_terms_of(target: Catalogue, old: Catalogue, model: Model) -> tuple[Model, dict[int, str]]:
+    """One model as another list knows it, and the offers to pin when its terms are settled."""
+    mover = _Mover(old, target)
+    return mover.recruit(model), mover.pinned(model.kit)
+
+
 def _moved(sheet: Sheet, target: Catalogue) -> Document:
     document, edition = sheet.document, target.edition
     target = catalogue_for(target, document.model_copy(update={"list": target.list.key}))
     mover = _Mover(sheet.catalogue, target)
-    terms = {copy.id: mover.same_terms(copy.offer) for copy in document.carried}
-    pinned = {copy_id: key for copy_id, key in terms.items() if mover.keeps_terms(key)}
     update = {
         "ruleset": edition.key,
         "layers": edition.layers,
@@ -151,7 +160,7 @@ def _moved(sheet: Sheet, target: Catalogue) -> Document:
         "arsenal": mover.stored(document.arsenal),
         "campaign": document.campaign and mover.campaign(document.campaign),
     }
-    return settle_terms(target, document.model_copy(update=update), pinned)
+    return settle_terms(target, document.model_copy(update=update), mover.pinned(document.carried))
 
 
 def move(sheet: Sheet, target: Catalogue, earlier: Document | None = None) -> Change:

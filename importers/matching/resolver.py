@@ -13,7 +13,7 @@ from importers.matching.result import MatchLog, Unmatched, is_same
 from importers.matching.vocabulary import Meaning, vocabulary_of
 from importers.parsing.lookup import is_among, look_up
 from rosters.formats.roster_schema import FORMAT
-from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES
+from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES, MAX_STORY
 from warbands.rules.loadout import loadout_of
 from warbands.rules.options import is_on_show, lends
 
@@ -51,6 +51,7 @@ class DraftResolver:
             "faction": own.faction,
             "variant": own.name if own.is_variant else "",
             "name": self._own_name(draft.name),
+            "story": self._story(),
             "models": [line for _, line in groups["listed"]],
             "unresolved": {"models": [line for _, line in groups["unknown"]]},
             "budget": self._budget(),
@@ -75,6 +76,11 @@ class DraftResolver:
         if len(name) > MAX_NAME:
             self.log.left_out(f"the name '{name}' is cut to {MAX_NAME} characters", model)
         return name[:MAX_NAME]
+
+    def _story(self) -> str:
+        if len(self.draft.story) > MAX_STORY:
+            self.log.left_out(f"the story is cut to {MAX_STORY} characters")
+        return self.draft.story[:MAX_STORY]
 
     def _with_leftovers(self, notes: str, model: int | None) -> str:
         names = [each.name for each in self.log.unmatched if each.model == model and not each.assumed]
@@ -116,6 +122,8 @@ class DraftResolver:
             "entry": entry.name if entry else slug(model.entry[0])[:100] or "unknown",
             "name": "" if is_unnamed else self._own_name(model.name, index),
             "count": model.count,
+            # In a campaign each model goes its own way.
+            "stacked": self.draft.stacks_neighbours and not self.catalogue.in_campaign,
             "kit": kit,
         }
         if self.campaign and self.catalogue.in_campaign:

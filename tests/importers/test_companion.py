@@ -178,6 +178,12 @@ def test_an_export_comes_to_the_totals_that_it_states():
     assert notes_of(fit) == []
 
 
+def test_alike_neighbours_become_one_stack_and_keep_their_names():
+    squad = [member("md_shocktrooper", 45, name=name) for name in ("Osric", "Piers")]
+    sheet = fit_of(record("fc_newantioch", member("md_lieutenant", 70, name="Aldous"), *squad)).sheet
+    assert [[model.name for model in stack] for stack in sheet.stacks] == [["Aldous"], ["Osric", "Piers"]]
+
+
 def test_an_export_has_skills_and_injuries_but_no_experience():
     lists = {"skills": [("War Luck", "sk_warluck")], "injuries": [("Facial Scar", "in_facialscar")]}
     fields = export(exported("Yeoman", "md_yeoman", 35, RIFLE, is_elite=True, **lists))
@@ -220,7 +226,7 @@ def test_a_veteran_warband_comes_across_whole():
     document = fit.imported.document
     campaign, careers = document.campaign, [model.career for model in document.models]
     assert (fit.unmatched, fit.mispriced, fit.has_other_total) == ([], [], False)
-    assert (document.name, document.notes) == ("Ash Choir", "Raised in spring.")
+    assert (document.name, document.story, document.notes) == ("Ash Choir", "Raised in spring.", "")
     assert (campaign.game, campaign.patron, campaign.failed_promotions) == (4, "learned-saint", 2)
     assert (read_json(VETERANS).campaign.points, read_json(VETERANS).unspent) == (
         31,

@@ -11,6 +11,7 @@ from typing import Any
 from django.http import QueryDict
 
 from warbands import edits, look, undoing
+from warbands.bringing import bring
 from warbands.builder import forms
 from warbands.builder.clashes import CommandClashError
 from warbands.commands import Command, CommandForm, NotUnderstoodError, parse_command
@@ -125,6 +126,7 @@ HISTORY_COMMANDS = {
 # Each of the other functions takes the sheet and its form's fields, and returns a Change.
 COMMANDS = HISTORY_COMMANDS | {
     "recruit": Command(forms.RecruitForm, edits.recruit),
+    "bring": Command(forms.BringForm, bring),
     "remove": Command(forms.OneModelForm, edits.remove),
     "duplicate": Command(forms.OneModelForm, edits.duplicate),
     "grow": Command(forms.OneModelForm, edits.grow),

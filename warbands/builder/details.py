@@ -26,8 +26,10 @@ def details_of(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
     model, edition = stack[0], sheet.catalogue.edition
     members = fireteams.teams_of(sheet)
     teams = sorted({*range(1, fireteams.allowance(sheet) + 1), *members})
-    others, joins = [other for other in sheet.stacks if other is not stack], stack_to_join(sheet, stack)
+    others = [other for other in (*sheet.stacks, *sheet.bench_stacks) if other is not stack]
+    joins = stack_to_join(sheet, stack)
     return {
+        "members": stack,
         "details": stat_block_of(edition, stack),
         "bought": [_kit_row(sheet, stack, place) for place in range(len(model.bought))],
         "list_price": edition.price_text(costs.total(piece.cost for piece in model.loadout.bought)),
@@ -39,8 +41,10 @@ def details_of(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
         "experience": str(experience_of(model))
         if earns_experience(model) or (edition.ruleset.levels and model.career.xp)
         else "",
-        "takers": [(other[0].id, labels.taker(stack, other)) for other in others],
-        "has_stacks": len(sheet.stacks) < len(sheet.models),
+        "takers": [
+            (other[0].id, labels.taker(stack, other) + " (benched)" * other[0].is_benched) for other in others
+        ],
+        "has_stacks": any(len(each) > 1 for each in (stack, *others)),
         "joins": title_of(joins) if joins else "",
         "is_first": not neighbour_of(sheet, stack, -1),
         "is_last": not neighbour_of(sheet, stack, 1),

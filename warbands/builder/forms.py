@@ -50,6 +50,21 @@ class RecruitForm(CommandForm):
     entry_key = KeyField()
 
 
+class KeysField(forms.MultipleChoiceField):
+    widget = forms.MultipleHiddenInput
+
+    def valid_value(self, value: str) -> bool:
+        """The edit knows which keys there are."""
+        return True
+
+
+class BringForm(RecruitForm):
+    name = NameField()
+    photo = forms.RegexField(r"^[0-9a-f]{64}\Z", required=False, widget=forms.HiddenInput)
+    offers = KeysField(required=False)
+    xp = forms.IntegerField(min_value=0, max_value=MAX_XP, required=False, widget=forms.HiddenInput)
+
+
 class OneModelForm(CommandForm):
     words: tuple[str, ...] = ("model_id",)
     model_id = IdField()

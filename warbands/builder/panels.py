@@ -36,7 +36,7 @@ class Panel:
         model, view = whole_number(query.get("model", "")), query.get("view", "")
         if model is not None:
             return cls("model", model, query.get("tab", "")[:80], query.get("q", "").strip()[:80])
-        if view in _CAMPAIGN_VIEWS:
+        if view in (*_CAMPAIGN_VIEWS, "bring"):
             return cls(view, tab=query.get("tab", "")[:80])
         return cls(view if view in _VIEWS else "")
 
@@ -61,6 +61,8 @@ class Panel:
     def context(self, sheet: Sheet, preferences: Preferences) -> dict[str, Any]:
         if self.model:
             return model_panel(sheet, sheet.stack_of(self.model), self.tab, self.q, preferences)
+        if self.view == "bring":  # its rows depend on who is asking, so the view adds them
+            return {}
         if self.view == "arsenal":
             return campaign_panels.arsenal_panel(sheet, self.tab)
         others = {

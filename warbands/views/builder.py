@@ -7,10 +7,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from armoury.installed import current_registry
-from warbands.access import MODELS_WORTH_RECOVERING, editable, is_signed_in
+from warbands.access import MODELS_WORTH_RECOVERING, editable, is_signed_in, other_warbands
 from warbands.builder.campaign_panels import campaign_banner
 from warbands.builder.held import clashes_of
 from warbands.builder.model_panel import Preferences
+from warbands.builder.other_warbands import admit_source, other_warbands_panel
 from warbands.builder.panels import Panel
 from warbands.builder.roster import balances, sections_of, warband_notices
 from warbands.builder.submitting import Outcome, submit
@@ -36,13 +37,14 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
         lend_packs(request, sheet.catalogue.edition)
         return _render(request, warband, sheet, panel)
     try:
+        admit_source(warband, other_warbands(request, warband), request.POST)
         outcome = submit(warband, registry, request.POST, origin_of(request))
     except EditError as error:
         return _render(request, warband, sheet_of(warband.latest, registry), panel, 422, refusal=error)
     sheet, change = outcome.sheet, outcome.change
     if outcome.is_held:
         return _render(request, warband, sheet, panel, 409)
-    if change and change.opens and panel.view != "spend":
+    if change and change.opens and panel.view not in ("spend", "bring"):
         panel = Panel("model", change.opens)
     if getattr(request, "htmx", False):
         return _render(
@@ -95,6 +97,10 @@ def _render(
         **panel.context(sheet, preferences),
         **extra,
     }
+    if panel.view == "bring":
+        context |= other_warbands_panel(
+            sheet, other_warbands(request, warband), current_registry(), panel.tab
+        )
     partial = "#response" if getattr(request, "htmx", False) else ""
     response = render(request, f"warbands/builder.html{partial}", context, status=status)
     # Going back must show the saved warband, and never a fragment kept under the page's URL.

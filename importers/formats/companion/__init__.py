@@ -40,6 +40,7 @@ def _read_export(fields: Fields) -> Draft:
         total=total,
         unspent=amounts(fields, "ducat-bank", "glory-bank"),
         models=models,
+        stacks_neighbours=True,
         remarks=remarks,
     )
 

@@ -23,6 +23,8 @@ _STATUSES = {"": "active", "active": "active", "reserved": "benched", "lost": "b
 _ATTACHED = "dog"
 # Every record starts with this Exploration Skill, which stands for the re-roll that all warbands have.
 _FREE_SKILL = "es_reroll"
+# The title of the note that holds the warband's story.
+_LORE = "lore"
 
 
 def is_record(fields: Fields) -> bool:
@@ -43,8 +45,8 @@ def _title(identifier: str) -> str:
     return spellings(identifier)[0]
 
 
-def _notes(fields: Fields) -> str:
-    return "\n\n".join(filter(None, (text(note, "text").strip() for note in rows(fields, "notes"))))
+def _notes(notes: list[Fields]) -> str:
+    return "\n\n".join(filter(None, (text(note, "text").strip() for note in notes)))
 
 
 def _cost(purchased: list[Fields]) -> dict[str, int]:
@@ -116,7 +118,9 @@ class _Record:
         return make_draft(
             source="Trench Companion record",
             name=text(fields, "name"),
-            notes=_notes(fields),
+            notes=_notes([note for note in rows(fields, "notes") if text(note, "title") != _LORE]),
+            story=_notes([note for note in rows(fields, "notes") if text(note, "title") == _LORE]),
+            stacks_neighbours=True,
             is_dated=is_dated,
             faction=[" ".join(own)] if own else [],
             variant=[" ".join(words) for words in variant] if own else None,
@@ -159,7 +163,7 @@ class _Record:
         return {
             "entry": spellings(text(model, "model")),
             "name": text(model, "name"),
-            "notes": _notes(model),
+            "notes": _notes(rows(model, "notes")),
             "kit": kit,
             "cost": _cost([self.rows[index], *equipment, *upgrades]),
             "status": _STATUSES.get(status, "active"),

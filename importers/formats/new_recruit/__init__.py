@@ -78,6 +78,7 @@ def _draft_of(roster: Roster) -> Draft:
         arsenal=settings.arsenal,
         campaign=settings.campaign,
         lists_upgrades=True,
+        stacks_neighbours=True,
         unread=settings.unread[:MAX_UNREAD],
         remarks=settings.remarks,
     )
