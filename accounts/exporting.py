@@ -16,7 +16,8 @@ from armoury.models import Pack
 from battles.models import Battle
 from battles.results import status_of
 from campaigns.models import League, Seat
-from rosters.formats.backup import backup_files
+from rosters.formats.backup import backup_parts
+from rosters.formats.backup_zip import backup_file
 from rosters.packs.adding import newest_versions
 from rosters.packs.files import packed
 from tournaments.models import ListCheck
@@ -32,15 +33,15 @@ def export_of(account: Account) -> bytes:
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", render_to_string("accounts/export_readme.txt"))
         archive.writestr("account.json", details + "\n")
-        for name, text in _backups(account.player):
-            archive.writestr(name, text)
+        for name, content in _backups(account.player):
+            archive.writestr(name, content)
         for pack in Pack.objects.filter(key__in=account.player.own_packs.values("key"), is_current=True):
             content, extension = packed(pack.files)
             archive.writestr(f"packs/{pack.key}.{extension}", content)
     return output.getvalue()
 
 
-def _backups(player: Player) -> Iterator[tuple[str, str]]:
+def _backups(player: Player) -> Iterator[tuple[str, bytes]]:
     """Deleted warbands go apart, so that restoring the rest does not bring them back."""
     registry = current_registry()
     every = Warband.objects.filter(access__player=player).select_related("head").order_by("pk")
@@ -50,8 +51,9 @@ def _backups(player: Player) -> Iterator[tuple[str, str]]:
     for stem, warbands in groups.items():
         sheets = (sheet_of(each.latest, registry) for each in warbands)
         packs = newest_versions(player.own_packs.all()) if stem == "warbands" else []
-        for part, text in enumerate(backup_files(sheets, packs), start=1):
-            yield f"{stem}.json" if part == 1 else f"{stem}-part-{part}.json", text
+        for number, part in enumerate(backup_parts(sheets, packs), start=1):
+            content, extension = backup_file(part)
+            yield f"{stem}.{extension}" if number == 1 else f"{stem}-part-{number}.{extension}", content
 
 
 def _details(account: Account) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from django import forms
 from django.core import signing
 
-from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup
+from rosters.formats.backup import Backup
+from rosters.formats.backup_zip import MAX_ZIP_BYTES
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 
 _SALT = "rosters.backups"
@@ -31,7 +32,7 @@ class UploadForm(forms.Form):
 
     def content(self) -> bytes:
         file = self.cleaned_data["file"]
-        return bytes(file.read(MAX_BYTES_WITH_PACKS + 1)) if file else self.pasted.encode(errors="replace")
+        return bytes(file.read(MAX_ZIP_BYTES + 1)) if file else self.pasted.encode(errors="replace")
 
 
 class PackChoiceForm(forms.Form):
@@ -55,6 +56,10 @@ class PackChoiceForm(forms.Form):
 
 def signed(backup: Backup) -> str:
     """The value of a PackChoiceForm's `backup` field."""
+    if backup.pictures:
+        raise UnreadableError(
+            "the backup has pictures, and lacks a pack that its warbands need; add that under Packs first"
+        )
     # The roster files are not checked yet, and may be nested more deeply than pydantic will write.
     fields = backup.model_dump(exclude={"rosters"}) | {"rosters": backup.rosters}
     if len(value := signing.dumps(fields, salt=_SALT, compress=True)) > MAX_FILE_BYTES:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
 
 from armoury.installed import content_hash_of, current_registry, lock_pack
 from rosters.formats.backup import Backup
@@ -16,11 +17,14 @@ from rosters.formats.roster_import import Note
 from rosters.packs.carried import UnknownPackError, Unpacker
 from warbands.access import player_id, player_of, warbands_of
 from warbands.document import MAX_NAME
-from warbands.models import PlayerPack, Warband
+from warbands.models import Picture, Player, PlayerPack, Warband
 from warbands.packs import registry_of
+from warbands.pictures.decoding import pictures_from_backup
+from warbands.pictures.keys import pictures_in, without_pictures
+from warbands.pictures.store import check_player_room, keys_held, save_pictures
 from warbands.players import lock_players
 from warbands.revisions import create_warband, sheet_of
-from warbands.rules import Sheet
+from warbands.rules import Sheet, evaluate
 from warbands.rules.unread import verdict_word
 from warbands.text import clean_line
 
@@ -72,6 +76,7 @@ class Restoration:
         for number, roster in enumerate(backup.rosters, start=1):
             self._read(_title(roster, number), roster)
         self._spare_digests = set() if self.questions else self._unpack_spare_packs()
+        self._pictures = [] if self.questions else self._checked_pictures()
 
     def _read(self, title: str, roster: Any) -> None:
         try:
@@ -104,6 +109,11 @@ class Restoration:
                 except UnreadableError as error:
                     self.failures.append(f"The pack “{line.name}” was not restored: {str(error)[:300]}")
         return digests
+
+    def _checked_pictures(self) -> list[Picture]:
+        """Only those that its warbands name."""
+        files, named = self.backup.pictures, _pictures_of(self.sheets)
+        return pictures_from_backup({key: files[key] for key in named & files.keys()})
 
     def choices(self, question: Question) -> list[Choice]:
         """The file's packs, then those with a like key, then the player's others, if they can be read."""
@@ -148,21 +158,52 @@ class Restoration:
         if self.unpacker.is_outdated(registry_of(self.request)):
             return None
         is_one = self.backup.is_one_roster
-        sheets = self.sheets if is_one else self._lacking_from(own_sheets(self.request))
+        missing = self._missing_pictures(owner)
+        self._report_missing(missing)
+        sheets = self.sheets if is_one else self._lacking_from(own_sheets(self.request), missing)
+        restored = self._save_pictures(sheets, owner)
         used = {digest for sheet in sheets for digest in sheet.catalogue.edition.digests}
         packs = self.unpacker.store(used | self._spare_digests, owner)
         summary = "Imported from a roster file" if is_one else "Restored from a backup"
-        return [create_warband(sheet, summary, owner) for sheet in sheets], packs
+        return [create_warband(sheet, summary, owner, restored=restored) for sheet in sheets], packs
 
-    def _lacking_from(self, present: Iterable[Sheet]) -> list[Sheet]:
+    def _missing_pictures(self, owner: Player) -> set[str]:
+        """The keys that the file names, and that neither it nor the player has."""
+        missing = _pictures_of(self.sheets) - {picture.key for picture in self._pictures}
+        return missing - keys_held(Q(warband__access__player=owner), missing)
+
+    def _report_missing(self, keys: set[str]) -> None:
+        if keys and self.backup.is_one_roster:
+            self.notes.append(Note("pictures", "pictures are named but not included, so they were left out"))
+            return
+        for sheet in self.sheets:
+            if count := len(pictures_in(sheet.document) & keys):
+                lost = f"{count} picture{pluralize(count)}"
+                self.failures.append(f"“{sheet.name}” lacks {lost}, missing or damaged in the backup.")
+
+    def _save_pictures(self, sheets: list[Sheet], owner: Player) -> set[str]:
+        keys = _pictures_of(sheets) & {picture.key for picture in self._pictures}
+        check_player_room(owner, keys)
+        save_pictures(picture for picture in self._pictures if picture.key in keys)
+        return keys
+
+    def _lacking_from(self, present: Iterable[Sheet], missing_pictures: set[str]) -> list[Sheet]:
         """The warbands that the player does not have already."""
         known, lacking = [_content(sheet) for sheet in present], []
         for sheet in self.sheets:
-            if (content := _content(sheet)) in known:
+            document = without_pictures(sheet.document, missing_pictures)
+            as_saved = (
+                sheet if document is sheet.document else evaluate(sheet.catalogue, document, like=sheet)
+            )
+            if (content := _content(as_saved)) in known:
                 known.remove(content)
             else:
                 lacking.append(sheet)
         return lacking
+
+
+def _pictures_of(sheets: Iterable[Sheet]) -> set[str]:
+    return {key for sheet in sheets for key in pictures_in(sheet.document)}
 
 
 def _title(roster: Any, number: int) -> str:

@@ -32,6 +32,7 @@ from warbands.edits import (
     unread_line,
 )
 from warbands.moving import move, nearest_list
+from warbands.pictures.keys import pictures_in, without_pictures
 from warbands.revisions import sheet_under
 from warbands.rules import Sheet, evaluate
 from warbands.rules.evaluate import without_bench
@@ -77,7 +78,8 @@ def _entrant(source: str, content: bytes | str, terms: Terms, registry: PackRegi
     try:
         sheet, stated, notes = _read(content, terms, registry)
         sheet = _under(terms, sheet, notes)
-        document = checked_json(sheet.document)
+        # Anyone can write a picture's key into a file, and the printed sheets would show that picture.
+        document = checked_json(without_pictures(sheet.document, pictures_in(sheet.document)))
     except (UnreadableError, EditError) as error:
         return Entrant(source=source, error=str(error))
     return Entrant(

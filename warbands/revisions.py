@@ -1,6 +1,6 @@
 """Every state of a warband is saved here, as a new revision."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
@@ -62,11 +62,20 @@ def _catalogue(document: Document, pack_versions: list[str], registry: PackRegis
 
 @transaction.atomic
 def create_warband(
-    sheet: Sheet, summary: str, owner: Player | None, source: Warband | None = None
+    sheet: Sheet,
+    summary: str,
+    owner: Player | None,
+    source: Warband | None = None,
+    *,
+    restored: Collection[str] = (),
 ) -> Warband:
-    """It keeps the pictures that its owner has elsewhere, or that the `source` it is a copy of has."""
+    """It keeps the pictures that its owner has elsewhere, or that the `source` it is a copy of has.
+
+    It also keeps those that have just been `restored` from a backup, and names no others.
+    """
     named, holders = pictures_in(sheet.document), Q(warband=source)
     pictures = keys_held(holders | Q(warband__access__player=owner) if owner else holders, named)
+    pictures |= named.intersection(restored)
     document = without_pictures(without_owed_games(sheet.document), named - pictures)
     if document is not sheet.document:
         sheet = evaluate(sheet.catalogue, document, like=sheet)

@@ -17,14 +17,14 @@ class BoundedLock:
     def __init__(self, most_waiting: int, wait_seconds: float, busy: Callable[[], Exception]) -> None:
         self._lock = threading.Lock()
         self._queue = threading.BoundedSemaphore(most_waiting)
-        self._wait_seconds, self._busy = wait_seconds, busy
+        self.wait_seconds, self._busy = wait_seconds, busy
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
         if not self._queue.acquire(blocking=False):
             raise self._busy()
         try:
-            if not self._lock.acquire(timeout=self._wait_seconds):
+            if not self._lock.acquire(timeout=self.wait_seconds):
                 raise self._busy()
             try:
                 yield
@@ -34,10 +34,10 @@ class BoundedLock:
             self._queue.release()
 
 
-def run_module(module: str, data: bytes, seconds: float, *arguments: str) -> bytes:
+def run_module(module: str, data: bytes, seconds: float) -> bytes:
     """What a short-lived process writes when it is given the data. Raises `subprocess`'s own errors."""
     return subprocess.run(
-        [sys.executable, "-m", module, *arguments],
+        [sys.executable, "-m", module],
         input=data,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

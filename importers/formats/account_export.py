@@ -13,6 +13,7 @@ from rosters.formats.backup import (
     parse_large_file,
     read_backup,
 )
+from rosters.formats.backup_zip import picture_files
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError, decode_text, parse_json
 from rosters.formats.line_import import within
 from rosters.formats.roster_schema import PackLine
@@ -21,26 +22,33 @@ from rosters.packs.files import files_in
 
 DETAILS_FILE = "account.json"
 _WARBANDS_FILE = re.compile(r"warbands(-part-\d+)?\.json")
+WARBANDS_ZIP = re.compile(r"warbands(-part-\d+)?\.zip")
 _PACK_FILE = re.compile(r"packs/([a-z0-9.-]{1,60})\.(?:toml|zip)")
 _MOST_FULL_PARTS = 5
 
 
 def is_restored(name: str) -> bool:
     """Deleted warbands have a file of another name, and stay out."""
-    return name == DETAILS_FILE or bool(_WARBANDS_FILE.fullmatch(name) or _PACK_FILE.fullmatch(name))
+    return name == DETAILS_FILE or any(
+        each.fullmatch(name) for each in (_WARBANDS_FILE, WARBANDS_ZIP, _PACK_FILE)
+    )
+
+
+def backup_in(name: str, data: bytes) -> Backup:
+    """A JSON file of a zip."""
+    with within(name):
+        fields = parse_large_file(data) if len(data) > MAX_FILE_BYTES else parse_json(decode_text(data))
+        if not (isinstance(fields, dict) and is_backup(fields)):
+            raise UnreadableError("this is not a backup")
+        return read_backup(fields)
 
 
 def read_export(parts: dict[str, bytes], registry: PackRegistry) -> Backup:
-    whole = Backup()
+    whole = Backup(pictures=picture_files(parts))
     if not (names := sorted(filter(_WARBANDS_FILE.fullmatch, parts), key=lambda name: (len(name), name))):
         raise UnreadableError("this export holds no warbands.json")
     for name in names:
-        with within(name):
-            data = parts[name]
-            fields = parse_large_file(data) if len(data) > MAX_FILE_BYTES else parse_json(decode_text(data))
-            if not (isinstance(fields, dict) and is_backup(fields)):
-                raise UnreadableError("this is not a backup")
-            part = read_backup(fields)
+        part = backup_in(name, parts[name])
         whole.rosters += part.rosters
         whole.packs += part.packs
         whole.faults += part.faults

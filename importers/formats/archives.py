@@ -1,18 +1,21 @@
-"""Files that are zips: spreadsheets, an account's export, and New Recruit's .rosz."""
+"""Files that are zips: spreadsheets, a backup with pictures, an account's export, and New Recruit's .rosz."""
 
 import io
 import re
 import struct
 import zipfile
 import zlib
+from collections.abc import Callable
 
 from armoury.registry import PackRegistry
-from importers.formats.account_export import DETAILS_FILE, is_restored, read_export
+from importers.formats.account_export import DETAILS_FILE, WARBANDS_ZIP, backup_in, is_restored, read_export
 from importers.formats.new_recruit.ros_xml import GAME_DATA
 from importers.formats.source import Workbook
 from importers.formats.tables.workbook import sheets_of
-from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup
+from rosters.formats.backup import MOST_PICTURES, Backup
+from rosters.formats.backup_zip import JSON_FILE, MAX_ZIP_BYTES, PICTURE_FILE, picture_files
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError
+from rosters.formats.line_import import within
 
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 _MOST_PARTS = 500
@@ -33,11 +36,14 @@ _DAMAGE = (
 
 
 def open_archive(data: bytes, registry: PackRegistry) -> Workbook | Backup | bytes:
-    """A spreadsheet, an account's export, or the one .ros file inside."""
+    """A spreadsheet, a backup, an account's export, or the one .ros file inside."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if export := _parts_of_export(archive):
                 return read_export(export, registry)
+            if files := _files_of_backup(archive, MAX_ZIP_BYTES):
+                backup = backup_in(JSON_FILE, files[JSON_FILE])
+                return backup.model_copy(update={"pictures": picture_files(files)})
             if len(data) > MAX_FILE_BYTES:
                 raise TooLargeError
             if not (parts := _parts_of_workbook(archive)):
@@ -48,19 +54,46 @@ def open_archive(data: bytes, registry: PackRegistry) -> Workbook | Backup | byt
 
 
 def _parts_of_export(archive: zipfile.ZipFile) -> dict[str, bytes]:
-    """What is restored from an account's export, or nothing. One that was zipped again lies in a folder."""
-    names = archive.namelist()
-    details = next((name for name in names if name.rpartition("/")[2] == DETAILS_FILE), None)
-    if details is None:
+    """What is restored from an account's export, with its backups' zips unpacked, or nothing."""
+    if not (wanted := _names_beside(archive, DETAILS_FILE, is_restored)):
         return {}
-    root = details.removesuffix(DETAILS_FILE)
-    wanted = [name for name in names if name.startswith(root) and is_restored(name.removeprefix(root))]
-    if len(set(wanted)) > _MOST_PARTS or (parts := _read_all(archive, wanted, MAX_BYTES_WITH_PACKS)) is None:
+    if len(wanted) > _MOST_PARTS or (parts := _read_all(archive, wanted, MAX_ZIP_BYTES)) is None:
         raise UnreadableError(
-            f"the export unpacks to more than the limit of {MAX_BYTES_WITH_PACKS // _MB} MB "
+            f"the export unpacks to more than the limit of {MAX_ZIP_BYTES // _MB} MB "
             f"or {_MOST_PARTS} files; unpack it and import each of its warbands files"
         )
-    return {name.removeprefix(root): content for name, content in parts.items()}
+    for name in list(filter(WARBANDS_ZIP.fullmatch, parts)):
+        with within(name), zipfile.ZipFile(io.BytesIO(parts.pop(name))) as inner:
+            if not (files := _files_of_backup(inner, MAX_ZIP_BYTES - sum(map(len, parts.values())))):
+                raise UnreadableError("this is not a backup")
+        parts[name.replace(".zip", ".json")] = files.pop(JSON_FILE)
+        parts |= files
+    return parts
+
+
+def _files_of_backup(archive: zipfile.ZipFile, room: int) -> dict[str, bytes]:
+    """Its JSON file and its pictures, or nothing if the zip is no backup."""
+    wanted = _names_beside(archive, JSON_FILE, PICTURE_FILE.fullmatch)
+    if len(wanted) > MOST_PICTURES + 1 or (files := _read_all(archive, wanted, room)) is None:
+        raise UnreadableError(
+            f"the backup unpacks to more than the limit of {MAX_ZIP_BYTES // _MB} MB "
+            f"or {MOST_PICTURES} pictures"
+        )
+    return files
+
+
+def _names_beside(archive: zipfile.ZipFile, main: str, is_wanted: Callable[[str], object]) -> dict[str, str]:
+    """If the zip has the main file: its full name and those of the wanted ones, by their names in its folder.
+
+    They lie in a folder once the zip has been unpacked and zipped again, as on a Mac.
+    """
+    names = archive.namelist()
+    found = next((name for name in names if name.rpartition("/")[2] == main), None)
+    if found is None:
+        return {}
+    root = found.removesuffix(main)
+    inside = {name.removeprefix(root): name for name in names if name.startswith(root)}
+    return {name: full for name, full in inside.items() if name == main or is_wanted(name)}
 
 
 def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:
@@ -70,7 +103,7 @@ def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:
         "mimetype" in names and _read(archive, "mimetype", 100).startswith(_ODS)
     ):
         return {}
-    wanted = [name for name in names if name.endswith((".xml", ".rels")) or name == "mimetype"]
+    wanted = {name: name for name in names if name.endswith((".xml", ".rels")) or name == "mimetype"}
     if len(wanted) > _MOST_PARTS:
         raise UnreadableError(f"the spreadsheet has more than the limit of {_MOST_PARTS} parts")
     if (parts := _read_all(archive, wanted, MAX_FILE_BYTES)) is None:
@@ -79,11 +112,11 @@ def _parts_of_workbook(archive: zipfile.ZipFile) -> dict[str, bytes]:
     return {name: content for name, content in parts.items() if content}
 
 
-def _read_all(archive: zipfile.ZipFile, names: list[str], room: int) -> dict[str, bytes] | None:
+def _read_all(archive: zipfile.ZipFile, names: dict[str, str], room: int) -> dict[str, bytes] | None:
     """None if together they unpack to more bytes than there is room for."""
     parts = {}
-    for name in names:
-        parts[name] = _read(archive, name, room + 1)
+    for name, full_name in names.items():
+        parts[name] = _read(archive, full_name, room + 1)
         if (room := room - len(parts[name])) < 0:
             return None
     return parts
@@ -112,6 +145,8 @@ def _read(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
     info = archive.getinfo(name)
     # zipfile unpacks the other methods with no bound on their size.
     if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise UnreadableError("the file has a password or is packed in an unusual way; save it as CSV")
+        raise UnreadableError(
+            "the file has a password or is packed in an unusual way; zip it plainly, or save it as CSV"
+        )
     with archive.open(info) as file:
         return file.read(most)

@@ -2,13 +2,12 @@
 
 import json
 import subprocess
-import sys
-from pathlib import Path
 
 from importers.formats import pdf_contents
 from importers.formats.pdf_contents import DAMAGED, TIME_LIMIT_SECONDS, Contents
 from rosters.formats.decode import UnreadableError
 from rosters.printing.worker import PrintError, pdf_lock
+from warbands.subprocesses import run_module
 
 
 class BusyError(UnreadableError):
@@ -34,15 +33,7 @@ def open_pdf(data: bytes) -> Contents:
 def _in_own_process(data: bytes) -> Contents:
     try:
         with pdf_lock():
-            finished = subprocess.run(
-                [sys.executable, "-m", pdf_contents.__name__],
-                input=data,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                cwd=Path(__file__).parents[2],
-                timeout=TIME_LIMIT_SECONDS,
-                check=True,
-            )
+            output = run_module(pdf_contents.__name__, data, TIME_LIMIT_SECONDS)
     except PrintError:
         raise BusyError("many PDFs are being read or printed just now; try again in a moment") from None
     except subprocess.TimeoutExpired:
@@ -51,5 +42,5 @@ def _in_own_process(data: bytes) -> Contents:
         ) from None
     except subprocess.CalledProcessError:
         raise UnreadableError(DAMAGED) from None
-    contents: Contents = json.loads(finished.stdout)
+    contents: Contents = json.loads(output)
     return contents

@@ -7,10 +7,10 @@ import io
 import json
 import sys
 import zlib
-from contextlib import suppress
 from typing import Any, TypedDict
 
 from rosters.printing.renderer import BOUND_KEY, PAGES_KEY, ROSTER_FILE
+from warbands.subprocesses import limit_this_process
 
 MOST_PAGES = 50
 MOST_UNPACKED_MB = 10
@@ -91,15 +91,6 @@ def _unpacked_size(stream: Any, room: int) -> int:
     return size
 
 
-def _limit_this_process() -> None:
-    """The limit on time ends it even if the server has gone. Windows has neither, and macOS only that one."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CPU, (TIME_LIMIT_SECONDS + 5,) * 2)
-        resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY,) * 2)
-
-
 if __name__ == "__main__":
-    _limit_this_process()
+    limit_this_process(TIME_LIMIT_SECONDS, _MOST_MEMORY)
     print(json.dumps(contents_of(sys.stdin.buffer.read())))

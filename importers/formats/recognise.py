@@ -13,7 +13,8 @@ from importers.formats.printout.reader import read_printout
 from importers.formats.source import Text, Workbook
 from importers.formats.text.firestep import NO_ROSTER_FILE, read_firestep_text, refuse_firestep_sheet
 from importers.formats.text.typed import read_typed_text
-from rosters.formats.backup import MAX_BYTES_WITH_PACKS, Backup, is_backup, parse_large_file, read_backup
+from rosters.formats.backup import Backup, is_backup, parse_large_file, read_backup
+from rosters.formats.backup_zip import MAX_ZIP_BYTES, BackupTooLargeError
 from rosters.formats.decode import MAX_FILE_BYTES, TooLargeError, UnreadableError, decode_text, parse_json
 from warbands.document import MAX_UNREAD
 
@@ -67,10 +68,12 @@ def recognise(data: bytes, registry: PackRegistry) -> Recognised:
 
 
 def recognise_upload(data: bytes, registry: PackRegistry) -> Recognised:
-    """What Firestep wrote must come back, so its packs may take it over the limit of other files."""
+    """What Firestep wrote must come back, so a backup may be larger than other files."""
     if len(data) <= MAX_FILE_BYTES:
         return recognise(data, registry)
-    is_zip = data.startswith(_ZIP) and len(data) <= MAX_BYTES_WITH_PACKS
+    is_zip = data.startswith(_ZIP)
+    if is_zip and len(data) > MAX_ZIP_BYTES:
+        raise BackupTooLargeError
     if is_zip and isinstance(content := open_archive(data, registry), Backup):
         return content
     return _from_json(parse_large_file(data))

@@ -19,12 +19,13 @@ from rosters.links import on_own_packs, shared_sheet, token_in
 from warbands.access import player_of
 from warbands.models import Warband
 from warbands.packs import registry_of
+from warbands.pictures.decoding import PictureError
 from warbands.revisions import create_warband
 
 _MOST_QUESTIONS = 10
 
 
-def _refusal(request: HttpRequest, error: UnreadableError, pasted: str = "") -> HttpResponse:
+def _refusal(request: HttpRequest, error: UnreadableError | PictureError, pasted: str = "") -> HttpResponse:
     return render(request, "importers/upload.html", {"error": error, "pasted": pasted}, status=error.status)
 
 
@@ -44,7 +45,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         if isinstance(content, Draft):
             return _render_review(request, content, review(content, {}, registry))
         return _restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))
-    except UnreadableError as error:
+    except (UnreadableError, PictureError) as error:
         return _refusal(request, error, form.pasted)
 
 

@@ -2,11 +2,9 @@
 
 import hashlib
 import multiprocessing
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from rosters.printing.page import PrintOptions, print_job
 from rosters.printing.renderer import ImageFormat, Job, bind_pdfs, render_image, render_pdf, start_worker
 from warbands.links import Link
 from warbands.rules import Sheet
+from warbands.subprocesses import BoundedLock
 
 TIME_LIMIT_SECONDS = 120
 # Fewer than the server has threads, so that printing never holds up editing.
@@ -37,8 +36,8 @@ def _static_dir() -> Path:
 class _Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._lock = threading.Lock()
-        self._queue = threading.BoundedSemaphore(MOST_WAITING)
+        # All slow work on PDFs holds this.
+        self.lock = BoundedLock(MOST_WAITING, WAIT_LIMIT_SECONDS, partial(PrintError, _BUSY))
 
     def pdf_of(self, sheet: Sheet, options: PrintOptions, link: Link | None) -> bytes:
         # The document names each picture by its hash, so the key covers the pictures too.
@@ -79,21 +78,6 @@ class _Worker:
         """Each chapter is a title and a PDF."""
         with self.lock():
             return self._run(partial(bind_pdfs, list(chapters)))
-
-    @contextmanager
-    def lock(self) -> Iterator[None]:
-        """All slow work on PDFs holds this. Few may wait for it, so that threads are left for editing."""
-        if not self._queue.acquire(blocking=False):
-            raise PrintError(_BUSY)
-        try:
-            if not self._lock.acquire(timeout=WAIT_LIMIT_SECONDS):
-                raise PrintError(_BUSY)
-            try:
-                yield
-            finally:
-                self._lock.release()
-        finally:
-            self._queue.release()
 
     def _run(self, job: Callable[[], bytes]) -> bytes:
         # The worker may have died long before this sheet, so a new one gets a second try.

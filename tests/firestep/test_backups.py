@@ -24,11 +24,14 @@ pytestmark = pytest.mark.database
 ON_SQLITE = {"DATABASE_URL": "", "FIRESTEP_SECRET_KEY": ""}
 AWKWARD_ROWS = r"""
 from tournaments.models import Entrant, ListCheck
-from warbands.models import Player, PlayerPack
+from warbands.models import Picture, Player, PlayerPack, Warband
+from warbands.pictures.store import allow_pictures
 player = Player.objects.get()
 tournament = ListCheck.objects.create(player=player)
 Entrant.objects.create(list_check=tournament, source="Żółw %s\n☠", pdf=bytes(range(256)), notes=["\0"])
 PlayerPack.objects.create(key="longer-than-its-column-" * 5, owner=player).readers.add(player)
+Picture.objects.create(key="0" * 64, small=bytes(range(256)), large=bytes(range(256)) * 1500)
+allow_pictures(Warband.objects.get(), ["0" * 64])
 """
 LATER_SETTINGS = """
 from django.conf import global_settings

@@ -190,7 +190,7 @@ def test_a_pdf_that_takes_too_long_is_stopped(monkeypatch):
 
 
 def test_reading_waits_in_the_print_queue(monkeypatch):
-    monkeypatch.setattr(worker, "WAIT_LIMIT_SECONDS", 0)
+    monkeypatch.setattr(worker.pdf_lock, "wait_seconds", 0)
     with worker.pdf_lock(), pytest.raises(UnreadableError, match="try again") as refusal:
         load(b"%PDF", REGISTRY)
     assert refusal.value.status == 503

@@ -52,7 +52,7 @@ def test_a_flood_is_turned_away_and_editing_goes_on(tab, stuck):
 
 
 def test_nobody_waits_long_for_a_turn(tab, stuck, monkeypatch):
-    monkeypatch.setattr(worker, "WAIT_LIMIT_SECONDS", 0.01)
+    monkeypatch.setattr(worker.pdf_lock, "wait_seconds", 0.01)
     with worker._WORKER.lock():
         for _ in range(worker.MOST_WAITING):
             assert tab.client.get(f"{tab.url}.pdf").status_code == 503

@@ -3,10 +3,12 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from tests.helpers import model, roster
+from tests.helpers import CURRENT, model, roster
 from tests.pictures import give, jpeg, opened, upload
+from tournaments.models import Entrant
 from warbands.encoding import limits
 from warbands.models import Picture, PictureUse
 from warbands.pictures import decoding, pictures_in
@@ -86,6 +88,11 @@ def test_knowing_a_key_grants_nothing(tab, tab_of, stranger):
     theirs.do(f"banner {key}")
     theirs.do(f"photo 1 {key}")
     assert stranger.post("/api/v1/warbands", file, JSON).status_code == 201
+    stranger.post(
+        "/tournament", {"edition": CURRENT, "ducats": 700, "files": ContentFile(file, name="a.json")}
+    )
+    assert '"lieutenant"' in (entered := Entrant.objects.get().document)
+    assert key not in entered
     assert (pictures_in(theirs.sheet.document), status(stranger, theirs.url, key)) == (set(), 404)
     assert PictureUse.objects.get().warband == tab.warband
 

@@ -310,7 +310,7 @@ def test_a_pack_that_only_an_earlier_check_accepted_still_comes_back(client):
 
 
 def test_a_restore_that_is_cut_off_stores_nothing(client, monkeypatch):
-    def cut_off(*arguments):
+    def cut_off(*arguments, **options):
         raise ConnectionError
 
     monkeypatch.setattr("importers.restoring.create_warband", cut_off)

@@ -5,6 +5,7 @@ import json
 import pickle
 import subprocess
 from base64 import b64decode
+from collections.abc import Mapping
 
 from warbands.edits import EditError
 from warbands.encoding import limits
@@ -41,16 +42,22 @@ def check_size(size: int) -> None:
 def picture_from_upload(data: bytes) -> Picture:
     """Encoded afresh, and not yet saved."""
     check_size(len(data))
-    return _pictures({"That file": data}, is_from_backup=False)[0]
+    (result,) = _decode([data], is_from_backup=False)
+    if isinstance(result, str):
+        raise PictureError(f"That file {result}.")
+    return result
 
 
-def pictures_from_backup(files: dict[str, bytes]) -> list[Picture]:
-    """Checked, unchanged, and not yet saved. The files are given by name."""
-    return _pictures({f"The picture {name}": data for name, data in files.items()}, is_from_backup=True)
+def pictures_from_backup(files: Mapping[str, bytes]) -> list[Picture]:
+    """Of these files by key, those that are just as Firestep stored them. They are not yet saved."""
+    whole = [data for key, data in files.items() if _key_of(data) == key]
+    results = _decode(whole, is_from_backup=True) if whole else []
+    return [result for result in results if isinstance(result, Picture)]
 
 
-def _pictures(files: dict[str, bytes], *, is_from_backup: bool) -> list[Picture]:
-    request = pickle.dumps((list(files.values()), is_from_backup))
+def _decode(files: list[bytes], *, is_from_backup: bool) -> list[Picture | str]:
+    """For each file, its picture or the cause of its refusal."""
+    request = pickle.dumps((files, is_from_backup))
     try:
         with _lock():
             results = json.loads(run_module(_ENCODER, request, limits.TIME_LIMIT_SECONDS))
@@ -59,10 +66,13 @@ def _pictures(files: dict[str, bytes], *, is_from_backup: bool) -> list[Picture]
         raise PictureError(f"A picture took longer than {limit} to read.") from None
     except subprocess.CalledProcessError:
         raise PictureError("A picture is damaged, or needs too much memory to read.") from None
-    pictures = []
-    for subject, result in zip(files, results, strict=True):
-        if "refusal" in result:
-            raise PictureError(f"{subject} {result['refusal']}.")
-        large, small = b64decode(result["large"]), b64decode(result["small"])
-        pictures.append(Picture(key=hashlib.sha256(large).hexdigest(), large=large, small=small))
-    return pictures
+    return [result.get("refusal") or _picture(result) for result in results]
+
+
+def _picture(result: dict[str, str]) -> Picture:
+    large = b64decode(result["large"])
+    return Picture(key=_key_of(large), large=large, small=b64decode(result["small"]))
+
+
+def _key_of(large: bytes) -> str:
+    return hashlib.sha256(large).hexdigest()

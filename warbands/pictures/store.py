@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from warbands.document import Document
@@ -41,6 +42,11 @@ def picture_bytes(key: str, size: str) -> bytes | None:
     """A JPEG. This checks no access, so the key must come from a warband's revision, not from a file."""
     data = Picture.objects.filter(key=key).values_list(size, flat=True).first() if size in SIZES else None
     return None if data is None else bytes(data)
+
+
+def picture_sizes(document: Document) -> dict[str, int]:
+    """The bytes that each of its pictures takes in a backup."""
+    return dict(Picture.objects.filter(key__in=pictures_in(document)).values_list("key", Length("large")))
 
 
 @transaction.atomic
