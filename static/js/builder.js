@@ -23,7 +23,14 @@ function sendEdit(edit) {
   const READING_MS = 1000;
   let alertedAt = -Infinity;
   let searchTimer;
-  let leavingFor;
+  // What takes the player off the page once the outbox is empty.
+  let leave;
+
+  // A placeholder stands for a part that has not changed, and only the player opens or closes a fold.
+  Object.assign(Idiomorph.defaults.callbacks, {
+    beforeNodeMorphed: (_, fresh) => !fresh.hasAttribute?.("data-unchanged"),
+    beforeAttributeUpdated: (name, element) => !(name === "open" && element.matches(".fold, .menu")),
+  });
 
   function open(url) {
     document.dispatchEvent(new Event("acting"));
@@ -58,7 +65,7 @@ function sendEdit(edit) {
     if (!alert) return;
     alert.dataset.source = source;
     alertedAt = performance.now();
-    leavingFor = undefined;
+    leave = undefined;
     // The box takes the focus, and not a button, so that a key that is on its way answers nothing.
     if (!isTyping(document.activeElement)) Object.assign(alert, { tabIndex: -1 }).focus();
   }
@@ -90,22 +97,32 @@ function sendEdit(edit) {
       clearTimeout(searchTimer);
       open(link.href);
     } else {
-      // Print and Share must show the edit that is still on its way, and the player must see it if it fails.
-      document.dispatchEvent(new Event("acting"));
-      const isWaiting = outbox.length > 0 && byId("offline").hidden;
-      const isUnread = performance.now() - alertedAt < READING_MS && document.querySelector(".alert");
-      if (isWaiting || isUnread) event.preventDefault();
-      if (isWaiting && !isUnread) leavingFor = link.href;
+      leaveOnceSaved(event, () => location.assign(link.href));
     }
   });
 
+  // Print, Share and a variation must have the edit that is still on its way, and the player must see it if it fails.
+  function leaveOnceSaved(event, action) {
+    document.dispatchEvent(new Event("acting"));
+    const isWaiting = outbox.length > 0 && byId("offline").hidden;
+    const isUnread = performance.now() - alertedAt < READING_MS && document.querySelector(".alert");
+    if (isWaiting || isUnread) event.preventDefault();
+    if (isWaiting && !isUnread) leave = action;
+  }
+
   document.addEventListener("drained", () => {
-    if (leavingFor) location.assign(leavingFor);
-    leavingFor = undefined;
+    leave?.();
+    leave = undefined;
+  });
+
+  // Any tap closes the menu, apart from the one that opens it.
+  document.addEventListener("click", ({ target }) => {
+    if (!target.closest("#menu > summary")) byId("menu").open = false;
   });
 
   document.addEventListener("submit", (event) => {
     const { target: form, submitter: button } = event;
+    if (form.id === "variation") return leaveOnceSaved(event, () => form.submit());
     if (event.defaultPrevented || !form.closest(".builder, .alerts") || form.matches("[data-plain]")) return;
     event.preventDefault();
     const fields = fieldsOf(form, button);
@@ -126,7 +143,10 @@ function sendEdit(edit) {
 
   document.addEventListener("keydown", (event) => {
     if (byId("reminder").open) return;
-    if (event.key === "Escape" && builder().dataset.query) {
+    if (event.key === "Escape" && byId("menu").open) {
+      byId("menu").open = false;
+      byId("menu").firstElementChild.focus();
+    } else if (event.key === "Escape" && builder().dataset.query) {
       event.target.blur();
       open(location.pathname);
     } else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !isTyping(event.target)) {

@@ -11,6 +11,8 @@ const seenNow = () => new URL(byId("edit").action).searchParams.get("seen");
 // An edit leaves open whichever panel is open when it is sent.
 const urlOf = ({ url, seen }) => url ?? `${location.pathname}?${builder().dataset.query}&seen=${seen}`;
 const unsentEdits = () => outbox.filter(({ fields }) => fields);
+// The server leaves out of its answer the parts that the page already shows. Proxies limit the size of a header.
+const shownVersions = () => [...builder().querySelectorAll("[data-version]")].slice(0, 150).map((part) => part.dataset.version).join(" ");
 
 function send(request) {
   outbox.push({ window: windowId, ...request });
@@ -24,7 +26,8 @@ async function drainOutbox() {
     const request = outbox[0];
     const before = { ...builder().dataset, focus: document.activeElement };
     document.body.classList.toggle("is-saving", unsentEdits().length > 0);
-    const options = { source: builder(), target: builder(), swap: "morph", headers: { "Firestep-Window": request.window } };
+    const headers = { "Firestep-Window": request.window, "Firestep-Shown": shownVersions() };
+    const options = { source: builder(), target: builder(), swap: "morph", headers };
     request.status = 0;
     await htmx.ajax(request.fields ? "POST" : "GET", urlOf(request), { ...options, values: bodyOf(request) }).catch(() => {});
     if ([200, 409, 422].includes(request.status)) {

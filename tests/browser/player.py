@@ -46,10 +46,17 @@ class Player:
         return links
 
     def recruit(self, entry):
+        """Recruits one model, and opens it."""
         if not self.find(f"Recruit {entry}").is_visible():
             self.page.locator("#next-recruit, #recruit, #roster-foot a").filter(visible=True).first.click()
             self.taps += 1
         self.tap(f"Recruit {entry}")
+        self.close_panel()
+        self.tap("#" + self.page.locator(".model-card h3 a", has_text=entry).last.get_attribute("id"))
+
+    def choose(self, label):
+        """From the builder's menu."""
+        self.tap("#more", label)
 
     def close_panel(self):
         """A wide screen shows the roster beside the panel."""

@@ -95,7 +95,7 @@ def test_notes_save_themselves(player):
 
 def test_a_late_answer_does_not_put_an_old_value_back(player):
     player.open(LANTERN)
-    player.tap("Options")
+    player.choose("#open-options")
     held = []
     player.page.route("**/w/*", lambda route: held.append(route), times=2)
     for label, value in (("Warband name", "Alpha"), ("Ducats", "900")):
@@ -114,7 +114,7 @@ def test_a_late_answer_does_not_put_an_old_value_back(player):
 
 def test_a_bad_budget_is_explained_and_holds_up_nothing(player):
     player.open(LANTERN)
-    player.tap("Options")
+    player.choose("#open-options")
     player.page.get_by_label("Ducats", exact=True).fill("-5")
     player.page.keyboard.press("Tab")
     player.sees("Ducats", "#alert")
@@ -136,13 +136,37 @@ def test_going_back_while_typing_saves_and_closes_the_panel(player):
     expect(player.find("#recruit")).to_be_visible()
 
 
-def test_a_double_tap_recruits_once(player):
+def test_a_double_tap_buys_once(player):
     player.open(LANTERN)
-    player.tap("#recruit")
-    player.find("Recruit Sniper Priest").dblclick()
+    player.tap("Lieutenant")
+    player.find("Buy Pistol").dblclick()
     player.wait()
     player.page.reload()
-    player.sees("3 models", "#status")
+    expect(player.page.locator("#model-1 .chips li")).to_have_count(1)
+
+
+def test_quick_taps_in_recruit_all_count_and_the_panel_stays(player):
+    player.open(LANTERN)
+    player.tap("#recruit")
+    player.find("Recruit Shock Trooper").click(click_count=3)
+    player.sees("3", "#count-shock-trooper")
+    player.wait()
+    player.tap("One Shock Trooper fewer")
+    player.sees("2 × Shock Trooper", "#roster")
+
+
+def test_parts_that_an_answer_leaves_out_stay_on_the_page_and_folds_stay_open(newcomer):
+    player = newcomer(DESKTOP)
+    player.open(LANTERN)
+    player.tap("#model-1 summary", "Lieutenant")
+    with player.page.expect_response("**/w/*") as answer:
+        player.tap("Buy Pistol")
+    assert "Try a variation" not in answer.value.text()
+    expect(player.page.locator("#model-1 .rule")).to_be_visible()
+    player.sees("Bolt-Action Rifle", "#model-2")
+    player.choose("Try a variation")
+    player.sees("This is a variation of Lantern")
+    player.sees("Pistol", "#model-1")
 
 
 def test_quick_taps_all_count(player):

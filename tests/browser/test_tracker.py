@@ -18,7 +18,7 @@ THEIRS = roster(
 
 def start(player, opponent="Zed"):
     player.open(OURS)
-    player.tap("Play")
+    player.choose("Play")
     player.page.get_by_label("Opponent’s name").fill(opponent)
     player.page.locator("select[name=scenario]").select_option(index=2)
     player.tap("Start the game")

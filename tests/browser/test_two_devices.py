@@ -33,7 +33,7 @@ def stored(player):
 def test_different_things_merge_and_a_clash_waits_for_its_answer(devices):
     desk, phone = devices
     for device in devices:
-        device.tap("Options")
+        device.choose("#open-options")
     save(desk, "Notes", "Paint the bases")
     save(phone, "Warband name", "Ninth")
     expect(phone.page.locator(".alert")).to_have_count(0)
@@ -128,7 +128,7 @@ def test_edits_made_with_no_signal_are_sent_on_the_next_visit(player):
 
 def test_restoring_again_after_back_asks_nothing(player):
     player.open(LANTERN)
-    player.tap("Lieutenant", "Buy Pistol", "Swap for Shotgun", "#done", "History")
+    player.tap("Lieutenant", "Buy Pistol", "Swap for Shotgun", "#done", "#more", "History")
     player.tap("Restore revision 1")
     player.page.go_back()
     player.tap("Restore revision 2")
@@ -139,7 +139,7 @@ def test_restoring_again_after_back_asks_nothing(player):
 def test_going_back_to_a_held_text_does_not_overwrite_the_saved_one(devices):
     desk, phone = devices
     for device in devices:
-        device.tap("Options")
+        device.choose("#open-options")
     save(desk, "Notes", "Paint the bases")
     fill(phone, "Notes", "Owes")
     phone.sees("Owes", "#alert")

@@ -12,7 +12,7 @@ from django.http import QueryDict
 
 from warbands import edits, look, undoing
 from warbands.bringing import bring
-from warbands.builder import forms
+from warbands.builder import forms, headcount
 from warbands.builder.clashes import CommandClashError
 from warbands.commands import Command, CommandForm, NotUnderstoodError, parse_command
 from warbands.edits import Change, EditError
@@ -127,6 +127,8 @@ HISTORY_COMMANDS = {
 COMMANDS = HISTORY_COMMANDS | {
     "recruit": Command(forms.RecruitForm, edits.recruit),
     "bring": Command(forms.BringForm, bring),
+    "add-one": Command(forms.RecruitForm, headcount.add_one),
+    "remove-one": Command(forms.RecruitForm, headcount.remove_one),
     "remove": Command(forms.OneModelForm, edits.remove),
     "duplicate": Command(forms.OneModelForm, edits.duplicate),
     "grow": Command(forms.OneModelForm, edits.grow),

@@ -9,16 +9,20 @@ from django.http import QueryDict
 from warbands.builder import campaign_panels, picker
 from warbands.builder.look_panel import look_panel
 from warbands.builder.model_panel import Preferences, model_panel, valid_tab
-from warbands.builder.recruiting import recruit_rows
+from warbands.builder.overview import overview_panel
+from warbands.builder.readiness import is_far_under_budget
+from warbands.builder.recruiting import recruit_panel, recruit_rows
 from warbands.builder.remedies import notice
-from warbands.edits import title_of
+from warbands.edits import Change, title_of
 from warbands.rules import Sheet
 from warbands.rules.options import values_of
-from warbands.stat_blocks import reminder_of
 from warbands.text import whole_number
 
 _VIEWS = ("recruit", "settings", "look", "problems", "spend")
 _CAMPAIGN_VIEWS = ("force", "arsenal")
+# The player adds one thing after another from these, so a new model does not take their place.
+_VIEWS_THAT_STAY = ("recruit", "bring", "spend")
+_RECRUITING_COMMANDS = ("add-one ", "remove-one ", "split ")
 # "Spend the rest" tries the whole armoury on each model, so it looks at this many and links to the others.
 _SPEND_MODELS = 16
 _SPEND_ROWS = 6
@@ -54,9 +58,22 @@ class Panel:
         fields = {**subject, "tab": self.tab, "q": self.q}
         return urlencode({name: value for name, value in fields.items() if value})
 
+    def after(self, command: str, change: Change | None) -> "Panel":
+        """The panel to show once an edit is made."""
+        if not self.view and command.startswith(_RECRUITING_COMMANDS):
+            # The idle panel would give way to the overview while the player is still recruiting.
+            return Panel("recruit")
+        if change and change.opens and self.view not in _VIEWS_THAT_STAY:
+            return Panel("model", change.opens)
+        return self
+
+    def or_idle(self, sheet: Sheet) -> "Panel":
+        """A wide screen shows a panel even when none is open."""
+        return self if self.view else Panel("recruit" if is_far_under_budget(sheet) else "overview")
+
     @property
     def template(self) -> str:
-        return f"warbands/panels/{self.view or 'recruit'}.html"
+        return f"warbands/panels/{self.view}.html"
 
     def context(self, sheet: Sheet, preferences: Preferences) -> dict[str, Any]:
         if self.model:
@@ -66,13 +83,15 @@ class Panel:
         if self.view == "arsenal":
             return campaign_panels.arsenal_panel(sheet, self.tab)
         others = {
+            "recruit": recruit_panel,
+            "overview": overview_panel,
             "settings": _settings_panel,
             "look": look_panel,
             "problems": _problems_panel,
             "spend": _spend_panel,
             "force": campaign_panels.force_panel,
         }
-        return others[self.view](sheet) if self.view in others else {"recruits": recruit_rows(sheet)}
+        return others[self.view](sheet)
 
 
 def _settings_panel(sheet: Sheet) -> dict[str, Any]:
@@ -83,7 +102,6 @@ def _settings_panel(sheet: Sheet) -> dict[str, Any]:
             (key, option, values_of(catalogue, option).items(), chosen.get(key))
             for key, option in catalogue.options.items()
         ],
-        "list_rules": [reminder_of(catalogue.edition, rule) for rule in catalogue.list.rules],
     }
 
 

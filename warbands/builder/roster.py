@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from armoury.edition import Edition
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
 from warbands.builder.remedies import Notice, notice, notices_of
 from warbands.careers import Track, mark_name, track_of
-from warbands.edits import title_of
+from warbands.edits import member_names, title_of
+from warbands.heraldry import heraldry_for
 from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout
-from warbands.stat_blocks import grouped, kit_lines, short_value, subtitle_of
+from warbands.stat_blocks import Reminder, grouped, kit_lines, reminder_of, short_value, subtitle_of
 
 
 class Chip(NamedTuple):
@@ -21,9 +23,22 @@ class Chip(NamedTuple):
     state: str
 
 
+class Portrait(NamedTuple):
+    # The warband's, for the photo's URL.
+    slug: str
+    photo: str | None
+    # Shown where there is no photo.
+    emblem: str
+
+
 class Card(NamedTuple):
     id: str
+    edition: Edition
+    portrait: Portrait
     title: str
+    is_leader: bool
+    members: tuple[str, ...]
+    abilities: tuple[Reminder, ...]
     subtitle: str
     price: str
     profile: tuple[tuple[str, str], ...]
@@ -42,7 +57,8 @@ class Card(NamedTuple):
 @dataclass(frozen=True)
 class Section:
     name: str
-    heading: str
+    # How many models it has, and what they cost.
+    figures: str
     cards: list[Card]
     # Its part of the budget bar, in per cent.
     start: str
@@ -57,6 +73,19 @@ def card_profile(loadout: Loadout) -> tuple[tuple[str, str], ...]:
     return tuple((c.name, short_value(values[c.key])) for c in columns if c.on_card)
 
 
+@lru_cache(maxsize=512)
+def abilities_of(loadout: Loadout) -> tuple[Reminder, ...]:
+    """Those that matter at the table."""
+    edition = loadout.catalogue.edition
+    return tuple(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building)
+
+
+def is_leader(loadout: Loadout) -> bool:
+    """Only a ruleset's campaign figures say which keyword makes a leader."""
+    figures = loadout.catalogue.edition.ruleset.campaign
+    return figures is not None and figures.leader in loadout.traits
+
+
 def _problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
     if not sheet.problems and not sheet.notes:
         return []
@@ -65,21 +94,43 @@ def _problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
     return list({problem.message: problem for problem in reversed(found)}.values())[::-1]
 
 
-def sections_of(sheet: Sheet, open_model: int | None) -> list[Section]:
+def cards_of(slug: str, sheet: Sheet, open_model: int | None) -> dict[int, Card]:
+    """A card for each stack, the benched included, by the id of its first model."""
+    emblem, cards = heraldry_for(sheet).emblem, {}
+    for stack in (*sheet.stacks, *sheet.bench_stacks):
+        photo = next((member.model.photo for member in stack if member.model.photo), None)
+        cards[stack[0].id] = _card(sheet, stack, Portrait(slug, photo, emblem), open_model)
+    return cards
+
+
+def sections_of(sheet: Sheet, cards: dict[int, Card]) -> list[Section]:
+    """The headings of the roster that have a fielded model."""
     edition = sheet.catalogue.edition
     main = edition.ruleset.currencies[0].key
     whole = max(sheet.cost[main], sheet.budget.get(main, 0), 1)
     sections, start = [], 0.0
     for group, stacks in zip(edition.ruleset.groups, grouped(sheet).values(), strict=True):
-        if not stacks:
+        if not (fielded := [stack for stack in stacks if not stack[0].is_benched]):
             continue
-        models = [member for stack in stacks for member in stack]
-        cost, most = costs.total(model.cost for model in models), _most_in(sheet, group)
-        count = f"{len(models)} of {most}" if most else str(len(models))
-        share = 100 * sum(model.cost.get(main, 0) for model in models if not model.career.benched) / whole
-        cards = [_card(sheet, stack, open_model) for stack in stacks]
-        heading = f"{group.name} · {count} · {edition.price_text(cost)}"
-        sections.append(Section(group.name, heading, cards, f"{start:.1f}", f"{share:.1f}"))
+        cost = costs.total(member.cost for stack in fielded for member in stack)
+        # A campaign's benched models still count towards a maximum, so they are counted here too.
+        size, most = sum(map(len, stacks)), _most_in(sheet, group)
+        benched = size - sum(map(len, fielded))
+        figures = [
+            f"{size} of {most}" if most else str(size),
+            f"{benched} benched" if benched else "",
+            edition.price_text(cost),
+        ]
+        share = 100 * cost.get(main, 0) / whole
+        sections.append(
+            Section(
+                name=group.name,
+                figures=" · ".join(filter(None, figures)),
+                cards=[cards[stack[0].id] for stack in fielded],
+                start=f"{start:.1f}",
+                share=f"{share:.1f}",
+            )
+        )
         start += share
     return sections
 
@@ -122,7 +173,7 @@ def _bought_chips(model: SheetModel, blamed: set[int]) -> tuple[Chip, ...]:
     return tuple(chips)
 
 
-def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card:
+def _card(sheet: Sheet, stack: list[SheetModel], portrait: Portrait, open_model: int | None) -> Card:
     model, price = stack[0], sheet.catalogue.edition.short_price
     problems = _problems_of(sheet, stack)
     blamed = {copy for problem in problems if not problem.advice for copy in problem.culprits}
@@ -132,7 +183,12 @@ def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card
             chips += tuple(Chip(mark_name(rules, mark), "", state) for mark in marks if not mark.healed)
     return Card(
         id=str(model.id),
+        edition=sheet.catalogue.edition,
+        portrait=portrait,
         title=title_of(stack),
+        is_leader=is_leader(model.loadout),
+        members=member_names(stack),
+        abilities=abilities_of(model.loadout),
         subtitle=subtitle_of(sheet.catalogue.edition, stack),
         price=price(costs.total(member.cost for member in stack)),
         profile=card_profile(model.loadout),
@@ -141,15 +197,17 @@ def _card(sheet: Sheet, stack: list[SheetModel], open_model: int | None) -> Card
         notes=model.model.notes,
         is_open=any(member.id == open_model for member in stack),
         track=track_of(model),
-        is_benched=model.career.benched,
+        is_benched=model.is_benched,
     )
 
 
 def warband_notices(sheet: Sheet) -> list[Notice]:
-    """The problems that no card shows."""
+    """The problems that no card shows, apart from a choice that the faction's rules are asking for."""
     stored = {each.copy.id for each in sheet.arsenal}
     found = [p for p in (*sheet.problems, *sheet.notes) if p.model is None and stored.issuperset(p.culprits)]
-    return [notice(sheet, problem) for problem in found]
+    return [
+        notice(sheet, problem) for problem in found if not (problem.code == "option" and problem.unfinished)
+    ]
 
 
 def balances(sheet: Sheet) -> list[dict[str, str | bool]]:

@@ -1,17 +1,21 @@
-"""Rendering a card or a row only once, since most of a page is the same after an edit as before it.
+"""Rendering and sending a card or a row only once, since an edit leaves most of a page as it was.
 
-This halves the CPU time of a purchase in a warband of 14 models.
+The cache halves the CPU time of a purchase in a warband of 14 models.
 """
 
-from collections.abc import Hashable
+import hashlib
+import re
+from collections.abc import Container, Hashable
 from functools import lru_cache
 
 from django import template
 from django.conf import settings
 from django.template import Context, Engine
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 register = template.Library()
+
+_OPENING_TAG = re.compile(r'\s*<(?P<name>\w+)\s+id="[^"]*"')
 
 
 @register.filter
@@ -26,3 +30,23 @@ def render_cached(part: Hashable, template_name: str) -> SafeString:
 def _render(part: Hashable, template_name: str) -> SafeString:
     fields = part._asdict() if hasattr(part, "_asdict") else vars(part)
     return Engine.get_default().get_template(template_name).render(Context({**fields, "part": part}))
+
+
+@register.filter
+def unless_shown(element: SafeString, shown_versions: Container[str]) -> SafeString:
+    """The element with its version, or just a placeholder if the browser already shows that version.
+
+    The version is a hash of the HTML, so whatever changes the element also sends it again. `element` must be
+    one element whose first attribute is its id. builder.js leaves alone whatever has a placeholder.
+    """
+    version, whole, placeholder = _versioned(element)
+    return placeholder if version in shown_versions else whole
+
+
+@lru_cache(maxsize=256)
+def _versioned(element: SafeString) -> tuple[str, SafeString, SafeString]:
+    if not (tag := _OPENING_TAG.match(element)):
+        raise ValueError(f"This does not begin with an element and its id: {element[:80]!r}")
+    version = hashlib.blake2b(element.encode(), digest_size=6).hexdigest()
+    whole = f'{tag[0]} data-version="{version}"{element[tag.end() :]}'
+    return version, mark_safe(whole), mark_safe(f"{tag[0]} data-unchanged></{tag['name']}>")

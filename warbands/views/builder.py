@@ -9,13 +9,17 @@ from django.views.decorators.http import require_http_methods
 from armoury.installed import current_registry
 from warbands.access import MODELS_WORTH_RECOVERING, editable, is_signed_in, other_warbands
 from warbands.builder.campaign_panels import campaign_banner
+from warbands.builder.faction_rules import faction_rules_of
+from warbands.builder.header import Story, header_of
 from warbands.builder.held import clashes_of
 from warbands.builder.model_panel import Preferences
 from warbands.builder.other_warbands import admit_source, other_warbands_panel
 from warbands.builder.panels import Panel
-from warbands.builder.roster import balances, sections_of, warband_notices
+from warbands.builder.readiness import readiness_of
+from warbands.builder.roster import balances, cards_of, sections_of, warband_notices
 from warbands.builder.submitting import Outcome, submit
 from warbands.edits import EditError
+from warbands.heraldry import heraldry_for
 from warbands.links import redirect_to_next
 from warbands.models import Warband
 from warbands.origins import origin_of
@@ -23,7 +27,7 @@ from warbands.packs import lend_packs
 from warbands.revisions import HistoryChange, correction_notice, sheet_of
 from warbands.rules import Sheet
 from warbands.rules.perks import force_size
-from warbands.stat_blocks import list_line, totals_line, verdict
+from warbands.stat_blocks import totals_line, verdict
 from warbands.undoing import next_redo, next_undo, undone_summary
 
 
@@ -44,8 +48,7 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
     sheet, change = outcome.sheet, outcome.change
     if outcome.is_held:
         return _render(request, warband, sheet, panel, 409)
-    if change and change.opens and panel.view not in ("spend", "bring"):
-        panel = Panel("model", change.opens)
+    panel = panel.after(request.POST["do"], change)
     if getattr(request, "htmx", False):
         return _render(
             request, warband, sheet, panel, announcement=change and change.summary, toast=_toast(outcome)
@@ -70,19 +73,26 @@ def _render(
     request: HttpRequest, warband: Warband, sheet: Sheet, panel: Panel, status: int = 200, **extra: Any
 ) -> HttpResponse:
     panel, head = panel.valid_for(sheet), warband.latest
-    sections, redo = sections_of(sheet, panel.model), next_redo(warband)
+    cards, redo = cards_of(warband.slug, sheet, panel.model), next_redo(warband)
+    visible_panel = panel.or_idle(sheet)
     preferences = Preferences(*(request.session.get(name, "") for name in Preferences._fields))
     context = {
         "warband": warband,
         "head": head,
         "sheet": sheet,
         "edition": sheet.catalogue.edition,
-        "list_line": list_line(sheet),
+        "heraldry": heraldry_for(sheet),
+        "header": header_of(warband.slug, sheet),
+        "story": Story(sheet.document.story),
+        "faction_rules": faction_rules_of(sheet),
+        "readiness": readiness_of(sheet),
+        "shown_versions": frozenset(request.headers.get("Firestep-Shown", "").split()),
         "totals_line": totals_line(sheet),
         "verdict": verdict(sheet),
         "balances": balances(sheet),
-        "sections": sections,
-        "model_notices": next((card.notices for part in sections for card in part.cards if card.is_open), ()),
+        "sections": sections_of(sheet, cards),
+        "bench": [card for card in cards.values() if card.is_benched],
+        "model_notices": cards[panel.model].notices if panel.model else (),
         "notices": warband_notices(sheet),
         "correction": correction_notice(head, sheet),
         "offers_recovery": len(sheet.models) >= MODELS_WORTH_RECOVERING
@@ -92,9 +102,10 @@ def _render(
         "redo_summary": redo and undone_summary(warband, redo),
         "clashes": clashes_of(warband, sheet),
         "panel": panel,
+        "panel_template": visible_panel.template,
         "action": f"?{panel.query}&seen={head.number}",
         **(campaign_banner(sheet) | {"force_size": force_size(sheet)} if sheet.document.campaign else {}),
-        **panel.context(sheet, preferences),
+        **visible_panel.context(sheet, preferences),
         **extra,
     }
     if panel.view == "bring":

@@ -1,0 +1,48 @@
+"""The + and − of the Recruit panel, which change how many models of an entry the warband has."""
+
+from dataclasses import replace
+
+from warbands import edits
+from warbands.edits import Change, EditError
+from warbands.rules import Sheet, SheetModel
+
+
+def add_one(sheet: Sheet, entry_key: str) -> Change:
+    """Recruits that have no kit yet are stacked, so that they can be equipped together."""
+    if stack := bare_stack(sheet, entry_key):
+        return edits.grow(sheet, stack[0].id)
+    return replace(edits.recruit(sheet, entry_key), opens=None)
+
+
+def remove_one(sheet: Sheet, entry_key: str) -> Change:
+    if (leaver := next_to_leave(sheet, entry_key)) is None:
+        raise EditError("The warband has no such recruit to remove.")
+    change = replace(edits.remove_member(sheet, leaver.id), opens=None)
+    if kit := ", ".join(edits.tallied(piece.name for piece in leaver.bought)):
+        change = replace(change, summary=f"{change.summary}, with {kit}")
+    return replace(change, is_noteworthy=True) if any(_work_in(leaver)) else change
+
+
+def bare_stack(sheet: Sheet, entry_key: str) -> list[SheetModel]:
+    """The last stack of this entry that is just as it was recruited. Empty if there is none."""
+    for recruit in reversed(_recruits(sheet, entry_key)):
+        model, stack = recruit.model, sheet.stack_of(recruit.id)
+        if not (model.kit or model.notes or model.team or model.career or edits.shared_name(stack)):
+            return stack
+    return []
+
+
+def next_to_leave(sheet: Sheet, entry_key: str) -> SheetModel | None:
+    """The last of the models into which the player has put least."""
+    return min(reversed(_recruits(sheet, entry_key)), key=_work_in, default=None)
+
+
+def _recruits(sheet: Sheet, entry_key: str) -> list[SheetModel]:
+    """A campaign's veterans are left out. To dismiss one is a loss, so that is done from its own panel."""
+    models = sheet.recruits.get(entry_key, [])
+    return [each for each in models if each.model.paid is not None] if sheet.document.campaign else models
+
+
+def _work_in(recruit: SheetModel) -> tuple[bool, int]:
+    model = recruit.model
+    return bool(model.name or model.photo or model.notes or model.career), len(model.kit)
