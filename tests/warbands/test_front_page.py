@@ -27,11 +27,8 @@ class Card:
     """The part of the front page that shows one faction or warband."""
 
     def __init__(self, client, name):
-        [self.text] = [
-            part
-            for part in re.findall(r"<li.*?</li>", client.get("/").text)
-            if re.search(rf">{re.escape(name)}</a>\s*</h", part)
-        ]
+        heading = re.compile(rf">{re.escape(name)}</a>\s*</h")
+        [self.text] = filter(heading.search, re.findall(r"<li .*?</li>", client.get("/").text))
 
     def link(self, text):
         return html.unescape(re.search(rf'href="([^"]*)">{text}<', self.text)[1])
@@ -105,6 +102,5 @@ def test_a_card_shows_the_banner_or_else_the_leaders_photo_and_a_variation_keeps
     change(banner=banner)
     url = client.post(f"{tab.url}/variation").url
     assert shown("Lantern (variation)") == [f"{url}/pictures/{banner}/large.jpg"]
-    assert {
-        client.get(f"{url}/pictures/{key}/small.jpg").status_code for key in (yeoman, leader, banner)
-    } == {200}
+    for key in (yeoman, leader, banner):
+        assert client.get(f"{url}/pictures/{key}/small.jpg").status_code == 200
