@@ -16,8 +16,7 @@ from armoury.models import Pack
 from battles.models import Battle
 from battles.results import status_of
 from campaigns.models import League, Seat
-from rosters.formats.backup import backup_parts
-from rosters.formats.backup_zip import backup_file
+from rosters.formats.backup_export import backup_file, backup_parts
 from rosters.packs.adding import newest_versions
 from rosters.packs.files import packed
 from tournaments.models import ListCheck

@@ -7,8 +7,7 @@ from django.views.decorators.http import require_safe
 
 from importers.restoring import own_packs, own_sheets
 from rosters.downloads import named_file
-from rosters.formats.backup import backup_parts
-from rosters.formats.backup_zip import backup_file
+from rosters.formats.backup_export import backup_file, backup_parts
 from rosters.packs.adding import newest_versions
 from warbands.text import whole_number
 
