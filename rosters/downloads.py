@@ -9,6 +9,7 @@ from armoury.names import slug
 from rosters.formats.roster_export import roster_file
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.forms import PrintForm
+from rosters.printing.members import PictureUrl
 from rosters.printing.page import print_page
 from rosters.printing.renderer import NoPangoError
 from rosters.printing.worker import PrintError, pdf_of
@@ -49,7 +50,7 @@ def _printed(
         context = {"heading": "Cannot print that", "cause": first_error(form)}
         return render(request, "error.html", context, status=400)
     if extension == "html":
-        return HttpResponse(print_page(sheet, form.options(), link, "browser"))
+        return HttpResponse(print_page(sheet, form.options(), link, "browser", picture_urls(request)))
     try:
         pdf = pdf_of(sheet, form.options(), link)
     except NoPangoError:
@@ -59,6 +60,14 @@ def _printed(
         failure = {"heading": "No PDF just now", "cause": error, "way_out": way_out}
         return render(request, "error.html", failure, status=503)
     return named_file(pdf, "application/pdf", name, as_attachment="download" in request.GET)
+
+
+def picture_urls(request: HttpRequest) -> PictureUrl:
+    """The URLs of pictures for whoever made this request: an editor, or the reader of a link."""
+    route = request.resolver_match
+    assert route
+    name, owner = ("shared-picture", "token") if "token" in route.kwargs else ("picture", "slug")
+    return lambda key, size: reverse(name, args=[route.kwargs[owner], key, size])
 
 
 def _print_page_url(request: HttpRequest) -> str:

@@ -1,7 +1,7 @@
 from django import forms
 from django.http import HttpRequest
 
-from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions
+from rosters.printing.page import LAYOUTS, MAX_BLANKS, PAPERS, PrintOptions
 from warbands.commands import CommandForm
 from warbands.edits import title_of
 from warbands.rules import Sheet
@@ -17,6 +17,11 @@ class PrintForm(forms.Form):
     reference = forms.ChoiceField(
         choices=[("yes", "With the rules reference"), ("no", "Without")], required=False
     )
+    photos = forms.ChoiceField(choices=[("yes", "With photos"), ("no", "Without")], required=False)
+    story = forms.ChoiceField(choices=[("yes", "With the story"), ("no", "Without")], required=False)
+    blanks = forms.IntegerField(min_value=0, max_value=MAX_BLANKS, required=False)
+    # A URL that names no model prints them all. The Print page sends this too, so that it can choose none.
+    choosing = forms.BooleanField(required=False)
     model = forms.TypedMultipleChoiceField(coerce=int, required=False)
 
     def __init__(self, request: HttpRequest, sheet: Sheet) -> None:
@@ -26,12 +31,16 @@ class PrintForm(forms.Form):
 
     def options(self, usual_paper: str = "a4") -> PrintOptions:
         fields = self.cleaned_data
+        chosen = frozenset(fields.get("model", ()))
         return PrintOptions(
             layout=fields.get("layout") or "sheet",
             paper=fields.get("paper") or usual_paper,
             glossary=fields.get("glossary") != "no",
             reference=fields.get("reference") == "yes",
-            models=frozenset(fields.get("model", ())) or None,
+            models=chosen if chosen or (fields.get("choosing") and "model" in fields) else None,
+            story=fields.get("story") == "yes",
+            blanks=fields.get("blanks") or 0,
+            photos=fields.get("photos") != "no",
         )
 
 

@@ -41,16 +41,14 @@ _GAME = {"number", "opponents", "scenario", "outcome", "status", "deeds"}
 _BOOKKEEPING = ("id", "paid", "from_arsenal")
 
 SOME_MODELS = "The part of the warband that was not printed"
-UNPRINTED_LINES = "The unread lines that were not printed"
 UNPRINTED_PURCHASES = "The sheet has a problem with its latest purchases, whose record was not printed"
 
 
-def printed_roster(sheet: Sheet, models: Collection[int], *, has_notes: bool, has_remarks: bool) -> Fields:
-    """`has_notes` is for the models' notes, and `has_remarks` for the warband's notes and problems."""
+def printed_roster(sheet: Sheet, models: Collection[int], *, has_story: bool = False) -> Fields:
     whole = roster_fields(sheet)
     unresolved = whole.get("unresolved", {})
     # A photo's key is not printed, and is of no use without its picture.
-    left_out = (*_BOOKKEEPING, "photo", *(() if has_notes else ("notes",)))
+    left_out = (*_BOOKKEEPING, "photo")
 
     def printed(lines: list[Fields], *, are_retired: bool) -> list[Fields]:
         ids = [model.id for model in sheet.models if (model.loadout.standing == "retired") == are_retired]
@@ -58,12 +56,12 @@ def printed_roster(sheet: Sheet, models: Collection[int], *, has_notes: bool, ha
         return _counted([line for key, line in zip(ids, singles, strict=True) if key in models])
 
     unread = [SOME_MODELS] if len(models) < len(sheet.models) else []
-    if sheet.document.unread:
-        unread += sheet.document.unread if has_remarks else [UNPRINTED_LINES]
+    unread += sheet.document.unread
     if not sheet.legal and _is_legal_without_bookkeeping(sheet):
         unread.append(UNPRINTED_PURCHASES)
     rest = {
-        "notes": has_remarks and whole.get("notes"),
+        "notes": whole.get("notes"),
+        "story": has_story and whole.get("story"),
         "arsenal": [_without(line, (*_BOOKKEEPING, "cost")) for line in whole.get("arsenal", ())],
         "campaign": _campaign(sheet, whole.get("campaign", {})),
         "unresolved": given(unresolved | {"models": printed(unresolved.get("models", []), are_retired=True)}),

@@ -18,6 +18,8 @@ from rosters.printing.lettering import spell_out, unprintable
 ImageFormat = Literal["PNG", "JPEG"]
 
 _JPEG_QUALITY = 88
+# A model's head is above the middle of its photo. print.css crops for browsers in the same way.
+_PHOTO_CENTRE = (0.5, 0.35)
 # For scripts that the sheet's own fonts lack. They are not static files, because no page loads them.
 _SPARE_FONTS = Path(__file__).parent / "fonts"
 # Not a real place: the fetchers below answer for it.
@@ -68,6 +70,8 @@ class Job:
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     # Paths under static/. The fonts and the warbands' colours are always loaded before them.
     stylesheets: tuple[str, ...] = ("css/print.css",)
+    # The width and height, in pixels, to which some pictures are cut. A PDF holds no more of them than that.
+    crops: Mapping[str, tuple[int, int]] = field(default_factory=dict)
 
     @property
     def all_stylesheets(self) -> tuple[str, ...]:
@@ -114,7 +118,10 @@ def lay_out(job: Job, static_dir: Path) -> Any:
     if not has_pango():
         raise NoPangoError
     fonts, stylesheets = _assets(static_dir, job.all_stylesheets, has_spare_fonts=False)
-    pictures = {urljoin(_BASE_URL, url): picture for url, picture in job.pictures.items()}
+    pictures = {
+        urljoin(_BASE_URL, url): _cropped(picture, job.crops.get(url))
+        for url, picture in job.pictures.items()
+    }
     page = _weasyprint().HTML(
         string=job.html, base_url=_BASE_URL, url_fetcher=_fetcher(pictures, "image/jpeg")
     )
@@ -126,6 +133,17 @@ def lay_out(job: Job, static_dir: Path) -> Any:
     document = page.render(stylesheets=stylesheets, font_config=fonts)
     _colour_emblems(document)
     return document
+
+
+def _cropped(picture: bytes, size: tuple[int, int] | None) -> bytes:
+    if size is None:
+        return picture
+    from PIL import Image, ImageOps  # Only the worker decodes pictures.
+
+    output = io.BytesIO()
+    with Image.open(io.BytesIO(picture), formats=["JPEG"]) as image:
+        ImageOps.fit(image, size, centering=_PHOTO_CENTRE).save(output, "JPEG", quality=_JPEG_QUALITY)
+    return output.getvalue()
 
 
 def _colour_emblems(document: Any) -> None:

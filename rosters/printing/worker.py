@@ -59,7 +59,7 @@ class _Worker:
         Raises PrintError if the worker is busy or fails, and NoPangoError if Pango is not installed.
         """
         hashes = {url: hashlib.sha256(picture).hexdigest() for url, picture in job.pictures.items()}
-        made_from = (job.html, hashes, job.stylesheets, size, image_format)
+        made_from = (job.html, hashes, job.stylesheets, job.crops, size, image_format)
         return self._cached(
             made_from, lambda: self._run(partial(render_image, job, _static_dir(), size, image_format))
         )

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from armoury.installed import current_registry
-from rosters.downloads import file_response
+from rosters.downloads import file_response, picture_urls
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.forms import FreezeForm, PrintForm, RevokeForm, usual_paper
 from rosters.links import freeze
 from rosters.models import ShareLink
-from rosters.printing.page import LAYOUTS, PAPERS, print_page
+from rosters.printing.page import LAYOUTS, MAX_BLANKS, PAPERS, print_page
 from warbands import access
 from warbands.access import editable
 from warbands.commands import Command, CommandForm, parse_command
@@ -48,10 +48,12 @@ def print_options(request: HttpRequest, slug: str) -> HttpResponse:
         "options": options,
         "layouts": LAYOUTS.items(),
         "papers": PAPERS.items(),
+        "blank_counts": range(MAX_BLANKS + 1),
+        "has_photos": any(model.model.photo for model in sheet.models),
         "stacks": [
             (key, title, options.models is None or key in options.models) for key, title in form.stacks
         ],
-        "preview": print_page(sheet, options, _live_link(request, warband), "preview"),
+        "preview": print_page(sheet, options, _live_link(request, warband), "preview", picture_urls(request)),
     }
     return render(request, "rosters/print.html", context)
 

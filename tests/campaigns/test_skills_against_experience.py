@@ -91,7 +91,7 @@ def test_skills_that_version_0_1_0_recorded_stay_legal_and_no_others(warband):
     exported = sheet_of(warband["exported"])
     stored = evaluate(exported.catalogue, Document.model_validate(warband["stored"]))
     assert messages_of(stored) == messages_of(exported) == []
-    printed = printed_roster(stored, [stored.models[0].id], has_notes=True, has_remarks=True)
+    printed = printed_roster(stored, [stored.models[0].id])
     assert messages_of(sheet_of(printed)) == []
     line = warband["exported"]["models"][0]
     padded = warband["exported"] | {"models": [line | {"skills": [*line["skills"], "Hunter"]}]}

@@ -76,7 +76,7 @@ def test_check_for_people(firestep):
 
 @pytest.mark.ci_only
 def test_print(firestep, pango, tmp_path):
-    options = ["-o", "out.pdf", "--layout", "cards", "--paper", "letter"]
+    options = ["-o", "out.pdf", "--layout", "cards", "--paper", "letter", "--blanks", "1", "--no-glossary"]
     assert firestep("print", EXAMPLE, *options, how=run_afresh).returncode == 0
     page = PdfReader(tmp_path / "out.pdf").pages[0]
     assert ("Ysolde Marchetti" in page.extract_text(), page.mediabox.width) == (True, 612)
@@ -88,6 +88,7 @@ def test_print(firestep, pango, tmp_path):
         (["print", "typo.json", "-o", "out.pdf"], "no item named 'Pistle'"),
         (["print", "over.json", "-o", "nowhere/out.pdf"], "cannot write the file"),
         (["print", "over.json", "-o", "over.json"], "would overwrite the roster file"),
+        (["print", "over.json", "-o", "out.pdf", "--blanks", "2"], "--blanks needs --layout cards"),
         (["convert", "over.json", "--ruleset", "chess"], "no ruleset named 'chess'"),
         (["serve", "--port", "99999"], "not a port number"),
     ],

@@ -14,7 +14,7 @@ from importers.loading import load
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.printing import renderer, worker
-from rosters.printing.embedded import SOME_MODELS, UNPRINTED_LINES, UNPRINTED_PURCHASES
+from rosters.printing.embedded import SOME_MODELS, UNPRINTED_PURCHASES
 from rosters.printing.page import LAYOUTS, PrintOptions, print_job, print_page
 from tests.helpers import REGISTRY, ROOT, model, roster, sheet_of
 from tests.importers.test_printouts import FIRST_PAGE, PRIEST, WRETCHED
@@ -78,7 +78,7 @@ def in_this_process(monkeypatch):
 def test_our_own_pdf_imports_exactly_and_only_while_it_is_whole(pango, in_this_process):
     sheet = sheet_of(WARBAND)
     data = renderer.render_pdf(print_job(sheet, PrintOptions("cards", glossary=False)), ROOT / "static")
-    assert load(data, REGISTRY) == roster_fields(sheet_of(WARBAND | {"notes": ""}))
+    assert load(data, REGISTRY) == roster_fields(sheet)
     joined = PdfWriter(clone_from=io.BytesIO(data))
     joined.add_blank_page()
     pasted = joined.pages[0].extract_text()
@@ -101,7 +101,7 @@ def test_the_roster_file_has_just_the_notes_that_are_printed(layout, glossary):
     shown = print_page(sheet_of(fields), PrintOptions(**options), medium="browser")
     for words in ("Lantern", "Our plan", "me tea", "MHI w/ HMG"):
         assert (words in json.dumps(file)) == (words in shown.partition("<body")[2]), words
-    assert file["unread"] in (["MHI w/ HMG"], [UNPRINTED_LINES])
+    assert file["unread"] == ["MHI w/ HMG"]
 
 
 def test_a_table_is_refused_as_our_sheet_only_under_our_totals():

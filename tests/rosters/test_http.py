@@ -167,7 +167,7 @@ def test_a_local_link_is_said_to_be_so_with_files_first_and_no_qr_code(tab, sett
     text = tab.client.get(f"{tab.url}/share").text
     assert "only this computer can open" in text
     assert text.index("Send a file</h2>") < text.index("Read-only link</h2>")
-    assert "<svg" not in tab.client.get(f"{tab.url}.html").text
+    assert 'class="code"' not in tab.client.get(f"{tab.url}.html").text
 
     settings.NETWORK_URL = "http://192.168.1.5:8000"
     text = tab.client.get(f"{tab.url}/share").text

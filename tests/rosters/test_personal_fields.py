@@ -87,7 +87,7 @@ def test_refusals_name_their_cause(fields, cause):
 
 def test_the_file_in_a_pdf_has_only_what_is_printed():
     sheet = sheet_of(MINE)
-    fields = printed_roster(sheet, [each.id for each in sheet.models], has_notes=True, has_remarks=True)
+    fields = printed_roster(sheet, [each.id for each in sheet.models])
     assert not any(secret in json.dumps(fields) for secret in (PHOTO, BANNER, "Spare", "Mud"))
     assert [[each.name for each in stack] for stack in sheet_of(fields).stacks] == [
         ["Lieutenant"],

@@ -5,6 +5,7 @@ import pytest
 from pypdf import PdfReader
 
 from rosters.printing import renderer, worker
+from rosters.printing.card_sizes import CARD_SIZES
 from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_job
 from tests.helpers import ROOT, model, roster, sheet_of
 from tests.importers.specimens import NAMES, SPECIMENS
@@ -29,10 +30,17 @@ def laid_out(fields, **options):
 
 
 def boxes(page, css_class):
-    found = page._page_box.descendants()
+    found = page._page_box.descendants(placeholders=True)
     return [
         box for box in found if box.element is not None and css_class in box.element.get("class", "").split()
     ]
+
+
+def gaps_above_the_foot(pages):
+    """The millimetres between each card's text and its foot."""
+    for page in pages:
+        for text, foot in zip(boxes(page, "card-text"), boxes(page, "card-foot"), strict=True):
+            yield (foot.position_y - text.position_y - text.height) / PIXELS_PER_MM
 
 
 def test_the_sheet_needs_no_book_and_explains_nothing_unused(pango):
@@ -86,22 +94,36 @@ def test_nothing_is_clipped_and_no_block_splits(pango, specimen, layout):
         whole = {box.element for css_class in ("block", "card") for box in boxes(page, css_class)}
         assert not whole & seen
         seen |= whole
-    assert len(seen) == (0 if layout == "compact" else len(SPECIMENS[specimen]["models"]))
+    firsts = [element for element in seen if element.find(".//*[@class='continued']") is None]
+    assert len(firsts) == (0 if layout == "compact" else len(SPECIMENS[specimen]["models"]))
+    if layout in CARD_SIZES:
+        assert min(gaps_above_the_foot(pages), default=0) >= 0
 
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_the_compact_sheet_fits_ten_of_the_wordiest_models_on_a_page(pango, paper):
-    assert len(printed(SPECIMENS["wordy"], layout="compact", paper=paper, glossary=False)) == 1
+    first = printed(SPECIMENS["wordy"], layout="compact", paper=paper, glossary=False)[0]
+    assert all(
+        line["entry"] in first for line in SPECIMENS["wordy"]["models"][:3] + SPECIMENS["wordy"]["models"][4:]
+    )
 
 
-def test_cards_come_four_to_a_page_at_one_size(pango):
-    pages = laid_out(SPECIMENS["horde"], layout="cards", paper="letter", glossary=False)
-    cards = [box for page in pages for box in boxes(page, "card") if type(box).__name__ == "TableCellBox"]
+@pytest.mark.parametrize(("layout", "count", "size"), [("cards", 4, (86, 116)), ("poker", 9, (63, 88))])
+def test_cards_fill_a_page_at_one_size(pango, layout, count, size):
+    pages = laid_out(roster(model("Yeoman")), layout=layout, paper="letter", glossary=False, blanks=count)
+    cards = [[box for box in boxes(page, "card") if type(box).__name__ == "TableCellBox"] for page in pages]
     sizes = {
-        (round(box.border_width() / PIXELS_PER_MM), round(box.border_height() / PIXELS_PER_MM))
-        for box in cards
+        (round(box.border_width() / PIXELS_PER_MM, 1), round(box.border_height() / PIXELS_PER_MM, 1))
+        for page in cards
+        for box in page
     }
-    assert (len(pages), sizes) == (6, {(86, 116)})
+    assert ([len(page) for page in cards], sizes) == ([count, 1, 0], {size})
+
+
+def test_a_wordy_model_continues_on_more_cards_and_none_is_overfull(pango):
+    fields = SPECIMENS["wordy"] | {"models": SPECIMENS["wordy"]["models"][1:2]}
+    gaps = list(gaps_above_the_foot(laid_out(fields, layout="poker", glossary=False)))
+    assert (len(gaps) > 1, min(gaps) >= 0) == (True, True)
 
 
 def test_models_and_glossary_can_be_left_out(pango, tab):

@@ -171,7 +171,7 @@ def test_links_and_pdfs_never_carry_a_pack_but_match_one_by_its_content(client):
     sheet = sheet_of(Warband.objects.get().latest, installed.current_registry())
     for fields in (
         stranger.get(f"{link}.json").json(),
-        printed_roster(sheet, [], has_notes=True, has_remarks=True),
+        printed_roster(sheet, []),
     ):
         assert [sorted(line) for line in fields["added_packs"]] == [["hash", "name", "ref"]] * 2
         assert "version 1 of the pack “Club”, which you do not have" in send(stranger, fields).text

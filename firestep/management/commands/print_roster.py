@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from firestep.management.base import FILE_HELP, SiteCommand
-from rosters.printing.page import PrintOptions, print_job
+from rosters.printing.card_sizes import CARD_SIZES
+from rosters.printing.page import LAYOUTS, MAX_BLANKS, PAPERS, PrintOptions, print_job
 from rosters.printing.renderer import Job, NoPangoError, render_pdf
 
 
@@ -15,17 +16,32 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE", help=FILE_HELP)
         parser.add_argument("-o", "--output", type=Path, metavar="OUT.pdf", required=True)
-        parser.add_argument(
-            "--layout", type=str.lower, choices=["sheet", "compact", "cards"], default="sheet"
-        )
-        parser.add_argument("--paper", type=str.lower, choices=["a4", "letter"], default="a4")
+        parser.add_argument("--layout", type=str.lower, choices=list(LAYOUTS), default="sheet")
+        parser.add_argument("--paper", type=str.lower, choices=list(PAPERS), default="a4")
         parser.add_argument("--reference", action="store_true", help="add the rules reference as a last page")
+        parser.add_argument("--story", action="store_true", help="add the warband's story")
+        parser.add_argument(
+            "--no-glossary", dest="glossary", action="store_false", help="leave out the glossary"
+        )
+        parser.add_argument(
+            "--blanks",
+            type=int,
+            choices=range(MAX_BLANKS + 1),
+            default=0,
+            metavar="N",
+            help=f"add up to {MAX_BLANKS} blank cards for recruits, with --layout cards or poker",
+        )
 
-    def handle(self, *, file: str, output: Path, reference: bool, **options: Any) -> None:
+    def handle(self, *, file: str, output: Path, **options: Any) -> None:
+        if options["blanks"] and options["layout"] not in CARD_SIZES:
+            raise CommandError("--blanks needs --layout cards or --layout poker")
         sheet = self.load_roster(file)
         if output.exists() and file != "-" and output.samefile(file):
             raise CommandError(f"{output}: the PDF would overwrite the roster file")
-        job = print_job(sheet, PrintOptions(options["layout"], options["paper"], reference=reference))
+        chosen = {
+            name: options[name] for name in ("layout", "paper", "glossary", "reference", "story", "blanks")
+        }
+        job = print_job(sheet, PrintOptions(**chosen))
         try:
             _write_pdf(job, output)
         except OSError as error:
