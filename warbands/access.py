@@ -10,6 +10,8 @@ from warbands.models import Access, Player, Warband, new_token
 
 # A player whose warband has this many models is offered a recovery link.
 MODELS_WORTH_RECOVERING = 3
+# Building a query takes longer than running it, so the part that every tap shares is built once.
+_LIVE_WARBANDS = Warband.objects.select_related("head").filter(deleted_at=None)
 _SEARCHED_FOR_A_NAME = 10
 
 
@@ -62,9 +64,7 @@ def other_warbands(request: HttpRequest, warband: Warband) -> QuerySet[Warband]:
 
 def editable(request: HttpRequest, slug: str) -> Warband:
     try:
-        return Warband.objects.select_related("head").get(
-            slug=slug, deleted_at=None, access__player=player_id(request)
-        )
+        return _LIVE_WARBANDS.get(slug=slug, access__player=player_id(request))
     except Warband.DoesNotExist:
         raise NotYoursError from None
 

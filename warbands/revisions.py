@@ -24,6 +24,8 @@ from warbands.storing import checked_json
 Kind = Revision.Kind
 
 _RESTORED = "The site has just been restored from a backup. Reload the page."
+# Building a query takes longer than running it, so the part that every edit shares is built once.
+_LOCKED_HEADS = Warband.objects.select_for_update().values_list("head_id", flat=True)
 
 
 class _HeadMovedError(Exception):
@@ -148,8 +150,7 @@ def lock_warband(warband: Warband) -> int | None:
     To avoid deadlocks, rows are locked in this order: players, leagues, warbands by id, and then any other.
     """
     # The slug is checked too, since `firestep restore` may have given the id to another warband.
-    row = Warband.objects.select_for_update().filter(pk=warband.pk, slug=warband.slug)
-    for head_id in row.values_list("head_id", flat=True):
+    for head_id in _LOCKED_HEADS.filter(pk=warband.pk, slug=warband.slug):
         return head_id
     raise EditError(_RESTORED)
 

@@ -75,6 +75,8 @@ def test_kit_from_any_tab_is_listed_as_carried_and_can_be_removed(own):
 
 def test_previous_and_next_follow_the_roster_and_keep_a_tab_that_is_of_use():
     models = model("Azeb"), model("Lion of Jabir"), model("Jabirean Alchemist")
-    alchemist, azeb = (panel(*models, place=place, faction="House of Wisdom") for place in (2, 0))
-    assert (alchemist["previous"], alchemist["following"].query) == (None, "model=1&tab=Ranged")
-    assert azeb["following"] == ("Lion of Jabir", "model=2")
+    alchemist, azeb = (
+        panel(*models, place=place, faction="House of Wisdom")["neighbours"] for place in (2, 0)
+    )
+    assert (alchemist.previous, alchemist.following.query) == (None, "model=1&tab=Ranged")
+    assert azeb.following == ("Lion of Jabir", "model=2")

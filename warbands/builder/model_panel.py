@@ -55,9 +55,12 @@ class TabBar(NamedTuple):
     current: str
 
 
-class Choices(NamedTuple):
-    """The lists above the rows. There are no targets where no row has odds."""
+class RowTools(NamedTuple):
+    """The search box and the lists above the rows. There are no targets where no row has odds."""
 
+    model_id: str
+    tab: str
+    query: str
     sorts: tuple[str, ...]
     sort: str
     targets: tuple[tuple[str, str], ...]
@@ -67,6 +70,11 @@ class Choices(NamedTuple):
 class Neighbour(NamedTuple):
     title: str
     query: str
+
+
+class Neighbours(NamedTuple):
+    previous: Neighbour | None
+    following: Neighbour | None
 
 
 class RowGroup(NamedTuple):
@@ -91,7 +99,6 @@ def model_panel(
     sheet: Sheet, stack: list[SheetModel], tab: str, query: str, preferences: Preferences
 ) -> dict[str, Any]:
     model, shows_details = stack[0], not query and tab == DETAILS_TAB
-    previous, following = _neighbours(sheet, model, tab)
     context = {
         "model": model,
         "model_id": str(model.id),
@@ -100,8 +107,7 @@ def model_panel(
         "count": len(stack),
         "livery": heraldry_for(sheet),
         "tools": _tools(sheet, stack, shows_details),
-        "previous": previous,
-        "following": following,
+        "neighbours": _neighbours(sheet, model, tab),
         "tab_bar": TabBar(str(model.id), _tab_names(sheet, model), "" if query else tab),
     }
     if shows_details:
@@ -130,12 +136,14 @@ def _tools(sheet: Sheet, stack: list[SheetModel], shows_details: bool) -> Tools:
     )
 
 
-def _neighbours(sheet: Sheet, model: SheetModel, tab: str) -> tuple[Neighbour | None, Neighbour | None]:
+def _neighbours(sheet: Sheet, model: SheetModel, tab: str) -> Neighbours:
     """The stacks before and after this model's, as the roster shows them."""
     stacks = [*(stack for group in grouped(sheet).values() for stack in group), *sheet.bench_stacks]
     place = next(index for index, stack in enumerate(stacks) if stack[0].id == model.id)
     before, after = stacks[:place], stacks[place + 1 :]
-    return _neighbour(before[-1], tab) if before else None, _neighbour(after[0], tab) if after else None
+    return Neighbours(
+        _neighbour(before[-1], tab) if before else None, _neighbour(after[0], tab) if after else None
+    )
 
 
 def _neighbour(stack: list[SheetModel], tab: str) -> Neighbour:
@@ -169,7 +177,7 @@ def _armoury(
     targets = tuple((each.key, each.name) for each in figures.targets) if figures and has_odds else ()
     return {
         "row_groups": _row_groups(rows, usual, sort),
-        "choices": Choices(sorts, sort, targets, target),
+        "row_tools": RowTools(str(model.id), tab, query, sorts, sort, targets, target),
         "allowance": allowance,
     }
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import QueryDict
+from django.http import HttpRequest
 from django.utils.text import slugify
 
 from armoury.catalogue import Catalogue
 from armoury.heraldry import Heraldry
 from armoury.registry import PackRegistry
+from warbands.access import other_warbands
 from warbands.bringing import Arrival, arrival_of, bring, recruitable
 from warbands.builder.commands import BuilderCommand
 from warbands.builder.picker import signed_price
@@ -84,10 +85,12 @@ def _row(sheet: Sheet, source: Catalogue, model: Model) -> BringRow:
     )
 
 
-def admit_source(warband: Warband, others: QuerySet[Warband], posted: QueryDict) -> None:
+def admit_source(request: HttpRequest, warband: Warband) -> None:
     """Before a `bring` command is saved or held: check its source, and let the warband use the photo."""
+    posted = request.POST
     if posted.get("do", "").split()[:1] != ["bring"]:
         return
+    others = other_warbands(request, warband)
     if not (source := others.filter(slug=slugify(posted.get("source", ""))).first()):
         raise EditError("That warband is no longer one of yours, so nothing was brought from it.")
     if photo := BuilderCommand(posted).arguments["photo"]:

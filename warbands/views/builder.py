@@ -41,7 +41,7 @@ def builder(request: HttpRequest, slug: str) -> HttpResponse:
         lend_packs(request, sheet.catalogue.edition)
         return _render(request, warband, sheet, panel)
     try:
-        admit_source(warband, other_warbands(request, warband), request.POST)
+        admit_source(request, warband)
         outcome = submit(warband, registry, request.POST, origin_of(request))
     except EditError as error:
         return _render(request, warband, sheet_of(warband.latest, registry), panel, 422, refusal=error)
