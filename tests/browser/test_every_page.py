@@ -35,9 +35,10 @@ TYPED = "New Antioch\nLieutenant (90 ducats): pistol, swrod\nInjuries: Leg Wound
 RULES = f"/rules/{CURRENT}"
 PAGES = [
     *("/", "/new?faction=iron-sultanate", "/import", "/recovery", "/nowhere", "{share}", "{builder}"),
-    *(f"{{builder}}?view={view}" for view in ("recruit", "problems", "settings", "spend")),
+    *(f"{{builder}}?view={view}" for view in ("recruit", "problems", "settings", "look", "spend")),
     *("{builder}?model=1", "{builder}?model=4&tab=Details"),
     *(f"{{builder}}/{page}" for page in ("print", "share", "history", "compare?old=1", "move")),
+    "{builder}/pictures/unused",
     *(RULES, f"{RULES}?q=rifle", f"{RULES}/items/pistol", f"{RULES}/keywords/heavy"),
     *(f"{RULES}/{page}" for page in ("items", "keywords", "campaign", "rulings", "lists/house-of-wisdom")),
     f"{RULES}/lists/iron-sultanate/azeb",

@@ -74,7 +74,7 @@ def test_a_backup_that_was_unpacked_and_zipped_again_is_read_and_not_doubled(tab
 
 
 def test_each_part_has_the_pictures_of_its_warbands(tab, keys, own, monkeypatch):
-    monkeypatch.setattr("rosters.formats.backup.MOST_PICTURES", 2)
+    monkeypatch.setattr("rosters.formats.backup_export.MOST_PICTURES", 2)
     third = give(own(roster(model("Yeoman"))), "banner", "green")
     assert "Part 2" in tab.client.get("/backup").text
     assert set(files_of(tab.client.get("/backup?part=2").content)) == {
