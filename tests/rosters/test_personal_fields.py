@@ -25,7 +25,13 @@ MINE = roster(
 
 def people(sheet):
     return [
-        (each.entry.key, each.model.name, each.model.photo, each.is_benched, each.cost)
+        (
+            each.entry.key,
+            each.model.name,
+            each.model.photo,
+            each.is_benched,
+            [piece.name for piece in each.bought],
+        )
         for each in sheet.all_models
     ]
 

@@ -64,6 +64,12 @@ def test_a_campaign_gives_a_list_nothing(client):
     assert (row["Verdict"], row["Models"], "campaign warband" in row["Notes"]) == ("Legal", "1", True)
 
 
+def test_a_benched_model_is_named_and_takes_no_part(client):
+    planned = roster(model("Lieutenant"), bench=[model("Lieutenant", name="Spare")])
+    [row] = table(client, {"planned.json": json.dumps(planned)})
+    assert (row["Verdict"], row["Models"], "take no part: Spare" in row["Notes"]) == ("Legal", "1", True)
+
+
 def test_only_this_servers_links_are_read(tab, stranger):
     links = f"Ada: http://testserver{tab.share_url}\n\nhttps://example.com/list\n/s/{'a' * 27}"
     assert [row["Verdict"] for row in table(stranger, {}, links=links)] == [

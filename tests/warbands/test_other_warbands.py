@@ -2,6 +2,7 @@
 
 import pytest
 
+from armoury.installed import current_registry
 from tests.campaigns.table import Table
 from tests.helpers import model, roster, sheet_of
 from tests.warbands.shoppers import after
@@ -9,8 +10,9 @@ from warbands.bringing import arrival_of, bring, recruitable
 from warbands.builder import other_warbands
 from warbands.edits import remove
 from warbands.models import Picture, Player
+from warbands.moving import move
 from warbands.pictures.store import allow_pictures
-from warbands.revisions import create_warband
+from warbands.revisions import create_warband, save_edit
 from warbands.rules import costs
 
 PHOTO = "a" * 64
@@ -83,6 +85,17 @@ def test_a_stale_page_brings_what_it_showed(tab, tab_of, other):
     tab_of(tab.client, source.get_absolute_url()).do("remove 1")
     tab_of(tab.client, tab.url, "second").do("recruit yeoman")
     assert tap(tab, source, row).status_code == 200
+    assert tab.kit["Gunner"] == ["Shotgun", "Gas Mask"]
+
+
+def test_it_is_held_if_the_list_has_lost_its_entry_meanwhile(tab, other):
+    source = other(GUNNER)
+    (row,) = rows_of(tab)
+    heretics = sheet_of(roster(faction="Heretic Legions")).catalogue
+    save_edit(tab.warband, current_registry(), lambda sheet: move(sheet, heretics), None)
+    assert tap(tab, source, row).status_code == 409
+    tab.press("undo")
+    tab.do(f"held {tab.warband.held_changes.get().pk} make")
     assert tab.kit["Gunner"] == ["Shotgun", "Gas Mask"]
 
 

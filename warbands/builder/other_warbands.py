@@ -24,7 +24,7 @@ from warbands.revisions import sheet_of
 from warbands.rules import Sheet
 
 # Only the most recently changed warbands are read.
-MOST_WARBANDS = 50
+MOST_WARBANDS = 30
 # Each row is priced by a trial. A warband whose rows would not fit is a link, and is then shown alone.
 MOST_ROWS = 30
 
