@@ -5,6 +5,7 @@ from functools import cached_property
 
 from armoury.heraldry import Heraldry
 from armoury.registry import PackRegistry
+from warbands.builder.roster import is_leader
 from warbands.heraldry import heraldry_for
 from warbands.models import Warband
 from warbands.revisions import sheet_of
@@ -24,9 +25,8 @@ class WarbandCard:
     @cached_property
     def leaders_photo(self) -> str | None:
         """Where the rules mark no leader, the first model stands for one."""
-        figures, models = self.sheet.catalogue.edition.ruleset.campaign, self.sheet.models
-        leaders = [model for model in models if figures and figures.leader in model.loadout.traits]
-        return next((model.model.photo for model in leaders or models), None)
+        leaders = [model for model in self.sheet.models if is_leader(model.loadout)]
+        return next((model.model.photo for model in leaders or self.sheet.models), None)
 
     @property
     def totals_line(self) -> str:
