@@ -1,10 +1,11 @@
 """Restoring over an SQLite database in any state. Whatever was there is kept beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 
 from firestep.backups.archive import BackupError
 from firestep.backups.tables import own_tables
@@ -25,12 +26,8 @@ def restore_to_sqlite(restore: Callable[[], None], *, may_replace: bool) -> str:
     # The old files stay where they are until the backup has loaded to its last row.
     with TemporaryDirectory(prefix=".restoring-", dir=path.parent) as folder:
         draft = Path(folder, path.name)
-        connection.settings_dict["NAME"] = draft
-        try:
+        with _connected_to(draft):
             restore()
-        finally:
-            connection.close()
-            connection.settings_dict["NAME"] = path
         aside = set_aside(path, "damaged")
         draft.rename(path)
     if not aside:
@@ -39,6 +36,18 @@ def restore_to_sqlite(restore: Callable[[], None], *, may_replace: bool) -> str:
         f"What was left of the damaged database is set aside as {', '.join(map(str, aside))}. "
         "If the server is running, restart it."
     )
+
+
+@contextmanager
+def _connected_to(path: Path) -> Iterator[None]:
+    site = connections[DEFAULT_DB_ALIAS]
+    site.close()
+    connections[DEFAULT_DB_ALIAS] = other = type(site)(site.settings_dict | {"NAME": path})
+    try:
+        yield
+    finally:
+        other.close()
+        connections[DEFAULT_DB_ALIAS] = site
 
 
 def _restore_in_place(restore: Callable[[], None], *, keeps_a_copy: bool) -> str:

@@ -193,7 +193,10 @@ def test_a_restore_keeps_the_site_and_the_key_that_it_replaces(site):
 
 @pytest.mark.ci_only
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_stopped_server_leaves_everything_in_the_one_file(site, ending):
+def test_a_stopped_server_leaves_everything_in_the_one_file(site, ending, request):
+    # Under nohup, or in a shell's background, the server would inherit the order to ignore the signal.
+    before = signal.signal(ending, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(ending, before))
     with server_process(site, **ON_SQLITE) as (server, address):
         Visitor().keep(address, "Ember")
         server.send_signal(ending)
