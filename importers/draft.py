@@ -76,6 +76,8 @@ class DraftModel(BaseModel):
     entry: Spellings
     name: Words = ""
     count: int = Field(default=1, ge=1, le=MAX_MODELS)
+    # It is in one stack with the model before it.
+    is_stacked: bool = False
     kit: list[DraftItem] = Field(default=[], max_length=MOST_KIT_LINES)
     # With its kit, for one model or for the whole count.
     cost: Amounts | None = None
@@ -130,6 +132,7 @@ class Draft(BaseModel):
     # What the player would call the format.
     source: str = Field(max_length=MAX_NAME)
     name: Words = ""
+    player_name: Words = ""
     notes: Notes = ""
     story: Story = ""
     # The keys of a ruleset and its layers, joined by +.

@@ -52,6 +52,7 @@ class DraftResolver:
             "variant": own.name if own.is_variant else "",
             "name": self._own_name(draft.name),
             "story": self._story(),
+            "player_name": self._own_name(draft.player_name),
             "models": [line for _, line in groups["listed"]],
             "unresolved": {"models": [line for _, line in groups["unknown"]]},
             "budget": self._budget(),
@@ -123,7 +124,7 @@ class DraftResolver:
             "name": "" if is_unnamed else self._own_name(model.name, index),
             "count": model.count,
             # In a campaign each model goes its own way.
-            "stacked": self.draft.stacks_neighbours and not self.catalogue.in_campaign,
+            "stacked": model.is_stacked or (self.draft.stacks_neighbours and not self.catalogue.in_campaign),
             "kit": kit,
         }
         if self.campaign and self.catalogue.in_campaign:

@@ -11,6 +11,7 @@ from rosters.formats.line_export import LineWriter
 from warbands.careers import career_remarks, mark_name, standing_of
 from warbands.comparison import problem_lines
 from warbands.document import Career
+from warbands.edits import name_of, shared_name
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.stat_blocks import list_line, totals_line, verdict
 
@@ -21,53 +22,93 @@ Style = Callable[[str], str]
 
 
 def roster_text(sheet: Sheet) -> str:
-    return "\n".join(_lines(sheet, plain=str, strong=str)) + "\n"
+    return "".join(f"{line}\n" for passage in _passages(sheet, plain=str, strong=str) for line in passage)
 
 
 def roster_markdown(sheet: Sheet) -> str:
+    # Two spaces end a line in Markdown without ending its paragraph.
+    return "".join(
+        f"{line}  \n" if line else "\n" for passage in markdown_passages(sheet) for line in passage
+    )
+
+
+def markdown_passages(sheet: Sheet) -> Iterator[list[str]]:
     def plain(text: str) -> str:
         return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text)
 
-    # Two spaces end a line in Markdown without ending its paragraph.
-    lines = _lines(sheet, plain, strong=lambda text: f"**{plain(text)}**")
-    return "\n".join(f"{line}  " if line else line for line in lines) + "\n"
+    return _passages(sheet, plain, strong=lambda text: f"**{plain(text)}**")
 
 
-def _lines(sheet: Sheet, plain: Style, strong: Style) -> Iterator[str]:
+def _passages(sheet: Sheet, plain: Style, strong: Style) -> Iterator[list[str]]:
+    """The lines that belong together: the heading, then each model with its details, then the problems."""
     writer = LineWriter(sheet)
-    yield strong(sheet.name)
-    yield plain(list_line(sheet))
-    yield f"{totals_line(sheet)} · {verdict(sheet)}"
-    yield from map(plain, _campaign(sheet))
-    if sheet.arsenal:
-        yield plain(f"Arsenal: {_kit(sheet, [writer.stored(stored.copy) for stored in sheet.arsenal])}")
-    yield from map(plain, _notes(sheet.document.notes))
-    yield from (plain(f"Not read: {line}") for line in sheet.document.unread)
+    yield [strong(sheet.name), *map(plain, _heading(sheet, writer))]
     runs = [(group.name, list(run)) for group, run in groupby(sheet.models, sheet.group_of)]
     # Headings would change the order of a roster file that mixes its groups.
     is_grouped = len(runs) == len(dict(runs))
     for heading, models in runs if is_grouped else [("", sheet.models)]:
-        yield from ("", strong(heading)) if heading else ("",)
-        for line, run in groupby(models, lambda model: _without_ids(writer.model(model.model))):
-            same = list(run)
-            is_counted = len(same) > 1 or _LOOKS_COUNTED.match(same[0].name)
-            title = f"{len(same)} × {same[0].name}" if is_counted else same[0].name
-            yield f"- {strong(title)}{plain(_particulars(sheet, same, line))}"
-            details = (*_marks(sheet, writer.career_of(same[0].model)), *_notes(same[0].model.notes))
-            yield from (f"  {plain(text)}" for text in details)
+        opening = ["", strong(heading)] if heading else [""]
+        for same, line in _alike(writer, models):
+            name = name_of(same)
+            title = f"{len(same)} × {name}" if len(same) > 1 or _LOOKS_COUNTED.match(name) else name
+            model = same[0].model
+            details = (*_members(same), *_marks(sheet, writer.career_of(model)), *_notes(model.notes))
+            yield [
+                *opening,
+                f"- {strong(title)}{plain(_particulars(sheet, same, line))}",
+                *(f"  {plain(text)}" for text in details),
+            ]
+            opening = []
     if sheet.problems:
-        yield from ("", strong("Problems"))
-        yield from (f"- {plain(line)}" for line in problem_lines(sheet, sheet.problems))
+        problems = problem_lines(sheet, sheet.problems)
+        yield ["", strong("Problems"), *(f"- {plain(line)}" for line in problems)]
+
+
+def _heading(sheet: Sheet, writer: LineWriter) -> Iterator[str]:
+    yield list_line(sheet)
+    yield f"{totals_line(sheet)} · {verdict(sheet)}"
+    if sheet.document.player_name:
+        yield f"Player: {sheet.document.player_name}"
+    yield from _campaign(sheet)
+    if sheet.arsenal:
+        yield f"Arsenal: {_kit(sheet, [writer.stored(stored.copy) for stored in sheet.arsenal])}"
+    yield from _notes(sheet.document.notes)
+    yield from (f"Not read: {line}" for line in sheet.document.unread)
+
+
+def _alike(writer: LineWriter, models: list[SheetModel]) -> list[tuple[list[SheetModel], dict[str, Any]]]:
+    """The neighbours that share a line of text, with what that line says."""
+    runs: list[tuple[list[SheetModel], dict[str, Any]]] = []
+    for model in models:
+        line = _without_ids(writer.model(model.model))
+        if runs and runs[-1][1] == line and _may_share_a_line(runs[-1][0][-1], model):
+            runs[-1][0].append(model)
+        else:
+            runs.append(([model], line))
+    return runs
+
+
+def _may_share_a_line(first: SheetModel, second: SheetModel) -> bool:
+    """Named members are read back one by one, each with an equal part of the line's price."""
+    is_stacked = first.model.stack is not None and first.model.stack == second.model.stack
+    return first.model.name == second.model.name or (is_stacked and first.cost == second.cost)
+
+
+def _members(models: list[SheetModel]) -> list[str]:
+    if shared_name(models):
+        return []
+    names = enumerate((each.model.name for each in models), start=1)
+    return [f"Member {place}: {name}" for place, name in names if name]
 
 
 def _without_ids(line: dict[str, Any]) -> dict[str, Any]:
-    """Only what the text shows, so that models that read alike share a line."""
+    """Only what the text shows after a name, so that models that read alike share a line."""
     hidden = ("id", "paid", "photo")
     kit = [
         {k: v for k, v in item.items() if k not in hidden} if isinstance(item, dict) else {"name": item}
         for item in line.get("kit", ())
     ]
-    return {key: value for key, value in line.items() if key not in hidden} | {"kit": kit}
+    return {key: value for key, value in line.items() if key not in (*hidden, "name")} | {"kit": kit}
 
 
 def _notes(notes: str) -> list[str]:
@@ -119,7 +160,7 @@ def _kit(sheet: Sheet, lines: list[str | dict[str, Any]]) -> str:
 def _particulars(sheet: Sheet, models: list[SheetModel], line: dict[str, Any]) -> str:
     model = models[0]
     remarks = [
-        model.entry.name if model.model.name else "",
+        model.entry.name if shared_name(models) else "",
         f"{sheet.catalogue.edition.ruleset.team_name} {model.model.team}" if model.model.team else "",
         *career_remarks(model),
         sheet.catalogue.edition.price_text(costs.total(member.cost for member in models)),

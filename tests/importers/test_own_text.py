@@ -4,6 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from rosters.formats.chat_export import chat_messages
 from rosters.formats.roster_export import roster_fields, roster_file
 from rosters.formats.text_export import roster_markdown, roster_text
 from tests.helpers import CASES, examples, model, roster, sample, sheet_of
@@ -22,7 +23,7 @@ def test_export_then_import_is_the_identity_for_every_case(file, write):
 
 
 SIGNS = st.lists(
-    st.sampled_from([*"()[]:,·×*_`\\#-•3 aé", "Yeoman", "Problems", "5 ducats", "3 × "]), max_size=8
+    st.sampled_from([*"()[]:,·×*_`\\#-•3 aé@↳;", "Yeoman", "Problems", "5 ducats", "3 × "]), max_size=8
 )
 
 
@@ -33,9 +34,30 @@ NAMES = SIGNS.map("".join).map(clean_line)
 @given(NAMES, NAMES, st.lists(NAMES, max_size=3).map("\n".join).map(clean_notes))
 @example("Problems", "2 × Yeoman (Lieutenant, 5 ducats): Pistol", "a\n\n- b")
 def test_any_name_or_note_survives_the_text(title, name, notes):
-    sheet = sheet_of(roster(model("Lieutenant", "Pistol", name=name, notes=notes), name=title, notes=notes))
-    for write in (roster_text, roster_markdown):
-        assert read(write(sheet))[0] == roster_fields(sheet)
+    stack = [model("Yeoman", name=name), model("Yeoman", name=title, stacked=True)]
+    leader = model("Lieutenant", "Pistol", name=name, notes=notes)
+    sheet = sheet_of(roster(leader, *stack, name=title, player_name=name, notes=notes))
+    for text in (roster_text(sheet), roster_markdown(sheet), "".join(chat_messages(sheet))):
+        assert read(text)[0] == roster_fields(sheet)
+
+
+def test_the_text_names_the_player_and_members_and_leaves_out_the_bench():
+    stack = [
+        model("Yeoman", "Shotgun", name="Ada"),
+        model("Yeoman", "Shotgun", count=2, stacked=True),
+        model("Yeoman", "Shotgun", name="Bo", stacked=True),
+    ]
+    fielded = roster(model("Lieutenant"), *stack, player_name="Kasia")
+    text = roster_text(sheet_of(fielded | {"bench": [model("Sniper Priest")]}))
+    assert "\nPlayer: Kasia\n" in text
+    assert "- 4 × Yeoman (160 ducats): Shotgun\n  Member 1: Ada\n  Member 4: Bo\n" in text
+    fields, _, notes = read(text)
+    assert (fields, notes) == (roster_fields(sheet_of(fielded)), [])
+
+
+def test_a_member_that_the_stack_lacks_is_left_unread():
+    text = roster_text(sheet_of(roster(model("Yeoman", count=2))))
+    assert read(text.replace("ducats)\n", "ducats)\n  Member 3: Cy\n"))[0]["unread"] == ["Member 3: Cy"]
 
 
 @pytest.mark.parametrize("write", [roster_text, roster_markdown, roster_file])

@@ -1,6 +1,8 @@
 """Firestep's own text and Markdown, which read back to the same warband."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from armoury.names import fold
 from importers.draft import Draft, Fields, amounts_in, make_draft
@@ -18,8 +20,10 @@ from importers.parsing.phrases import (
     without_terms,
 )
 from importers.parsing.split_kit import one_line_per_kit
+from rosters.formats.chat_export import rejoined
 from rosters.formats.decode import UnreadableError
 from rosters.formats.text_export import kit_joint
+from warbands.document import MAX_MODELS
 from warbands.rules import costs
 
 _DOT = " · "
@@ -30,6 +34,7 @@ _SPENT = re.compile(r"(?i)(\d{1,9}) (?:of (\d{1,9}) )?(\w+)")
 _BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
 # The last brackets that end in a price hold the particulars, so a name may have any sign in it.
 _MODEL = re.compile(r"(?:(\d{1,9}) × )?(.*) \(([^()]*\d \w+)\)(?:: (.*))?")
+_MEMBER = re.compile(r"Member (\d{1,3}): (.+)")
 _FIGURES = {"victorypoints": "points", "failedpromotiondice": "failed_promotions"}
 # Firestep's sheets have small print, or a table under their totals. Cards from 0.1.0 may have only profiles.
 _SMALL_PRINT = re.compile(r"Made\s+with\s+Firestep,\s+an\s+unofficial")
@@ -66,7 +71,8 @@ def read_firestep_text(text: Text) -> Draft | None:
     title = lines[start - 2].strip() if start > 1 else ""
     is_bold = title.startswith("**") and title.endswith("**")
     if is_bold and all(line.startswith("**") for line in bulleted[:1] if _MODEL.fullmatch(line)):
-        lines, title = [_unmarked(line) for line in lines], _unmarked(title)
+        lines = [_unmarked(line) for line in (*lines[: start - 2], *rejoined(lines[start - 2 :]))]
+        title = lines[start - 2].strip()
     reader = _FirestepReader(known)
     reader.heading(title, lines[start - 1].strip(), lines[start].strip(), edition)
     reader.draft["unread"] += [line for line in lines[: max(0, start - 2)] if reader.is_a_model(line)]
@@ -77,6 +83,19 @@ def read_firestep_text(text: Text) -> Draft | None:
         if not (in_problems and (fold(line) == "problems" or line.endswith("."))):
             reader.line(line)
     return with_stated_packs(reader.finish(lines[start].strip()), text.registry)
+
+
+def _by_member(model: Fields) -> Iterator[Fields]:
+    """A stack whose members have their own names, as a line for each name."""
+    if not (names := model.get("members")):
+        yield model
+        return
+    count = model["count"]
+    in_order = (names.get(place, model.get("name", "")) for place in range(1, count + 1))
+    for index, (name, run) in enumerate(groupby(in_order)):
+        size = len(list(run))
+        cost = {unit: amount * size // count for unit, amount in model["cost"].items()}
+        yield model | {"name": name, "count": size, "cost": cost, "is_stacked": index > 0}
 
 
 class _FirestepReader(TextReader):
@@ -124,7 +143,7 @@ class _FirestepReader(TextReader):
             self.unclear.leave_unread(f"{missing} of the total in the heading")
         models = []
         for model in self.models:
-            models += one_line_per_kit(model, self.unclear.remark) if "shares" in model else [model]
+            models += one_line_per_kit(model, self.unclear.remark) if "shares" in model else _by_member(model)
         return make_draft(**self.draft, models=models, arsenal=self.arsenal.get("kit", []))
 
     def _unlisted_cost(self) -> str:
@@ -145,6 +164,10 @@ class _FirestepReader(TextReader):
         elif fold(label) == "note":
             owner = self.draft if self.current is None else self.current
             owner["notes"] = f"{owner.get('notes', '')}\n{value.strip()}"
+        elif self.current is None and fold(label) == "player":
+            self.draft["player_name"] = value.strip()
+        elif member := _MEMBER.fullmatch(line):
+            self._member(int(member[1]), member[2])
         elif fold(label) == "notread":
             self.draft["unread"].append(value.strip())
         elif self.current is not None and fold(label) in ("skills", "injuries"):
@@ -159,6 +182,13 @@ class _FirestepReader(TextReader):
         elif all(fold(line) != fold(group.name) for group in self.edition.ruleset.groups):
             self._line(line, 0)
 
+    def _member(self, place: int, name: str) -> None:
+        stack = self.current or {}
+        if "members" in stack and 1 <= place <= stack["count"] <= MAX_MODELS:
+            stack["members"][place] = name
+        else:
+            self.unclear.leave_unread(self.text)
+
     def _standing(self, line: str) -> None:
         for label, _, value in (part.partition(": ") for part in line.split(_DOT)):
             if fold(label) in _FIGURES and (amounts := amounts_of(value)):
@@ -171,6 +201,7 @@ class _FirestepReader(TextReader):
             return None
         count, title, particulars, kit = match.groups()
         model: Fields = {"entry": [title], "count": int(count or 1), "xp": 0, "scars": 0, "typed_line": line}
+        model["members"] = {}
         *remarks, price = particulars.split(", ")
         model["cost"] = {unit: int(amount) for amount, _, unit in _SPENT.findall(price[:200])}
         for index, part in enumerate(remarks):
