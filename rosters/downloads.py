@@ -9,6 +9,7 @@ from armoury.names import slug
 from rosters.formats.roster_export import roster_file
 from rosters.formats.text_export import roster_markdown, roster_text
 from rosters.forms import PrintForm
+from rosters.poster import poster_of
 from rosters.printing.members import PictureUrl
 from rosters.printing.page import print_page
 from rosters.printing.renderer import NoPangoError
@@ -27,6 +28,8 @@ def file_response(
     name = f"{slug(sheet.name)[:60] or 'warband'}.{extension}"
     if extension in ("pdf", "html"):
         return _printed(request, sheet, extension, link, name)
+    if extension == "jpg":
+        return _poster(request, sheet, name)
     if extension == "json":
         content = roster_file(sheet if is_editor else without_bench(sheet), carries_packs=is_editor)
         return named_file(content, "application/json", name)
@@ -40,6 +43,16 @@ def named_file(
 ) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(as_attachment, name)}
     return HttpResponse(content, content_type=content_type, headers=headers)
+
+
+def _poster(request: HttpRequest, sheet: Sheet, name: str) -> HttpResponse:
+    try:
+        return named_file(poster_of(sheet), "image/jpeg", name)
+    except NoPangoError:
+        cause = "This server cannot make pictures. Send the roster file or the text instead."
+    except PrintError:
+        cause = "The picture could not be made. Try again in a moment."
+    return render(request, "error.html", {"heading": "No picture just now", "cause": cause}, status=503)
 
 
 def _printed(

@@ -10,5 +10,6 @@ urlpatterns = [
     path("s/<slug:token>", reader.shared, name="shared"),
     path("s/<slug:token>.<slug:extension>", reader.shared_file, name="shared-file"),
     path("s/<slug:token>/pictures/<slug:key>/<slug:size>.jpg", reader.shared_picture, name="shared-picture"),
+    path("s/<slug:token>/preview.jpg", reader.shared_preview, name="shared-preview"),
     path("s/<slug:token>/copy", reader.copy_shared, name="copy-shared"),
 ]

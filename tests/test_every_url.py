@@ -90,6 +90,8 @@ TABLE = [
     Row("/s/{frozen_token}", ANYONE),
     *(Row(f"/s/{{share_token}}.{kind}", ANYONE) for kind in ("json", "txt", "md", "html", "pdf")),
     Row("/s/{frozen_token}.html", ANYONE),
+    Row("/s/{share_token}.jpg", ANYONE),
+    Row("/s/{share_token}/preview.jpg", ANYONE),
     Row("/s/{share_token}/pictures/{picture}/large.jpg", ANYONE),
     Row("/s/{share_token}/copy", post=ANYONE_IS_SENT_ON),
     Row("/invite/{invite_token}", ANYONE_IS_SENT_ON, writes="GET"),
@@ -98,6 +100,7 @@ TABLE = [
     Row("/pack/{pack_token}", ANYONE_IS_SENT_ON, writes="GET"),
     # Files, sharing and tournaments
     *(Row(f"{W}.{kind}", OWNER) for kind in ("json", "txt", "md", "html", "pdf")),
+    Row(W + ".jpg", OWNER),
     Row(W + "/print", OWNER),
     Row(W + "/share", OWNER),
     *(
@@ -239,6 +242,7 @@ def scene(django_db_setup, django_db_blocker):
 def quick_pdfs(monkeypatch):
     for module in ("rosters.downloads", "tournaments.views"):
         monkeypatch.setattr(f"{module}.pdf_of", lambda *_: b"%PDF")
+    monkeypatch.setattr("rosters.poster.image_of", lambda *_: b"JFIF")
 
 
 @pytest.fixture(autouse=True)

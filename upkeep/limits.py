@@ -39,8 +39,8 @@ def _is_large(request: HttpRequest) -> bool:
     return any((file.size or 0) > MAX_FILE_BYTES for file in request.FILES.values())
 
 
-def _is_pdf(request: HttpRequest) -> bool:
-    return request.path.endswith(".pdf")
+def _is_rendered(request: HttpRequest) -> bool:
+    return request.path.endswith((".pdf", ".jpg"))
 
 
 # A view does all its work for HEAD too.
@@ -51,7 +51,7 @@ _WARBANDS = Limit(1000, "new warbands")
 _GAMES = Limit(600, "new games")
 _PACKS = Limit(600, "changes to packs")
 _PASSWORDS = Limit(400, "password attempts")
-_PDFS = Limit(1500, "PDFs")
+_PDFS = Limit(1500, "PDFs and pictures")
 
 RULES = {
     "new": Rule(_WARBANDS, when=_begins),
@@ -79,8 +79,9 @@ RULES = {
     "password-reset": Rule(Limit(120, "password resets")),
     "account-export": Rule(Limit(200, "account exports"), (*_READS, "POST")),
     "admin:login": Rule(Limit(30, "admin sign-ins")),
-    "download": Rule(_PDFS, _READS, _is_pdf),
-    "shared-file": Rule(_PDFS, _READS, _is_pdf),
+    "download": Rule(_PDFS, _READS, _is_rendered),
+    "shared-file": Rule(_PDFS, _READS, _is_rendered),
+    "shared-preview": Rule(Limit(1500, "link previews"), _READS),
     # Each of these prints one entrant's sheet.
     "list-check-progress": Rule(_PDFS, _READS),
     "list-check-pdf": Rule(_PDFS, _READS),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -19,7 +18,7 @@ from campaigns.leagues.board import Row, board_of, scenario_for, winners
 from campaigns.leagues.locks import locked_league
 from campaigns.models import League, LogLine, Seat, Side
 from campaigns.pages import render_league, rules_of
-from rosters.printing.page import reading_context
+from rosters.showcase import showcase_context
 from warbands.commands import Command, parse_command
 from warbands.edits import EditError
 from warbands.links import link_to
@@ -130,7 +129,9 @@ def seat(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     found = get_object_or_404(membership.seats_in_play(league).select_related("warband__head"), key=key)
     service.catch_up(found.warband)
     sheet = sheet_of(found.warband.latest, current_registry())
-    context: dict[str, Any] = reading_context(sheet) | {"edition": sheet.catalogue.edition}
+    context = showcase_context(
+        sheet, lambda picture, size: reverse("seat-picture", args=[slug, key, picture, size])
+    )
     return render_league(request, league, "seat", seat=found, chapters=game_records_of(sheet), **context)
 
 

@@ -10,10 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from armoury.installed import current_registry
 from rosters.downloads import file_response, picture_urls
-from rosters.formats.text_export import roster_markdown, roster_text
+from rosters.formats.chat_export import chat_messages
 from rosters.forms import FreezeForm, PrintForm, RevokeForm, usual_paper
 from rosters.links import freeze
 from rosters.models import ShareLink
+from rosters.poster import can_render
 from rosters.printing.page import LAYOUTS, MAX_BLANKS, PAPERS, print_page
 from warbands import access
 from warbands.access import editable
@@ -66,7 +67,9 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "warband": warband,
         "sheet": (sheet := sheet_of(warband.latest, current_registry())),
-        "texts": {"Markdown": roster_markdown(sheet), "Text": roster_text(sheet)},
+        "chat_messages": chat_messages(sheet),
+        "has_poster": can_render(),
+        "unfolded": request.GET.get("open"),
         "link": _live_link(request, warband),
         "frozen": [(found, link_to(request, found.get_absolute_url())) for found in frozen.order_by("-pk")],
         "edit_link": edit_link,
@@ -117,4 +120,6 @@ def change_links(request: HttpRequest, slug: str) -> HttpResponse:
     warband = editable(request, slug)
     command = parse_command(_LINK_COMMANDS, request.POST)
     command.run(request, warband)
-    return redirect(reverse("share", args=[slug], fragment="frozen" if command.name == "freeze" else None))
+    if command.name == "freeze":
+        return redirect(reverse("share", args=[slug], query={"open": "frozen"}, fragment="frozen"))
+    return redirect("share", slug)

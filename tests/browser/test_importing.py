@@ -25,7 +25,7 @@ def test_a_typed_list_is_reviewed_kept_and_pasted_back(anyone):
     anyone.sees("Legal", "#verdict")
 
     anyone.tap("Share")
-    text = page.get_by_label("Markdown").input_value()
+    text = page.get_by_label("Part 1 of 1").input_value()
     page.goto("/import")
     page.evaluate(DROP, ["list.md", text])
     anyone.sees("3 × Yeoman")

@@ -140,6 +140,18 @@ def test_the_print_preview_follows_the_options(player):
     player.sees("Pistol", "#preview")
 
 
+def test_nine_models_fit_one_phone_screen_and_lead_to_their_details(player):
+    kit = ["Bolt-Action Rifle", "Bayonet", "Frag Grenades", "Standard Armour", "Gas Mask", "Combat Helmet"]
+    nine = [{"entry": "Yeoman", "name": f"Pilgrim {number}", "kit": kit} for number in range(1, 10)]
+    links = player.open(LANTERN | {"models": nine, "player_name": "Kasia"})
+    player.page.set_viewport_size({"width": 390, "height": 844})
+    player.page.goto(links["share_url"])
+    last = player.page.get_by_role("link", name="Pilgrim 9")
+    expect(last).to_be_in_viewport(ratio=1)
+    last.click()
+    expect(player.page.get_by_role("heading", name="Pilgrim 9")).to_be_in_viewport()
+
+
 def test_a_friend_copies_a_warband_and_a_revoked_link_is_dead(player, newcomer):
     links, friend = player.open(LANTERN), newcomer()
     friend.page.goto(links["share_url"])

@@ -15,7 +15,7 @@ def printed_and_shared(player, newcomer, *words):
     sheet = player.read_pdf("Download PDF").lower()
     player.page.goto(f"{builder}/share")
     reader = newcomer()
-    reader.page.goto(player.page.locator(".copy-link input").first.input_value())
+    reader.page.goto(player.page.locator("#share-link").input_value())
     for word in words:
         assert word.lower() in sheet
         reader.sees(word)

@@ -141,7 +141,7 @@ class _FirestepReader(TextReader):
             self.unclear.leave_unread(f"{stated - found} of the {stated} models that the heading counts")
         elif missing := self._unlisted_cost():
             self.unclear.leave_unread(f"{missing} of the total in the heading")
-        models = []
+        models: list[Fields] = []
         for model in self.models:
             models += one_line_per_kit(model, self.unclear.remark) if "shares" in model else _by_member(model)
         return make_draft(**self.draft, models=models, arsenal=self.arsenal.get("kit", []))
