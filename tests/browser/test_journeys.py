@@ -89,33 +89,30 @@ def test_a_variant_starter_is_on_paper_within_five_taps(player, pango):
     assert player.taps == 5
 
 
-@pytest.mark.ci_only
-def test_ten_models_with_twenty_items_take_at_most_fifty_taps(player):
+def test_nine_models_with_typical_kit_take_at_most_35_taps(player):
     player.start("New Antioch")
-    player.tap("Lieutenant")
+    box = ["Sniper Priest", "Trench Cleric", *["Yeoman"] * 4, *["Shock Trooper"] * 2]
+    player.tap("#recruit", *(f"Recruit {entry}" for entry in box), "#equip")
     player.buy("Ranged", "Submachine Gun")
     player.buy("Melee", "Sword/Axe")
-    player.buy("Armour", "Standard Armour")
-    for entry, count, ranged, melee in [
-        ("Sniper Priest", 1, "Sniper Rifle", None),
-        ("Trench Cleric", 1, "Pistol", "Trench Club"),
-        ("Shock Trooper", 1, "Shotgun", "Bayonet"),
-        ("Shock Trooper", 1, "Pistol", "Sword/Axe"),
-        ("Yeoman", 1, "Shotgun", "Trench Knife"),
-        ("Yeoman", 4, "Bolt-Action Rifle", "Bayonet"),
+    player.buy("Armour", "Reinforced Armour")
+    for kit in [
+        {"Ranged": "Sniper Rifle"},
+        {"Ranged": "Pistol", "Melee": "Trench Club"},
+        {"Ranged": "Semi-Automatic Rifle", "Melee": "Bayonet"},
+        {"Ranged": "Shotgun", "Melee": "Bayonet", "Armour": "Standard Armour"},
     ]:
-        player.recruit(entry)
-        player.buy("Ranged", ranged)
-        if melee:
-            player.buy("Melee", melee)
-        player.tap(*["One more"] * (count - 1))
+        player.tap("#next-model")
+        for tab, item in kit.items():
+            player.buy(tab, item)
     player.tap("#done")
-    player.sees("Legal", "#verdict")
-    assert player.taps <= 50
+    expect(player.find("#verdict")).to_have_text("Legal")
+    print("TAPS", player.taps)
+    assert player.taps <= 35
 
     models = player.page.request.get(f"{player.page.url}.json").json()["models"]
     kit = [each["kit"] for each in models for _ in range(each.get("count", 1))]
-    assert (len(kit), sum(map(len, kit))) == (10, 20)
+    assert (len(kit), sum(map(len, kit))) == (9, 20)
 
 
 @pytest.mark.ci_only
