@@ -107,7 +107,6 @@ def test_nine_models_with_typical_kit_take_at_most_35_taps(player):
             player.buy(tab, item)
     player.tap("#done")
     expect(player.find("#verdict")).to_have_text("Legal")
-    print("TAPS", player.taps)
     assert player.taps <= 35
 
     models = player.page.request.get(f"{player.page.url}.json").json()["models"]

@@ -112,7 +112,7 @@ def parts_sent(tab, page, command):
 
 def test_a_purchase_sends_only_the_parts_that_it_changed(tab):
     tab.do("look", story="Once upon a trench.")
-    assert parts_sent(tab, tab.open(), "buy 1 gas-mask") == ["model-1", "readiness"]
+    assert parts_sent(tab, tab.open(), "buy 1 gas-mask") == ["section-Elites", "model-1", "readiness"]
 
 
 def test_undo_another_device_and_a_choice_send_what_they_changed(own, tab, tab_of):

@@ -54,11 +54,15 @@ class Card(NamedTuple):
         return any(not found.is_advice for found in self.notices)
 
 
-@dataclass(frozen=True)
-class Section:
+class Heading(NamedTuple):
     name: str
     # How many models it has, and what they cost.
     figures: str
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: Heading
     cards: list[Card]
     # Its part of the budget bar, in per cent.
     start: str
@@ -124,8 +128,7 @@ def sections_of(sheet: Sheet, cards: dict[int, Card]) -> list[Section]:
         share = 100 * cost.get(main, 0) / whole
         sections.append(
             Section(
-                name=group.name,
-                figures=" · ".join(filter(None, figures)),
+                heading=Heading(group.name, " · ".join(filter(None, figures))),
                 cards=[cards[stack[0].id] for stack in fielded],
                 start=f"{start:.1f}",
                 share=f"{share:.1f}",
