@@ -26,6 +26,10 @@ def test_what_can_be_taken_comes_before_what_is_barred():
     assert all(row.barred and row.buy for row in found["barred"])
 
 
+def test_a_tab_begins_with_its_own_kit_when_all_of_it_is_barred():
+    assert list(groups(model("Lieutenant"), budget={"ducats": 70})) == ["barred", "usual"]
+
+
 def test_the_first_tab_alone_lists_the_usual_kit_of_the_others_whatever_is_carried():
     bare, armed = (groups(model("Yeoman", *kit))["usual"] for kit in ((), ("Shotgun", "Bayonet")))
     assert [row.item for row in bare] == [row.item for row in armed]

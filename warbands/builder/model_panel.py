@@ -187,11 +187,15 @@ def _row_groups(rows: list[Row], usual: list[Row], sort: str) -> list[RowGroup]:
     loose = sorted((row for row in rows if not row.heading), key=_SORTS[sort])
     sections = groupby((row for row in rows if row.heading), attrgetter("heading"))
     barred = sorted((row for row in loose if row.is_barred), key=attrgetter("is_out_of_reach"))
-    groups = [
-        *(RowGroup(str(place), heading, list(run)) for place, (heading, run) in enumerate(sections)),
-        RowGroup("open", "", [row for row in loose if not row.is_barred]),
+    open_rows = RowGroup("open", "", [row for row in loose if not row.is_barred])
+    others = [
         RowGroup("usual", "Usual kit from other tabs", sorted(usual, key=_SORTS[sort])),
         RowGroup("barred", "Barred, but yours to take", barred),
     ]
-    # Rows without a heading must not seem to belong to a section.
-    return sorted((group for group in groups if group.rows), key=lambda group: bool(group.heading))
+    groups = [
+        open_rows,
+        *(RowGroup(str(place), heading, list(run)) for place, (heading, run) in enumerate(sections)),
+        # A tab always begins with kit of its own.
+        *(others if open_rows.rows else reversed(others)),
+    ]
+    return [group for group in groups if group.rows]
