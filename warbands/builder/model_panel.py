@@ -40,7 +40,7 @@ class Preferences(NamedTuple):
 class Tools(NamedTuple):
     model_id: str
     title: str
-    count: int
+    size: int
     price: str
     price_sum: str
     removal: str
@@ -126,7 +126,7 @@ def _tools(sheet: Sheet, stack: list[SheetModel], shows_details: bool) -> Tools:
     return Tools(
         model_id=str(model.id),
         title=title_of(stack),
-        count=len(stack),
+        size=len(stack),
         price=price(model.cost),
         price_sum=f"{price(model.entry_cost)} {kit_term} kit",
         removal=labels.model_removal(sheet, stack),
