@@ -36,7 +36,7 @@ def _adds_version(request: HttpRequest) -> bool:
 
 
 def _is_large(request: HttpRequest) -> bool:
-    return any((file.size or 0) > MAX_FILE_BYTES for file in request.FILES.values())
+    return any((file.size or 0) > MAX_FILE_BYTES for file in request.FILES.getlist("file"))
 
 
 def _is_rendered(request: HttpRequest) -> bool:

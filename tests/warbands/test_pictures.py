@@ -6,6 +6,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from tests.campaigns.players import Organiser
 from tests.helpers import CURRENT, model, roster
 from tests.pictures import give, jpeg, opened, upload
 from tournaments.models import Entrant
@@ -109,6 +110,16 @@ def test_every_copy_has_the_pictures_that_it_shows_and_no_others(tab, tab_of, st
     for client, url, form in copies:
         copy = tab_of(client, client.post(url, form).url)
         assert pictures_in(copy.sheet.document) == {copy.warband.picture_uses.get().picture_id} == {key}
+
+
+def test_a_reissued_seat_takes_its_pictures_to_its_new_warband(tab_of, stranger):
+    organiser = Organiser()
+    anna = organiser.seat("Anna")
+    key = give(tab_of(anna.client, anna.url), "banner", "red")
+    stranger.post(organiser.reissue(anna))
+    warband = organiser.league.seats.get().warband
+    assert warband != anna.warband
+    assert (warband.latest.document.banner, status(stranger, warband.get_absolute_url(), key)) == (key, 200)
 
 
 @pytest.mark.parametrize("quota", ["MAX_PER_WARBAND", "MAX_PER_PLAYER"])

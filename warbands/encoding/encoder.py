@@ -57,6 +57,7 @@ def check_stored(data: bytes) -> tuple[bytes, bytes]:
     is_small = max(image.size) <= limits.LARGE_PIXELS and len(data) <= limits.MAX_STORED_BYTES
     if not (is_small and image.mode == "RGB" and _is_plain_jpeg(data)):
         raise RefusedError("is not as Firestep stored it")
+    image.draft(None, (limits.SMALL_PIXELS, limits.SMALL_PIXELS))
     return data, _thumbnail(image)
 
 

@@ -14,6 +14,8 @@ from warbands.subprocesses import BoundedLock, run_module
 
 # Named and not imported, so that the web process never loads the decoders.
 _ENCODER = "warbands.encoding.encoder"
+# So many of a backup's pictures share one process, and so one time limit.
+_BATCH = 50
 
 
 class PictureError(EditError):
@@ -51,7 +53,8 @@ def picture_from_upload(data: bytes) -> Picture:
 def pictures_from_backup(files: Mapping[str, bytes]) -> list[Picture]:
     """Of these files by key, those that are just as Firestep stored them. They are not yet saved."""
     whole = [data for key, data in files.items() if _key_of(data) == key]
-    results = _decode(whole, is_from_backup=True) if whole else []
+    batches = (whole[start : start + _BATCH] for start in range(0, len(whole), _BATCH))
+    results = (result for batch in batches for result in _decode(batch, is_from_backup=True))
     return [result for result in results if isinstance(result, Picture)]
 
 

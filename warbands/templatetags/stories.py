@@ -44,4 +44,5 @@ def story_html(story: str) -> SafeString:
         for child in token.children or ():
             if child.type == "link_open":
                 child.attrSet("rel", "nofollow ugc noreferrer")
-    return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+    html: str = _markdown.renderer.render(tokens, _markdown.options, {})
+    return mark_safe(html)
