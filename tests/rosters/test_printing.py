@@ -7,9 +7,11 @@ from pypdf import PdfReader
 from rosters.printing import renderer, worker
 from rosters.printing.card_sizes import CARD_SIZES
 from rosters.printing.page import LAYOUTS, PAPERS, PrintOptions, print_job
-from tests.helpers import ROOT, model, roster, sheet_of
+from tests.helpers import CURRENT, ROOT, catalogue_id, every_catalogue, model, roster, sheet_of
 from tests.importers.specimens import NAMES, SPECIMENS
 from warbands.links import Link
+from warbands.rules import evaluate
+from warbands.starting import starter_warband
 
 LINK = Link("https://firestep.example/s/" + "0" * 40)
 PIXELS_PER_MM = 96 / 25.4
@@ -124,6 +126,15 @@ def test_a_wordy_model_continues_on_more_cards_and_none_is_overfull(pango):
     fields = SPECIMENS["wordy"] | {"models": SPECIMENS["wordy"]["models"][1:2]}
     gaps = list(gaps_above_the_foot(laid_out(fields, layout="poker", glossary=False)))
     assert (len(gaps) > 1, min(gaps) >= 0) == (True, True)
+
+
+@pytest.mark.parametrize("name", ["papal-states-intervention-force", "defenders-of-the-iron-wall"])
+@pytest.mark.ci_only
+def test_a_wordy_starter_takes_two_pages(pango, name):
+    catalogue = next(each for each in every_catalogue() if catalogue_id(each) == f"{CURRENT}/{name}")
+    starter = starter_warband(catalogue, catalogue.budget_for(catalogue.edition.ruleset.budget))
+    job = print_job(evaluate(catalogue, starter), PrintOptions(paper="letter"), LINK)
+    assert len(renderer.lay_out(job, ROOT / "static").pages) == 2
 
 
 def test_models_and_glossary_can_be_left_out(pango, tab):
