@@ -7,8 +7,10 @@ import threading
 import pytest
 from PIL import Image
 
+from campaigns.models import Seat
 from rosters import poster
 from rosters.printing.renderer import NoPangoError, lay_out
+from tests.campaigns.players import Organiser
 from tests.helpers import ROOT, model, roster, sheet_of
 from warbands.pictures import store_picture
 
@@ -56,6 +58,18 @@ def test_a_reader_can_fetch_every_picture_and_the_poster_has_them(own, tab, stra
     assert [stranger.get(source).status_code for source in sources] == [200, 200, 200]
     stranger.get(f"{url}.jpg")
     assert set(jobs[0].pictures) == {f"{key}-large.jpg", f"{key}-small.jpg"}
+
+
+def test_a_league_shows_a_members_banner_by_its_own_urls():
+    organiser = Organiser()
+    anna, ben = organiser.seat("Anna"), organiser.seat("Ben")
+    warband = Seat.objects.get(key=anna.key).warband
+    Image.new("RGB", (40, 30), "red").save(file := io.BytesIO(), "PNG")
+    banner = {"banner": store_picture(warband, file.getvalue())}
+    warband.revisions.update(content=warband.latest.document.model_copy(update=banner).model_dump_json())
+    url = f"{organiser.url}/seats/{anna.key}"
+    [source] = re.findall(r'<img [^>]*src="([^"]*)"', ben.get(url).text)
+    assert (source.startswith(url), ben.get(source).status_code) == (True, 200)
 
 
 def test_the_preview_follows_a_live_link_and_not_a_frozen_one(tab, stranger, jobs):
