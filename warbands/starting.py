@@ -1,11 +1,13 @@
 """The first document of a new warband."""
 
-from armoury.catalogue import Catalogue
-from armoury.names import slug
+from armoury.catalogue import Catalogue, Offer
+from armoury.names import joined, slug
 from armoury.schema.base import Cost
+from armoury.schema.lists import Starter
 from warbands import edits
 from warbands.document import Choice, Document
-from warbands.rules import evaluate
+from warbands.rules import Sheet, evaluate
+from warbands.rules.loadout import Loadout
 from warbands.rules.options import is_on_show
 
 
@@ -26,24 +28,42 @@ def new_warband(catalogue: Catalogue, budget: Cost, name: str = "") -> Document:
 
 
 def starter_warband(catalogue: Catalogue, budget: Cost, name: str = "") -> Document | None:
-    """The list's ready-made warband, built by the same edits that a player makes."""
+    """The list's ready-made warband, exactly as its pack writes it, whatever the budget."""
     starter = catalogue.edition.starters.get(catalogue.list.name)
     if starter is None:
         return None
+    sheet, missing = build_starter(catalogue, starter, budget, name)
+    if missing:
+        raise edits.EditError(f"This list does not offer {joined(missing)}.")
+    return sheet.document
+
+
+def build_starter(catalogue: Catalogue, starter: Starter, budget: Cost, name: str) -> tuple[Sheet, list[str]]:
+    """Built by the edits that a player makes. With it come the entries and items that the list lacks."""
     choices = tuple(
         Choice(option=slug(option), value=slug(value)) for option, value in starter.choices.items()
     )
     sheet = evaluate(catalogue, _empty(catalogue, budget, name).model_copy(update={"choices": choices}))
-    keys = {entry.name: entry.key for entry in catalogue.list.entries}
+    keys, missing = {entry.name: entry.key for entry in catalogue.list.entries}, []
     for line in starter.models:
-        change = edits.recruit(sheet, keys.get(line.entry, ""))
-        sheet, model_id = evaluate(catalogue, change.document), change.opens or 0
+        if line.entry not in keys:
+            missing.append(line.entry)
+            continue
+        change = edits.recruit(sheet, keys[line.entry])
+        sheet, model_id = evaluate(catalogue, change.document, like=sheet), change.opens or 0
         for item in line.kit:
-            offers = catalogue.offers_by_item.get(catalogue.edition.items[item].key, ())
-            key = next(
-                (offer.key for offer in offers if is_on_show(offer, sheet.stack_of(model_id)[0].loadout)), ""
-            )
-            sheet = evaluate(catalogue, edits.buy(sheet, model_id, key).document)
+            if offer := offer_named(sheet.stack_of(model_id)[0].loadout, item):
+                sheet = evaluate(catalogue, edits.buy(sheet, model_id, offer.key).document, like=sheet)
+            else:
+                missing.append(item)
         for _ in range(line.count - 1):
-            sheet = evaluate(catalogue, edits.grow(sheet, model_id).document)
-    return sheet.document
+            sheet = evaluate(catalogue, edits.grow(sheet, model_id).document, like=sheet)
+    return sheet, list(dict.fromkeys(missing))
+
+
+def offer_named(loadout: Loadout, item_name: str) -> Offer | None:
+    """The first offer of an item that this model is shown."""
+    catalogue = loadout.catalogue
+    item = catalogue.edition.items.get(item_name)
+    offers = catalogue.offers_by_item.get(item.key, ()) if item else ()
+    return next((offer for offer in offers if is_on_show(offer, loadout)), None)

@@ -6,13 +6,14 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from warbands.builder import campaign_panels, picker
+from warbands.builder import campaign_panels
 from warbands.builder.look_panel import look_panel
 from warbands.builder.model_panel import Preferences, model_panel, valid_tab
 from warbands.builder.overview import overview_panel
 from warbands.builder.readiness import is_far_under_budget
-from warbands.builder.recruiting import recruit_panel, recruit_rows
+from warbands.builder.recruiting import recruit_panel
 from warbands.builder.remedies import notice
+from warbands.builder.spending import spend_panel
 from warbands.edits import Change, title_of
 from warbands.rules import Sheet
 from warbands.rules.options import values_of
@@ -23,9 +24,6 @@ _CAMPAIGN_VIEWS = ("force", "arsenal")
 # The player adds one thing after another from these, so a new model does not take their place.
 _VIEWS_THAT_STAY = ("recruit", "bring", "spend")
 _RECRUITING_COMMANDS = ("add-one ", "remove-one ", "split ")
-# "Spend the rest" tries the whole armoury on each model, so it looks at this many and links to the others.
-_SPEND_MODELS = 16
-_SPEND_ROWS = 6
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,7 @@ class Panel:
             "settings": _settings_panel,
             "look": look_panel,
             "problems": _problems_panel,
-            "spend": _spend_panel,
+            "spend": spend_panel,
             "force": campaign_panels.force_panel,
         }
         return others[self.view](sheet)
@@ -113,14 +111,3 @@ def _problems_panel(sheet: Sheet) -> dict[str, Any]:
         if (owner, problem.message) not in found:
             found[owner, problem.message] = (owner, notice(sheet, problem))
     return {"all_notices": list(found.values())}
-
-
-def _spend_panel(sheet: Sheet) -> dict[str, Any]:
-    recruits = [row for rows in recruit_rows(sheet).values() for row in rows if not row.barred]
-    buyers = []
-    for index, stack in enumerate(sheet.stacks):
-        rows = picker.affordable_rows(sheet, stack[0]) if index < _SPEND_MODELS else None
-        if rows != []:
-            shown = (rows or [])[:_SPEND_ROWS]
-            buyers.append((stack[0].id, title_of(stack), len(stack), shown, len(rows or ())))
-    return {"affordable_recruits": recruits, "buyers": buyers}

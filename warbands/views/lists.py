@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -17,13 +18,14 @@ from warbands.access import editable, latest_player_name, player_of
 from warbands.comparison import compare
 from warbands.document import Document
 from warbands.edits import Change, EditError
+from warbands.fitting import fitted_starter
 from warbands.forms import WarbandForm
 from warbands.models import Warband
 from warbands.moving import move, nearest_list
 from warbands.packs import registry_of
 from warbands.revisions import create_warband, save_edit, sheet_of
 from warbands.rules import Sheet, evaluate
-from warbands.starting import new_warband, starter_warband
+from warbands.starting import new_warband
 from warbands.text import whole_number
 
 
@@ -44,10 +46,14 @@ def new(request: HttpRequest) -> HttpResponse:
     form = WarbandForm(edition, usual | fields.dict())
     if request.method == "POST" and fields.get("begin") and form.is_valid():
         budget, name = catalogue.budget_for(form.amounts), form.cleaned_data["name"]
-        starter = starter_warband(catalogue, budget, name) if fields["begin"] == "starter" else None
-        document, player = starter or new_warband(catalogue, budget, name), player_of(request)
+        starter = fitted_starter(catalogue, budget, name) if fields["begin"] == "starter" else None
+        document = starter.document if starter else new_warband(catalogue, budget, name)
+        player, summary = player_of(request), "Began from the starter list" if starter else "Began"
+        if starter and starter.remark:
+            messages.info(request, starter.remark)
+            summary += f". {starter.remark}"
         sheet = evaluate(catalogue, document.model_copy(update={"player_name": latest_player_name(player)}))
-        return redirect(create_warband(sheet, "Began from the starter list" if starter else "Began", player))
+        return redirect(create_warband(sheet, summary, player))
     context = _choices(registry, catalogue) | {
         "form": form,
         "amounts": [form[key] for key in form.currencies],
