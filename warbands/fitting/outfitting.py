@@ -11,7 +11,7 @@ from warbands.suitability import is_armed
 
 _MOST_PURCHASES = 7
 _MOST_TRIES = 12
-# A model with no kit written for it buys this many items, if each is this suitable.
+# A model that cannot have a written kit buys up to this many items, if each is this suitable.
 _BASIC_ITEMS = 3
 _WELL_SUITED = 2.4
 
@@ -26,8 +26,8 @@ def with_recruit(search: Search, sheet: Sheet, entry_key: str, kit: Sequence[str
         offer = offer_named(after.stack_of(model_id)[0].loadout, name)
         bought = offer and _with_item(search, after, model_id, offer)
         after = bought or with_substitute(search, after, model_id, name)
-    wanted = _BASIC_ITEMS if kit is None else len(kit)
-    return outfitted(search, after, model_id, wanted)
+    has_written_kit = kit is not None and len(after.stack_of(model_id)[0].bought) == len(kit)
+    return outfitted(search, after, model_id, 0 if has_written_kit else max(_BASIC_ITEMS, len(kit or ())))
 
 
 def with_substitute(search: Search, sheet: Sheet, model_id: int, item_name: str) -> Sheet:
