@@ -1,10 +1,11 @@
 """Finding what a page of this app is about, for those who may see it."""
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 
 from armoury.installed import current_registry
 from battles.models import Battle
 from warbands.access import NotYoursError, editable, player_id
+from warbands.errors import NotFoundError
 from warbands.models import Warband
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
@@ -14,7 +15,7 @@ def playable(request: HttpRequest, slug: str) -> tuple[Warband, Sheet]:
     warband = editable(request, slug)
     sheet = sheet_of(warband.latest, current_registry())
     if sheet.catalogue.edition.ruleset.battle is None:
-        raise Http404(f"{sheet.catalogue.edition.name} has no rules for the table.")
+        raise NotFoundError(f"{sheet.catalogue.edition.name} has no rules for the table.")
     return warband, sheet
 
 

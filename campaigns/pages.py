@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from armoury.campaign_rules import CampaignRules
@@ -19,6 +19,7 @@ from campaigns.models import League, Seat
 from warbands.access import editable
 from warbands.document import Campaign, Result
 from warbands.edits import Change, EditError
+from warbands.errors import NotFoundError
 from warbands.models import Warband
 from warbands.packs import lend_packs
 from warbands.revisions import save_edit, sheet_of
@@ -51,9 +52,11 @@ class CampaignPage:
         warband = editable(request, slug)
         sheet = sheet_of(warband.latest, current_registry())
         if (rules := sheet.catalogue.edition.campaign) is None:
-            raise Http404(f"{sheet.catalogue.edition.name} has no campaign rules.")
+            raise NotFoundError(f"{sheet.catalogue.edition.name} has no campaign rules.")
         if needs_campaign and sheet.document.campaign is None:
-            raise Http404("This warband is not in a campaign. Start one under Campaign, in its builder.")
+            raise NotFoundError(
+                "This warband is not in a campaign. Start one under Campaign, in its builder."
+            )
         sheet = with_upgraded_answers(warband, sheet, warband.latest.number)
         return cls(request, warband, sheet, rules, seat_of(warband))
 
@@ -128,9 +131,9 @@ def rules_of(league: League) -> tuple[Edition, CampaignRules]:
     try:
         edition = current_registry().settled_edition(tuple(league.edition.split("+")))
     except NotInstalledError as error:
-        raise Http404(f"This league’s rules are no longer installed: {error}.") from None
+        raise NotFoundError(f"This league’s rules are no longer installed: {error}.") from None
     if edition.campaign is None:
-        raise Http404(f"{edition.name} has no campaign rules.")
+        raise NotFoundError(f"{edition.name} has no campaign rules.")
     return edition, edition.campaign
 
 

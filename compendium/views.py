@@ -3,7 +3,7 @@ from dataclasses import replace
 from random import SystemRandom
 from typing import Any, TypeVar
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
@@ -17,6 +17,7 @@ from compendium.campaign import listings_of
 from compendium.differences import differences_between
 from compendium.reference import reference_of
 from compendium.search import search
+from warbands.errors import NotFoundError
 from warbands.packs import registry_of
 from warbands.stat_blocks import Reminder, reminder_of
 
@@ -29,12 +30,12 @@ def _edition(request: HttpRequest, path: str) -> Edition:
     try:
         return registry_of(request).edition_at(path)
     except NotInstalledError:
-        raise Http404("No such edition is installed.") from None
+        raise NotFoundError("No such edition is installed.") from None
 
 
 def _find(things: Mapping[str, Thing], key: str, edition: Edition) -> Thing:
     if key not in things:
-        raise Http404(f"{edition.name} has nothing at this address.")
+        raise NotFoundError(f"{edition.name} has nothing at this address.")
     return things[key]
 
 
@@ -183,7 +184,7 @@ def rulings(request: HttpRequest, path: str) -> HttpResponse:
 def campaign(request: HttpRequest, path: str) -> HttpResponse:
     edition = _edition(request, path)
     if (rules := edition.campaign) is None:
-        raise Http404(f"{edition.name} has no campaign rules.")
+        raise NotFoundError(f"{edition.name} has no campaign rules.")
     source = edition.short_source(rules.cite("forces"))
     return _page(request, "campaign", edition, listings=listings_of(edition, rules), source=source)
 
@@ -205,7 +206,7 @@ def differences(request: HttpRequest) -> HttpResponse:
 def reference(request: HttpRequest, path: str) -> HttpResponse:
     edition = _edition(request, path)
     if not edition.reference:
-        raise Http404(f"{edition.name} has no rules reference.")
+        raise NotFoundError(f"{edition.name} has no rules reference.")
     return _page(request, "reference", edition, reference=reference_of(edition))
 
 
@@ -213,7 +214,7 @@ def reference(request: HttpRequest, path: str) -> HttpResponse:
 def scenarios(request: HttpRequest, path: str) -> HttpResponse:
     edition = _edition(request, path)
     if not edition.scenarios:
-        raise Http404(f"{edition.name} has no scenarios.")
+        raise NotFoundError(f"{edition.name} has no scenarios.")
     return _page(request, "scenarios", edition, editions=editions_of_game(registry_of(request), edition))
 
 
@@ -228,7 +229,7 @@ def scenario(request: HttpRequest, path: str, key: str) -> HttpResponse:
 def generator(request: HttpRequest, path: str) -> HttpResponse:
     edition, rolls = _edition(request, path), request.GET.get("rolls", "")[:40]
     if not generator_of(edition):
-        raise Http404(f"{edition.name} has no scenario generator.")
+        raise NotFoundError(f"{edition.name} has no scenario generator.")
     if not rolls:
         return redirect(f"{request.path}?rolls={roll_scenario(edition, SystemRandom())}")
     try:

@@ -12,6 +12,7 @@ from tournaments.checking import MOST_LISTS
 from upkeep.storage import fault_of, is_conflict, write_check
 from warbands.access import NotYoursError
 from warbands.edits import EditError
+from warbands.errors import NotFoundError
 
 _GONE_LINKS = {
     "/s/": "This share link is incomplete or was revoked, or its warband was deleted. Ask for a new one.",
@@ -86,7 +87,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     for prefix, cause in _GONE_LINKS.items():
         if request.path.startswith(prefix):
             return _page(request, 404, "This link does not open", cause)
-    # Our own messages are sentences. Django's name a model or a query, which means nothing to a player.
-    message = exception.args[0] if exception.args and isinstance(exception.args[0], str) else ""
-    is_ours = message.endswith(".") and "query" not in message
-    return _page(request, 404, "Nothing here", message if is_ours else "No page has this address.")
+    cause = str(exception) if isinstance(exception, NotFoundError) else "No page has this address."
+    return _page(request, 404, "Nothing here", cause)

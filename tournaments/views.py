@@ -5,7 +5,7 @@ from collections import Counter
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
@@ -20,6 +20,7 @@ from tournaments.forms import ListCheckForm
 from tournaments.models import Entrant, ListCheck
 from warbands.access import player_id, player_of
 from warbands.edits import EditError
+from warbands.errors import NotFoundError
 from warbands.packs import registry_of
 from warbands.rules.unread import NEEDS_A_LOOK
 from warbands.text import whole_number
@@ -49,7 +50,7 @@ def _own_checks(request: HttpRequest) -> QuerySet[ListCheck]:
 def _own_check(request: HttpRequest, slug: str) -> ListCheck:
     if list_check := _own_checks(request).filter(slug=slug).first():
         return list_check
-    raise Http404("These lists were deleted, or were handed in from another browser.")
+    raise NotFoundError("These lists were deleted, or were handed in from another browser.")
 
 
 def _rows(list_check: ListCheck) -> list[Row]:

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from django import forms
-from django.http import Http404, QueryDict
+from django.http import QueryDict
+
+from warbands.errors import NotFoundError
 
 Result = TypeVar("Result")
 
 
-class NotUnderstoodError(Http404):
+class NotUnderstoodError(NotFoundError):
     """No page of ours sends this request, so there is no field beside which to explain it."""
 
     def __init__(self) -> None:

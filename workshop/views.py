@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header, urlencode
@@ -23,6 +23,7 @@ from rosters.packs.files import packed
 from warbands.access import player_id, player_of
 from warbands.access_links import one_tap_link
 from warbands.commands import parse_command
+from warbands.errors import NotFoundError
 from warbands.links import link_to
 from warbands.models import Player, PlayerPack
 from warbands.packs import registry_of
@@ -80,7 +81,7 @@ def bring_back(request: HttpRequest, key: str) -> HttpResponse:
 def _readable(request: HttpRequest, key: str) -> tuple[PlayerPack, Pack]:
     if pack := PlayerPack.objects.filter(key=key, readers=player_id(request)).first():
         return pack, Pack.objects.get(key=key, is_current=True)
-    raise Http404("A pack opens only for its maker, and for those who have its link.")
+    raise NotFoundError("A pack opens only for its maker, and for those who have its link.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -130,7 +131,7 @@ def _contents(request: HttpRequest, latest: Pack, *, is_owner: bool) -> tuple[st
 def _run_command(request: HttpRequest, pack: PlayerPack, *, is_owner: bool) -> HttpResponse:
     command = parse_command(PACK_COMMANDS, request.POST)
     if command.name != "remove" and not is_owner:
-        raise Http404("Only its maker can change a pack. Download it, and upload it as your own.")
+        raise NotFoundError("Only its maker can change a pack. Download it, and upload it as your own.")
     try:
         return command.run(request, registry_of(request), pack)
     except PackError as error:
@@ -143,7 +144,7 @@ def change(request: HttpRequest, key: str, kind: str) -> HttpResponse:
     (pack, latest), registry = _readable(request, key), registry_of(request)
     form_class = form_for(kind, request.GET.dict())
     if not form_class or pack.owner_id != player_id(request):
-        raise Http404("Only its maker can change a pack.")
+        raise NotFoundError("Only its maker can change a pack.")
     number = whole_number(request.POST.get("version", "")) or latest.version
     shown = get_object_or_404(Pack, key=key, version=number)
     data = request.POST if request.method == "POST" else None

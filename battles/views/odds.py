@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
@@ -14,6 +14,7 @@ from battles.odds_display import explain_odds
 from battles.recording import game_of
 from warbands.careers import call_names
 from warbands.combat.fighters import Fighter, fighter_of
+from warbands.errors import NotFoundError
 
 
 @require_safe
@@ -21,7 +22,7 @@ def model_odds(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
     _, sheet = playable(request, slug)
     model = next((model for model in sheet.all_models if model.id == model_id), None)
     if model is None:
-        raise Http404("That model is no longer in the warband.")
+        raise NotFoundError("That model is no longer in the warband.")
     attacker = fighter_of(model.loadout)
     form = AttackForm(attacker, {}, request.GET, usual=request.session.get("target", ""))
     back = (reverse("builder", args=[slug], query={"model": model_id}), sheet.name)
@@ -34,7 +35,7 @@ def unit_odds(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     game, _ = game_of(battle)
     unit = next((unit for unit in game.units if unit.key == key and not unit.companion), None)
     if unit is None:
-        raise Http404("That model is not in this game.")
+        raise NotFoundError("That model is not in this game.")
     own, other = game.sides if unit.side == game.sides[0].key else game.sides[::-1]
     figures = game.figures
     enemies = {

@@ -7,9 +7,9 @@ from typing import Any
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.http import Http404
 
 from campaigns.models import League, Seat
+from warbands.errors import NotFoundError
 from warbands.models import Warband
 
 
@@ -22,7 +22,7 @@ def lock_and_reload(row: Model) -> None:
     try:
         row.refresh_from_db(from_queryset=type(row)._default_manager.select_for_update())
     except ObjectDoesNotExist:
-        raise Http404("That has just been deleted.") from None
+        raise NotFoundError("That has just been deleted.") from None
 
 
 def lock_warbands(leagues: list[int], others: list[int]) -> None:

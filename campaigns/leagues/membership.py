@@ -5,11 +5,12 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 
 from campaigns.leagues.locks import lock_and_reload, lock_rows
 from campaigns.models import League, Member, Seat
 from warbands.access import player_id, player_of
+from warbands.errors import NotFoundError
 from warbands.models import Player, Warband, new_token
 from warbands.rules import Sheet
 
@@ -26,7 +27,9 @@ def leagues_of(request: HttpRequest) -> QuerySet[League]:
 def readable(request: HttpRequest, slug: str) -> League:
     if league := leagues_of(request).filter(slug=slug).first():
         return league
-    raise Http404("A league’s pages open only for its members. Ask the organiser for the invitation link.")
+    raise NotFoundError(
+        "A league’s pages open only for its members. Ask the organiser for the invitation link."
+    )
 
 
 def is_organiser(request: HttpRequest, league: League) -> bool:
@@ -50,7 +53,7 @@ def admit(request: HttpRequest, league: League, *, as_organiser: bool = False) -
     lock_and_reload(player := player_of(request))
     link = "organiser_token" if as_organiser else "invite_token"
     if not lock_rows(League.objects.filter(**{link: getattr(league, link)})):
-        raise Http404("That link has just been replaced. Ask the organiser for the new one.")
+        raise NotFoundError("That link has just been replaced. Ask the organiser for the new one.")
     _add_member(league, player, is_organiser=as_organiser)
 
 

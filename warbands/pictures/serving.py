@@ -1,9 +1,10 @@
 """A picture as a response."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response
 
 from warbands.document import Document
+from warbands.errors import NotFoundError
 from warbands.models import Warband
 from warbands.pictures.keys import pictures_in
 from warbands.pictures.store import SIZES, picture_bytes
@@ -18,7 +19,7 @@ def picture_response(
     """An editor may see all of a warband's pictures. A reader sees only those of the document `shown_in`."""
     is_shown = shown_in is None or key in pictures_in(shown_in)
     if not (is_shown and size in SIZES and warband.picture_uses.filter(picture=key).exists()):
-        raise Http404("There is no such picture.")
+        raise NotFoundError("There is no such picture.")
     etag = f'"{key}-{size}"'
     response = get_conditional_response(request, etag)
     if response is None:

@@ -1,5 +1,5 @@
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from armoury.installed import current_registry
 from warbands.access import editable
 from warbands.comparison import compare
+from warbands.errors import NotFoundError
 from warbands.models import Revision, Warband, new_slug
 from warbands.revisions import sheet_of, sheet_under
 from warbands.text import whole_number
@@ -56,5 +57,5 @@ def _revision(warband: Warband, text: str) -> Revision:
     if (number := whole_number(text)) and number <= warband.latest.number:
         if revision := warband.revisions.filter(number=number).first():
             return revision
-        raise Http404(pruned_notice(number))
-    raise Http404(f"This warband has revisions 1 to {warband.latest.number}.")
+        raise NotFoundError(pruned_notice(number))
+    raise NotFoundError(f"This warband has revisions 1 to {warband.latest.number}.")

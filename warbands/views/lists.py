@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 from pydantic import BaseModel
@@ -18,6 +18,7 @@ from warbands.access import editable, latest_player_name, player_of
 from warbands.comparison import compare
 from warbands.document import Document
 from warbands.edits import Change, EditError
+from warbands.errors import NotFoundError
 from warbands.fitting import fitted_starter
 from warbands.forms import WarbandForm
 from warbands.models import Warband
@@ -128,7 +129,7 @@ def _chosen(registry: PackRegistry, fields: QueryDict, present: Catalogue | None
     try:
         edition = registry.edition(ruleset, layers)
     except NotInstalledError as error:
-        raise Http404(str(error)) from None
+        raise NotFoundError(str(error)) from None
     faction, variant = (_named(registry, edition, key) for key in (faction_key, fields.get("list", "")))
     if variant and (not faction or variant.list.faction == faction.list.faction):
         return variant

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
@@ -14,6 +14,7 @@ from armoury.installed import current_registry
 from warbands.access import NotYoursError, editable, player_of, warbands_of
 from warbands.cards import card_of
 from warbands.copying import original_name, variation_of
+from warbands.errors import NotFoundError
 from warbands.revisions import sheet_of
 from warbands.side_by_side import MOST_COLUMNS, compare_lists, compare_models, compare_odds, targets_for
 
@@ -57,7 +58,9 @@ def compare_warbands(request: HttpRequest) -> HttpResponse:
     targets = targets_for(sheets)
     target = request.GET.get("target") or next(iter(targets), "")
     if targets and target not in targets:
-        raise Http404(f"These warbands’ rules have no such target. They have: {'; '.join(targets.values())}.")
+        raise NotFoundError(
+            f"These warbands’ rules have no such target. They have: {'; '.join(targets.values())}."
+        )
     context = {
         "cards": cards,
         "words": sheets[0].catalogue.edition.ruleset.words,
