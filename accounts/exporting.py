@@ -1,10 +1,10 @@
 """Everything in an account, as one zip. It holds no password and no link that grants anything."""
 
-import io
 import json
+import tempfile
 import zipfile
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q
@@ -17,6 +17,7 @@ from battles.models import Battle
 from battles.results import status_of
 from campaigns.models import League, Seat
 from rosters.formats.backup_export import backup_file, backup_parts
+from rosters.formats.backup_zip import MAX_ZIP_BYTES
 from rosters.packs.adding import newest_versions
 from rosters.packs.files import packed
 from tournaments.models import ListCheck
@@ -26,18 +27,21 @@ from warbands.revisions import sheet_of
 ACCOUNT_FORMAT = "firestep-account/1"
 
 
-def export_of(account: Account) -> bytes:
+def export_of(account: Account) -> IO[bytes]:
+    """A temporary file, since pictures can take it to 200 MB. The caller closes it."""
     details = json.dumps(_details(account), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
-    output = io.BytesIO()
+    readme = render_to_string("accounts/export_readme.txt", {"most_mb": MAX_ZIP_BYTES // 1024 // 1024})
+    output = tempfile.TemporaryFile()  # noqa: SIM115
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("README.txt", render_to_string("accounts/export_readme.txt"))
+        archive.writestr("README.txt", readme)
         archive.writestr("account.json", details + "\n")
         for name, content in _backups(account.player):
-            archive.writestr(name, content)
+            archive.writestr(name, content, zipfile.ZIP_STORED if name.endswith(".zip") else None)
         for pack in Pack.objects.filter(key__in=account.player.own_packs.values("key"), is_current=True):
             content, extension = packed(pack.files)
             archive.writestr(f"packs/{pack.key}.{extension}", content)
-    return output.getvalue()
+    output.seek(0)
+    return output
 
 
 def _backups(player: Player) -> Iterator[tuple[str, bytes]]:

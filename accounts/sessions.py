@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 
 from accounts.models import Account, new_player, stamp_of
@@ -62,12 +62,12 @@ def account_of(request: HttpRequest) -> Account | None:
 
 
 def with_account(
-    view: Callable[[HttpRequest, Account], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
+    view: Callable[[HttpRequest, Account], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
     """Unlike `login_required`, it does not take the admin's sign-in for a player's."""
 
     @wraps(view)
-    def guarded(request: HttpRequest) -> HttpResponse:
+    def guarded(request: HttpRequest) -> HttpResponseBase:
         account = account_of(request)
         return view(request, account) if account else redirect_to_login(request.path)
 

@@ -273,7 +273,7 @@ class Visit:
             transaction.set_rollback(True)
         self.status = SIGN_IN if "?next=" in self.response.get("Location", "") else self.response.status_code
         self.is_refused = self.status == SIGN_IN or self.status >= 400
-        self.text = self.response.serialize().decode(errors="replace")
+        self.text = (self.response.serialize_headers() + self.response.getvalue()).decode(errors="replace")
 
     def _filled(self, text):
         if isinstance(text, bytes):

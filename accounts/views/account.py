@@ -3,10 +3,9 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -45,11 +44,9 @@ def overview(request: HttpRequest, account: Account) -> HttpResponse:
 
 @require_safe
 @with_account
-def export(request: HttpRequest, account: Account) -> HttpResponse:
-    response = HttpResponse(export_of(account), content_type="application/zip")
+def export(request: HttpRequest, account: Account) -> FileResponse:
     name = f"firestep-account-{timezone.now():%Y-%m-%d}.zip"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    return FileResponse(export_of(account), as_attachment=True, filename=name, content_type="application/zip")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -28,7 +28,7 @@ def _nothing_dangles(db):
 
 
 def exported(client):
-    with zipfile.ZipFile(io.BytesIO(client.get("/account/export").content)) as archive:
+    with zipfile.ZipFile(io.BytesIO(client.get("/account/export").getvalue())) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
@@ -67,7 +67,7 @@ def test_the_export_has_the_rest_and_no_secret(anna):
 
 
 def test_import_takes_the_export_whole(anna):
-    assert "Here already: 1." in words(upload(anna.client, "/import", anna.get("/account/export").content))
+    assert "Here already: 1." in words(upload(anna.client, "/import", anna.get("/account/export").getvalue()))
 
 
 def test_deleting_needs_the_password(anna):

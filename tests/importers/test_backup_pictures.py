@@ -62,7 +62,7 @@ def test_a_backup_without_pictures_is_json(tab):
 @pytest.mark.parametrize("url", ["/backup", "/account/export"])
 def test_pictures_come_back_byte_for_byte_on_an_empty_server(tab, keys, stranger, url):
     sign_up(tab.client)
-    data, before = tab.client.get(url).content, stored()
+    data, before = tab.client.get(url).getvalue(), stored()
     empty_the_server()
     assert "Warbands restored: 1" in restore(stranger, data).text
     assert (stored(), shown()) == (before, [set(keys)])
@@ -115,3 +115,17 @@ def test_deleting_an_account_deletes_the_pictures_that_nobody_else_has(tab, keys
     sign_up(tab.client)
     delete_account(tab.client)
     assert set(stored()) == {keys[1]}
+
+
+def test_an_export_is_streamed_and_its_parts_can_be_restored_in_turn(tab, keys, own, stranger, monkeypatch):
+    monkeypatch.setattr("rosters.formats.backup_export.MOST_PICTURES", 2)
+    third = give(own(roster(model("Yeoman"))), "banner", "green")
+    sign_up(tab.client)
+    response = tab.client.get("/account/export")
+    files = files_of(response.getvalue())
+    assert response.streaming
+    assert b"Import takes 55 MB at once" in files["README.txt"]
+    empty_the_server()
+    restore(stranger, files["warbands.zip"])
+    restore(stranger, files["warbands-part-2.zip"])
+    assert shown() == [set(keys), {third}]

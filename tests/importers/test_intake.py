@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from armoury.installed import current_registry
-from rosters.formats import backup
+from rosters.formats import backup_export
 from rosters.formats.json_schema import roster_json_schema
 from rosters.formats.roster_export import roster_fields
 from tests.helpers import CASES, CURRENT, ROOT, model, roster, sheet_of
@@ -148,7 +148,7 @@ def test_one_bad_warband_does_not_stop_a_restore(client):
 
 
 def test_a_backup_too_large_to_import_comes_in_parts(own, client, monkeypatch):
-    monkeypatch.setattr(backup, "MOST_WARBANDS", 1)
+    monkeypatch.setattr(backup_export, "MOST_WARBANDS", 1)
     own(roster(name="One"))
     own(roster(name="Two"))
     assert "Part 2" in client.get("/backup").text

@@ -10,14 +10,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from accounts.exporting import export_of
-from accounts.models import Account
 from armoury import installed
 from armoury.models import Pack
 from armoury.packs.content import content_hash
 from armoury.registry import NotInstalledError
 from importers.loading import read_warband
-from rosters.formats import backup
+from rosters.formats import backup_export
 from rosters.models import ShareLink
 from rosters.packs.adding import add_for_everyone
 from rosters.packs.files import files_in, packed
@@ -183,7 +181,7 @@ def test_links_and_pdfs_never_carry_a_pack_but_match_one_by_its_content(client):
 
 
 def test_the_parts_of_a_backup_import_alone_and_in_any_order(client, monkeypatch):
-    monkeypatch.setattr(backup, "MOST_WARBANDS", 1)
+    monkeypatch.setattr(backup_export, "MOST_WARBANDS", 1)
     key = add(client, layer(20), layer(30))
     build(client, "Early", f"{key}@1")
     build(client, "Late", f"{key}@2")
@@ -199,7 +197,7 @@ def test_an_accounts_export_comes_back_in_one_step_without_its_deleted_warbands(
     client.post(f"{build(client, 'Gone')}/delete")
     add(client, layer(40, "Unused"))
     sign_up(client)
-    export = export_of(Account.objects.get())
+    export = client.get("/account/export").getvalue()
     send(empty_site(), export)
     assert prices() == [("Kept", 20)]
     assert versions() == [("Club", 1, False), ("Club", 2, True), ("Skirmish", 1, True), ("Unused", 1, True)]
@@ -322,15 +320,20 @@ def test_a_restore_that_is_cut_off_stores_nothing(client, monkeypatch):
 def test_a_warband_whose_packs_are_over_the_limit_of_a_file_comes_back(client, monkeypatch):
     for module in (
         "rosters.formats.backup",
+        "rosters.formats.backup_export",
         "importers.formats.recognise",
         "importers.formats.account_export",
         "importers.formats.archives",
     ):
         monkeypatch.setattr(f"{module}.MAX_FILE_BYTES", 2000)
-    monkeypatch.setattr(backup, "_MARGIN", 0)
+    monkeypatch.setattr(backup_export, "_MARGIN", 0)
     url = build(client, "Heavy", *(add(client, layer(20, name, '# "\\' * 500)) for name in "AB"))
     sign_up(client)
-    files = client.get("/backup").content, client.get(f"{url}.json").content, export_of(Account.objects.get())
+    files = (
+        client.get("/backup").content,
+        client.get(f"{url}.json").content,
+        client.get("/account/export").getvalue(),
+    )
     for file in files:
         assert len(file) > 2000
         send(empty_site(), file)
