@@ -57,7 +57,7 @@ class LineWriter:
             "entry": entry.key if standing == "retired" else entry.name,
             "name": model.name,
             "photo": model.photo,
-            "kit": [self._carried(copy) for copy in model.kit if copy not in lost],
+            "kit": [self._carried(copy, entry.name) for copy in model.kit if copy not in lost],
             "notes": model.notes,
             "fireteam": model.fireteam,
             "joined": model.joined_unit,
@@ -75,18 +75,22 @@ class LineWriter:
         usual = self.catalogue.offer(storage_offer(self.catalogue, offer.item.key))
         return self._kit(copy, usual.key != offer.key)
 
-    def _carried(self, copy: OwnedItem) -> str | dict[str, Any]:
+    def _carried(self, copy: OwnedItem, bearer: str) -> str | dict[str, Any]:
         if copy.receipt and copy.receipt.found:
             return self.stored(copy)
         offer = self.catalogue.offer(copy.offer)
         rivals = self.catalogue.offers_by_item.get(offer.item.key, ())
-        return self._kit(copy, not self._is_plain and (len(rivals) > 1 or bool(offer.lender)))
+        return self._kit(copy, not self._is_plain and (len(rivals) > 1 or bool(offer.lender)), bearer)
 
-    def _kit(self, copy: OwnedItem, needs_origin: bool) -> str | dict[str, Any]:
+    def _kit(self, copy: OwnedItem, needs_origin: bool, bearer: str = "") -> str | dict[str, Any]:
         offer, receipt = self.catalogue.offer(copy.offer), copy.receipt
+        origin = offer.origin or self.catalogue.list.faction
+        # An upgrade that was moved here from another entry keeps that entry's price.
+        if offer.line.entry not in ("", bearer):
+            origin = f"{offer.line.entry}: {offer.origin}".removesuffix(": ")
         fields = {
             "name": offer.item.name,
-            "from": needs_origin and (offer.origin or self.catalogue.list.faction),
+            "from": needs_origin and origin,
             "retired": offer.standing == "retired",
             "found": receipt and receipt.found,
             "from_arsenal": receipt and receipt.paid is not None and receipt.from_arsenal,

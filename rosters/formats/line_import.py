@@ -193,6 +193,10 @@ def _offer(catalogue: Catalogue, kit: KitLine, entry: str = "") -> tuple[str, bo
         named = [offer for offer in offers if fold(kit.name) in map(fold, offer.line.aliases)]
         return (named[0].key, True) if named else (item.key, False)
 
+    # An upgrade of another entry is from that entry and its section, which together make the offer's key.
+    if (moved := catalogue.offers.get(f"{item.key}@{slug(kit.origin)}")) and moved.line.entry:
+        return moved.key, True
+
     origin = fold(kit.origin)
     armoury = edition.lists_by_any_name.get(origin)
     is_home = origin == "armoury" or (armoury is not None and armoury.faction == catalogue.list.faction)

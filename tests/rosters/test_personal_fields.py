@@ -1,6 +1,7 @@
 """What makes a warband the player's own, in the roster file: its look, its members' names and its bench."""
 
 import json
+from itertools import permutations
 
 import jsonschema
 import pytest
@@ -10,7 +11,10 @@ from rosters.formats.json_schema import roster_json_schema
 from rosters.formats.roster_export import roster_fields
 from rosters.printing.embedded import printed_roster
 from tests.helpers import examples, imported, model, roster, sheet_of
-from tests.warbands.shoppers import shopped
+from tests.warbands.shoppers import WITH_STARTERS, after, shopped
+from warbands import edits
+from warbands.rules import evaluate
+from warbands.starting import starter_warband
 
 PHOTO, BANNER = "a" * 64, "b" * 64
 LOOK = {"player_name": "Ada", "colour": "teal", "banner": BANNER, "story": "# Mud\n\n- one\n  - two"}
@@ -100,3 +104,22 @@ def test_the_file_in_a_pdf_has_only_what_is_printed():
         ["Hans", "Yeoman", "Yeoman"],
     ]
     assert fields["player_name"] == "Ada"
+
+
+def test_an_upgrade_that_was_moved_to_another_entry_keeps_its_price():
+    catalogue = next(each for each in WITH_STARTERS if each.edition.ruleset.game == "Grimdark Future")
+    keys = {entry.name: key for key, entry in catalogue.entries.items()}
+    empty = evaluate(
+        catalogue, starter_warband(catalogue, catalogue.budget).model_copy(update={"models": ()})
+    )
+    upgrades = [offer for offer in catalogue.offers.values() if offer.line.entry]
+    pairs = [(one, other) for one, other in permutations(upgrades, 2) if one.item is other.item]
+    assert pairs
+    for offer, rival in pairs[:: len(pairs) // 12 + 1]:
+        sheet = after(empty, edits.recruit, keys[offer.line.entry])
+        giver = sheet.models[0].id
+        sheet = after(after(sheet, edits.buy, giver, offer.key), edits.recruit, keys[rival.line.entry])
+        taker = next(each.id for each in sheet.models if each.id != giver)
+        sheet = after(sheet, edits.hand_over, giver, [sheet.document.carried[0].id], taker, keep=False)
+        again = sheet_of(roster_fields(sheet))
+        assert ([copy.offer for copy in again.document.carried], again.cost) == ([offer.key], sheet.cost)
