@@ -14,6 +14,7 @@ from armoury.schema.battle import Target
 from warbands.careers import mark_name
 from warbands.combat.fighters import typical_fighter
 from warbands.combat.firepower import MOST_WEAPONS, Firepower, firepower_of
+from warbands.edits import tallied
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.options import choice_text
 
@@ -111,7 +112,7 @@ def _sorted_force(sheet: Sheet) -> list[SheetModel]:
 
 def _build_of(sheet: Sheet, model: SheetModel) -> Build:
     edition = sheet.catalogue.edition
-    parts = _counted([piece.offer.item.title for piece in model.bought])
+    parts = list(tallied(piece.offer.item.title for piece in model.bought))
     if rules := edition.campaign:
         marks = (*model.career.skills, *model.career.injuries)
         parts += [mark_name(rules, mark) for mark in marks if not mark.healed]
@@ -145,13 +146,9 @@ def _lists_of(sheet: Sheet) -> dict[str, list[str]]:
         "List": [catalogue.list.name],
         "Rules": [catalogue.edition.name],
         "Options": sorted(choice_text(catalogue, choice) for choice in sheet.document.choices),
-        "Bench": _counted(sorted(model.entry.name for model in sheet.models if model.career.benched)),
-        "Arsenal": _counted(sorted(stored.offer.item.title for stored in sheet.arsenal)),
+        "Bench": list(tallied(sorted(model.entry.name for model in sheet.all_models if model.is_benched))),
+        "Arsenal": list(tallied(sorted(stored.offer.item.title for stored in sheet.arsenal))),
     }
-
-
-def _counted(names: list[str]) -> list[str]:
-    return [name if count == 1 else f"{count} × {name}" for name, count in Counter(names).items()]
 
 
 def targets_for(sheets: Sequence[Sheet]) -> dict[str, str]:

@@ -114,3 +114,8 @@ def test_the_player_is_asked_to_choose_until_there_are_two_or_three(client, own)
     assert "That is 4 warbands" in words(compared(client, *tabs))
     client.post(f"{tabs[1].url}/delete")
     assert "One of those warbands is deleted" in words(compared(client, *tabs[:3]))
+
+
+def test_a_bench_outside_a_campaign_is_a_difference():
+    rows = compare_lists([sheet_of(roster(RIFLEMAN)), sheet_of(roster(RIFLEMAN, bench=[RIFLEMAN, RIFLEMAN]))])
+    assert [(row.title, row.cells) for row in rows] == [("Bench", [[], ["2 × Yeoman"]])]
