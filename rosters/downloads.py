@@ -17,7 +17,6 @@ from rosters.printing.worker import PrintError, pdf_of
 from warbands.forms import first_error
 from warbands.links import Link
 from warbands.rules import Sheet
-from warbands.rules.evaluate import without_bench
 
 _TEXT_FORMATS = {"txt": roster_text, "md": roster_markdown}
 
@@ -31,7 +30,7 @@ def file_response(
     if extension == "jpg":
         return _poster(request, sheet, name)
     if extension == "json":
-        content = roster_file(sheet if is_editor else without_bench(sheet), carries_packs=is_editor)
+        content = roster_file(sheet, carries_packs=is_editor)
         return named_file(content, "application/json", name)
     if write := _TEXT_FORMATS.get(extension):
         return named_file(write(sheet), "text/plain; charset=utf-8", name, as_attachment=False)

@@ -11,8 +11,11 @@ from rosters.formats.roster_export import roster_fields
 from rosters.models import ShareLink
 from rosters.packs.carried import Unpacker
 from warbands.models import Revision, Warband
+from warbands.pictures.keys import without_pictures
+from warbands.pictures.store import cleared_pictures
 from warbands.revisions import lock_warband, sheet_of, sheet_under
 from warbands.rules import Sheet
+from warbands.rules.evaluate import without_bench
 
 SHARE_LINK = re.compile(r"/s/([0-9a-f]{40})\b")
 
@@ -28,9 +31,12 @@ def open_links() -> QuerySet[ShareLink]:
 
 
 def link_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
-    if link.revision:
-        return sheet_under(link.revision.document, link.pack_versions)
-    return sheet_of(link.warband.latest, registry)
+    if link.revision is None:
+        return without_bench(sheet_of(link.warband.latest, registry))
+    # A revision can be frozen after its pictures have been cleared out.
+    document = link.revision.document
+    document = without_pictures(document, cleared_pictures(link.warband, document))
+    return without_bench(sheet_under(document, link.pack_versions))
 
 
 def on_own_packs(sheet: Sheet, registry: PackRegistry) -> Sheet:
@@ -43,7 +49,7 @@ def on_own_packs(sheet: Sheet, registry: PackRegistry) -> Sheet:
 def shared_sheet(token: str, registry: PackRegistry) -> Sheet:
     """Under today's data, even if the link is frozen."""
     if link := open_links().filter(token=token).first():
-        return sheet_of(link.revision or link.warband.latest, registry)
+        return without_bench(sheet_of(link.revision or link.warband.latest, registry))
     raise UnreadableError("that share link is revoked, or belongs to another server; ask for the roster file")
 
 

@@ -1,7 +1,10 @@
 """Edits to how a warband looks: its player's name, colour, story, banner and photos."""
 
+from collections.abc import Collection
+
 from armoury.names import joined
 from warbands.edits import Change, member_with
+from warbands.pictures.keys import without_pictures
 from warbands.rules import Sheet
 
 
@@ -30,6 +33,12 @@ def set_photo(sheet: Sheet, model_id: int, key: str | None) -> Change:
     models = tuple(changed if model.id == model_id else model for model in sheet.document.models)
     summary = f"{_verb(member.model.photo, key)} the photo of {member.name}"
     return Change(sheet.document.model_copy(update={"models": models}), summary)
+
+
+def take_off_cleared(sheet: Sheet, keys: Collection[str]) -> Change:
+    """For a deleted warband that comes back after these pictures were cleared out."""
+    summary = "Took off the pictures that were cleared out while it was deleted"
+    return Change(without_pictures(sheet.document, keys), summary)
 
 
 def _verb(old: str | None, new: str | None) -> str:

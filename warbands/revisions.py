@@ -116,7 +116,7 @@ def save_edit(
             return before, None
         change = edit(before)
         if foreign := foreign_pictures(warband, before.document, change.document):
-            change = replace(change, document=without_pictures(change.document, foreign))
+            change = _leaving_out(change, foreign)
         reverses = change.reverses if isinstance(change, HistoryChange) else ()
         if change.document == before.document and not reverses:
             return before, None
@@ -142,6 +142,13 @@ def save_edit(
         else:
             # The league may have followed the change with one of its own.
             return after if warband.latest is revision else sheet_of(warband.latest, registry), change
+
+
+def _leaving_out(change: Change, pictures: Collection[str]) -> Change:
+    lost = "a picture that is" if len(pictures) == 1 else f"{len(pictures)} pictures that are"
+    summary = f"{change.summary}; left out {lost} no longer kept"
+    document = without_pictures(change.document, pictures)
+    return replace(change, document=document, summary=summary, is_noteworthy=True)
 
 
 def lock_warband(warband: Warband) -> int | None:

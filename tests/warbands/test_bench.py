@@ -7,7 +7,7 @@ import pytest
 from battles.sides import Side
 from campaigns.starting import start_campaign
 from rosters.formats.text_export import roster_text
-from tests.helpers import REGISTRY, examples, model, roster, sheet_of
+from tests.helpers import CURRENT, REGISTRY, examples, model, roster, sheet_of
 from tests.warbands.shoppers import WITH_STARTERS, after, shopped, state
 from warbands import edits
 from warbands.moving import move, nearest_list
@@ -92,6 +92,10 @@ def test_a_share_link_gives_nothing_of_the_bench(tab):
     for ending in ("", ".json", ".txt", ".html"):
         assert "Secret" not in tab.client.get(tab.share_url + ending).text
     assert "Secret" not in tab.client.post(f"{tab.share_url}/copy", follow=True).text
+    assert "Secret" not in tab.client.post("/import", {"text": tab.share_url}, follow=True).text
+    terms = {"edition": CURRENT, "ducats": 700, "links": tab.share_url}
+    checked = tab.client.post("/tournament", terms, follow=True).text
+    assert ("Lantern" in checked, "Secret" in checked) == (True, False)
 
 
 def test_undoing_an_old_step_cannot_bring_that_bench_into_a_campaign(tab):

@@ -6,12 +6,12 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from tests.campaigns.players import Organiser
+from tests.campaigns.players import Organiser, words
 from tests.helpers import CURRENT, model, roster
 from tests.pictures import give, jpeg, opened, upload
 from tournaments.models import Entrant
 from warbands.encoding import limits
-from warbands.models import Picture, PictureUse
+from warbands.models import HeldChange, Picture, PictureUse
 from warbands.pictures import decoding, pictures_in
 from warbands.subprocesses import BoundedLock
 
@@ -150,6 +150,51 @@ def test_undoing_to_a_picture_that_was_cleared_out_shows_none(tab):
     give(tab, "banner", "red")
     key = give(tab, "banner", "blue")
     clear_out(tab)
-    assert (tab.press("undo").status_code, tab.sheet.document.banner) == (200, None)
+    assert "left out a picture that is no longer kept" in tab.press("undo").text
+    assert tab.sheet.document.banner is None
     tab.press("redo")
     assert tab.sheet.document.banner == key
+
+
+def test_a_deleted_warband_is_named_before_clearing_out_and_comes_back_without_its_pictures(tab, own):
+    deleted = own(roster(model("Yeoman"), name="Old Guard"))
+    key = give(deleted, "banner", "black")
+    tab.client.post(f"{deleted.url}/delete")
+    PictureUse.objects.update(added_at=timezone.now() - timedelta(minutes=2))
+    warning = "Old Guard is deleted, and would come back without 1 picture."
+    assert warning in words(tab.client.get(f"{tab.url}/pictures/unused"))
+    clear_out(tab)
+    home = tab.client.post(f"{deleted.url}/undelete", follow=True).text
+    assert ("without the pictures" in home, key in home) == (True, False)
+
+
+def test_a_revision_that_is_frozen_after_clearing_out_shows_no_broken_picture(tab):
+    key = give(tab, "banner", "red")
+    tab.do("banner")
+    clear_out(tab)
+    tab.client.post(f"{tab.url}/links", {"do": "freeze 2"})
+    page = tab.client.get(tab.warband.share_links.get(revision__number=2).get_absolute_url()).text
+    assert ("Lantern" in page, key in page) == (True, False)
+
+
+def test_clearing_out_spares_the_photo_of_a_model_whose_bringing_is_held(tab):
+    key = give(tab, "photo 3", "red")
+    tab.do("photo 3")
+    HeldChange.objects.create(warband=tab.warband, command=f"do=bring+yeoman&photo={key}", rivals=[], tap=0)
+    assert clear_out(tab) == {key}
+
+
+def test_a_reader_does_not_see_the_photo_of_a_benched_model(tab, stranger):
+    key = give(tab, "photo 3", "red")
+    assert status(stranger, tab.share_url, key) == 200
+    tab.do("bench 3")
+    assert (status(stranger, tab.share_url, key), status(tab.client, tab.url, key)) == (404, 200)
+
+
+def test_a_deleted_warband_keeps_a_picture_whose_clearing_would_make_no_room(tab, tab_of):
+    key = give(tab, "banner", "red")
+    copy = tab_of(tab.client, tab.client.post(f"{tab.url}/copy").url)
+    tab.client.post(f"{copy.url}/delete")
+    clear_out(tab)
+    tab.client.post(f"{copy.url}/undelete")
+    assert (copy.sheet.document.banner, status(tab.client, copy.url, key)) == (key, 200)

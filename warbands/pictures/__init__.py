@@ -1,4 +1,4 @@
-"""Banners and photos: `store_picture`, `picture_bytes`, `bring_pictures` and `pictures_in`."""
+"""Warbands' banners and models' photos: storing, serving and deleting them."""
 
 from warbands.pictures.keys import pictures_in
 from warbands.pictures.store import bring_pictures, picture_bytes, store_picture

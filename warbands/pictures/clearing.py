@@ -17,12 +17,17 @@ _JUST_UPLOADED = timedelta(minutes=1)
 
 def unused_by(player: Player, warband: Warband) -> list[PictureUse]:
     """In this warband and the player's own: what only History or a deleted warband has."""
-    unused = []
-    for each in Warband.objects.filter(_reach(player, warband)).select_related("head"):
-        if uses := list(each.picture_uses.filter(added_at__lt=timezone.now() - _JUST_UPLOADED)):
-            needed = _needed_by(each)
-            unused += [use for use in uses if use.picture_id not in needed]
-    return unused
+    uses = PictureUse.objects.filter(warband__in=Warband.objects.filter(_reach(player, warband)))
+    holders = Warband.objects.filter(pk__in=uses.values("warband")).select_related("head").order_by("pk")
+    needed = {each: _needed_by(each) for each in holders if not each.deleted_at}
+    # Taking one of these from a deleted warband would make no room.
+    needed_by_any = set[str]().union(*needed.values())
+    return [
+        use
+        for each in holders
+        for use in each.picture_uses.filter(added_at__lt=timezone.now() - _JUST_UPLOADED)
+        if use.picture_id not in needed.get(each, needed_by_any)
+    ]
 
 
 @transaction.atomic
@@ -47,9 +52,9 @@ def _reach(player: Player, warband: Warband) -> Q:
 
 def _needed_by(warband: Warband) -> set[str]:
     """What it shows now, what its frozen links show, and what a held change would put in place."""
-    if warband.deleted_at:
-        return set()
     frozen = warband.revisions.filter(warband__share_links__revision=F("pk"))
     shown = (pictures_in(revision.document) for revision in (warband.latest, *frozen))
-    held = (QueryDict(change.command).get("do", "").split() for change in warband.held_changes.all())
+    commands = (QueryDict(change.command) for change in warband.held_changes.all())
+    # A key is a word of the commands `banner` and `photo`, and a field of `bring`.
+    held = ([*posted.get("do", "").split(), *posted.getlist("photo")] for posted in commands)
     return set().union(*shown, *held)

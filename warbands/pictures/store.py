@@ -69,7 +69,13 @@ def keys_held(holders: Q, keys: Collection[str]) -> set[str]:
 def foreign_pictures(warband: Warband, before: Document, after: Document) -> set[str]:
     """The keys that an edit brings in, and that the warband may not use or has cleared out."""
     new = pictures_in(after) - pictures_in(before)
-    return new and new - keys_held(Q(warband=warband), new)
+    return new - keys_held(Q(warband=warband), new) if new else set()
+
+
+def cleared_pictures(warband: Warband, document: Document) -> set[str]:
+    """The keys that one of the warband's revisions names, and that have been cleared out since."""
+    named = pictures_in(document)
+    return named - keys_held(Q(warband=warband), named) if named else set()
 
 
 def save_pictures(pictures: Iterable[Picture]) -> None:

@@ -1,5 +1,7 @@
 """My warbands: the list, and what can be done to a whole warband from it."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,8 +15,10 @@ from warbands.cards import card_of
 from warbands.copying import create_copy
 from warbands.factions import faction_cards
 from warbands.links import redirect_to_next
+from warbands.look import take_off_cleared
 from warbands.models import Warband
-from warbands.revisions import sheet_of
+from warbands.pictures.store import cleared_pictures
+from warbands.revisions import save_edit, sheet_of
 from warbands.sessions.store import session_of
 from warbands.text import whole_number
 
@@ -58,7 +62,11 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def undelete(request: HttpRequest, slug: str) -> HttpResponse:
     warband = get_object_or_404(warbands_of(request), slug=slug)
-    Warband.objects.filter(pk=warband.pk).update(deleted_at=None)
+    warband.deleted_at = None
+    warband.save(update_fields=["deleted_at"])
+    if cleared := cleared_pictures(warband, warband.latest.document):
+        save_edit(warband, current_registry(), partial(take_off_cleared, keys=cleared), None)
+        messages.info(request, "It is back, without the pictures that were cleared out while it was deleted.")
     return redirect("home")
 
 

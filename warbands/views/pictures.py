@@ -1,5 +1,7 @@
 """A warband's pictures, for its editors: seeing them, uploading them and making room for more."""
 
+from collections import Counter
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -55,11 +57,13 @@ def unused_pictures(request: HttpRequest, slug: str) -> HttpResponse:
         count = clear_out(player, warband)
         messages.info(request, f"Cleared out {count} picture{pluralize(count)}.")
         return redirect("unused-pictures", slug)
+    unused = unused_by(player, warband)
     context = {
         "warband": warband,
         "limits": limits,
         "in_warband": warband.picture_uses.count(),
         "in_all": count_for_player(player),
-        "unused": len({use.picture_id for use in unused_by(player, warband)}),
+        "unused": len({use.picture_id for use in unused}),
+        "counts": Counter(use.warband for use in unused).items(),
     }
     return render(request, "warbands/unused_pictures.html", context)
