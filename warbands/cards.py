@@ -5,6 +5,7 @@ from functools import cached_property
 
 from armoury.heraldry import Heraldry
 from armoury.registry import PackRegistry
+from warbands.builder.readiness import is_far_under_budget
 from warbands.builder.roster import is_leader
 from warbands.heraldry import heraldry_for
 from warbands.models import Warband
@@ -47,6 +48,10 @@ class WarbandCard:
     @property
     def verdict(self) -> str:
         return verdict(self.sheet)
+
+    @property
+    def is_legal_so_far(self) -> bool:
+        return self.sheet.legal and is_far_under_budget(self.sheet)
 
 
 def card_of(warband: Warband, registry: PackRegistry) -> WarbandCard:

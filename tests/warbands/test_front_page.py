@@ -57,7 +57,7 @@ def test_a_warbands_card_has_its_colour_emblem_cost_and_verdict(client, tab):
     card = Card(client, "Lantern")
     assert 'data-colour="azure"' in card.text
     assert "jerusalem-cross" in card.text
-    assert "106 of 700 ducats · 2 models · Legal" in words(card)
+    assert "106 of 700 ducats · 2 models · Legal so far" in words(card)
 
 
 def test_more_warbands_take_no_more_queries(client, own):
