@@ -1,4 +1,4 @@
-"""The sizes of cards, and the heights of their parts. Lengths are in millimetres, and match print.css."""
+"""The sizes of cards, and the heights of their parts. They are in millimetres, and match print-cards.css."""
 
 import math
 from dataclasses import dataclass

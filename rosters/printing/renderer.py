@@ -69,7 +69,7 @@ class Job:
     # JPEGs, each under the relative URL by which the HTML asks for it, such as "pictures/1.jpg".
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     # Paths under static/. The fonts and the warbands' colours are always loaded before them.
-    stylesheets: tuple[str, ...] = ("css/print.css",)
+    stylesheets: tuple[str, ...] = ("css/print.css", "css/print-sheets.css", "css/print-cards.css")
     # The width and height, in pixels, to which some pictures are cut. A PDF holds no more of them than that.
     crops: Mapping[str, tuple[int, int]] = field(default_factory=dict)
 
