@@ -102,7 +102,7 @@ def test_set_password_says_why_it_refuses(anna):
 def test_without_mail_the_reset_pages_say_so(anna, stranger, mailoutbox):
     for page in (ask(stranger), stranger.get("/account/reset/sent"), stranger.get("/account/reset/MQ/old")):
         assert "This server sends no mail" in words(page)
-        assert "firestep password" in words(page)
+        assert ("Ask whoever runs it" in words(page), "firestep password" in words(page)) == (True, False)
     assert mailoutbox == []
 
 
