@@ -9,6 +9,7 @@ import multiprocessing
 import threading
 import unicodedata
 from concurrent.futures import ProcessPoolExecutor
+from ctypes.util import find_library
 from dataclasses import dataclass
 from functools import cache
 
@@ -54,7 +55,10 @@ def can_render() -> bool:
 
 @cache
 def _probe_for_pango() -> bool:
-    # Asked in another process, since WeasyPrint would stay in the web process's memory for good.
+    if find_library("pangoft2-1.0"):
+        return True
+    # WeasyPrint looks in more places, but takes seconds to load. It is asked in another process, since it
+    # would stay in the web process's memory for good.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(has_pango).result()
 

@@ -85,7 +85,9 @@ def shared_file(request: HttpRequest, token: str, extension: str) -> HttpRespons
 @require_safe
 def shared_picture(request: HttpRequest, token: str, key: str, size: str) -> HttpResponse:
     link = get_object_or_404(open_links(), token=token)
-    return picture_response(request, link.warband, key, size, (link.revision or link.warband.latest).document)
+    document = (link.revision or link.warband.latest).document
+    listed = tuple(model for model in document.models if not model.benched)
+    return picture_response(request, link.warband, key, size, document.model_copy(update={"models": listed}))
 
 
 @require_POST

@@ -12,6 +12,7 @@ from rosters import poster
 from rosters.printing.renderer import NoPangoError, lay_out
 from tests.campaigns.players import Organiser
 from tests.helpers import ROOT, model, roster, sheet_of
+from tests.pictures import give
 from warbands.pictures import store_picture
 
 pytestmark = pytest.mark.django_db
@@ -58,6 +59,14 @@ def test_a_reader_can_fetch_every_picture_and_the_poster_has_them(own, tab, stra
     assert [stranger.get(source).status_code for source in sources] == [200, 200, 200]
     stranger.get(f"{url}.jpg")
     assert set(jobs[0].pictures) == {f"{key}-large.jpg", f"{key}-small.jpg"}
+
+
+def test_a_benched_models_photo_is_for_editors_alone(tab, stranger):
+    path = f"/pictures/{give(tab, 'photo 3', 'red')}/small.jpg"
+    assert stranger.get(tab.share_url + path).status_code == 200
+    tab.do("bench 3")
+    assert stranger.get(tab.share_url + path).status_code == 404
+    assert tab.client.get(tab.url + path).status_code == 200
 
 
 def test_a_league_shows_a_members_banner_by_its_own_urls():
@@ -122,6 +131,12 @@ def test_without_pango_no_picture_is_offered(tab, stranger, monkeypatch):
     assert preview_url(stranger, tab.share_url).endswith("/static/img/preview.png")
     assert ".jpg" not in stranger.get(tab.share_url).text + tab.client.get(f"{tab.url}/share").text
     assert "cannot make pictures" in tab.client.get(f"{tab.url}.jpg").text
+
+
+def test_no_process_is_started_to_look_for_a_pango_that_the_system_lists(monkeypatch):
+    monkeypatch.setattr(poster, "find_library", lambda name: f"lib{name}.so.0")
+    monkeypatch.setattr(poster, "ProcessPoolExecutor", None)
+    assert poster._probe_for_pango.__wrapped__()
 
 
 def test_frozen_links_are_folded_away_until_one_is_made(tab, jobs):
