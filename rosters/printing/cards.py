@@ -111,22 +111,27 @@ class Deck:
             card_with_room(sizes.GALLERY_GAP + sizes.GALLERY_PHOTO + names).gallery.append(row)
         for paragraph in required:
             card_with_room(size.paragraph_height(paragraph, step)).paragraphs.append(paragraph)
+        last_with_text = len(cards) - 1
         while marker_rows:
             add_card()
-        self._add_keywords(cards[-1], keywords)
+        for card in cards[last_with_text:]:
+            keywords = self._add_keywords(card, keywords)
+        cards[-1].has_every_keyword = not keywords
         for card in cards:
             card.total = len(cards)
         return cards
 
-    def _add_keywords(self, card: Card, keywords: list[Paragraph]) -> None:
-        """The foot of the card says so if some did not fit."""
+    def _add_keywords(self, card: Card, keywords: list[Paragraph]) -> list[Paragraph]:
+        """Returns those that do not fit."""
+        left_over = []
         room = card.room - sizes.WEAPON_GAP  # A line sets the keywords apart.
         for keyword in keywords:
             if (height := self.size.paragraph_height(keyword, card.step)) <= room:
                 card.paragraphs.append(keyword)
                 card.room = room = room - height
             else:
-                card.has_every_keyword = False
+                left_over.append(keyword)
+        return left_over
 
     def _foot_height(self, rows: Sequence[Member]) -> float:
         """The marker boxes under their headings, and the last line, which the owner shares with a remark."""

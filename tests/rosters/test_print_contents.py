@@ -92,6 +92,11 @@ def test_long_notes_and_a_large_stack_continue_on_numbered_cards():
     assert "Infection 13 " in cards[2]
 
 
+def test_a_large_stack_has_its_keywords_on_its_first_card():
+    cards = cards_of(roster(model("Yeoman", "Shotgun", count=13)))
+    assert ["SHOTGUN At Long Range" in card for card in cards] == [True, False, False]
+
+
 def test_blank_cards_can_be_printed_alone(tab):
     page = tab.client.get(f"{tab.url}.html?layout=poker&blanks=3&choosing=yes").text
     assert (page.count('class="face"'), "Yeoman" in page) == (3, False)

@@ -122,13 +122,20 @@ def test_cards_fill_a_page_at_one_size(pango, layout, count, size):
     assert ([len(page) for page in cards], sizes) == ([count, 1, 0], {size})
 
 
+def test_a_short_row_of_cards_keeps_its_crop_marks_at_the_edge(pango):
+    page = laid_out(roster(), layout="poker", glossary=False, blanks=4)[0]
+    assert len({round(mark.position_x) for mark in boxes(page, "side-mark")}) == 2
+
+
 def test_a_wordy_model_continues_on_more_cards_and_none_is_overfull(pango):
     fields = SPECIMENS["wordy"] | {"models": SPECIMENS["wordy"]["models"][1:2]}
     gaps = list(gaps_above_the_foot(laid_out(fields, layout="poker", glossary=False)))
     assert (len(gaps) > 1, min(gaps) >= 0) == (True, True)
 
 
-@pytest.mark.parametrize("name", ["papal-states-intervention-force", "defenders-of-the-iron-wall"])
+@pytest.mark.parametrize(
+    "name", ["papal-states-intervention-force", "defenders-of-the-iron-wall", "eire-rangers"]
+)
 @pytest.mark.ci_only
 def test_a_wordy_starter_takes_two_pages(pango, name):
     catalogue = next(each for each in every_catalogue() if catalogue_id(each) == f"{CURRENT}/{name}")
