@@ -141,6 +141,8 @@ class Ruleset(Cited):
     groups: tuple[Group, ...] = Field(min_length=1)
     hands: tuple[HandPool, ...] = ()
     words: Words = Words()
+    # The keyword that marks a leader on the roster. A ruleset with a campaign need not repeat it.
+    leader: str = ""
     # Kit with one of these traits needs no place on an equipment list that the pack forms make.
     open_to_all: Names = ()
     fireteams: FireteamRules | None = None

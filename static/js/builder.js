@@ -29,7 +29,7 @@ function sendEdit(edit) {
   // A placeholder stands for a part that has not changed, and only the player opens or closes a fold.
   Object.assign(Idiomorph.defaults.callbacks, {
     beforeNodeMorphed: (_, fresh) => !fresh.hasAttribute?.("data-unchanged"),
-    beforeAttributeUpdated: (name, element) => !(name === "open" && element.matches(".fold, .menu")),
+    beforeAttributeUpdated: (name, element) => !(name === "open" && element.matches(".fold, .menu, .model-menu")),
   });
 
   function open(url) {
@@ -56,9 +56,18 @@ function sendEdit(edit) {
     } else if (was !== now || (!isTyping(document.activeElement) && (!before.focus.isConnected || before.focus.disabled))) {
       byId(now ? "panel" : "main").focus({ preventScroll: true });
     }
+    if (now.startsWith("model") && was !== now) revealArmoury();
   });
 
   const isTyping = (element) => element.matches("input, textarea, select");
+
+  // Under a banner, a laptop's screen would end before the armoury's first rows.
+  function revealArmoury() {
+    const ROOM_FOR_ROWS = 120;
+    const rowsTop = byId("rows")?.getBoundingClientRect().top ?? 0;
+    const statusTop = byId("status").getBoundingClientRect().top;
+    if (!isPhone.matches && statusTop > 0 && rowsTop + ROOM_FOR_ROWS > innerHeight) scrollBy(0, statusTop);
+  }
 
   function showAlert({ status, source = "button" }) {
     const alert = byId(status === 409 ? "clashes" : "refusals").lastElementChild;
@@ -143,9 +152,10 @@ function sendEdit(edit) {
 
   document.addEventListener("keydown", (event) => {
     if (byId("reminder").open) return;
-    if (event.key === "Escape" && byId("menu").open) {
-      byId("menu").open = false;
-      byId("menu").firstElementChild.focus();
+    const menu = document.querySelector("#menu[open], #model-menu[open]");
+    if (event.key === "Escape" && menu) {
+      menu.open = false;
+      menu.firstElementChild.focus();
     } else if (event.key === "Escape" && builder().dataset.query) {
       event.target.blur();
       open(location.pathname);

@@ -155,6 +155,17 @@ def test_quick_taps_in_recruit_all_count_and_the_panel_stays(player):
     player.sees("2 × Shock Trooper", "#roster")
 
 
+def test_a_short_window_scrolls_to_the_armoury_and_escape_closes_a_menu_first(newcomer):
+    player = newcomer(DESKTOP | {"height": 600})
+    player.open(LANTERN)
+    player.tap("Lieutenant")
+    expect(player.page.locator(".offer").first).to_be_in_viewport(ratio=1)
+    player.tap("#model-more")
+    player.page.keyboard.press("Escape")
+    expect(player.find("#duplicate")).to_be_hidden()
+    expect(player.find("#model-more")).to_be_focused()
+
+
 def test_parts_that_an_answer_leaves_out_stay_on_the_page_and_folds_stay_open(newcomer):
     player = newcomer(DESKTOP)
     player.open(LANTERN)

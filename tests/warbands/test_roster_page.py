@@ -7,6 +7,7 @@ import pytest
 from tests.campaigns.table import veterans
 from tests.helpers import model, roster, sheet_of
 from warbands.builder.readiness import readiness_of
+from warbands.builder.roster import is_leader
 
 
 def words(response):
@@ -31,12 +32,24 @@ def test_a_box_is_recruited_in_one_panel_and_bare_recruits_stack(own):
     assert "Equip, starting with Sniper Priest" in page.text
 
 
-def test_minus_takes_the_model_with_least_work_in_it_and_says_what_kit_went(own):
-    tab = own(roster(model("Yeoman"), model("Yeoman", "Shotgun"), model("Yeoman", name="Piet")))
+def test_minus_takes_bare_recruits_then_thins_a_stack_and_leaves_the_players_work(own):
+    tab = own(roster(model("Yeoman"), model("Yeoman", "Shotgun", count=2), model("Yeoman", name="Piet")))
     tab.do("remove-one yeoman")
+    assert stacks(tab) == [("Yeoman", 2, 1), ("Piet", 1, 0)]
+    assert re.search(r'id="remove-one-yeoman"[^>]*disabled', tab.do("remove-one yeoman").text)
+    assert "removed from its own panel" in tab.do("remove-one yeoman").text
     assert stacks(tab) == [("Yeoman", 1, 1), ("Piet", 1, 0)]
-    assert "<span>Removed Yeoman, with Shotgun</span>" in tab.do("remove-one yeoman").text
     assert tab.do("remove-one lieutenant").status_code == 422
+
+
+def test_minus_spares_a_named_member_and_a_recruit_that_another_device_has_equipped(own, tab_of):
+    tab = own(roster(model("Sniper Priest"), model("Yeoman", count=2)))
+    other = tab_of(tab.client, tab.url, window="second")
+    tab.do("rename-member 3", name="Piet")
+    tab.do("remove-one yeoman")
+    tab.do("buy 1 sniper-rifle")
+    assert other.do("remove-one sniper-priest").status_code == 409
+    assert sorted(stacks(tab)) == [("Piet", 1, 0), ("Sniper Priest", 1, 1)]
 
 
 def test_in_a_campaign_minus_refunds_recruits_and_never_dismisses_a_veteran(own):
@@ -49,6 +62,11 @@ def test_in_a_campaign_minus_refunds_recruits_and_never_dismisses_a_veteran(own)
     assert (stacks(tab), tab.sheet.left["ducats"]) == (before, 100)
 
 
+def test_recruit_has_its_foot_before_there_is_anyone_to_equip(own):
+    tab = own(roster(model("Lieutenant", "Pistol")))
+    assert "Spend the rest" in tab.open("view=recruit").text.partition('id="next-step"')[2]
+
+
 def test_two_devices_that_each_add_one_get_both(tab, tab_of):
     other = tab_of(tab.client, tab.url, window="second")
     assert [each.do("add-one yeoman").status_code for each in (tab, other)] == [200, 200]
@@ -57,7 +75,9 @@ def test_two_devices_that_each_add_one_get_both(tab, tab_of):
 
 def test_a_lone_unarmed_leader_is_legal_but_not_ready(own):
     assert hints(model("Lieutenant")) == ["Still to spend: 630 ducats.", "No weapon yet: Lieutenant."]
-    assert ">Legal so far<" in own(roster(model("Lieutenant"))).open().text
+    tab = own(roster(model("Lieutenant")))
+    assert ">Legal so far<" in tab.open().text
+    assert ">Legal so far<" in tab.client.get("/").text
 
 
 def test_an_armed_list_that_has_spent_its_budget_has_no_hints():
@@ -79,6 +99,18 @@ def test_cards_show_the_leader_the_abilities_and_the_members_names(own):
     assert page.text.count('class="leader"') == 1
     assert "<summary>Hold Your Fire! ACTION</summary>" in page.text
     assert '<p class="members">Piet</p>' in page.text
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "faction", "entries"),
+    [
+        ("trench-crusade-1.6.3", "New Antioch", ("Lieutenant", "Yeoman")),
+        ("wyrdwars-2.2.1", "Canal Dredgers", ("Lockmaster", "Dredger")),
+    ],
+)
+def test_a_ruleset_without_a_campaign_marks_its_leader(ruleset, faction, entries):
+    sheet = sheet_of(roster(*map(model, entries), faction=faction, ruleset=ruleset))
+    assert [is_leader(each.loadout) for each in sheet.models] == [True, False]
 
 
 @pytest.mark.parametrize("make", [roster, veterans])
@@ -123,3 +155,11 @@ def test_undo_another_device_and_a_choice_send_what_they_changed(own, tab, tab_o
     assert parts_sent(tab, page, "buy 1 gas-mask")[:2] == ["builder-head", "warband-story"]
     court = own(roster(model("Praetor"), faction="The Court", options=["Sin: Wrath"]))
     assert {"builder-head", "faction-rules"} <= set(parts_sent(court, court.open(), "choose sin envy"))
+
+
+def test_a_tab_with_nothing_left_to_take_still_begins_with_its_own_kit(own):
+    kit = ("Sword", "Pistol")
+    fields = roster(model("Lockmaster", *kit), faction="Canal Dredgers", ruleset="wyrdwars-2.2.1")
+    tab = own(fields | {"budget": {"gold": 80}})
+    page = tab.client.get(f"{tab.url}?model=1&tab=Melee").text
+    assert page.index('id="rows-barred"') < page.index('id="rows-usual"')

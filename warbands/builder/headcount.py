@@ -16,11 +16,11 @@ def add_one(sheet: Sheet, entry_key: str) -> Change:
 
 def remove_one(sheet: Sheet, entry_key: str) -> Change:
     if (leaver := next_to_leave(sheet, entry_key)) is None:
-        raise EditError("The warband has no such recruit to remove.")
-    change = replace(edits.remove_member(sheet, leaver.id), opens=None)
-    if kit := ", ".join(edits.tallied(piece.name for piece in leaver.bought)):
-        change = replace(change, summary=f"{change.summary}, with {kit}")
-    return replace(change, is_noteworthy=True) if any(_work_in(leaver)) else change
+        raise EditError(
+            "There is no spare recruit to remove. A model with kit, a name, a photo or a record "
+            "of its own is removed from its own panel."
+        )
+    return replace(edits.remove_member(sheet, leaver.id), opens=None)
 
 
 def bare_stack(sheet: Sheet, entry_key: str) -> list[SheetModel]:
@@ -33,8 +33,9 @@ def bare_stack(sheet: Sheet, entry_key: str) -> list[SheetModel]:
 
 
 def next_to_leave(sheet: Sheet, entry_key: str) -> SheetModel | None:
-    """The last of the models into which the player has put least."""
-    return min(reversed(_recruits(sheet, entry_key)), key=_work_in, default=None)
+    """The last of the spare models that have least kit."""
+    spare = [recruit for recruit in reversed(_recruits(sheet, entry_key)) if _is_spare(sheet, recruit)]
+    return min(spare, key=lambda recruit: len(recruit.model.kit), default=None)
 
 
 def _recruits(sheet: Sheet, entry_key: str) -> list[SheetModel]:
@@ -43,6 +44,9 @@ def _recruits(sheet: Sheet, entry_key: str) -> list[SheetModel]:
     return [each for each in models if each.model.paid is not None] if sheet.document.campaign else models
 
 
-def _work_in(recruit: SheetModel) -> tuple[bool, int]:
-    model = recruit.model
-    return bool(model.name or model.photo or model.notes or model.career), len(model.kit)
+def _is_spare(sheet: Sheet, recruit: SheetModel) -> bool:
+    """Whether it can go without taking any of the player's work, since − is easily tapped once too often."""
+    model, stack = recruit.model, sheet.stack_of(recruit.id)
+    if model.photo or model.name in edits.member_names(stack):
+        return False
+    return len(stack) > 1 or not (model.kit or model.name or model.notes or model.team or model.career)

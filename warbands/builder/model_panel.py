@@ -196,6 +196,6 @@ def _row_groups(rows: list[Row], usual: list[Row], sort: str) -> list[RowGroup]:
         open_rows,
         *(RowGroup(str(place), heading, list(run)) for place, (heading, run) in enumerate(sections)),
         # A tab always begins with kit of its own.
-        *(others if open_rows.rows else reversed(others)),
+        *(others if any(not row.is_owned for row in open_rows.rows) else reversed(others)),
     ]
     return [group for group in groups if group.rows]

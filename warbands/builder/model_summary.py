@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from armoury.catalogue import Offer
 from armoury.edition import Edition
 from warbands.builder.labels import removal_warning
 from warbands.edits import counted, title_of
@@ -52,7 +53,7 @@ def statline_of(model: SheetModel) -> Statline:
 def kit_of(sheet: Sheet, stack: list[SheetModel]) -> Kit:
     model = stack[0]
     fixed = Counter(piece.offer.item.title for piece in model.pieces if piece.is_fixed)
-    bought = Counter((piece.offer.item.title, piece.offer.key) for piece in model.bought)
+    bought = Counter((_name_of(piece.offer), piece.offer.key) for piece in model.bought)
     warnings = (removal_warning(sheet, stack, place) for place in range(len(model.bought)))
     return Kit(
         owner=title_of(stack),
@@ -61,6 +62,11 @@ def kit_of(sheet: Sheet, stack: list[SheetModel]) -> Kit:
         carried=tuple(Carried(counted(name, n), name, key) for (name, key), n in bought.items()),
         warnings=tuple(dict.fromkeys(filter(None, warnings))),
     )
+
+
+def _name_of(offer: Offer) -> str:
+    """What an exchange gives is among the fixed kit under the same title, so it goes by its full name."""
+    return offer.item.name if offer.line.gives else offer.item.title
 
 
 def _gauge(name: str, used: int, size: int) -> HandGauge:

@@ -85,9 +85,9 @@ def abilities_of(loadout: Loadout) -> tuple[Reminder, ...]:
 
 
 def is_leader(loadout: Loadout) -> bool:
-    """Only a ruleset's campaign figures say which keyword makes a leader."""
-    figures = loadout.catalogue.edition.ruleset.campaign
-    return figures is not None and figures.leader in loadout.traits
+    ruleset = loadout.catalogue.edition.ruleset
+    keyword = ruleset.leader or (ruleset.campaign.leader if ruleset.campaign else None)
+    return keyword in loadout.traits
 
 
 def _problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
