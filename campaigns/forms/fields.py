@@ -35,10 +35,10 @@ class CountField(forms.IntegerField):
 class AmountsForm(forms.Form):
     """Has a field for each currency."""
 
-    def add_amounts(self, edition: Edition, least: int = 0) -> None:
+    def add_amounts(self, edition: Edition) -> None:
         self.currencies = [currency.key for currency in edition.ruleset.currencies]
         for key in self.currencies:
-            self.fields[key] = CountField(key.capitalize(), least, MAX_BUDGET)
+            self.fields[key] = CountField(key.capitalize(), 0, MAX_BUDGET)
 
     @property
     def amount_fields(self) -> list[forms.BoundField]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from armoury.campaign_rules import CampaignRules
 from armoury.installed import current_registry
 from armoury.names import joined
-from armoury.registry import PackRegistry
 from campaigns.dice import roll_dice
 from campaigns.leagues.membership import seats_in_play
 from campaigns.leagues.warband_results import with_results
@@ -71,13 +70,14 @@ def _row(seat: Seat, sheet: Sheet, length: int, present: set[int]) -> Row:
     )
 
 
-def board_of(league: League, registry: PackRegistry) -> list[Row]:
+def board_of(league: League) -> list[Row]:
     """Best first, and those who have left last."""
     seats = (
         league.seats.select_related("warband__head", "left_as")
         .prefetch_related("sides__game__sides__seat")
         .order_by("pk")
     )
+    registry = current_registry()
     present = set(seats_in_play(league).values_list("pk", flat=True))
     rows = [
         _row(seat, sheet_of(seat.left_as or seat.warband.latest, registry), league.length, present)

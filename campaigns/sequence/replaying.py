@@ -62,7 +62,7 @@ def replay(sheet: Sheet, unfinished: Unfinished) -> Progress:
 def _after_a_game(play: Play, result: Result, events: Events) -> None:
     before, deeds = play.sheet, done_deeds(play.sheet, result, events)
     doers = {model.id: f" ({play.name(model)})" for model in before.models}
-    end_game(play, result, events, deeds)
+    end_game(play, events, deeds)
     trauma_step(play, result, events)
     play.keep_on(before)
     promotion_step(play, len(deeds))

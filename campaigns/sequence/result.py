@@ -54,7 +54,7 @@ def ways_off_the_roster(sheet: Sheet, force: Sequence[SheetModel]) -> Iterator[t
             yield model, way
 
 
-def end_game(play: Play, result: Result, events: Events, deeds: list[tuple[Deed, DoneDeed]]) -> None:
+def end_game(play: Play, events: Events, deeds: list[tuple[Deed, DoneDeed]]) -> None:
     play.begin("Result", "deeds")
     _advance_to_next_game(play)
     if glory := sum(deed.glory for deed, _ in deeds):

@@ -75,7 +75,7 @@ def _choose_opponent(
     return play.decide(ChooseOpponent(key, title, hint, tuple(options), subjects=subjects))
 
 
-def _has(play: Play, model: SheetModel, injury: Injury, result: Result) -> bool:
+def _has(model: SheetModel, injury: Injury, result: Result) -> bool:
     notes = {mark.note for mark in model.career.injuries if mark.key == injury.key}
     if injury.kind == "mark" and injury.names_enemy:  # it can be earned again, against another enemy
         return bool(notes) and notes.issuperset(each.name[:MAX_NAME] for each in result.opponents)
@@ -95,7 +95,7 @@ def _trauma_roll(play: Play, model: SheetModel, result: Result) -> tuple[int, In
         injury = play.rules.trauma(roll)
         assert injury  # the pack check has tried every roll
         rolled.append(injury.key)
-        if injury.twice == "re-roll" and _has(play, model, injury, result):
+        if injury.twice == "re-roll" and _has(model, injury, result):
             play.say(f"{name} rolls {roll}, {injury.name}, which it already has: roll again.")
             continue
         if reroll and injury.kind != "recovery":
@@ -123,7 +123,7 @@ def _suffer(play: Play, model: SheetModel, roll: int, injury: Injury, result: Re
     elif injury.kind == "captured":
         play.say(f"{name} {rolled}.")
         _ransom(play, model, injury, result)
-    elif injury.twice == "removed" and _has(play, model, injury, result):
+    elif injury.twice == "removed" and _has(model, injury, result):
         play.remove(model, f"{injury.name} twice", f"{rolled} for the second time, and leaves the roster")
     else:
         _wound(play, model, injury, rolled, result)

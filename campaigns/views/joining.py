@@ -70,7 +70,7 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _most_played(league: League) -> int:
-    played = [row.played for row in board_of(league, current_registry()) if row.is_playing]
+    played = [row.played for row in board_of(league) if row.is_playing]
     return min(max(played, default=0), league.length - 1)
 
 

@@ -31,7 +31,7 @@ _PER_PAGE = 100
 @require_safe
 def board(request: HttpRequest, slug: str) -> HttpResponse:
     league = membership.readable(request, slug)
-    rows = board_of(league, current_registry())
+    rows = board_of(league)
     own = {seat.pk for seat in membership.own_seats(request, league)}
     for row in rows:
         if row.has_drifted:
@@ -74,7 +74,7 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _roll_scenario(request: HttpRequest, league: League, first: str, second: str) -> None:
-    rows = {row.seat.key: row for row in board_of(league, current_registry()) if row.is_playing}
+    rows = {row.seat.key: row for row in board_of(league) if row.is_playing}
     if first == second or first not in rows or second not in rows:
         raise EditError("Choose two different warbands.")
     text = scenario_for(league, rules_of(league)[1], rows[first], rows[second])

@@ -35,15 +35,15 @@ class SiteCommand(BaseCommand):
     def load_roster(self, name: str) -> Sheet:
         """Refuses a file that cannot be read, and prints the importer's notes on one that can."""
         try:
-            imported, sheet = read_roster(name)
+            imported = read_roster(name)
         except UnreadableError as error:
             raise CommandError(f"{name}: {error}") from None
         for note in imported.notes:
             self.stderr.write(f"note: {model_prefix(note.model)}{note.message}")
-        return sheet
+        return imported.sheet
 
 
-def read_roster(name: str) -> tuple[Imported, Sheet]:
+def read_roster(name: str) -> Imported:
     try:
         if name == "-":
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
@@ -52,8 +52,7 @@ def read_roster(name: str) -> tuple[Imported, Sheet]:
                 data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UnreadableError(f"cannot read the file: {error.strerror}") from None
-    imported = read_warband(data, current_registry())
-    return imported, imported.sheet
+    return read_warband(data, current_registry())
 
 
 def model_prefix(index: int | None) -> str:

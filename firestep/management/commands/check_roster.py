@@ -28,11 +28,12 @@ class Command(SiteCommand):
 
     def check_file(self, name: str, *, as_json: bool) -> int:
         try:
-            imported, sheet = read_roster(name)
+            imported = read_roster(name)
         except UnreadableError as error:
             refusal = {"file": name, "error": str(error)}
             self.stdout.write(json.dumps(refusal) if as_json else f"{name}: unreadable: {error}")
             return UNREADABLE
+        sheet = imported.sheet
         report = {"file": name} | check_report(imported, sheet)
         self.stdout.write(json.dumps(report) if as_json else _as_text(report, sheet))
         return LEGAL if sheet.legal else ILLEGAL

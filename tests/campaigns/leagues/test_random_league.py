@@ -5,7 +5,6 @@ from collections import Counter
 
 import pytest
 
-from armoury.installed import current_registry
 from campaigns.leagues.board import board_of
 from campaigns.models import Side
 from tests.campaigns.leagues.games import do_steps, form_with, news, ransoms
@@ -112,7 +111,7 @@ class Club:
 
     def check(self):
         league = self.organiser.league
-        rows = {row.seat.key: row for row in board_of(league, current_registry())}
+        rows = {row.seat.key: row for row in board_of(league)}
         for player in self.players:
             campaign, row = player.campaign, rows[player.key]
             tally = tally_of(campaign)
