@@ -4,7 +4,7 @@ import unicodedata
 from django.contrib.auth.models import User
 from django.db import models
 
-from warbands.models import Player, unusable_token
+from warbands.models import Player
 
 
 def folded(username: str) -> str:
@@ -14,10 +14,6 @@ def folded(username: str) -> str:
 
 def stamp_of(user: User) -> str:
     return hashlib.sha256(f"{user.is_active} {user.password}".encode()).hexdigest()
-
-
-def new_player() -> Player:
-    return Player.objects.create(recovery_token=unusable_token())
 
 
 class Account(models.Model):

@@ -12,10 +12,10 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 
-from accounts.models import Account, new_player, stamp_of
+from accounts.models import Account, stamp_of
 from campaigns.leagues.locks import lock_rows
 from warbands.access import account_player, become, player_id
-from warbands.models import Player
+from warbands.models import Player, unusable_token
 from warbands.players import absorb
 
 
@@ -27,7 +27,8 @@ def lock_player(instance: User, **_: Any) -> None:
 
 def open_account(user: User) -> Account:
     """With a player of its own, which no earlier cookie or recovery link names."""
-    return Account.objects.create(user=user, player=new_player(), stamp=stamp_of(user))
+    player = Player.objects.create(recovery_token=unusable_token())
+    return Account.objects.create(user=user, player=player, stamp=stamp_of(user))
 
 
 @transaction.atomic

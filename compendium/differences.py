@@ -27,9 +27,8 @@ class DiffSection:
 # It saves four fifths of the page of differences.
 @lru_cache(maxsize=16)
 def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
-    sections = [
-        DiffSection("Lists", list(_compare(old.lists.values(), new.lists.values(), _nothing, _nothing)))
-    ]
+    lists = _compare(old.lists.values(), new.lists.values(), lambda _: {}, lambda _: {})
+    sections = [DiffSection("Lists", list(lists))]
     for faction in new.factions.values():
         shared: list[Difference] = []
         for found in (faction, *new.variants_of(faction)):
@@ -56,10 +55,6 @@ def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
         DiffSection("Keywords and general rules", [*keywords, *rules]),
     ]
     return [section for section in sections if section.differences]
-
-
-def _nothing(thing: Named) -> Facts:
-    return {}
 
 
 def _compare(

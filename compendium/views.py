@@ -40,12 +40,12 @@ def _find(things: Mapping[str, Thing], key: str, edition: Edition) -> Thing:
 
 
 def _page(
-    request: HttpRequest, name: str, edition: Edition, partial: str = "", **context: Any
+    request: HttpRequest, name: str, edition: Edition, partial: str = "", status: int = 200, **context: Any
 ) -> HttpResponse:
     """A tap on a term asks through htmx, and gets just the page's content, to show in a dialog."""
     frame = "compendium/dialog.html" if getattr(request, "htmx", False) else "compendium/base.html"
     context |= {"frame": frame, "edition": edition, "tab": name}
-    response = render(request, f"compendium/{name}.html{partial}", context)
+    response = render(request, f"compendium/{name}.html{partial}", context, status=status)
     patch_vary_headers(response, ["HX-Request"])
     return response
 
@@ -235,7 +235,5 @@ def generator(request: HttpRequest, path: str) -> HttpResponse:
     try:
         found = rolled_scenario(edition, rolls)
     except RollsError as error:
-        response = _page(request, "scenario", edition, error=error, rolls=rolls)
-        response.status_code = 422
-        return response
+        return _page(request, "scenario", edition, status=422, error=error, rolls=rolls)
     return _page(request, "scenario", edition, scenario=found, source=edition.source(found), rolls=rolls)

@@ -2,6 +2,8 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import TemplateView
 
+from upkeep.health import health
+
 urlpatterns = [
     path("", include("warbands.urls")),
     path("", include("compendium.urls")),
@@ -12,7 +14,7 @@ urlpatterns = [
     path("", include("tournaments.urls")),
     path("", include("workshop.urls")),
     path("", include("accounts.urls")),
-    path("", include("upkeep.urls")),
+    path("health", health, name="health"),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     path("admin/", admin.site.urls),
 ]

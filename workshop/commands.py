@@ -22,7 +22,6 @@ from workshop.forms.base import name_field
 
 class NewPackForm(CommandForm):
     name = name_field("Name of the pack")
-    ruleset = forms.ChoiceField(label="For")
 
     def offer_rulesets(self, registry: PackRegistry) -> None:
         choices = [(each.key, each.title) for each in registry.rulesets]

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header, urlencode
+from django.utils.http import urlencode
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from armoury.models import Pack
@@ -18,6 +18,7 @@ from armoury.packs.source import PackError
 from armoury.packs.store import load_pack
 from armoury.registry import NotInstalledError
 from compendium.differences import differences_between
+from rosters.downloads import named_file
 from rosters.packs.adding import MOST_PACKS
 from rosters.packs.files import packed
 from warbands.access import player_id, player_of
@@ -169,9 +170,7 @@ def change(request: HttpRequest, key: str, kind: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, key: str) -> HttpResponse:
     content, extension = packed(_readable(request, key)[1].files)
-    disposition = content_disposition_header(True, f"{key.rpartition('.')[0]}.{extension}")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(content, content_type=f"application/{extension}", headers=headers)
+    return named_file(content, f"application/{extension}", f"{key.rpartition('.')[0]}.{extension}")
 
 
 @one_tap_link(lambda request, pack: pack.readers.add(player_of(request)))

@@ -1,6 +1,7 @@
 """Advancement Rolls, and learning a skill."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations
 
 from armoury.names import slug
 from armoury.schema.campaign import Skill
@@ -74,7 +75,7 @@ def make_advancement_rolls(play: Play, reward: Rewarder) -> None:
 def _advance(play: Play, model: SheetModel, reward: Rewarder) -> None:
     name, number, cited = play.name(model), model.career.advancements + 1, play.rules.cite("experience")
     key, tables = f"advancement {model.id} {number}", play.figures.skill_tables
-    pairs = [(first, second) for index, first in enumerate(tables) for second in tables[index + 1 :]]
+    pairs = list(combinations(tables, 2))
     options = [Option(str(index), f"{first} + {second}") for index, (first, second) in enumerate(pairs)]
     hint = play.explain(
         "Pick two Skill Tables. You roll 2D6 on each, and learn one of the two skills.", cited

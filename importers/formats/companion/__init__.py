@@ -11,7 +11,7 @@ from importers.formats.companion.fields import (
     text,
     without_repeats,
 )
-from importers.formats.companion.record import is_record, read_record
+from importers.formats.companion.record import Record, is_record
 from rosters.formats.decode import UnreadableError, parse_json
 
 
@@ -24,7 +24,7 @@ def read_json(fields: Fields) -> Draft | None:
             fields = inner
     if "warband-name" in fields:
         return _read_export(fields)
-    return read_record(fields) if is_record(fields) else None
+    return Record(fields).draft() if is_record(fields) else None
 
 
 def _read_export(fields: Fields) -> Draft:

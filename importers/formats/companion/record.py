@@ -32,10 +32,6 @@ def is_record(fields: Fields) -> bool:
     return "ducat_bank" in fields or (isinstance(faction, dict) and "faction_property" in faction)
 
 
-def read_record(fields: Fields) -> Draft:
-    return _Record(fields).draft()
-
-
 def _choices(holder: Fields) -> list[str]:
     """The ids of what was chosen for a rule, an item, a skill or a location."""
     return list(filter(None, (text(each, "selection_ID") for each in rows(holder, "selections"))))
@@ -88,7 +84,7 @@ def _holders(model: Fields) -> Iterator[Fields]:
         yield from (part(item, "equipment_id"), *rows(item, "subproperties"))
 
 
-class _Record:
+class Record:
     def __init__(self, fields: Fields) -> None:
         self.fields, self.context = fields, part(fields, "context")
         self.rows = models_of(fields)
