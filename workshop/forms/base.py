@@ -82,8 +82,8 @@ class ChangeForm(forms.Form):
         self.links: list[tuple[str, str]] = []
         self.suggestions: list[tuple[str, str]] = []
         self.add_fields()
-        for name, field in self.fields.items():
-            if self.is_editing:
+        if self.is_editing:
+            for name, field in self.fields.items():
                 self._allow_initial(name, field)
 
     def add_fields(self) -> None:
@@ -166,6 +166,12 @@ class ChangeForm(forms.Form):
         cost = draft.resolved(path).get("cost", {}) | amounts
         cost = {key: amount for key, amount in cost.items() if amount or key not in amounts}
         draft.set(path, "cost", cost or {self.edition.ruleset.currencies[0].key: 0})
+
+    def add_removal_link(self, path: RowPath, delete_label: str, **query: str) -> None:
+        """To the form that takes the pack's row out again, if it has one there."""
+        if self.shown.row(path):
+            label = delete_label if self.shown.defines(path) else "Undo the pack’s changes to it"
+            self.links.append((label, form_url(self.shown, "remove", **query)))
 
     def add_name(self, is_own: bool) -> None:
         self.fields["name"] = field = title_field("Name")

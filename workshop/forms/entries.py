@@ -211,11 +211,7 @@ class EditEntryForm(_EntryForm):
             self.fields[f"text-{number}"] = text_field("Its reminder")
             self.fields[f"drop-{number}"] = forms.BooleanField(label="Remove this ability", required=False)
             self.initial |= {f"ability-{number}": ability["name"], f"text-{number}": ability.get("text")}
-        if self.shown.row(path):
-            words = f"Delete {path.name}" if self.shown.defines(path) else "Undo the pack’s changes to it"
-            self.links = [
-                (words, form_url(self.shown, "remove", entry=path.name, list=self.query.get("list", "")))
-            ]
+        self.add_removal_link(path, f"Delete {path.name}", entry=path.name, list=self.query.get("list", ""))
 
     @property
     def abilities(self) -> list[tuple[str, list[forms.BoundField]]]:

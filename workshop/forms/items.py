@@ -154,9 +154,7 @@ class EditItemForm(_ItemForm):
             *offer_links(self.shown, path.name),
             ("Offer it to a list", form_url(self.shown, "offer", item=key_of(item))),
         ]
-        if self.shown.row(path):
-            words = f"Delete {path.name}" if self.shown.defines(path) else "Undo the pack’s changes to it"
-            self.links.append((words, form_url(self.shown, "remove", item=path.name)))
+        self.add_removal_link(path, f"Delete {path.name}", item=path.name)
 
     def _keywords(self, present: list[str]) -> list[str]:
         if present == self._shown_keywords:

@@ -110,9 +110,7 @@ class EditOfferForm(ChangeForm):
         self.add_cost(line.get("cost"), may_be_negative=path.array == "upgrades")
         self.fields["limit"], self.initial["limit"] = number_field("Limit", MAX_MODELS), line.get("limit")
         self.links = [(f"Change {path.name} itself", form_url(self.shown, "item", item=self.query["offer"]))]
-        if self.shown.row(path):
-            words = "Withdraw this offer" if self.shown.defines(path) else "Undo the pack’s changes to it"
-            self.links.append((words, form_url(self.shown, "remove", item=path.name, only=path.code)))
+        self.add_removal_link(path, "Withdraw this offer", item=path.name, only=path.code)
 
     def change(self, draft: Draft) -> str:
         path = self._path(draft)
