@@ -81,26 +81,21 @@ class Status:
 
 def status_of(battle: Battle) -> Status:
     campaign, number = battle.warband.latest.document.campaign, battle.setup.game_number
-    reports = _reports(campaign)
+    if campaign is None:
+        return Status(battle, None, number)
+    begun = campaign.unfinished.result if campaign.unfinished else None
+    reports: list[tuple[int, Report]] = [(game.number, game) for game in campaign.games]
+    if begun:
+        reports.append((campaign.game, begun))
     for each, report in reports:
         if report.battle == battle.slug:
             return Status(battle, campaign, each, report)
-    if campaign and (owed := next((each for each in campaign.owed if each.battle == battle.slug), None)):
-        begun = campaign.unfinished.result if campaign.unfinished else None
+    if owed := next((each for each in campaign.owed if each.battle == battle.slug), None):
         return Status(battle, campaign, campaign.game, other_report=begun, owed=owed)
     same = next((report for each, report in reversed(reports) if each == number), None)
     if same and battle.is_unlinked and _is_source(battle, same):
         return Status(battle, campaign, number, same)
     return Status(battle, campaign, number, other_report=same)
-
-
-def _reports(campaign: Campaign | None) -> list[tuple[int, Report]]:
-    if campaign is None:
-        return []
-    reports: list[tuple[int, Report]] = [(game.number, game) for game in campaign.games]
-    if campaign.unfinished and campaign.unfinished.result:
-        reports.append((campaign.game, campaign.unfinished.result))
-    return reports
 
 
 def _opponent(report: Report | None) -> str:

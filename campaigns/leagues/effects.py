@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from armoury.names import joined
+from campaigns.sequence.edits import unfinished_of
 from campaigns.sequence.replaying import replay
 from warbands.careers import purse_text, signed_amounts
 from warbands.rules import Sheet
@@ -48,7 +49,7 @@ def _money(before: Sheet, after: Sheet) -> Iterator[str]:
 
 
 def _waiting_steps(before: Sheet, after: Sheet) -> Iterator[str]:
-    old, new = (sheet.document.campaign and sheet.document.campaign.unfinished for sheet in (before, after))
+    old, new = unfinished_of(before), unfinished_of(after)
     if not (old and new and old.events and after.catalogue.edition.campaign):
         return
     was, now = replay(before, old), replay(after, new)
