@@ -27,7 +27,7 @@ def refusing_writes(code):
 def test_a_sound_server_says_so_and_does_not_write_at_every_poll(
     stranger, django_assert_num_queries, monkeypatch
 ):
-    monkeypatch.setattr(storage, "_TRUSTED_SECONDS", 3600)
+    monkeypatch.setattr(storage, "_CACHE_SECONDS", 3600)
     stranger.get("/health")
     assert not Probe.objects.exists()
     with django_assert_num_queries(1):
