@@ -1,10 +1,14 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.player import DESKTOP, PHONE, Player
 from tests.chromium import find_chromium
 from tests.helpers import IN_CI
 from tests.running import new_site, serving
+
+# Only a failing test waits this long. On a busy machine, the first PDF takes more than ten seconds.
+TIMEOUT_MS = 45_000
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +33,7 @@ def newcomer(chromium, site):
 
     def make(viewport=PHONE, **options):
         context = chromium.new_context(base_url=site, viewport=viewport, reduced_motion="reduce", **options)
-        context.set_default_timeout(10_000)
+        context.set_default_timeout(TIMEOUT_MS)
         players.append(Player(context.new_page()))
         return players[-1]
 
