@@ -248,6 +248,8 @@ def faults_of(page):
 @pytest.fixture
 def player(newcomer):
     player = newcomer(NARROW, color_scheme="dark", has_touch=True, bypass_csp=True)
+    # The share page has not loaded until a new worker has rendered its picture.
+    player.page.set_default_navigation_timeout(60_000)
     # The browser is sent the script once and keeps it compiled, and only pages that are checked run it.
     player.page.add_init_script(f"window.loadAxe = () => {{{Axe().axe_script}\n}}")
     return player

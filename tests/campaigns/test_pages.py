@@ -321,7 +321,7 @@ def test_an_adjustment_sent_twice_is_one_line_of_the_ledger(anna, page, form, fi
     for _ in range(2):
         assert not complains(anna.adjust(form, page, seen, **fields))
     assert anna.revision == seen + 1
-    assert words(anna.open("/ledger")).count("House rule") == 1
+    assert anna.open("/ledger").text.partition("<main")[2].count("House rule") == 1
 
 
 def test_the_same_adjustment_can_be_made_again_on_purpose(anna):
