@@ -5,6 +5,13 @@ from django import forms
 from warbands.commands import CommandForm
 
 
+class EchoedField(forms.Field):
+    """A key that the page sends back. Any text is valid, since the command says when it matches nothing."""
+
+    def clean(self, value: str | None) -> str:
+        return value or ""
+
+
 class SeatForm(CommandForm):
     words: tuple[str, ...] = ("seat",)
     seat = forms.SlugField()
@@ -14,23 +21,23 @@ class SideForm(SeatForm):
     words = ("game", "seat")
     game = forms.SlugField()
     # The fingerprint of the result that the page showed.
-    seen = forms.CharField(required=False)
+    seen = EchoedField()
 
 
 class PairForm(CommandForm):
-    first = forms.CharField(required=False)
-    second = forms.CharField(required=False)
+    first = EchoedField()
+    second = EchoedField()
 
 
 class ConfirmStepsForm(CommandForm):
     # The digest of the summary that the page showed, and the number of its game.
-    seal = forms.CharField(required=False)
-    played = forms.CharField(required=False)
+    seal = EchoedField()
+    played = EchoedField()
 
 
 class DutyForm(CommandForm):
-    errand = forms.CharField(required=False)
+    errand = EchoedField()
 
 
 class QuestionForm(CommandForm):
-    question = forms.CharField(required=False, strip=False)
+    question = EchoedField()
