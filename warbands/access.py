@@ -3,15 +3,20 @@
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import Http404, HttpRequest
 
-from warbands.models import Access, Player, Warband, new_token
+from warbands.models import Access, HeldChange, Player, Warband, new_token
 
 # A player whose warband has this many models is offered a recovery link.
 MODELS_WORTH_RECOVERING = 3
 # Building a query takes longer than running it, so the part that every tap shares is built once.
-_LIVE_WARBANDS = Warband.objects.select_related("head").filter(deleted_at=None)
+_LIVE_WARBANDS = (
+    Warband.objects.select_related("head")  # type: ignore[no-redef]
+    .filter(deleted_at=None)
+    .alias(editor=F("access__player"))
+    .annotate(may_have_held_changes=Exists(HeldChange.objects.filter(warband=OuterRef("pk"))))
+)
 _SEARCHED_FOR_A_NAME = 10
 
 
@@ -64,7 +69,7 @@ def other_warbands(request: HttpRequest, warband: Warband) -> QuerySet[Warband]:
 
 def editable(request: HttpRequest, slug: str) -> Warband:
     try:
-        return _LIVE_WARBANDS.get(slug=slug, access__player=player_id(request))
+        return _LIVE_WARBANDS.get(slug=slug, editor=player_id(request))
     except Warband.DoesNotExist:
         raise NotYoursError from None
 

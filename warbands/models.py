@@ -72,6 +72,9 @@ class Warband(models.Model):
     head = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
     deleted_at = models.DateTimeField(null=True, blank=True)
 
+    # There is hardly ever one. `editable` finds that out as it loads the warband, which saves a query.
+    may_have_held_changes = True
+
     def __str__(self) -> str:
         return self.slug
 

@@ -251,7 +251,7 @@ def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
     revision.save()
     warband.head = revision
-    warband.save(update_fields=["head"])
+    Warband.objects.filter(pk=warband.pk).update(head=revision)
 
 
 def correction_notice(revision: Revision, sheet: Sheet) -> str:

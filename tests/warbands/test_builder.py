@@ -240,4 +240,4 @@ def test_queries_do_not_grow_with_the_warband(own, stranger, size):
         with CaptureQueriesContext(connection) as queries:
             assert request().status_code == 200
         counts.append(len(queries))
-    assert counts == [9, 4, 3]
+    assert counts == [8, 3, 3]

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from tests.helpers import model, roster, sheet_of
 from warbands import edits
 from warbands.builder import picker
@@ -145,7 +143,7 @@ def test_a_recruit_that_still_needs_kit_is_not_barred():
 
 def test_a_remedy_does_not_depend_on_the_wording_of_its_problem():
     sheet = sheet_of(roster(model("Yeoman")))
-    reworded = replace(sheet.problems[0], message="Somebody must lead")
+    reworded = sheet.problems[0]._replace(message="Somebody must lead")
     assert [remedy.label for remedy in notice(sheet, reworded).remedies] == ["Recruit a Lieutenant"]
 
 

@@ -15,8 +15,6 @@ from warbands.text import clean_notes
 _LONG_TEXTS = {"notes": MAX_NOTES, "story": MAX_STORY}
 _LOOK_SUBJECTS = {"player_name": "player’s name", "story": "warband’s story"}
 
-_HELD_KEYS = HeldChange.objects.order_by().values_list("pk")
-
 
 @dataclass(frozen=True)
 class Values:
@@ -40,8 +38,7 @@ class Clash:
 
 
 def clashes_of(warband: Warband, sheet: Sheet) -> list[Clash]:
-    # Every tap asks and there is hardly ever one, so the question is put in its cheapest form first.
-    if not _HELD_KEYS.filter(warband_id=warband.pk):
+    if not warband.may_have_held_changes:
         return []
     return [_clash(warband, sheet, held) for held in warband.held_changes.all()]
 

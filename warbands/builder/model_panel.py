@@ -55,16 +55,22 @@ class TabBar(NamedTuple):
     current: str
 
 
-class RowTools(NamedTuple):
-    """The search box and the lists above the rows. There are no targets where no row has odds."""
+class RowMenus(NamedTuple):
+    """The order of the rows, and what their odds are against. There are no targets where no row has odds."""
 
-    model_id: str
-    tab: str
-    query: str
     sorts: tuple[str, ...]
     sort: str
     targets: tuple[tuple[str, str], ...]
     target: str
+
+
+class RowTools(NamedTuple):
+    """The search box and the menus above the rows."""
+
+    model_id: str
+    tab: str
+    query: str
+    menus: RowMenus
 
 
 class Neighbour(NamedTuple):
@@ -177,7 +183,7 @@ def _armoury(
     targets = tuple((each.key, each.name) for each in figures.targets) if figures and has_odds else ()
     return {
         "row_groups": _row_groups(rows, usual, sort),
-        "row_tools": RowTools(str(model.id), tab, query, sorts, sort, targets, target),
+        "row_tools": RowTools(str(model.id), tab, query, RowMenus(sorts, sort, targets, target)),
         "allowance": allowance,
     }
 

@@ -4,12 +4,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from armoury.catalogue import Offer
-from armoury.edition import Edition
 from warbands.builder.labels import removal_warning
+from warbands.builder.roster import Abilities, abilities_of
 from warbands.edits import counted, title_of
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.hands import count_hands
-from warbands.stat_blocks import Reminder, profile_of, reminder_of, short_value
+from warbands.stat_blocks import profile_of, short_value
 
 
 class HandGauge(NamedTuple):
@@ -27,9 +27,8 @@ class Carried(NamedTuple):
 
 
 class Statline(NamedTuple):
-    edition: Edition
     profile: tuple[tuple[str, str], ...]
-    abilities: tuple[Reminder, ...]
+    abilities: Abilities
 
 
 class Kit(NamedTuple):
@@ -42,12 +41,8 @@ class Kit(NamedTuple):
 
 
 def statline_of(model: SheetModel) -> Statline:
-    loadout, edition = model.loadout, model.loadout.catalogue.edition
-    return Statline(
-        edition,
-        tuple((label, short_value(value)) for label, value in profile_of(loadout)),
-        tuple(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building),
-    )
+    profile = tuple((label, short_value(value)) for label, value in profile_of(model.loadout))
+    return Statline(profile, abilities_of(model.loadout))
 
 
 def kit_of(sheet: Sheet, stack: list[SheetModel]) -> Kit:

@@ -47,7 +47,7 @@ def recruit_rows(sheet: Sheet) -> dict[str, list[RecruitRow]]:
             name=entry.name,
             price=signed_price(edition, trial.price).lstrip("+"),
             profile=card_profile(recruit.loadout),
-            abilities=" · ".join(ability.name for ability in abilities_of(recruit.loadout)),
+            abilities=" · ".join(ability.name for ability in abilities_of(recruit.loadout).reminders),
             count=count,
             limit=f"{count} of {most}" if most else "",
             can_remove=headcount.next_to_leave(sheet, entry.key) is not None,

@@ -12,7 +12,7 @@ from warbands.careers import Track, mark_name, track_of
 from warbands.edits import member_names, title_of
 from warbands.heraldry import heraldry_for
 from warbands.rules import Problem, Sheet, SheetModel, costs
-from warbands.rules.loadout import Loadout
+from warbands.rules.loadout import Loadout, Piece
 from warbands.stat_blocks import Reminder, grouped, kit_lines, reminder_of, short_value, subtitle_of
 
 
@@ -31,14 +31,18 @@ class Portrait(NamedTuple):
     emblem: str
 
 
+class Abilities(NamedTuple):
+    edition: Edition
+    reminders: tuple[Reminder, ...]
+
+
 class Card(NamedTuple):
     id: str
-    edition: Edition
     portrait: Portrait
     title: str
     is_leader: bool
     members: tuple[str, ...]
-    abilities: tuple[Reminder, ...]
+    abilities: Abilities
     subtitle: str
     price: str
     profile: tuple[tuple[str, str], ...]
@@ -78,10 +82,11 @@ def card_profile(loadout: Loadout) -> tuple[tuple[str, str], ...]:
 
 
 @lru_cache(maxsize=512)
-def abilities_of(loadout: Loadout) -> tuple[Reminder, ...]:
+def abilities_of(loadout: Loadout) -> Abilities:
     """Those that matter at the table."""
     edition = loadout.catalogue.edition
-    return tuple(reminder_of(edition, rule) for rule in loadout.abilities if not rule.building)
+    rules = (rule for rule in loadout.abilities if not rule.building)
+    return Abilities(edition, tuple(reminder_of(edition, rule) for rule in rules))
 
 
 def is_leader(loadout: Loadout) -> bool:
@@ -153,23 +158,16 @@ def _most_in(sheet: Sheet, group: Group) -> int | None:
 
 # One of the small caches that together save over a tenth of a purchase.
 @lru_cache(maxsize=512)
-def _fixed_chips(loadout: Loadout) -> tuple[Chip, ...]:
-    edition = loadout.catalogue.edition
-    lines = kit_lines(edition, tuple(piece for piece in loadout.pieces if piece.is_fixed))
-    return tuple(Chip(line.name, line.price, "fixed") for line in lines)
-
-
-def _bought_chips(model: SheetModel, blamed: set[int]) -> tuple[Chip, ...]:
+def _kit_chips(edition: Edition, pieces: tuple[Piece, ...], blamed: tuple[Piece, ...]) -> tuple[Chip, ...]:
     """What a sound exchange gives is among the fixed kit, so only its price is left to show."""
-    price = model.loadout.catalogue.edition.short_price
-    chips, exchanges = [], []
-    for copy, piece in model.copies:
-        if piece.offer.line.gives and copy.id not in blamed:
+    fixed = kit_lines(edition, tuple(piece for piece in pieces if piece.is_fixed))
+    chips = [Chip(line.name, line.price, "fixed") for line in fixed]
+    price, exchanges = edition.short_price, []
+    for piece in (piece for piece in pieces if not piece.is_fixed):
+        if piece.offer.line.gives and piece not in blamed:
             exchanges.append(piece.cost)
         else:
-            chips.append(
-                Chip(piece.offer.item.title, price(piece.cost), "wrong" if copy.id in blamed else "")
-            )
+            chips.append(Chip(piece.offer.item.title, price(piece.cost), "wrong" if piece in blamed else ""))
     if exchanges:
         name = f"{len(exchanges)} {'upgrade' if len(exchanges) == 1 else 'upgrades'}"
         chips.append(Chip(name, price(costs.total(exchanges)), ""))
@@ -179,14 +177,14 @@ def _bought_chips(model: SheetModel, blamed: set[int]) -> tuple[Chip, ...]:
 def _card(sheet: Sheet, stack: list[SheetModel], portrait: Portrait, open_model: int | None) -> Card:
     model, price = stack[0], sheet.catalogue.edition.short_price
     problems = _problems_of(sheet, stack)
-    blamed = {copy for problem in problems if not problem.advice for copy in problem.culprits}
-    chips = _fixed_chips(model.loadout) + _bought_chips(model, blamed)
+    culprits = {copy for problem in problems if not problem.advice for copy in problem.culprits}
+    blamed = tuple(piece for copy, piece in model.copies if copy.id in culprits) if culprits else ()
+    chips = _kit_chips(sheet.catalogue.edition, model.pieces, blamed)
     if model.model.career and (rules := sheet.catalogue.edition.campaign):
         for state, marks in (("skill", model.career.skills), ("injury", model.career.injuries)):
             chips += tuple(Chip(mark_name(rules, mark), "", state) for mark in marks if not mark.healed)
     return Card(
         id=str(model.id),
-        edition=sheet.catalogue.edition,
         portrait=portrait,
         title=title_of(stack),
         is_leader=is_leader(model.loadout),

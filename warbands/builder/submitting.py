@@ -109,6 +109,7 @@ class _Submission:
     def _hold(self, clash: CommandClashError) -> None:
         lock_warband(self.warband)
         self._delete_answered()
+        self.warband.may_have_held_changes = True
         origin, posted = self.origin, self.command.posted.copy()
         for name in ("csrfmiddlewaretoken", "typing", "tap"):
             posted.pop(name, None)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from armoury.campaign_rules import CampaignRules
 from armoury.names import joined, with_article
@@ -21,7 +20,7 @@ def check_careers(sheet: Sheet) -> Iterator[Problem]:
     veterans = [model for model in sheet.models if model.model.career]
     for model in veterans:
         for problem in _of_career(model.loadout, model.career, sheet.document.campaign is not None):
-            yield replace(problem, model=model.id)
+            yield problem._replace(model=model.id)
     yield from _skills_beyond_experience(sheet, rules, veterans)
     yield from _sole_skills(rules, veterans)
     yield from _patron_skills(sheet, rules, veterans)

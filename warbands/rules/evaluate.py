@@ -1,7 +1,6 @@
 """Pricing and judging a whole warband."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from armoury.catalogue import Catalogue, campaign_catalogue
 from warbands.document import Document, Model
@@ -95,7 +94,7 @@ def _check_models(sheet: Sheet) -> Iterator[Problem]:
                 ]
                 # A discovery may give what the list does not sell.
                 if not (kit and fault.problem.code == "not-in-list" and all(map(is_found, kit))):
-                    yield replace(fault.problem, model=model.id, culprits=tuple(copy.id for copy in kit))
+                    yield fault.problem._replace(model=model.id, culprits=tuple(copy.id for copy in kit))
 
 
 _CHECKS = (

@@ -179,10 +179,13 @@ class Loadout:
         return [found for found, _ in self.own_constraints if found.sees_warband]
 
     @cached_property
+    def fixed_names(self) -> set[str]:
+        return {piece.name for piece in self.pieces if piece.is_fixed}
+
+    @cached_property
     def counted_pieces(self) -> list[Piece]:
         """Buying fixed kit again is a problem of its own, so such a copy is not counted as carried too."""
-        fixed = {piece.name for piece in self.pieces if piece.is_fixed}
-        return [piece for piece in self.pieces if piece.is_fixed or piece.name not in fixed]
+        return [piece for piece in self.pieces if piece.is_fixed or piece.name not in self.fixed_names]
 
     @cached_property
     def kit_traits(self) -> frozenset[str]:
@@ -328,7 +331,7 @@ def _concerns(rule: Rule, traits: frozenset[str]) -> bool:
 
 
 def _list_effects(rules: Iterable[Rule], traits: frozenset[str]) -> Iterator[Effect]:
-    return (effect for rule in rules if _concerns(rule, traits) for effect in rule.effects)
+    return (effect for rule in rules if rule.effects and _concerns(rule, traits) for effect in rule.effects)
 
 
 def _own_effects(

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from armoury.names import joined, with_article
 from armoury.schema.constraints import (
@@ -24,8 +23,7 @@ from warbands.rules.sheet import Problem
 from warbands.rules.units import excesses, outfit_of, section_of
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     """A problem of a loadout, before it is known which model has it or whether its condition holds."""
 
     problem: Problem
@@ -120,7 +118,7 @@ def _above_ceiling(loadout: Loadout, constraint: Ceiling, _cause: Piece | None) 
         if raises and value > (most := constraint.advances_up_to.get(column.key, value)):
             message = f"{loadout.entry.name} would have {column.name} {value}, and may reach {most}"
             problem = breach(constraint, "too-many", message, f"{column.name} {most} at most", column.key)
-            yield Fault(replace(problem, excess=value), tuple(piece for piece, _ in raises), constraint)
+            yield Fault(problem._replace(excess=value), tuple(piece for piece, _ in raises), constraint)
 
 
 def _standing(loadout: Loadout) -> Iterator[Fault]:
@@ -157,12 +155,12 @@ def _terms(loadout: Loadout, piece: Piece) -> Iterator[Fault]:
         line.only and not line.only.matches(loadout.traits) and not _kept_from_the_ranks(loadout, piece)
     ):
         problem = _not_for(loadout, name, line)
-    elif any(other.is_fixed and other.name == name for other in loadout.pieces):
+    elif name in loadout.fixed_names:
         message = f"{loadout.entry.name} already has {name} as fixed kit"
         problem = Problem("fixed-kit", message, loadout.entry, "Already in its fixed kit")
     else:
         return
-    yield Fault(replace(problem, subject=piece.offer.key), (piece,))
+    yield Fault(problem._replace(subject=piece.offer.key), (piece,))
 
 
 def _kept_from_the_ranks(loadout: Loadout, piece: Piece) -> bool:
@@ -207,7 +205,7 @@ def _requires(loadout: Loadout, constraint: Requires, cause: Piece | None) -> It
         message = f"{subject} needs {wanted}"
         brief = f"{cause.name} needs {wanted}" if cause else f"Needs {wanted}"
         problem = breach(constraint, "requires", message, brief, message)
-        yield Fault(replace(problem, unfinished=not cause), (cause,) if cause else (), constraint)
+        yield Fault(problem._replace(unfinished=not cause), (cause,) if cause else (), constraint)
 
 
 def _carries(loadout: Loadout, constraint: Carries, _cause: Piece | None) -> Iterable[Fault]:
@@ -243,7 +241,7 @@ def _carried(loadout: Loadout, constraint: Carries, pieces: list[Piece]) -> Iter
                     constraint, "duplicate", message, f"At most {constraint.max} per model", name
                 )
                 duplicates = tuple(piece for piece in pieces if piece.name == name)
-                yield Fault(replace(problem, excess=count), duplicates, constraint)
+                yield Fault(problem._replace(excess=count), duplicates, constraint)
         return
 
     count = _measure(pieces, constraint)
@@ -259,12 +257,12 @@ def _carried(loadout: Loadout, constraint: Carries, pieces: list[Piece]) -> Iter
             else f"{constraint.min} × {kind}"
         )
         problem = breach(constraint, "too-few", f"{who} needs {wanted}", f"Needs {wanted}", kind)
-        yield Fault(replace(problem, excess=constraint.min - count, unfinished=True), (), constraint)
+        yield Fault(problem._replace(excess=constraint.min - count, unfinished=True), (), constraint)
     elif most is not None and count > most and _any_bought(pieces):
         allowed = f"{most} {'type of' if constraint.measure == 'kinds' else '×'} {kind}"
         message = f"{who} has {_names(pieces)}" + ("" if constraint.why else f", and may have {allowed}")
         problem = breach(constraint, "too-many", message, f"At most {allowed}", kind)
-        yield Fault(replace(problem, excess=count), tuple(pieces), constraint)
+        yield Fault(problem._replace(excess=count), tuple(pieces), constraint)
 
 
 def _measure(pieces: list[Piece], constraint: Carries) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import EVERYTHING, Cited, Cost, Selector
@@ -16,8 +17,7 @@ from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     code: str
     message: str
     cited: Cited

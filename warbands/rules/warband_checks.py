@@ -1,7 +1,6 @@
 """The problems that need the whole warband in view: budgets, counts and Limits."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from armoury.names import with_article
@@ -147,7 +146,7 @@ def _share(sheet: Sheet, constraint: BudgetShare, scope: Scope) -> Iterator[Prob
             allowed = f"{main.amount(most)}, {constraint.percent_of_budget}% of the budget"
             message = f"{unit[0].entry.name} costs {main.amount(cost)}, and may cost {allowed}"
             problem = breach(constraint, "price-ceiling", message, f"Costs more than {allowed}", "")
-            yield replace(problem, excess=cost - most, model=unit[0].id)
+            yield problem._replace(excess=cost - most, model=unit[0].id)
 
 
 def _floor(sheet: Sheet, floor: PriceFloor, scope: Scope) -> Iterator[Problem]:
@@ -159,7 +158,7 @@ def _floor(sheet: Sheet, floor: PriceFloor, scope: Scope) -> Iterator[Problem]:
             least = price_text(floor.costs_at_least)
             message = f"{model.entry.name} costs {price_text(model.cost)} with its kit, and must cost {least}"
             problem = breach(floor, "price-floor", message, f"Must cost {least} with its kit", least)
-            yield replace(problem, model=model.id, unfinished=True)
+            yield problem._replace(model=model.id, unfinished=True)
 
 
 def _count_models(sheet: Sheet, constraint: CountModels, scope: Scope) -> Iterator[Problem]:
@@ -236,17 +235,17 @@ def _check_count(
         problem = breach(
             constraint, "too-few", f"The {_whole(sheet)} needs {wanted}", f"Needs {wanted}", kind
         )
-        yield replace(problem, excess=constraint.min - count, unfinished=True)
+        yield problem._replace(excess=constraint.min - count, unfinished=True)
     elif constraint.max is not None and count > constraint.max:
         message = f"The {_whole(sheet)} has {count} × {kind}, and may have {constraint.max or 'none'}"
         brief = f"At most {constraint.max} × {kind}" if constraint.max else f"No {kind} in this list"
         problem = breach(constraint, "too-many", message, brief, kind)
-        yield replace(problem, excess=count, culprits=tuple(ids[constraint.max :]))
+        yield problem._replace(excess=count, culprits=tuple(ids[constraint.max :]))
     if constraint.max_of and count > (most := constraint.most_beside(others)):
         found = f"{count} × {kind} beside {others} × {constraint.max_of}"
         message = f"The {_whole(sheet)} has {found}, and may have {most}"
         problem = breach(constraint, "ratio", message, f"Needs another {constraint.max_of}", kind)
-        yield replace(problem, excess=count - most, culprits=tuple(ids[most:]))
+        yield problem._replace(excess=count - most, culprits=tuple(ids[most:]))
 
 
 # One for each kind that `sees_warband`. model_checks.py has the others.
