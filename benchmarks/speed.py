@@ -24,6 +24,7 @@ from firestep.startup import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
 FORM = "application/x-www-form-urlencoded"
+PARTS = re.compile(r'id="([^"]*)" data-(?:version="(\w+)"|unchanged)')
 ROWS = Context({"rows": [(f"Row {number}", number) for number in range(1000)]})
 TABLE = Engine().from_string(
     "{% for name, n in rows %}<tr><td>{{ name }}</td><td>{{ n }}</td></tr>{% endfor %}"
@@ -72,16 +73,22 @@ class Player:
         self.client = Client(SERVER_NAME="localhost")
         links = self.client.post("/api/v1/warbands", roster(size), "application/json").json()
         self.share, self.builder = links["share_url"], self.client.get(links["edit_url"]).url
-        self.seen = 1
+        self.seen, self.answer, self.shown = 1, "", {}
 
     def get(self, url: str, **headers):
         return lambda: self.client.get(url, headers=headers)
 
     def edit(self, query: str, **fields):
+        """Like the page, it names the parts that the last answer has left on show."""
+        self.shown = {key: version or self.shown[key] for key, version in PARTS.findall(self.answer)}
+        headers = {"HX-Request": "true", "Firestep-Shown": " ".join(list(self.shown.values())[:150])}
+
         def action():
             self.seen += 1
             url = f"{self.builder}?{query}&seen={self.seen - 1}"
-            return self.client.post(url, urlencode(fields), FORM, headers={"HX-Request": "true"})
+            response = self.client.post(url, urlencode(fields), FORM, headers=headers)
+            self.answer = response.text
+            return response
 
         return action
 
