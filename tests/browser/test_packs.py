@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.armoury.test_army_forge import SLING, book, replace
 
@@ -84,7 +85,7 @@ def test_a_grimdark_future_army_from_an_army_book(player, newcomer, pango):
     player.page.locator("#rows .row:not(.barred) > button").first.click()
     player.wait()
     player.sees("Legal", "#verdict")
-    player.sees_no("Play", "#builder-head")
+    expect(player.page.locator("#builder-head").get_by_text("Play", exact=True)).to_have_count(0)
     printed_and_shared(player, newcomer, BOOK["name"], "of 2000 points", "1 unit")
 
 
