@@ -73,7 +73,8 @@ class Player:
         self.client = Client(SERVER_NAME="localhost")
         links = self.client.post("/api/v1/warbands", roster(size), "application/json").json()
         self.share, self.builder = links["share_url"], self.client.get(links["edit_url"]).url
-        self.seen, self.answer, self.shown = 1, "", {}
+        # The first visit begins the session, which must not count towards a purchase.
+        self.seen, self.answer, self.shown = 1, self.client.get(self.builder, follow=True).text, {}
 
     def get(self, url: str, **headers):
         return lambda: self.client.get(url, headers=headers)
