@@ -34,6 +34,7 @@ def any_edit(sheet, rng):
     offer = rng.choice([each.key for each in all_offers(model)] or [""])
     copy = rng.choice([each.id for each in model.model.kit] or [0])
     stored = rng.choice([each.id for each in sheet.document.arsenal] or [0])
+    join_team = edits.join_unit if sheet.catalogue.edition.ruleset.units else edits.join_fireteam
     choices = [
         (edits.recruit, rng.choice(list(sheet.catalogue.entries))),
         *[(edit, model.id) for edit in (edits.grow, edits.grow, edits.shrink, edits.split, edits.join)],
@@ -42,7 +43,7 @@ def any_edit(sheet, rng):
         (edits.split_member, model.id),
         (edits.reorder, model.id, rng.choice([-1, 1])),
         (edits.annotate, model.id, rng.choice(["", "Limps"])),
-        (edits.join_fireteam, model.id, rng.choice([None, 1])),
+        (join_team, model.id, rng.choice([None, 1])),
         (edits.buy, model.id, offer),
         (edits.buy, model.id, offer),
         (edits.drop, model.id, copy),

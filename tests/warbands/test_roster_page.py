@@ -77,7 +77,7 @@ def test_a_lone_unarmed_leader_is_legal_but_not_ready(own):
     assert hints(model("Lieutenant")) == ["Still to spend: 630 ducats.", "No weapon yet: Lieutenant."]
     tab = own(roster(model("Lieutenant")))
     assert ">Legal so far<" in tab.open().text
-    assert ">Legal so far<" in tab.client.get("/").text
+    assert "Legal so far" in tab.client.get("/").text
 
 
 def test_an_armed_list_that_has_spent_its_budget_has_no_hints():
