@@ -65,7 +65,7 @@ class CardSize:
             name = text_height(max(self.width - beside, self.width / 4), lead)
             return WEAPON_GAP + name + text_height(self.width, Run(paragraph.text, points * SMALL))
         # A source is never broken between lines, so it is measured as one word.
-        source = Run(paragraph.source.replace(" ", "-"), points * SMALL)
+        source = Run(paragraph.source.replace(" ", "_"), points * SMALL)
         runs = (lead, Run(paragraph.text, points), source)
         return PARAGRAPH_GAP + text_height(self.width, *runs)
 

@@ -3,6 +3,7 @@
 Cards are filled here and not by trial in WeasyPrint, because a browser must print the same cards.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,8 @@ _WORD_SPACING = 0.07
 _ALLOWANCE = 1.02
 # In ems, for a letter that another font supplies.
 _FOREIGN_WIDTH = 1.0
+# A word and the space after it. A line can also break after a hyphen between letters.
+_WORD = re.compile(r"(\S+?)(\s+|(?<=[^\W\d]-)(?=[^\W\d]))")
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ def line_count(width: float, *runs: Run) -> int:
     """The lines of a paragraph that is `width` millimetres wide. A word longer than a line is broken."""
     lines, used = 0, width
     for run in runs:
-        for word in run.text.split():
+        for word, space in _WORD.findall(run.text + " "):
             needed = run.width_of(word)
             if used + needed > width:
                 lines, used = lines + 1, 0
@@ -48,7 +51,7 @@ def line_count(width: float, *runs: Run) -> int:
             else:
                 for step in map(run.width_of, word):
                     lines, used = (lines + 1, step) if used + step > width else (lines, used + step)
-            used += run.width_of(" ")
+            used += run.width_of(space[:1])
     return lines
 
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT
+from tests.released.make import SECRET_KEY
 from tests.running import environment, run
 
 pytestmark = pytest.mark.database
@@ -43,6 +44,7 @@ def manage(site, *arguments, **variables):
 def test_an_upgraded_database_gives_the_same_packs(tmp_path):
     database = lzma.decompress((RELEASE / "firestep.sqlite3.xz").read_bytes())
     (tmp_path / "firestep.sqlite3").write_bytes(database)
+    (tmp_path / "secret-key").write_text(SECRET_KEY)
     manage(tmp_path, "migrate", DATABASE_URL="")
     assert set(manage(tmp_path, "shell", "-c", PRINT_HASHES, DATABASE_URL="")) >= HASHES_IN_0_1_0
 

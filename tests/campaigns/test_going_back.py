@@ -88,7 +88,7 @@ def test_the_page_names_what_no_longer_applies(wounded):
     page = wounded.tell(LIEUTENANT, **hidden_fields(form))
     stray = "Relic Hunter (Lieutenant) · not a deed of Claim No Man’s Land"
     assert stray in words(form)
-    assert f"No longer apply {stray}{SURVIVAL} · 4" in words(page)
+    assert f"No longer apply {stray} {SURVIVAL} · 4" in words(page)
 
 
 def test_a_league_logs_the_old_roll_and_the_new():

@@ -92,7 +92,10 @@ def check_sound(warband):
     assert len(set(ids)) == len(ids)
     sheet = evaluate(current_registry().catalogue(document.ruleset, (), document.list), document)
     for stack in sheet.stacks:
-        assert len({(each.name, each.model.notes, *(c.offer for c in each.model.kit)) for each in stack}) == 1
+        assert (
+            len({(each.entry.key, each.model.notes, *(c.offer for c in each.model.kit)) for each in stack})
+            == 1
+        )
     if document.campaign:  # whatever can be refunded has been paid for, once
         unplayed = [m.id for m in document.models if m.paid] + [c.id for c in copies if c.receipt.paid]
         assert Counter(line.subject for line in document.campaign.ledger if line.subject) == Counter(unplayed)
