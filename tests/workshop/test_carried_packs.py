@@ -109,8 +109,8 @@ def prices():
 
 
 def versions():
-    packs = Pack.objects.filter(version__gt=0).order_by("header__name", "version")
-    return [(each.header["name"], each.version, each.is_current) for each in packs]
+    packs = Pack.objects.filter(version__gt=0)
+    return sorted((each.header["name"], each.version, each.is_current) for each in packs)
 
 
 def empty_site():
