@@ -17,4 +17,4 @@ def test_every_built_in_faction_has_an_emblem_and_a_colour_of_its_own():
 
 def test_every_colour_has_its_shades():
     css = (ROOT / "static/css/heraldry.css").read_text("utf-8")
-    assert re.findall(r'data-colour="(\w+)"', css) == list(get_args(Colour))
+    assert re.findall(r'"(\w+)"\] {\n  --livery: ', css) == list(get_args(Colour))
