@@ -4,6 +4,7 @@ import pytest
 
 from tests.accounts.people import PASSWORD
 from tests.firestep.visitor import Visitor
+from tests.postgresql import variables_for
 from tests.running import new_site, run, serving
 
 pytestmark = [pytest.mark.ci_only, pytest.mark.database]
@@ -26,7 +27,9 @@ def test_a_restored_copy_knows_the_browser_and_leaves_the_original_alone(tmp_pat
         phone.get(f"{original}/account/sign-in")
         phone.post(f"{original}/account/sign-in", **account)
         assert run(two, "restore", one / "site.zip").returncode == 0
-        with serving(two) as copy:
+        # On PostgreSQL the tests give the key as a variable, which a restore cannot change.
+        key = {name: value for name, value in variables_for(one).items() if name == "FIRESTEP_SECRET_KEY"}
+        with serving(two, **key) as copy:
             for visitor in (laptop, phone):
                 assert visitor.get(copy + builder).status == 200
                 visitor.post(f"{copy}/account/sign-out")
