@@ -41,6 +41,7 @@ def manage(site, *arguments, **variables):
     return subprocess.check_output(command, env=environment(site, **variables), text=True).splitlines()
 
 
+@pytest.mark.ci_only
 def test_an_upgraded_database_gives_the_same_packs(tmp_path):
     database = lzma.decompress((RELEASE / "firestep.sqlite3.xz").read_bytes())
     (tmp_path / "firestep.sqlite3").write_bytes(database)

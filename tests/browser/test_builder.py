@@ -1,5 +1,6 @@
 """How the builder behaves under the thumb, and when things go wrong."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import DESKTOP
@@ -216,6 +217,7 @@ def test_the_back_button_closes_a_panel(player):
     expect(player.find("#recruit")).to_be_visible()
 
 
+@pytest.mark.ci_only
 def test_the_keyboard_alone_equips_a_model(newcomer):
     player = newcomer(DESKTOP)
     player.open(LANTERN)

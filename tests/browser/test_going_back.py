@@ -1,11 +1,13 @@
 """Correcting the steps after a game from their summary."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.campaigns.table import veterans
 from tests.helpers import model
 
 
+@pytest.mark.ci_only
 def test_a_roll_is_changed_and_changed_back_and_a_casualty_is_added(player):
     page = player.page
 

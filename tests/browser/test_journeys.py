@@ -89,6 +89,7 @@ def test_a_variant_starter_is_on_paper_within_five_taps(player, pango):
     assert player.taps == 5
 
 
+@pytest.mark.ci_only
 def test_nine_models_with_typical_kit_take_at_most_35_taps(player):
     player.start("New Antioch")
     box = ["Sniper Priest", "Trench Cleric", *["Yeoman"] * 4, *["Shock Trooper"] * 2]

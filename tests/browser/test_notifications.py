@@ -1,10 +1,12 @@
 """Dismissing a notification in the middle of the steps after a game."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import model, roster
 
 
+@pytest.mark.ci_only
 def test_dismissing_a_notification_keeps_what_has_been_ticked(player):
     page = player.page
     player.open(roster(model("Lieutenant"), model("Yeoman"), campaign={}))

@@ -58,6 +58,7 @@ def look_back(player):
         player.look(f"/campaign{page}")
 
 
+@pytest.mark.ci_only
 def test_games_played_through_the_pages_can_each_be_undone(begin):
     edition, faction = LISTS[0]
     player = Campaigner(begin(edition, faction), faction)

@@ -133,6 +133,7 @@ def test_a_moved_site_knows_its_players_and_takes_new_rows(original, backup, vis
         assert "Ember" in visitor.get(address + visitor.keep(address, "Ember")).text
 
 
+@pytest.mark.ci_only
 def test_a_key_that_differs_from_the_environment_is_pointed_out_but_not_shown(backup, tmp_path):
     result = run(tmp_path, "restore", backup, FIRESTEP_SECRET_KEY="abcde" * 10)
     assert (result.returncode, f"unzip -p {backup} secret-key" in result.stderr) == (0, True)

@@ -119,6 +119,7 @@ def test_serve_says_when_its_port_is_taken(firestep):
     assert (result.returncode, "cannot listen on 127.0.0.1" in result.stderr) == (2, True)
 
 
+@pytest.mark.ci_only
 def test_serve_is_a_production_server_that_keeps_its_data(data_dir):
     with serving(data_dir) as address:
         share_url = json.load(fetch(f"{address}/api/v1/warbands", EXAMPLE.read_bytes()))["share_url"]
@@ -159,6 +160,7 @@ def test_odds_refuse_a_bad_number(firestep, number):
     assert (result.returncode, "whole number from -100 to 100" in result.stderr) == (2, True)
 
 
+@pytest.mark.ci_only
 def test_the_operator_adds_a_pack_and_then_a_new_version(firestep, tmp_path):
     header = f'[pack]\nkey = "club"\nname = "Club"\nsummary = ""\nextends = "{CURRENT}"\n'
     prices = (

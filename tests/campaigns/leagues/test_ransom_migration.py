@@ -4,11 +4,14 @@ import lzma
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.helpers import ROOT
 from tests.released.make import SECRET_KEY
 from tests.running import run
 
 
+@pytest.mark.ci_only
 def test_a_stored_ransom_gets_its_game_and_model(tmp_path):
     path = tmp_path / "firestep.sqlite3"
     path.write_bytes(lzma.decompress((ROOT / "tests/released/0.1.0/firestep.sqlite3.xz").read_bytes()))
