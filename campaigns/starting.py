@@ -5,7 +5,8 @@ from typing import Literal
 from armoury.names import joined
 from armoury.schema.base import Cost
 from warbands.document import Campaign, Document
-from warbands.edits import Change, EditError, title_of
+from warbands.edits import Change, EditError
+from warbands.edits.titles import title_of
 from warbands.quartermaster.ledger_editor import LedgerEditor, with_receipts
 from warbands.quartermaster.settling import settle
 from warbands.rules import Sheet, costs, evaluate

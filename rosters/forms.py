@@ -3,7 +3,7 @@ from django.http import HttpRequest
 
 from rosters.printing.page import LAYOUTS, MAX_BLANKS, PAPERS, PrintOptions
 from warbands.commands import CommandForm
-from warbands.edits import title_of
+from warbands.edits.titles import title_of
 from warbands.rules import Sheet
 
 # The languages of browsers whose printers are most likely loaded with Letter.

@@ -5,7 +5,7 @@ from typing import Any
 
 from rosters.printing.members import PictureUrl
 from rosters.printing.page import reading_context, without_links
-from warbands.edits import shared_name
+from warbands.edits.titles import shared_name
 from warbands.heraldry import heraldry_for
 from warbands.rules import Sheet, SheetModel
 from warbands.stat_blocks import StatBlock

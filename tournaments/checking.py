@@ -21,16 +21,9 @@ from rosters.links import shared_sheet, token_in
 from tournaments.models import Entrant
 from warbands.comparison import problem_lines
 from warbands.document import Document
-from warbands.edits import (
-    EditError,
-    discard_unread,
-    drop,
-    keep_as_note,
-    place_of,
-    remove,
-    stack_with,
-    unread_line,
-)
+from warbands.edits import EditError, discard_unread, drop, keep_as_note, remove
+from warbands.edits.lookups import place_of, stack_with
+from warbands.edits.unread import unread_line
 from warbands.moving import move, nearest_list
 from warbands.pictures.keys import pictures_in, without_pictures
 from warbands.revisions import sheet_under

@@ -8,7 +8,9 @@ from armoury.catalogue import Catalogue
 from armoury.names import joined, with_article
 from warbands.choices import choosing
 from warbands.document import MAX_KIT, Career, Model, OwnedItem
-from warbands.edits import Change, EditError, tallied, with_recruit
+from warbands.edits import Change, EditError
+from warbands.edits.roster import with_recruit
+from warbands.edits.titles import tallied
 from warbands.moving import in_terms_of
 from warbands.offers import settle_terms
 from warbands.rules import Sheet, evaluate

@@ -8,7 +8,7 @@ from armoury.edition import Edition
 from armoury.names import joined
 from armoury.schema.base import Cost
 from warbands.document import Campaign, Discovery, Fallen, Mark, PlayedGame
-from warbands.edits import tallied
+from warbands.edits.titles import tallied
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import is_elite, unfit_at, xp_cap
 from warbands.rules.tally import Tally, tally_of

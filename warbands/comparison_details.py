@@ -8,7 +8,7 @@ from armoury.names import joined
 from armoury.schema.base import Cost
 from warbands.careers import discovery_name, fallen_line, signed_amounts
 from warbands.document import Campaign, LedgerLine, OwnedItem, Unfinished
-from warbands.edits import title_of
+from warbands.edits.titles import title_of
 from warbands.merging import is_reordered
 from warbands.rules import Sheet, SheetModel
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from armoury.names import joined
-from warbands.edits import Change, member_with
+from warbands.edits import Change
+from warbands.edits.lookups import member_with
 from warbands.pictures.keys import without_pictures
 from warbands.rules import Sheet
 

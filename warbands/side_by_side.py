@@ -14,7 +14,7 @@ from armoury.schema.battle import Target
 from warbands.careers import mark_name
 from warbands.combat.fighters import typical_fighter
 from warbands.combat.firepower import MOST_WEAPONS, Firepower, firepower_of
-from warbands.edits import tallied
+from warbands.edits.titles import tallied
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.options import choice_text
 

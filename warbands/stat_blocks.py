@@ -9,7 +9,7 @@ from armoury.edition import Edition, hands_trait
 from armoury.schema.lists import Mode, Rule
 from armoury.schema.ruleset import Keyword
 from warbands.careers import Track, mark_name, track_of
-from warbands.edits import member_names, shared_name, title_of
+from warbands.edits.titles import member_names, shared_name, title_of
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Loadout, Piece

@@ -11,7 +11,7 @@ from rosters.formats.line_export import LineWriter
 from warbands.careers import career_remarks, mark_name, standing_of
 from warbands.comparison import problem_lines
 from warbands.document import Career
-from warbands.edits import name_of, shared_name
+from warbands.edits.titles import name_of, shared_name
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.stat_blocks import list_line, totals_line, verdict
 

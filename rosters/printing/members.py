@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from armoury.edition import Edition
-from warbands.edits import member_names
+from warbands.edits.titles import member_names
 from warbands.rules import SheetModel
 
 # From a picture's key and size to its URL, which is empty if the picture cannot be shown.

@@ -12,6 +12,8 @@ from warbands.builder import labels
 from warbands.builder.picker import all_offers
 from warbands.comparison import compare
 from warbands.edits import EditError
+from warbands.edits.lookups import place_of
+from warbands.edits.roster import neighbour_of
 from warbands.quartermaster import edits as quartermaster
 from warbands.rules.campaign_checks import is_new
 from warbands.rules.options import values_of
@@ -43,7 +45,7 @@ def split_and_join(sheet, one, rng):
 
 
 def down_and_up(sheet, one, rng):
-    if edits.neighbour_of(sheet, sheet.stack_of(one.id), 1):
+    if neighbour_of(sheet, sheet.stack_of(one.id), 1):
         return after(after(sheet, edits.reorder, one.id, 1), edits.reorder, one.id, -1)
     return None
 
@@ -101,7 +103,7 @@ def take_and_put_back(sheet, one, rng):
     copy = rng.choice(stored).copy
     issued = after(sheet, quartermaster.issue, one.id, copy.id)
     stack = issued.stack_of(holder(issued, copy.id).id)
-    if labels.fate_of(issued, stack, edits.place_of(stack, copy.id)):
+    if labels.fate_of(issued, stack, place_of(stack, copy.id)):
         return None
     return after(issued, edits.drop, stack[0].id, copy.id)
 

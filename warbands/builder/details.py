@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from warbands.builder import labels
-from warbands.edits import neighbour_of, stack_to_join, title_of
+from warbands.edits.members import stack_to_join
+from warbands.edits.roster import neighbour_of
+from warbands.edits.titles import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
 from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Piece

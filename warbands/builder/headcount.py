@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from warbands import edits
 from warbands.edits import Change, EditError
+from warbands.edits.titles import member_names, shared_name
 from warbands.rules import Sheet, SheetModel
 
 
@@ -27,7 +28,7 @@ def bare_stack(sheet: Sheet, entry_key: str) -> list[SheetModel]:
     """The last stack of this entry that is just as it was recruited. Empty if there is none."""
     for recruit in reversed(_recruits(sheet, entry_key)):
         model, stack = recruit.model, sheet.stack_of(recruit.id)
-        if not (model.kit or model.notes or model.team or model.career or edits.shared_name(stack)):
+        if not (model.kit or model.notes or model.team or model.career or shared_name(stack)):
             return stack
     return []
 
@@ -47,6 +48,6 @@ def _recruits(sheet: Sheet, entry_key: str) -> list[SheetModel]:
 def _is_spare(sheet: Sheet, recruit: SheetModel) -> bool:
     """Whether it can go without taking any of the player's work, since − is easily tapped once too often."""
     model, stack = recruit.model, sheet.stack_of(recruit.id)
-    if model.photo or model.name in edits.member_names(stack):
+    if model.photo or model.name in member_names(stack):
         return False
     return len(stack) > 1 or not (model.kit or model.name or model.notes or model.team or model.career)

@@ -6,7 +6,9 @@ from django.http import QueryDict
 
 from warbands.builder.commands import HISTORY_COMMANDS, BuilderCommand
 from warbands.document import MAX_NOTES, MAX_STORY
-from warbands.edits import EditError, member_with, title_of
+from warbands.edits import EditError
+from warbands.edits.lookups import member_with
+from warbands.edits.titles import title_of
 from warbands.models import HeldChange, Revision, Warband
 from warbands.rules import Sheet
 from warbands.text import clean_notes

@@ -4,7 +4,7 @@ from armoury.edition import Edition
 from armoury.schema.base import Cost
 from armoury.schema.perks import Perk
 from warbands.document import OwnedItem
-from warbands.edits import title_of
+from warbands.edits.titles import title_of
 from warbands.quartermaster.settling import proceeds
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.campaign_checks import is_new

@@ -13,7 +13,7 @@ from warbands.builder.picker import Row
 from warbands.builder.trials import as_if_fielded
 from warbands.builder.usual_kit import usual_kit
 from warbands.combat.fighters import typical_fighter, typical_target
-from warbands.edits import member_names, title_of
+from warbands.edits.titles import member_names, title_of
 from warbands.heraldry import heraldry_for
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.stat_blocks import grouped

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from armoury.catalogue import Offer
 from warbands.builder.labels import removal_warning
 from warbands.builder.roster import Abilities, abilities_of
-from warbands.edits import counted, title_of
+from warbands.edits.titles import counted, title_of
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.hands import count_hands
 from warbands.stat_blocks import profile_of, short_value

@@ -16,7 +16,8 @@ from warbands.builder.commands import BuilderCommand
 from warbands.builder.picker import signed_price
 from warbands.builder.trials import reasons, try_out
 from warbands.document import MAX_MODELS, Model
-from warbands.edits import EditError, tallied
+from warbands.edits import EditError
+from warbands.edits.titles import tallied
 from warbands.heraldry import heraldry_for
 from warbands.models import Warband
 from warbands.pictures import bring_pictures

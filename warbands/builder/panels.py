@@ -14,7 +14,8 @@ from warbands.builder.readiness import is_far_under_budget
 from warbands.builder.recruiting import recruit_panel
 from warbands.builder.remedies import notice
 from warbands.builder.spending import spend_panel
-from warbands.edits import Change, title_of
+from warbands.edits import Change
+from warbands.edits.titles import title_of
 from warbands.rules import Sheet
 from warbands.rules.options import values_of
 from warbands.text import whole_number

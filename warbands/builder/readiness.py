@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from armoury.names import joined
 from warbands.builder.picker import tabs_of
-from warbands.edits import title_of
+from warbands.edits.titles import title_of
 from warbands.rules import Sheet
 from warbands.rules.loadout import Loadout
 from warbands.rules.model_checks import faults_of

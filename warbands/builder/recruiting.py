@@ -10,6 +10,7 @@ from warbands.builder.picker import first_useful_tab, signed_price
 from warbands.builder.roster import abilities_of, card_profile
 from warbands.builder.trials import reasons, try_out
 from warbands.document import MAX_MODELS
+from warbands.edits.titles import title_of
 from warbands.rules import Sheet
 
 
@@ -65,4 +66,4 @@ def recruit_panel(sheet: Sheet) -> dict[str, Any]:
         stack for stack in sheet.stacks if not stack[0].model.kit and first_useful_tab(stack[0].loadout)
     )
     stack = next(waiting, None)
-    return {"recruits": recruit_rows(sheet), "to_equip": stack and (stack[0].id, edits.title_of(stack))}
+    return {"recruits": recruit_rows(sheet), "to_equip": stack and (stack[0].id, title_of(stack))}

@@ -11,6 +11,7 @@ from warbands.builder import labels
 from warbands.builder.picker import all_offers
 from warbands.builder.trials import try_out
 from warbands.edits import Change, EditError
+from warbands.edits.titles import counted, title_of
 from warbands.quartermaster.edits import bench
 from warbands.rules import Problem, Sheet, SheetModel
 from warbands.rules.campaign_checks import FORCE_PROBLEMS
@@ -148,7 +149,7 @@ def _purchases(sheet: Sheet, problem: Problem, model: SheetModel, whom: str = ""
     for offer in sorted(offers, key=lambda offer: [offer.line.cost.get(c.key, 0) for c in currencies]):
         if wanted and wanted.matches(offer.labels, offer.line.cost) and not offer.lender:
             yield Candidate(
-                f"Buy {edits.counted(offer.item.name, size)}{whom}",
+                f"Buy {counted(offer.item.name, size)}{whom}",
                 f"buy {model.id} {offer.key}",
                 edits.buy(sheet, model.id, offer.key),
                 is_for_stack=size > 1 and problem.model is not None,
@@ -159,12 +160,12 @@ def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) ->
     is_misfit = problem.code in ("not-in-list", "retired") and not problem.culprits
     for model in stack or sheet.models:
         whole = sheet.stack_of(model.id)
-        whose = "" if stack or problem.model else f" from {edits.title_of(whole)}"
+        whose = "" if stack or problem.model else f" from {title_of(whole)}"
         for piece in model.loadout.bought:
             if (copy := model.copy_id(piece) or 0) in problem.culprits:
                 fate = labels.fate_of(sheet, whole, piece.position or 0)
                 yield Candidate(
-                    f"{fate or 'Remove'} {edits.counted(piece.name, len(whole))}{whose}",
+                    f"{fate or 'Remove'} {counted(piece.name, len(whole))}{whose}",
                     f"drop {model.id} {piece.offer.key}",
                     edits.drop(sheet, model.id, copy),
                 )
@@ -176,7 +177,7 @@ def _removals(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) ->
                 yield Candidate(f"{verb} {model.name}", f"remove {model.id}", edits.remove(sheet, model.id))
             elif is_misfit:
                 yield Candidate(
-                    f"{verb} {edits.title_of(whole)}", f"remove {model.id}", edits.remove(sheet, model.id)
+                    f"{verb} {title_of(whole)}", f"remove {model.id}", edits.remove(sheet, model.id)
                 )
             else:
                 yield Candidate(

@@ -9,7 +9,7 @@ from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
 from warbands.builder.remedies import Notice, notice, notices_of
 from warbands.careers import Track, mark_name, track_of
-from warbands.edits import member_names, title_of
+from warbands.edits.titles import member_names, title_of
 from warbands.heraldry import heraldry_for
 from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout, Piece

@@ -8,7 +8,7 @@ from warbands.builder import picker
 from warbands.builder.picker import Row
 from warbands.builder.recruiting import recruit_rows
 from warbands.combat.fighters import typical_fighter
-from warbands.edits import title_of
+from warbands.edits.titles import title_of
 from warbands.rules import Sheet, SheetModel
 from warbands.suitability import suitability
 

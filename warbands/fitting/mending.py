@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from warbands import edits
+from warbands.edits.lookups import place_of
 from warbands.fitting.outfitting import outfitted, with_recruit, with_substitute
 from warbands.fitting.search import Search, breaches, wrongness
 from warbands.rules import Problem, Sheet
@@ -54,7 +55,7 @@ def _additions(search: Search, sheet: Sheet, problem: Problem) -> Iterator[Sheet
 def _without_item(search: Search, sheet: Sheet, model_id: int, copy_id: int) -> Iterator[Sheet]:
     """The model buys something in its place. Kit that depended on the item may have to go too."""
     model = sheet.stack_of(model_id)[-1]
-    barred = model.bought[edits.place_of(sheet.stack_of(model_id), copy_id)].name
+    barred = model.bought[place_of(sheet.stack_of(model_id), copy_id)].name
     if not (after := search.attempt(edits.drop, sheet, model_id, copy_id)):
         return
     known = {problem.identity for problem in breaches(sheet)}

@@ -8,6 +8,7 @@ from armoury.schema.base import Cost
 from armoury.schema.lists import Starter
 from warbands import edits
 from warbands.document import Document
+from warbands.edits.members import stack_to_join
 from warbands.fitting.filling import MOST_MODELS, with_more_kit, with_more_models, with_plain_models
 from warbands.fitting.mending import mended
 from warbands.fitting.outfitting import outfitted, with_substitute
@@ -60,7 +61,7 @@ def _rearmed(search: Search, sheet: Sheet, starter: Starter) -> Sheet:
 
 def _stacked(sheet: Sheet) -> Sheet:
     for model_id in [stack[0].id for stack in sheet.stacks]:
-        if edits.stack_to_join(sheet, sheet.stack_of(model_id)):
+        if stack_to_join(sheet, sheet.stack_of(model_id)):
             sheet = evaluate(sheet.catalogue, edits.join(sheet, model_id).document, like=sheet)
     return sheet
 

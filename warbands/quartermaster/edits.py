@@ -5,7 +5,9 @@ from armoury.schema.perks import Revival
 from warbands.careers import call_names
 from warbands.choices import choosing, unchoosing
 from warbands.document import MAX_KIT, MAX_MODELS, Fallen, OwnedItem, Receipt
-from warbands.edits import Change, EditError, counted, place_of, stack_with, title_of
+from warbands.edits import Change, EditError
+from warbands.edits.lookups import place_of, stack_with
+from warbands.edits.titles import counted, title_of
 from warbands.quartermaster.ledger_editor import LedgerEditor, taken_out
 from warbands.quartermaster.settling import sell_copy
 from warbands.rules import Sheet, costs

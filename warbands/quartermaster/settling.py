@@ -10,7 +10,8 @@ from armoury.names import joined
 from armoury.schema.base import Cost
 from armoury.schema.perks import BuysLate, Perk
 from warbands.document import OwnedItem, Receipt
-from warbands.edits import Change, tallied
+from warbands.edits import Change
+from warbands.edits.titles import tallied
 from warbands.quartermaster.ledger_editor import LedgerEditor, taken_out
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.rules.campaign_checks import is_new
