@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.armoury.test_army_forge import SLING, book, replace
+from tests.armoury.army_forge.books import SLING, book, replace
 
 BOOK = book(replace(["Bow"], SLING))
 

@@ -15,7 +15,7 @@ from armoury.packs.source import PackError
 from armoury.registry import PackRegistry
 from rosters.packs.adding import add_for_everyone
 from rosters.packs.files import files_in
-from tests.armoury.test_army_forge import (
+from tests.armoury.army_forge.books import (
     AXE,
     CORE,
     CORE_REGISTRY,

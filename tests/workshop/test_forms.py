@@ -7,7 +7,7 @@ from armoury.catalogue import catalogue_of
 from armoury.names import fold
 from armoury.packs.army_forge import army_book_pack
 from armoury.packs.source import PackError
-from tests.armoury.test_army_forge import CORE_REGISTRY, RULESET, SLING, book, replace
+from tests.armoury.army_forge.books import CORE_REGISTRY, RULESET, SLING, book, replace
 from tests.workshop.editing import Bench
 from warbands.document import Document
 from warbands.moving import counterpart, move
