@@ -31,7 +31,7 @@ def serve(argv: Sequence[str]) -> None:
     url = _configure_hosts(options.host, *sockets[0].getsockname()[:2])
     from firestep.wsgi import application  # This sets Django up, which the imports below need.
     from rosters.formats.decode import MAX_FILE_BYTES
-    from rosters.printing.worker import MOST_WAITING
+    from rosters.printing.queue import MOST_WAITING
     from warbands.encoding import limits as picture_limits
 
     server = create_server(

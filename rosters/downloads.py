@@ -12,8 +12,9 @@ from rosters.forms import PrintForm
 from rosters.poster import poster_of
 from rosters.printing.members import PictureUrl
 from rosters.printing.page import print_page
+from rosters.printing.queue import PrintError
 from rosters.printing.renderer import NoPangoError
-from rosters.printing.worker import PrintError, pdf_of
+from rosters.printing.worker import pdf_of
 from warbands.forms import first_error
 from warbands.links import Link
 from warbands.rules import Sheet

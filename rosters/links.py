@@ -30,9 +30,14 @@ def open_links() -> QuerySet[ShareLink]:
     return ShareLink.objects.select_related("warband__head", "revision").filter(warband__deleted_at=None)
 
 
+def current_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
+    """Under today's data, even if the link is frozen."""
+    return without_bench(sheet_of(link.revision or link.warband.latest, registry))
+
+
 def link_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
     if link.revision is None:
-        return without_bench(sheet_of(link.warband.latest, registry))
+        return current_sheet(link, registry)
     # A revision can be frozen after its pictures have been cleared out.
     document = link.revision.document
     document = without_pictures(document, cleared_pictures(link.warband, document))
@@ -47,9 +52,8 @@ def on_own_packs(sheet: Sheet, registry: PackRegistry) -> Sheet:
 
 
 def shared_sheet(token: str, registry: PackRegistry) -> Sheet:
-    """Under today's data, even if the link is frozen."""
     if link := open_links().filter(token=token).first():
-        return without_bench(sheet_of(link.revision or link.warband.latest, registry))
+        return current_sheet(link, registry)
     raise UnreadableError("that share link is revoked, or belongs to another server; ask for the roster file")
 
 

@@ -16,8 +16,9 @@ from functools import cache
 from anyascii import anyascii
 from django.template.loader import render_to_string
 
+from rosters.printing.queue import PrintError
 from rosters.printing.renderer import Job, has_pango
-from rosters.printing.worker import PrintError, image_of
+from rosters.printing.worker import image_of
 from rosters.showcase import RosterLine, showcase_context
 from warbands.pictures import picture_bytes
 from warbands.rules import Sheet

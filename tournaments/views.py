@@ -13,8 +13,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 from rosters.downloads import named_file
 from rosters.forms import usual_paper
 from rosters.printing.page import PAPERS, PrintOptions
+from rosters.printing.queue import PrintError
 from rosters.printing.renderer import NoPangoError
-from rosters.printing.worker import PrintError, bound_pdf, pdf_of
+from rosters.printing.worker import bound_pdf, pdf_of
 from tournaments.checking import Row, check_lists, mark_as_note, table_as_csv
 from tournaments.forms import ListCheckForm
 from tournaments.models import Entrant, ListCheck

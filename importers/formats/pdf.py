@@ -6,7 +6,7 @@ import subprocess
 from importers.formats import pdf_contents
 from importers.formats.pdf_contents import DAMAGED, TIME_LIMIT_SECONDS, Contents
 from rosters.formats.decode import UnreadableError
-from rosters.printing.worker import PrintError, pdf_lock
+from rosters.printing.queue import PrintError, pdf_lock
 from warbands.subprocesses import run_module
 
 

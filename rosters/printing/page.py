@@ -17,6 +17,7 @@ from warbands.careers import standing_of, stored_names
 from warbands.comparison import problem_lines
 from warbands.heraldry import heraldry_for
 from warbands.links import Link
+from warbands.pictures import picture_bytes
 from warbands.rules import Sheet
 from warbands.stat_blocks import (
     StatBlock,
@@ -134,9 +135,6 @@ def print_page(
 
 def print_job(sheet: Sheet, options: PrintOptions, link: Link | None = None) -> Job:
     """The page for the PDF worker, with the photos that it shows."""
-    # The importers load this module for the print queue, and they must load without Django's models.
-    from warbands.pictures import picture_bytes
-
     pictures: dict[str, bytes] = {}
     crops: dict[str, tuple[int, int]] = {}
 

@@ -12,21 +12,12 @@ from django.conf import settings
 from django.core.cache import cache
 
 from rosters.printing.page import PrintOptions, print_job
+from rosters.printing.queue import PrintError, pdf_lock
 from rosters.printing.renderer import ImageFormat, Job, bind_pdfs, render_image, render_pdf, start_worker
 from warbands.links import Link
 from warbands.rules import Sheet
-from warbands.subprocesses import BoundedLock
 
 TIME_LIMIT_SECONDS = 120
-# Fewer than the server has threads, so that printing never holds up editing.
-MOST_WAITING = 8
-# Without it, the last in the queue would sit out the time limit of every sheet before its own.
-WAIT_LIMIT_SECONDS = 60
-_BUSY = "Many sheets are being printed just now. Try again in a moment."
-
-
-class PrintError(Exception):
-    """The message is meant for the player."""
 
 
 def _static_dir() -> Path:
@@ -36,8 +27,6 @@ def _static_dir() -> Path:
 class _Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        # All slow work on PDFs holds this.
-        self.lock = BoundedLock(MOST_WAITING, WAIT_LIMIT_SECONDS, partial(PrintError, _BUSY))
 
     def pdf_of(self, sheet: Sheet, options: PrintOptions, link: Link | None) -> bytes:
         # The document names each picture by its hash, so the key covers the pictures too.
@@ -69,14 +58,14 @@ class _Worker:
         content: bytes | None = cache.get(key)
         if content is not None:
             return content
-        with self.lock():
+        with pdf_lock():
             content = cache.get(key) or render()
             cache.set(key, content, timeout=None)
             return content
 
     def bound(self, chapters: Iterable[tuple[str, bytes]]) -> bytes:
         """Each chapter is a title and a PDF."""
-        with self.lock():
+        with pdf_lock():
             return self._run(partial(bind_pdfs, list(chapters)))
 
     def _run(self, job: Callable[[], bytes]) -> bytes:
@@ -106,5 +95,4 @@ class _Worker:
 
 
 _WORKER = _Worker()
-pdf_of, image_of = _WORKER.pdf_of, _WORKER.image_of
-bound_pdf, pdf_lock = _WORKER.bound, _WORKER.lock
+pdf_of, image_of, bound_pdf = _WORKER.pdf_of, _WORKER.image_of, _WORKER.bound

@@ -18,18 +18,17 @@ from armoury.registry import PackRegistry
 from rosters.downloads import file_response, picture_urls
 from rosters.formats.decode import UnreadableError
 from rosters.forms import usual_paper
-from rosters.links import link_sheet, on_own_packs, open_links
+from rosters.links import current_sheet, link_sheet, on_own_packs, open_links
 from rosters.models import ShareLink
 from rosters.poster import can_render, picture_version, preview_of
+from rosters.printing.queue import PrintError
 from rosters.printing.renderer import NoPangoError
-from rosters.printing.worker import PrintError
 from rosters.showcase import showcase_context
 from warbands.access import player_of
 from warbands.links import link_to
 from warbands.packs import registry_of
 from warbands.pictures.serving import picture_response
-from warbands.revisions import create_warband, sheet_of
-from warbands.rules.evaluate import without_bench
+from warbands.revisions import create_warband
 
 # Templates can change only with a restart, so a restart outdates every ETag.
 _THIS_RUN = secrets.token_hex(8)
@@ -93,9 +92,8 @@ def shared_picture(request: HttpRequest, token: str, key: str, size: str) -> Htt
 @require_POST
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     link = get_object_or_404(open_links(), token=token)
-    sheet = without_bench(sheet_of(link.revision or link.warband.latest, current_registry()))
     try:
-        sheet = on_own_packs(sheet, registry_of(request))
+        sheet = on_own_packs(current_sheet(link, current_registry()), registry_of(request))
     except UnreadableError as error:
         context = {"heading": "Cannot copy that", "cause": f"{capfirst(str(error))}."}
         return render(request, "error.html", context, status=403)

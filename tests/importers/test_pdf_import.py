@@ -13,7 +13,7 @@ from importers.formats import pdf, pdf_contents
 from importers.loading import load
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
-from rosters.printing import renderer, worker
+from rosters.printing import queue, renderer
 from rosters.printing.embedded import SOME_MODELS, UNPRINTED_PURCHASES
 from rosters.printing.page import LAYOUTS, PrintOptions, print_job, print_page
 from tests.helpers import REGISTRY, ROOT, model, roster, sheet_of
@@ -190,7 +190,7 @@ def test_a_pdf_that_takes_too_long_is_stopped(monkeypatch):
 
 
 def test_reading_waits_in_the_print_queue(monkeypatch):
-    monkeypatch.setattr(worker.pdf_lock, "wait_seconds", 0)
-    with worker.pdf_lock(), pytest.raises(UnreadableError, match="try again") as refusal:
+    monkeypatch.setattr(queue.pdf_lock, "wait_seconds", 0)
+    with queue.pdf_lock(), pytest.raises(UnreadableError, match="try again") as refusal:
         load(b"%PDF", REGISTRY)
     assert refusal.value.status == 503

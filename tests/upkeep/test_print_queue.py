@@ -8,7 +8,7 @@ import pytest
 from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rosters.printing import worker
+from rosters.printing import queue, worker
 from rosters.printing.page import PrintOptions
 from tests.helpers import CURRENT
 from tests.upkeep import renderers
@@ -40,21 +40,21 @@ def test_a_flood_is_turned_away_and_editing_goes_on(tab, stuck):
     with ThreadPoolExecutor(30) as pool:
         prints = [pool.submit(worker.pdf_of, sheet, PrintOptions(), None) for _ in range(30)]
         try:
-            refused = list(islice(as_completed(prints, 30), 30 - worker.MOST_WAITING))
-            assert all(isinstance(each.exception(), worker.PrintError) for each in refused)
+            refused = list(islice(as_completed(prints, 30), 30 - queue.MOST_WAITING))
+            assert all(isinstance(each.exception(), queue.PrintError) for each in refused)
             assert client.get(f"{tab.url}.pdf").status_code == 503
             assert client.get(f"{tournament}.pdf").status_code == 503
             assert tab.do("rename 3", name="Wojtek").status_code == 200
         finally:
             stuck.set()
-    assert [each.result() for each in prints if each not in refused] == [b"%PDF"] * worker.MOST_WAITING
+    assert [each.result() for each in prints if each not in refused] == [b"%PDF"] * queue.MOST_WAITING
     assert client.get(f"{tab.url}.pdf").status_code == 200
 
 
 def test_nobody_waits_long_for_a_turn(tab, stuck, monkeypatch):
-    monkeypatch.setattr(worker.pdf_lock, "wait_seconds", 0.01)
-    with worker._WORKER.lock():
-        for _ in range(worker.MOST_WAITING):
+    monkeypatch.setattr(queue.pdf_lock, "wait_seconds", 0.01)
+    with queue.pdf_lock():
+        for _ in range(queue.MOST_WAITING):
             assert tab.client.get(f"{tab.url}.pdf").status_code == 503
     stuck.set()
     assert tab.client.get(f"{tab.url}.pdf").status_code == 200
