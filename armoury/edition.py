@@ -12,6 +12,7 @@ from armoury.schema.base import Cited, Cost, Named
 from armoury.schema.battle import ReferenceSection, Scenario
 from armoury.schema.effects import RaiseLimit
 from armoury.schema.lists import Entry, FactionList, Item, Line, Rule, Starter
+from armoury.schema.roll_tables import RollTable
 from armoury.schema.ruleset import Category, Keyword, Listing, Ruleset, Ruling, Spelling
 
 NamedT = TypeVar("NamedT", bound=Named)
@@ -46,6 +47,7 @@ class Edition:
     scenarios: dict[str, Scenario]  # by key
     scenario_parts: tuple[Scenario, ...]
     reference: tuple[ReferenceSection, ...]
+    roll_tables: dict[str, RollTable]  # by name
     keywords: tuple[Keyword, ...]
     items: dict[str, Item]  # by name, as packs refer to them
     rules: tuple[Rule, ...]

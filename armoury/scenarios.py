@@ -7,8 +7,8 @@ from armoury.odds import FACES
 from armoury.registry import PackRegistry
 from armoury.schema.battle import GeneratorTable, Scenario
 
-_JOINED = ("special", "scoring", "deeds")
-_REPLACED = ("summary", "forces", "turns", "length", "victory", "deed_points")
+_JOINED = ("special", "scoring", "deeds", "aftermath")
+_REPLACED = ("summary", "forces", "turns", "length", "zones", "victory", "deed_points")
 
 
 class RollsError(ValueError):

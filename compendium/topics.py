@@ -9,6 +9,7 @@ from armoury.links import anchor_of, compendium_url
 from armoury.names import joined
 from armoury.schema.lists import FactionList, Option, Rule
 from compendium.campaign import listings_of
+from compendium.roll_tables import shown_rows
 
 RULING = "Ruling"
 _CORE = "Core rules"
@@ -38,7 +39,7 @@ class Topic:
 def topics_of(edition: Edition) -> list[Topic]:
     """What several lists or scenarios print alike is one topic, which links to the first of them."""
     found: dict[tuple[str, str, str], Topic] = {}
-    for part in (_core_rules, _items, _keywords, _campaign, _lists, _scenarios, _rulings):
+    for part in (_core_rules, _items, _keywords, _campaign, _lists, _scenarios, _roll_tables, _rulings):
         for topic in part(edition):
             first = found.setdefault(key := (topic.name, topic.kind, topic.text), topic)
             found[key] = replace(first, owners=tuple(dict.fromkeys(first.owners + topic.owners)))
@@ -128,9 +129,19 @@ def _scenarios(edition: Edition) -> Iterator[Topic]:
         passages = [("Forces", scenario.forces), ("Length", scenario.length), ("Victory", scenario.victory)]
         passages += [(passage.name, passage.text) for passage in scenario.special]
         passages.append(("Victory Points", " · ".join(score.text for score in scenario.scoring)))
+        passages += [(part.name, " · ".join(text for text, _ in part.rows)) for part in scenario.aftermath]
         for name, text in passages:
             if text:
                 yield Topic(name, text, "Scenario rule", owners, f"{page}#{anchor_of('rule', name)}")
+
+
+def _roll_tables(edition: Edition) -> Iterator[Topic]:
+    for table in edition.roll_tables.values():
+        page = compendium_url("roll-table", edition, table.key)
+        yield Topic(table.name, table.text, "Roll table", (), page, table.aliases, is_core=True)
+        # The item or scenario that a row links to is a topic already.
+        for row in () if table.links_to else shown_rows(edition, table):
+            yield Topic(row.name, row.text, f"Roll of {row.rolls}", (table.name,), f"{page}#{row.anchor}")
 
 
 def _rulings(edition: Edition) -> Iterator[Topic]:

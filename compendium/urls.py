@@ -17,5 +17,7 @@ urlpatterns = [
     path("rules/<str:path>/scenarios", views.scenarios, name="scenarios"),
     path("rules/<str:path>/scenarios/<str:key>", views.scenario, name="scenario"),
     path("rules/<str:path>/generator", views.generator, name="generator"),
+    path("rules/<str:path>/tables", views.roll_tables, name="roll-tables"),
+    path("rules/<str:path>/tables/<str:key>", views.roll_table, name="roll-table"),
     path("rules/<str:path>/rulings", views.rulings, name="rulings"),
 ]

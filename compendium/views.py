@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
+from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
 from armoury.catalogue import catalogue_of
@@ -16,6 +17,7 @@ from compendium import pages
 from compendium.campaign import listings_of
 from compendium.differences import differences_between
 from compendium.reference import reference_of
+from compendium.roll_tables import DiceForm, random_dice, rows_naming, shown_rows
 from compendium.search import search
 from warbands.errors import NotFoundError
 from warbands.packs import registry_of
@@ -152,6 +154,7 @@ def item(request: HttpRequest, path: str, key: str) -> HttpResponse:
         glossary=[reminder_of(edition, known) for known in keywords],
         sales=pages.sellers_of(edition, found),
         owners=pages.owners_of(edition, found),
+        rolled_on=rows_naming(edition, "items", found.name),
     )
 
 
@@ -222,7 +225,8 @@ def scenarios(request: HttpRequest, path: str) -> HttpResponse:
 def scenario(request: HttpRequest, path: str, key: str) -> HttpResponse:
     edition = _edition(request, path)
     found = _find(edition.scenarios, key, edition)
-    return _page(request, "scenario", edition, scenario=found, source=edition.source(found))
+    source, rolled_on = edition.source(found), rows_naming(edition, "scenarios", found.name)
+    return _page(request, "scenario", edition, scenario=found, source=source, rolled_on=rolled_on)
 
 
 @require_safe
@@ -237,3 +241,35 @@ def generator(request: HttpRequest, path: str) -> HttpResponse:
     except RollsError as error:
         return _page(request, "scenario", edition, status=422, error=error, rolls=rolls)
     return _page(request, "scenario", edition, scenario=found, source=edition.source(found), rolls=rolls)
+
+
+@require_safe
+def roll_tables(request: HttpRequest, path: str) -> HttpResponse:
+    edition = _edition(request, path)
+    if not edition.roll_tables:
+        raise NotFoundError(f"{edition.name} has no roll tables.")
+    tables = [(table, edition.short_source(table)) for table in edition.roll_tables.values()]
+    return _page(request, "roll_tables", edition, tables=tables)
+
+
+@require_safe
+def roll_table(request: HttpRequest, path: str, key: str) -> HttpResponse:
+    edition = _edition(request, path)
+    table = _find({each.key: each for each in edition.roll_tables.values()}, key, edition)
+    if roll := request.GET.get("roll"):
+        # The dice go in the URL, so that reloading the page does not roll again.
+        dice = random_dice(table, SystemRandom(), with_trigger=roll != "table")
+        return redirect(f"{request.path}?{urlencode(dice)}")
+    form = DiceForm(table, request.GET)
+    return _page(
+        request,
+        "roll_table",
+        edition,
+        partial="#throw" if getattr(request, "htmx", False) else "",
+        status=422 if form.errors else 200,
+        table=table,
+        form=form,
+        throw=form.throw(edition) if form.is_valid() else None,
+        rows=shown_rows(edition, table),
+        source=edition.source(table),
+    )

@@ -212,6 +212,8 @@ TABLE = [
         )
     ),
     Row("/rules/trench-crusade-1.6.3/generator", ANYONE_IS_SENT_ON),
+    Row("/rules/wyrdwars-2.2.1/tables", ANYONE),
+    Row("/rules/wyrdwars-2.2.1/tables/magic-item-chart", ANYONE),
     # The site. The rest of the admin has a test of its own.
     Row("/health", ANYONE),
     Row("/robots.txt", ANYONE),

@@ -17,6 +17,7 @@ from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource
 from armoury.schema.battle import ReferenceSection, Scenario
 from armoury.schema.campaign import Injury, Location, Patron, Skill
 from armoury.schema.lists import FactionList, Item, Rule, Starter
+from armoury.schema.roll_tables import RollTable
 from armoury.schema.ruleset import Keyword, Ruleset, Ruling, Spelling
 
 # What a variant says for itself, and does not take from its faction.
@@ -60,6 +61,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
         scenarios=scenarios,
         scenario_parts=tuple(part for part in every_scenario.values() if part.table),
         reference=tuple(tables(ReferenceSection, "reference")),
+        roll_tables={table.name: table for table in tables(RollTable, "roll_tables")},
         keywords=tuple(tables(Keyword, "keywords")),
         items={item.name: item for item in tables(Item, "items")},
         rules=tuple(tables(Rule, "rules")),

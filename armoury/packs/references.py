@@ -8,6 +8,7 @@ from armoury.campaign_rules import CampaignRules
 from armoury.edition import BORROWED, GLORY_ITEM, Edition, hands_trait, option_trait
 from armoury.names import did_you_mean, fold
 from armoury.packs.read import HEADER_FILE
+from armoury.packs.roll_tables import check_row_links
 from armoury.packs.source import PackError
 from armoury.schema.base import EVERYTHING, Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
@@ -45,6 +46,7 @@ def check_references(edition: Edition) -> None:
         "starters": edition.starters.values(),
         "scenarios": [*edition.scenarios.values(), *edition.scenario_parts],
         "reference": edition.reference,
+        "roll_tables": edition.roll_tables.values(),
     }
     if campaign := edition.campaign:
         arrays["campaign_rules"] = campaign.rules
@@ -58,6 +60,8 @@ def check_references(edition: Edition) -> None:
     _check_distinct(edition.items.values(), "items")
     _check_distinct(edition.scenarios.values(), "scenarios")
     _check_generator(edition, header_file)
+    _check_distinct(edition.roll_tables.values(), "roll_tables")
+    check_row_links(edition)
     # A faction may go by the name of another's variant, since a roster file asks for the two apart.
     _check_distinct(edition.factions.values(), "")
     _check_distinct([found for found in edition.lists.values() if found.is_variant], "")

@@ -15,7 +15,7 @@ RawTable = dict[str, Any]
 # The arrays of tables that belong to a whole pack, and those that belong to one list.
 PACK_ARRAYS = (
     *("keywords", "items", "rulings", "starters", "spellings", "campaign_rules"),
-    *("patrons", "skills", "injuries", "locations", "scenarios", "reference"),
+    *("patrons", "skills", "injuries", "locations", "scenarios", "reference", "roll_tables"),
 )
 OFFER_ARRAYS = ("armoury", "upgrades", "glory_items")
 LIST_ARRAYS = ("rules", "options", "entries", *OFFER_ARRAYS)

@@ -112,6 +112,14 @@ class Passage(Table):
     text: str
 
 
+class Aftermath(Table):
+    """Something that a scenario gives once it is over, such as experience."""
+
+    name: str
+    # Pairs of what earns it and how much.
+    rows: tuple[tuple[str, str], ...]
+
+
 class Scenario(Named, ClampedTable):
     """A scenario or, with a `table`, one result of the generator."""
 
@@ -124,7 +132,10 @@ class Scenario(Named, ClampedTable):
     turns: Count = 0
     length: str = ""
     special: tuple[Passage, ...] = ()
+    # The battlefield as a grid: each row's zones, from left to right.
+    zones: tuple[tuple[str, ...], ...] = ()
     victory: str = ""
+    aftermath: tuple[Aftermath, ...] = ()
     scoring: tuple[Score, ...] = ()
     # Victory Points for each Glorious Deed, at the end.
     deed_points: Count = 0
