@@ -1,71 +1,67 @@
-"""An edition's campaign tables, indexed."""
+"""An edition's campaign tables, indexed. Each campaign system has a subclass, `Tables`."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from armoury.schema.base import Cited
+from armoury.schema.base import Cited, Named
 from armoury.schema.battle import Scenario
-from armoury.schema.campaign import (
-    CampaignFigures,
-    ExplorationBand,
-    Find,
-    Injury,
-    Location,
-    Patron,
-    ScenarioBand,
-    Skill,
-    Threshold,
-)
+from armoury.schema.campaign import CampaignFigures, Find, Injury, Location, Skill
 from armoury.schema.lists import Rule
+from armoury.schema.perks import Binds, BuysLate, CampaignEffect, Discount, Income, StrikesOff
+
+if TYPE_CHECKING:
+    from armoury.edition import Edition
+    from armoury.listings import CampaignTable
+
+# Rolls that many six-sided dice.
+RollDice = Callable[[int], list[int]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CampaignRules:
+    # The schema of each array of the pack that the system reads.
+    schemas: ClassVar[Mapping[str, type[Named]]] = {
+        "skills": Skill,
+        "injuries": Injury,
+        "locations": Location,
+    }
+    # The campaign effects that it acts on. Shared code applies these, and a pack with any other is refused.
+    effects: ClassVar[tuple[type[CampaignEffect], ...]] = (Binds, BuysLate, Discount, Income, StrikesOff)
+    # Whether an upgrade may cost less than nothing. Selling one must then cost what buying it gave.
+    has_negative_prices: ClassVar[bool] = False
+
     figures: CampaignFigures
     rules: tuple[Rule, ...]
-    # Each by key.
-    patrons: dict[str, Patron]
-    skills: dict[str, Skill]
-    injuries: dict[str, Injury]
-    locations: dict[str, Location]
     scenarios: dict[str, Scenario]
-
-    def cite(self, part: str) -> Cited:
-        """`part` is a field of `Pages`."""
-        return Cited(book=self.figures.book, page=getattr(self.figures.pages, part))
+    # The tables of each of `schemas`, by key.
+    arrays: Mapping[str, Mapping[str, Any]]
 
     @property
-    def games(self) -> int:
-        return len(self.figures.thresholds)
+    def skills(self) -> Mapping[str, Skill]:
+        return self.arrays.get("skills", {})
 
-    def threshold(self, game: int) -> Threshold:
-        return self.figures.thresholds[min(game, self.games) - 1]
+    @property
+    def injuries(self) -> Mapping[str, Injury]:
+        return self.arrays.get("injuries", {})
 
-    def exploration_band(self, game: int) -> ExplorationBand:
-        bands = self.figures.exploration_bands
-        return next((band for band in reversed(bands) if band.from_game <= game), bands[0])
+    @property
+    def locations(self) -> Mapping[str, Location]:
+        """Those that a warband keeps on record as discoveries."""
+        return self.arrays.get("locations", {})
 
-    def scenario_band(self, game: int, last_game: int) -> ScenarioBand:
-        if game >= last_game:
-            final = (self.figures.final_scenario,)
-            return ScenarioBand(name="Final Battle", from_game=last_game, scenarios=final)
-        bands = self.figures.scenario_bands
-        return next((band for band in reversed(bands) if band.from_game <= game), bands[0])
-
-    def advancements_at(self, xp: int) -> int:
-        return sum(xp >= step for step in self.figures.advancements)
+    def cite(self, part: str) -> Cited:
+        """`part` is a field of the system's `Pages`."""
+        return Cited(book=self.figures.book, page=getattr(self.figures.pages, part, self.figures.page))
 
     def skills_of(self, table: str) -> list[Skill]:
         return [skill for skill in self.skills.values() if skill.table == table]
 
-    def trauma(self, roll: int) -> Injury | None:
+    def injury_at(self, roll: int) -> Injury | None:
         return next((each for each in self.injuries.values() if each.rolls[0] <= roll <= each.rolls[1]), None)
-
-    def location_at(self, table: str, roll: int) -> Location | None:
-        return next(
-            (each for each in self.locations.values() if (each.table, each.roll) == (table, roll)), None
-        )
 
     def find(self, location_key: str, find_key: str) -> Find | None:
         location = self.locations.get(location_key)
@@ -75,9 +71,48 @@ class CampaignRules:
         return (find for location in self.locations.values() for find in location.finds)
 
     @cached_property
-    def patrons_by_name(self) -> dict[str, Patron]:
-        return {patron.name: patron for patron in self.patrons.values()}
-
-    @cached_property
     def scenarios_by_name(self) -> dict[str, Scenario]:
         return {scenario.name: scenario for scenario in self.scenarios.values()}
+
+    # A system overrides what follows.
+
+    @property
+    def games(self) -> int:
+        """How many games a campaign has unless a league says otherwise, or 0 if the book sets no number."""
+        return 0
+
+    @property
+    def xp_steps(self) -> Sequence[int]:
+        """The experience at which a model rolls for a skill."""
+        return ()
+
+    def advancements_at(self, xp: int) -> int:
+        return sum(xp >= step for step in self.xp_steps)
+
+    @property
+    def options(self) -> Mapping[str, Sequence[Named]]:
+        """What a warband picks as it begins the campaign, by the field of a roster file that names it."""
+        return {}
+
+    def starting_funds(self, played: int) -> int:
+        """What a new warband has to spend, in the first currency, if others have played this many games."""
+        raise NotImplementedError
+
+    def usual_scenarios(self, game: int, length: int) -> tuple[str, Sequence[str]]:
+        """A heading, and the scenarios that are rolled for before this game."""
+        return "", ()
+
+    def roll_scenario(self, game: int, length: int, roll: RollDice, chooser: str) -> str:
+        """What the dice decide before a game, in words. `chooser` picks where they leave a choice."""
+        raise NotImplementedError
+
+    def listings(self, edition: Edition) -> list[CampaignTable]:
+        """The tables, for the compendium."""
+        raise NotImplementedError
+
+    def names(self) -> dict[str, tuple[str, Collection[str]]]:
+        """The fields of a pack that name one of these tables: what kind of name each holds, and the names."""
+        return {}
+
+    def check(self, file: str) -> None:
+        """Raise a PackError if the tables do not fit together. `file` is the one to blame."""

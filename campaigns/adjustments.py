@@ -12,14 +12,6 @@ from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet
 from warbands.rules.companions import with_training
 
-_FIGURES = {
-    "game": "next game",
-    "patron": "Patron",
-    "extra_threshold": "extra Threshold Value",
-    "extra_strength": "extra Field Strength",
-    "failed_promotions": "failed Promotion Dice",
-}
-
 
 def adjusted(
     editor: LedgerEditor, what: str, reason: str, amounts: Cost | None = None, points: int = 0
@@ -35,18 +27,21 @@ def post_amounts(sheet: Sheet, amounts: Cost, points: int, reason: str) -> Chang
     return adjusted(LedgerEditor(sheet), "", reason, amounts, points)
 
 
-def set_figures(sheet: Sheet, figures: Mapping[str, Any], reason: str) -> Change:
-    """`figures` has only the fields that are to be set."""
+def set_figures(
+    sheet: Sheet, figures: Mapping[str, Any], reason: str, told: Mapping[str, str] | None = None
+) -> Change:
+    """`figures` are any of `game` and the fields of the system's state. `told` words their changes."""
     editor = LedgerEditor(sheet)
-    patrons = {"": "none"} | {key: patron.name for key, patron in editor.rules.patrons.items()}
+    stored = {"game": editor.campaign.game, **dict(sheet.system.state.of(sheet.document))}
     changes = [
-        f"{label} to {patrons.get(figures[field], figures[field])}"
-        for field, label in _FIGURES.items()
-        if field in figures and figures[field] != getattr(editor.campaign, field)
+        (told or {}).get(field, f"{field} to {value}")
+        for field, value in figures.items()
+        if value != stored[field]
     ]
     if not changes:
         raise EditError("Nothing was changed.")
-    editor.update_campaign(**figures)
+    editor.update_campaign(game=figures.get("game", editor.campaign.game))
+    editor.update_state(**{field: value for field, value in figures.items() if field != "game"})
     return adjusted(editor, f"Set {joined(changes)}", reason)
 
 

@@ -16,6 +16,7 @@ from campaigns.earlier_steps import with_upgraded_answers
 from campaigns.leagues.membership import is_organiser, seat_of
 from campaigns.leagues.service import catch_up
 from campaigns.models import League, Seat
+from campaigns.sequence.replaying import steps_of
 from warbands.access import editable
 from warbands.document import Campaign, Result
 from warbands.edits import Change, EditError
@@ -26,15 +27,6 @@ from warbands.revisions import save_edit, sheet_of
 from warbands.rules import Sheet
 from warbands.stat_blocks import list_line
 from warbands.text import whole_number
-
-# The headings of the steps, and the parts of the sequence that each covers.
-STEPS = {
-    "Result": ("Result",),
-    "Trauma": ("Trauma",),
-    "Experience": ("Promotions", "Experience"),
-    "Explore": ("Reinforcements", "Exploration"),
-    "Summary": (),
-}
 
 
 @dataclass
@@ -116,7 +108,7 @@ class CampaignPage:
             "list_line": list_line(self.sheet),
             "seat": self.seat,
             "length": self.length,
-            "steps": STEPS,
+            "steps": [*steps_of(self.sheet).headings, "Summary"],
         }
         response = render(self.request, f"campaigns/{template}.html", context, status=status)
         # Going back must not offer a question that has been answered.

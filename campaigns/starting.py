@@ -4,7 +4,7 @@ from typing import Literal
 
 from armoury.names import joined
 from armoury.schema.base import Cost
-from warbands.document import Campaign, Document
+from warbands.document import Campaign, Document, SystemState
 from warbands.edits import Change, EditError
 from warbands.edits.titles import title_of
 from warbands.quartermaster.ledger_editor import LedgerEditor, with_receipts
@@ -14,17 +14,26 @@ from warbands.rules import Sheet, costs, evaluate
 Way = Literal["new", "latecomer", "under way"]
 
 
-def start_campaign(
-    sheet: Sheet, patron: str, way: Way = "new", played: int = 0, strongbox: Cost | None = None
+def begin_campaign(
+    sheet: Sheet,
+    state: SystemState,
+    way: Way = "new",
+    played: int = 0,
+    strongbox: Cost | None = None,
+    *,
+    funds: Cost | None = None,
+    summary: str = "Began a campaign",
 ) -> Change:
-    """`played` is the games of a campaign under way, or for a latecomer the most that anyone has played."""
-    rules, document = sheet.catalogue.edition.campaign, sheet.document
+    """`played` is the games of a campaign under way, or for a latecomer the most that anyone has played.
+
+    One under way has its `strongbox`. Any other pays for its models out of `funds`, or else its budget.
+    """
+    document = sheet.document
     if document.campaign:
         return Change(document, "")
-    if rules is None:
+    if sheet.catalogue.edition.campaign is None:
         raise EditError(f"{sheet.catalogue.edition.name} has no campaign rules.")
-    spare_xp = played * rules.figures.latecomer_xp if way == "latecomer" else 0
-    campaign = Campaign(patron=patron, game=1 if way == "new" else played + 1, spare_xp=spare_xp)
+    campaign = Campaign(state=state.model_dump(), game=1 if way == "new" else played + 1)
     update = {"campaign": campaign, "budget": {}, "models": tuple(model.model for model in sheet.models)}
     begun = evaluate(sheet.catalogue, document.model_copy(update=update))
     # Until its first game, a new warband can still be rebuilt at full price.
@@ -32,7 +41,7 @@ def start_campaign(
     if way == "under way":
         editor.post(f"Brought forward after {played} games", strongbox or {}, kind="adjustment")
     else:
-        funds = document.budget if way == "new" else sheet.catalogue.budget | begun.budget
+        funds = funds or (document.budget if way == "new" else sheet.catalogue.budget | begun.budget)
         editor.post(
             "Starting funds" if way == "new" else f"A latecomer’s funds for game {campaign.game}", funds
         )
@@ -40,8 +49,6 @@ def start_campaign(
             "Recruited the warband",
             costs.negated(costs.total([begun.worth, *(s.cost for s in begun.arsenal)])),
         )
-    name = rules.patrons[patron].name if patron in rules.patrons else "no Patron"
-    summary = f"Began a campaign under {name}"
     if not sheet.bench:
         return Change(editor.document, summary, is_settled=True)
     summary += f"; hired {joined(map(title_of, sheet.bench_stacks))} from the bench"

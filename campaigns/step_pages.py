@@ -7,12 +7,12 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from campaigns.pages import STEPS, CampaignPage
+from campaigns.pages import CampaignPage
 from campaigns.sequence import edits, review
 from campaigns.sequence.answers import values_for
 from campaigns.sequence.clashes import ClashError
 from campaigns.sequence.questions import Question, Roll, Spread
-from campaigns.sequence.replaying import Progress, replay
+from campaigns.sequence.replaying import Progress, replay, steps_of
 from warbands.careers import purse_text
 from warbands.comparison import compare
 
@@ -24,14 +24,13 @@ def render_step(
     changing = progress.answered(key) if key else None
     question = changing.question if changing else progress.question
     earlier = progress.used[: progress.used.index(changing)] if changing else progress.used
+    headings = steps_of(page.sheet).headings.items()
     context = _review(page, progress) | {
         "question": question,
         "changing": changing,
         "previous": earlier[-1].question.key if earlier else "",
         "news": [] if changing else _news(progress, page.request.GET.get("after", "")),
-        "step": next(
-            (name for name, parts in STEPS.items() if question and question.step in parts), "Summary"
-        ),
+        "step": next((name for name, parts in headings if question and question.step in parts), "Summary"),
     }
     if question:
         given = typed or (changing.values if changing else _outgrown(page, question))

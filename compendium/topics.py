@@ -8,7 +8,6 @@ from armoury.edition import Edition
 from armoury.links import anchor_of, compendium_url
 from armoury.names import joined
 from armoury.schema.lists import FactionList, Option, Rule
-from compendium.campaign import listings_of
 from compendium.roll_tables import shown_rows
 
 RULING = "Ruling"
@@ -86,7 +85,7 @@ def _items(edition: Edition) -> Iterator[Topic]:
 
 
 def _campaign(edition: Edition) -> Iterator[Topic]:
-    for listing in listings_of(edition, edition.campaign) if edition.campaign else ():
+    for listing in edition.campaign.listings(edition) if edition.campaign else ():
         page = compendium_url("campaign-tables", edition)
         yield Topic(listing.name, listing.remark, "Table", (_CAMPAIGN,), f"{page}#{listing.anchor}")
         for row in listing.rows:

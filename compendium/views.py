@@ -14,7 +14,6 @@ from armoury.edition import Edition
 from armoury.registry import NotInstalledError
 from armoury.scenarios import RollsError, editions_of_game, generator_of, roll_scenario, rolled_scenario
 from compendium import pages
-from compendium.campaign import listings_of
 from compendium.differences import differences_between
 from compendium.reference import reference_of
 from compendium.roll_tables import DiceForm, random_dice, rows_naming, shown_rows
@@ -189,7 +188,7 @@ def campaign(request: HttpRequest, path: str) -> HttpResponse:
     if (rules := edition.campaign) is None:
         raise NotFoundError(f"{edition.name} has no campaign rules.")
     source = edition.short_source(rules.cite("forces"))
-    return _page(request, "campaign", edition, listings=listings_of(edition, rules), source=source)
+    return _page(request, "campaign", edition, listings=rules.listings(edition), source=source)
 
 
 @require_safe

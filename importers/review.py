@@ -19,7 +19,6 @@ from warbands.careers import call_names, career_remarks, mark_name, standing_of,
 from warbands.comparison import problem_lines
 from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_XP
 from warbands.rules import SheetModel
-from warbands.rules.campaign_checks import patrons_open_to
 from warbands.rules.perks import is_elite
 from warbands.rules.unread import line_key, verdict_word
 from warbands.stat_blocks import totals_line
@@ -199,18 +198,17 @@ class ReviewForm(forms.Form):
 
     def _ask_about_the_campaign(self, draft: Draft) -> None:
         sheet = self.match.sheet
-        campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
+        campaign = sheet.document.campaign
         assert campaign
-        assert rules
         self.fields["game"] = forms.IntegerField(
             label="Next game", min_value=1, max_value=MAX_GAMES, initial=campaign.game
         )
-        own = [rules.patrons[campaign.patron]] if campaign.patron else []
-        names = dict.fromkeys(patron.name for patron in (*own, *patrons_open_to(sheet)))
-        patrons = [("", "Choose…"), *((name, name) for name in names)]
-        self.fields["patron"] = forms.ChoiceField(
-            label="Patron", required=False, choices=patrons, initial=own[0].name if own else ""
-        )
+        picked = sheet.system.state_fields(sheet)
+        for field, options in sheet.system.open_options(sheet).items():
+            choices = [("", "Choose…"), *((each.name, each.name) for each in options)]
+            self.fields[field] = forms.ChoiceField(
+                label=field.capitalize(), required=False, choices=choices, initial=picked.get(field, "")
+            )
         for key in self.currencies:
             amount = sheet.purse[key]
             self.fields[f"unspent-{key}"] = _figure(f"Unspent {key}", -MAX_BUDGET, MAX_BUDGET, amount)

@@ -7,34 +7,22 @@ from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
 from armoury.names import joined
 from armoury.schema.base import Cost
+from warbands.campaign_system import Duty, Fact, OpenStep, Track, system_of
 from warbands.document import Campaign, Discovery, Fallen, Mark, PlayedGame
 from warbands.edits.titles import tallied
 from warbands.rules import Sheet, SheetModel
-from warbands.rules.perks import is_elite, unfit_at, xp_cap
 from warbands.rules.tally import Tally, tally_of
 
 
 @dataclass(frozen=True)
-class Track:
-    """The boxes of a model's record."""
-
-    xp: int
-    # Whether each Experience box is ticked, and whether it brings an Advancement Roll.
-    boxes: tuple[tuple[bool, bool], ...]
-    scars: int
-    scar_boxes: tuple[bool, ...]
-
-
-@dataclass(frozen=True)
 class Standing:
-    patron: str
     game: int
     purse: str
     tally: Tally
     discoveries: tuple[str, ...]
     games: tuple[PlayedGame, ...]
     fallen: tuple[str, ...]
-    failed_promotions: int
+    facts: list[Fact]
     # The numbers of the games that are still to be played.
     to_play: range
 
@@ -42,17 +30,28 @@ class Standing:
     def points(self) -> int:
         return self.tally.points
 
+    @property
+    def headings(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact.kind == "heading"]
+
+    @property
+    def records(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact.kind == "record"]
+
 
 def track_of(model: SheetModel) -> Track | None:
-    """Only ELITE models of a campaign have one, and any that a player has given experience or scars."""
-    rules, career = model.loadout.catalogue.edition.campaign, model.career
-    if not (rules and model.loadout.catalogue.in_campaign and (is_elite(model) or career.xp or career.scars)):
-        return None
-    cap = xp_cap(model.loadout)
-    length = (cap.max_xp or 0) if cap else rules.figures.xp_track
-    boxes = tuple((box <= career.xp, box in rules.figures.advancements) for box in range(1, length + 1))
-    scars = tuple(box <= career.scars for box in range(1, unfit_at(model.loadout) + 1))
-    return Track(career.xp, boxes, career.scars, scars)
+    catalogue = model.loadout.catalogue
+    return system_of(catalogue.edition).track(model) if catalogue.in_campaign else None
+
+
+def duties_of(sheet: Sheet) -> list[Duty]:
+    campaign = sheet.document.campaign
+    return sheet.system.duties(sheet) if campaign and not campaign.unfinished else []
+
+
+def open_step_of(sheet: Sheet) -> OpenStep | None:
+    campaign = sheet.document.campaign
+    return sheet.system.open_steps.get(campaign.open_step or "") if campaign else None
 
 
 def mark_name(rules: CampaignRules, mark: Mark) -> str:
@@ -68,6 +67,7 @@ def career_remarks(model: SheetModel) -> list[str]:
     remarks = [
         "Benched" * career.benched,
         "Promoted" * career.promoted,
+        f"Misses {career.misses} game{'s' * (career.misses > 1)}" if career.misses else "",
         f"{career.xp} XP" if career.xp else "",
         f"{career.scars} scar{'s' * (career.scars > 1)}" if career.scars else "",
     ]
@@ -125,15 +125,14 @@ def standing_of(sheet: Sheet) -> Standing | None:
     campaign, edition = sheet.document.campaign, sheet.catalogue.edition
     if campaign is None or (rules := edition.campaign) is None:
         return None
-    patron, tally = rules.patrons.get(campaign.patron), tally_of(campaign)
+    tally = tally_of(campaign)
     return Standing(
-        patron=patron.name if patron else "",
         game=campaign.game,
         purse=purse_text(edition, sheet.purse),
         tally=tally,
         discoveries=tuple(discovery_name(rules, found) for found in campaign.discoveries),
         games=campaign.games,
         fallen=tuple(fallen_line(sheet, fallen) for fallen in campaign.fallen),
-        failed_promotions=campaign.failed_promotions,
+        facts=sheet.system.facts(sheet),
         to_play=range(tally.played + 1, rules.games + 1),
     )

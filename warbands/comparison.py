@@ -32,7 +32,7 @@ class Comparison:
 
 
 def compare(old: Sheet, new: Sheet, *, with_progress: bool = True) -> Comparison:
-    """Progress is what moves on with every game of a campaign: its number, threshold and points."""
+    """Progress is what moves on with every game of a campaign: its number, budget and points."""
     old_models, new_models = ({model.id: model for model in sheet.all_models} for sheet in (old, new))
     # The steps after a game number the models as they stood before it.
     names = call_names(old) if old.document.campaign or new.document.campaign else {}
@@ -74,22 +74,24 @@ def _merged(differences: list[Difference]) -> list[Difference]:
 def _warband_changes(old: Sheet, new: Sheet, with_progress: bool) -> Iterator[str]:
     def facts(sheet: Sheet) -> dict[str, str]:
         catalogue, document, standing = sheet.catalogue, sheet.document, standing_of(sheet)
-        progress = standing if with_progress else None
+        progress, price = standing if with_progress else None, catalogue.edition.price_text
         return {
             "Name": document.name,
             "List": catalogue.list.name,
             "Rules": catalogue.edition.name,
-            "Budget": "" if standing else catalogue.edition.price_text(sheet.budget),
+            "Budget": "" if standing else price(sheet.budget),
             "Options": ", ".join(sorted(choice_text(catalogue, choice) for choice in document.choices)),
-            "Patron": standing.patron if standing else "",
+            **{fact.label: fact.value for fact in (standing.headings if standing else ())},
             "Next game": str(progress.game) if progress else "",
-            "Threshold Value": catalogue.edition.price_text(sheet.budget) if progress else "",
+            **({sheet.system.budget_name: price(sheet.budget)} if progress and sheet.budget else {}),
             "Strongbox": standing.purse if standing else "",
             "Campaign Victory Points": str(progress.points) if progress else "",
         }
 
-    for (label, before), after in zip(facts(old).items(), facts(new).values(), strict=True):
-        yield from changed(label, before, after)
+    before, after = facts(old), facts(new)
+    # A warband in a campaign has more facts than one outside.
+    for label in max(before, after, key=len) | before | after:
+        yield from changed(label, before.get(label, ""), after.get(label, ""))
     yield from gained_and_lost(_holdings(old), _holdings(new))
     yield from changed("Player", old.document.player_name, new.document.player_name)
     yield from changed("Colour", *(each.document.colour or "the faction’s" for each in (old, new)))

@@ -88,9 +88,7 @@ def _campaign_changes(old: Sheet, before: Campaign, new: Sheet, after: Campaign)
     def facts(sheet: Sheet, campaign: Campaign) -> dict[str, str]:
         raised = (sheet.catalogue.offer(choice.value).item.name for choice in campaign.raised_limits)
         return {
-            "Added to Field Strength": str(campaign.extra_strength),
-            "Promotion Dice failed in a row": str(campaign.failed_promotions),
-            "Experience Points to share out": str(campaign.spare_xp),
+            **{fact.label: fact.value for fact in sheet.system.facts(sheet) if fact.kind != "heading"},
             "Raised Limits": ", ".join(raised),
             "Open step": (campaign.open_step or "").capitalize(),
             "Steps under way": _steps_text(campaign.unfinished),
@@ -155,6 +153,7 @@ def model_details(before: SheetModel, after: SheetModel) -> Iterator[str]:
     old, new = before.loadout.catalogue.edition, after.loadout.catalogue.edition
     was, now = before.career, after.career
     yield from changed("Advancement Rolls made", str(was.advancements), str(now.advancements))
+    yield from changed("Games to miss", str(was.misses), str(now.misses))
     granted = (str(sum(bool(mark.granted) for mark in each.skills)) for each in (was, now))
     yield from changed("Granted skills", *granted)
     if was.kept_on != now.kept_on:

@@ -1,9 +1,9 @@
 """The stored form of a warband: the player's choices by stable key, and nothing that can be derived."""
 
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from armoury.schema.base import Colour, Cost
 from armoury.schema.campaign import Outcome
@@ -76,6 +76,8 @@ class Career(Part):
     injuries: tuple[Mark, ...] = ()
     # Hired under a maximum that has since come down.
     kept_on: bool = False
+    # How many games it has yet to sit out.
+    misses: int = 0
 
 
 NO_CAREER = Career()
@@ -238,6 +240,16 @@ class Answer(Part):
     asked: Asked | None = None
 
 
+class Rival(Part):
+    """Another warband of the league, as it stood when a game was reported."""
+
+    name: str
+    points: int
+    is_opponent: bool = False
+    # The keys of the items that it holds and that cannot be bought.
+    rarities: tuple[str, ...] = ()
+
+
 class Unfinished(Part):
     """A sequence of steps that is under way. Nothing else changes until it is confirmed."""
 
@@ -245,11 +257,22 @@ class Unfinished(Part):
     result: Result | None = None
     events: Events | None = None
     errand: str = ""
+    # Outside a league there is none, and a step that needs it asks the player.
+    rivals: tuple[Rival, ...] | None = None
     answers: tuple[Answer, ...] = ()
 
 
+class SystemState(Part):
+    """What one campaign system alone keeps about a warband. Each has a subclass, with plain JSON fields."""
+
+    @classmethod
+    def of(cls, document: "Document") -> Self:
+        return cls.model_validate(document.campaign.state if document.campaign else {})
+
+
 class Campaign(Part):
-    patron: str = ""
+    # Every field of its system's `SystemState`.
+    state: dict[str, JsonValue] = {}
     # The next game to be played.
     game: int = 1
     ledger: tuple[LedgerLine, ...] = ()
@@ -262,13 +285,7 @@ class Campaign(Part):
     fallen: tuple[Fallen, ...] = ()
     # For each rule that raises the Limit of one item, the offer that it went to.
     raised_limits: tuple[Choice, ...] = ()
-    # Promotion Dice rolled in a row without a promotion.
-    failed_promotions: int = 0
-    # A latecomer's Experience Points that are not yet shared out.
-    spare_xp: int = 0
-    # A house rule's change to the Threshold Value and to Field Strength.
-    extra_threshold: int = 0
-    extra_strength: int = 0
+    # The step in which it hires and buys, if it has not left that since its last game.
     open_step: Literal["quartermaster", "reinforcements"] | None = None
     unfinished: Unfinished | None = None
 
@@ -288,7 +305,7 @@ class Document(Part):
     banner: PictureKey | None = None
     # In Markdown.
     story: str = ""
-    # In a campaign, the Threshold Value takes the place of the first currency, and one left out has no cap.
+    # In a campaign, the system sets any cap on the first currency, and one left out has no cap.
     budget: dict[str, Annotated[int, Field(ge=0)]]
     choices: tuple[Choice, ...] = ()
     models: tuple[Model, ...] = ()

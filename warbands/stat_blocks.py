@@ -8,10 +8,10 @@ from armoury.catalogue import Offer
 from armoury.edition import Edition, hands_trait
 from armoury.schema.lists import Mode, Rule
 from armoury.schema.ruleset import Keyword
-from warbands.careers import Track, mark_name, track_of
+from warbands.campaign_system import Track, system_of
+from warbands.careers import mark_name, track_of
 from warbands.edits.titles import member_names, shared_name, title_of
 from warbands.rules import Sheet, SheetModel, costs
-from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.options import choice_names
 from warbands.rules.perks import force_size
@@ -138,7 +138,7 @@ def subtitle_of(edition: Edition, stack: list[SheetModel]) -> str:
         model.entry.name if shared_name(stack) else "",
         f"{edition.short_price(model.cost)} each" if is_uniform else "",
         "Benched" if model.is_benched else "",
-        f"{experience_of(model)} XP" if earns_experience(model) and experience_of(model) else "",
+        f"{xp} XP" if (xp := system_of(edition).kept_experience(model)) else "",
         f"{edition.ruleset.team_name} {model.model.team}" if model.model.team else "",
     ]
     return " · ".join(filter(None, remarks))
@@ -174,7 +174,8 @@ def stat_block_of(edition: Edition, stack: list[SheetModel]) -> StatBlock:
 def _mark_reminders(edition: Edition, model: SheetModel) -> Iterator[Reminder]:
     if (rules := edition.campaign) is None:
         return
-    for kind, marks in (("Skill", model.career.skills), ("Trauma", model.career.injuries)):
+    system, career = system_of(edition), model.career
+    for kind, marks in ((system.skill_name, career.skills), (system.injury_name, career.injuries)):
         for mark in marks:
             rule = rules.skills.get(mark.key) or rules.injuries.get(mark.key)
             name = f"{kind}: {mark_name(rules, mark)}"
@@ -226,13 +227,19 @@ def totals_line(sheet: Sheet) -> str:
         for currency in used
     ]
     if campaign:
-        return " · ".join(
-            [f"Game {campaign.game}", *parts, f"{force_size(sheet)} of {sheet.field_strength} models"]
-        )
+        return " · ".join([f"Game {campaign.game}", *parts, force_text(sheet)])
     words = sheet.catalogue.edition.ruleset.words
     return " · ".join(
         [*parts, f"{sheet.model_count} {words.model if sheet.model_count == 1 else words.models}"]
     )
+
+
+def force_text(sheet: Sheet) -> str:
+    """The size of a campaign's Force: "9 of 10 models"."""
+    words, size = sheet.catalogue.edition.ruleset.words, force_size(sheet)
+    if (limit := sheet.force_limit) is not None:
+        return f"{size} of {limit} {words.models}"
+    return f"{size} {words.model if size == 1 else words.models}"
 
 
 def verdict(sheet: Sheet) -> str:

@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import PydanticSerializationError
+from pydantic_core import PydanticSerializationError, from_json
 
 from armoury.installed import stored_edition
-from warbands.document import Document, LedgerLine, RansomKey
+from warbands.document import Campaign, Document, LedgerLine, RansomKey
 from warbands.edits import EditError
+
+_SHARED_FIELDS = Campaign.model_fields.keys()
 
 
 def load_document(text: str, pack_versions: Sequence[str]) -> Document:
     """Read a stored document of any version. `pack_versions` are the packs that it was saved under."""
-    document = Document.model_validate_json(text)
+    fields = from_json(text)
+    if (campaign := fields.get("campaign")) and "state" not in campaign:
+        # Version 1 kept the system's state beside the shared fields.
+        campaign["state"] = {key: campaign.pop(key) for key in list(campaign) if key not in _SHARED_FIELDS}
+    document = Document.model_validate(fields)
     return _from_version_1(document, pack_versions) if document.version == 1 else document
 
 

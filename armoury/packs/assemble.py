@@ -15,10 +15,10 @@ from armoury.packs.merge import merge_array, merge_table
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import LIST_ARRAYS, PACK_ARRAYS, PackError, PackSource, RawTable, validate
 from armoury.schema.battle import ReferenceSection, Scenario
-from armoury.schema.campaign import Injury, Location, Patron, Skill
 from armoury.schema.lists import FactionList, Item, Rule, Starter
 from armoury.schema.roll_tables import RollTable
 from armoury.schema.ruleset import Keyword, Ruleset, Ruling, Spelling
+from armoury.systems import system_part
 
 # What a variant says for itself, and does not take from its faction.
 _OWN_FIELDS = {"name", "key", "aliases", "summary", "book", "page", "file", "amended"}
@@ -44,15 +44,9 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
     scenarios = {key: scenario for key, scenario in every_scenario.items() if not scenario.table}
     campaign = None
     if game.campaign:
-        campaign = CampaignRules(
-            game.campaign,
-            tuple(tables(Rule, "campaign_rules")),
-            by_key(Patron, "patrons"),
-            by_key(Skill, "skills"),
-            by_key(Injury, "injuries"),
-            by_key(Location, "locations"),
-            scenarios,
-        )
+        indexed: type[CampaignRules] = system_part(game.campaign.system, "tables").Tables
+        arrays = {array: by_key(schema, array) for array, schema in indexed.schemas.items()}
+        campaign = indexed(game.campaign, tuple(tables(Rule, "campaign_rules")), scenarios, arrays)
     edition = Edition(
         packs=tuple(pack.header for pack in packs),
         digests=tuple(pack.digest for pack in packs),

@@ -13,6 +13,7 @@ from armoury.packs.source import OFFER_ARRAYS, PackError, PackSource, RawTable, 
 from armoury.schema.base import Selector
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
+from armoury.schema.perks import CampaignEffect
 from armoury.schema.placement import Declaration, Fault, Place
 from armoury.schema.rewards import Reward
 from armoury.schema.size_limits import MOST_MODELS_IN_A_UNIT, largest_number, too_large, too_long
@@ -141,6 +142,9 @@ class _FaultFinder:
             return
         yield from declared.faults(place)
         yield from self._lacking("", declared.needs_table) if declared.needs_table else ()
+        campaign = self.edition.campaign
+        if campaign and isinstance(declared, CampaignEffect) and not isinstance(declared, campaign.effects):
+            yield "", f"does nothing in {self.edition.ruleset.game}, whose campaign has no such rule"
         for key, selector in vars(declared).items():
             for term in selector.terms if isinstance(selector, Selector) else ():
                 if form := self._printed_forms.get(term):

@@ -105,8 +105,9 @@ def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str
         _hand_down(pack.ruleset, file)
     for part in ("campaign", "battle"):
         if figures := _table(document, part, file):
-            pack.ruleset[part] = {"book": document["book"], **figures}
-            pack.ruleset_files[part] = file
+            # Its keys may be spread over several files.
+            pack.ruleset[part] = {"book": document["book"], **pack.ruleset.get(part, {}), **figures}
+            pack.ruleset_files.setdefault(part, file)
     for rules in map(pack.ruleset.get("battle", {}).get, ("initiative", "morale_checks")):
         if isinstance(rules, dict):
             rules.setdefault("book", pack.ruleset["battle"]["book"])

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator
 
 from pydantic import BaseModel
 
-from armoury.campaign_rules import CampaignRules
 from armoury.edition import BORROWED, GLORY_ITEM, Edition, hands_trait, option_trait
 from armoury.names import did_you_mean, fold
 from armoury.packs.read import HEADER_FILE
@@ -13,7 +12,7 @@ from armoury.packs.source import PackError
 from armoury.schema.base import EVERYTHING, Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
 from armoury.schema.lists import Entry, Item, Line, Section, Starter, StarterModel
-from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Pick, Reward
+from armoury.schema.rewards import Pick, Reward
 from armoury.schema.ruleset import Spelling
 
 _KEYWORD_FIELDS = (
@@ -50,10 +49,10 @@ def check_references(edition: Edition) -> None:
     }
     if campaign := edition.campaign:
         arrays["campaign_rules"] = campaign.rules
-        for array in ("patrons", "skills", "injuries", "locations"):
-            arrays[array] = getattr(campaign, array).values()
-            _check_distinct(getattr(campaign, array).values(), array)
-        _check_trauma_table(campaign, header_file)
+        for array, by_key in campaign.arrays.items():
+            arrays[array] = by_key.values()
+            _check_distinct(by_key.values(), array)
+        campaign.check(header_file)
     for array, tables in arrays.items():
         for table in tables:
             vocabulary.check(table, header_file, f"{array}[{table.name}]")
@@ -68,7 +67,7 @@ def check_references(edition: Edition) -> None:
     for faction_list in edition.lists.values():
         vocabulary.check(faction_list, faction_list.file, "")
         _check_distinct(faction_list.entries, "entries")
-        if edition.campaign:
+        if edition.campaign and not edition.campaign.has_negative_prices:
             _check_no_refunds(faction_list.upgrades)
 
 
@@ -78,12 +77,6 @@ def _check_no_refunds(upgrades: Iterable[Line]) -> None:
         if min(line.cost.values()) < 0:
             cause = "cannot be below 0 in a game that has campaigns"
             raise PackError(line.file, f"upgrades[{line.item}].cost", cause)
-
-
-def _check_trauma_table(campaign: CampaignRules, file: str) -> None:
-    for roll in (10 * tens + units for tens in range(1, 7) for units in range(1, 7)):
-        if campaign.trauma(roll) is None:
-            raise PackError(file, "injuries", f"none has the roll {roll}")
 
 
 def _check_generator(edition: Edition, file: str) -> None:
@@ -135,24 +128,10 @@ class _Vocabulary:
         if battle := ruleset.battle:
             self.traits.update(each.name for each in battle.attacks)
             self.traits.update(each.name for each in battle.circumstances)
-        self.campaign_names = self._campaign_names(edition.campaign) if edition.campaign else {}
-
-    def _campaign_names(self, campaign: CampaignRules) -> dict[str, tuple[str, Collection[str]]]:
-        """The fields that name a table of the campaign. Skills and injuries are traits too."""
-        skills = {skill.name for skill in campaign.skills.values()}
-        self.traits.update(skills, (injury.name for injury in campaign.injuries.values()))
-        self.traits.update(line.section for find in campaign.every_find() for line in find.armoury)
-        tables = {skill.table for skill in campaign.skills.values()}
-        return {
-            "only_patrons": ("Patron", campaign.patrons_by_name.keys()),
-            "mark": ("skill", skills),
-            "skill_from": ("skill table", {*tables, OWN_PATRON, ANY_PATRON}),
-            "skill_tables": ("skill table", tables),
-            "tables": ("location table", {location.table for location in campaign.locations.values()}),
-            "discovers": ("location", {location.name for location in campaign.locations.values()}),
-            "scenarios": ("scenario", campaign.scenarios_by_name.keys()),
-            "final_scenario": ("scenario", campaign.scenarios_by_name.keys()),
-        }
+        if campaign := edition.campaign:
+            self.traits.update(mark.name for mark in (*campaign.skills.values(), *campaign.injuries.values()))
+            self.traits.update(line.section for find in campaign.every_find() for line in find.armoury)
+        self.campaign_names = campaign.names() if campaign else {}
 
     def check(self, table: BaseModel, file: str, path: str) -> None:
         if id(table) in self.checked:

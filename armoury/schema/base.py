@@ -102,6 +102,7 @@ class Selector(Table):
 
 
 EVERYTHING = Selector()
+NOTHING = Selector(any=())
 
 
 class BaseEffect(Cited, Declaration):

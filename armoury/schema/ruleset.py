@@ -1,12 +1,16 @@
 """The tables that describe a game as a whole."""
 
+from typing import Any, get_args
+
 from pydantic import Field, field_validator
 
-from armoury.schema.base import Cited, Count, Named, Names, Price, Selector, Table
+from armoury.names import joined
+from armoury.schema.base import NOTHING, Cited, Count, Named, Names, Price, Selector, Table
 from armoury.schema.battle import BattleFigures
 from armoury.schema.campaign import CampaignFigures
 from armoury.schema.combat import InPlay
 from armoury.schema.effects import HandPool
+from armoury.systems import DEFAULT_SYSTEM, LEVELS_SYSTEM, SystemName, system_part
 
 # A budget stands in forms beside these.
 _FORM_FIELDS = ("name", "notes", "list", "faction", "ruleset", "layer", "begin", "do", "edition", "seen")
@@ -149,9 +153,24 @@ class Ruleset(Cited):
     units: UnitRules | None = None
     levels: LevelRules | None = None
     # Models that a list's special rules do not change, unless a rule names their entry.
-    outside_list_rules: Selector = Selector(any=())
+    outside_list_rules: Selector = NOTHING
     campaign: CampaignFigures | None = None
     battle: BattleFigures | None = None
+
+    @field_validator("campaign", mode="before")
+    @classmethod
+    def _in_its_systems_schema(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        if (system := table.get("system", DEFAULT_SYSTEM)) not in get_args(SystemName):
+            raise ValueError(f"'system' should be {joined(get_args(SystemName), 'or')}")
+        return system_part(system, "tables").Figures.model_validate(table)
+
+    @property
+    def system(self) -> SystemName | None:
+        if self.campaign:
+            return self.campaign.system
+        return LEVELS_SYSTEM if self.levels else None
 
     @property
     def team_name(self) -> str:

@@ -1,7 +1,8 @@
 """The forms for changes by hand to a warband. Each makes its own edit."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from types import SimpleNamespace
+from typing import Any, ClassVar
 
 from django import forms
 
@@ -11,7 +12,7 @@ from campaigns.forms.fields import AmountsForm, CountField, LineField
 from campaigns.forms.merging import MergingForm
 from warbands.builder.picker import tab_of
 from warbands.careers import call_names, discovery_name
-from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_MODELS, Campaign, Discovery, Document
+from warbands.document import MAX_GAMES, Campaign, Discovery, Document
 from warbands.edits import Change
 from warbands.rules import Sheet
 
@@ -76,7 +77,7 @@ class Adjustment(AmountsForm, MergingForm):
 
 
 class MoneyForm(Adjustment):
-    title, button = "Strongbox, glory and Victory Points", "Add to the ledger"
+    title, button = "Strongbox and Victory Points", "Add to the ledger"
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         self.fields["sign"] = forms.ChoiceField(label="Change", choices=[("1", "Gain"), ("-1", "Lose")])
@@ -90,21 +91,33 @@ class MoneyForm(Adjustment):
 
 
 class FiguresForm(Adjustment):
-    title = "Game, Patron and the size of the Force"
+    """A system's subclass adds a field for each part of its state that can be set by hand."""
+
+    title = "The next game"
+    # What the ledger calls a field, where that is not its label.
+    wordings: ClassVar[Mapping[str, str]] = {"game": "next game"}
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
-        patrons = [("", "None"), *((key, patron.name) for key, patron in rules.patrons.items())]
-        self.fields |= {
-            "game": forms.IntegerField(label="Next game", min_value=1, max_value=MAX_GAMES),
-            "patron": forms.ChoiceField(label="Patron", choices=patrons, required=False),
-            "extra_threshold": CountField("Added to the Threshold Value", -MAX_BUDGET, MAX_BUDGET),
-            "extra_strength": CountField("Added to Field Strength", -MAX_MODELS, MAX_MODELS),
-            "failed_promotions": CountField("Promotion Dice failed in a row", 0, rules.figures.sure_after),
-        }
+        self.fields["game"] = forms.IntegerField(label="Next game", min_value=1, max_value=MAX_GAMES)
+        self.fields |= self.state_fields(sheet)
+        self.state = sheet.system.state
         self.show_values(sheet.document, self.fields)
 
+    def state_fields(self, sheet: Sheet) -> dict[str, forms.Field]:
+        return {}
+
+    def stored_in(self, document: Document) -> object | None:
+        campaign = document.campaign
+        return campaign and SimpleNamespace(game=campaign.game, **dict(self.state.of(document)))
+
     def edit(self, sheet: Sheet) -> Change:
-        return adjustments.set_figures(sheet, self.changes, self.reason)
+        told = {}
+        for name, value in self.changes.items():
+            field = self.fields[name]
+            shown = "none" if value == "" else dict(getattr(field, "choices", ())).get(value, value)
+            words = ("yes" if shown else "no") if isinstance(shown, bool) else shown
+            told[name] = f"{self.wordings.get(name, field.label)} to {words}"
+        return adjustments.set_figures(sheet, self.changes, self.reason, told)
 
 
 class AddItemForm(Adjustment):
@@ -192,11 +205,10 @@ class DiscoveryForm(Adjustment):
         return adjustments.record_discovery(sheet, location, find, self.reason, self.earlier())
 
 
-WARBAND_FORMS = {
+WARBAND_FORMS: dict[str, type[Adjustment]] = {
     "money": MoneyForm,
     "figures": FiguresForm,
     "gain": AddItemForm,
     "lose": LoseItemForm,
     "model": AddModelForm,
-    "discovery": DiscoveryForm,
 }

@@ -1,18 +1,19 @@
 """The forms for changes by hand to one model."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
 
 from armoury.campaign_rules import CampaignRules
+from armoury.schema.campaign import Skill
 from campaigns import adjustments, records
 from campaigns.forms.adjusting import Adjustment, grouped_choices
 from campaigns.forms.fields import CountField, LineField
 from warbands.careers import mark_name
-from warbands.document import MAX_SCARS, MAX_XP, NO_CAREER, Campaign, Career, Document, Mark
+from warbands.document import MAX_GAMES, MAX_XP, NO_CAREER, Campaign, Career, Document, Mark
 from warbands.edits import Change
 from warbands.rules import Sheet, SheetModel
-from warbands.rules.skill_sources import unearned_skills
 
 
 class ModelAdjustment(Adjustment):
@@ -32,39 +33,39 @@ class _MarksField(forms.MultipleChoiceField):
 
 
 class RecordForm(ModelAdjustment):
-    title, button = "Experience, scars, skills and injuries", "Save"
+    title, button = "Experience, skills and injuries", "Save"
+    set_record: Callable[..., Change] = staticmethod(records.set_record)
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
-        career, none = self.model.career, [("", "None")]
-        skills = [(skill.table or "Gifts", key, skill.name) for key, skill in rules.skills.items()]
-        patron = rules.patrons.get(campaign.patron)
-        others = rules.patrons_by_name.keys() - {patron.name if patron else ""}
-        skills.sort(key=lambda option: option[0] in others)
+        none = [("", "None")]
+        self.fields |= (figures := self.figure_fields())
+        self.show_values(sheet.document, figures)
+        if skills := self.skills(sheet, rules):
+            choices = grouped_choices([(each.table or "Gifts", each.key, each.name) for each in skills], none)
+            label = f"Add a {sheet.system.skill_name.lower()}"
+            self.fields["skill"] = forms.ChoiceField(label=label, required=False, choices=choices)
         injuries = [(key, injury.name) for key, injury in rules.injuries.items() if injury.is_recorded]
-        held = [(key, mark_name(rules, mark)) for key, mark in records.marks_by_key(career).items()]
         self.fields |= {
-            "xp": CountField("Experience Points", 0, MAX_XP),
-            "scars": CountField("Battle Scars", 0, MAX_SCARS),
-            "promoted": forms.BooleanField(label="Promoted", required=False),
-            "skill": forms.ChoiceField(
-                label="Add a skill",
-                required=False,
-                choices=grouped_choices(skills, none),
-                help_text="It takes an Advancement Roll that is due, or else is granted.",
-            ),
-            "injury": forms.ChoiceField(
-                label="Add an injury",
-                required=False,
-                choices=[*none, *injuries],
-                help_text="Count its Battle Scar above.",
-            ),
-            "note": LineField(label="Note on it", required=False, help_text="Which hand, enemy or ACTION."),
+            "injury": forms.ChoiceField(label="Add an injury", required=False, choices=[*none, *injuries]),
+            "note": LineField(label="Note on it", required=False),
         }
-        self.show_values(sheet.document, ("xp", "scars", "promoted"))
-        if held:
+        if held := records.marks_by_key(self.model.career):
             self.fields["dropped"] = _MarksField(
-                label="Remove", required=False, choices=held, widget=forms.CheckboxSelectMultiple
+                label="Remove",
+                required=False,
+                choices=[(key, mark_name(rules, mark)) for key, mark in held.items()],
+                widget=forms.CheckboxSelectMultiple,
             )
+
+    def figure_fields(self) -> dict[str, forms.Field]:
+        """Each is named after a field of a Career."""
+        return {
+            "xp": CountField("Experience Points", 0, MAX_XP),
+            "misses": CountField("Games to miss", 0, MAX_GAMES),
+        }
+
+    def skills(self, sheet: Sheet, rules: CampaignRules) -> list[Skill]:
+        return list(rules.skills.values())
 
     def stored_in(self, document: Document) -> Career | None:
         return next((each.career or NO_CAREER for each in document.models if each.id == self.model.id), None)
@@ -76,21 +77,10 @@ class RecordForm(ModelAdjustment):
 
     def edit(self, sheet: Sheet) -> Change:
         data = self.cleaned_data
-        added = [Mark(key=data[field], note=data["note"]) for field in ("skill", "injury") if data[field]]
-        return records.set_record(
+        added = [Mark(key=data[field], note=data["note"]) for field in ("skill", "injury") if data.get(field)]
+        return self.set_record(
             sheet, self.model.id, self.changes, data.get("dropped", ()), added, self.reason, self.earlier()
         )
-
-
-class GrantForm(ModelAdjustment):
-    title, button = "Accept the skills beyond its experience", "Record them as granted"
-
-    @classmethod
-    def suits(cls, sheet: Sheet, model: SheetModel) -> bool:
-        return model.id in unearned_skills(sheet)
-
-    def edit(self, sheet: Sheet) -> Change:
-        return records.grant_skills(sheet, self.model.id, self.reason)
 
 
 class StrikeOffForm(ModelAdjustment):
@@ -102,6 +92,5 @@ class StrikeOffForm(ModelAdjustment):
 
 MODEL_FORMS: dict[str, type[ModelAdjustment]] = {
     "record": RecordForm,
-    "grant": GrantForm,
     "strike": StrikeOffForm,
 }

@@ -51,14 +51,13 @@ class AmountsForm(forms.Form):
 
 def scenario_field(rules: CampaignRules, game: int = 0, length: int = 0, also: str = "") -> forms.ChoiceField:
     """With a game, the scenarios of its table come first."""
-    band = rules.scenario_band(game, length) if game else None
-    usual = band.scenarios if band else ()
+    heading, usual = rules.usual_scenarios(game, length) if game else ("", ())
     several = [each.name for each in rules.figures.multiplayer_scenarios]
     listed = {"", *usual, *several}
     others = [name for name in dict.fromkeys([*rules.scenarios_by_name, also]) if name not in listed]
     groups = [
-        (band.name if band else "", usual),
-        ("Others" if band else "Scenarios", others),
+        (heading, usual),
+        ("Others" if usual else "Scenarios", others),
         ("More than two sides", several),
     ]
     choices: list[Any] = [(label, [(name, name) for name in names]) for label, names in groups if names]

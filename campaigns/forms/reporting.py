@@ -82,7 +82,8 @@ class EventsForm(forms.Form):
             return given
 
         rows = [(deed, take(deed.name)) for deed in known if not deed.for_winning]
-        spare = [(Deed(name=OTHER_DEED), take(OTHER_DEED)) for _ in range(2 if self.is_scenario_known else 6)]
+        spare_rows = (2 if self.is_scenario_known else 6) if rules.figures.renown else 0
+        spare = [(Deed(name=OTHER_DEED), take(OTHER_DEED)) for _ in range(spare_rows)]
         # The tracker may have reported the deeds of a scenario that the campaign does not know.
         rows += [*((Deed(name=each.name), each) for each in done), *spare]
         self.deeds = [deed for deed, _ in rows]

@@ -1,14 +1,15 @@
 """The board: standings, who is ready, and the next game's scenario."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from armoury.campaign_rules import CampaignRules
 from armoury.installed import current_registry
-from armoury.names import joined
 from campaigns.dice import roll_dice
 from campaigns.leagues.membership import seats_in_play
 from campaigns.leagues.warband_results import with_results
 from campaigns.models import League, Seat, Side
+from warbands.careers import open_step_of
 from warbands.document import MAX_NAME, Campaign, Opponent
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
@@ -103,13 +104,12 @@ def _force(sheet: Sheet, league: League) -> tuple[bool, str]:
 
 
 def _state(row: Row, league: League, fewest: int) -> str:
-    campaign = row.sheet.document.campaign
     if row.owes_steps:
         return "Owes post-game steps"
     if row.played >= league.length:
         return "Finished"
-    if campaign and campaign.open_step:
-        return "Hiring Reinforcements" if campaign.open_step == "reinforcements" else "At the Quartermaster"
+    if step := open_step_of(row.sheet):
+        return step.doing
     if row.played == league.length - 1 > fewest:
         return "Waits for the others before the final game"
     return f"Ready for game {row.played + 1}"
@@ -126,13 +126,7 @@ def winners(rows: list[Row], league: League) -> list[Row]:
 
 def rolled_scenario(rules: CampaignRules, game: int, length: int, owner: str, chooser: str) -> str:
     """The roll for a game's scenario, in words. The same `owner` always gets the same roll for a game."""
-    band = rules.scenario_band(game, length)
-    if len(band.scenarios) == 1:
-        return f"Game {game} is the {band.name}: {band.scenarios[0]}"
-    (roll,) = roll_dice(owner, f"scenario {game}")
-    picks = f"{chooser} chooses {joined(band.scenarios, 'or')}"
-    outcome = band.scenarios[roll - 1] if roll <= len(band.scenarios) else picks
-    return f"Game {game}, {band.name} table, a roll of {roll}: {outcome}"
+    return rules.roll_scenario(game, length, partial(roll_dice, owner, f"scenario {game}"), chooser)
 
 
 def scenario_for(league: League, rules: CampaignRules, first: Row, second: Row) -> str:

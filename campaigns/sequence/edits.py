@@ -12,9 +12,9 @@ from campaigns.sequence.digests import digest_of_effects
 from campaigns.sequence.events import merged_events
 from campaigns.sequence.questions import Question, Roll
 from campaigns.sequence.replaying import Progress, replay
+from warbands.careers import duties_of
 from warbands.document import MAX_GAMES, Answer, Events, Result, Unfinished
 from warbands.edits import Change, EditError
-from warbands.quartermaster.duties import duties_of
 from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet
 

@@ -1,10 +1,11 @@
 """One run through a sequence: the warband so far, the stored answers, and the journal."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import ClassVar
 
 from armoury.names import joined
 from armoury.schema.base import Cited, Cost
@@ -12,7 +13,7 @@ from armoury.schema.perks import Perk, Revival
 from campaigns.sequence.answers import Answers, asked_of, values_for
 from campaigns.sequence.questions import Choose, Number, Option, Question, Roll
 from warbands.careers import call_names, signed_amounts
-from warbands.document import Answer, Events, Mark, Unfinished
+from warbands.document import Answer, Events, Mark, Result, Unfinished
 from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import binding
@@ -52,11 +53,18 @@ class Answered:
 
 
 class Play(LedgerEditor):
+    """Each campaign system's `Steps` is a subclass, which says what is asked and in what order."""
+
+    # The headings of the progress bar, and the steps that each covers. "Summary" follows them.
+    headings: ClassVar[Mapping[str, tuple[str, ...]]]
+
     def __init__(self, sheet: Sheet, unfinished: Unfinished, day: date | None) -> None:
         super().__init__(sheet, day=day)
         self.figures, self.edition = self.rules.figures, sheet.catalogue.edition
         self.main = self.edition.ruleset.currencies[0]
         self.fielded = {model.id for model in fielded(sheet, unfinished.events)}
+        # The warband before the steps, and the league's other warbands if it is in one.
+        self.before, self.rivals = sheet, unfinished.rivals
         self.step, self.cited = "", self.rules.cite("experience")
         self.journal: list[JournalLine] = []
         self.used: list[Answered] = []
@@ -69,6 +77,14 @@ class Play(LedgerEditor):
         self._asked: set[str] = set()
         # Fixed at the start, so that nobody is renumbered by a death.
         self._names = call_names(sheet)
+
+    def after_game(self, result: Result, events: Events) -> None:
+        """The system's steps. The game's number has moved on, and the Quartermaster's step is open."""
+        raise NotImplementedError
+
+    def between_games(self, errand: str) -> None:
+        """Carry out one of the system's duties."""
+        raise NotImplementedError
 
     def begin(self, step: str, part: str) -> None:
         self._passed.add((self.step, ""))

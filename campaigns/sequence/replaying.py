@@ -1,21 +1,14 @@
-"""The steps in order."""
+"""Running a system's steps over the stored answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from campaigns.sequence.experience import experience_step, share_out_spare_xp
-from campaigns.sequence.exploration import exploration_step
+from armoury.systems import system_part
 from campaigns.sequence.play import Answered, JournalLine, Play, UnansweredError
-from campaigns.sequence.promotions import promotion_step
 from campaigns.sequence.questions import Question
-from campaigns.sequence.reinforcements import reinforcements_step
 from campaigns.sequence.result import done_deeds, end_game
-from campaigns.sequence.rewards import apply_reward
-from campaigns.sequence.skills import make_advancement_rolls
-from campaigns.sequence.trauma import trauma_step
 from warbands.comparison import compare
 from warbands.document import Events, PlayedGame, Result, Unfinished
-from warbands.quartermaster.duties import errands_of
 from warbands.rules import Sheet
 
 _LONGEST_NOTE = 4000
@@ -42,8 +35,16 @@ class Progress:
         return self.question if self.question and self.question.key == key else None
 
 
+def steps_of(sheet: Sheet) -> type[Play]:
+    system = sheet.catalogue.edition.ruleset.system
+    assert system
+    steps: type[Play] = system_part(system, "steps").Steps
+    return steps
+
+
 def replay(sheet: Sheet, unfinished: Unfinished) -> Progress:
-    play, question = Play(sheet, unfinished, unfinished.result.day if unfinished.result else None), None
+    day = unfinished.result.day if unfinished.result else None
+    play, question = steps_of(sheet)(sheet, unfinished, day), None
     try:
         if unfinished.result:
             _after_a_game(play, unfinished.result, unfinished.events or Events())
@@ -63,13 +64,8 @@ def _after_a_game(play: Play, result: Result, events: Events) -> None:
     before, deeds = play.sheet, done_deeds(play.sheet, result, events)
     doers = {model.id: f" ({play.name(model)})" for model in before.models}
     end_game(play, events, deeds)
-    trauma_step(play, result, events)
-    play.keep_on(before)
-    promotion_step(play, len(deeds))
-    experience_step(play, deeds)
-    make_advancement_rolls(play, apply_reward)
-    if not (reinforced := reinforcements_step(play)):
-        exploration_step(play, won=result.outcome == "won")
+    play.update_campaign(open_step="quartermaster")
+    play.after_game(result, events)
     game = PlayedGame(
         number=play.campaign.game - 1,
         day=result.day,
@@ -80,13 +76,12 @@ def _after_a_game(play: Play, result: Result, events: Events) -> None:
         deeds=tuple(deed.name + doers.get(done.model or 0, "") for deed, done in deeds),
         changes=tuple(_changes(before, play.sheet)),
         journal=tuple(line.text for line in play.journal),
-        reinforced=reinforced,
+        reinforced=play.campaign.open_step == "reinforcements",
         status=result.status,
         reference=result.reference,
         battle=result.battle,
     )
-    step = "reinforcements" if reinforced else "quartermaster"
-    play.update_campaign(games=(*play.campaign.games, game), open_step=step)
+    play.update_campaign(games=(*play.campaign.games, game))
 
 
 def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
@@ -100,14 +95,6 @@ def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
 def _between_games(play: Play, key: str) -> None:
     play.begin("Between games", "experience")
     play.update_campaign(unfinished=None)
-    if source := errands_of(play.sheet).get(key):
-        before = play.document
-        for index, reward in enumerate(source.effect.rewards):
-            apply_reward(play, f"{key} {index}", reward, source.effect.rule)
-        if play.document != before:  # an item that gave nothing is not used up
-            play.discard([source.copy or 0])
-    else:
-        share_out_spare_xp(play)
-        make_advancement_rolls(play, apply_reward)
+    play.between_games(key)
     if play.journal:
         play.post(" ".join(line.text for line in play.journal)[:_LONGEST_NOTE], {})

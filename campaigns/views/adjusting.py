@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from armoury.installed import current_registry
-from campaigns.forms.adjusting import WARBAND_FORMS, Adjustment
-from campaigns.forms.adjusting_models import MODEL_FORMS
+from campaigns.forms.adjusting import Adjustment
 from campaigns.pages import CampaignPage
+from campaigns.system_pages import pages_of
 from warbands.careers import call_names, standing_of
 from warbands.document import Document
 from warbands.edits import EditError
@@ -67,7 +67,8 @@ def _earlier_documents(warband: Warband) -> Iterator[Document]:
 def adjust(request: HttpRequest, slug: str) -> HttpResponse:
     page = CampaignPage.load(request, slug)
     standing = standing_of(page.sheet)
-    forms = {name: form(page.sheet, _data(request, name), name) for name, form in WARBAND_FORMS.items()}
+    offered = pages_of(page.sheet).warband_forms
+    forms = {name: form(page.sheet, _data(request, name), name) for name, form in offered.items()}
     if _saved(page, forms):
         return page.redirect("adjust")
     status = 422 if request.method == "POST" else 200
@@ -86,7 +87,7 @@ def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse
         return page.redirect("adjust")
     forms = {
         name: form(page.sheet, _data(request, name), name, model)
-        for name, form in MODEL_FORMS.items()
+        for name, form in pages_of(page.sheet).model_forms.items()
         if form.suits(page.sheet, model) or _data(request, name)
     }
     if _saved(page, forms):

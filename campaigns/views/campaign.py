@@ -4,17 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.chronicle import game_records_of, ledger_of
-from campaigns.forms.starting import StartForm
-from campaigns.leagues.board import rolled_scenario
 from campaigns.leagues.membership import leagues_of, own_seats
 from campaigns.models import League
 from campaigns.pages import CampaignPage
+from campaigns.system_pages import pages_of
 from warbands.builder.roster import balances
-from warbands.careers import standing_of
-from warbands.quartermaster.duties import duties_of
-from warbands.rules.perks import force_size
+from warbands.careers import duties_of, open_step_of, standing_of
 from warbands.rules.tally import tally_of
-from warbands.stat_blocks import reminder_of, verdict
+from warbands.stat_blocks import force_text, reminder_of, verdict
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -24,7 +21,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         return _start(page)
     if request.method == "POST":  # The request to start was repeated.
         return page.redirect("campaign")
-    sheet, edition, game = page.sheet, page.sheet.catalogue.edition, page.campaign.game
+    sheet, edition = page.sheet, page.sheet.catalogue.edition
     raised = [sheet.catalogue.offer(choice.value).item.name for choice in sheet.raised_limits]
     # No organiser can settle a dispute for a copy, or for a warband that has left that league.
     seated = set(page.seat.sides.values_list("game__key", flat=True)) if page.seat else set()
@@ -34,24 +31,19 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         disputed=[game for game in tally_of(page.campaign).disputed if game.reference in seated],
         balances=balances(sheet),
         verdict=verdict(sheet),
-        force_size=force_size(sheet),
+        force_text=force_text(sheet),
         duties=duties_of(sheet),
         owed=page.campaign.owed,
-        band=page.rules.scenario_band(game, page.length),
-        band_source=edition.short_source(page.rules.cite("scenarios")),
-        scenario=rolled_scenario(
-            page.rules, game, page.length, page.dice_owner, "whoever has played fewer games"
-        )
-        if "roll" in request.GET and not page.seat
-        else "",
+        open_step=open_step_of(sheet),
         finds=[reminder_of(edition, find) for find in sheet.finds if find.lasts == "campaign"],
         raised=raised,
         leagues=_open_leagues(page),
+        **pages_of(sheet).next_game(page),
     )
 
 
 def _start(page: CampaignPage) -> HttpResponse:
-    form = StartForm(page.sheet, page.request.POST or None)
+    form = pages_of(page.sheet).start_form(page.sheet, page.request.POST or None)
     if form.is_valid() and page.save(form.start):
         return page.redirect("campaign")
     return page.render(

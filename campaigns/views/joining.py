@@ -12,12 +12,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from armoury.installed import current_registry
 from campaigns.forms.leagues import JoinForm, LeagueForm
-from campaigns.forms.starting import StartForm
 from campaigns.leagues import ORGANISER, membership, seats
 from campaigns.leagues.board import board_of
 from campaigns.leagues.locks import lock_and_reload, locked_league
 from campaigns.models import League, Seat
 from campaigns.pages import render_league, rules_of
+from campaigns.system_pages import pages_of
 from warbands.access import editable, player_of, warbands_of
 from warbands.access_links import one_tap_link
 from warbands.edits import EditError
@@ -84,7 +84,7 @@ def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
         sheet = sheet_of(warband.latest, registry)
         fits = sheet.catalogue.edition.path == league.edition
         rows.append((warband, sheet, f"{list_line(sheet)} · {totals_line(sheet)}", fits))
-    budget = (edition.ruleset.currencies[0].key, rules.threshold(played + 1).value)
+    budget = (edition.ruleset.currencies[0].key, rules.starting_funds(played))
     query = urlencode([("ruleset", edition.key), ("layer", edition.layers), budget], doseq=True)
     return render_league(request, league, "choose", rows=rows, played=played, query=query)
 
@@ -107,7 +107,8 @@ def _join(request: HttpRequest, league: League, warband: Warband) -> HttpRespons
         return redirect("choose-warband", league.slug)
     who = JoinForm(request.POST or None)
     initial = {"way": "latecomer", "played": played} if played else {}
-    start = None if sheet.document.campaign else StartForm(sheet, request.POST or None, initial=initial)
+    start_form = pages_of(sheet).start_form
+    start = None if sheet.document.campaign else start_form(sheet, request.POST or None, initial=initial)
     if all([who.is_valid(), start is None or start.is_valid()]):
         try:
             with transaction.atomic():

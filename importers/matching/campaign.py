@@ -20,7 +20,7 @@ from warbands.rules.loadout import loadout_of
 def is_promoted(catalogue: Catalogue, model: DraftModel) -> bool:
     rules, vocabulary = catalogue.edition.campaign, vocabulary_of(catalogue)
     meaning = vocabulary.entry(model.entry) if model.is_elite and rules else None
-    if not (rules and meaning and meaning.entry):
+    if not (rules and rules.figures.elite and meaning and meaning.entry):
         return False
     entry, keys = meaning.entry, [item.key for item in meaning.items]
     for match in filter(None, (vocabulary.item(each.names, entry) for each in model.kit)):
@@ -165,8 +165,14 @@ class CampaignResolver:
             marks["skills" if isinstance(mark, Skill) else "injuries"].append(line)
             earned += isinstance(mark, Skill) and bool(mark.table) and not is_granted
             scars += isinstance(mark, Injury) and mark.kind == "injury"
-        steps = self.rules.figures.advancements
-        xp = model.xp if model.xp is not None else steps[min(earned, len(steps)) - 1] if earned else 0
+        steps = self.rules.xp_steps
+        xp = (
+            model.xp
+            if model.xp is not None
+            else steps[min(earned, len(steps)) - 1]
+            if earned and steps
+            else 0
+        )
         if model.xp is None and xp:
             self.log.guessed(f"the file has no XP; {model.title} has the {xp} that its skills need", index)
         return marks | {
@@ -177,7 +183,7 @@ class CampaignResolver:
         }
 
     def campaign_fields(self, dead: list[dict[str, Any]]) -> dict[str, Any]:
-        draft, stated, patrons = self.draft, self.stated, self.rules.patrons.values()
+        draft, stated, patrons = self.draft, self.stated, self.rules.options.get("patron", ())
         if not draft.is_foreign and draft.campaign is None:  # careers with no campaign
             return {}
         patron = look_up(draft.patron, by_any_name(patrons))

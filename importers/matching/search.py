@@ -19,7 +19,6 @@ from importers.parsing.lookup import look_up
 from rosters.formats.roster_import import Imported, Note, import_roster
 from warbands.document import MAX_UNREAD
 from warbands.rules import Problem, Sheet, SheetModel, costs
-from warbands.rules.perks import force_size
 
 # Pricing every list that has the same entries is the slow part. A large warband tries fewer.
 _MOST_MODELS_TRIED = 1500
@@ -140,16 +139,7 @@ def _complete_campaign(draft: Draft, roster: dict[str, Any], sheet: Sheet, log: 
                 f"the file lacks discoveries, so it is taken that {joined(sorted(names))} came from one"
             )
     if stated is None or stated.game is None:
-        main = sheet.catalogue.edition.ruleset.currencies[0].key
-        shortfall = sheet.cost[main] - sheet.budget[main] + rules.threshold(1).value
-        has_played = sheet.finds or any(m.model.career or m.entry.max == 0 for m in sheet.models)
-        games = (
-            game
-            for game in range(2 if has_played else 1, rules.games)
-            if rules.threshold(game).value >= shortfall
-            and rules.threshold(game).field_strength >= force_size(sheet)
-        )
-        roster["campaign"]["game"] = game = next(games, rules.games)
+        roster["campaign"]["game"] = game = sheet.system.earliest_game(sheet)
         log.guessed(f"the file has no game number, and game {game} is the first that this Force fits")
         return True
     return is_changed

@@ -10,28 +10,19 @@ from warbands.rules import Sheet
 
 # What ties a record to this server's ids and leagues.
 _LOCAL = {"subject": True, "reference": True, "ransom": True, "battle": True}
-_PLAIN_FIELDS = {
-    "failed_promotions",
-    "spare_xp",
-    "extra_threshold",
-    "extra_strength",
-    "open_step",
-    "final_game",
-}
 
 
 def campaign_fields(sheet: Sheet, writer: LineWriter) -> dict[str, Any]:
     campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
     if campaign is None or rules is None:
         return {}
-    patron = rules.patrons.get(campaign.patron)
     in_league = {"result": {**_LOCAL, "opponents": {"__all__": {"seat"}}}}
     fields = {
         "game": campaign.game,
-        "patron": patron and patron.name,
+        **sheet.system.state_fields(sheet),
         "discoveries": [_discovery(rules, found) for found in campaign.discoveries],
         "strongbox": sheet.purse,
-        **campaign.model_dump(include=_PLAIN_FIELDS),
+        **campaign.model_dump(include={"open_step", "final_game"}),
         "raised_limits": [[choice.option, choice.value] for choice in campaign.raised_limits],
         "games": [_record(game, _LOCAL) for game in campaign.games],
         "fallen": [_fallen(sheet, writer, fallen) for fallen in campaign.fallen],

@@ -1,15 +1,23 @@
 """Reading the `campaign` of a roster file."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from armoury.catalogue import Catalogue, campaign_catalogue
-from armoury.edition import by_any_name
+from armoury.edition import Edition, by_any_name
 from armoury.names import fold, slug
 from armoury.schema.campaign import Find, Location
 from armoury.schema.effects import RaiseLimit
 from rosters.formats.decode import UnreadableError
 from rosters.formats.line_import import LineReader, amounts_of, unknown, with_each_copy, within
-from rosters.formats.roster_schema import LARGEST_NUMBER, CampaignFields, DiscoveryLine, RosterFile
+from rosters.formats.roster_schema import (
+    LARGEST_NUMBER,
+    CampaignFields,
+    DiscoveryLine,
+    RosterFile,
+    StateFields,
+)
+from warbands.campaign_system import system_of
 from warbands.document import (
     MAX_GAMES,
     Campaign,
@@ -25,7 +33,6 @@ from warbands.document import (
 )
 from warbands.offers import storage_offer
 from warbands.quartermaster.ledger_editor import with_receipts
-from warbands.quartermaster.provenance import likely_finds
 from warbands.rules import costs, evaluate
 from warbands.rules.evaluate import catalogue_for
 from warbands.rules.tally import tally_of
@@ -50,11 +57,7 @@ def open_campaign(catalogue: Catalogue, document: Document, roster: RosterFile) 
 
 
 def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
-    edition, rules = catalogue.edition, catalogue.edition.campaign
-    assert rules
-    patron = by_any_name(rules.patrons.values()).get(fold(fields.patron))
-    if fields.patron and patron is None:
-        raise unknown("Patron", fields.patron, edition, list(rules.patrons_by_name))
+    edition = catalogue.edition
     unlinked = {"subject": None, "reference": None, "ransom": None}
     ledger = [
         line.model_copy(update=unlinked | {"amounts": amounts_of(edition, line.amounts)})
@@ -76,20 +79,24 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
             LedgerLine(game=fields.game - 1, text=text, points=fields.points - scored, kind="adjustment")
         )
     return Campaign(
-        patron=patron.key if patron else "",
+        state=_state(edition, fields),
         discoveries=tuple(_discovery(catalogue, line) for line in fields.discoveries),
         ledger=tuple(ledger),
         games=games,
         final_game=fields.final_game,
         raised_limits=tuple(Choice(option=rule, value=offer) for rule, offer in fields.raised_limits),
         game=fields.game,
-        failed_promotions=fields.failed_promotions,
-        spare_xp=fields.spare_xp,
-        extra_threshold=fields.extra_threshold,
-        extra_strength=fields.extra_strength,
         open_step=fields.open_step,
         unfinished=_unfinished(fields),
     )
+
+
+def _state(edition: Edition, fields: CampaignFields) -> dict[str, Any]:
+    system = system_of(edition)
+    given = fields.model_dump(include=set(StateFields.model_fields), exclude_defaults=True)
+    if foreign := given.keys() - system.state.model_fields.keys():
+        raise UnreadableError(f"a campaign of {edition.ruleset.game} has no '{min(foreign)}'")
+    return system.read_state(edition, given).model_dump()
 
 
 def _unfinished(fields: CampaignFields) -> Unfinished | None:
@@ -158,7 +165,8 @@ def finish_campaign(
     document = document.model_copy(update={"campaign": campaign})
 
     # A file with no ledger was not kept by Firestep, so it may not say what was found.
-    found = likely_finds(evaluate(catalogue, document)) if roster.campaign.ledger is None else set()
+    sheet = evaluate(catalogue, document)
+    found = sheet.system.likely_finds(sheet) if roster.campaign.ledger is None else set()
     for copy_id in found:
         reader.kit_lines[copy_id] = reader.kit_lines[copy_id].model_copy(update={"found": True})
 
@@ -196,4 +204,6 @@ def _named_limits(catalogue: Catalogue, document: Document) -> Iterator[Choice]:
 def campaign_notes(catalogue: Catalogue, document: Document, roster: RosterFile) -> Iterator[str]:
     main = catalogue.edition.ruleset.currencies[0].key
     if document.campaign and main in map(fold, roster.budget):
-        yield f"the Threshold Value of game {document.campaign.game} takes the place of the budget in {main}"
+        sheet = evaluate(catalogue, document)
+        cap = f"{sheet.system.budget_name} of game {document.campaign.game}"
+        yield f"the {cap if main in sheet.budget else 'strongbox'} takes the place of the budget in {main}"

@@ -7,7 +7,6 @@ from rosters.formats.line_import import usual_advancements, with_each_copy
 from warbands.document import NO_CAREER, Career, Document, Mark, Model, OwnedItem
 from warbands.offers import settle_terms, storage_offer
 from warbands.rules import Sheet, evaluate
-from warbands.rules.skill_sources import careers_with_recorded_grants
 
 
 def given(fields: dict[str, Any]) -> dict[str, Any]:
@@ -28,7 +27,7 @@ class LineWriter:
 
     def __init__(self, sheet: Sheet) -> None:
         self.catalogue, campaign = sheet.catalogue, sheet.document.campaign
-        self._careers = careers_with_recorded_grants(sheet)
+        self._careers = sheet.system.exported_careers(sheet)
         bare = _without_receipts(sheet.document) if campaign else sheet.document
         settled = settle_terms(self.catalogue, bare)
         self._is_plain = [model.kit for model in settled.models] == [model.kit for model in bare.models]
@@ -101,7 +100,7 @@ class LineWriter:
         return named(given(fields) | paid)
 
     def _career(self, career: Career) -> dict[str, Any]:
-        fields = career.model_dump(include={"benched", "promoted", "xp", "scars", "kept_on"})
+        fields = career.model_dump(include={"benched", "promoted", "xp", "scars", "kept_on", "misses"})
         fields["skills"] = [self._mark(mark) for mark in career.skills]
         fields["injuries"] = [self._mark(mark) for mark in career.injuries]
         usual = usual_advancements(self.catalogue.edition, career.xp, career.skills)

@@ -147,6 +147,7 @@ class LineReader:
             skills=skills,
             injuries=tuple(mark for kind, mark in marks if kind == "injury"),
             kept_on=line.kept_on,
+            misses=line.misses,
         )
         return None if career == NO_CAREER else career
 

@@ -184,14 +184,14 @@ class ModelLine(Fields):
     injuries: list[MarkLine] = Field(default=[], max_length=MAX_MARKS)
     advancements: Annotated[int, Field(ge=0, le=MAX_XP), Whole] | None = None
     kept_on: bool = False
+    misses: GameNumber = 0
     paid: Amounts | None = None
     id: Id | None = None
 
     @property
     def has_career(self) -> bool:
-        return any(
-            [self.benched, self.promoted, self.xp, self.scars, self.skills, self.injuries, self.kept_on]
-        )
+        marks = self.skills or self.injuries
+        return any([self.benched, self.promoted, self.xp, self.scars, marks, self.kept_on, self.misses])
 
 
 class BenchLine(ModelLine):
@@ -208,9 +208,18 @@ class FallenLine(ModelLine):
     retired: bool = False
 
 
-class CampaignFields(Fields):
-    game: Annotated[GameNumber, Field(ge=1)] = 1
+class StateFields(Fields):
+    """The fields of `campaign` that belong to one system or another. Each is named as in its state."""
+
     patron: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
+    failed_promotions: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0
+    spare_xp: Annotated[int, Field(ge=0, le=MAX_XP * 10), Whole] = 0
+    extra_threshold: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] = 0
+    extra_strength: Annotated[int, Field(ge=-MAX_MODELS, le=MAX_MODELS), Whole] = 0
+
+
+class CampaignFields(StateFields):
+    game: Annotated[GameNumber, Field(ge=1)] = 1
     discoveries: list[DiscoveryLine] = Field(default=[], max_length=MAX_GAMES * 2)
     strongbox: Balance | None = None
     points: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] | None = None
@@ -219,10 +228,6 @@ class CampaignFields(Fields):
     final_game: Annotated[GameNumber, Field(ge=1)] | None = None
     fallen: list[FallenLine] = Field(default=[], max_length=MAX_LEDGER)
     raised_limits: list[tuple[Key, Key]] = Field(default=[], max_length=MAX_OPTIONS)
-    failed_promotions: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0
-    spare_xp: Annotated[int, Field(ge=0, le=MAX_XP * 10), Whole] = 0
-    extra_threshold: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] = 0
-    extra_strength: Annotated[int, Field(ge=-MAX_MODELS, le=MAX_MODELS), Whole] = 0
     open_step: Literal["quartermaster", "reinforcements"] | None = None
     unfinished: Bounded[Unfinished] | None = None
 

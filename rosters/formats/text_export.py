@@ -119,10 +119,10 @@ def _campaign(sheet: Sheet) -> Iterator[str]:
     if (standing := standing_of(sheet)) is None:
         return
     parts = [
-        f"Patron: {standing.patron}" if standing.patron else "",
+        *(fact.line for fact in standing.headings),
         f"Strongbox: {standing.purse}",
         f"Victory Points: {standing.points}",
-        f"Failed Promotion Dice: {standing.failed_promotions}" if standing.failed_promotions else "",
+        *(fact.line for fact in standing.records),
     ]
     yield " · ".join(filter(None, parts))
     if standing.discoveries:

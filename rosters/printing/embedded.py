@@ -25,17 +25,8 @@ _HEADING = (
     "budget",
     "options",
 )
-# The last three are behind the limits and the verdict that the heading shows.
-_STANDING = (
-    "game",
-    "patron",
-    "discoveries",
-    "strongbox",
-    "failed_promotions",
-    "extra_threshold",
-    "extra_strength",
-    "raised_limits",
-)
+# With the system's state, these are behind the limits and the verdict that the heading shows.
+_STANDING = ("game", "discoveries", "strongbox", "raised_limits")
 _FALLEN = ("entry", "name", "game", "cause", "retired")
 _GAME = {"number", "opponents", "scenario", "outcome", "status", "deeds"}
 _BOOKKEEPING = ("id", "paid", "from_arsenal")
@@ -117,4 +108,8 @@ def _campaign(sheet: Sheet, whole: Fields) -> Fields:
     fallen = [_only(line, _FALLEN) for line in whole.get("fallen", ())]
     # With no ledger at all, importing would guess at what was found, which the kit's lines already say.
     record = {"points": standing.points, "ledger": []}
-    return _only(whole, _STANDING) | given({"games": games, "fallen": fallen}) | record
+    return (
+        _only(whole, {*_STANDING, *sheet.system.state.model_fields})
+        | given({"games": games, "fallen": fallen})
+        | record
+    )

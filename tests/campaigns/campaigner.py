@@ -18,10 +18,9 @@ from warbands.builder import picker
 from warbands.builder.campaign_panels import issue_rows
 from warbands.builder.commands import BuilderCommand
 from warbands.builder.recruiting import recruit_rows
-from warbands.careers import purse_text
+from warbands.careers import duties_of, purse_text
 from warbands.document import Document
 from warbands.edits import Change, EditError
-from warbands.quartermaster.duties import duties_of
 from warbands.quartermaster.edits import revivable
 from warbands.revisions import save_edit
 from warbands.rules import evaluate
@@ -173,7 +172,7 @@ class Campaigner:
                 self.press(f"field {model.id}")
         while (sheet := self.sheet).cost["ducats"] > sheet.budget["ducats"] or force_size(
             sheet
-        ) > sheet.field_strength:
+        ) > sheet.force_limit:
             self.press(f"bench {sheet.force[-1].id}")
 
 

@@ -7,11 +7,10 @@ from campaigns.sequence.replaying import replay
 from campaigns.sequence.review import lapsed_lines
 from tests.helpers import messages_of, roster, sheet_of
 from warbands import edits as builder
-from warbands.careers import mark_name
+from warbands.careers import duties_of, mark_name
 from warbands.document import DoneDeed, Events, Opponent, Result
 from warbands.offers import storage_offer
 from warbands.quartermaster import edits as quartermaster
-from warbands.quartermaster.duties import duties_of
 from warbands.quartermaster.settling import settle
 from warbands.rules import evaluate
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from campaigns.systems.trench_crusade.duties import rolls_due
 from tests.campaigns.players import LIEUTENANT, Player, words
 from tests.campaigns.table import veterans
 from tests.helpers import model
-from warbands.quartermaster.duties import rolls_due
 
 pytestmark = pytest.mark.django_db
 
@@ -151,7 +151,7 @@ def test_a_page_that_sends_only_its_revision_changes_only_what_was_changed():
     seen = player.revision
     Form(player, "figures").send(game=4)
     player.adjust("figures", seen=seen, game=3, patron="temporal-lord", extra_strength=1)
-    assert (player.campaign.game, player.campaign.extra_strength) == (4, 1)
+    assert (player.campaign.game, player.campaign.state["extra_strength"]) == (4, 1)
 
 
 @pytest.mark.parametrize("choice", [3, 5])

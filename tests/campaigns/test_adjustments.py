@@ -2,7 +2,8 @@
 
 import pytest
 
-from campaigns import adjustments, records
+from campaigns import adjustments
+from campaigns.systems.trench_crusade import records
 from tests.campaigns.table import Table
 from tests.helpers import model
 from warbands.careers import victory_points
@@ -55,7 +56,7 @@ def test_an_adjustment_of_nothing_is_refused(nothing):
 def test_the_game_and_house_rules_set_the_threshold_and_field_strength():
     figures = FIGURES | {"game": 5, "extra_threshold": 50, "extra_strength": -2}
     sheet = adjust(Table(LIEUTENANT), adjustments.set_figures, figures).sheet
-    assert (sheet.budget["ducats"], sheet.field_strength) == (1150, 12)
+    assert (sheet.budget["ducats"], sheet.force_limit) == (1150, 12)
 
 
 def test_an_added_item_is_free_and_needs_no_discovery():

@@ -106,7 +106,7 @@ def test_promotion_dice_stay_with_their_models_through_any_roster_edit():
     table = Table(LIEUTENANT, ADA, BEN, CY).play(deeds=SNIPER).answer(1, 1, 0).answer(2).answer(6).skip_to("")
     reverse_the_roster(table.remove("Cy").hire("Yeoman"))
     assert (table.question, table.lapsed, promoted(table)) == (None, [], ["Ben"])
-    assert table.now.document.campaign.failed_promotions == 0
+    assert table.now.document.campaign.state["failed_promotions"] == 0
 
 
 def test_a_latecomers_experience_stays_with_its_models():

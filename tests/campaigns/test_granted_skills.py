@@ -1,6 +1,6 @@
 """Which skills are recorded as granted, and what that does to Advancement Rolls."""
 
-from campaigns import records
+from campaigns.systems.trench_crusade import records
 from rosters.formats.roster_export import roster_fields
 from tests.campaigns.table import Table
 from tests.campaigns.test_experience import FIGHTING, pupil

@@ -176,7 +176,7 @@ def test_an_errand_sent_twice_is_run_once():
     for _ in range(2):
         anna.send("/steps", game=2, do="errand", errand="advance")
     anna.tap("confirm", anna.reach_summary(times=2))
-    assert (anna.campaign.spare_xp, anna.sheet.models[0].career.xp, anna.campaign.game) == (0, 4, 2)
+    assert (anna.campaign.state["spare_xp"], anna.sheet.models[0].career.xp, anna.campaign.game) == (0, 4, 2)
     assert "no longer open" in words(anna.send("/steps", game=2, do="errand", errand="advance"))
 
 

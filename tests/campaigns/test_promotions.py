@@ -87,9 +87,9 @@ def test_a_promoted_model_steps_out_of_its_stack():
 def test_the_sixth_die_in_a_row_is_a_6_even_games_later():
     table = with_dice(3, ADA).answer(1).answer(2).answer(3).finish()
     table.play(deeds=[("Sniper", "Ada")]).answer(4).answer(5).finish()
-    assert (promoted(table), table.campaign.failed_promotions) == ([], 5)
+    assert (promoted(table), table.campaign.state["failed_promotions"]) == ([], 5)
     table.play().finish()
-    assert (promoted(table), table.campaign.failed_promotions) == (["Ada"], 0)
+    assert (promoted(table), table.campaign.state["failed_promotions"]) == (["Ada"], 0)
 
 
 def test_the_player_picks_the_order_and_so_who_gets_the_sure_6():
@@ -99,7 +99,10 @@ def test_the_player_picks_the_order_and_so_who_gets_the_sure_6():
 
 def test_a_rolled_6_starts_the_count_again():
     assert (
-        with_dice(1, ADA, campaign={"failed_promotions": 4}).answer(6).finish().campaign.failed_promotions
+        with_dice(1, ADA, campaign={"failed_promotions": 4})
+        .answer(6)
+        .finish()
+        .campaign.state["failed_promotions"]
         == 0
     )
 

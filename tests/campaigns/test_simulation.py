@@ -7,10 +7,10 @@ import json
 
 import pytest
 
+from campaigns.systems.trench_crusade.checks import patrons_open_to
 from rosters.formats.roster_export import roster_fields
 from tests.campaigns.campaigner import Campaigner, QuickCampaigner, audit
 from tests.helpers import CURRENT, IN_CI, REGISTRY, sample, sheet_of
-from warbands.rules.campaign_checks import patrons_open_to
 
 EVERYTHING = REGISTRY.edition(CURRENT, ["april-2026", "carcass-front"])
 LISTS = [(REGISTRY.edition(CURRENT), faction.key) for faction in REGISTRY.edition(CURRENT).factions.values()]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from campaigns import records
+from campaigns.systems.trench_crusade import records
 from importers.loading import read_warband
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_text

@@ -2,11 +2,11 @@
 
 import pytest
 
-from campaigns.starting import start_campaign
+from campaigns.systems.trench_crusade.checks import patrons_open_to
+from campaigns.systems.trench_crusade.starting import start_campaign
 from tests.campaigns.table import ANTIOCH, COURT, GRAIL, HERETICS, PILGRIMS, SULTANATE, Table
 from tests.helpers import model, roster, sheet_of
 from warbands.edits import EditError
-from warbands.rules.campaign_checks import patrons_open_to
 
 LIEUTENANT, CLERIC = model("Lieutenant", "Shotgun"), model("Trench Cleric")
 PAPAL = "Papal States Intervention Force"
@@ -50,7 +50,7 @@ def test_an_edition_without_campaign_rules_is_refused():
 )
 def test_the_warband_threshold_table(game, threshold, strength):
     sheet = Table(LIEUTENANT, game=game).sheet
-    assert (sheet.budget["ducats"], sheet.field_strength) == (threshold, strength)
+    assert (sheet.budget["ducats"], sheet.force_limit) == (threshold, strength)
 
 
 @pytest.mark.parametrize(

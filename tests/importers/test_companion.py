@@ -227,7 +227,11 @@ def test_a_veteran_warband_comes_across_whole():
     campaign, careers = document.campaign, [model.career for model in document.models]
     assert (fit.unmatched, fit.mispriced, fit.has_other_total) == ([], [], False)
     assert (document.name, document.story, document.notes) == ("Ash Choir", "Raised in spring.", "")
-    assert (campaign.game, campaign.patron, campaign.failed_promotions) == (4, "learned-saint", 2)
+    assert (campaign.game, campaign.state["patron"], campaign.state["failed_promotions"]) == (
+        4,
+        "learned-saint",
+        2,
+    )
     assert (read_json(VETERANS).campaign.points, read_json(VETERANS).unspent) == (
         31,
         {"Ducats": 55, "Glory": 3},

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaigns.starting import start_campaign
+from campaigns.systems.trench_crusade.starting import start_campaign
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields, roster_file
 from rosters.formats.text_export import roster_text

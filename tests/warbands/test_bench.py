@@ -5,7 +5,7 @@ import random
 import pytest
 
 from battles.sides import Side
-from campaigns.starting import start_campaign
+from campaigns.systems.trench_crusade.starting import start_campaign
 from rosters.formats.text_export import roster_text
 from tests.helpers import CURRENT, REGISTRY, examples, model, roster, sheet_of
 from tests.warbands.shoppers import WITH_STARTERS, after, shopped, state

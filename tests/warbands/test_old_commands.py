@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from armoury.installed import current_registry
-from campaigns.starting import start_campaign
+from campaigns.systems.trench_crusade.starting import start_campaign
 from rosters.formats.roster_export import roster_fields
 from tests.helpers import REGISTRY, roster
 from warbands.revisions import save_edit

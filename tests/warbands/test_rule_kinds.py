@@ -15,9 +15,9 @@ from armoury.schema.lists import Rule
 from armoury.schema.perks import BuysLate, Income, Revival
 from armoury.schema.placement import Place
 from campaigns.sequence.result import ways_off_the_roster
+from campaigns.systems.trench_crusade.duties import errands_of
 from tests.helpers import imported, messages_of, model, roster, sample
 from warbands.document import Career, Discovery, Mark
-from warbands.quartermaster.duties import errands_of
 from warbands.rules import evaluate, fireteams, model_checks, perks, warband_checks
 from warbands.rules.campaign_checks import is_unlocked
 from warbands.rules.loadout import loadout_of

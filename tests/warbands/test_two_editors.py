@@ -7,7 +7,7 @@ import pytest
 from django.http import QueryDict
 
 from armoury.installed import current_registry
-from campaigns.starting import start_campaign
+from campaigns.systems.trench_crusade.starting import start_campaign
 from tests.helpers import examples, model, roster, sheet_of
 from warbands.builder.submitting import submit
 from warbands.edits import EditError

@@ -9,10 +9,9 @@ from armoury.names import with_article
 from warbands.builder.labels import one_of, stored_sale, warning_once_taken
 from warbands.builder.picker import in_tabs, item_profile, signed_price
 from warbands.builder.trials import reasons, try_out
-from warbands.careers import call_names, career_remarks
+from warbands.careers import call_names, career_remarks, duties_of, open_step_of
 from warbands.document import MAX_KIT
 from warbands.quartermaster import edits
-from warbands.quartermaster.duties import duties_of
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.campaign_checks import is_new
 from warbands.rules.loadout import plain_piece
@@ -136,4 +135,9 @@ def campaign_banner(sheet: Sheet) -> dict[str, Any]:
         revivals.append(
             (fallen.model.id, f"Bring back {who}{form} for {catalogue.edition.price_text(effect.revival)}")
         )
-    return {"campaign": sheet.document.campaign, "revivals": revivals, "duties": duties_of(sheet)}
+    return {
+        "campaign": sheet.document.campaign,
+        "open_step": open_step_of(sheet),
+        "revivals": revivals,
+        "duties": duties_of(sheet),
+    }

@@ -8,7 +8,6 @@ from warbands.edits.members import stack_to_join
 from warbands.edits.roster import neighbour_of
 from warbands.edits.titles import title_of
 from warbands.rules import Sheet, SheetModel, costs, fireteams
-from warbands.rules.levels import earns_experience, experience_of
 from warbands.rules.loadout import Piece
 from warbands.stat_blocks import reminder_of, stat_block_of
 
@@ -40,9 +39,7 @@ def details_of(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
         "fireteams": [
             (number, ", ".join(member.name for member in members.get(number, ()))) for number in teams
         ],
-        "experience": str(experience_of(model))
-        if earns_experience(model) or (edition.ruleset.levels and model.career.xp)
-        else "",
+        "experience": "" if (xp := sheet.system.kept_experience(model)) is None else str(xp),
         "takers": [
             (other[0].id, labels.taker(stack, other) + " (benched)" * other[0].is_benched) for other in others
         ],

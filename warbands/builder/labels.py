@@ -38,7 +38,7 @@ def _sale(sheet: Sheet, lots: list[tuple[OwnedItem, list[tuple[OwnedItem, Cost]]
         pairs = trainings(sheet.catalogue, [each for each, _ in held])
         ids = {copy.id, *(training.id for owner, training in pairs if owner.id == copy.id)}
         sold += [(each, cost) for each, cost in held if each.id in ids]
-    total = sheet.catalogue.edition.short_price(costs.total(proceeds(*pair) for pair in sold))
+    total = sheet.catalogue.edition.short_price(costs.total(proceeds(sheet, *pair) for pair in sold))
     verb = "Refund" if all(is_new(copy) for copy, _ in sold) else "Sell"
     if len(lots) > 1:
         return f"{verb} all {len(lots)} for {total}"
@@ -87,12 +87,11 @@ def warning_once_taken(after: Sheet, model_id: int, offer_key: str) -> str:
 
 def leaving_verb(sheet: Sheet, model: SheetModel) -> str:
     """What removing a model amounts to."""
-    rules = sheet.catalogue.edition.campaign
-    if not (sheet.document.campaign and rules) or model.model.paid is not None:
+    if not sheet.is_campaigning or model.model.paid is not None:
         return "Remove"
     if any(perk.sells_for for perk in model.loadout.effects_of(Perk)):
         return "Sell"
-    return "Retire" if model.career.scars >= rules.figures.retires_at else "Dismiss"
+    return sheet.system.leaving_verb(model)
 
 
 def model_removal(sheet: Sheet, stack: list[SheetModel]) -> str:

@@ -8,7 +8,8 @@ from armoury.edition import Edition
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
 from warbands.builder.remedies import Notice, notice, notices_of
-from warbands.careers import Track, mark_name, track_of
+from warbands.campaign_system import Track
+from warbands.careers import mark_name, track_of
 from warbands.edits.titles import member_names, title_of
 from warbands.heraldry import heraldry_for
 from warbands.rules import Problem, Sheet, SheetModel, costs
@@ -220,7 +221,8 @@ def balances(sheet: Sheet) -> list[dict[str, str | bool]]:
             "budget": str(budget.get(currency.key, 0)),
             "left": str(abs(left[currency.key])),
             "is_over": left[currency.key] < 0,
-            "is_full": sheet.cost[currency.key] > budget.get(currency.key, 0),
+            "has_cap": currency.key in budget or not sheet.is_campaigning,
+            "is_full": currency.key in budget and sheet.cost[currency.key] > budget[currency.key],
         }
         for currency in sheet.catalogue.edition.ruleset.currencies
     ]

@@ -2,7 +2,7 @@
 
 from armoury.names import joined, with_article
 from armoury.schema.perks import Revival
-from warbands.careers import call_names
+from warbands.careers import call_names, open_step_of
 from warbands.choices import choosing, unchoosing
 from warbands.document import MAX_KIT, MAX_MODELS, Fallen, OwnedItem, Receipt
 from warbands.edits import Change, EditError
@@ -125,7 +125,7 @@ def refuse_bound_kit(sheet: Sheet, model_id: int, copy_ids: list[int]) -> None:
 def revivable(sheet: Sheet) -> list[tuple[Fallen, Revival]]:
     """Those who fell in the last game and whom a rule can bring back."""
     campaign = sheet.document.campaign
-    if campaign is None or sheet.was_reinforced:
+    if campaign is None or not sheet.system.may_revive(sheet):
         return []
     return [
         (fallen, effect)
@@ -154,21 +154,11 @@ def revive(sheet: Sheet, model_id: int) -> Change:
 
 def close_step(sheet: Sheet) -> Change:
     editor = LedgerEditor(sheet)
-    step = editor.campaign.open_step
+    step = open_step_of(sheet)
     close_open_step(editor)
-    return _done(editor, "Finished Reinforcements" if step == "reinforcements" else "Left the Quartermaster")
+    return _done(editor, step.done if step else "")
 
 
 def close_open_step(editor: LedgerEditor) -> None:
-    if editor.campaign.open_step == "reinforcements":
-        main = editor.catalogue.edition.ruleset.currencies[0].key
-        for stored in editor.sheet.arsenal:
-            if is_new(stored.copy):
-                editor.discard([stored.copy.id])
-                sell_copy(editor, stored.copy, stored.offer.item.name, stored.cost)
-        if (unspent := editor.sheet.purse[main]) > 0:
-            editor.post("Left unspent on Reinforcements", {main: -unspent})
-        if names := [stored.offer.item.name for stored in editor.sheet.arsenal]:
-            editor.post(f"Abandoned {joined(names)}: Reinforcements leave the Arsenal empty", {})
-            editor.update(arsenal=())
+    editor.sheet.system.close_step(editor)
     editor.update_campaign(open_step=None)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from typing import Any
 
+from pydantic import JsonValue
+
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import Cost
 from warbands.document import NO_CAREER, Campaign, Document, Fallen, LedgerLine, Model, OwnedItem, Receipt
@@ -65,6 +67,9 @@ class LedgerEditor:
 
     def update_campaign(self, **fields: Any) -> None:
         self.update(campaign=self.campaign.model_copy(update=fields))
+
+    def update_state(self, **fields: JsonValue) -> None:
+        self.update_campaign(state=self.campaign.state | fields)
 
     def new_id(self) -> int:
         self.update(next_id=self.document.next_id + 1)

@@ -72,17 +72,19 @@ def _step_back(editor: LedgerEditor, before: Sheet) -> None:
                 editor.document = with_changed(editor.document, [now])
 
 
-def proceeds(copy: OwnedItem, cost: Cost) -> Cost:
-    """What selling a copy brings: all that was paid if it has not been through a game, or else half."""
-    return copy.receipt.paid if copy.receipt and copy.receipt.paid is not None else costs.halved(cost)
+def proceeds(sheet: Sheet, copy: OwnedItem, cost: Cost) -> Cost:
+    """What selling a copy brings: all that was paid if it has not been through a game."""
+    if copy.receipt and copy.receipt.paid is not None:
+        return copy.receipt.paid
+    return sheet.system.sale_price(sheet.catalogue.offer(copy.offer), cost)
 
 
 def sell_copy(editor: LedgerEditor, copy: OwnedItem, name: str, cost: Cost) -> None:
     """The copy has already been taken from where it was."""
     if is_new(copy):
-        editor.refund(copy.id, name, proceeds(copy, cost))
+        editor.refund(copy.id, name, proceeds(editor.sheet, copy, cost))
     else:
-        editor.post(f"Sold {name}", proceeds(copy, cost), kind="sale")
+        editor.post(f"Sold {name}", proceeds(editor.sheet, copy, cost), kind="sale")
 
 
 def _bring_training(editor: LedgerEditor, before: Sheet) -> None:
@@ -157,13 +159,7 @@ def _release(editor: LedgerEditor, model: SheetModel) -> list[str]:
         editor.post(f"Sold {model.name}", amounts, kind="sale")
         editor.bury(body, "Sold")
         return [f"sold for {editor.catalogue.edition.price_text(amounts)}"]
-    if model.career.scars >= (scars := editor.rules.figures.retires_at):
-        editor.bury(body, "Retired")
-        return ["it retires"]
-    reason = f"by the book, only a model with {scars} Battle Scars can retire"
-    editor.post(f"Dismissed {model.name}: {reason}", {}, kind="adjustment")
-    editor.bury(body, "Dismissed")
-    return [reason]
+    return editor.sheet.system.dismiss(editor, model, body)
 
 
 def _take_from_arsenal(editor: LedgerEditor) -> None:

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 
 from armoury.catalogue import Catalogue, campaign_catalogue
-from warbands.document import Document, Model
+from warbands.document import Career, Document, Model
 from warbands.rules import costs
-from warbands.rules.campaign_checks import check_campaign, is_found
+from warbands.rules.campaign_checks import is_found
 from warbands.rules.caps import raise_caps
-from warbands.rules.career_checks import check_careers
 from warbands.rules.conditions import in_force
 from warbands.rules.fireteams import check_fireteams
 from warbands.rules.joining import check_joining
-from warbands.rules.levels import check_levels
 from warbands.rules.loadout import UNMARKED, Loadout, loadout_of, marks_of
 from warbands.rules.model_checks import faults_of
 from warbands.rules.options import check_borrowing, check_options, choice_text
@@ -60,14 +58,17 @@ def without_bench(sheet: Sheet) -> Sheet:
 
 
 def _judge(sheet: Sheet) -> Iterator[Problem]:
-    for check in _CAMPAIGN_CHECKS if sheet.catalogue.in_campaign else _CHECKS:
+    system = sheet.system
+    for check in (*_CHECKS, system.check_list, check_budget):
         yield from check(sheet)
+    if sheet.catalogue.in_campaign:
+        yield from system.check_campaign(sheet)
 
 
 def catalogue_for(catalogue: Catalogue, document: Document) -> Catalogue:
     """The list as this warband has it: with the campaign's rules, if it has any part of a campaign."""
     rules, campaign = catalogue.edition.campaign, document.campaign
-    if rules is None or not (campaign or document.arsenal or any(m.career for m in document.models)):
+    if rules is None or not (campaign or document.arsenal or _has_careers(catalogue, document)):
         return catalogue.plain if catalogue.in_campaign else catalogue
     finds = [
         (found.location, found.find)
@@ -77,6 +78,14 @@ def catalogue_for(catalogue: Catalogue, document: Document) -> Catalogue:
         and (find.lasts != "one game" or (campaign and found.game == campaign.game - 1))
     ]
     return campaign_catalogue(catalogue.edition, catalogue.list.key, tuple(sorted(set(finds))))
+
+
+def _has_careers(catalogue: Catalogue, document: Document) -> bool:
+    """In a ruleset with levels, any list may have experience."""
+    careers = [model.career for model in document.models if model.career]
+    if catalogue.edition.ruleset.levels:
+        return any(career != Career(xp=career.xp) for career in careers)
+    return bool(careers)
 
 
 def _loadout(catalogue: Catalogue, model: Model, choices: frozenset[str]) -> Loadout:
@@ -106,7 +115,4 @@ _CHECKS = (
     check_constraints,
     check_fireteams,
     check_joining,
-    check_levels,
-    check_budget,
 )
-_CAMPAIGN_CHECKS = (*_CHECKS, check_careers, check_campaign)

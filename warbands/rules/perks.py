@@ -5,7 +5,6 @@ from typing import Generic
 
 from armoury.schema.base import EVERYTHING
 from armoury.schema.perks import Binds, Perk
-from armoury.schema.size_limits import MAXIMUMS
 from warbands.rules.loadout import EffectT, Loadout, Piece
 from warbands.rules.sheet import Sheet, SheetModel
 
@@ -49,18 +48,6 @@ def is_elite(model: SheetModel) -> bool:
     return campaign is not None and campaign.figures.elite in model.loadout.traits
 
 
-def unfit_at(loadout: Loadout) -> int:
-    campaign = loadout.catalogue.edition.campaign
-    assert campaign
-    extra = sum(perk.extra_scars for perk in loadout.effects_of(Perk))
-    return campaign.figures.unfit_at + min(extra, MAXIMUMS["effects"]["extra_scars"])
-
-
-def xp_cap(loadout: Loadout) -> Perk | None:
-    caps = [perk for perk in loadout.effects_of(Perk) if perk.max_xp is not None]
-    return min(caps, key=lambda perk: perk.max_xp or 0, default=None)
-
-
 def binding(loadout: Loadout, piece: Piece) -> Binds | None:
     """The strictest rule that ties a piece to its bearer."""
     ties = [tie for tie in loadout.effects_of(Binds) if tie.binds.matches(piece.traits, piece.cost)]
@@ -80,7 +67,7 @@ def companions(model: SheetModel) -> list[tuple[Piece, Perk]]:
 
 
 def force_size(sheet: Sheet) -> int:
-    """What counts towards Field Strength."""
+    """The models that take the field, as a limit on the Force counts them."""
     counted = [
         m for m in sheet.force if not any(p.outside_field_strength for p in m.loadout.effects_of(Perk))
     ]

@@ -12,6 +12,7 @@ from armoury.schema.base import EVERYTHING, Cited, Cost, Selector
 from armoury.schema.campaign import Find
 from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Group
+from warbands.campaign_system import CampaignSystem, system_of
 from warbands.document import NO_CAREER, Career, Choice, Document, Model, OwnedItem
 from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece
@@ -159,19 +160,19 @@ class Sheet:
     @property
     def budget(self) -> Cost:
         """The most that the Force may cost. In a campaign, a currency that is left out has no cap."""
-        campaign, rules = self.document.campaign, self.catalogue.edition.campaign
-        if campaign is None or rules is None:
-            return self.document.budget
-        main = self.catalogue.edition.ruleset.currencies[0].key
-        value = rules.threshold(campaign.game).value + campaign.extra_threshold
-        return self.document.budget | {main: self.catalogue.budget_for({main: value})[main]}
+        return self.system.budget(self) if self.is_campaigning else self.document.budget
 
     @property
-    def field_strength(self) -> int | None:
-        campaign, rules = self.document.campaign, self.catalogue.edition.campaign
-        if campaign is None or rules is None:
-            return None
-        return rules.threshold(campaign.game).field_strength + campaign.extra_strength
+    def force_limit(self) -> int | None:
+        return self.system.force_limit(self) if self.is_campaigning else None
+
+    @property
+    def is_campaigning(self) -> bool:
+        return self.document.campaign is not None and self.catalogue.in_campaign
+
+    @property
+    def system(self) -> CampaignSystem:
+        return system_of(self.catalogue.edition)
 
     @property
     def left(self) -> Cost:
@@ -190,13 +191,6 @@ class Sheet:
         if campaign is None or rules is None:
             return []
         return [find for found in campaign.discoveries if (find := rules.find(found.location, found.find))]
-
-    @property
-    def was_reinforced(self) -> bool:
-        """Whether Reinforcements took the place of the last Quartermaster Step."""
-        campaign = self.document.campaign
-        last = campaign.games[-1] if campaign and campaign.games else None
-        return bool(campaign and last and last.reinforced and last.number == campaign.game - 1)
 
     @property
     def model_count(self) -> int:

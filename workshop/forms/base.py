@@ -152,7 +152,8 @@ class ChangeForm(forms.Form):
 
     def add_cost(self, cost: Cost | None = None, *, may_be_negative: bool = False) -> None:
         # A price below zero would fill a campaign's strongbox.
-        least = -MAX_BUDGET if may_be_negative and not self.edition.campaign else 0
+        campaign = self.edition.campaign
+        least = -MAX_BUDGET if may_be_negative and (not campaign or campaign.has_negative_prices) else 0
         for currency in self.edition.ruleset.currencies:
             self.fields[f"cost-{currency.key}"] = number_field(currency.key.capitalize(), MAX_BUDGET, least)
         self.initial |= {f"cost-{key}": amount for key, amount in (cost or {}).items()}

@@ -140,7 +140,7 @@ def test_a_latecomer_starts_level_with_whoever_has_played_most(organiser, anna):
     ben.get(f"/invite/{organiser.league.invite_token}")
     form = ben.get(f"{organiser.url}/join/{ben.warband.slug}").context["form"]
     ben.join(organiser, **form.initial)
-    assert (ben.campaign.game, ben.campaign.spare_xp, ben.sheet.budget["ducats"]) == (3, 8, 900)
+    assert (ben.campaign.game, ben.campaign.state["spare_xp"], ben.sheet.budget["ducats"]) == (3, 8, 900)
     assert (organiser.column("state")["Ben"], organiser.column("points")["Ben"]) == ("Ready for game 3", 0)
 
 

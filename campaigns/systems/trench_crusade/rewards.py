@@ -3,11 +3,11 @@
 from armoury.names import slug, with_article
 from armoury.schema.campaign import Find, Location
 from armoury.schema.rewards import Reward
-from campaigns.sequence import finds
-from campaigns.sequence.experience import gain_xp, room_for_xp
-from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Choose, Option
-from campaigns.sequence.skills import choose_skill, learn, make_advancement_rolls, skills_in
+from campaigns.systems.trench_crusade import finds
+from campaigns.systems.trench_crusade.experience import gain_xp, room_for_xp
+from campaigns.systems.trench_crusade.play import Play
+from campaigns.systems.trench_crusade.skills import choose_skill, learn, make_advancement_rolls, skills_in
 from warbands.careers import mark_name
 from warbands.document import Discovery, Model
 

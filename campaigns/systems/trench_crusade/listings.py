@@ -1,42 +1,19 @@
-"""An edition's campaign tables, as the compendium shows them."""
+"""The campaign's tables, as the compendium shows them."""
 
-from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
-from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
-from armoury.links import anchor_of
+from armoury.listings import CampaignTable, Row, roll_range, row_of
 from armoury.schema.campaign import Location
-from armoury.schema.lists import Rule
+
+if TYPE_CHECKING:
+    from campaigns.systems.trench_crusade.tables import Tables
 
 
-@dataclass(frozen=True)
-class Row:
-    roll: str
-    name: str
-    aliases: tuple[str, ...]
-    text: str
-    source: str
-
-
-@dataclass(frozen=True)
-class CampaignTable:
-    name: str
-    remark: str
-    rows: list[Row]
-
-    @property
-    def anchor(self) -> str:
-        return anchor_of(self.name)
-
-
-def listings_of(edition: Edition, rules: CampaignRules) -> list[CampaignTable]:
-    def row(rule: Rule, roll: object = "") -> Row:
-        source = edition.short_source(rule.cite("text"))
-        return Row(str(roll or ""), rule.name, rule.aliases, rule.text, source)
-
-    trauma = [
-        row(injury, "–".join(map(str, dict.fromkeys(injury.rolls)))) for injury in rules.injuries.values()
-    ]
+def listings_of(edition: Edition, rules: "Tables") -> list[CampaignTable]:
+    row = partial(row_of, edition)
+    trauma = [row(injury, roll_range(injury.rolls)) for injury in rules.injuries.values()]
     listings = [
         CampaignTable("Campaign rules", "", [row(rule) for rule in rules.rules]),
         CampaignTable("Trauma Table", "Roll D66.", trauma),

@@ -3,11 +3,11 @@
 from armoury.catalogue import Offer
 from armoury.names import joined, slug
 from armoury.schema.rewards import Pick, Reward
-from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
+from campaigns.systems.trench_crusade.picks import pick_worth
+from campaigns.systems.trench_crusade.play import Play
 from warbands.offers import storage_offer
 from warbands.rules.options import is_on_show
-from warbands.rules.picks import pick_worth
 from warbands.stat_blocks import kind_of
 
 

@@ -2,9 +2,9 @@
 
 from armoury.schema.perks import Errand
 from armoury.schema.rewards import Reward
+from campaigns.systems.trench_crusade.picks import pick_worth
 from warbands.rules import Sheet
 from warbands.rules.campaign_checks import is_unlocked
-from warbands.rules.picks import pick_worth
 
 
 def likely_finds(sheet: Sheet) -> set[int]:

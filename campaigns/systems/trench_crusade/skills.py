@@ -7,10 +7,10 @@ from armoury.names import slug
 from armoury.schema.campaign import Skill
 from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Reward
 from campaigns.sequence.answers import Pool
-from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option, Text
+from campaigns.systems.trench_crusade.duties import rolls_due
+from campaigns.systems.trench_crusade.play import Play
 from warbands.document import MAX_MARKS, Mark
-from warbands.quartermaster.duties import rolls_due
 from warbands.rules import SheetModel
 
 # Applies one of a skill's rewards to its learner: the play, a key, the reward, its source and the model's id.
@@ -29,7 +29,7 @@ def can_learn(play: Play, model: SheetModel, skill: Skill) -> bool:
 def skills_in(play: Play, model: SheetModel, tables: Sequence[str]) -> list[Skill]:
     """Those that the model could learn."""
     patrons = play.rules.patrons
-    own = [patrons[play.campaign.patron].name] if play.campaign.patron in patrons else []
+    own = [patrons[play.state.patron].name] if play.state.patron in patrons else []
     meanings = {OWN_PATRON: own, ANY_PATRON: [patron.name for patron in patrons.values()]}
     names = [name for table in tables for name in meanings.get(table, [table])]
     return [skill for name in names for skill in play.rules.skills_of(name) if can_learn(play, model, skill)]
@@ -90,7 +90,7 @@ def _advance(play: Play, model: SheetModel, reward: Rewarder) -> None:
         skills = rolled_skills(play, model, table, roll)
         printed = next((skill for skill in play.rules.skills_of(table) if skill.roll == roll), None)
         if printed is None:
-            outcome = "a Patron skill" + ("" if play.campaign.patron else ", but the warband has no Patron")
+            outcome = "a Patron skill" + ("" if play.state.patron else ", but the warband has no Patron")
         else:
             outcome = printed.name + "".join(
                 f" is taken, so {each.name}" for each in skills if each is not printed

@@ -5,11 +5,13 @@ from collections import Counter
 from armoury.names import joined, slug
 from armoury.schema.battle import Deed
 from armoury.schema.perks import Perk
-from campaigns.sequence.play import Play, about
+from campaigns.sequence.play import about
 from campaigns.sequence.questions import Option, Spread
+from campaigns.systems.trench_crusade.limits import xp_cap
+from campaigns.systems.trench_crusade.play import Play
 from warbands.document import MAX_XP, DoneDeed
 from warbands.rules import SheetModel
-from warbands.rules.perks import held, is_elite, xp_cap
+from warbands.rules.perks import held, is_elite
 
 
 def room_for_xp(model: SheetModel) -> int:
@@ -59,7 +61,7 @@ def experience_step(play: Play, deeds: list[tuple[Deed, DoneDeed]]) -> None:
 
 def share_out_spare_xp(play: Play) -> None:
     """A latecomer's. What is not shared out now is kept for later."""
-    spare, elites = play.campaign.spare_xp, [model for model in play.sheet.models if room_for_xp(model)]
+    spare, elites = play.state.spare_xp, [model for model in play.sheet.models if room_for_xp(model)]
     if not spare or not elites:
         return
 
@@ -81,4 +83,4 @@ def share_out_spare_xp(play: Play) -> None:
     for model, number in zip(elites, (int(value or 0) for value in values), strict=True):
         if number:
             gain_xp(play, model.id, {"as a latecomer": number})
-            play.update_campaign(spare_xp=play.campaign.spare_xp - number)
+            play.update_state(spare_xp=play.state.spare_xp - number)

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from armoury.campaign_rules import CampaignRules
 from armoury.names import joined, with_article
 from armoury.schema.perks import Perk
 from armoury.schema.rewards import ANY_PATRON
+from campaigns.systems.trench_crusade.limits import unfit_at, xp_cap
+from campaigns.systems.trench_crusade.skill_sources import rolls_allowed, unearned_skills
+from campaigns.systems.trench_crusade.state import State
+from campaigns.systems.trench_crusade.tables import Tables, tables_of
 from warbands.document import Career
 from warbands.rules.loadout import Loadout
-from warbands.rules.perks import unfit_at, xp_cap
 from warbands.rules.sheet import Problem, Sheet, SheetModel
-from warbands.rules.skill_sources import rolls_allowed, unearned_skills
 
 
 def check_careers(sheet: Sheet) -> Iterator[Problem]:
-    rules = sheet.catalogue.edition.campaign
-    assert rules
+    rules = tables_of(sheet.catalogue.edition)
     veterans = [model for model in sheet.models if model.model.career]
     for model in veterans:
         for problem in _of_career(model.loadout, model.career, sheet.document.campaign is not None):
@@ -27,8 +27,7 @@ def check_careers(sheet: Sheet) -> Iterator[Problem]:
 
 
 def _of_career(loadout: Loadout, career: Career, has_next_game: bool) -> tuple[Problem, ...]:
-    rules = loadout.catalogue.edition.campaign
-    assert rules
+    rules = tables_of(loadout.catalogue.edition)
     return (
         *_record(rules, loadout, career),
         *_marks(rules, loadout, career),
@@ -36,7 +35,7 @@ def _of_career(loadout: Loadout, career: Career, has_next_game: bool) -> tuple[P
     )
 
 
-def _record(rules: CampaignRules, loadout: Loadout, career: Career) -> Iterator[Problem]:
+def _record(rules: Tables, loadout: Loadout, career: Career) -> Iterator[Problem]:
     who, elite = loadout.entry.name, rules.figures.elite
     if career.xp and elite not in loadout.traits:
         message = f"{who} has Experience Points, which only {elite} models gain"
@@ -49,7 +48,7 @@ def _record(rules: CampaignRules, loadout: Loadout, career: Career) -> Iterator[
         yield Problem("unfit", message, rules.cite("trauma"), "Unfit for Duty")
 
 
-def _marks(rules: CampaignRules, loadout: Loadout, career: Career) -> Iterator[Problem]:
+def _marks(rules: Tables, loadout: Loadout, career: Career) -> Iterator[Problem]:
     who = loadout.entry.name
     for key, count in Counter(mark.key for mark in career.skills).items():
         skill = rules.skills.get(key)
@@ -89,9 +88,7 @@ def _perks(loadout: Loadout, career: Career, has_next_game: bool) -> Iterator[Pr
             yield Problem("must-rest", message, perk, "Must sit this game out")
 
 
-def _skills_beyond_experience(
-    sheet: Sheet, rules: CampaignRules, veterans: list[SheetModel]
-) -> Iterator[Problem]:
+def _skills_beyond_experience(sheet: Sheet, rules: Tables, veterans: list[SheetModel]) -> Iterator[Problem]:
     unearned = unearned_skills(sheet)
     for model in (model for model in veterans if model.id in unearned):
         career, over = model.career, len(unearned[model.id])
@@ -109,7 +106,7 @@ def _counted(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'s' * (number != 1)}"
 
 
-def _sole_skills(rules: CampaignRules, veterans: list[SheetModel]) -> Iterator[Problem]:
+def _sole_skills(rules: Tables, veterans: list[SheetModel]) -> Iterator[Problem]:
     holders: dict[str, list[int]] = {}
     for model in veterans:
         for key in dict.fromkeys(mark.key for mark in model.career.skills):
@@ -120,9 +117,8 @@ def _sole_skills(rules: CampaignRules, veterans: list[SheetModel]) -> Iterator[P
             yield Problem("skill", message, skill, "One per warband", key, len(ids), culprits=tuple(ids[1:]))
 
 
-def _patron_skills(sheet: Sheet, rules: CampaignRules, veterans: list[SheetModel]) -> Iterator[Problem]:
-    campaign = sheet.document.campaign
-    patron = rules.patrons.get(campaign.patron) if campaign else None
+def _patron_skills(sheet: Sheet, rules: Tables, veterans: list[SheetModel]) -> Iterator[Problem]:
+    patron = rules.patrons.get(State.of(sheet.document).patron)
     if patron is None:
         return
     free = sum(ANY_PATRON in reward.skill_from for find in sheet.finds for reward in find.rewards)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from armoury.schema.campaign import Location
-from campaigns.sequence.play import Play
 from campaigns.sequence.questions import MOST_DICE, Option
-from campaigns.sequence.rewards import discover
+from campaigns.systems.trench_crusade.play import Play
+from campaigns.systems.trench_crusade.rewards import discover
 from warbands.rules.perks import perks_of
 
 

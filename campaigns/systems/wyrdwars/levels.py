@@ -1,4 +1,4 @@
-"""Experience in a ruleset that has no campaign steps: the player keeps the count, and takes what it earns."""
+"""Experience and Level Ups. What a Level Up gives is an upgrade, in a campaign and outside one."""
 
 from collections.abc import Iterator
 

@@ -3,14 +3,15 @@
 from armoury.names import joined
 from armoury.schema.campaign import Injury
 from armoury.schema.perks import Perk, Surgery
-from campaigns.sequence.experience import gain_xp
-from campaigns.sequence.play import Play
 from campaigns.sequence.questions import ChooseOpponent, Option, opponent_subject
+from campaigns.systems.trench_crusade.experience import gain_xp
+from campaigns.systems.trench_crusade.limits import unfit_at
+from campaigns.systems.trench_crusade.play import Play
 from warbands.document import MAX_NAME, Events, Mark, RansomKey, Result
 from warbands.rules import SheetModel
 from warbands.rules.companions import with_training
 from warbands.rules.conditions import holds
-from warbands.rules.perks import binding, companions, held, is_elite, perks_of, unfit_at
+from warbands.rules.perks import binding, companions, held, is_elite, perks_of
 
 
 def trauma_step(play: Play, result: Result, events: Events) -> None:
@@ -92,7 +93,7 @@ def _trauma_roll(play: Play, model: SheetModel, result: Result) -> tuple[int, In
         with play.following(*rolled[-1:]):
             tens, units = play.roll(key, f"Trauma for {name}", hint, 2, labels=("Tens", "Units"))
         roll = 10 * tens + units
-        injury = play.rules.trauma(roll)
+        injury = play.rules.injury_at(roll)
         assert injury  # the pack check has tried every roll
         rolled.append(injury.key)
         if injury.twice == "re-roll" and _has(model, injury, result):

@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from armoury.campaign_rules import CampaignRules
 from armoury.schema.campaign import Skill
 from armoury.schema.lists import Rule
 from armoury.schema.perks import Perk
 from armoury.schema.rewards import ANY_PATRON, OWN_PATRON, Reward
+from campaigns.systems.trench_crusade.tables import Tables, tables_of
 from warbands.document import Campaign, Career
 from warbands.rules.sheet import Sheet, SheetModel
 
 
-def rolls_allowed(rules: CampaignRules, career: Career) -> int:
+def rolls_allowed(rules: Tables, career: Career) -> int:
     """A roll that was made stays made if the experience is lowered afterwards."""
     return max(rules.advancements_at(career.xp), career.advancements)
 
@@ -49,8 +49,7 @@ class _Account(NamedTuple):
 
 def _accounts(sheet: Sheet) -> list[tuple[SheetModel, _Account]]:
     """For the models that have more skills than rolls."""
-    if (rules := sheet.catalogue.edition.campaign) is None:
-        return []
+    rules = tables_of(sheet.catalogue.edition)
     suspects = [
         model
         for model in sheet.models
@@ -65,7 +64,7 @@ def _accounts(sheet: Sheet) -> list[tuple[SheetModel, _Account]]:
 class _Sources:
     """What a warband has that can account for one skill each, on any of its models."""
 
-    def __init__(self, sheet: Sheet, rules: CampaignRules) -> None:
+    def __init__(self, sheet: Sheet, rules: Tables) -> None:
         self.rules, self.campaign = rules, sheet.document.campaign or Campaign()
         self.explorations = Counter(name for find in sheet.finds for name in _explorations(find))
         # Other builders may show the skill that a discovery gave, and not the gift that came with it.

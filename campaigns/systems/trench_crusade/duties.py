@@ -1,22 +1,16 @@
 """What a campaign warband still has to roll or choose, and what it may."""
 
-from dataclasses import dataclass
-
 from armoury.names import slug
 from armoury.schema.perks import Errand
 from armoury.schema.rewards import Reward
+from campaigns.systems.trench_crusade.state import State
+from warbands.campaign_system import Duty
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.conditions import holds
 from warbands.rules.perks import Held, held, is_elite
 
 # The errand of sharing out a latecomer's experience and making the Advancement Rolls that are due.
 ADVANCE = "advance"
-
-
-@dataclass(frozen=True)
-class Duty:
-    errand: str
-    label: str
 
 
 def rolls_due(model: SheetModel) -> int:
@@ -50,13 +44,10 @@ def _is_possible(sheet: Sheet, reward: Reward) -> bool:
     )
 
 
-def duties_of(sheet: Sheet) -> list[Duty]:
-    campaign = sheet.document.campaign
-    if campaign is None or campaign.unfinished:
-        return []
-    duties = []
-    if campaign.spare_xp and any(map(is_elite, sheet.models)):
-        duties.append(Duty(ADVANCE, f"Share out {campaign.spare_xp} Experience Points"))
+def open_duties(sheet: Sheet) -> list[Duty]:
+    duties, spare_xp = [], State.of(sheet.document).spare_xp
+    if spare_xp and any(map(is_elite, sheet.models)):
+        duties.append(Duty(ADVANCE, f"Share out {spare_xp} Experience Points"))
     elif due := sum(map(rolls_due, sheet.models)):
         duties.append(Duty(ADVANCE, f"Make {due} Advancement Roll{'s' * (due > 1)}"))
     return duties + [Duty(key, each.effect.errand) for key, each in errands_of(sheet).items()]

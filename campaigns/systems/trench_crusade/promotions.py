@@ -1,15 +1,16 @@
 """Promotions: the pool of dice, how it must be spread, and the rolls."""
 
-from armoury.schema.campaign import CampaignFigures
 from armoury.schema.perks import Perk
 from campaigns.sequence.answers import Pool
-from campaigns.sequence.play import Play, about
+from campaigns.sequence.play import about
 from campaigns.sequence.questions import MOST_DICE, Option, Spread
+from campaigns.systems.trench_crusade.play import Play
+from campaigns.systems.trench_crusade.schema import Figures
 from warbands.rules import SheetModel
 from warbands.rules.perks import is_elite, perks_of
 
 
-def spreading_objection(figures: CampaignFigures, pool: int, dice: list[int], is_troop: list[bool]) -> str:
+def spreading_objection(figures: Figures, pool: int, dice: list[int], is_troop: list[bool]) -> str:
     """An ELITE that needs a die to gain experience again may take dice, and need not."""
     troops = [count for count, troop in zip(dice, is_troop, strict=True) if troop]
     if sum(dice) > pool or (troops and sum(dice) < pool):
@@ -91,7 +92,7 @@ def _roll(play: Play, candidates: list[SheetModel], dice: dict[int, int]) -> Non
     while waiting and (places := _free_places(play)) > 0:
         left = sum(dice[model.id] for model in waiting)
         # The order matters only if a sure promotion or the last place is within reach.
-        matters = play.campaign.failed_promotions + left > figures.sure_after or places < len(waiting)
+        matters = play.state.failed_promotions + left > figures.sure_after or places < len(waiting)
         done = sorted(dice.keys() - {model.id for model in waiting})
         model = play.choose_model(
             f"promotion order after {' '.join(map(str, done)) or 'nobody'}",
@@ -109,7 +110,7 @@ def _roll(play: Play, candidates: list[SheetModel], dice: dict[int, int]) -> Non
 def _roll_for(play: Play, model: SheetModel, dice: int, pool: Pool) -> None:
     figures, name = play.figures, play.name(model)
     for die in range(dice):
-        if play.campaign.failed_promotions >= figures.sure_after:
+        if play.state.failed_promotions >= figures.sure_after:
             roll, shown = figures.promotes_on, f"gets a sure {figures.promotes_on}"
         else:
             key = _key(model.id, die)
@@ -117,7 +118,7 @@ def _roll_for(play: Play, model: SheetModel, dice: int, pool: Pool) -> None:
             roll = play.roll(key, f"Promotion Die for {name}", hint, place=pool.deal(key))[0]
             shown = f"rolls {roll}"
         succeeds = roll >= figures.promotes_on
-        play.update_campaign(failed_promotions=0 if succeeds else play.campaign.failed_promotions + 1)
+        play.update_state(failed_promotions=0 if succeeds else play.state.failed_promotions + 1)
         if succeeds:
             play.say(f"{name} {shown} and {_promote(play, model)}.")
             return
@@ -125,7 +126,7 @@ def _roll_for(play: Play, model: SheetModel, dice: int, pool: Pool) -> None:
 
 
 def _run_of_failures(play: Play) -> str:
-    failed, sure_after = play.campaign.failed_promotions, play.figures.sure_after
+    failed, sure_after = play.state.failed_promotions, play.figures.sure_after
     return f"Failed in a row so far: {failed}. After {sure_after}, the next die succeeds."
 
 

@@ -1,8 +1,8 @@
 """Calling for Reinforcements, in place of exploring and the Quartermaster."""
 
 from armoury.names import joined
-from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
+from campaigns.systems.trench_crusade.play import Play
 from warbands.careers import stored_names
 from warbands.rules.perks import perks_of
 

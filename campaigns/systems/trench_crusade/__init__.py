@@ -1,0 +1,1 @@
+"""Trench Crusade's campaign: Patrons, Threshold Values, Trauma, promotions and exploration."""

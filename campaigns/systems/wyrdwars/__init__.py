@@ -1,0 +1,1 @@
+"""WyrdWars' campaign: wyrdstone, locations, magic items, injuries and Level Ups."""
