@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from armoury.edition import Edition
 from armoury.links import compendium_url
@@ -84,8 +84,8 @@ def _die_field(label: str, faces: int) -> forms.TypedChoiceField:
 class DiceForm(forms.Form):
     """A field for each die. Without the trigger die, the table is rolled on regardless."""
 
-    def __init__(self, table: RollTable, query: Any) -> None:
-        fields = {TRIGGER: _die_field("The trigger die", TRIGGER_FACES)} if table.trigger else {}
+    def __init__(self, table: RollTable, query: QueryDict) -> None:
+        fields = {TRIGGER: _die_field("The first die", TRIGGER_FACES)} if table.trigger else {}
         self.table, self.dice_names = table, list(_faces_by_field(table))
         for name, label, faces in zip(self.dice_names, self._labels(), table.faces, strict=True):
             fields[name] = _die_field(label, faces)

@@ -44,6 +44,8 @@ PAGES = [
     f"{RULES}/lists/iron-sultanate/azeb",
     *(f"{RULES}/{page}" for page in ("reference", "scenarios", "scenarios/relic-hunt")),
     *("/rules/trench-crusade-1.6.3/generator", "{builder}/odds/1?bloodbath=on"),
+    *(f"/rules/wyrdwars-2.2.1/{page}" for page in ("tables", "scenarios/ambush")),
+    "/rules/wyrdwars-2.2.1/tables/random-happenings?trigger=1&die1=2&die2=2",
     f"/rules/differences?old={CURRENT}&new={CURRENT}%2Bapril-2026",
 ]
 FAULTY = """<button style="all: unset; display: block; width: 20px; height: 20px"></button>

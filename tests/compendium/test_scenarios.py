@@ -46,3 +46,32 @@ def test_the_generator_has_an_address_for_each_roll(client):
         422,
         404,
     ]
+
+
+# Pages 21 to 29: the roll, the page, and the Exploration Dice for winning and for the scenario's own aims.
+WYRDWARS_CARDS = {
+    "Ambush": ("2–3", 21, 1, [1, 1]),
+    "Lost": ("4", 22, 1, [2, 3]),
+    "Breakthrough": ("5", 23, 1, [3, 1, 2]),
+    "The Brawl": ("6", 24, 3, [1, 1, 2]),
+    "Skirmish": ("7", 25, 2, [2, 4, 1]),
+    "Flanking": ("8", 26, 1, [3, 2, 1]),
+    "Extraction": ("9", 27, 1, [2, 2]),
+    "The Map": ("10", 28, 1, [1, 1]),
+    "Artefact Hunt": ("11–12", 29, 1, [3]),
+}
+
+
+@pytest.mark.django_db
+def test_a_ruleset_without_a_tracker_has_whole_cards(client):
+    edition = REGISTRY.edition("wyrdwars-2.2.1")
+    index = client.get(f"/rules/{edition.key}/scenarios").text
+    assert f"/rules/{edition.key}/tables/scenarios?roll=all" in index
+    assert [each.name for each in edition.scenarios.values()] == list(WYRDWARS_CARDS)
+    for each in edition.scenarios.values():
+        roll, page, winning, aims = WYRDWARS_CARDS[each.name]
+        dice = [int(amount.replace("−", "-")) for _, amount in each.aftermath[0].rows]
+        assert (each.number, each.page, dice) == (roll, page, [winning, 1, -1, *aims])
+        card = client.get(f"/rules/{edition.key}/scenarios/{each.key}").text
+        parts = (f"{roll} on 2D6", f"p. {page}", "Deployment", "Fleeing", "Rout Test", "Red deploys")
+        assert all(part in card for part in (*parts, "Exploration Dice")), each.name
