@@ -2,10 +2,12 @@
 
 import pytest
 
+from campaigns.starting import begin_campaign
 from campaigns.systems.trench_crusade.checks import patrons_open_to
 from campaigns.systems.trench_crusade.starting import start_campaign
 from tests.campaigns.table import ANTIOCH, COURT, GRAIL, HERETICS, PILGRIMS, SULTANATE, Table
 from tests.helpers import model, roster, sheet_of
+from warbands.document import SystemState
 from warbands.edits import EditError
 
 LIEUTENANT, CLERIC = model("Lieutenant", "Shotgun"), model("Trench Cleric")
@@ -41,7 +43,7 @@ def test_starting_twice_changes_nothing():
 
 def test_an_edition_without_campaign_rules_is_refused():
     with pytest.raises(EditError, match="has no campaign rules"):
-        started(model("Lieutenant"), ruleset="trench-crusade-1.6.3")
+        begin_campaign(sheet_of(roster(model("Lieutenant"), ruleset="trench-crusade-1.6.3")), SystemState())
 
 
 @pytest.mark.parametrize(
