@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 from django.contrib import messages
@@ -13,7 +14,9 @@ from armoury.edition import Edition
 from armoury.installed import current_registry
 from armoury.registry import NotInstalledError
 from campaigns.earlier_steps import with_upgraded_answers
+from campaigns.leagues.board import Row
 from campaigns.leagues.membership import is_organiser, seat_of
+from campaigns.leagues.rivals import rival_rows
 from campaigns.leagues.service import catch_up
 from campaigns.models import League, Seat
 from campaigns.sequence.replaying import steps_of
@@ -76,6 +79,11 @@ class CampaignPage:
     @property
     def length(self) -> int:
         return self.seat.league.length if self.seat else self.rules.games
+
+    @cached_property
+    def rivals(self) -> list[Row]:
+        """The league's other warbands as they stand now, each with its `points` and its `sheet`."""
+        return rival_rows(self.seat) if self.seat else []
 
     @property
     def dice_owner(self) -> str:

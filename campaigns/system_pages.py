@@ -19,7 +19,10 @@ class SystemPages:
     model_forms: ClassVar[Mapping[str, type[ModelAdjustment]]] = MODEL_FORMS
 
     def next_game(self, page: CampaignPage) -> dict[str, Any]:
-        """The context of the system's next_game.html, which is part of the overview."""
+        """The context of the system's next_game.html, which is part of the overview.
+
+        `page.rivals` has the other warbands of a league, for a bonus that depends on their points or worth.
+        """
         return {}
 
 

@@ -17,13 +17,19 @@ def _seats_in(game: Game) -> set[int | None]:
 
 
 def _announce(
-    league: League, by: Seat | None, text: str, ids: set[int | None], *, always: bool = True
+    league: League,
+    by: Seat | None,
+    text: str,
+    ids: set[int | None],
+    *,
+    always: bool = True,
+    changed: str = "",
 ) -> None:
     """Log what a player or the organiser did to a game, and tell the other seats that played it."""
     who = by.player_name if by else ORGANISER
     league.log.create(who=who, kind="game", text=text)
     others = ids - {by.pk} if by else ids
-    align_seats(league, others, f"{who} {text[0].lower()}{text[1:]}.", always_tell=always)
+    align_seats(league, others, f"{who} {text[0].lower()}{text[1:]}.", always_tell=always, changed=changed)
 
 
 def report(
@@ -56,12 +62,13 @@ def report(
         results.write_sides(game, parties, result.outcome, figures)
         done = [f"Reported: {game}"]
     now = Side.objects.get(game=game, seat=seat)
-    is_news = str(now.game) != was or now.confirmation == Side.Confirmation.DISPUTED
+    changed = game.key if str(now.game) != was else ""
+    is_news = bool(changed) or now.confirmation == Side.Confirmation.DISPUTED
     for text in done:
-        _announce(league, seat, text, touched | _seats_in(game), always=is_news)
+        _announce(league, seat, text, touched | _seats_in(game), always=is_news, changed=changed)
     begin(result_for(now))
     # The steps may have nothing to save, though the rows have changed.
-    align_seats(league, [seat.pk], "")
+    align_seats(league, [seat.pk], "", changed=changed if game.key == games.begun_key(campaign) else game.key)
     return now
 
 
@@ -127,4 +134,4 @@ def correct(game: Game, scenario: str, scores: dict[int, tuple[str, int]], *, is
         text = f"{'Reinstated' if was_void else 'Settled'}: {game}, {worth}"
     else:
         text = f"Corrected “{before}” to “{game}”, {worth}"
-    _announce(game.league, None, text, _seats_in(game))
+    _announce(game.league, None, text, _seats_in(game), changed=game.key)

@@ -10,6 +10,7 @@ from campaigns.leagues.locks import lock_and_reload, locked_warband
 from campaigns.leagues.log import log_change
 from campaigns.leagues.membership import seat_of
 from campaigns.leagues.ransoms import paid_by, with_ransoms
+from campaigns.leagues.rivals import with_rivals
 from campaigns.leagues.warband_results import with_results
 from campaigns.models import League, Ransom, Seat
 from warbands.careers import call_names
@@ -69,28 +70,44 @@ def align(
     always_tell: bool = False,
     tell_points: bool = True,
     before: Campaign | None = None,
+    changed: str = "",
 ) -> None:
-    """Write the league's results into a warband. With a `cause`, its player is told of any effect."""
+    """Write the league's results into a warband. With a `cause`, its player is told of any effect.
+
+    `changed` is the key of a game that has just been reported or corrected.
+    """
     effects: list[str] = []
 
+    def in_line(sheet: Sheet) -> Campaign | None:
+        if (stored := sheet.document.campaign) is None:
+            return None
+        campaign = _in_line(stored, seat, before)
+        return with_rivals(campaign, sheet, seat, changed) if seat else campaign
+
     def edit(sheet: Sheet) -> Change:
-        assert sheet.document.campaign
-        in_line = _in_line(sheet.document.campaign, seat, before)
-        document = sheet.document.model_copy(update={"campaign": in_line})
+        document = sheet.document.model_copy(update={"campaign": in_line(sheet)})
         effects[:] = effects_on(sheet, evaluate(sheet.catalogue, document, like=sheet), points=tell_points)
         return Change(document, " ".join(effects) or "Brought the league’s games up to date", is_settled=True)
 
     campaign = warband.latest.document.campaign
-    if campaign and _in_line(campaign, seat, before) != campaign:
+    # Working out a sheet takes time, and only the rivals of steps that are under way need one.
+    if campaign and (
+        _in_line(campaign, seat, before) != campaign
+        or (
+            seat and campaign.unfinished and in_line(sheet_of(warband.latest, current_registry())) != campaign
+        )
+    ):
         amend(warband, current_registry(), edit)
     if cause and (effects or always_tell):
         warband.notifications.create(text=" ".join([cause, *effects]))
 
 
-def align_seats(league: League, ids: Iterable[int | None], cause: str, *, always_tell: bool = True) -> None:
+def align_seats(
+    league: League, ids: Iterable[int | None], cause: str, *, always_tell: bool = True, changed: str = ""
+) -> None:
     seats = league.seats.filter(pk__in=[each for each in ids if each], status=Seat.Status.PLAYING)
     for seat in seats.select_related("warband__head").order_by("pk"):
-        align(seat.warband, seat, cause, always_tell=always_tell)
+        align(seat.warband, seat, cause, always_tell=always_tell, changed=changed)
 
 
 def pass_on_ransoms(payer: Seat, warband: Warband) -> None:

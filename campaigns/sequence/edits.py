@@ -67,7 +67,9 @@ def report_result(sheet: Sheet, game: int, result: Result) -> Change:
         raise EditError(f"A campaign can run to {MAX_GAMES} games at most.")
     summary = f"Game {game}: {result.outcome} against {joined(each.name for each in result.opponents)}"
     log = [("undo", f"Changed the result after rolling. {summary}")] if present.answers else []
-    return _saving(sheet, present.model_copy(update={"result": result}), summary, *log)
+    # Rivals that came from a league say nothing about a result that is given outside it.
+    rivals = present.rivals if result.reference else None
+    return _saving(sheet, present.model_copy(update={"result": result, "rivals": rivals}), summary, *log)
 
 
 def report_events(sheet: Sheet, game: int, events: Events) -> Change:

@@ -57,6 +57,8 @@ class Play(LedgerEditor):
 
     # The headings of the progress bar, and the steps that each covers. "Summary" follows them.
     headings: ClassVar[Mapping[str, tuple[str, ...]]]
+    # Whether the steps read `rivals`. A league records them only if so.
+    uses_rivals: ClassVar[bool] = False
 
     def __init__(self, sheet: Sheet, unfinished: Unfinished, day: date | None) -> None:
         super().__init__(sheet, day=day)
