@@ -3,8 +3,19 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 say() { echo "firestep: $*" >&2; }
 
+# Unless told otherwise, pyenv and its like build Python without optimisations, and Linux distributions with them.
+system_python_is_faster() {
+  [ "$(uname)" = Linux ] &&
+    ! python3 -m sysconfig 2>/dev/null | grep -e --enable-optimizations >/dev/null &&
+    /usr/bin/python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
 find_python() {
   local name
+  if system_python_is_faster; then
+    echo /usr/bin/python3
+    return
+  fi
   for name in python3 python python3.14 python3.13 python3.12 python3.11; do
     if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
       echo "$name"

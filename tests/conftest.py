@@ -21,6 +21,8 @@ hypothesis_settings.load_profile("seeded")
 
 # `data_dir` stands for a site that real commands and servers use.
 _DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
+# Their files take longest. Run last, one of them would keep a worker busy while the others stand idle.
+_SLOW_FOLDERS = {"browser", "concurrency", "firestep", "released"}
 
 
 def pytest_configure(config):
@@ -33,8 +35,14 @@ def pytest_collection_finish():
     gc.freeze()  # the code, the packs and the tests last for the whole run
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
+    _add_marks(items)  # before `-m` chooses among them
+    yield
+    items.sort(key=lambda item: item.path.parent.name not in _SLOW_FOLDERS)
+
+
+def _add_marks(items):
     for item in items:
         if item.get_closest_marker("ci_only") and not IN_CI:
             item.add_marker(pytest.mark.skip("slow; set CI=true to run it"))
