@@ -6,7 +6,7 @@ from armoury.edition import Edition
 from armoury.names import slug
 
 
-# `reverse` is slow: this saves 4 to 6% of the warband page, the share page and a list's page.
+# `reverse` is slow: this saves about a tenth of the warband page, and of a list's page.
 @lru_cache(maxsize=8192)
 def compendium_url(page: str, edition: Edition, *keys: str) -> str:
     """Where the compendium has a list, entry, item or keyword. One page may link to hundreds."""

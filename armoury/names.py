@@ -19,14 +19,14 @@ def _words(name: str) -> list[str]:
     return _WORD.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
 
 
-# It saves about a fifth of importing a text, and a third of a search.
+# It saves a third of checking roster files, and half of importing a text.
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The form in which two spellings of a name are equal: no case, spacing, punctuation or accents."""
     return "".join(_words(name))
 
 
-# It saves a tenth of the first import of a text.
+# It saves a sixth of checking roster files, and over half of importing a text.
 @lru_cache(maxsize=8192)
 def slug(name: str) -> str:
     return "-".join(_words(name))

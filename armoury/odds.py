@@ -27,10 +27,13 @@ Odds = tuple[Fraction, ...]
 Survives = Literal["once", "all but a Bloodbath"] | None
 
 
-# One of the small caches that together save over a tenth of a purchase.
+# Many volleys share a roll. With `odds_of`, it saves a third of a purchase.
 @lru_cache(maxsize=512)
-def totals(kept: int, extra: int) -> dict[int, Fraction]:
-    """The sum of `kept` dice: the highest among `extra` more or, if that is negative, the lowest."""
+def totals(kept: int, extra: int) -> Counter[int]:
+    """How many rolls give each sum of `kept` dice.
+
+    Those are the highest among `extra` more or, if that is negative, the lowest.
+    """
     if kept > MOST_KEPT or abs(extra) > MOST_EXTRA:
         return totals(min(kept, MOST_KEPT), max(-MOST_EXTRA, min(extra, MOST_EXTRA)))
     dice = kept + abs(extra)
@@ -42,24 +45,23 @@ def totals(kept: int, extra: int) -> dict[int, Fraction]:
             for showing in range(dice - placed + 1):
                 added = face * max(0, min(showing, kept - placed))
                 ways[placed + showing, total + added] += count * comb(dice - placed, showing)
-    return {total: Fraction(count, FACES**dice) for (placed, total), count in ways.items() if placed == dice}
+    return Counter({total: count for (placed, total), count in ways.items() if placed == dice})
 
 
 def chance_of(lowest: int, dice: int) -> Fraction:
     """That a Success Roll with so many + or - DICE comes to at least `lowest`."""
-    return sum((chance for total, chance in totals(KEPT, dice).items() if total >= lowest), Fraction())
+    rolls = totals(KEPT, dice)
+    return Fraction(sum(count for total, count in rolls.items() if total >= lowest), rolls.total())
 
 
 def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
 
 
-# One of the small caches that together save over a tenth of a purchase.
-@lru_cache(maxsize=1024)
 def percent(chance: Fraction) -> str:
     """Only the impossible is 0%, and only the certain 100%."""
     rounded = round(100 * chance)
-    if 0 < chance < 1 and rounded in (0, 100):
+    if rounded in (0, 100) and 0 < chance < 1:
         return ">99%" if rounded else "<1%"
     return f"{rounded}%"
 
@@ -98,7 +100,7 @@ class _State(NamedTuple):
     is_over: bool = False
 
 
-# It saves about a tenth of a purchase.
+# Many weapons make the same volley. With `totals`, it saves a third of a purchase.
 @lru_cache(maxsize=4096)
 def odds_of(volley: Volley, tables: DiceTables) -> Odds:
     """The chance of each outcome being the worst that the target suffers."""
@@ -136,14 +138,12 @@ def _next_states(state: _State, volley: Volley, tables: DiceTables) -> list[tupl
     return found
 
 
-# One of the small caches that together save over a tenth of a purchase.
-@lru_cache(maxsize=1024)
 def _injuries(roll: InjuryRoll, tables: DiceTables) -> dict[int, Fraction]:
-    modifier, found = max(roll.modifier, tables.lowest_modifier), defaultdict[int, Fraction](Fraction)
-    for total, chance in totals(roll.kept, roll.dice).items():
+    modifier, found = max(roll.modifier, tables.lowest_modifier), Counter[int]()
+    for total, count in totals(roll.kept, roll.dice).items():
         reached = sum(total + modifier >= step for step in (tables.minor, tables.down, tables.out))
-        found[NO_EFFECT + reached] += chance
-    return found
+        found[NO_EFFECT + reached] += count
+    return {outcome: Fraction(count, found.total()) for outcome, count in found.items()}
 
 
 def _injured(state: _State, outcome: int, is_bloodbath: bool) -> _State:

@@ -168,8 +168,6 @@ def _meanings(stem: str, vocabulary: frozenset[str]) -> frozenset[str]:
     return frozenset(known for known, _, _ in near)
 
 
-# It saves a quarter of building the index.
-@lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     """What "charge", "Charges" and "charging" have in common, or "armour" and "armor"."""
     return _ENDING.sub("", _BRITISH_OUR.sub("or", fold(word)))

@@ -54,6 +54,7 @@ def can_render() -> bool:
         return _probe_for_pango()
 
 
+# The probe may start a process, and its answer holds until the server restarts.
 @cache
 def _probe_for_pango() -> bool:
     if find_library("pangoft2-1.0"):

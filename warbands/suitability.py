@@ -1,9 +1,6 @@
 """How well an item suits a model, judged from the packs' data alone. It is advice, and no rule of a game."""
 
-from collections import Counter
-from functools import lru_cache
-
-from armoury.catalogue import Catalogue, Offer
+from armoury.catalogue import Offer
 from armoury.edition import Edition
 from armoury.schema.battle import AttackKind
 from armoury.schema.combat import Clause, InPlay
@@ -109,25 +106,11 @@ def _has_weapon_for(loadout: Loadout, clause: Clause) -> bool:
 
 def _precedent(loadout: Loadout, offer: Offer) -> float:
     """What the starters and the model's own rules say of the item."""
-    entry, item = loadout.entry, offer.item.name
-    own, others, uses = _starter_kit(loadout.catalogue)
-    pair = (entry.name, item)
-    given = _IN_OWN_STARTER if pair in own else _IN_ANOTHER_STARTER if pair in others else 0
+    edition, entry, item = loadout.catalogue.edition, loadout.entry, offer.item.name
+    lists = edition.starters_giving.get((entry.name, item), [])
+    given = _IN_OWN_STARTER if loadout.catalogue.list.name in lists else _IN_ANOTHER_STARTER if lists else 0
     is_named = offer.is_upgrade or any(item in ability.text for ability in entry.abilities)
-    return given + _NAMED_IN_ITS_RULES * is_named + min(uses[item] / _STAPLE, 1)
-
-
-@lru_cache(maxsize=64)
-def _starter_kit(catalogue: Catalogue) -> tuple[set[tuple[str, str]], set[tuple[str, str]], Counter[str]]:
-    """The pairs of entry and item in this list's starter and in any starter, and each item's uses."""
-    given = [
-        (starter.name, line.entry, item)
-        for starter in catalogue.edition.starters.values()
-        for line in starter.models
-        for item in line.kit
-    ]
-    own = {(entry, item) for name, entry, item in given if name == catalogue.list.name}
-    return own, {(entry, item) for _, entry, item in given}, Counter(item for *_, item in given)
+    return given + _NAMED_IN_ITS_RULES * is_named + min(edition.starter_uses[item] / _STAPLE, 1)
 
 
 def _extravagance(loadout: Loadout, offer: Offer) -> float:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import takewhile
 
 from armoury.names import fold, slug
@@ -188,7 +187,7 @@ def _mentions_at(start: int, words: list[str], vocabulary: Vocabulary) -> list[_
             continue
         if meaning := vocabulary.purchase(name):
             return [_Mention(start, end, (thing,), is_certain=True) for thing in _things(meaning)]
-        if end == start + 1 and (kind := look_up([word], _by_last_word(vocabulary))):
+        if end == start + 1 and (kind := look_up([word], vocabulary.by_last_word)):
             return [_Mention(start, end, kind)]
         if item := look_up([name], edition.items_by_any_name):
             return [_Mention(start, end, (item,))]
@@ -200,27 +199,3 @@ def _mentions_at(start: int, words: list[str], vocabulary: Vocabulary) -> list[_
 
 def _things(meaning: Meaning) -> tuple[Entry | Item, ...]:
     return (meaning.entry, *meaning.items) if meaning.entry else meaning.items
-
-
-# It saves a quarter of importing 100 models with comments.
-@lru_cache(maxsize=16)
-def _by_last_word(vocabulary: Vocabulary) -> dict[str, tuple[Entry | Item, ...]]:
-    """By the words that say what kit is, such as "rifle" or "helmet", or what a model is."""
-    items: dict[str, list[Item]] = {}
-    for item in vocabulary.edition.items.values():
-        items.setdefault(_last_word(item.name), []).append(item)
-    entries: dict[str, list[Entry]] = {}
-    for entry in vocabulary.hireable:
-        entries.setdefault(_last_word(entry.name), []).append(entry)
-    kinds: dict[str, tuple[Entry | Item, ...]] = {
-        word: tuple(alike)
-        for word, alike in items.items()
-        if any(item.hands or item.range for item in alike)
-        or sum(" of " not in item.name for item in alike) > 2
-    }
-    return kinds | {word: tuple(alike) for word, alike in entries.items()}
-
-
-def _last_word(name: str) -> str:
-    """In "Sword of Kings" it is "sword"."""
-    return slug(re.split(r"\(| of ", name)[0]).rpartition("-")[2]

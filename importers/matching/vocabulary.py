@@ -52,6 +52,11 @@ def nearest(name: str, known: Iterable[str]) -> list[str]:
     return [match[0] for match in matches]
 
 
+def _last_word(name: str) -> str:
+    """In "Sword of Kings" it is "sword"."""
+    return slug(re.split(r"\(| of ", name)[0]).rpartition("-")[2]
+
+
 class Vocabulary:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue, self.edition = catalogue, catalogue.edition
@@ -67,6 +72,23 @@ class Vocabulary:
     @cached_property
     def families(self) -> dict[str, set[str]]:
         return by_family(self.edition.items.values())
+
+    @cached_property
+    def by_last_word(self) -> dict[str, tuple[Entry | Item, ...]]:
+        """By the words that say what kit is, such as "rifle" or "helmet", or what a model is."""
+        items: dict[str, list[Item]] = {}
+        for item in self.edition.items.values():
+            items.setdefault(_last_word(item.name), []).append(item)
+        entries: dict[str, list[Entry]] = {}
+        for entry in self.hireable:
+            entries.setdefault(_last_word(entry.name), []).append(entry)
+        kinds: dict[str, tuple[Entry | Item, ...]] = {
+            word: tuple(alike)
+            for word, alike in items.items()
+            if any(item.hands or item.range for item in alike)
+            or sum(" of " not in item.name for item in alike) > 2
+        }
+        return kinds | {word: tuple(alike) for word, alike in entries.items()}
 
     @cached_property
     def _spellings(self) -> dict[tuple[str, str], Meaning]:

@@ -208,5 +208,5 @@ def name_index_for(registry: PackRegistry, text: str) -> NameIndex:
     return _name_index(tuple(editions))
 
 
-# It saves over a quarter of importing a text.
+# It saves over a tenth of importing a text.
 _name_index = lru_cache(maxsize=4)(NameIndex)

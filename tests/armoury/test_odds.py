@@ -49,7 +49,10 @@ def computed(first, when_down=None, **more):
 
 @pytest.mark.parametrize(("kept", "extra"), [(k, e) for k in range(1, 5) for e in range(k - 6, 7 - k)])
 def test_totals_are_those_of_every_roll(kept, extra):
-    assert totals(kept, extra) == every_roll(kept, extra)
+    chances = {
+        total: Fraction(count, 6 ** (kept + abs(extra))) for total, count in totals(kept, extra).items()
+    }
+    assert chances == every_roll(kept, extra)
 
 
 @pytest.mark.parametrize("dice", [None, -3, -1, 0, 1, 4])

@@ -79,7 +79,7 @@ def in_tabs(edition: Edition, offers: Iterable[Offer]) -> dict[str, list[Offer]]
     return {name: found for name, found in tabs.items() if found}
 
 
-# One of the small caches that together save over a tenth of a purchase.
+# One render asks for them several times. It saves 3% of a purchase.
 @lru_cache(maxsize=512)
 def tabs_of(loadout: Loadout) -> dict[str, list[Offer]]:
     offers = loadout.catalogue.offers.values()
@@ -209,8 +209,6 @@ def _odds(bearer: Loadout, item: str, target: Fighter) -> tuple[float, str]:
     return float(best.odds[OUT]), f"{percent(best.odds[OUT])}{'*' * bool(best.uncounted)}"
 
 
-# One of the small caches that together save over a tenth of a purchase.
-@lru_cache(maxsize=1024)
 def item_profile(piece: Piece) -> str:
     offer, item = piece.offer, piece.offer.item
     first_rule = item.rules[0].text if item.rules and not piece.range else ""

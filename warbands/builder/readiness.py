@@ -1,6 +1,5 @@
 """Signs that a list is not finished. They break no rule, so they never change the verdict."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from armoury.names import joined
@@ -49,8 +48,6 @@ def is_far_under_budget(sheet: Sheet) -> bool:
     return not sheet.document.campaign and sheet.left[main] > _UNSPENT_SHARE * sheet.budget.get(main, 0)
 
 
-# The answer takes a trial of each weapon, and every render asks it of every card.
-@lru_cache(maxsize=512)
 def _wants_a_weapon(loadout: Loadout) -> bool:
     """Whether it has no weapon and may take one. A weapon is any kit with a range, as on the sheets."""
     if any(piece.range for piece in loadout.pieces):

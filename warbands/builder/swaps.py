@@ -1,7 +1,6 @@
 """Finding what a model would have to give up to take an item."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import combinations, islice
 
 from armoury.catalogue import Offer
@@ -58,8 +57,6 @@ def _blamed_sets(model: SheetModel, trial: Trial) -> Iterator[tuple[Piece, ...]]
             yield tuple(piece for _, piece in reversed(each))
 
 
-# One of the small caches that together save over a tenth of a purchase.
-@lru_cache(maxsize=1024)
 def _alike_in_the_way(loadout: Loadout, offer: Offer) -> list[Piece]:
     """One item of the same kind that is in the way, or else all of them."""
     # By key: an offer that editions share has the category of whichever made it.

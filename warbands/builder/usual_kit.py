@@ -1,7 +1,6 @@
 """The kit that is listed on a model's first tab as well as on its own, to save most changes of tab."""
 
-from collections import Counter
-from functools import lru_cache
+from itertools import islice
 
 from armoury.catalogue import Catalogue, Offer
 from warbands.builder import picker
@@ -10,17 +9,16 @@ from warbands.rules.loadout import loadout_of
 _MOST_OFFERS = 7
 
 
-# It asks nothing of what the model carries, so no purchase adds a row or takes one away.
-@lru_cache(maxsize=256)
 def usual_kit(catalogue: Catalogue, entry_key: str, tab: str) -> list[Offer]:
-    """What the starters give this entry, and then what they give most often. Nothing on any later tab."""
+    """What the starters give this entry, and then what they give most often. Nothing on any later tab.
+
+    It asks nothing of what the model carries, so no purchase adds a row or takes one away.
+    """
     recruit = loadout_of(catalogue, entry_key)
     if tab != picker.first_useful_tab(recruit):
         return []
-    starters = catalogue.edition.starters
-    uses = Counter(item for starter in starters.values() for line in starter.models for item in line.kit)
-    lines = starters[catalogue.list.name].models if catalogue.list.name in starters else ()
-    own = {item for line in lines if line.entry == recruit.entry.name for item in line.kit}
+    uses, giving = catalogue.edition.starter_uses, catalogue.edition.starters_giving
+    own = {item for item in uses if catalogue.list.name in giving.get((recruit.entry.name, item), ())}
     offers = [
         offer
         for name, offers in picker.tabs_of(recruit).items()
@@ -28,4 +26,4 @@ def usual_kit(catalogue: Catalogue, entry_key: str, tab: str) -> list[Offer]:
         if name != tab and uses[offer.item.name] and not (offer.is_upgrade or offer.lender)
     ]
     offers.sort(key=lambda offer: (offer.item.name not in own, -uses[offer.item.name]))
-    return [offer for offer in offers if picker.is_within_reach(recruit, offer)][:_MOST_OFFERS]
+    return list(islice((offer for offer in offers if picker.is_within_reach(recruit, offer)), _MOST_OFFERS))

@@ -98,17 +98,14 @@ def _with_families(edition: Edition, traits: frozenset[str]) -> frozenset[str]:
     return traits.union(keyword.name for printed in traits if (keyword := edition.keyword(printed)))
 
 
-def _weapons_of(edition: Edition, piece: Piece) -> Iterator[Weapon]:
+def _weapons_of(edition: Edition, piece: Piece, rules: list[Source]) -> Iterator[Weapon]:
     """One for each profile of the piece, and each kind of attack that the profile can make."""
     item = piece.offer.item
     gained = [keyword for keyword in piece.keywords if keyword not in item.keywords]
     profiles = [(piece.name, piece.range, piece.keywords)]
     profiles += [(f"{piece.name}: {mode.name}", mode.range, (*mode.keywords, *gained)) for mode in item.modes]
     for name, ranges, keywords in profiles:
-        sources = (
-            *keyword_sources(edition, keywords, piece),
-            *(each for each in _item_sources(item, piece) if not each.holder.attack),
-        )
+        sources = (*keyword_sources(edition, keywords, piece), *rules)
         traits = _with_families(edition, piece.traits.difference(piece.keywords).union(keywords))
         for reach in filter(None, ranges.split("/")):
             yield Weapon(name, piece, _kind_of(edition, reach), reach, traits, sources)
@@ -134,13 +131,14 @@ def _with_own_attacks(
     return tuple(weapons)
 
 
-# One of the small caches that together save over a tenth of a purchase.
+# Each row of the picker makes a fighter, and they differ by one piece. It saves 2% of a purchase.
 @lru_cache(maxsize=1024)
 def _brought_by(edition: Edition, piece: Piece) -> tuple[list[Weapon], list[Source]]:
-    """Its weapons, and the sources that are its bearer's. Most pieces are on many loadouts."""
+    """Its weapons, and the sources that are its bearer's."""
     own = _item_sources(piece.offer.item, piece)
     if piece.range:
-        return list(_weapons_of(edition, piece)), [source for source in own if source.holder.attack]
+        rules = [source for source in own if not source.holder.attack]
+        return list(_weapons_of(edition, piece, rules)), [source for source in own if source.holder.attack]
     return [], [*keyword_sources(edition, piece.keywords, piece), *own]
 
 

@@ -1,7 +1,5 @@
 """A warband's story as HTML. Only the parts of Markdown that are listed here have any effect."""
 
-from functools import lru_cache
-
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
@@ -35,7 +33,6 @@ _markdown = _StoryMarkdown("zero", {"breaks": True}).enable(_RULES)
 
 
 @register.filter
-@lru_cache(maxsize=64)
 def story_html(story: str) -> SafeString:
     tokens = _markdown.parse(story[:MAX_STORY])
     for token in tokens:

@@ -75,6 +75,7 @@ class RuleNames:
         return is_among(name, self._shared_rules) or is_among(name, self._rules if own is None else own)
 
 
+# It saves two thirds of importing a print-out.
 rule_names_of = lru_cache(maxsize=4)(RuleNames)
 
 
