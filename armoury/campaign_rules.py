@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -12,6 +12,7 @@ from armoury.schema.battle import Scenario
 from armoury.schema.campaign import CampaignFigures, Find, Injury, Location, Skill
 from armoury.schema.lists import Rule
 from armoury.schema.perks import Binds, BuysLate, CampaignEffect, Discount, Income, StrikesOff
+from armoury.schema.roll_tables import RollTable
 
 if TYPE_CHECKING:
     from armoury.edition import Edition
@@ -39,6 +40,8 @@ class CampaignRules:
     scenarios: dict[str, Scenario]
     # The tables of each of `schemas`, by key.
     arrays: Mapping[str, Mapping[str, Any]]
+    # The edition's, by name.
+    roll_tables: Mapping[str, RollTable] = field(default_factory=dict)
 
     @property
     def skills(self) -> Mapping[str, Skill]:
@@ -116,3 +119,6 @@ class CampaignRules:
 
     def check(self, file: str) -> None:
         """Raise a PackError if the tables do not fit together. `file` is the one to blame."""
+
+    def check_links(self, edition: Edition, file: str) -> None:
+        """Raise a PackError if the tables name something that the rest of the edition lacks."""

@@ -71,8 +71,13 @@ class CampaignSystem:
     skill_name: ClassVar[str] = "Skill"
     injury_name: ClassVar[str] = "Injury"
     casualties_name: ClassVar[str] = "Taken Out of Action"
+    # Whether a model may have an upgrade that it found, even if the list sells it only to others.
+    frees_found_upgrades: ClassVar[bool] = False
     # By the values of `Campaign.open_step`.
     open_steps: ClassVar[Mapping[str, OpenStep]] = {}
+
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
 
     # Limits and checks
 
@@ -93,6 +98,10 @@ class CampaignSystem:
         yield from ()
 
     # Money
+
+    def hire_price(self, editor: LedgerEditor, model: SheetModel) -> Cost:
+        """What a recruit is paid, apart from its kit. The editor has it already, as yet unpaid."""
+        return model.entry_cost
 
     def sale_price(self, offer: Offer, cost: Cost) -> Cost:
         """What a copy that has been through a game sells for."""
@@ -158,4 +167,4 @@ class CampaignSystem:
 def system_of(edition: Edition) -> CampaignSystem:
     name = edition.ruleset.system
     system: type[CampaignSystem] = system_part(name, "rules").Rules if name else CampaignSystem
-    return system()
+    return system(edition)

@@ -42,11 +42,14 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
     game: Ruleset = validate(Ruleset, ruleset, "ruleset", f"{packs[-1].header.key}/{HEADER_FILE}")
     every_scenario = by_key(Scenario, "scenarios")
     scenarios = {key: scenario for key, scenario in every_scenario.items() if not scenario.table}
+    roll_tables = {table.name: table for table in tables(RollTable, "roll_tables")}
     campaign = None
     if game.campaign:
         indexed: type[CampaignRules] = system_part(game.campaign.system, "tables").Tables
         arrays = {array: by_key(schema, array) for array, schema in indexed.schemas.items()}
-        campaign = indexed(game.campaign, tuple(tables(Rule, "campaign_rules")), scenarios, arrays)
+        campaign = indexed(
+            game.campaign, tuple(tables(Rule, "campaign_rules")), scenarios, arrays, roll_tables
+        )
     edition = Edition(
         packs=tuple(pack.header for pack in packs),
         digests=tuple(pack.digest for pack in packs),
@@ -55,7 +58,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
         scenarios=scenarios,
         scenario_parts=tuple(part for part in every_scenario.values() if part.table),
         reference=tuple(tables(ReferenceSection, "reference")),
-        roll_tables={table.name: table for table in tables(RollTable, "roll_tables")},
+        roll_tables=roll_tables,
         keywords=tuple(tables(Keyword, "keywords")),
         items={item.name: item for item in tables(Item, "items")},
         rules=tuple(tables(Rule, "rules")),

@@ -53,6 +53,7 @@ def check_references(edition: Edition) -> None:
             arrays[array] = by_key.values()
             _check_distinct(by_key.values(), array)
         campaign.check(header_file)
+        campaign.check_links(edition, header_file)
     for array, tables in arrays.items():
         for table in tables:
             vocabulary.check(table, header_file, f"{array}[{table.name}]")

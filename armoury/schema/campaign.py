@@ -74,7 +74,7 @@ class Injury(Rule):
     # The lowest and the highest roll.
     rolls: tuple[Count, Count]
     kind: Literal["injury", "mark", "passing", "recovery", "captured", "dead"] = "injury"
-    twice: Literal["re-roll", "removed"] = "re-roll"
+    twice: Literal["re-roll", "removed", "stacks"] = "re-roll"
     spares: Selector | None = None
     loses_kit: Selector | None = None
     xp: Amount | None = None

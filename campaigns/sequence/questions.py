@@ -171,6 +171,7 @@ class Spread(Question):
     """A number for each subject, which is a model. The options' values are the numbers to start from."""
 
     kind = "spread"
+    unreadable: ClassVar[str] = "Give each model a whole number."
 
     options: tuple[Option, ...] = ()
     most: int = 0
@@ -179,7 +180,7 @@ class Spread(Question):
     def objection(self, values: Values) -> str:
         numbers = [number for value in values if (number := whole_number(value or "0")) is not None]
         if len(values) != len(self.options) or len(numbers) != len(values):
-            return "Give each model a whole number."
+            return self.unreadable
         return self.rule(numbers)
 
     def tidy(self, values: Values) -> tuple[str, ...]:

@@ -189,10 +189,9 @@ def _pay(editor: LedgerEditor, before: Sheet) -> None:
     ]
     for model in [model for model in editor.sheet.models if model.id in unpaid] if unpaid else ():
         if model.id not in veterans:
-            editor.post(
-                f"Hired {model.name}", costs.negated(model.entry_cost), kind="purchase", subject=model.id
-            )
-            editor.update_model(model.id, paid=model.entry_cost)
+            price = before.system.hire_price(editor, model)
+            editor.post(f"Hired {model.name}", costs.negated(price), kind="purchase", subject=model.id)
+            editor.update_model(model.id, paid=price)
         kit = list(model.model.kit)
         for place, piece in enumerate(model.bought):
             if kit[place].receipt is None:

@@ -11,7 +11,7 @@ from warbands.rules.conditions import in_force
 from warbands.rules.fireteams import check_fireteams
 from warbands.rules.joining import check_joining
 from warbands.rules.loadout import UNMARKED, Loadout, loadout_of, marks_of
-from warbands.rules.model_checks import faults_of
+from warbands.rules.model_checks import Fault, faults_of
 from warbands.rules.options import check_borrowing, check_options, choice_text
 from warbands.rules.prices import Pricer
 from warbands.rules.sheet import Problem, Sheet
@@ -102,8 +102,14 @@ def _check_models(sheet: Sheet) -> Iterator[Problem]:
                     model.model.kit[piece.position] for piece in fault.pieces if piece.position is not None
                 ]
                 # A discovery may give what the list does not sell.
-                if not (kit and fault.problem.code == "not-in-list" and all(map(is_found, kit))):
+                if not (kit and all(map(is_found, kit)) and _is_excused_if_found(sheet, fault)):
                     yield fault.problem._replace(model=model.id, culprits=tuple(copy.id for copy in kit))
+
+
+def _is_excused_if_found(sheet: Sheet, fault: Fault) -> bool:
+    if fault.problem.code == "only-for" and sheet.system.frees_found_upgrades:
+        return all(piece.offer.category.is_upgrade for piece in fault.pieces)
+    return fault.problem.code == "not-in-list"
 
 
 _CHECKS = (

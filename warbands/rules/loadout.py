@@ -45,7 +45,7 @@ UNMARKED = Marks()
 
 
 def marks_of(career: Career) -> Marks:
-    injuries = tuple(dict.fromkeys(mark.key for mark in career.injuries if not mark.healed))
+    injuries = tuple(mark.key for mark in career.injuries if not mark.healed)
     return Marks(career.promoted, tuple(mark.key for mark in career.skills), injuries)
 
 
@@ -270,7 +270,10 @@ def rules_of_marks(edition: Edition, marks: Marks) -> list[Rule]:
     if marks is UNMARKED or edition.campaign is None:
         return []
     skills, injuries = edition.campaign.skills, edition.campaign.injuries
-    found: list[Rule | None] = [*map(skills.get, marks.skills), *map(injuries.get, marks.injuries)]
+    found: list[Rule | None] = [*map(skills.get, marks.skills)]
+    for place, key in enumerate(marks.injuries):
+        if (injury := injuries.get(key)) and (injury.twice == "stacks" or key not in marks.injuries[:place]):
+            found.append(injury)
     return [rule for rule in found if rule]
 
 
