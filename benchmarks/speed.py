@@ -94,10 +94,15 @@ class Player:
         return action
 
     def purchases(self, offers):
-        """No two are alike, and each is undone off the clock. A gun is swapped for the one carried."""
+        """No two are alike. A gun is swapped for the one carried.
+
+        A player can only buy from a tab that is open. It is opened, and the purchase undone, off the clock.
+        """
         for (tab, offer), (index, (_, gun, *_)) in product(offers, enumerate(TEN_MODELS)):
             model, swapped = 1 + 5 * index, slug(gun) if tab == "Ranged" else ""
-            yield self.edit(f"model={model}&tab={tab}", open=model, do=f"buy open {offer} {swapped}")
+            panel = f"model={model}&tab={tab}"
+            self.answer = self.get(f"{self.builder}?{panel}", hx_request="true")().text
+            yield self.edit(panel, open=model, do=f"buy open {offer} {swapped}")
             self.edit("", do="undo")()
 
     def after_edits(self, url: str, samples: int):

@@ -32,6 +32,9 @@ function sendEdit(edit) {
     beforeAttributeUpdated: (name, element) => !(name === "open" && element.matches(".fold, .menu, .model-menu")),
   });
 
+  // A part whose field the player has changed is no longer as it was sent.
+  document.addEventListener("input", ({ target }) => target.closest("[data-version]")?.removeAttribute("data-version"));
+
   function open(url) {
     document.dispatchEvent(new Event("acting"));
     send({ url });

@@ -6,6 +6,7 @@
   // A row that is no longer on offer stays as a gap, so that the next one does not take its place.
   function gapFor(row) {
     const gap = row.cloneNode(true);
+    delete gap.dataset.version;
     gap.classList.toggle("is-gone", gap.matches(".row"));
     return gap;
   }

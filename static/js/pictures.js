@@ -35,6 +35,8 @@
     if (!target.matches("form.picture [type=file]") || !target.files.length) return;
     const { id: source, action, dataset } = target.form;
     const [body, seen, { size }] = [new FormData(target.form), seenNow(), target.files[0]];
+    // An answer may leave this form as it was, and the shared form always has the latest token.
+    body.set("csrfmiddlewaretoken", byId("edit").elements.csrfmiddlewaretoken.value);
     // Choosing the same file again must count as a change.
     target.value = "";
     if (size > dataset.mostMb * 1024 * 1024) return refuse(source, `That picture is larger than the limit of ${dataset.mostMb} MB.`);

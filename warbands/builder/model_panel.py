@@ -17,6 +17,7 @@ from warbands.edits.titles import member_names, title_of
 from warbands.heraldry import heraldry_for
 from warbands.rules import Sheet, SheetModel, costs
 from warbands.stat_blocks import grouped
+from warbands.templatetags.fragments import version_of
 
 DETAILS_TAB = "Details"
 AFFORDABLE_TAB = "Affordable"
@@ -37,16 +38,17 @@ class Preferences(NamedTuple):
     sort: str = ""
 
 
-class Tools(NamedTuple):
+class Stepper(NamedTuple):
+    model_id: str
+    size: int
+
+
+class Menu(NamedTuple):
     model_id: str
     title: str
-    size: int
-    price: str
-    price_sum: str
     removal: str
     has_photo: bool
     is_benched: bool
-    shows_details: bool
 
 
 class TabBar(NamedTuple):
@@ -104,19 +106,25 @@ def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
 def model_panel(
     sheet: Sheet, stack: list[SheetModel], tab: str, query: str, preferences: Preferences
 ) -> dict[str, Any]:
-    model, shows_details = stack[0], not query and tab == DETAILS_TAB
-    context = {
+    model, livery = stack[0], heraldry_for(sheet)
+    context: dict[str, Any] = {
         "model": model,
         "model_id": str(model.id),
         "title": title_of(stack),
         "member_names": member_names(stack),
         "count": len(stack),
-        "livery": heraldry_for(sheet),
-        "tools": _tools(sheet, stack, shows_details),
+        "livery": livery,
+        "photo_version": version_of(repr((model.id, model.name, model.model.photo, livery))),
+        "price": sheet.catalogue.edition.short_price(model.cost),
+        "price_sum": _price_sum(sheet, model),
+        "stepper": Stepper(str(model.id), len(stack)),
+        "menu": _menu(sheet, stack),
         "neighbours": _neighbours(sheet, model, tab),
         "tab_bar": TabBar(str(model.id), _tab_names(sheet, model), "" if query else tab),
+        "details": None,
+        "store_rows": None,
     }
-    if shows_details:
+    if not query and tab == DETAILS_TAB:
         return context | details_of(sheet, stack)
     context |= {"statline": statline_of(model), "kit": kit_of(sheet, stack)}
     if not query and tab == campaign_panels.ARSENAL_TAB:
@@ -125,20 +133,21 @@ def model_panel(
     return context | _armoury(sheet, sheet.stack_of(model.id)[0], tab, query, preferences)
 
 
-def _tools(sheet: Sheet, stack: list[SheetModel], shows_details: bool) -> Tools:
-    model, price = stack[0], sheet.catalogue.edition.short_price
+def _price_sum(sheet: Sheet, model: SheetModel) -> str:
+    price = sheet.catalogue.edition.short_price
     kit_price = price(costs.difference(model.cost, model.entry_cost))
     kit_term = f"− {kit_price[1:]}" if kit_price.startswith("−") else f"+ {kit_price}"
-    return Tools(
+    return f"{price(model.entry_cost)} {kit_term} kit"
+
+
+def _menu(sheet: Sheet, stack: list[SheetModel]) -> Menu:
+    model = stack[0]
+    return Menu(
         model_id=str(model.id),
         title=title_of(stack),
-        size=len(stack),
-        price=price(model.cost),
-        price_sum=f"{price(model.entry_cost)} {kit_term} kit",
         removal=labels.model_removal(sheet, stack),
         has_photo=bool(model.model.photo),
         is_benched=bool(model.model.benched or model.career.benched),
-        shows_details=shows_details,
     )
 
 

@@ -104,6 +104,8 @@ def _render(
         "panel": panel,
         "panel_template": visible_panel.template,
         "action": f"?{panel.query}&seen={head.number}",
+        # A template takes far longer to miss a name than to find it empty.
+        **dict.fromkeys(("announcement", "campaign", "refusal", "toast")),
         **(campaign_banner(sheet) | {"force_size": force_size(sheet)} if sheet.document.campaign else {}),
         **visible_panel.context(sheet, preferences),
         **extra,
