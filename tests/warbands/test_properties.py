@@ -11,6 +11,7 @@ from warbands.builder import picker
 from warbands.builder.commands import BuilderCommand
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
+from warbands.builder.swaps import SUPPLY_PROBLEMS, try_purchase
 from warbands.rules import evaluate
 from warbands.rules.options import values_of
 from warbands.starting import new_warband
@@ -102,3 +103,25 @@ def test_a_roster_file_round_trips(sheet):
     again = sheet_of(roster_fields(sheet))
     assert roster_fields(again) == roster_fields(sheet)
     assert (purchases(again), again.cost, again.legal) == (purchases(sheet), sheet.cost, sheet.legal)
+
+
+@given(sheets(), st.randoms(use_true_random=False))
+@settings(max_examples=examples(120))
+def test_the_checks_that_a_purchase_is_spared_would_find_nothing(sheet, rng):
+    buyer = rng.choice(sheet.models)
+    for offer in picker.all_offers(buyer):
+        replaced = rng.sample(buyer.bought, rng.randint(0, min(2, len(buyer.bought))))
+        trial = try_purchase(sheet, buyer, offer, replaced)
+        assert trial.breaks == worsened(sheet, evaluate(sheet.catalogue, trial.after.document)), offer.key
+
+
+@given(sheets(), st.randoms(use_true_random=False))
+@settings(max_examples=examples(120))
+def test_a_second_copy_that_is_not_offered_would_be_of_no_use(sheet, rng):
+    buyer = rng.choice(sheet.models)
+    for row in picker.rows_for(sheet, buyer, [piece.offer for piece in buyer.bought]):
+        if not row.buy:
+            bought = pressed(sheet, f"buy {buyer.id} {row.key}")
+            misfits = [problem for problem in worsened(sheet, bought) if problem.code not in SUPPLY_PROBLEMS]
+            is_barred = any(problem.subject == row.key for problem in sheet.problems)
+            assert misfits or is_barred or any(note.code == "duplicate" for note in bought.notes), row

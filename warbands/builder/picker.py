@@ -1,6 +1,6 @@
 """The rows of the armoury for one model: price, use of the Limit, and what buying would break."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from armoury.odds import OUT, percent
 from armoury.schema.base import Cost
 from warbands.builder.labels import for_all, removal_warning, warning_once_taken
 from warbands.builder.swaps import SUPPLY_PROBLEMS, best_purchase, try_purchase
-from warbands.builder.trials import reasons
+from warbands.builder.trials import Trial, reasons
 from warbands.combat.attacks import Engagement, Situation
 from warbands.combat.fighters import Fighter, fighter_of
 from warbands.document import MAX_KIT
 from warbands.rules import Sheet, SheetModel, costs
+from warbands.rules.conditions import in_force
 from warbands.rules.loadout import Loadout, Piece
 from warbands.rules.model_checks import faults_of
 from warbands.rules.options import is_on_show
@@ -141,19 +142,17 @@ def affordable_rows(sheet: Sheet, model: SheetModel, target: Fighter | None = No
 def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) -> Row:
     edition = sheet.catalogue.edition
     owned = [piece for piece in model.pieces if piece.offer is offer]
-    replaced, trial = ((), try_purchase(sheet, model, offer)) if owned else best_purchase(sheet, model, offer)
+    may_add = not owned or _has_use_for_another(sheet, model, offer)
+    if owned:
+        replaced: Sequence[Piece] = ()
+        trial = try_purchase(sheet, model, offer) if may_add else Trial(sheet, {}, [])
+    else:
+        replaced, trial = best_purchase(sheet, model, offer)
     after = next(after for after in trial.after.models if after.id == model.id)
     piece = next(piece for piece in reversed(after.bought) if piece.offer.key == offer.key)
     bearer, stack = (model if owned else after).loadout, sheet.stack_of(model.id)
     codes = {problem.code for problem in trial.breaks}
-
-    # A second copy is offered only where the model could use one.
-    is_pointless = any(note.code == "duplicate" and note.subject == piece.name for note in trial.after.notes)
-    is_misfit = bool(owned) and any(
-        fault.problem.code in _NEVER_FOR_THIS_MODEL and fault.problem.subject == offer.key
-        for fault in faults_of(model.loadout)
-    )
-    may_add = not owned or (codes <= SUPPLY_PROBLEMS and not is_pointless and not is_misfit)
+    may_add = may_add and (not owned or codes <= SUPPLY_PROBLEMS)
     is_out_of_reach = not owned and not codes.isdisjoint(_NEVER_FOR_THIS_MODEL)
     limit, each = sheet.limit(offer), (owned[-1] if owned else piece).cost
     given_up = [old.position or 0 for old in owned[-1:] or replaced]
@@ -188,10 +187,24 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
         buy=" ".join([offer.key, *(old.offer.key for old in replaced)]) if may_add else "",
         is_out_of_reach=is_out_of_reach,
         is_affordable=may_add and not codes and any(amount > 0 for amount in trial.price.values()),
-        dearness=trial.price[edition.ruleset.currencies[0].key],
+        dearness=trial.price.get(edition.ruleset.currencies[0].key, 0),
         list_price=tuple(each.get(currency.key, 0) for currency in reversed(edition.ruleset.currencies)),
         chance=chance,
     )
+
+
+def _has_use_for_another(sheet: Sheet, model: SheetModel, offer: Offer) -> bool:
+    """The model's own faults rule out most second copies, which then need no trial."""
+    present = {fault.problem.identity: fault.problem.excess for fault in faults_of(model.loadout)}
+    doubled = model.loadout.with_kit((*(copy.offer for copy in model.model.kit), offer.key))
+    for problem, _, constraint in faults_of(doubled):
+        if problem.code in _NEVER_FOR_THIS_MODEL and problem.subject == offer.key:
+            return False
+        is_worse = problem.excess > present.get(problem.identity, 0)
+        is_grave = problem.code == "duplicate" or not problem.advice
+        if is_worse and is_grave and (constraint is None or in_force(constraint, sheet, model)):
+            return False
+    return True
 
 
 # With the fighters that it is keyed by, it saves over a quarter of a swap.

@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 14
 
 def try_purchase(sheet: Sheet, model: SheetModel, offer: Offer, replaced: Sequence[Piece] = ()) -> Trial:
     copies = [model.copy_id(piece) or 0 for piece in replaced]
-    return try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies))
+    return try_out(sheet, edits.buy(sheet, model.id, offer.key, *copies), purchase=offer)
 
 
 def best_purchase(sheet: Sheet, model: SheetModel, offer: Offer) -> tuple[Sequence[Piece], Trial]:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from armoury.catalogue import Offer
 from armoury.schema.base import Cost
 from warbands.edits import Change, bench
 from warbands.quartermaster.settling import settle
 from warbands.rules import Problem, Sheet, costs, evaluate
 from warbands.rules.campaign_checks import FORCE_PROBLEMS
+from warbands.rules.evaluate import problems_of_purchase
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,12 @@ class Trial:
     breaks: list[Problem]
 
 
-def try_out(sheet: Sheet, change: Change) -> Trial:
+def try_out(sheet: Sheet, change: Change, purchase: Offer | None = None) -> Trial:
+    """If the change is just a `purchase`, naming its offer spares the checks that it cannot affect."""
     after = evaluate(sheet.catalogue, settle(sheet, change).document, like=sheet)
     present = sheet.excesses
-    breaks = [problem for problem in after.problems if problem.excess > present.get(problem.identity, 0)]
+    problems = problems_of_purchase(sheet, after, purchase) if purchase else after.problems
+    breaks = [problem for problem in problems if problem.excess > present.get(problem.identity, 0)]
     if not sheet.document.campaign:
         return Trial(after, costs.difference(after.cost, sheet.cost), breaks)
     breaks = [problem for problem in breaks if problem.code not in FORCE_PROBLEMS]

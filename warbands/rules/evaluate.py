@@ -1,8 +1,8 @@
 """Pricing and judging a whole warband."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from armoury.catalogue import Catalogue, campaign_catalogue
+from armoury.catalogue import Catalogue, Offer, campaign_catalogue
 from warbands.document import Career, Document, Model
 from warbands.rules import costs
 from warbands.rules.campaign_checks import is_found
@@ -15,7 +15,13 @@ from warbands.rules.model_checks import Fault, faults_of
 from warbands.rules.options import check_borrowing, check_options, choice_text
 from warbands.rules.prices import Pricer
 from warbands.rules.sheet import Problem, Sheet
-from warbands.rules.warband_checks import check_budget, check_constraints, check_entries, check_limits
+from warbands.rules.warband_checks import (
+    check_budget,
+    check_constraints,
+    check_entries,
+    check_limit,
+    check_limits,
+)
 
 
 def evaluate(catalogue: Catalogue, document: Document, like: Sheet | None = None) -> Sheet:
@@ -58,11 +64,32 @@ def without_bench(sheet: Sheet) -> Sheet:
 
 
 def _judge(sheet: Sheet) -> Iterator[Problem]:
-    system = sheet.system
-    for check in (*_CHECKS, system.check_list, check_budget):
+    for check in _checks_of_list(sheet):
         yield from check(sheet)
     if sheet.catalogue.in_campaign:
-        yield from system.check_campaign(sheet)
+        yield from sheet.system.check_campaign(sheet)
+
+
+def _checks_of_list(sheet: Sheet) -> tuple[Callable[[Sheet], Iterable[Problem]], ...]:
+    return (*_CHECKS, sheet.system.check_list, check_budget)
+
+
+def problems_of_purchase(before: Sheet, after: Sheet, offer: Offer) -> list[Problem]:
+    """All the problems that buying an offer, perhaps in place of other kit, can have added or made worse.
+
+    The picker asks this for every row. As long as the warband's choices and caps stay as they were, kit
+    cannot affect its options, its numbers of each entry, or the Limit of any other offer.
+    """
+    terms = [(each.document.choices, each.extra_limits, each.extra_maxima) for each in (before, after)]
+    if after.catalogue.in_campaign or terms[0] != terms[1]:
+        return after.problems
+    found: list[Problem] = []
+    for check in _checks_of_list(after):
+        if check is check_limits:
+            found += check_limit(after, offer)
+        elif check not in (check_options, check_entries):
+            found += check(after)
+    return [problem for problem in found if not problem.advice]
 
 
 def catalogue_for(catalogue: Catalogue, document: Document) -> Catalogue:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from armoury.catalogue import Offer
 from armoury.names import with_article
 from armoury.schema.base import EVERYTHING, Selector
 from armoury.schema.constraints import (
@@ -77,12 +78,16 @@ def check_entries(sheet: Sheet) -> Iterator[Problem]:
 
 def check_limits(sheet: Sheet) -> Iterator[Problem]:
     for offer in sheet.rationed_offers:
-        if offer.line.limit and (taken := sheet.taken(offer)) > (limit := sheet.limit(offer) or 0):
-            unit = " models with it" if offer.line.limit_counts == "models" else ""
-            message = f"{offer.item.name} has Limit {limit}, and the {_whole(sheet)} has {taken}{unit}"
-            cited, brief = offer.line.cite("limit"), f"Over its Limit of {limit}"
-            culprits = copy_ids(sheet.purchases.get(offer.key, [])) + sheet.stored_ids(offer)
-            yield Problem("limit", message, cited, brief, offer.key, taken, culprits=culprits)
+        yield from check_limit(sheet, offer)
+
+
+def check_limit(sheet: Sheet, offer: Offer) -> Iterator[Problem]:
+    if offer.line.limit and (taken := sheet.taken(offer)) > (limit := sheet.limit(offer) or 0):
+        unit = " models with it" if offer.line.limit_counts == "models" else ""
+        message = f"{offer.item.name} has Limit {limit}, and the {_whole(sheet)} has {taken}{unit}"
+        cited, brief = offer.line.cite("limit"), f"Over its Limit of {limit}"
+        culprits = copy_ids(sheet.purchases.get(offer.key, [])) + sheet.stored_ids(offer)
+        yield Problem("limit", message, cited, brief, offer.key, taken, culprits=culprits)
 
 
 class Scope(NamedTuple):
