@@ -181,6 +181,31 @@ def test_parts_that_an_answer_leaves_out_stay_on_the_page_and_folds_stay_open(ne
     player.sees("Pistol", "#model-1")
 
 
+def test_the_panel_is_as_a_reload_would_show_it_whatever_the_answers_left_out(newcomer):
+    player = newcomer(DESKTOP)
+    player.open(roster(model("Lieutenant"), model("Yeoman", name="Hans"), model("Yeoman", name="Otto")))
+    parts = "parts => parts.map(part => part.innerText + part.querySelector('[name=model]')?.value).sort()"
+    shown = player.page.locator("#rows > .row, #statline, #row-tools, .model-head")
+    for taps in (
+        ("Hans", "Buy Shotgun", "Swap for Bolt-Action Rifle", "Undo"),
+        ("Melee", "#next-model", "#previous-model", "Ranged", "#next-model"),
+        ("#details", "Gear", "Buy Shovel", "One more"),
+    ):
+        player.tap(*taps)
+        before = shown.evaluate_all(parts)
+        expect(player.page.locator("[data-unchanged]")).to_have_count(0)
+        player.page.reload()
+        assert shown.evaluate_all(parts) == before
+
+
+def test_a_row_that_became_a_gap_comes_back(player):
+    player.open(roster(model("Lieutenant"), budget={"ducats": 76}))
+    player.tap("Lieutenant", "#model-more", "#affordable", "Buy Gas Mask")
+    expect(player.page.locator("#row-shovel.is-gone")).to_have_count(1)
+    player.tap("Remove Gas Mask")
+    expect(player.page.locator("#row-shovel:not(.is-gone)")).to_be_visible()
+
+
 def test_quick_taps_all_count(player):
     player.open(LANTERN)
     player.tap("Yeoman")

@@ -147,6 +147,13 @@ def test_a_purchase_sends_only_the_parts_that_it_changed(tab):
     assert parts_sent(tab, tab.open(), "buy 1 gas-mask") == ["section-Elites", "model-1", "readiness"]
 
 
+def test_a_purchase_sends_only_the_rows_that_it_changed(tab):
+    page = tab.client.get(f"{tab.url}?model=1&tab=Gear")
+    tab.action = "?model=1&tab=Gear&seen=1"
+    sent = parts_sent(tab, page, "buy 1 gas-mask")
+    assert sent[sent.index("readiness") + 1 :] == ["row-gas-mask"]
+
+
 def test_undo_another_device_and_a_choice_send_what_they_changed(own, tab, tab_of):
     tab.do("describe", name="Ninth")
     assert parts_sent(tab, tab.open(), "undo") == ["builder-head"]
