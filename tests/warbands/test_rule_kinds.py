@@ -16,6 +16,7 @@ from armoury.schema.perks import BuysLate, Income, Revival
 from armoury.schema.placement import Place
 from campaigns.sequence.result import ways_off_the_roster
 from campaigns.systems.trench_crusade.duties import errands_of
+from campaigns.systems.trench_crusade.limits import unfit_at
 from tests.helpers import imported, messages_of, model, roster, sample
 from warbands.document import Career, Discovery, Mark
 from warbands.rules import evaluate, fireteams, model_checks, perks, warband_checks
@@ -165,7 +166,7 @@ def outcome(sheet):
         [(piece.range, bool(perks.binding(leader.loadout, piece))) for piece in leader.pieces],
         {key: (sheet.limit(offer), is_unlocked(sheet, offer)) for key, offer in catalogue.offers.items()},
         [sheet.maximum(entry) for entry in catalogue.list.entries],
-        (fireteams.allowance(sheet), perks.unfit_at(leader.loadout), perks.force_size(sheet)),
+        (fireteams.allowance(sheet), unfit_at(leader.loadout), perks.force_size(sheet)),
         [each.effect for each in perks.held(sheet, Income) if each.model or each.effect.needs == "nothing"],
         leader.loadout.effects_of(BuysLate),
         loadout_of(catalogue, leader.entry.key).effects_of(Revival),
