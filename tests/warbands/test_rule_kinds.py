@@ -126,6 +126,9 @@ def sheet_with(place, *declarations, models=None):
     def at(tables, key, change=given):
         return tables | {key: change(tables[key])}
 
+    def rules_at(array, key, change=given):
+        return replace(rules, arrays={**rules.arrays, array: at(rules.arrays[array], key, change)})
+
     def with_leader(change):
         return changed(own, entries=tuple(change(e) if e.name == "Lieutenant" else e for e in own.entries))
 
@@ -142,13 +145,12 @@ def sheet_with(place, *declarations, models=None):
         case Place.ITEM:
             edition = replace(edition, items=at(edition.items, "Gas Mask"))
         case Place.SKILL:
-            rules = replace(rules, skills=at(rules.skills, career.skills[0].key))
+            rules = rules_at("skills", career.skills[0].key)
         case Place.INJURY:
-            rules = replace(rules, injuries=at(rules.injuries, career.injuries[0].key))
+            rules = rules_at("injuries", career.injuries[0].key)
         case Place.DISCOVERY:
             key = document.campaign.discoveries[0].location
-            locations = at(rules.locations, key, lambda old: changed(old, finds=tuple(map(given, old.finds))))
-            rules = replace(rules, locations=locations)
+            rules = rules_at("locations", key, lambda old: changed(old, finds=tuple(map(given, old.finds))))
         case _:
             items = at(edition.items, "Gas Mask", lambda item: changed(item, rules=(rule,)))
             edition = replace(edition, items=items)
