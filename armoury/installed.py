@@ -81,6 +81,13 @@ def content_hash_of(digest: str) -> str:
     return content_hash(Pack.objects.only("files").get(digest=digest).files)
 
 
+# Each form and each check of a layer needs its ruleset's rows, of which there are over a thousand.
+@lru_cache(maxsize=4)
+def stored_ruleset(digest: str) -> PackSource:
+    """Callers share the result, and must not change it."""
+    return load_pack(digest)
+
+
 # Catalogues are cached by their edition's identity, and assembling one takes many requests' time.
 @lru_cache(maxsize=16)
 def stored_edition(digests: tuple[str, ...]) -> Edition:

@@ -1,22 +1,16 @@
 """Opening a stored version of a pack as a draft, and saving a form's change as the next version."""
 
-from functools import lru_cache
-
 from django.db import transaction
 
 from armoury.edition import Edition
-from armoury.installed import lock_pack
+from armoury.installed import lock_pack, stored_ruleset
 from armoury.models import Pack
-from armoury.packs.store import load_pack
 from armoury.registry import PackRegistry
 from armoury.schema.ruleset import Listing
 from rosters.packs.adding import revise
 from warbands.models import PlayerPack
 from workshop.draft import Draft
 from workshop.forms.base import ChangeForm
-
-# Each page and form of a layer needs its ruleset's rows, of which there are over a thousand.
-_ruleset_source = lru_cache(maxsize=4)(load_pack)
 
 
 def edition_of(registry: PackRegistry, header: Listing) -> Edition:
@@ -25,7 +19,7 @@ def edition_of(registry: PackRegistry, header: Listing) -> Edition:
 
 def draft_of(registry: PackRegistry, version: Pack) -> Draft:
     edition = edition_of(registry, version.listing)
-    base = _ruleset_source(edition.digests[0]) if version.listing.extends else None
+    base = stored_ruleset(edition.digests[0]) if version.listing.extends else None
     return Draft(version.files, edition, base)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from armoury.installed import current_registry, lock_pack, make_current
+from armoury.installed import current_registry, lock_pack, make_current, stored_ruleset
 from armoury.models import Pack
 from armoury.packs.content import AddedPack
 from armoury.packs.read import HEADER_FILE
@@ -118,7 +118,7 @@ def _checked(source: PackSource, registry: PackRegistry, replacing: Listing | No
     except NotInstalledError as error:
         cause = str(error) if registry.packs_named(source.header.extends) else f"there is {error}"
         raise PackError(HEADER_FILE, "pack.extends", cause) from None
-    return checked_on(source, load_pack(digest))
+    return checked_on(source, stored_ruleset(digest))
 
 
 def _ruleset_meant(name: str, registry: PackRegistry, replacing: Listing | None) -> str:
