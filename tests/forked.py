@@ -28,6 +28,7 @@ PRELOADED = [
 def run_command(arguments, variables, cwd, streams):
     assert not settings.configured, "something in PRELOADED has read the settings"
     gc.freeze()
+    gc.set_threshold(50_000)
     os.environ.clear()
     os.environ.update(variables)
     os.chdir(cwd)

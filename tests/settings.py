@@ -21,7 +21,7 @@ os.environ["FIRESTEP_DATA_DIR"] = tempfile.mkdtemp(prefix="firestep-tests-")
 atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=True)
 
 # The rules make many small objects and few cycles, so the collector can run seldom.
-gc.set_threshold(50_000, 5, 5)
+gc.set_threshold(50_000, 10, 100)
 
 # A server keeps few lists in memory, and the tests go round them all. No app has imported this name yet.
 catalogue.catalogue_of = lru_cache(maxsize=512)(catalogue.catalogue_of.__wrapped__)
@@ -38,3 +38,6 @@ if _url := os.environ.get("FIRESTEP_TEST_DATABASE_URL"):
     from firestep.databases import postgresql
 
     DATABASES = {"default": postgresql(_url)}
+else:
+    # The tests go round more queries than the 128 that a connection keeps compiled.
+    DATABASES["default"]["OPTIONS"]["cached_statements"] = 2048

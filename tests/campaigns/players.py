@@ -140,12 +140,12 @@ class Player(Browser):
 
     def finish(self):
         if self.campaign.unfinished.result and self.campaign.unfinished.events is None:
-            self.tell()
+            self.tell(follow=False)
         self.tap("confirm", self.reach_summary())
         assert self.campaign.unfinished is None
 
     def play(self, outcome="won", *enemies, **fields):
-        self.report(outcome, *enemies, **fields)
+        self.report(outcome, *enemies, follow=False, **fields)
         self.finish()
 
     def undo_game(self):

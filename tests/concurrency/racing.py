@@ -14,9 +14,12 @@ _WRITES_OR_LOCKS = re.compile(r"^\s*(INSERT|UPDATE|DELETE)| FOR (NO KEY )?UPDATE
 _PATIENCE = 120
 
 
-def races():
-    """A race for each write or lock of one request, and then for each of the other's."""
-    for is_swapped in (False, True):
+def races(*, are_alike=False):
+    """A race for each write or lock of one request, and then for each of the other's.
+
+    Two requests that `are_alike` make the same queries, so swapping them would only repeat the races.
+    """
+    for is_swapped in [False] if are_alike else [False, True]:
         for step in count():
             yield (race := Race(step, is_swapped))
             if not race.has_paused:

@@ -77,7 +77,7 @@ def test_two_edits_of_one_warband_are_both_saved(is_seated):
 
 
 def test_an_edit_that_is_sent_twice_is_saved_once():
-    for race in races():
+    for race in races(are_alike=True):
         anna = Player()
         url, fields = f"{anna.url}?seen=1", {"do": "recruit yeoman"}
         race(*(partial(another_tab(anna).client.post, url, fields) for _ in range(2)))
@@ -86,7 +86,7 @@ def test_an_edit_that_is_sent_twice_is_saved_once():
 
 def test_a_backup_that_is_sent_twice_restores_each_warband_once():
     fields = {"text": Player("Ben").get("/backup").text}
-    for race in races():
+    for race in races(are_alike=True):
         anna, before = Player(), Warband.objects.count()
         race(*(partial(another_tab(anna).client.post, "/import", fields) for _ in range(2)))
         assert Warband.objects.count() == before + 1
@@ -108,7 +108,7 @@ def test_two_players_who_report_the_same_game_make_one_game():
 
 
 def test_a_warband_that_joins_twice_has_one_seat():
-    for race in races():
+    for race in races(are_alike=True):
         organiser, anna = Organiser(), Player()
         race(*(partial(another_tab(anna).join, organiser, follow=False) for _ in range(2)))
         assert (
@@ -140,7 +140,7 @@ def test_a_correction_and_an_edit_are_both_saved():
 
 
 def test_a_reissued_seat_is_claimed_once():
-    for race in races():
+    for race in races(are_alike=True):
         organiser = Organiser()
         link = organiser.reissue(organiser.seat("Anna"))
         answers = race(*(partial(Browser().post, link, follow=False) for _ in range(2)))
@@ -171,7 +171,7 @@ def test_a_warband_made_while_signing_in_has_an_owner_unless_it_is_refused():
 
 
 def test_two_browsers_that_sign_in_together_both_bring_their_warbands():
-    for race in races():
+    for race in races(are_alike=True):
         username, browsers = with_account(laptop := Browser()), [Player(), Player()]
         race(*(partial(sign_in, each.client, username) for each in browsers))
         assert all(opens(laptop.client, each.url) for each in browsers)
@@ -201,7 +201,7 @@ def test_a_report_against_a_player_who_is_deleting_their_account_is_whole_or_ref
 
 
 def test_two_changes_to_a_pack_are_both_saved():
-    for race in races():
+    for race in races(are_alike=True):
         maker = Browser()
         url = maker.post("/packs", follow=False, do="make", name="Club", ruleset=CURRENT).url
         change = f"{url}/change/terms"
@@ -228,7 +228,7 @@ def test_two_requests_cannot_both_take_the_last_place_in_a_rate_limit(settings, 
     settings.HAS_RATE_LIMITS = True
     monkeypatch.setattr("upkeep.middleware.limit_on", lambda _: Limit(1, "visits"))
     monkeypatch.setattr("upkeep.middleware.time", SimpleNamespace(time=lambda: 1_000_000))
-    for race in races():
+    for race in races(are_alike=True):
         Tally.objects.all().delete()
         answers = race(*(partial(Browser().get, "/robots.txt") for _ in range(2)))
         assert sorted(each.status_code for each in answers) == [200, 429]

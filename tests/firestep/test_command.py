@@ -65,6 +65,7 @@ def test_check_prints_one_line_per_file_in_order(firestep):
     assert (list(gone), example["legal"], result.returncode) == (["file", "error"], True, 2)
 
 
+@pytest.mark.sqlite_only
 def test_check_for_people(firestep):
     result = firestep("check", "over.json", "-", stdin=EXAMPLE.read_text(), how=run_afresh)
     assert result.returncode == 1
@@ -75,6 +76,7 @@ def test_check_for_people(firestep):
 
 
 @pytest.mark.ci_only
+@pytest.mark.sqlite_only
 def test_print(firestep, pango, tmp_path):
     options = ["-o", "out.pdf", "--layout", "cards", "--paper", "letter", "--blanks", "1", "--no-glossary"]
     assert firestep("print", EXAMPLE, *options, how=run_afresh).returncode == 0
@@ -93,6 +95,7 @@ def test_print(firestep, pango, tmp_path):
         (["serve", "--port", "99999"], "not a port number"),
     ],
 )
+@pytest.mark.sqlite_only
 def test_a_refusal_names_its_cause(firestep, tmp_path, arguments, cause):
     result = firestep(*arguments)
     assert (result.returncode, cause in result.stderr, (tmp_path / "out.pdf").exists()) == (2, True, False)
@@ -106,6 +109,7 @@ def test_a_bad_environment_stops_start_up_with_its_name(firestep, tmp_path):
     assert "FIRESTEP_DATA_DIR" in firestep("check", EXAMPLE, data=tmp_path / "over.json" / "data").stderr
 
 
+@pytest.mark.sqlite_only
 def test_convert_moves_a_list_and_previews_the_move(firestep):
     result = firestep("convert", EXAMPLE, "--ruleset", "trench-crusade-1.6.3", how=run_afresh)
     assert json.loads(result.stdout)["faction"] == "Principality of New Antioch"
@@ -113,6 +117,7 @@ def test_convert_moves_a_list_and_previews_the_move(firestep):
     assert firestep("convert", EXAMPLE, "--to", "text").stdout.startswith("The Ninth Lantern\n")
 
 
+@pytest.mark.sqlite_only
 def test_serve_says_when_its_port_is_taken(firestep):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = firestep("serve", "--no-browser", "--port", taken.getsockname()[1])
@@ -136,6 +141,7 @@ def test_serve_is_a_production_server_that_keeps_its_data(data_dir):
 
 
 @pytest.mark.ci_only
+@pytest.mark.sqlite_only
 def test_without_pango_print_gives_the_same_sheet_as_a_page(firestep, data_dir, tmp_path, without_pango):
     with serving(data_dir, **without_pango) as address:
         share_url = json.load(fetch(f"{address}/api/v1/warbands", EXAMPLE.read_bytes()))["share_url"]
@@ -146,6 +152,7 @@ def test_without_pango_print_gives_the_same_sheet_as_a_page(firestep, data_dir, 
     assert "Hold Your Fire!" in (tmp_path / "out.pdf.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.sqlite_only
 def test_odds_are_those_of_every_roll(firestep):
     options = ["--dice", "-1", "--injury-dice", "+1", "--modifier", "-5", "--critical", "--bloodbath"]
     odds = json.loads(firestep("odds", *options, "--json").stdout)
@@ -155,6 +162,7 @@ def test_odds_are_those_of_every_roll(firestep):
 
 
 @pytest.mark.parametrize("number", ["many", "1.5", "101"])
+@pytest.mark.sqlite_only
 def test_odds_refuse_a_bad_number(firestep, number):
     result = firestep("odds", "--dice", number)
     assert (result.returncode, "whole number from -100 to 100" in result.stderr) == (2, True)

@@ -52,6 +52,7 @@ def servers(data_dir, tmp_path_factory):
 
 
 @pytest.mark.ci_only
+@pytest.mark.sqlite_only
 def test_on_a_club_network_links_and_qr_codes_use_an_address_that_a_phone_can_open(data_dir, tmp_path):
     (tmp_path / "ifaddr.py").write_text(ADAPTERS)
     player = Visitor()
@@ -65,6 +66,7 @@ def test_on_a_club_network_links_and_qr_codes_use_an_address_that_a_phone_can_op
 
 @pytest.mark.ci_only
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this computer has no IPv6")
+@pytest.mark.sqlite_only
 def test_the_ipv6_wildcard_serves_the_url_that_it_prints_and_ipv6_too(data_dir):
     with serving(data_dir, "--host", "::") as url:
         assert urlsplit(url).hostname == "127.0.0.1"
@@ -74,6 +76,7 @@ def test_the_ipv6_wildcard_serves_the_url_that_it_prints_and_ipv6_too(data_dir):
 
 
 @pytest.mark.ci_only
+@pytest.mark.sqlite_only
 def test_a_server_on_a_loopback_name_answers_to_no_other_name(data_dir):
     with serving(data_dir, "--host", "localhost") as url:
         assert [ask(url, "/health", {"Host": host}).status for host in ("localhost", "other.example")] == [
@@ -83,6 +86,7 @@ def test_a_server_on_a_loopback_name_answers_to_no_other_name(data_dir):
 
 
 @pytest.mark.ci_only
+@pytest.mark.sqlite_only
 def test_behind_https_plain_requests_are_redirected_and_cookies_are_secure(data_dir):
     with serving(data_dir, FIRESTEP_BASE_URL="https://firestep.example") as address:
         assert ask(address, "/import", {}).headers["Location"] == "https://firestep.example/import"
