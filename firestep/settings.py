@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "compendium",
     "rosters",
     "importers",
+    "events",
     "campaigns",
     "battles",
     "tournaments",

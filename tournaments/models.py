@@ -2,7 +2,8 @@ from django.db import models
 from django.urls import reverse
 
 from armoury.fields import OrderedJSONField
-from warbands.models import Player, new_slug
+from warbands.document import MAX_NAME, EventRules
+from warbands.models import Player, Warband, new_slug, new_token
 
 
 class ListCheck(models.Model):
@@ -20,10 +21,9 @@ class ListCheck(models.Model):
         return reverse("list-check-table", args=[self.slug])
 
 
-class Entrant(models.Model):
-    """One list of a check. One that could not be read has an error and no document."""
+class HandedInList(models.Model):
+    """A list as it was handed in. One that could not be read has an error and no document."""
 
-    list_check = models.ForeignKey(ListCheck, models.CASCADE, related_name="entrants")
     source = models.TextField(help_text="The file's name, or the link")
     error = models.TextField(blank=True)
     document = models.TextField(blank=True)
@@ -35,7 +35,74 @@ class Entrant(models.Model):
     paper = models.CharField(max_length=10, blank=True)
 
     class Meta:
+        abstract = True
+
+
+class Entrant(HandedInList):
+    """One list of a check."""
+
+    list_check = models.ForeignKey(ListCheck, models.CASCADE, related_name="entrants")
+
+    class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.source
+
+
+class Tournament(models.Model):
+    # The public page's URL. It grants nothing.
+    slug = models.CharField(max_length=12, unique=True, default=new_slug)
+    name = models.CharField(max_length=MAX_NAME)
+    stated_rules = OrderedJSONField()
+    deadline = models.DateTimeField(null=True, blank=True, help_text="When players can no longer hand in")
+    time_zone = models.CharField(max_length=64, default="UTC", help_text="In which the deadline is shown")
+    lists_are_revealed = models.BooleanField(default=False)
+    join_token = models.CharField(max_length=40, unique=True, default=new_token)
+    organiser_token = models.CharField(max_length=40, unique=True, default=new_token)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.slug])
+
+    @property
+    def rules(self) -> EventRules:
+        return EventRules.model_validate(self.stated_rules)
+
+
+class Organiser(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="organisers")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="one_organiser_row")]
+
+    def __str__(self) -> str:
+        return f"{self.player} of {self.tournament}"
+
+
+class Participant(HandedInList):
+    """A player of a tournament. Until they hand in a list, its source is empty."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="participants")
+    # What forms and URLs know them by. It grants nothing.
+    key = models.CharField(max_length=12, unique=True, default=new_slug)
+    name = models.CharField(max_length=MAX_NAME)
+    # Whose browser may hand in and enter scores. Someone whom the organiser added has none until they
+    # open the link that holds `claim_token`.
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    claim_token = models.CharField(max_length=40, blank=True, db_index=True)
+    # The warband that the list is a frozen copy of.
+    warband = models.ForeignKey(Warband, models.SET_NULL, null=True, blank=True, related_name="+")
+    handed_in_at = models.DateTimeField(null=True, blank=True)
+    is_dropped = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "name"], name="one_player_per_name")]
+
+    def __str__(self) -> str:
+        return self.name

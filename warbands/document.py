@@ -290,6 +290,29 @@ class Campaign(Part):
     unfinished: Unfinished | None = None
 
 
+class EventRules(Part):
+    """How a league or a tournament states its rules."""
+
+    # The ruleset and then its layers, each as a document names it. An added pack is one of the layers.
+    edition: tuple[str, ...] = Field(min_length=1)
+    # The agreed size of a game, or in a league the starting size. Without one, the book's holds.
+    budget: dict[str, Annotated[int, Field(ge=0, le=MAX_BUDGET)]] = {}
+    most_models: Annotated[int, Field(ge=1, le=MAX_MODELS)] | None = None
+    # Names of entries, items, keywords or kinds of kit.
+    banned: tuple[str, ...] = ()
+    text: str = ""
+
+
+class Event(Part):
+    """The league or tournament that a warband is for. The event's own row has the original of its rules."""
+
+    name: str
+    rules: EventRules
+    # Which event of this server it is. A warband from a file has only the name and the rules.
+    kind: Literal["league", "tournament"] | None = None
+    slug: str | None = None
+
+
 class Document(Part):
     # `storing.load_document` upgrades the earlier versions.
     version: Literal[1, 2] = 2
@@ -311,6 +334,7 @@ class Document(Part):
     models: tuple[Model, ...] = ()
     arsenal: tuple[OwnedItem, ...] = ()
     campaign: Campaign | None = None
+    event: Event | None = None
     # Lines of an imported list that could hold a model or kit, and were not read. Each is a problem.
     unread: tuple[str, ...] = ()
     # Ids are never reused, so a late tap on something that is gone cannot hit something else.

@@ -8,6 +8,7 @@ from warbands.rules import costs
 from warbands.rules.campaign_checks import is_found
 from warbands.rules.caps import raise_caps
 from warbands.rules.conditions import in_force
+from warbands.rules.event_checks import check_event
 from warbands.rules.fireteams import check_fireteams
 from warbands.rules.joining import check_joining
 from warbands.rules.loadout import UNMARKED, Loadout, loadout_of, marks_of
@@ -148,4 +149,5 @@ _CHECKS = (
     check_constraints,
     check_fireteams,
     check_joining,
+    check_event,
 )

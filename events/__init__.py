@@ -1,0 +1,1 @@
+"""What leagues and tournaments share: stating their rules, joining them, and pairing their players."""
