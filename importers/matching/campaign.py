@@ -29,8 +29,9 @@ def is_promoted(catalogue: Catalogue, model: DraftModel) -> bool:
 
 
 def has_campaign(draft: Draft, catalogue: Catalogue) -> bool:
-    if catalogue.edition.ruleset.levels:
-        return False
+    if catalogue.edition.ruleset.levels:  # any list may then have experience and skills
+        has_past = any(model.injuries or model.status == "dead" for model in draft.models)
+        return bool(catalogue.edition.campaign and (draft.campaign or draft.arsenal or has_past))
     vocabulary, discovered = vocabulary_of(catalogue), catalogue.edition.discovered_entries
     return bool(draft.campaign or draft.arsenal) or any(
         model.xp
@@ -139,6 +140,8 @@ class CampaignResolver:
 
     def with_skills_out_of_kit(self, model: DraftModel, catalogue: Catalogue) -> DraftModel:
         """Other builders list a skill that a discovery gave as free kit."""
+        if catalogue.edition.ruleset.levels:  # a skill is then an upgrade like any other
+            return model.model_copy(update={"kit": [*model.kit, *model.skills], "skills": []})
         free = (each for each in model.kit if each.is_free and look_up(each.names, self._marks) is not None)
         skills = [each for each in free if vocabulary_of(catalogue).item(each.names) is None]
         kit = [each for each in model.kit if each not in skills]

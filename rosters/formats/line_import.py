@@ -85,7 +85,10 @@ class LineReader:
         entry = self._entry(line) if is_listed else slug(line.entry) or "unknown"
         kit = [*line.kit, *(KitLine(name=key, retired=True) for key in line.unresolved)]
         if self.catalogue.edition.ruleset.levels:  # a skill is then an upgrade like any other
-            kit += [KitLine(name=skill.name) for skill in line.skills]
+            kit += [
+                KitLine(name=skill.name, found=skill.granted and self.catalogue.in_campaign)
+                for skill in line.skills
+            ]
             line = line.model_copy(update={"skills": []})
         if len(kit) > MAX_KIT:
             raise UnreadableError(f"'kit' has {len(kit)} items, over the limit of {MAX_KIT}")

@@ -216,6 +216,8 @@ class StateFields(Fields):
     spare_xp: Annotated[int, Field(ge=0, le=MAX_XP * 10), Whole] = 0
     extra_threshold: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] = 0
     extra_strength: Annotated[int, Field(ge=-MAX_MODELS, le=MAX_MODELS), Whole] = 0
+    extra_dice: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0
+    hire_discount: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
 
 
 class CampaignFields(StateFields):

@@ -115,8 +115,13 @@ def test_other_keys_that_would_be_ignored_are_refused(text, cause):
 
 
 def test_a_campaign_effect_is_refused_in_a_game_without_campaigns():
-    (fault,) = faults(GAME_RULE % "effects = [{ extra_loot = 5 }]", WYRDWARS)
+    (fault,) = faults(GAME_RULE % "effects = [{ extra_loot = 5 }]", "trench-crusade-1.6.3")
     assert fault.endswith("which has no campaign")
+
+
+def test_a_campaign_effect_is_refused_in_a_campaign_that_would_ignore_it():
+    (fault,) = faults(GAME_RULE % "effects = [{ extra_loot = 5 }]", WYRDWARS)
+    assert fault.endswith("whose campaign has no such rule")
 
 
 @pytest.mark.parametrize(

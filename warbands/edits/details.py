@@ -50,7 +50,7 @@ def join_unit(sheet: Sheet, model_id: int, unit: int | None) -> Change:
 
 def set_experience(sheet: Sheet, model_id: int, xp: int) -> Change:
     stack = stack_with(sheet, model_id)
-    if sheet.catalogue.edition.ruleset.levels is None:
+    if sheet.catalogue.edition.ruleset.levels is None or sheet.catalogue.in_campaign:
         raise EditError("In these rules, experience comes from a campaign.")
     career = Career(xp=xp) if xp > stack[0].entry.xp else None
     return Change(updating(sheet, stack, career=career), f"Set the experience of {title_of(stack)} to {xp}")

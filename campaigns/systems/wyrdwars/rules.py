@@ -1,16 +1,110 @@
 """What WyrdWars decides about a warband."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from campaigns.systems.wyrdwars.levels import check_levels, earns_experience, experience_of
-from warbands.campaign_system import CampaignSystem
-from warbands.rules import SheetModel
+from armoury.catalogue import Offer
+from armoury.edition import Edition
+from armoury.names import fold
+from armoury.schema.base import Cost
+from campaigns.systems.wyrdwars.checks import check_campaign
+from campaigns.systems.wyrdwars.hiring import discount_text, discounts_of, open_discount
+from campaigns.systems.wyrdwars.levels import (
+    check_levels,
+    earns_experience,
+    experience_of,
+    level_ups_due,
+    open_gains,
+)
+from campaigns.systems.wyrdwars.provenance import earliest_game, likely_finds
+from campaigns.systems.wyrdwars.state import State
+from campaigns.systems.wyrdwars.tables import tables_of
+from rosters.formats.line_import import unknown
+from warbands.campaign_system import CampaignSystem, Duty, Fact, OpenStep, Track
+from warbands.document import Model
+from warbands.quartermaster.ledger_editor import LedgerEditor
+from warbands.rules import SheetModel, costs
 from warbands.rules.sheet import Problem, Sheet
+
+# A record shows its boxes as far as this many Level Ups beyond the Hero's experience.
+_LEVELS_SHOWN = 4
 
 
 class Rules(CampaignSystem):
+    state = State
+    casualties_name = "Taken out of action"
+    frees_found_upgrades = True
+    open_steps = {
+        "quartermaster": OpenStep(
+            "Buy, Sell, and Reinforce",
+            "Hire, buy, sell and sack. Equipment that you take off a veteran is stored.",
+            waiting="Time to buy, sell and reinforce",
+            doing="Buying and selling",
+            done="Finished buying and selling",
+        ),
+    }
+
     def check_list(self, sheet: Sheet) -> Iterator[Problem]:
         return check_levels(sheet)
 
+    def check_campaign(self, sheet: Sheet) -> Iterator[Problem]:
+        return check_campaign(sheet)
+
+    def hire_price(self, editor: LedgerEditor, model: SheetModel) -> Cost:
+        cost, main = model.entry_cost, self.edition.ruleset.currencies[0].key
+        discount = open_discount(editor.sheet) if State.of(editor.document).hire_discount else None
+        if discount is None or not discount.models.matches(model.loadout.traits):
+            return cost
+        return cost | {main: max(0, cost.get(main, 0) - discount.off)}
+
+    def sale_price(self, offer: Offer, cost: Cost) -> Cost:
+        figures = tables_of(self.edition).figures
+        if figures.not_for_sale.matches(offer.labels):
+            return {self.edition.ruleset.currencies[0].key: figures.magic_price}
+        return costs.halved(cost)
+
+    def leaving_verb(self, model: SheetModel) -> str:
+        return "Sack"
+
+    def dismiss(self, editor: LedgerEditor, model: SheetModel, body: Model) -> list[str]:
+        editor.bury(body, "Sacked")
+        return []
+
+    def facts(self, sheet: Sheet) -> list[Fact]:
+        dice, discount = State.of(sheet.document).extra_dice, open_discount(sheet)
+        text = discount_text(self.edition, discount) if discount else "none"
+        return [
+            Fact("Extra Exploration Dice", str(dice), "record" if dice else "detail"),
+            Fact("Discount", text, "record" if discount else "detail"),
+        ]
+
+    def duties(self, sheet: Sheet) -> list[Duty]:
+        due = sum(
+            level_ups_due(model) for model in sheet.models if level_ups_due(model) and open_gains(model)
+        )
+        return [Duty("advance", f"Roll {due} Level Up{'s' * (due > 1)}")] if due else []
+
+    def track(self, model: SheetModel) -> Track | None:
+        levels = model.loadout.catalogue.edition.ruleset.levels
+        if not (levels and earns_experience(model)):
+            return None
+        xp = experience_of(model)
+        last = max([xp, *[step for step in levels.steps if step > xp][:_LEVELS_SHOWN]])
+        return Track(xp, tuple((box <= xp, box in levels.steps) for box in range(1, last + 1)))
+
     def kept_experience(self, model: SheetModel) -> int | None:
+        if model.loadout.catalogue.in_campaign:
+            return None
         return experience_of(model) if earns_experience(model) or model.career.xp else None
+
+    def read_state(self, edition: Edition, fields: Mapping[str, Any]) -> State:
+        name, known = fields.get("hire_discount", ""), {fold(name): name for name in discounts_of(edition)}
+        if name and fold(name) not in known:
+            raise unknown("location with a discount", name, edition, list(known.values()))
+        return State.model_validate({**fields, "hire_discount": known.get(fold(name), "")})
+
+    def likely_finds(self, sheet: Sheet) -> set[int]:
+        return likely_finds(sheet)
+
+    def earliest_game(self, sheet: Sheet) -> int:
+        return earliest_game(sheet)
