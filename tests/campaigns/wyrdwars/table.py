@@ -103,7 +103,7 @@ class Table(table.Table):
 @cache
 def _registry_with(keyword):
     layer = f"""
-        rules = [{{ name = "Caster", text = "", effects = [{{ models = "Lockmaster", gain = "{keyword}" }}] }}]
+        rules = [{{ name = "C", text = "", effects = [{{ models = "Lockmaster", gain = "{keyword}" }}] }}]
         [pack]
         key = "casters"
         name = "Casters"
