@@ -51,20 +51,22 @@ def yardstick() -> float:
 
 
 def measure(name: str, target: float, actions) -> float:
-    """Each action is timed in turn with the yardstick. The first only counts queries and bytes."""
+    """Each action is timed in turn with the yardstick. The first is not timed, and counts the queries."""
     actions, times, yardsticks = iter(actions), [], []
     first = next(actions)
     with CaptureQueriesContext(connection) as queries:
-        size = len(first().content) / 1000
+        sizes = [len(first().content) / 1000]
     count = len(queries)
     for action in actions:
         yardsticks.append(yardstick())
         seconds, response = timed(action)
         assert response.status_code in (200, 304), response.status_code
         times.append(seconds)
+        sizes.append(len(response.content) / 1000)
     median = statistics.median(times)
     ratio = median / statistics.median(yardsticks)
-    print(f"| {name} | {ratio:.2f} | {target:.3g} | {median * 1000:.1f} | {count} | {size:.0f} |")
+    size = f"{statistics.median(sizes):.1f} ({max(sizes):.0f})"
+    print(f"| {name} | {ratio:.2f} | {target:.3g} | {median * 1000:.1f} | {count} | {size} |")
     return ratio
 
 
@@ -149,7 +151,7 @@ def main(folder: Path) -> None:
     os.environ["FIRESTEP_DATA_DIR"] = str(folder / "site")
     os.environ.pop("DATABASE_URL", None)  # never a real site
     prepare()
-    print("| | yardsticks | target | ms | queries | kB |\n| --- | --- | --- | --- | --- | --- |")
+    print("| | yardsticks | target | ms | queries | kB (most) |\n| --- | --- | --- | --- | --- | --- |")
     targets = [1.0, 1.0, 1.0]
     for size in (10, 100):
         player, suffix = Player(size), "" if size == 10 else ", 100 models"
