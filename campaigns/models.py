@@ -1,11 +1,13 @@
 """Leagues. A warband's own campaign is in its document; these rows hold what several players share."""
 
 import hashlib
+from typing import cast, get_args
 
 from django.db import models
 from django.urls import reverse
 
-from warbands.document import MAX_NAME, Opponent
+from armoury.schema.campaign import EndingKind
+from warbands.document import MAX_NAME, Ending, Opponent
 from warbands.models import Player, Revision, Warband, new_slug, new_token
 
 OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
@@ -18,7 +20,16 @@ class League(models.Model):
     edition = models.CharField(
         max_length=1000, help_text="The keys of the ruleset and its layers, joined by +"
     )
-    length = models.PositiveSmallIntegerField(help_text="The number of games")
+    # These four are the parts of its `ending`.
+    ends = models.CharField(
+        max_length=12,
+        choices={kind: kind for kind in get_args(EndingKind)},
+        default="games",
+        db_default="games",
+    )
+    length = models.PositiveSmallIntegerField(help_text="The number of games, points or weeks")
+    began = models.DateField(null=True, blank=True)
+    is_averaged = models.BooleanField(default=False, db_default=False)
     invite_token = models.CharField(max_length=40, unique=True, default=new_token)
     organiser_token = models.CharField(max_length=40, unique=True, default=new_token)
 
@@ -27,6 +38,16 @@ class League(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("league", args=[self.slug])
+
+    @property
+    def ending(self) -> Ending:
+        kind = cast(EndingKind, self.ends)
+        return Ending(kind=kind, target=self.length, began=self.began, is_averaged=self.is_averaged)
+
+    @ending.setter
+    def ending(self, ending: Ending) -> None:
+        self.ends, self.length = ending.kind, ending.target
+        self.began, self.is_averaged = ending.began, ending.is_averaged
 
 
 class Member(models.Model):
@@ -57,6 +78,8 @@ class Seat(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     # Earlier games keep the warband's own dice, so that joining redraws no roll.
     dice_from_game = models.PositiveSmallIntegerField(default=1)
+    # In parallel play, a latecomer counts its games from 1. These are the league's that it was not there for.
+    missed_games = models.PositiveSmallIntegerField(default=0, db_default=0)
     # The warband as it left the league. What it does afterwards is its own business.
     left_as = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
     # Set from when the organiser reissues the seat until someone takes it.

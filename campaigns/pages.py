@@ -21,6 +21,7 @@ from campaigns.leagues.service import catch_up
 from campaigns.models import League, Seat
 from campaigns.sequence.replaying import steps_of
 from warbands.access import editable
+from warbands.careers import length_of
 from warbands.document import Campaign, Result
 from warbands.edits import Change, EditError
 from warbands.errors import NotFoundError
@@ -78,7 +79,12 @@ class CampaignPage:
 
     @property
     def length(self) -> int:
-        return self.seat.league.length if self.seat else self.rules.games
+        """How many games the campaign has, or 0 if that is open."""
+        return (
+            self.seat.league.ending.games
+            if self.seat
+            else length_of(self.rules, self.sheet.document.campaign)
+        )
 
     @cached_property
     def rivals(self) -> list[Row]:
@@ -141,6 +147,6 @@ def render_league(
     request: HttpRequest, league: League, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
     lend_packs(request, edition := rules_of(league)[0])
-    context = {"edition": edition} | context
+    context = {"edition": edition, "words": edition.ruleset.words} | context
     context |= {"league": league, "is_organiser": is_organiser(request, league)}
     return render(request, f"campaigns/league/{template}.html", context, status=status)

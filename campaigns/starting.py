@@ -10,6 +10,7 @@ from warbands.edits.titles import title_of
 from warbands.quartermaster.ledger_editor import LedgerEditor, with_receipts
 from warbands.quartermaster.settling import settle
 from warbands.rules import Sheet, costs, evaluate
+from warbands.rules.ending import usual_ending
 
 Way = Literal["new", "latecomer", "under way"]
 
@@ -31,9 +32,13 @@ def begin_campaign(
     document = sheet.document
     if document.campaign:
         return Change(document, "")
-    if sheet.catalogue.edition.campaign is None:
+    if (rules := sheet.catalogue.edition.campaign) is None:
         raise EditError(f"{sheet.catalogue.edition.name} has no campaign rules.")
-    campaign = Campaign(state=state.model_dump(), game=1 if way == "new" else played + 1)
+    campaign = Campaign(
+        state=state.model_dump(),
+        game=1 if way == "new" else played + 1,
+        ending=usual_ending(rules.figures.ending),
+    )
     update = {"campaign": campaign, "budget": {}, "models": tuple(model.model for model in sheet.models)}
     begun = evaluate(sheet.catalogue, document.model_copy(update=update))
     # Until its first game, a new warband can still be rebuilt at full price.

@@ -1,6 +1,7 @@
 """A campaign as a reader sees it, shared by the builder, the share page, the chronicle and the sheets."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from armoury.campaign_rules import CampaignRules
@@ -11,7 +12,11 @@ from warbands.campaign_system import Duty, Fact, OpenStep, Track, system_of
 from warbands.document import Campaign, Discovery, Fallen, Mark, PlayedGame
 from warbands.edits.titles import tallied
 from warbands.rules import Sheet, SheetModel
+from warbands.rules.ending import ending_text
 from warbands.rules.tally import Tally, tally_of
+
+# How many games to come a printed sheet has room for, if the campaign has no set number.
+_OPEN_GAMES = 4
 
 
 @dataclass(frozen=True)
@@ -133,6 +138,26 @@ def standing_of(sheet: Sheet) -> Standing | None:
         discoveries=tuple(discovery_name(rules, found) for found in campaign.discoveries),
         games=campaign.games,
         fallen=tuple(fallen_line(sheet, fallen) for fallen in campaign.fallen),
-        facts=sheet.system.facts(sheet),
-        to_play=range(tally.played + 1, rules.games + 1),
+        facts=[*sheet.system.facts(sheet), *_ending_facts(edition, campaign, tally)],
+        to_play=range(tally.played + 1, _last_game(rules, campaign, tally) + 1),
     )
+
+
+def length_of(rules: CampaignRules, campaign: Campaign | None) -> int:
+    """How many games a campaign has, or 0 if that is open."""
+    return campaign.ending.games if campaign and campaign.ending else rules.games
+
+
+def _last_game(rules: CampaignRules, campaign: Campaign, tally: Tally) -> int:
+    if campaign.ending and campaign.ending.is_eliminated:
+        return tally.played
+    return length_of(rules, campaign) or tally.played + _OPEN_GAMES
+
+
+def _ending_facts(edition: Edition, campaign: Campaign, tally: Tally) -> Iterator[Fact]:
+    words = edition.ruleset.words
+    if ending := campaign.ending:
+        yield Fact("Campaign", ending_text(ending, words) + ". Eliminated" * ending.is_eliminated)
+    if tally.divisor:
+        games = f"{tally.divisor} {words.game}{'s' * (tally.divisor != 1)}"
+        yield Fact("Score", f"{tally.rating_text} (Victory Points divided by {games})")

@@ -99,6 +99,8 @@ def _campaign_changes(old: Sheet, before: Campaign, new: Sheet, after: Campaign)
     is_as_far = _steps_text(before.unfinished) == _steps_text(after.unfinished)
     if is_as_far and before.unfinished != after.unfinished:
         yield "Answers changed in the steps under way"
+    if before.ending != after.ending:
+        yield "How the campaign ends changed"
     yield from _game_changes(before, after)
     yield from _discovery_changes(new, before, after)
     if before.fallen != after.fallen:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from armoury.schema.base import Colour, Cost
-from armoury.schema.campaign import Outcome
+from armoury.schema.campaign import EndingKind, Outcome
 
 MAX_MODELS = 250
 MAX_KIT = 40
@@ -17,6 +17,8 @@ MAX_STORY = 10_000
 MAX_BUDGET = 1_000_000
 MAX_ARSENAL = 250
 MAX_GAMES = 99
+# The most games, points or weeks at which a campaign can end. It leaves room for an extra final game.
+MAX_TARGET = MAX_GAMES - 2
 MAX_XP = 99
 MAX_SCARS = 9
 MAX_MARKS = 30
@@ -270,6 +272,29 @@ class SystemState(Part):
         return cls.model_validate(document.campaign.state if document.campaign else {})
 
 
+class Ending(Part):
+    """How a campaign ends and is scored."""
+
+    kind: EndingKind
+    # The number of games, points or weeks. For elimination, it is the most points that a warband can have.
+    target: Annotated[int, Field(ge=0, le=MAX_TARGET)] = 0
+    # The first day of the first week.
+    began: Annotated[date, Field(lt=date(3000, 1, 1))] | None = None
+    # Parallel play: the score is the points divided by the games played.
+    is_averaged: bool = False
+    # As its player has recorded it. A league works this out from its results.
+    is_eliminated: bool = False
+
+    @property
+    def games(self) -> int:
+        """How many games there are, or 0 if that is open."""
+        return self.target if self.kind == "games" else 0
+
+    @property
+    def most_points(self) -> int | None:
+        return self.target if self.kind == "elimination" else None
+
+
 class Campaign(Part):
     # Every field of its system's `SystemState`.
     state: dict[str, JsonValue] = {}
@@ -281,6 +306,8 @@ class Campaign(Part):
     owed: tuple[Result, ...] = ()
     # Of the games from this number on, only the best scores. A league sets it for an extra final game.
     final_game: int | None = None
+    # There is none if the players have yet to decide, or if the system sets the number of games.
+    ending: Ending | None = None
     discoveries: tuple[Discovery, ...] = ()
     fallen: tuple[Fallen, ...] = ()
     # For each rule that raises the Limit of one item, the offer that it went to.

@@ -1,8 +1,8 @@
 """The tables that every campaign system has. docs/campaign-packs.md describes them for authors."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from armoury.schema.base import EVERYTHING, NOTHING, Cited, Count, Named, Names, Selector, Table
 from armoury.schema.lists import Entry, Line, Rule
@@ -11,6 +11,8 @@ from armoury.schema.size_limits import ClampedTable
 from armoury.systems import DEFAULT_SYSTEM, SystemName
 
 Outcome = Literal["won", "drawn", "lost"]
+# A campaign ends after so many games, points or weeks, or never, or when all warbands but one are eliminated.
+EndingKind = Literal["games", "points", "weeks", "endless", "elimination"]
 
 
 class MultiplayerScenario(Cited, ClampedTable):
@@ -22,6 +24,40 @@ class MultiplayerScenario(Cited, ClampedTable):
     # The fewest and the most warbands.
     sides: tuple[Count, Count]
     winners: int = Field(default=1, ge=1)
+
+
+class EndingRules(Table):
+    """How a game's campaign can end. Without `target` or `dice`, its system sets the number of games."""
+
+    # The players pick one.
+    kinds: tuple[EndingKind, ...] = Field(default=("games",), min_length=1)
+    # The number of games, points or weeks is `target` plus this many D6. To eliminate others, a warband
+    # needs that many points, and it can have no more.
+    target: int = Field(default=0, ge=0, le=60)
+    dice: int = Field(default=0, ge=0, le=6)
+    # Whether the last game waits for everyone. Whoever plays it twice then scores only the better.
+    has_final_game: bool = True
+    # Whether warbands may play unequal numbers of games, and are then ranked by their points for each.
+    has_parallel_play: bool = False
+
+    @model_validator(mode="after")
+    def _has_a_number(self) -> Self:
+        if self.kinds != ("games",) and not self.is_stated:
+            raise ValueError("these kinds need a 'target' or 'dice'")
+        return self
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether each campaign records its own ending."""
+        return bool(self.target or self.dice)
+
+    @property
+    def has_choice(self) -> bool:
+        return len(self.kinds) > 1 or bool(self.dice)
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.is_stated and not self.has_choice
 
 
 class Pages(Table):
@@ -41,7 +77,10 @@ class CampaignFigures(Cited, ClampedTable):
 
     system: SystemName = DEFAULT_SYSTEM
     pages: Pages
-    points: dict[Outcome, Count] = Field(min_length=3)
+    # A game in which nobody can draw has no points for that.
+    points: dict[Outcome, Count]
+    most_sides: int = Field(default=8, ge=2, le=8)
+    ending: EndingRules = EndingRules()
     multiplayer_scenarios: tuple[MultiplayerScenario, ...] = ()
     # The keywords that a promotion gives, and that marks the leader.
     elite: str = ""
@@ -55,6 +94,12 @@ class CampaignFigures(Cited, ClampedTable):
     not_for_sale: Selector = NOTHING
     for_recruits: Selector = NOTHING
     for_recruits_source: Cited | None = None
+
+    @model_validator(mode="after")
+    def _scores_every_game(self) -> Self:
+        if missing := [outcome for outcome in ("won", "lost") if outcome not in self.points]:
+            raise ValueError(f"'points' needs '{missing[0]}'")
+        return self
 
 
 class Skill(Rule):

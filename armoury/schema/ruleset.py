@@ -131,9 +131,11 @@ class Words(Table):
     """What the game calls things."""
 
     warband: str = "warband"
+    warbands: str = "warbands"
     model: str = "model"
     models: str = "models"
     kit: str = "Battlekit"
+    game: str = "game"
 
 
 class Ruleset(Cited):

@@ -9,19 +9,12 @@ from armoury.campaign_rules import CampaignRules
 from armoury.schema.campaign import MultiplayerScenario
 from campaigns.forms.fields import LineField, scenario_field
 from campaigns.forms.merging import MergingForm
-from campaigns.models import OUTCOMES
+from campaigns.leagues.outcomes import outcome_choices
 from warbands.document import Opponent, Result
 from warbands.quartermaster.ledger_editor import today
 
-_MOST_OPPONENTS = 7
-
 
 class ResultForm(MergingForm):
-    outcome = forms.ChoiceField(
-        choices=OUTCOMES.items(),
-        widget=forms.RadioSelect,
-        error_messages={"required": "Say how the game ended."},
-    )
     points = forms.IntegerField(
         label="Campaign Victory Points", min_value=-999, max_value=999, required=False
     )
@@ -40,6 +33,13 @@ class ResultForm(MergingForm):
         """`seats` are the other warbands of a league, by the words that offer them."""
         super().__init__(data, initial=_initial(rules, earlier))
         self.rules, self.earlier = rules, earlier
+        # The number of each opponent's fields.
+        self.places = range(rules.figures.most_sides - 1)
+        self.fields["outcome"] = forms.ChoiceField(
+            choices=outcome_choices(rules.figures),
+            widget=forms.RadioSelect,
+            error_messages={"required": "Say how the game ended."},
+        )
         if not asks_points:
             del self.fields["points"]
         # An opponent stays on offer, under the name that it had, even if it has since left the league.
@@ -50,7 +50,7 @@ class ResultForm(MergingForm):
         }
         self.fields["scenario"] = scenario_field(rules, game, length, earlier.scenario if earlier else "")
         choices = [("", "Choose…"), *labels.items()]
-        for number in range(_MOST_OPPONENTS):
+        for number in self.places:
             if labels:
                 self.fields[f"seat{number}"] = forms.ChoiceField(
                     label="Opponent", choices=choices, required=False
@@ -61,7 +61,7 @@ class ResultForm(MergingForm):
 
     @property
     def sides(self) -> list[list[forms.BoundField]]:
-        names = [[f"seat{number}", f"name{number}"] for number in range(_MOST_OPPONENTS)]
+        names = [[f"seat{number}", f"name{number}"] for number in self.places]
         return [[self[name] for name in pair if name in self.fields] for pair in names]
 
     @property
@@ -75,13 +75,13 @@ class ResultForm(MergingForm):
     @property
     def opponents(self) -> tuple[Opponent, ...]:
         found = []
-        for number in range(_MOST_OPPONENTS):
+        for number in self.places:
             seat, name = self.cleaned_data.get(f"seat{number}"), self.cleaned_data.get(f"name{number}")
             found += [self.seats[seat]] if seat else [Opponent(name=name)] if name else []
         return tuple(dict.fromkeys(found))
 
     def clean(self) -> None:
-        for number in range(_MOST_OPPONENTS):
+        for number in self.places:
             if self.cleaned_data.get(f"seat{number}") and self.cleaned_data.get(f"name{number}"):
                 self.add_error(f"name{number}", "Choose a warband of the league or type a name, not both.")
         if not self.opponents and not self.errors.keys() & {"seat0", "name0"}:
@@ -104,7 +104,7 @@ def _initial(rules: CampaignRules, result: Result | None) -> dict[str, Any]:
     if result is None:
         return {}
     initial: dict[str, Any] = {"scenario": result.scenario, "outcome": result.outcome}
-    if result.points != rules.figures.points[result.outcome]:
+    if result.points != rules.figures.points.get(result.outcome):
         initial["points"] = result.points
     for number, each in enumerate(result.opponents):
         initial |= {f"seat{number}": each.seat} if each.seat else {f"name{number}": each.name}

@@ -1,16 +1,20 @@
 """The board: standings, who is ready, and the next game's scenario."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 
 from armoury.campaign_rules import CampaignRules
 from armoury.installed import current_registry
+from armoury.schema.campaign import EndingRules
 from campaigns.dice import roll_dice
 from campaigns.leagues.membership import seats_in_play
+from campaigns.leagues.settings import ending_rules_of
+from campaigns.leagues.standings import eliminations, is_over
 from campaigns.leagues.warband_results import with_results
 from campaigns.models import League, Seat, Side
 from warbands.careers import open_step_of
-from warbands.document import MAX_NAME, Campaign, Opponent
+from warbands.document import MAX_NAME, Campaign, Ending, Opponent
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
 from warbands.rules.tally import Tally, tally_of
@@ -28,6 +32,8 @@ class Row:
     is_provisional: bool
     # The warband's copy of its results is not the league's, as version 0.1.0 could leave it.
     has_drifted: bool
+    # The name of the warband that put it out of the campaign.
+    eliminated_by: str = ""
     rank: int = 0
     force: str = ""
     is_legal: bool = False
@@ -42,19 +48,40 @@ class Row:
         return self.tally.played
 
     @property
+    def progress(self) -> int:
+        """How many of the league's games are behind it."""
+        return self.played + self.seat.missed_games
+
+    @property
+    def has_draws(self) -> bool:
+        rules = self.sheet.catalogue.edition.campaign
+        return rules is None or "drawn" in rules.figures.points
+
+    @property
     def record(self) -> str:
-        return self.tally.record
+        outcomes = [score.outcome for score in self.tally.scores]
+        shown = ("won", "drawn", "lost") if self.has_draws else ("won", "lost")
+        return "–".join(str(outcomes.count(outcome)) for outcome in shown)
+
+    @property
+    def merit(self) -> tuple[bool, Fraction]:
+        """What it is ranked by, with the best greatest."""
+        return not self.eliminated_by, self.tally.rating
 
     @property
     def is_playing(self) -> bool:
         return self.seat.status == Seat.Status.PLAYING and not self.seat.warband.deleted_at
 
+    @property
+    def is_contending(self) -> bool:
+        return self.is_playing and not self.eliminated_by
 
-def _row(seat: Seat, sheet: Sheet, length: int, present: set[int]) -> Row:
+
+def _row(seat: Seat, sheet: Sheet, ending: Ending, rules: EndingRules, present: set[int]) -> Row:
     """`present` are the ids of the seats in play. Nobody waits for another to confirm."""
     stored, sides = sheet.document.campaign, list(seat.sides.all())
     # The service no longer writes to a warband that has left, though its games can still be corrected.
-    campaign = with_results(stored or Campaign(), sides, length)
+    campaign = with_results(stored or Campaign(), sides, ending, rules)
     return Row(
         seat,
         sheet,
@@ -78,18 +105,24 @@ def board_of(league: League) -> list[Row]:
         .prefetch_related("sides__game__sides__seat")
         .order_by("pk")
     )
-    registry = current_registry()
+    registry, ending, rules = current_registry(), league.ending, ending_rules_of(league)
     present = set(seats_in_play(league).values_list("pk", flat=True))
     rows = [
-        _row(seat, sheet_of(seat.left_as or seat.warband.latest, registry), league.length, present)
+        _row(seat, sheet_of(seat.left_as or seat.warband.latest, registry), ending, rules, present)
         for seat in seats
     ]
-    rows.sort(key=lambda row: (not row.is_playing, -row.points))
+    eliminated = eliminations(rows, league)
+    for row in rows:
+        row.eliminated_by = eliminated.get(row.seat.pk, "")
+    rows.sort(key=lambda row: (row.is_playing, row.merit), reverse=True)
+    has_ended = is_over(rows, league)
     playing = [row for row in rows if row.is_playing]
     for row in playing:
-        row.rank = 1 + sum(other.points > row.points for other in playing)
+        row.rank = 1 + sum(other.merit > row.merit for other in playing)
         row.is_legal, row.force = _force(row.sheet, league)
-        row.state = _state(row, league, min(other.played for other in playing))
+        row.state = _state(
+            row, ending.games, rules, min(other.played for other in playing), has_ended=has_ended
+        )
     return rows
 
 
@@ -103,25 +136,19 @@ def _force(sheet: Sheet, league: League) -> tuple[bool, str]:
     return sheet.legal, "Force legal" if sheet.legal else f"Force has {verdict(sheet)}"
 
 
-def _state(row: Row, league: League, fewest: int) -> str:
+def _state(row: Row, games: int, rules: EndingRules, fewest: int, *, has_ended: bool) -> str:
+    game = row.sheet.catalogue.edition.ruleset.words.game
+    if row.eliminated_by:
+        return f"Eliminated by {row.eliminated_by}"
     if row.owes_steps:
         return "Owes post-game steps"
-    if row.played >= league.length:
+    if has_ended or 0 < games <= row.progress:
         return "Finished"
     if step := open_step_of(row.sheet):
         return step.doing
-    if row.played == league.length - 1 > fewest:
-        return "Waits for the others before the final game"
-    return f"Ready for game {row.played + 1}"
-
-
-def winners(rows: list[Row], league: League) -> list[Row]:
-    """Nobody, until everyone has played every game and every result stands."""
-    playing = [row for row in rows if row.is_playing]
-    is_over = all(
-        row.played >= league.length and not row.owes_steps and not row.is_provisional for row in playing
-    )
-    return [row for row in playing if is_over and row.rank == 1]
+    if rules.has_final_game and row.played == games - 1 > fewest:
+        return f"Waits for the others before the final {game}"
+    return f"Ready for {game} {row.played + 1}"
 
 
 def rolled_scenario(rules: CampaignRules, game: int, length: int, owner: str, chooser: str) -> str:
@@ -133,7 +160,7 @@ def scenario_for(league: League, rules: CampaignRules, first: Row, second: Row) 
     fewer, more = sorted((first, second), key=lambda row: (row.played, row.seat.pk))
     chooser = fewer.seat.player_name if fewer.played < more.played else "the winner of a roll-off"
     owner = f"{fewer.seat.key} {fewer.played} {more.seat.key}"
-    rolled = rolled_scenario(rules, more.played + 1, league.length, owner, chooser)
+    rolled = rolled_scenario(rules, more.played + 1, league.ending.games, owner, chooser)
     return f"{fewer.seat.player_name} and {more.seat.player_name}. {rolled}"
 
 

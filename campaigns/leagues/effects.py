@@ -25,10 +25,11 @@ def _scores(before: Sheet, after: Sheet, *, points: bool) -> Iterator[str]:
     assert before.document.campaign
     assert after.document.campaign
     old, new = tally_of(before.document.campaign), tally_of(after.document.campaign)
+    game = after.catalogue.edition.ruleset.words.game.capitalize()
     earlier = {score.game.reference: score for score in old.scores if score.game.reference}
     for score in new.scores:
         if (was := earlier.get(score.game.reference or "")) and _told(was) != _told(score):
-            yield f"Game {score.game.number} now stands as {_told(score)}."
+            yield f"{game} {score.game.number} now stands as {_told(score)}."
     if points and old.points != new.points:
         better = ", with the better final game" if any(score.is_dropped for score in new.scores) else ""
         yield f"Victory Points: {old.points} → {new.points}{better}."

@@ -98,7 +98,8 @@ def objection_to(league: League, warband: Warband, sheet: Sheet) -> str:
     if seat := seat_of(warband):
         return f"{sheet.name} already plays in {seat.league.name}."
     if league.seats.filter(warband=warband, status=Seat.Status.DISBANDED).exists():
-        return f"{sheet.name} was disbanded. Take a seat with a new warband."
+        words = sheet.catalogue.edition.ruleset.words
+        return f"{sheet.name} was disbanded. Take a seat with a new {words.warband}."
     if league.seats.exclude(warband=warband).count() >= MAX_SEATS:
         return f"A league can have {MAX_SEATS} seats at most."
     return ""

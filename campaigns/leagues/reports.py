@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from armoury.schema.campaign import CampaignFigures, Outcome
 from campaigns.leagues import ORGANISER, games, results
+from campaigns.leagues.board import board_of
 from campaigns.leagues.service import align_seats
 from campaigns.leagues.warband_results import result_for
 from campaigns.models import Game, League, Seat, Side
@@ -57,6 +58,7 @@ def report(
         game, touched = side.game, _seats_in(side.game)
         done = results.restate(side, result, figures, is_correction=game.key == games.begun_key(campaign))
     else:
+        _refuse_eliminated(seat, result)
         game, touched = league.games.create(scenario=result.scenario), set()
         parties = [Opponent(name=sheet.name, seat=seat.key), *result.opponents]
         results.write_sides(game, parties, result.outcome, figures)
@@ -70,6 +72,17 @@ def report(
     # The steps may have nothing to save, though the rows have changed.
     align_seats(league, [seat.pk], "", changed=changed if game.key == games.begun_key(campaign) else game.key)
     return now
+
+
+def _refuse_eliminated(seat: Seat, result: Result) -> None:
+    if seat.league.ending.most_points is None:
+        return
+    playing = {seat.key, *games.seats_among(result.opponents)}
+    for row in board_of(seat.league):
+        if row.eliminated_by and row.seat.key in playing:
+            raise EditError(
+                f"{row.sheet.name} has been eliminated. The organiser can report a game from before that."
+            )
 
 
 def _owed_side(seat: Seat, campaign: Campaign, key: str) -> Side:

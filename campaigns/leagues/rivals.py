@@ -1,5 +1,7 @@
 """The other warbands of a league, for the steps whose figures depend on how those stand."""
 
+from collections.abc import Collection
+
 from campaigns.leagues.board import Row, board_of
 from campaigns.leagues.games import seats_among
 from campaigns.models import Seat
@@ -8,9 +10,16 @@ from warbands.document import MAX_NAME, Campaign, Result, Rival
 from warbands.rules import Sheet
 
 
-def rival_rows(seat: Seat) -> list[Row]:
-    """The board's rows of the other warbands in play, as they stand now. The best comes first."""
-    return [row for row in board_of(seat.league) if row.is_playing and row.seat.pk != seat.pk]
+def rival_rows(seat: Seat, opponents: Collection[str] = ()) -> list[Row]:
+    """The board's rows of the other warbands in play, as they stand now. The best comes first.
+
+    `opponents` are the keys of seats that count even if they are out, as the game against them may make them.
+    """
+    return [
+        row
+        for row in board_of(seat.league)
+        if row.seat.pk != seat.pk and (row.is_contending or row.seat.key in opponents)
+    ]
 
 
 def with_rivals(campaign: Campaign, sheet: Sheet, seat: Seat, changed: str = "") -> Campaign:
@@ -34,7 +43,7 @@ def with_rivals(campaign: Campaign, sheet: Sheet, seat: Seat, changed: str = "")
             is_opponent=row.seat.key in opponents,
             rarities=_rarities(row.sheet),
         )
-        for row in rival_rows(seat)
+        for row in rival_rows(seat, opponents)
     )
     return campaign.model_copy(update={"unfinished": steps.model_copy(update={"rivals": rivals})})
 

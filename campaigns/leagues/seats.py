@@ -2,23 +2,53 @@
 
 from armoury.installed import current_registry
 from campaigns.leagues import ORGANISER
+from campaigns.leagues.board import board_of
 from campaigns.leagues.service import align, align_seats, pass_on_ransoms
+from campaigns.leagues.settings import ending_line, ending_rules_of, ruled_by, words_of
 from campaigns.models import League, Seat
 from warbands.careers import purse_text, victory_points
+from warbands.document import Ending
 from warbands.models import Player, Warband, new_token
 from warbands.revisions import create_warband, sheet_of
 
 
-def change_settings(league: League, name: str, edition: str, length: int) -> None:
-    if (league.name, league.edition, league.length) == (name, edition, length):
+def change_settings(
+    league: League, name: str, edition: str, ending: Ending, *, was_rolled: bool = False
+) -> None:
+    if (league.name, league.edition, league.ending) == (name, edition, ending):
         return
-    affects_play = (league.edition, league.length) != (edition, length)
-    league.name, league.edition, league.length = name, edition, length
-    league.save(update_fields=["name", "edition", "length"])
-    setting = f"the league to {length} games of {current_registry().edition_at(edition).name}, as {name}"
+    affects_play = (league.edition, league.ending) != (edition, ending)
+    league.name, league.edition, league.ending = name, edition, ending
+    league.save(update_fields=["name", "edition", "ends", "length", "began", "is_averaged"])
+    rules = current_registry().edition_at(edition).name
+    plays = f"{rules} ({told_ending(league, was_rolled=was_rolled)})"
+    if not ending_rules_of(league).is_stated:
+        plays = f"{ending_line(league)} of {rules}"
+    setting = f"the league to {plays}, as {name}"
     league.log.create(who=ORGANISER, kind="adjustment", text=f"Set {setting}")
     if affects_play:
         align_seats(league, league.seats.values_list("pk", flat=True), f"{ORGANISER} set {setting}.")
+
+
+def told_ending(league: League, *, was_rolled: bool) -> str:
+    return ending_line(league) + ", rolled by Firestep" * was_rolled
+
+
+def _games_missed(league: League, played: int) -> int:
+    """In a game with parallel play, how far a newcomer that has played so many games is behind the rest."""
+    if not ending_rules_of(league).has_parallel_play or not league.games.filter(is_void=False).exists():
+        return 0
+    return max([0, *(row.progress - played for row in board_of(league) if row.is_playing)])
+
+
+def _begin_parallel_play(league: League, latecomer: Seat) -> None:
+    """Someone who joins late cannot play as many games, so from then on points are divided by games."""
+    league.is_averaged = True
+    league.save(update_fields=["is_averaged"])
+    games = f"{words_of(league).game}s"
+    text = f"{latecomer.player_name} joined late, so Victory Points are now divided by {games} played"
+    league.log.create(who="Firestep", kind="adjustment", text=text)
+    align_seats(league, league.seats.values_list("pk", flat=True), f"{text}.")
 
 
 def take_seat(league: League, warband: Warband, player_name: str) -> None:
@@ -27,18 +57,22 @@ def take_seat(league: League, warband: Warband, player_name: str) -> None:
     campaign, edition = sheet.document.campaign, sheet.catalogue.edition
     assert campaign
     first_game = campaign.game + bool(campaign.unfinished)
-    seat, _ = league.seats.update_or_create(
+    missed = _games_missed(league, campaign.game - 1)
+    seat, is_new = league.seats.update_or_create(
         warband=warband,
         defaults={"player_name": player_name, "status": Seat.Status.PLAYING, "left_as": None},
-        create_defaults={"player_name": player_name, "dice_from_game": first_game},
+        create_defaults={"player_name": player_name, "dice_from_game": first_game, "missed_games": missed},
     )
     worth, purse = edition.price_text(sheet.worth), purse_text(edition, sheet.purse)
-    assets = f"models worth {worth}, {purse} in hand, {victory_points(campaign)} Victory Points"
-    text = f"Joined with {sheet.name}, at game {campaign.game}: {assets}"
+    words = edition.ruleset.words
+    assets = f"{words.models} worth {worth}, {purse} in hand, {victory_points(campaign)} Victory Points"
+    text = f"Joined with {sheet.name}, at {words.game} {campaign.game}: {assets}"
     league.log.create(who=player_name, kind="seat", text=text)
+    if is_new and missed and not league.is_averaged:
+        _begin_parallel_play(league, seat)
     # Either side may have changed while the warband was out of its seat.
     pass_on_ransoms(seat, warband)
-    align(warband, seat, f"This warband now goes by the results and ransoms of {league.name}.")
+    align(warband, seat, f"This {words.warband} now goes by the {ruled_by(league)} of {league.name}.")
 
 
 def vacate(seat: Seat, status: Seat.Status) -> None:
@@ -48,11 +82,13 @@ def vacate(seat: Seat, status: Seat.Status) -> None:
     if not playing.update(status=status, claim_token="", left_as=warband.latest):
         return
     if status == Seat.Status.DISBANDED:
-        league.log.create(who=seat.player_name, kind="seat", text="Disbanded their warband")
+        league.log.create(
+            who=seat.player_name, kind="seat", text=f"Disbanded their {words_of(league).warband}"
+        )
         align(warband, None)
         return
     league.log.create(who=ORGANISER, kind="seat", text=f"Removed {seat.player_name}")
-    _shut_out(league, warband, f"{ORGANISER} removed this warband from {league.name}.")
+    _shut_out(league, warband, f"{ORGANISER} removed this {words_of(league).warband} from {league.name}.")
 
 
 def _shut_out(league: League, warband: Warband, cause: str) -> None:
@@ -66,7 +102,7 @@ def reissue(seat: Seat) -> None:
     if not seat.claim_token:
         cause = (
             f"{ORGANISER} reissued your seat in {league.name}. "
-            "Once the new link is used, the seat moves to a copy of this warband."
+            f"Once the new link is used, the seat moves to a copy of this {words_of(league).warband}."
         )
         align_seats(league, [seat.pk], cause)
     Seat.objects.filter(pk=seat.pk).update(claim_token=new_token())
@@ -80,7 +116,8 @@ def claim(seat: Seat, player: Player) -> Warband:
     seat.warband = create_warband(sheet, f"Took over the seat of {seat.player_name}", player, source=old)
     seat.claim_token = ""
     seat.save(update_fields=["warband", "claim_token"])
-    cause = f"The seat in {league.name} that the organiser reissued has moved to a copy of this warband."
+    copy = f"a copy of this {words_of(league).warband}"
+    cause = f"The seat in {league.name} that the organiser reissued has moved to {copy}."
     _shut_out(league, old, cause)
     league.members.get_or_create(player=player)
     league.log.create(who=seat.player_name, kind="seat", text="Took up the reissued seat on another device")

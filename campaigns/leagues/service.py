@@ -11,6 +11,7 @@ from campaigns.leagues.log import log_change
 from campaigns.leagues.membership import seat_of
 from campaigns.leagues.ransoms import paid_by, with_ransoms
 from campaigns.leagues.rivals import with_rivals
+from campaigns.leagues.settings import ending_rules_of, ruled_by
 from campaigns.leagues.warband_results import with_results
 from campaigns.models import League, Ransom, Seat
 from warbands.careers import call_names
@@ -33,7 +34,7 @@ def saving(warband: Warband, before: Document, change: Change) -> Iterator[None]
         if paid_by(before.campaign) != paid_by(change.document.campaign):
             pass_on_ransoms(seat, warband)
         is_going_back = any(kind == "undo" for kind, _ in change.log)
-        cause = "Going back does not change the league’s results and ransoms." if is_going_back else ""
+        cause = f"Going back does not change the league’s {ruled_by(seat.league)}." if is_going_back else ""
         # An undone game is owed again, so its points leave only to come straight back.
         align(warband, seat, cause, tell_points=not is_going_back, before=before.campaign)
 
@@ -58,7 +59,9 @@ def catch_up_all() -> None:
 def _in_line(campaign: Campaign, seat: Seat | None, before: Campaign | None = None) -> Campaign:
     if seat is None:
         return campaign.model_copy(update={"owed": ()}) if campaign.owed else campaign
-    campaign = with_results(campaign, games.sides_of(seat), seat.league.length, before)
+    campaign = with_results(
+        campaign, games.sides_of(seat), seat.league.ending, ending_rules_of(seat.league), before
+    )
     return with_ransoms(campaign, seat, seat.ransoms_taken.select_related("game").order_by("pk"))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
-from armoury.schema.campaign import Outcome
+from armoury.schema.campaign import EndingRules, Outcome
 from campaigns.models import Side
-from warbands.document import Campaign, PlayedGame, Result
+from warbands.document import Campaign, Ending, PlayedGame, Result
 from warbands.rules.tally import tally_of
 
 # What the league decides. The rest of a record, such as its day and its tracked game, is the warband's.
@@ -30,11 +30,15 @@ def ruling_in(result: Result) -> dict[str, Any]:
 
 
 def with_results(
-    campaign: Campaign, sides: Iterable[Side], length: int, before: Campaign | None = None
+    campaign: Campaign,
+    sides: Iterable[Side],
+    ending: Ending,
+    rules: EndingRules,
+    before: Campaign | None = None,
 ) -> Campaign:
     """The campaign with each of a seat's games as the league has it. Games from before the seat stay.
 
-    `before` is the campaign before the edit that made this one.
+    `ending` and `rules` are the league's. `before` is the campaign before the edit that made this one.
     """
     ordered = sorted(sides, key=lambda side: side.game_id)
     results: dict[str | None, Result] = {side.game.key: result_for(side) for side in ordered}
@@ -50,7 +54,13 @@ def with_results(
         if key not in known and each.status != "void"
     )
     campaign = campaign.model_copy(
-        update={"games": games, "unfinished": unfinished, "owed": owed, "final_game": length}
+        update={
+            "games": games,
+            "unfinished": unfinished,
+            "owed": owed,
+            "final_game": ending.games if rules.has_final_game else None,
+            "ending": ending if rules.is_stated else campaign.ending,
+        }
     )
     has_extra_final = any(score.is_dropped for score in tally_of(campaign).scores)
     return campaign if has_extra_final else campaign.model_copy(update={"final_game": None})

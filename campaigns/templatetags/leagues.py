@@ -2,10 +2,14 @@ from django import forms, template
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from armoury.names import with_article
 from campaigns.leagues.membership import leagues_of
+from campaigns.leagues.settings import ending_line
 from campaigns.models import League
 
 register = template.Library()
+register.filter(ending_line)
+register.filter(with_article)
 
 
 @register.filter

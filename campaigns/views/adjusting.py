@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from armoury.installed import current_registry
 from campaigns.forms.adjusting import Adjustment
+from campaigns.forms.ending import EndingForm
 from campaigns.pages import CampaignPage
 from campaigns.system_pages import pages_of
 from warbands.careers import call_names, standing_of
@@ -67,7 +68,10 @@ def _earlier_documents(warband: Warband) -> Iterator[Document]:
 def adjust(request: HttpRequest, slug: str) -> HttpResponse:
     page = CampaignPage.load(request, slug)
     standing = standing_of(page.sheet)
-    offered = pages_of(page.sheet).warband_forms
+    offered = dict(pages_of(page.sheet).warband_forms)
+    # In a league, that is for the organiser to say.
+    if page.rules.figures.ending.is_stated and not page.seat:
+        offered["ending"] = EndingForm
     forms = {name: form(page.sheet, _data(request, name), name) for name, form in offered.items()}
     if _saved(page, forms):
         return page.redirect("adjust")

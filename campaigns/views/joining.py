@@ -15,11 +15,13 @@ from campaigns.forms.leagues import JoinForm, LeagueForm
 from campaigns.leagues import ORGANISER, membership, seats
 from campaigns.leagues.board import board_of
 from campaigns.leagues.locks import lock_and_reload, locked_league
+from campaigns.leagues.settings import words_of
 from campaigns.models import League, Seat
 from campaigns.pages import render_league, rules_of
 from campaigns.system_pages import pages_of
 from warbands.access import editable, player_of, warbands_of
 from warbands.access_links import one_tap_link
+from warbands.document import MAX_TARGET
 from warbands.edits import EditError
 from warbands.models import Warband
 from warbands.packs import registry_of
@@ -33,16 +35,28 @@ def leagues(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with transaction.atomic():
             lock_and_reload(player_of(request))
-            if twin := membership.leagues_of(request).filter(**form.cleaned_data, seats=None).first():
-                return redirect(twin)  # The request was repeated.
-            league = League.objects.create(**form.cleaned_data)
+            league = League(name=form.cleaned_data["name"], edition=form.cleaned_data["edition"])
+            league.ending = form.ending
+            if twin := _twin_of(request, league, was_rolled=form.was_rolled):
+                return redirect(twin)
+            league.save()
             membership.admit(request, league, as_organiser=True)
-            league.log.create(
-                who=ORGANISER, kind="seat", text=f"Founded the league, for {league.length} games"
-            )
+            joint = ", for" if league.ends in ("games", "weeks") else ":"
+            text = f"Founded the league{joint} {seats.told_ending(league, was_rolled=form.was_rolled)}"
+            league.log.create(who=ORGANISER, kind="seat", text=text)
         return redirect(league)
     context = {"form": form, "leagues": membership.leagues_of(request).order_by("-pk")}
     return render(request, "campaigns/league/list.html", context, status=422 if form.errors else 200)
+
+
+def _twin_of(request: HttpRequest, league: League, *, was_rolled: bool) -> League | None:
+    """The league that this request founded when it was first sent, with whatever it rolled then."""
+    names = ["name", "edition", "ends", "began", "is_averaged", *([] if was_rolled else ["length"])]
+    return (
+        membership.leagues_of(request)
+        .filter(**{name: getattr(league, name) for name in names}, seats=None)
+        .first()
+    )
 
 
 @one_tap_link(membership.admit)
@@ -61,7 +75,7 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
     offered = Seat.objects.filter(status=Seat.Status.PLAYING, claim_token=token)
     seat = get_object_or_404(offered)
     if request.method != "POST":
-        return render(request, "campaigns/league/claim.html", {"seat": seat})
+        return render(request, "campaigns/league/claim.html", {"seat": seat, "words": words_of(seat.league)})
     with transaction.atomic():
         lock_and_reload(player := player_of(request))
         with locked_league(seat.league):
@@ -71,7 +85,7 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
 
 def _most_played(league: League) -> int:
     played = [row.played for row in board_of(league) if row.is_playing]
-    return min(max(played, default=0), league.length - 1)
+    return min(max(played, default=0), (league.ending.games or MAX_TARGET) - 1)
 
 
 @require_safe
@@ -86,7 +100,8 @@ def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
         rows.append((warband, sheet, f"{list_line(sheet)} · {totals_line(sheet)}", fits))
     budget = (edition.ruleset.currencies[0].key, rules.starting_funds(played))
     query = urlencode([("ruleset", edition.key), ("layer", edition.layers), budget], doseq=True)
-    return render_league(request, league, "choose", rows=rows, played=played, query=query)
+    has_more = rules.starting_funds(played) > rules.starting_funds(0)
+    return render_league(request, league, "choose", rows=rows, played=played, has_more=has_more, query=query)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

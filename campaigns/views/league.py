@@ -14,8 +14,10 @@ from armoury.installed import current_registry
 from campaigns.chronicle import game_records_of
 from campaigns.forms.commands import PairForm, SeatForm, SideForm
 from campaigns.leagues import games, membership, reports, seats, service
-from campaigns.leagues.board import Row, board_of, scenario_for, winners
+from campaigns.leagues.board import Row, board_of, scenario_for
 from campaigns.leagues.locks import locked_league
+from campaigns.leagues.settings import words_of
+from campaigns.leagues.standings import winners
 from campaigns.models import League, LogLine, Seat, Side
 from campaigns.pages import render_league, rules_of
 from rosters.showcase import showcase_context
@@ -37,14 +39,16 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         if row.has_drifted:
             service.catch_up(row.seat.warband)
     mine = [row for row in rows if row.seat.pk in own and row.is_playing]
+    contending = [row for row in rows if row.is_contending]
     return render_league(
         request,
         league,
         "board",
         rows=rows,
         playing=[row for row in rows if row.is_playing],
+        contending=contending,
         mine=mine,
-        pair=[*mine[:1], *(row for row in rows if row.is_playing and row not in mine[:1])][:2],
+        pair=sorted(contending, key=lambda row: row not in mine[:1])[:2],
         calls=[call for row in mine for call in _calls_for(row)],
         winners=winners(rows, league),
         games=league.games.prefetch_related("sides").order_by("-pk"),
@@ -74,10 +78,12 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _roll_scenario(request: HttpRequest, league: League, first: str, second: str) -> None:
-    rows = {row.seat.key: row for row in board_of(league) if row.is_playing}
+    rows = {row.seat.key: row for row in board_of(league) if row.is_contending}
     if first == second or first not in rows or second not in rows:
-        raise EditError("Choose two different warbands.")
-    text = scenario_for(league, rules_of(league)[1], rows[first], rows[second])
+        raise EditError(f"Choose two different {words_of(league).warbands}.")
+    if not (rules := rules_of(league)[1]).scenarios:
+        raise EditError("These rules have no scenarios to roll for.")
+    text = scenario_for(league, rules, rows[first], rows[second])
     if not league.log.filter(who="Firestep", text=text).exists():
         league.log.create(who="Firestep", kind="roll", text=text)
     messages.info(request, f"{text}.")

@@ -18,6 +18,7 @@ from campaigns.forms.leagues import AbsentResultForm, CorrectionForm, LeagueForm
 from campaigns.leagues import games, membership, reports, seats
 from campaigns.leagues.board import opponents_in
 from campaigns.leagues.locks import locked_league
+from campaigns.leagues.settings import words_of
 from campaigns.models import League, Seat, Side
 from campaigns.pages import render_league, rules_of
 from warbands.access import player_id
@@ -65,7 +66,8 @@ def _save(request: HttpRequest, league: League) -> HttpResponse | None:
     form = LeagueForm(current_registry(), request.POST, league)
     if not form.is_valid():
         return _render(request, league, form)
-    seats.change_settings(league, **form.cleaned_data)
+    data = form.cleaned_data
+    seats.change_settings(league, data["name"], data["edition"], form.ending, was_rolled=form.was_rolled)
     messages.info(request, "Saved.")
     return None
 
@@ -102,7 +104,7 @@ COMMANDS: dict[str, Command[HttpResponse | None]] = {
 @_as_organiser
 def report_game(request: HttpRequest, league: League) -> HttpResponse:
     rules, twins = rules_of(league)[1], []
-    form = AbsentResultForm(rules, opponents_in(league), request.POST or None)
+    form = AbsentResultForm(rules, words_of(league), opponents_in(league), request.POST or None)
     if form.is_valid():
         data = form.cleaned_data
         if games.REMATCH not in request.POST and not league.games.filter(key=data["key"]).exists():

@@ -23,6 +23,7 @@ def campaign_fields(sheet: Sheet, writer: LineWriter) -> dict[str, Any]:
         "discoveries": [_discovery(rules, found) for found in campaign.discoveries],
         "strongbox": sheet.purse,
         **campaign.model_dump(include={"open_step", "final_game"}),
+        "ending": campaign.ending and _record(campaign.ending, {}),
         "raised_limits": [[choice.option, choice.value] for choice in campaign.raised_limits],
         "games": [_record(game, _LOCAL) for game in campaign.games],
         "fallen": [_fallen(sheet, writer, fallen) for fallen in campaign.fallen],

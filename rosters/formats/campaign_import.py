@@ -24,6 +24,7 @@ from warbands.document import (
     Choice,
     Discovery,
     Document,
+    Ending,
     Fallen,
     LedgerLine,
     Opponent,
@@ -34,8 +35,9 @@ from warbands.document import (
 from warbands.offers import storage_offer
 from warbands.quartermaster.ledger_editor import with_receipts
 from warbands.rules import costs, evaluate
+from warbands.rules.ending import usual_ending
 from warbands.rules.evaluate import catalogue_for
-from warbands.rules.tally import tally_of
+from warbands.rules.tally import BROUGHT_FORWARD, tally_of
 
 
 def open_campaign(catalogue: Catalogue, document: Document, roster: RosterFile) -> tuple[Catalogue, Document]:
@@ -72,11 +74,15 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         text = "To match the strongbox in the roster file" if ledger else "Brought forward"
         ledger.append(LedgerLine(game=fields.game - 1, text=text, amounts=missing, kind="adjustment"))
     games = tuple(game.model_copy(update={"reference": None, "battle": None}) for game in fields.games)
-    scored = tally_of(Campaign(games=games, ledger=tuple(ledger), final_game=fields.final_game)).points
+    ending = _ending(edition, fields.ending)
+    scored = tally_of(
+        Campaign(games=games, ledger=tuple(ledger), final_game=fields.final_game, ending=ending)
+    ).points
     if fields.points is not None and fields.points != scored:
-        text = "Campaign Victory Points brought forward"
         ledger.append(
-            LedgerLine(game=fields.game - 1, text=text, points=fields.points - scored, kind="adjustment")
+            LedgerLine(
+                game=fields.game - 1, text=BROUGHT_FORWARD, points=fields.points - scored, kind="adjustment"
+            )
         )
     return Campaign(
         state=_state(edition, fields),
@@ -84,11 +90,34 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         ledger=tuple(ledger),
         games=games,
         final_game=fields.final_game,
+        ending=ending,
         raised_limits=tuple(Choice(option=rule, value=offer) for rule, offer in fields.raised_limits),
         game=fields.game,
         open_step=fields.open_step,
         unfinished=_unfinished(fields),
     )
+
+
+def _ending(edition: Edition, given: Ending | None) -> Ending | None:
+    assert edition.campaign
+    rules, game = edition.campaign.figures.ending, edition.ruleset.game
+    if given is None:
+        return usual_ending(rules)
+    if not rules.is_stated:
+        raise UnreadableError(f"a campaign of {game} has no 'ending'")
+    if given.kind not in rules.kinds:
+        raise UnreadableError(
+            f"a campaign of {game} cannot end by '{given.kind}', only by: {', '.join(rules.kinds)}"
+        )
+    if given.kind != "endless" and not given.target:
+        raise UnreadableError(f"an ending by '{given.kind}' needs a 'target'")
+    if given.kind == "weeks" and not given.began:
+        raise UnreadableError("an ending by 'weeks' needs the day on which it 'began'")
+    if given.is_averaged and not rules.has_parallel_play:
+        raise UnreadableError(f"a campaign of {game} has no parallel play, so it cannot be 'is_averaged'")
+    if given.is_eliminated and given.kind != "elimination":
+        raise UnreadableError(f"nobody is eliminated in a campaign that ends by '{given.kind}'")
+    return given
 
 
 def _state(edition: Edition, fields: CampaignFields) -> dict[str, Any]:

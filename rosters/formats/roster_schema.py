@@ -33,6 +33,7 @@ from warbands.document import (
     MAX_STORY,
     MAX_UNREAD,
     MAX_XP,
+    Ending,
     LedgerLine,
     PictureKey,
     PlayedGame,
@@ -228,6 +229,7 @@ class CampaignFields(StateFields):
     ledger: list[Bounded[LedgerLine]] | None = Field(default=None, max_length=MAX_LEDGER)
     games: list[Bounded[PlayedGame]] = Field(default=[], max_length=MAX_GAMES * 2)
     final_game: Annotated[GameNumber, Field(ge=1)] | None = None
+    ending: Bounded[Ending] | None = None
     fallen: list[FallenLine] = Field(default=[], max_length=MAX_LEDGER)
     raised_limits: list[tuple[Key, Key]] = Field(default=[], max_length=MAX_OPTIONS)
     open_step: Literal["quartermaster", "reinforcements"] | None = None

@@ -26,7 +26,7 @@ _HEADING = (
     "options",
 )
 # With the system's state, these are behind the limits and the verdict that the heading shows.
-_STANDING = ("game", "discoveries", "strongbox", "raised_limits")
+_STANDING = ("game", "discoveries", "strongbox", "raised_limits", "ending")
 _FALLEN = ("entry", "name", "game", "cause", "retired")
 _GAME = {"number", "opponents", "scenario", "outcome", "status", "deeds"}
 _BOOKKEEPING = ("id", "paid", "from_arsenal")

@@ -1,0 +1,63 @@
+"""How a campaign ends, for one warband. Who has won a league is decided on its board."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from armoury.schema.campaign import EndingRules
+from armoury.schema.ruleset import Words
+from warbands.document import Ending
+from warbands.rules.sheet import Problem, Sheet
+from warbands.rules.tally import Tally, tally_of
+
+
+def usual_ending(rules: EndingRules) -> Ending | None:
+    """The ending that every campaign of a game has from its start, if the book leaves nothing to pick."""
+    return Ending(kind=rules.kinds[0], target=rules.target) if rules.is_fixed else None
+
+
+def last_day(ending: Ending) -> date | None:
+    if ending.kind == "weeks" and ending.began:
+        return ending.began + timedelta(weeks=ending.target, days=-1)
+    return None
+
+
+def is_reached(ending: Ending, tally: Tally, today: date) -> bool:
+    """Whether the campaign is over for a warband, going by its own record alone."""
+    match ending.kind:
+        case "games":
+            return tally.played >= ending.target
+        case "points":
+            return tally.points >= ending.target
+        case "weeks":
+            return today > (last_day(ending) or today)
+        case _:
+            return ending.is_eliminated
+
+
+def ending_text(ending: Ending, words: Words) -> str:
+    plural = "s" * (ending.target != 1)
+    match ending.kind:
+        case "games":
+            return f"{ending.target} {words.game}{plural}"
+        case "points":
+            return f"First to {ending.target} Victory Point{plural}"
+        case "weeks":
+            day = last_day(ending)
+            return f"{ending.target} week{plural}" + (f", to {day.day} {day:%b %Y}" if day else "")
+        case "elimination":
+            return f"Last {words.warband} standing, with {ending.target} Victory Point{plural} at most"
+        case "endless":
+            return "Endless"
+
+
+def check_points(sheet: Sheet) -> Iterator[Problem]:
+    """Play discards what is over the maximum, so only a roster file can bring a warband here."""
+    campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
+    if not (rules and campaign and campaign.ending and (most := campaign.ending.most_points)):
+        return
+    if (points := tally_of(campaign).points) > most:
+        warband = sheet.catalogue.edition.ruleset.words.warband
+        message = f"The {warband} has {points} Victory Points, and can have {most} at most"
+        yield Problem(
+            "victory-points", message, rules.cite("victory"), f"{most} points at most", "", points - most
+        )
