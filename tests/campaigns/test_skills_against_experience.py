@@ -13,9 +13,9 @@ from rosters.printing.embedded import printed_roster
 from tests.campaigns.table import Table
 from tests.campaigns.test_granted_skills import ada, adjust, granted
 from tests.helpers import REGISTRY, messages_of, model, sheet_of
-from warbands.document import Document
 from warbands.edits import EditError
 from warbands.rules import evaluate
+from warbands.storing import load_document
 
 FRUIT = "Fruit from the Tree of Good and Evil Knowledge"
 # Played through the code of version 0.1.0: each warband as it stored it, and as it exported it.
@@ -89,7 +89,7 @@ def test_skills_from_a_file_can_be_accepted_as_granted_once():
 @pytest.mark.parametrize("warband", RELEASED, ids=lambda warband: warband["how"])
 def test_skills_that_version_0_1_0_recorded_stay_legal_and_no_others(warband):
     exported = sheet_of(warband["exported"])
-    stored = evaluate(exported.catalogue, Document.model_validate(warband["stored"]))
+    stored = evaluate(exported.catalogue, load_document(json.dumps(warband["stored"]), []))
     assert messages_of(stored) == messages_of(exported) == []
     printed = printed_roster(stored, [stored.models[0].id])
     assert messages_of(sheet_of(printed)) == []

@@ -37,9 +37,9 @@ def test_a_campaigns_models_are_named_as_in_the_steps():
 @pytest.mark.parametrize(
     ("fields", "line"),
     [
-        ({"extra_strength": 2}, "Added to Field Strength: 0 → 2"),
-        ({"failed_promotions": 3}, "Promotion Dice failed in a row: 0 → 3"),
-        ({"spare_xp": 4}, "Experience Points to share out: 0 → 4"),
+        ({"state": {"extra_strength": 2}}, "Added to Field Strength: 0 → 2"),
+        ({"state": {"failed_promotions": 3}}, "Promotion Dice failed in a row: 0 → 3"),
+        ({"state": {"spare_xp": 4}}, "Experience Points to share out: 0 → 4"),
         ({"raised_limits": (Choice(option="any", value="shotgun"),)}, "Raised Limits: none → Shotgun"),
         (
             {"unfinished": Unfinished(errand="advance", answers=(Answer(question="q", values=("1",)),))},
