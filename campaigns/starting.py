@@ -52,7 +52,9 @@ def begin_campaign(
         )
         editor.post(
             "Recruited the warband",
-            costs.negated(costs.total([begun.worth, *(s.cost for s in begun.arsenal)])),
+            costs.negated(
+                costs.total([*(m.purchase_cost for m in begun.models), *(s.cost for s in begun.arsenal)])
+            ),
         )
     if not sheet.bench:
         return Change(editor.document, summary, is_settled=True)

@@ -13,10 +13,11 @@ from armoury.catalogue import Offer
 from armoury.edition import Edition
 from armoury.schema.base import Cost, Named
 from armoury.systems import system_part
-from warbands.document import Career, Model, SystemState
+from warbands.document import Career, Model, OwnedItem, SystemState
 
 if TYPE_CHECKING:
     from warbands.quartermaster.ledger_editor import LedgerEditor
+    from warbands.rules.loadout import Loadout, Piece
     from warbands.rules.sheet import Problem, Sheet, SheetModel
 
 
@@ -54,6 +55,14 @@ class Duty:
 
 
 @dataclass(frozen=True)
+class Premium:
+    """What a part of a model's record adds to its cost, or takes off. No money changes hands for it."""
+
+    label: str
+    cost: Cost
+
+
+@dataclass(frozen=True)
 class Track:
     """The boxes of a model's record."""
 
@@ -73,6 +82,13 @@ class CampaignSystem:
     casualties_name: ClassVar[str] = "Taken Out of Action"
     # Whether a model may have an upgrade that it found, even if the list sells it only to others.
     frees_found_upgrades: ClassVar[bool] = False
+    # What the Force panel says of those that are left out.
+    bench_hint: ClassVar[str] = (
+        "A benched model sits the game out and gains no experience. "
+        "It still counts towards Limits and maxima."
+    )
+    # Without one, kit is only ever on a model.
+    has_arsenal: ClassVar[bool] = True
     # By the values of `Campaign.open_step`.
     open_steps: ClassVar[Mapping[str, OpenStep]] = {}
 
@@ -102,6 +118,13 @@ class CampaignSystem:
     def hire_price(self, editor: LedgerEditor, model: SheetModel) -> Cost:
         """What a recruit is paid, apart from its kit. The editor has it already, as yet unpaid."""
         return model.entry_cost
+
+    def premiums(self, loadout: Loadout, career: Career) -> tuple[Premium, ...]:
+        return ()
+
+    def sale_warning(self, sheet: Sheet, copy: OwnedItem, piece: Piece) -> str:
+        """What a player should know before taking off a copy that is sold when it is taken off."""
+        return f"{piece.name} is sold if it is taken off."
 
     def sale_price(self, offer: Offer, cost: Cost) -> Cost:
         """What a copy that has been through a game sells for."""

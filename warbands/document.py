@@ -45,6 +45,8 @@ class Receipt(Part):
     found: bool = False
     # A refundable copy that a model has taken from the Arsenal. Removing it puts it back there.
     from_arsenal: Literal[True] | None = None
+    # A roll to sell it has failed since the last game.
+    unsold: Literal[True] | None = None
 
 
 class OwnedItem(Part):

@@ -74,7 +74,7 @@ def end_game(play: Play, events: Events, deeds: list[tuple[Deed, DoneDeed]]) -> 
 def _advance_to_next_game(play: Play) -> None:
     """What was bought has now been through a game, and who had to sit it out has done so."""
     close_open_step(play)
-    final = {"paid": None, "from_arsenal": None}
+    final = {"paid": None, "from_arsenal": None, "unsold": None}
 
     def used(copies: tuple[OwnedItem, ...]) -> tuple[OwnedItem, ...]:
         return tuple(

@@ -205,14 +205,21 @@ def finish_campaign(
 
 def _with_receipt(catalogue: Catalogue, reader: LineReader, copy: OwnedItem, *, always: bool) -> OwnedItem:
     line, edition = reader.kit_lines[copy.id], catalogue.edition
-    if line.cost is None and line.paid is None and not line.found and not always:
+    if line.cost is None and line.paid is None and not (line.found or line.unsold or always):
         return copy
     offer = catalogue.offer(copy.offer)
     cost = offer.line.cost if line.cost is None else amounts_of(edition, line.cost)
     paid = None if line.paid is None else amounts_of(edition, line.paid)
+    may_be_negative = edition.campaign and edition.campaign.has_negative_prices
+    if not may_be_negative and any(amount < 0 for amount in (*cost.values(), *(paid or {}).values())):
+        raise UnreadableError(
+            f"{offer.item.name} has a price below 0, which {edition.ruleset.game} does not have"
+        )
     key = offer.key if offer.standing == "listed" else copy.offer
     from_arsenal = (line.from_arsenal and paid is not None) or None
-    receipt = Receipt(cost=cost, paid=paid, found=line.found, from_arsenal=from_arsenal)
+    receipt = Receipt(
+        cost=cost, paid=paid, found=line.found, from_arsenal=from_arsenal, unsold=line.unsold or None
+    )
     return OwnedItem(id=copy.id, offer=key, receipt=receipt)
 
 

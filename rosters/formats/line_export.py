@@ -93,6 +93,7 @@ class LineWriter:
             "retired": offer.standing == "retired",
             "found": receipt and receipt.found,
             "from_arsenal": receipt and receipt.paid is not None and receipt.from_arsenal,
+            "unsold": receipt and receipt.unsold,
             "cost": receipt and offer.item.key in self._repriced and receipt.cost,
             "id": copy.id in self._ids and copy.id,
         }

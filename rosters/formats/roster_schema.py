@@ -96,6 +96,10 @@ Whole = BeforeValidator(_not_a_flag)
 Record = TypeVar("Record")
 Bounded = Annotated[Record, BeforeValidator(_bounded), AfterValidator(_still_bounded)]
 Amounts = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_BUDGET), Whole]], Field(max_length=20)]
+# An upgrade can cost less than nothing.
+SignedAmounts = Annotated[
+    dict[Name, Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole]], Field(max_length=20)
+]
 Balance = Annotated[dict[Name, Annotated[Bounded[int], Whole]], Field(max_length=20)]
 GameNumber = Annotated[int, Field(ge=0, le=MAX_GAMES), Whole]
 Id = Annotated[int, Field(ge=1, le=LARGEST_NUMBER // 2), Whole]
@@ -146,10 +150,11 @@ class Line(Fields):
 
 class KitLine(Line):
     origin: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = Field(default="", alias="from")
-    cost: Amounts | None = None
-    paid: Amounts | None = None
+    cost: SignedAmounts | None = None
+    paid: SignedAmounts | None = None
     found: bool = False
     from_arsenal: bool = False
+    unsold: bool = False
     retired: bool = False
     id: Id | None = None
 
@@ -219,6 +224,8 @@ class StateFields(Fields):
     extra_strength: Annotated[int, Field(ge=-MAX_MODELS, le=MAX_MODELS), Whole] = 0
     extra_dice: Annotated[int, Field(ge=0, le=MAX_XP), Whole] = 0
     hire_discount: Annotated[str, Field(max_length=200), BeforeValidator(_line)] = ""
+    no_permadeath: bool = False
+    extra_funds: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] = 0
 
 
 class CampaignFields(StateFields):

@@ -29,7 +29,7 @@ _HEADING = (
 _STANDING = ("game", "discoveries", "strongbox", "raised_limits", "ending")
 _FALLEN = ("entry", "name", "game", "cause", "retired")
 _GAME = {"number", "opponents", "scenario", "outcome", "status", "deeds"}
-_BOOKKEEPING = ("id", "paid", "from_arsenal")
+_BOOKKEEPING = ("id", "paid", "from_arsenal", "unsold")
 
 SOME_MODELS = "The part of the warband that was not printed"
 UNPRINTED_PURCHASES = "The sheet has a problem with its latest purchases, whose record was not printed"

@@ -35,6 +35,7 @@ def details_of(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
         "bought": [_kit_row(sheet, stack, place) for place in range(len(model.bought))],
         "list_price": edition.price_text(costs.total(piece.cost for piece in model.loadout.bought)),
         "entry_price_text": edition.price_text(model.entry_cost),
+        "premiums": [(each.label, edition.price_text(each.cost)) for each in model.premiums],
         "building_rules": [reminder_of(edition, rule) for rule in model.loadout.abilities if rule.building],
         "fireteams": [
             (number, ", ".join(member.name for member in members.get(number, ()))) for number in teams

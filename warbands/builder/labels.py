@@ -42,6 +42,8 @@ def _sale(sheet: Sheet, lots: list[tuple[OwnedItem, list[tuple[OwnedItem, Cost]]
     verb = "Refund" if all(is_new(copy) for copy, _ in sold) else "Sell"
     if len(lots) > 1:
         return f"{verb} all {len(lots)} for {total}"
+    if total.startswith("−"):
+        return f"Remove and pay {total[1:]}"
     return f"Refund {total}" if verb == "Refund" else f"Sell for {total}"
 
 
@@ -75,7 +77,10 @@ def fate_of(sheet: Sheet, stack: list[SheetModel], place: int) -> str:
 def removal_warning(sheet: Sheet, stack: list[SheetModel], place: int) -> str:
     if not (fate := fate_of(sheet, stack, place)):
         return ""
-    return f"{stack[0].bought[place].name} is {'sold' if fate == _SELL else 'lost'} if it is taken off."
+    copy, piece = stack[0].copies[place]
+    if fate == _SELL:
+        return sheet.system.sale_warning(sheet, copy, piece)
+    return f"{piece.name} is lost if it is taken off."
 
 
 def warning_once_taken(after: Sheet, model_id: int, offer_key: str) -> str:

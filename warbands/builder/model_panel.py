@@ -135,9 +135,11 @@ def model_panel(
 
 def _price_sum(sheet: Sheet, model: SheetModel) -> str:
     price = sheet.catalogue.edition.short_price
-    kit_price = price(costs.difference(model.cost, model.entry_cost))
-    kit_term = f"− {kit_price[1:]}" if kit_price.startswith("−") else f"+ {kit_price}"
-    return f"{price(model.entry_cost)} {kit_term} kit"
+    parts = {"kit": costs.difference(model.purchase_cost, model.entry_cost)}
+    if model.premiums:
+        parts["record"] = costs.difference(model.cost, model.purchase_cost)
+    terms = (f"+ {price(cost)} {name}".replace("+ −", "− ") for name, cost in parts.items())
+    return " ".join([price(model.entry_cost), *terms])
 
 
 def _menu(sheet: Sheet, stack: list[SheetModel]) -> Menu:

@@ -12,6 +12,7 @@ def overview_panel(sheet: Sheet) -> dict[str, Any]:
     for model in sheet.force:
         for piece in model.bought:
             spending[piece.offer.category.tab].append(piece.cost)
+    spending["Records"] = [premium.cost for model in sheet.force for premium in model.premiums]
     main = edition.ruleset.currencies[0].key
     totals = {name: costs.total(prices) for name, prices in spending.items() if prices}
     loadouts = {model.loadout for model in sheet.force}

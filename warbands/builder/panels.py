@@ -46,6 +46,8 @@ class Panel:
     def valid_for(self, sheet: Sheet) -> "Panel":
         """Closed if its model is gone, and on a tab that the model has."""
         if self.model is None:
+            if self.view == "arsenal" and not sheet.shows_arsenal:
+                return Panel()
             return Panel() if self.view in _CAMPAIGN_VIEWS and not sheet.document.campaign else self
         if not (stack := sheet.stack_of(self.model)):
             return Panel()

@@ -34,6 +34,8 @@ def bench(sheet: Sheet, model_id: int, *, benched: bool) -> Change:
 
 def stock(sheet: Sheet, offer_key: str) -> Change:
     """Buy an item for the Arsenal."""
+    if not sheet.system.has_arsenal:
+        raise EditError(f"{sheet.catalogue.edition.ruleset.game} has no Arsenal.")
     if offer_key not in sheet.catalogue.offers:
         raise EditError("That item is not in this armoury.")
     offer, editor = sheet.catalogue.offers[offer_key], LedgerEditor(sheet)

@@ -126,7 +126,9 @@ class LedgerEditor:
         """Move a model from the roster to the fallen. Whoever shared its Fireteam is free again."""
         others = [other for other in self.document.models if other.id != model.id]
         free = {"fireteam": None, "joined_unit": None}
-        if model.team is not None:
+        rest = sum(other.team == model.team for other in others)
+        # A joined unit of three carries on as two.
+        if model.team is not None and not (model.joined_unit and rest > 1):
             others = [m.model_copy(update=free) if m.team == model.team else m for m in others]
         body = model.model_copy(update=free | {"stack": None})
         fallen = Fallen(model=body, game=self.campaign.game - 1, cause=cause, may_return=may_return)

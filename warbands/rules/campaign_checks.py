@@ -47,7 +47,8 @@ def check_discoveries(sheet: Sheet, rules: CampaignRules, campaign: Campaign) ->
 def check_purse(sheet: Sheet, rules: CampaignRules) -> Iterator[Problem]:
     for currency in sheet.catalogue.edition.ruleset.currencies:
         if (short := -sheet.purse[currency.key]) > 0:
-            message = f"The warband has spent {currency.amount(short)} more than it has"
+            whole = sheet.catalogue.edition.ruleset.words.warband
+            message = f"The {whole} has spent {currency.amount(short)} more than it has"
             brief = f"{currency.amount(short)} short"
             yield Problem(
                 "over-budget", message, rules.cite("quartermaster"), brief, f"{currency.key} owed", short

@@ -5,6 +5,7 @@ from dataclasses import replace
 from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import Cost
 from armoury.schema.perks import Discount
+from warbands.campaign_system import system_of
 from warbands.document import Document, Model, OwnedItem
 from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece, plain_piece
@@ -36,8 +37,9 @@ class Pricer:
         entry_cost, pieces = self._first_copies(loadout)
         if self.catalogue.in_campaign:
             pieces = [p if p.position is None else self._charged(p, model.kit[p.position]) for p in pieces]
-        cost = costs.total([entry_cost, *(piece.cost for piece in pieces)])
-        return SheetModel(model, loadout, entry_cost, tuple(pieces), cost)
+        premiums = system_of(self.catalogue.edition).premiums(loadout, model.career) if model.career else ()
+        cost = costs.total([entry_cost, *(piece.cost for piece in pieces), *(each.cost for each in premiums)])
+        return SheetModel(model, loadout, entry_cost, tuple(pieces), cost, premiums)
 
     def stored(self, copy: OwnedItem) -> Stored:
         offer: Offer = self.catalogue.offer(copy.offer)

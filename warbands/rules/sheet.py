@@ -12,7 +12,7 @@ from armoury.schema.base import EVERYTHING, Cited, Cost, Selector
 from armoury.schema.campaign import Find
 from armoury.schema.lists import Entry
 from armoury.schema.ruleset import Group
-from warbands.campaign_system import CampaignSystem, system_of
+from warbands.campaign_system import CampaignSystem, Premium, system_of
 from warbands.document import NO_CAREER, Career, Choice, Document, Model, OwnedItem
 from warbands.rules import costs
 from warbands.rules.loadout import Loadout, Piece
@@ -48,6 +48,13 @@ class SheetModel:
     entry_cost: Cost
     pieces: tuple[Piece, ...]
     cost: Cost
+    # The part of `cost` that comes from its record.
+    premiums: tuple[Premium, ...] = ()
+
+    @property
+    def purchase_cost(self) -> Cost:
+        """What its entry and its kit cost."""
+        return costs.difference(self.cost, costs.total(premium.cost for premium in self.premiums))
 
     @property
     def id(self) -> int:
@@ -173,6 +180,11 @@ class Sheet:
     @property
     def system(self) -> CampaignSystem:
         return system_of(self.catalogue.edition)
+
+    @property
+    def shows_arsenal(self) -> bool:
+        """A file can give an Arsenal to a warband whose game has none, and the player must then empty it."""
+        return self.system.has_arsenal or bool(self.arsenal)
 
     @property
     def left(self) -> Cost:
