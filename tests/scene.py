@@ -9,7 +9,9 @@ from tests.accounts.people import sign_up
 from tests.campaigns.players import LIEUTENANT, YEOMAN, Browser, Organiser, Player
 from tests.helpers import CURRENT
 from tests.pictures import jpeg
-from warbands.models import PlayerPack
+from tournaments.board import Board
+from tournaments.models import Tournament
+from warbands.models import PlayerPack, new_token
 from warbands.pictures import store_picture
 
 ROLES = ["owner", "mate", "organiser", "reader", "stranger"]
@@ -27,7 +29,7 @@ class Scene:
         self.owner, self.stranger = Player("Anna"), Player("Zed")
         self.stranger.join(Organiser(name="The Other"))
         # What fills the braces in the table's paths and forms.
-        self.parts = self._outside_the_league() | self._league() | self._pack()
+        self.parts = self._outside_the_league() | self._league() | self._pack() | self._tournament()
         warband, league = self.owner.warband, self.organiser.league
         self.owner.post(f"{self.owner.url}/links", do="freeze 1")
         warband.notifications.create(text="Something has changed.")
@@ -44,13 +46,20 @@ class Scene:
             "organiser_token": league.organiser_token,
             "claim_token": self.organiser.reissue(self.owner).rpartition("/")[2],
         }
+        self.tokens |= {
+            "join_token": self.event.join_token,
+            "event_organiser_token": self.event.organiser_token,
+            "place_token": self.event.participants.get(name="Unclaimed").claim_token,
+        }
         self.parts |= self.tokens | {"seen": self.owner.revision}
         self.reader.get(f"/s/{self.tokens['share_token']}")
 
     def secrets_from(self, role):
         """The tokens that no page may show to this role."""
-        leagues = {"invite_token", "organiser_token", "claim_token"}
-        known = {"owner": self.tokens.keys() - leagues - {"reset_token"}, "organiser": leagues}.get(role, ())
+        organisers = {"invite_token", "organiser_token", "claim_token"}
+        organisers |= {"join_token", "event_organiser_token", "place_token"}
+        owners = self.tokens.keys() - organisers - {"reset_token"}
+        known = {"owner": owners, "organiser": organisers}.get(role, ())
         return {name: token for name, token in self.tokens.items() if name not in known}
 
     def _outside_the_league(self):
@@ -99,3 +108,25 @@ class Scene:
         pack = self.owner.post("/packs", do="make", name="Anna’s rules", ruleset=CURRENT).context["pack"]
         self.mate.get(f"/pack/{pack.token}")
         return {"pack": pack.key}
+
+    def _tournament(self):
+        """The organiser runs it, and the owner is to play the mate. Its players' names are public."""
+        self.event = event = Tournament.objects.create(name="The Open", stated_rules={"edition": [CURRENT]})
+        event.organisers.create(player=self.organiser.league.members.get(is_organiser=True).player)
+        own, mates = (
+            event.participants.create(name=name, player=browser.warband.access.get().player)
+            for name, browser in (("First", self.owner), ("Second", self.mate))
+        )
+        unclaimed = event.participants.create(name="Unclaimed", claim_token=new_token())
+        first_round = event.rounds.create(number=1)
+        match = first_round.matches.create(table=1, first=own, second=mates)
+        first_round.matches.create(first=unclaimed)
+        return {
+            "event": event.slug,
+            "participant": own.key,
+            "mates_participant": mates.key,
+            "round": first_round.key,
+            "round_version": Board(event).latest.version,
+            "match": match.key,
+            "match_seen": match.fingerprint,
+        }

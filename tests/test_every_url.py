@@ -55,6 +55,7 @@ class Row:
 LIST = json.dumps(roster(model("Lieutenant")))
 DRAFT = Draft(source="text", faction=["New Antioch"], models=[{"entry": ["Lieutenant"]}]).model_dump_json()
 W, LEAGUE, BOOK = "/w/{warband}", "/leagues/{league}", f"/rules/{CURRENT}"
+EVENT = "/tournaments/{event}"
 
 TABLE = [
     # Warbands
@@ -169,6 +170,8 @@ TABLE = [
         ORGANISER_IS_SENT_ON,
         {"outcome{side0}": "drawn", "outcome{side1}": "drawn"},
     ),
+    # Tournaments
+    Row(EVENT, ANYONE),
     # At the table
     Row("/w/{spare}/play", OWNER, OWNER_IS_SENT_ON, {"opponent": "Foe"}),
     Row(W + "/odds/{model}", OWNER),
@@ -242,7 +245,7 @@ def scene(django_db_setup, django_db_blocker):
 
 @pytest.fixture(autouse=True)
 def quick_pdfs(monkeypatch):
-    for module in ("rosters.downloads", "tournaments.views"):
+    for module in ("rosters.downloads", "tournaments.views.list_check"):
         monkeypatch.setattr(f"{module}.pdf_of", lambda *_: b"%PDF")
     monkeypatch.setattr("rosters.poster.image_of", lambda *_: b"JFIF")
 

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from armoury.fields import OrderedJSONField
+from tournaments.standings import Result
 from warbands.document import MAX_NAME, EventRules
 from warbands.models import Player, Warband, new_slug, new_token
 
@@ -106,3 +107,101 @@ class Participant(HandedInList):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Round(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="rounds")
+    # Forms name a round by this, since its number is used again once it is taken back.
+    key = models.CharField(max_length=12, unique=True, default=new_slug)
+    number = models.PositiveSmallIntegerField()
+    scenario = models.CharField(max_length=MAX_NAME, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "number"], name="one_round_per_number")]
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+
+class Match(models.Model):
+    """A game of a round, or a bye, which has no second player and no table."""
+
+    class Status(models.TextChoices):
+        UNSCORED = "unscored", "No score"
+        REPORTED = "reported", "Unconfirmed"
+        DISPUTED = "disputed", "Disputed"
+        CONFIRMED = "confirmed", "Confirmed"
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="matches")
+    key = models.CharField(max_length=12, unique=True, default=new_slug)
+    table = models.PositiveSmallIntegerField(null=True, blank=True)
+    first = models.ForeignKey(Participant, models.RESTRICT, related_name="+")
+    second = models.ForeignKey(Participant, models.RESTRICT, null=True, blank=True, related_name="+")
+    # A game has both scores or neither, and they count once they are confirmed.
+    first_score = models.PositiveSmallIntegerField(null=True, blank=True)
+    second_score = models.PositiveSmallIntegerField(null=True, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.UNSCORED)
+    reported_by = models.ForeignKey(Participant, models.SET_NULL, null=True, blank=True, related_name="+")
+    # A player who leaves or does not turn up forfeits. The game then has no scores.
+    first_forfeits = models.BooleanField(default=False)
+    second_forfeits = models.BooleanField(default=False)
+    # Whether it is a rematch or a second bye that the pairing had to make.
+    is_unavoidable = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = [models.F("table").asc(nulls_last=True), "pk"]
+        verbose_name_plural = "matches"
+
+    def __str__(self) -> str:
+        if self.second is None:
+            return f"“{self.first}” has the bye"
+        return f"“{self.first}” {self.score_text or 'v'} “{self.second}”"
+
+    @property
+    def players(self) -> list[Participant]:
+        return [self.first, self.second] if self.second else [self.first]
+
+    @property
+    def scores(self) -> tuple[int, int] | None:
+        if self.first_score is None or self.second_score is None:
+            return None
+        return self.first_score, self.second_score
+
+    @property
+    def score_text(self) -> str:
+        return f"{self.first_score}–{self.second_score}" if self.scores else ""
+
+    @property
+    def forfeiters(self) -> list[Participant]:
+        flags = (self.first_forfeits, self.second_forfeits)
+        return [player for player, forfeits in zip(self.players, flags, strict=False) if forfeits]
+
+    @property
+    def result(self) -> Result:
+        return Result(
+            players=tuple(each.key for each in self.players),
+            scores=self.scores if self.status == self.Status.CONFIRMED else None,
+            forfeiters=tuple(each.key for each in self.forfeiters),
+        )
+
+    @property
+    def is_settled(self) -> bool:
+        return self.result.is_settled
+
+    @property
+    def fingerprint(self) -> str:
+        """A page sends this back, so that it cannot overwrite a result that it did not show."""
+        forfeits = f"{self.first_forfeits:d}{self.second_forfeits:d}"
+        return f"{self.first_id}.{self.second_id}.{self.first_score}.{self.second_score}.{forfeits}"
+
+
+class LogLine(models.Model):
+    """Something that an organiser changed. Players' names stand in curly quotes."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.text
