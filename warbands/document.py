@@ -24,6 +24,7 @@ MAX_SCARS = 9
 MAX_MARKS = 30
 MAX_LEDGER = 10_000
 MAX_UNREAD = 200
+MAX_BANS = 100
 
 # What a league says of a result. A void game scores nothing, and a disputed one scores as it was reported.
 ResultStatus = Literal["void", "disputed"]

@@ -123,7 +123,7 @@ class Revision(models.Model):
         CONFIRMATION = "confirmation"
         UNDO = "undo"
         REDO = "redo"
-        # It is a league's doing, so the player cannot undo it.
+        # It is a league's or a tournament's doing, or it enters or leaves one, so Undo passes over it.
         LEAGUE = "league"
 
     STEP_KINDS = (Kind.EDIT, Kind.ANSWER, Kind.CONFIRMATION)

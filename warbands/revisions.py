@@ -170,14 +170,16 @@ def _transaction_for(warband: Warband, before: Document, change: Change) -> Abst
     return transaction.atomic()
 
 
-def amend(warband: Warband, registry: PackRegistry, edit: Callable[[Sheet], Change]) -> None:
+def amend(
+    warband: Warband, registry: PackRegistry, edit: Callable[[Sheet], Change], source: str = "league"
+) -> None:
     """Save a change that is not the player's own. Undo and Redo pass over it."""
 
-    def from_league(sheet: Sheet) -> Change:
+    def from_source(sheet: Sheet) -> Change:
         change = edit(sheet)
-        return HistoryChange(change.document, f"From the league: {change.summary}", kind=Kind.LEAGUE)
+        return HistoryChange(change.document, f"From the {source}: {change.summary}", kind=Kind.LEAGUE)
 
-    save_edit(warband, registry, from_league, None)
+    save_edit(warband, registry, from_source, None)
 
 
 def _next_revision(warband: Warband, change: Change, origin: Origin) -> Revision:
@@ -202,6 +204,8 @@ def _next_revision(warband: Warband, change: Change, origin: Origin) -> Revision
 def _kind_of(change: Change, before: Document) -> Kind:
     if isinstance(change, HistoryChange):
         return change.kind
+    if change.document.event != before.event:
+        return Kind.LEAGUE
     return Kind.ANSWER if without_answers(before) == without_answers(change.document) else Kind.EDIT
 
 

@@ -192,6 +192,7 @@ class _Vocabulary:
         return {
             "book": ("book", edition.books.keys()),
             "category": ("category", edition.categories.keys()),
+            "often_banned": ("name", self.traits),
             "means": ("entry or item", self.entries | edition.items.keys()),
             "never_with": ("generator result", {part.name for part in edition.scenario_parts}),
             **dict.fromkeys(_ENTRY_FIELDS, ("entry", self.entries)),

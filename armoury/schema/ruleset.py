@@ -151,6 +151,8 @@ class Ruleset(Cited):
     leader: str = ""
     # Kit with one of these traits needs no place on an equipment list that the pack forms make.
     open_to_all: Names = ()
+    # Traits that events often ban, each with its plural. An organiser gets a tick for each.
+    often_banned: dict[str, str] = {}
     fireteams: FireteamRules | None = None
     units: UnitRules | None = None
     levels: LevelRules | None = None

@@ -9,7 +9,7 @@ from django import forms
 from armoury.campaign_rules import CampaignRules
 from campaigns import adjustments
 from campaigns.forms.fields import AmountsForm, CountField, LineField
-from campaigns.forms.merging import MergingForm
+from events.merging import MergingForm
 from warbands.builder.picker import tab_of
 from warbands.careers import call_names, discovery_name
 from warbands.document import MAX_GAMES, Campaign, Discovery, Document

@@ -13,11 +13,11 @@ from armoury.registry import PackRegistry
 from armoury.schema.ruleset import Words
 from campaigns.forms.ending import EndingFields
 from campaigns.forms.fields import LineField, scenario_field
-from campaigns.forms.merging import MergingForm
 from campaigns.forms.result import ResultForm
 from campaigns.leagues.outcomes import impossibility, outcome_choices
 from campaigns.leagues.settings import edition_of, words_of
 from campaigns.models import Game, League
+from events.merging import MergingForm
 from warbands.document import MAX_TARGET, Ending, Opponent
 from warbands.models import new_slug
 

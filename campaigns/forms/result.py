@@ -8,8 +8,8 @@ from django import forms
 from armoury.campaign_rules import CampaignRules
 from armoury.schema.campaign import MultiplayerScenario
 from campaigns.forms.fields import LineField, scenario_field
-from campaigns.forms.merging import MergingForm
 from campaigns.leagues.outcomes import outcome_choices
+from events.merging import MergingForm
 from warbands.document import Opponent, Result
 from warbands.quartermaster.ledger_editor import today
 

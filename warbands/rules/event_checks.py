@@ -1,9 +1,12 @@
 """The problems that a warband has only under the rules of its league or tournament."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
+from armoury.edition import Edition
 from armoury.schema.base import Cited
-from warbands.document import Event
+from armoury.schema.lists import Entry
+from warbands.document import Event, EventRules
 from warbands.rules.perks import force_size
 from warbands.rules.sheet import Problem, Sheet
 
@@ -14,12 +17,19 @@ def check_event(sheet: Sheet) -> Iterator[Problem]:
     cited = Cited(book=event.name)
     yield from _edition(sheet, event, cited)
     yield from _size(sheet, event, cited)
-    yield from _bans(sheet, frozenset(event.rules.banned), cited)
+    if event.rules.banned:
+        yield from _bans(sheet, frozenset(event.rules.banned), cited)
+
+
+def is_on_edition(edition: Edition, rules: EventRules) -> bool:
+    """An army book only adds a faction, so a player may bring one that the event does not name."""
+    packs = {pack.ref for pack in edition.packs if not pack.is_army or pack.ref in rules.edition}
+    return packs == set(rules.edition)
 
 
 def _edition(sheet: Sheet, event: Event, cited: Cited) -> Iterator[Problem]:
     edition = sheet.catalogue.edition
-    if {edition.key, *edition.layers} != set(event.rules.edition):
+    if not is_on_edition(edition, event.rules):
         message = f"The event is not played under {edition.name}"
         yield Problem("event-rules", message, cited, "Not the event’s rules")
 
@@ -32,17 +42,29 @@ def _size(sheet: Sheet, event: Event, cited: Cited) -> Iterator[Problem]:
 
 
 def _bans(sheet: Sheet, banned: frozenset[str], cited: Cited) -> Iterator[Problem]:
-    def problem(name: str, traits: frozenset[str], key: str) -> Problem:
-        cause = "" if name in banned else f" ({min(banned & traits)})"
-        return Problem("event-ban", f"The event bans {name}{cause}", cited, "Banned at this event", key)
+    catalogue = sheet.catalogue
 
-    for model in sheet.force if banned else ():
-        entry = model.entry
+    def problems(name: str, traits: frozenset[str], key: str) -> Iterator[Problem]:
+        if found := banned & _with_families(catalogue.edition, traits):
+            cause = "" if name in found else f" ({min(found)})"
+            yield Problem("event-ban", f"The event bans {name}{cause}", cited, "Banned at this event", key)
+
+    yield from problems(catalogue.list.name, catalogue.traits, catalogue.list.key)
+    for model in sheet.force:
         # What kit confers is blamed on the kit, which can be taken off.
-        traits = frozenset([entry.name, *entry.keywords, *entry.tags, *entry.counts_as])
-        if banned & traits:
-            yield problem(entry.name, traits, entry.key)._replace(model=model.id)
+        for found in problems(model.entry.name, entry_traits(model.entry), model.entry.key):
+            yield found._replace(model=model.id, culprits=(model.id,))
         for copy, piece in model.copies:
-            if banned & piece.traits:
-                found = problem(piece.name, piece.traits, piece.offer.key)
+            for found in problems(piece.name, piece.traits, piece.offer.key):
                 yield found._replace(model=model.id, culprits=(copy.id,))
+
+
+def entry_traits(entry: Entry) -> frozenset[str]:
+    return frozenset([entry.name, *entry.keywords, *entry.tags, *entry.counts_as])
+
+
+# The picker asks this of every copy for each of its rows.
+@lru_cache(maxsize=2048)
+def _with_families(edition: Edition, traits: frozenset[str]) -> frozenset[str]:
+    """A ban on a keyword holds whatever value it is printed with."""
+    return traits.union(keyword.name for printed in traits if (keyword := edition.keyword(printed)))

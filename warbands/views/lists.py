@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
-from pydantic import BaseModel
 
 from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition
@@ -16,26 +15,17 @@ from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.ruleset import Listing
 from warbands.access import editable, latest_player_name, player_of
 from warbands.comparison import compare
-from warbands.document import Document
 from warbands.edits import Change, EditError
 from warbands.errors import NotFoundError
 from warbands.fitting import fitted_starter
 from warbands.forms import WarbandForm
-from warbands.models import Warband
 from warbands.moving import move, nearest_list
 from warbands.packs import registry_of
+from warbands.places import last_on, place_in, place_of
 from warbands.revisions import create_warband, save_edit, sheet_of
 from warbands.rules import Sheet, evaluate
 from warbands.starting import new_warband
 from warbands.text import whole_number
-
-
-class Place(BaseModel):
-    """Which list of which rules a warband is on. It reads just those fields of a stored document."""
-
-    ruleset: str
-    layers: frozenset[str] = frozenset()
-    list: str
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -74,15 +64,15 @@ def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
     is_same = target is sheet.catalogue.plain
 
     def edit(latest: Sheet) -> Change:
-        if _place_of(latest.document) == _place_in(target):  # a repeat, or the same move on another device
+        if place_of(latest.document) == place_in(target):  # a repeat, or the same move on another device
             return Change(latest.document, "")
         seen = warband.revisions.filter(number=whole_number(request.GET.get("seen", "")) or 0).first()
-        if seen and _place_of(seen.document) != _place_of(latest.document):
+        if seen and place_of(seen.document) != place_of(latest.document):
             raise EditError(
                 f"The warband was changed elsewhere: it is now on {latest.catalogue.list.name}, "
                 f"{latest.catalogue.edition.name}. It was not moved, so look again at what would change."
             )
-        return move(latest, target, _last_on(warband, target))
+        return move(latest, target, last_on(warband, target))
 
     if request.method == "POST" and fields.get("confirm"):
         try:
@@ -92,29 +82,11 @@ def move_warband(request: HttpRequest, slug: str) -> HttpResponse:
         else:
             return redirect(warband)
     try:
-        moved = sheet.document if is_same else move(sheet, target, _last_on(warband, target)).document
+        moved = sheet.document if is_same else move(sheet, target, last_on(warband, target)).document
     except EditError as error:
         return render(request, "warbands/move.html", context | {"refusal": str(error)})
     context |= {"comparison": compare(sheet, evaluate(target, moved)), "is_same": is_same}
     return render(request, "warbands/move.html", context)
-
-
-def _place_of(document: Document) -> Place:
-    return Place.model_validate(document, from_attributes=True)
-
-
-def _place_in(catalogue: Catalogue) -> Place:
-    return Place(
-        ruleset=catalogue.edition.key, layers=frozenset(catalogue.edition.layers), list=catalogue.list.key
-    )
-
-
-def _last_on(warband: Warband, target: Catalogue) -> Document | None:
-    """The warband as it last was on this list and these rules, if it ever was."""
-    for pk, content in warband.revisions.order_by("-number").values_list("pk", "content").iterator(20):
-        if Place.model_validate_json(content) == _place_in(target):
-            return warband.revisions.get(pk=pk).document
-    return None
 
 
 def _chosen(registry: PackRegistry, fields: QueryDict, present: Catalogue | None) -> Catalogue:

@@ -1,0 +1,117 @@
+"""A change of an event's rules: what it would do to each warband, and publishing it.
+
+The caller holds the event's lock, and shows the preview again unless `Preview.is_accepted`.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from armoury.registry import PackRegistry
+from warbands.comparison import Comparison, compare
+from warbands.document import Event
+from warbands.edits import Change, EditError
+from warbands.event_facts import event_changes
+from warbands.event_rules import as_near_as_possible, is_for, list_at_event, under_rules
+from warbands.models import Warband
+from warbands.places import last_on
+from warbands.revisions import amend
+from warbands.rules import Sheet
+
+__all__ = ["EnteredList", "Preview", "preview", "publish", "under_rules"]
+
+# What else a change does to a warband, in sentences, given its sheets before and after.
+Remarks = Callable[[Sheet, Sheet], list[str]]
+
+
+@dataclass(frozen=True)
+class EnteredList:
+    player_name: str
+    # As it is judged today.
+    sheet: Sheet
+    # A frozen list has none, so it is shown in the preview and never rewritten.
+    warband: Warband | None = None
+
+
+@dataclass(frozen=True)
+class Effect:
+    entered: EnteredList
+    after: Sheet
+    comparison: Comparison
+    remarks: list[str]
+
+    @property
+    def sentences(self) -> list[str]:
+        found, lines = self.comparison, list(self.remarks)
+        if found.old_cost != found.new_cost:
+            lines.append(f"Its cost goes from {found.old_cost} to {found.new_cost}.")
+        lines += [f"New problem: {line}" for line in found.new_problems]
+        return lines + [f"No longer a problem: {line}" for line in found.mended_problems]
+
+
+@dataclass(frozen=True)
+class Preview:
+    event: Event
+    # How the rules differ, one line for each.
+    changes: list[str]
+    effects: list[Effect]
+
+    @property
+    def fingerprint(self) -> str:
+        """It differs if anything that the organiser was shown does."""
+        shown = [(each.entered.player_name, each.sentences) for each in self.effects if each.sentences]
+        return hashlib.sha256(repr((self.event, self.changes, shown)).encode()).hexdigest()[:16]
+
+    def is_accepted(self, posted: Mapping[str, Any]) -> bool:
+        """Whether the organiser pressed Publish under this very preview, or there is nothing to show."""
+        return not (self.changes and self.effects) or posted.get("previewed") == self.fingerprint
+
+
+def preview(
+    old: Event,
+    new: Event,
+    lists: Iterable[EnteredList],
+    registry: PackRegistry,
+    remarks: Remarks = lambda before, after: [],
+) -> Preview:
+    effects = []
+    for entered in lists:
+        after, refusal = _after(entered.sheet, entered.warband, new, registry)
+        said = [*refusal, *remarks(entered.sheet, after)]
+        effects.append(Effect(entered, after, compare(entered.sheet, after), said))
+    return Preview(new, event_changes(old, new, registry), effects)
+
+
+def _after(
+    sheet: Sheet, warband: Warband | None, event: Event, registry: PackRegistry
+) -> tuple[Sheet, list[str]]:
+    try:
+        target = list_at_event(sheet.catalogue, event.rules, registry)
+        earlier = last_on(warband, target) if warband and target is not sheet.catalogue.plain else None
+        return under_rules(sheet, event, registry, earlier), []
+    except EditError as error:
+        refusal = f"{error} It stays on {sheet.catalogue.edition.name}."
+        return as_near_as_possible(sheet, event, registry), [refusal]
+
+
+def publish(change: Preview, registry: PackRegistry) -> None:
+    """Rewrite each warband's copy of the rules, and tell its player. A new name alone tells nobody."""
+    event, summary = change.event, "; ".join(change.changes)
+
+    def edit(warband: Warband, sheet: Sheet) -> Change:
+        # Its player may have taken it out of a tournament's rules.
+        if event.kind == "tournament" and not is_for(sheet.document, event):
+            return Change(sheet.document, "")
+        return Change(
+            _after(sheet, warband, event, registry)[0].document, summary or f"Now named {event.name}"
+        )
+
+    rewritten = {each.entered.warband: each for each in change.effects if each.entered.warband}
+    for warband in sorted(rewritten, key=lambda each: each.pk):
+        amend(warband, registry, partial(edit, warband), event.kind or "event")
+        if change.changes:
+            cause = f"The organiser changed the rules of {event.name}. {summary}."
+            effects = rewritten[warband].sentences or ["Its cost and its problems stay as they were."]
+            warband.notifications.create(text=" ".join([cause, *effects]))

@@ -1,0 +1,42 @@
+"""An event's rules in words."""
+
+from armoury.edition import Edition
+from armoury.names import joined
+from armoury.registry import NotInstalledError, PackRegistry
+from warbands.document import Event, EventRules
+from warbands.event_rules import game_size
+
+
+def event_edition(rules: EventRules, registry: PackRegistry) -> Edition | None:
+    try:
+        return registry.settled_edition(rules.edition)
+    except NotInstalledError:
+        return None
+
+
+def event_facts(rules: EventRules, edition: Edition | None, *, is_league: bool = False) -> dict[str, str]:
+    """By label, apart from the free text. Without an edition, its packs are not on this server."""
+    if edition is None:
+        return {"Rules": " + ".join(rules.edition)}
+    labels = edition.ruleset.often_banned
+    facts = {
+        "Rules": edition.name,
+        "Starting size" if is_league else "Budget": edition.price_text(game_size(edition, rules)),
+        f"Most {edition.ruleset.words.models}": str(rules.most_models or ""),
+        "Banned": joined(labels.get(name, name) for name in rules.banned),
+    }
+    return {label: value for label, value in facts.items() if value}
+
+
+def event_changes(old: Event, new: Event, registry: PackRegistry) -> list[str]:
+    """A line for each rule that differs."""
+    before, after = (
+        event_facts(each.rules, event_edition(each.rules, registry), is_league=each.kind == "league")
+        for each in (old, new)
+    )
+    lines = [
+        f"{label}: {before.get(label, 'none')} → {after.get(label, 'none')}"
+        for label in before | after
+        if before.get(label) != after.get(label)
+    ]
+    return lines + ["The other rules have new wording"] * (old.rules.text != new.rules.text)
