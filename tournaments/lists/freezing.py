@@ -1,0 +1,75 @@
+"""Turning a warband into the list that is kept for a one-off game."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from armoury.edition import Edition
+from armoury.names import joined
+from armoury.schema.base import Cost
+from rosters.formats.line_import import with_each_copy
+from warbands.edits import EditError
+from warbands.moving import move, nearest_list
+from warbands.pictures.keys import pictures_in, without_pictures
+from warbands.rules import Sheet, evaluate
+from warbands.rules.evaluate import without_bench
+
+
+@dataclass(frozen=True)
+class FrozenList:
+    sheet: Sheet
+    # How it was read, and what it was stripped of.
+    notes: tuple[str, ...] = ()
+    stated_cost: Cost | None = None
+
+
+def freeze(
+    sheet: Sheet, edition: Edition, notes: Iterable[str] = (), stated_cost: Cost | None = None
+) -> FrozenList:
+    """The list stays on its own edition, so that it loses nothing when the event's rules change.
+
+    Only a list on someone's house rules moves to `edition` at once, since those are not the organiser's to
+    keep or to download.
+    """
+    if (game := sheet.catalogue.edition.ruleset.game) != edition.ruleset.game:
+        raise EditError(f"This is a list for {game}.")
+    frozen = FrozenList(_for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
+    offered = {pack.ref for pack in edition.packs}
+    added = [pack for pack in sheet.catalogue.edition.packs if pack.version and pack.ref not in offered]
+    return moved_to(edition, frozen) if added else frozen
+
+
+def moved_to(edition: Edition, frozen: FrozenList) -> FrozenList:
+    catalogue = frozen.sheet.catalogue
+    if catalogue.edition is edition:
+        return frozen
+    if (target := nearest_list(catalogue, edition)) is None:
+        raise EditError(f"{edition.name} has no list for {catalogue.list.faction}.")
+    sheet = evaluate(target, move(frozen.sheet, target).document)
+    return FrozenList(sheet, (*frozen.notes, written_for(catalogue.edition)), frozen.stated_cost)
+
+
+def written_for(edition: Edition) -> str:
+    return f"it was written for {edition.name}"
+
+
+def _left_out(sheet: Sheet) -> list[str]:
+    notes = []
+    if sheet.catalogue.in_campaign:
+        notes.append(
+            "it is a campaign warband; its Force was checked without experience, promotions or finds"
+        )
+    if benched := [model.name for model in sheet.all_models if model.is_benched]:
+        notes.append(f"its benched models take no part: {joined(benched)}")
+    return notes
+
+
+def _for_one_game(sheet: Sheet) -> Sheet:
+    """Without its bench, its pictures, any other event's rules, and whatever a campaign gave it."""
+    document = sheet.document.model_copy(update={"event": None})
+    if sheet.catalogue.in_campaign:
+        models = tuple(each.model.model_copy(update={"career": None, "paid": None}) for each in sheet.force)
+        document = document.model_copy(update={"campaign": None, "arsenal": (), "models": models})
+        document = with_each_copy(document, lambda copy: copy.model_copy(update={"receipt": None}))
+    # Anyone can write a picture's key into a file, and a picture's owner can delete it at any time.
+    document = without_pictures(document, pictures_in(document))
+    return without_bench(evaluate(sheet.catalogue, document))
