@@ -54,6 +54,8 @@ class Row:
 
 LIST = json.dumps(roster(model("Lieutenant")))
 DRAFT = Draft(source="text", faction=["New Antioch"], models=[{"entry": ["Lieutenant"]}]).model_dump_json()
+PASTED = {"do": "save", "name": "Watch", "text": "-", "form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 1}
+PASTED |= {"form-0-name": "Reeve", "form-0-kind": "Hero", "form-0-cost": 60, "form-0-profile": "3 " * 9}
 W, LEAGUE, BOOK = "/w/{warband}", "/leagues/{league}", f"/rules/{CURRENT}"
 EVENT = "/tournaments/{event}"
 
@@ -180,6 +182,7 @@ TABLE = [
     Row("/play/{battle}/end", OWNER, OWNER_IS_SENT_ON, {"outcome": "won"}),
     # Players' packs
     Row("/packs", ANYONE, ANYONE_IS_SENT_ON, {"do": "make", "name": "Club", "ruleset": CURRENT}),
+    Row("/packs/paste", ANYONE, ANYONE_IS_SENT_ON, PASTED),
     Row("/packs/{pack}", OWNER_AND_MATE, OWNER_IS_SENT_ON, {"do": "relink"}),
     Row("/packs/{pack}/download", OWNER_AND_MATE),
     Row("/packs/{pack}/bring-back", post=OWNER_IS_SENT_ON),

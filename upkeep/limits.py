@@ -65,6 +65,7 @@ RULES = {
     "report-game": Rule(_GAMES),
     "packs": Rule(_PACKS),
     "pack": Rule(_PACKS, when=_adds_version),
+    "paste-table": Rule(_PACKS),
     "change-pack": Rule(_PACKS),
     "upload": Rule(Limit(1000, "imports")),
     "review": Rule(Limit(3000, "reviews of imports")),

@@ -21,12 +21,12 @@ _COMMON_FILE = "every-list.toml"
 _CITATION = ("book", "page", "rule")
 
 
-def empty_layer(name: str, ruleset: Listing) -> Files:
+def empty_layer(name: str, ruleset: Listing, summary: str = "") -> Files:
     header = {
         "key": slug(name).encode("ascii", "ignore").decode().strip("-").replace("--", "-")[:40].strip("-")
         or "pack",
         "name": name,
-        "summary": f"House rules for {ruleset.name}.",
+        "summary": summary or f"House rules for {ruleset.name}.",
         "extends": ruleset.key,
         "books": {name: name},
     }

@@ -33,6 +33,7 @@ from workshop.commands import ADDING_COMMANDS, PACK_COMMANDS, NewPackForm
 from workshop.contents import changes_in, contents_of
 from workshop.editing import draft_of, edition_of, save_change
 from workshop.forms import form_for
+from workshop.pasting.vocabulary import pasteable_editions
 
 _VERSIONS_SHOWN = 50
 
@@ -55,6 +56,7 @@ def packs(request: HttpRequest) -> HttpResponse:
         "form": form,
         "error": error,
         "packs": [each for each in registry.headers.values() if each.is_private],
+        "pasteable": pasteable_editions(registry),
         "removed": Pack.objects.filter(key__in=removed.values("key"), is_current=True).only("key", "header"),
     }
     return render(request, "workshop/packs.html", context, status=422 if error or form.errors else 200)
@@ -122,6 +124,7 @@ def _contents(request: HttpRequest, latest: Pack, *, is_owner: bool) -> tuple[st
     return "workshop/pack.html", {
         "edition": edition,
         "start": urlencode(start, doseq=True),
+        "paste_query": urlencode({"ruleset": header.extends, "pack": header.key}),
         "own_lists": own_lists,
         "idle": declaration_faults(load_pack(latest.digest), edition) if is_owner else [],
         "changes": changes_in(draft_of(registry, latest)) if is_owner else [],

@@ -13,7 +13,7 @@ from armoury.schema.base import EVERYTHING, Named, Selector
 from armoury.schema.effects import ChangeProfile, HandPool
 from armoury.schema.lists import Entry, Item, Line, Section, Starter, StarterModel
 from armoury.schema.rewards import Pick, Reward
-from armoury.schema.ruleset import Spelling
+from armoury.schema.ruleset import EntryTable, Spelling
 
 _KEYWORD_FIELDS = (
     *("keywords", "gain", "lose", "implies", "stipulations"),
@@ -185,6 +185,10 @@ class _Vocabulary:
             return "item", edition.items
         if field in _KEYWORD_FIELDS or (isinstance(table, HandPool) and field == "combo"):
             return "keyword", self.keywords
+        if isinstance(table, EntryTable) and field == "kinds":
+            return "keyword", self.keywords
+        if isinstance(table, EntryTable) and field == "spellings":
+            return "name", self.traits | self.characteristics | self.currencies
         if isinstance(table, Starter) and field == "name":
             return "list", {faction_list.name for faction_list in edition.lists.values()}
         if field in _PRICE_FIELDS:

@@ -138,6 +138,16 @@ class Words(Table):
     game: str = "game"
 
 
+class EntryTable(Table):
+    """How to read a table of entries that a player pastes. A ruleset without this takes none."""
+
+    # Every entry has exactly one of these keywords.
+    kinds: Names = ()
+    # What else people write for a characteristic or a currency, by its key, or for a keyword or kit, by name.
+    spellings: dict[str, Names] = {}
+    example: str = ""
+
+
 class Ruleset(Cited):
     game: str
     currencies: tuple[Currency, ...] = Field(min_length=1)
@@ -153,6 +163,7 @@ class Ruleset(Cited):
     open_to_all: Names = ()
     # Traits that events often ban, each with its plural. An organiser gets a tick for each.
     often_banned: dict[str, str] = {}
+    entry_table: EntryTable | None = None
     fireteams: FireteamRules | None = None
     units: UnitRules | None = None
     levels: LevelRules | None = None

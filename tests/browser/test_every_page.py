@@ -136,6 +136,13 @@ def visit_packs(player):
         yield game
     player.page.goto("/packs?ruleset=wyrdwars-2.2.1")
     yield "packs"
+    player.tap("Paste a table of warrior types for WyrdWars 2.2.1")
+    yield "paste"
+    player.page.get_by_label("Name of the warband").fill(WARBAND["name"])
+    player.page.get_by_label("The table").fill("A title\nCaptain 60gc 4 4 4 3 3 3 4 1 8 Sword, Dagger")
+    player.tap("Review the table")
+    yield "paste-review"
+    player.page.goto("/packs?ruleset=wyrdwars-2.2.1")
     player.page.get_by_label("Name of the pack").fill(WARBAND["name"])
     player.tap("Make the pack")
     pack = player.page.url

@@ -107,3 +107,20 @@ def test_correcting_and_undoing_house_rules(player):
     player.page.locator("summary", has_text="More").click()
     player.tap("Take it off my list", "Take it off my list", "Bring back Club rules")
     player.sees("Version 4")
+
+
+def test_a_pasted_table(player):
+    player.page.goto("/new?ruleset=wyrdwars-2.2.1")
+    player.tap("Paste a table of your own warriors")
+    player.page.get_by_label("Name of the warband").fill("Night Watch")
+    example = player.page.get_by_label("An example").input_value()
+    player.page.get_by_label("The table").fill(example.replace("35 gc", "3S gc").replace("Spear", "Pike"))
+    player.tap("Review the table")
+    player.sees("2 rows need your answer")
+    tollman = player.page.get_by_role("region", name="Tollman")
+    expect(tollman).to_contain_text("“3S gc” is not a price")
+    tollman.get_by_label("Cost").fill("35")
+    player.page.get_by_label("“Pike” is not in the rules").select_option("It is Halberd")
+    player.tap("Save and build")
+    player.recruit("Tollman")
+    player.sees("405", "#status")

@@ -22,10 +22,10 @@ from workshop.forms.base import (
 )
 from workshop.renaming import key_of
 
-_EQUIPMENT_LIST = "it is not on its equipment list"
+EQUIPMENT_LIST = "it is not on its equipment list"
 
 
-def _equipment_list(entry: RawTable) -> RawTable:
+def equipment_list(entry: RawTable) -> RawTable:
     """The constraint that checkboxes can show: one that names kit, and always holds."""
     for each in entry.get("constraints", ()):
         if isinstance(each.get("takes_only"), str | list) and not each.keys() & {"models", "when", "unless"}:
@@ -46,13 +46,13 @@ class _EntryForm(ChangeForm):
             field = forms.CharField(label=column.name, max_length=20)
             field.widget.attrs["placeholder"] = example.profile[column.key] if example else ""
             self.fields[f"profile-{column.key}"] = field
-        keywords, allowed = as_list(entry.get("keywords", [])), _equipment_list(entry)
+        keywords, allowed = as_list(entry.get("keywords", [])), equipment_list(entry)
         kit = [name for name in as_list(allowed.get("takes_only", [])) if name not in ruleset.open_to_all]
         self.fields["keywords"] = checkboxes_field("Keywords", [*keywords, *self._model_keywords])
         self.fields["equipment"] = checkboxes_field("Equipment list", [*kit, *self._listable_kit])
         self.fields["equipment"].help_text = (
             "It buys only what is ticked."
-            if allowed and allowed.get("why") != _EQUIPMENT_LIST
+            if allowed and allowed.get("why") != EQUIPMENT_LIST
             else "With none ticked, it may take anything that its other rules allow."
         )
         self.initial |= {field: entry.get(field) for field in ("name", "min", "max", "xp")}
@@ -126,10 +126,10 @@ class _EntryForm(ChangeForm):
             _write_ability(draft, path, name, {"text": self.cleaned_data["text"]})
 
     def _constraints(self, entry: RawTable) -> list[RawTable]:
-        old, free = _equipment_list(entry), self.edition.ruleset.open_to_all
-        new = old or {"takes_only": list(free), "why": _EQUIPMENT_LIST}
+        old, free = equipment_list(entry), self.edition.ruleset.open_to_all
+        new = old or {"takes_only": list(free), "why": EQUIPMENT_LIST}
         names = self.edited_names("equipment", as_list(new["takes_only"]))
-        is_lifted = new.get("why") == _EQUIPMENT_LIST and set(names) <= set(free)
+        is_lifted = new.get("why") == EQUIPMENT_LIST and set(names) <= set(free)
         constraints: list[RawTable] = list(entry.get("constraints", ()))
         position = constraints.index(old) if old else len(constraints)
         constraints[position : position + 1] = [] if is_lifted else [new | {"takes_only": names}]

@@ -14,7 +14,7 @@ from workshop.renaming import references
 _OF_THE_WHOLE_PACK = {*PACK_ARRAYS, "pack", "ruleset", "campaign", "battle", "lists", "book"}
 
 
-def _refuse_if_used(draft: Draft, path: RowPath) -> None:
+def refuse_if_used(draft: Draft, path: RowPath) -> None:
     if users := sorted({user for user, _, _ in references(draft, path)}):
         named = joined([*users[:5], *["others"] * (len(users) > 5)])
         raise ChangeError(f"{path.name} is still needed by {named}. Change or delete that first")
@@ -59,7 +59,7 @@ class RemoveForm(ChangeForm):
             draft.drop(path)
         for path in deleted:
             if path.array not in OFFER_ARRAYS:
-                _refuse_if_used(draft, path)
+                refuse_if_used(draft, path)
         widest = [path for path in chosen if not path.faction][:1] or chosen
         scopes = joined(dict.fromkeys(path.scope for path in widest)) if len(widest) < 4 else "several lists"
         return f"{'Deleted' if deleted else 'Undid the changes to'} {self.subject} in {scopes}"
@@ -95,5 +95,5 @@ class RemoveListForm(ChangeForm):
                 rows = table.pop(array)
                 draft.list_table("").setdefault(array, []).extend(rows)
             draft.drop_table(table)
-        _refuse_if_used(draft, RowPath("lists", own.name))
+        refuse_if_used(draft, RowPath("lists", own.name))
         return f"Deleted the list {own.name}"

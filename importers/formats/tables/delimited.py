@@ -12,7 +12,7 @@ from rosters.formats.decode import UnreadableError
 _SEPARATORS = "|\t;,"
 _LONGEST_HEADER = 2000
 _STATED_SEPARATOR = re.compile(r'(?i)"?sep=(.?)"?[\s,;]*')
-_MARKDOWN_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
+MARKDOWN_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _EMPHASIS = re.compile(r"\*\*|__|`")
 _LINE_BREAK = re.compile(r"(?i)<br ?/?>")
 
@@ -32,23 +32,23 @@ def rows_of(lines: list[str], known: NameIndex) -> list[Row] | None:
     if not headers:
         return None
     _, at, separator = max(headers, key=lambda header: (header[0], -header[1]))
-    if separator == "|" and any(map(_MARKDOWN_RULE.fullmatch, lines[at + 1 : at + 3])):
-        return [_markdown_row(line) for line in lines]
-    return list(_records(lines, separator))
+    if separator == "|" and any(map(MARKDOWN_RULE.fullmatch, lines[at + 1 : at + 3])):
+        return [markdown_row(line) for line in lines]
+    return list(records(lines, separator))
 
 
 def _first_row(line: str, separator: str) -> Row:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
-def _markdown_row(line: str) -> Row:
+def markdown_row(line: str) -> Row:
     """Quotes mean nothing here, and the outer bars are optional."""
     inner = line.strip().removeprefix(">").strip().removeprefix("|")
     cells = next(csv.reader([inner], delimiter="|", quoting=csv.QUOTE_NONE, escapechar="\\"), [])
     return [_LINE_BREAK.sub("\n", _EMPHASIS.sub("", cell)).strip(" \t*") for cell in cells]
 
 
-def _records(lines: list[str], separator: str) -> Iterator[Row]:
+def records(lines: list[str], separator: str) -> Iterator[Row]:
     # The blank line at the end makes a quote that is never closed span two lines.
     ended = [f"{line}\n" for line in (*lines, "")]
     reader, start = csv.reader(ended, delimiter=separator, skipinitialspace=True), 0

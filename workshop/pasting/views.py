@@ -1,0 +1,93 @@
+"""The page that takes a pasted table, shows it for review, and starts a warband on it."""
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from armoury.catalogue import catalogue_of
+from armoury.edition import Edition
+from armoury.installed import lock_pack
+from armoury.names import fold
+from armoury.packs.source import PackError
+from armoury.registry import NotInstalledError
+from rosters.formats.decode import UnreadableError
+from warbands.access import latest_player_name, player_id, player_of, warbands_of
+from warbands.errors import NotFoundError
+from warbands.models import PlayerPack, Warband
+from warbands.packs import registry_of
+from warbands.players import lock_players
+from warbands.revisions import create_warband
+from warbands.rules import evaluate
+from warbands.starting import new_warband
+from workshop.pasting.forms import PasteForm
+from workshop.pasting.review import Review
+from workshop.pasting.target import Target, find_target
+from workshop.pasting.vocabulary import pasteable_editions
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def paste_table(request: HttpRequest) -> HttpResponse:
+    ruleset, action = _ruleset(request), request.POST.get("do")
+    form = PasteForm(request.POST or None, initial={"name": request.GET.get("name", "")})
+    review, error = None, None
+    if form.is_valid():
+        try:
+            target = _target(request, ruleset, form.cleaned_data["name"])
+            if action in ("check", "save"):
+                review = Review(target, request.POST)
+            else:
+                review = Review.of_text(target, form.cleaned_data["text"])
+            if action == "save" and review.is_ready:
+                return redirect(_save(request, ruleset, form))
+        except (UnreadableError, PackError, NotInstalledError) as refusal:
+            error = refusal
+    context = {
+        "edition": ruleset,
+        "form": form,
+        "review": review,
+        "error": error,
+        "was_refused": action == "save",
+    }
+    template = "workshop/paste_review.html" if review else "workshop/paste.html"
+    return render(request, template, context, status=422 if error or form.errors or action == "save" else 200)
+
+
+def _ruleset(request: HttpRequest) -> Edition:
+    for edition in pasteable_editions(registry_of(request)):
+        if request.GET.get("ruleset") in (None, edition.packs[0].key):
+            return edition
+    raise NotFoundError("Those rules take no pasted table. Make a pack with the forms instead.")
+
+
+def _target(request: HttpRequest, ruleset: Edition, name: str) -> Target:
+    player = player_id(request)
+    own = PlayerPack.objects.filter(owner__isnull=False, owner=player, readers=player).order_by("-pk")
+    # Several packs may have a list of this name. The one whose page the player came from goes first.
+    packs = sorted(own, key=lambda pack: pack.key != request.GET.get("pack"))
+    return find_target(registry_of(request), ruleset, packs, name)
+
+
+def _save(request: HttpRequest, ruleset: Edition, form: PasteForm) -> Warband:
+    player, name = player_of(request), form.cleaned_data["name"]
+    with transaction.atomic():
+        # The pack is looked for again under the locks, so two requests at once make only one.
+        lock_players(player.pk)
+        if found := _target(request, ruleset, name).pack:
+            lock_pack(found.key)
+        review = Review(_target(request, ruleset, name), request.POST)
+        if not review.is_ready:
+            raise PackError("", "", "your pack of this name has just changed; save again")
+        pack = review.save(player, registry_of(request), form.cleaned_data["seen"])
+        return _begin(request, registry_of(request).edition(ruleset.key, [pack.key]), name)
+
+
+def _begin(request: HttpRequest, edition: Edition, name: str) -> Warband:
+    """A new warband of the list, unless a repeated request has left one that is still untouched."""
+    player, catalogue = player_of(request), catalogue_of(edition, edition.lists_by_any_name[fold(name)].key)
+    document = new_warband(catalogue, catalogue.budget_for(edition.ruleset.budget), name)
+    document = document.model_copy(update={"player_name": latest_player_name(player)})
+    for warband in warbands_of(request).filter(deleted_at=None, head__number=1):
+        if warband.latest.document == document:
+            return warband
+    return create_warband(evaluate(catalogue, document), "Began", player)
