@@ -48,7 +48,8 @@ def set_figures(
 def add_item(sheet: Sheet, offer_key: str, reason: str) -> Change:
     editor = LedgerEditor(sheet)
     editor.store([editor.found_copy(offer_key)])
-    return adjusted(editor, f"Added {sheet.catalogue.offer(offer_key).item.name} to the Arsenal", reason)
+    name, words = sheet.catalogue.offer(offer_key).item.name, sheet.catalogue.edition.ruleset.words
+    return adjusted(editor, f"Added {name} to the {words.arsenal}", reason)
 
 
 def lose_item(sheet: Sheet, copy_id: int, reason: str) -> Change:

@@ -118,6 +118,7 @@ class CampaignPage:
             "warband": self.warband,
             "sheet": self.sheet,
             "edition": self.sheet.catalogue.edition,
+            "words": self.sheet.catalogue.edition.ruleset.words,
             "campaign": self.sheet.document.campaign,
             "list_line": list_line(self.sheet),
             "seat": self.seat,

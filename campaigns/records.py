@@ -76,7 +76,7 @@ def set_record(
     }
     editor.update_career(model_id, **fields)
     if (benched := fields.get("benched", old.benched)) != old.benched:
-        changes.append("benched" if benched else "back in the Force")
+        changes.append("benched" if benched else f"back in the {sheet.catalogue.edition.ruleset.words.force}")
     return adjusted(editor, f"{call_names(sheet)[model_id]} ({', '.join(changes)})", reason)
 
 

@@ -13,7 +13,7 @@ from campaigns.sequence.answers import values_for
 from campaigns.sequence.clashes import ClashError
 from campaigns.sequence.questions import Question, Roll, Spread
 from campaigns.sequence.replaying import Progress, replay, steps_of
-from warbands.careers import purse_text
+from warbands.careers import open_step_of, purse_text
 from warbands.comparison import compare
 
 
@@ -35,14 +35,13 @@ def render_step(
     if question:
         given = typed or (changing.values if changing else _outgrown(page, question))
         return page.render("question", status, **context, **_filled_in(question, given))
-    campaign = progress.sheet.document.campaign
     return page.render(
         "summary",
         status,
         **context,
         comparison=replace(compare(page.sheet, progress.sheet), mended_problems=[]),
         seal=edits.summary_digest(page.sheet, progress),
-        next_step=campaign and campaign.open_step,
+        next_step=open_step_of(progress.sheet),
     )
 
 

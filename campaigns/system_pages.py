@@ -17,6 +17,8 @@ class SystemPages:
     # The forms of Adjust, in order.
     warband_forms: ClassVar[Mapping[str, type[Adjustment]]] = WARBAND_FORMS
     model_forms: ClassVar[Mapping[str, type[ModelAdjustment]]] = MODEL_FORMS
+    # The reasons that Adjust suggests, besides those that suit every game.
+    reasons: ClassVar[tuple[str, ...]] = ()
 
     def next_game(self, page: CampaignPage) -> dict[str, Any]:
         """The context of the system's next_game.html, which is part of the overview.

@@ -44,6 +44,8 @@ class OpenStep:
     waiting: str
     doing: str
     done: str
+    # It follows "Confirm, and" on the summary of the steps.
+    invitation: str = "go on to hire and buy"
 
 
 @dataclass(frozen=True)

@@ -136,6 +136,10 @@ class Words(Table):
     models: str = "models"
     kit: str = "Battlekit"
     game: str = "game"
+    # In a campaign: those who take the field, where spare kit is kept, and what a game scores.
+    force: str = "Force"
+    arsenal: str = "Arsenal"
+    victory_points: str = "Campaign Victory Points"
 
 
 class EntryTable(Table):

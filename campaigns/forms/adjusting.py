@@ -5,8 +5,10 @@ from types import SimpleNamespace
 from typing import Any, ClassVar
 
 from django import forms
+from django.utils.text import capfirst
 
 from armoury.campaign_rules import CampaignRules
+from armoury.names import with_article
 from campaigns import adjustments
 from campaigns.forms.fields import AmountsForm, CountField, LineField
 from events.merging import MergingForm
@@ -39,6 +41,7 @@ class Adjustment(AmountsForm, MergingForm):
         rules, campaign = sheet.catalogue.edition.campaign, sheet.document.campaign
         assert rules
         assert campaign
+        self.words = sheet.catalogue.edition.ruleset.words
         self.add_fields(sheet, rules, campaign)
         self.fields["reason"] = LineField(label="Reason", max_length=200)
         self.fields["reason"].widget.attrs["list"] = "reasons"
@@ -121,10 +124,11 @@ class FiguresForm(Adjustment):
 
 
 class AddItemForm(Adjustment):
-    title, button = "Gain an item for free", "Add to the Arsenal"
+    title = "Gain an item for free"
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         catalogue = sheet.catalogue
+        self.button = f"Add to the {self.words.arsenal}"
         offers = [
             o for o in catalogue.offers.values() if not (o.lender or o.is_upgrade or o.category.is_upgrade)
         ]
@@ -146,7 +150,10 @@ class LoseItemForm(Adjustment):
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         names = call_names(sheet)
-        options = [("Arsenal", str(stored.copy.id), stored.offer.item.name) for stored in sheet.arsenal]
+        options = [
+            (capfirst(self.words.arsenal), str(stored.copy.id), stored.offer.item.name)
+            for stored in sheet.arsenal
+        ]
         options += [(names[m.id], str(copy.id), piece.name) for m in sheet.models for copy, piece in m.copies]
         self.fields["item"] = forms.TypedChoiceField(
             coerce=int, choices=grouped_choices(options), error_messages=_GONE
@@ -157,11 +164,14 @@ class LoseItemForm(Adjustment):
 
 
 class AddModelForm(Adjustment):
-    title, button = "Gain a model for free", "Add to the roster"
+    button = "Add to the roster"
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
+        self.title = f"Gain {with_article(self.words.model)} for free"
         entries = [(key, entry.name) for key, entry in sheet.catalogue.entries.items()]
-        self.fields["entry"] = forms.ChoiceField(label="Model", choices=[*_BLANK, *entries])
+        self.fields["entry"] = forms.ChoiceField(
+            label=capfirst(self.words.model), choices=[*_BLANK, *entries]
+        )
 
     def edit(self, sheet: Sheet) -> Change:
         return adjustments.add_model(sheet, self.cleaned_data["entry"], self.reason)

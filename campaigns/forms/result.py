@@ -15,9 +15,7 @@ from warbands.quartermaster.ledger_editor import today
 
 
 class ResultForm(MergingForm):
-    points = forms.IntegerField(
-        label="Campaign Victory Points", min_value=-999, max_value=999, required=False
-    )
+    points = forms.IntegerField(min_value=-999, max_value=999, required=False)
 
     def __init__(
         self,

@@ -78,11 +78,11 @@ def report_events(sheet: Sheet, game: int, events: Events) -> Change:
         return _nothing(sheet)
     if game != LedgerEditor(sheet).campaign.game:
         return _nothing(sheet)
-    log = (
-        [("undo", f"Changed the casualties or deeds of game {game} after rolling")] if present.answers else []
-    )
+    parts = ["casualties", "deeds"] if LedgerEditor(sheet).rules.figures.renown else ["casualties"]
+    changed = f"Changed the {' or '.join(parts)} of game {game} after rolling"
+    log = [("undo", changed)] if present.answers else []
     unfinished = present.model_copy(update={"events": events})
-    return _saving(sheet, unfinished, f"Game {game}: casualties and deeds", *log)
+    return _saving(sheet, unfinished, f"Game {game}: {' and '.join(parts)}", *log)
 
 
 def change_events(

@@ -231,7 +231,9 @@ class Play(LedgerEditor):
         lost_names = joined(piece.name for _, piece in lost if not piece.offer.category.is_upgrade)
         sentences = [
             f"{self.name(model)} {words}.",
-            f"To the Arsenal: {joined(piece.name for _, piece in kept)}." if kept else "",
+            f"To the {self.edition.ruleset.words.arsenal}: {joined(piece.name for _, piece in kept)}."
+            if kept
+            else "",
             f"Lost: {lost_names}." if lost_names else "",
         ]
         for effect in revivals:

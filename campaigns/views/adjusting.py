@@ -76,9 +76,8 @@ def adjust(request: HttpRequest, slug: str) -> HttpResponse:
     if _saved(page, forms):
         return page.redirect("adjust")
     status = 422 if request.method == "POST" else 200
-    return page.render(
-        "adjust", status, forms=forms, standing=standing, models=call_names(page.sheet).items()
-    )
+    models, reasons = call_names(page.sheet).items(), pages_of(page.sheet).reasons
+    return page.render("adjust", status, forms=forms, standing=standing, models=models, reasons=reasons)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -98,6 +97,5 @@ def adjust_model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse
         return redirect(request.path)
     block = stat_block_of(page.sheet.catalogue.edition, [model])
     status = 422 if request.method == "POST" else 200
-    return page.render(
-        "adjust_model", status, forms=forms, model=block, name=call_names(page.sheet)[model.id]
-    )
+    name, reasons = call_names(page.sheet)[model.id], pages_of(page.sheet).reasons
+    return page.render("adjust_model", status, forms=forms, model=block, name=name, reasons=reasons)

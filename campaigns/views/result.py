@@ -56,6 +56,8 @@ def _fill_in(page: CampaignPage) -> HttpResponse:
         earlier=earlier,
         asks_points=not seat,
     )
+    if not seat:
+        form.fields["points"].label = page.sheet.catalogue.edition.ruleset.words.victory_points
     if form.is_valid():
         try:
             return page.redirect("events") if form.result == earlier else submit_result(page, form.result)

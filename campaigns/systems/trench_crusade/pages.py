@@ -15,6 +15,7 @@ class Pages(SystemPages):
     start_form = StartForm
     warband_forms = {**WARBAND_FORMS, "money": MoneyForm, "figures": FiguresForm, "discovery": DiscoveryForm}
     model_forms = {"record": RecordForm, "grant": GrantForm, "strike": StrikeOffForm}
+    reasons = ("Ransom from an outsider",)
 
     def next_game(self, page: CampaignPage) -> dict[str, Any]:
         edition, game, scenario = page.sheet.catalogue.edition, page.campaign.game, ""

@@ -38,6 +38,7 @@ class Rules(CampaignSystem):
             waiting="At the Quartermaster",
             doing="At the Quartermaster",
             done="Left the Quartermaster",
+            invitation="visit the Quartermaster",
         ),
         "reinforcements": OpenStep(
             "Reinforcements",
@@ -45,6 +46,7 @@ class Rules(CampaignSystem):
             waiting="Reinforcements are waiting to be hired",
             doing="Hiring Reinforcements",
             done="Finished Reinforcements",
+            invitation="hire Reinforcements",
         ),
     }
 

@@ -17,6 +17,7 @@ class Pages(SystemPages):
     start_form = StartForm
     warband_forms = {**WARBAND_FORMS, "figures": FiguresForm}
     model_forms = {"record": RecordForm, "upgrade": UpgradeForm, "strike": StrikeOffForm}
+    reasons = ("Robbed from an enemy Hero", "A rival’s location", "A Random Happening")
 
     def next_game(self, page: CampaignPage) -> dict[str, Any]:
         edition = page.sheet.catalogue.edition
