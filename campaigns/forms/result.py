@@ -67,6 +67,10 @@ class ResultForm(MergingForm):
         return [each for each in self.rules.figures.multiplayer_scenarios if each.winners > 1]
 
     @property
+    def has_scenarios(self) -> bool:
+        return bool(self.rules.scenarios or self.initial.get("scenario"))
+
+    @property
     def has_more_sides(self) -> bool:
         return any(field.value() for side in self.sides[1:] for field in side)
 

@@ -40,6 +40,10 @@ class Row:
     state: str = ""
 
     @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
     def points(self) -> int:
         return self.tally.points
 

@@ -94,7 +94,7 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         raised_limits=tuple(Choice(option=rule, value=offer) for rule, offer in fields.raised_limits),
         game=fields.game,
         open_step=fields.open_step,
-        unfinished=_unfinished(fields),
+        unfinished=_unfinished(edition, fields),
     )
 
 
@@ -128,10 +128,12 @@ def _state(edition: Edition, fields: CampaignFields) -> dict[str, Any]:
     return system.read_state(edition, given).model_dump()
 
 
-def _unfinished(fields: CampaignFields) -> Unfinished | None:
+def _unfinished(edition: Edition, fields: CampaignFields) -> Unfinished | None:
     """Without what would tie it to a league."""
     if fields.unfinished is None or (result := fields.unfinished.result) is None:
         return fields.unfinished
+    if edition.campaign and result.outcome not in edition.campaign.figures.points:
+        raise UnreadableError(f"the unfinished game is drawn, and {edition.ruleset.game} has no draws")
     if fields.game >= MAX_GAMES:
         raise UnreadableError(
             f"game {fields.game} has a result, and a campaign can run to {MAX_GAMES} games at most"

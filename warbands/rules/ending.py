@@ -50,14 +50,17 @@ def ending_text(ending: Ending, words: Words) -> str:
             return "Endless"
 
 
-def check_points(sheet: Sheet) -> Iterator[Problem]:
-    """Play discards what is over the maximum, so only a roster file can bring a warband here."""
-    campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
-    if not (rules and campaign and campaign.ending and (most := campaign.ending.most_points)):
+def check_scores(sheet: Sheet) -> Iterator[Problem]:
+    """Only a roster file can give a warband these: play offers no such draw, and discards such points."""
+    edition, campaign = sheet.catalogue.edition, sheet.document.campaign
+    if not (campaign and (rules := edition.campaign)):
         return
-    if (points := tally_of(campaign).points) > most:
-        warband = sheet.catalogue.edition.ruleset.words.warband
-        message = f"The {warband} has {points} Victory Points, and can have {most} at most"
-        yield Problem(
-            "victory-points", message, rules.cite("victory"), f"{most} points at most", "", points - most
-        )
+    words, source = edition.ruleset.words, rules.cite("victory")
+    for game in campaign.games:
+        if game.outcome not in rules.figures.points:
+            message = f"{words.game.capitalize()} {game.number} is drawn, and can only be won or lost"
+            yield Problem("outcome", message, source, "No draws", str(game.number))
+    most = campaign.ending.most_points if campaign.ending else None
+    if most and (points := tally_of(campaign).points) > most:
+        message = f"The {words.warband} has {points} Victory Points, and can have {most} at most"
+        yield Problem("victory-points", message, source, f"{most} points at most", "", points - most)

@@ -8,7 +8,7 @@ from warbands.rules import costs
 from warbands.rules.campaign_checks import is_found
 from warbands.rules.caps import raise_caps
 from warbands.rules.conditions import in_force
-from warbands.rules.ending import check_points
+from warbands.rules.ending import check_scores
 from warbands.rules.event_checks import check_event
 from warbands.rules.fireteams import check_fireteams
 from warbands.rules.joining import check_joining
@@ -70,7 +70,7 @@ def _judge(sheet: Sheet) -> Iterator[Problem]:
         yield from check(sheet)
     if sheet.catalogue.in_campaign:
         yield from sheet.system.check_campaign(sheet)
-        yield from check_points(sheet)
+        yield from check_scores(sheet)
 
 
 def _checks_of_list(sheet: Sheet) -> tuple[Callable[[Sheet], Iterable[Problem]], ...]:

@@ -4,7 +4,7 @@ from armoury.schema.campaign import Outcome
 from campaigns.sequence.questions import Option
 from campaigns.systems.grimdark_future.play import Play
 
-_REWARDS = {"won": "Won the mission", "drawn": "Nobody won the mission", "lost": "Lost the mission"}
+_REWARDS = {"won": "Won the mission", "lost": "Lost the mission"}
 
 
 def rewards_step(play: Play, outcome: Outcome) -> None:
@@ -13,7 +13,7 @@ def rewards_step(play: Play, outcome: Outcome) -> None:
     is_first = play.campaign.game == 2
     if is_first and (excess := play.purse - figures.most_saved) > 0:
         play.gain(f"Starting points beyond the {figures.most_saved} that can be saved", {main.key: -excess})
-    play.gain(_REWARDS[outcome], {main.key: figures.rewards[outcome]})
+    play.gain(_REWARDS[outcome], {main.key: figures.rewards["won" if outcome == "won" else "lost"]})
     hint = play.explain(f"It earns {main.amount(figures.objective_reward)}.")
     options = [Option("no", "No"), Option("yes", "Yes")]
     if play.choose("objective", "Did you complete your special objective?", hint, options) == "yes":

@@ -6,7 +6,7 @@ from pydantic import Field, StrictInt
 
 from armoury.schema import campaign
 from armoury.schema.base import Cited, Count, Names, Selector, Table
-from armoury.schema.campaign import CampaignFigures, Outcome
+from armoury.schema.campaign import CampaignFigures
 from armoury.schema.rewards import Amount
 
 Positive = Annotated[StrictInt, Field(ge=1)]
@@ -86,7 +86,7 @@ class Figures(CampaignFigures):
     first_heroes: Count
     gap: Count
     underdog_step: Positive
-    rewards: dict[Outcome, Count] = Field(min_length=3)
+    rewards: dict[Literal["won", "lost"], Count] = Field(min_length=2)
     objective_reward: Count
     aftermaths: tuple[Aftermath, ...] = ()
 

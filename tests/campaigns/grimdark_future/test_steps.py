@@ -23,7 +23,7 @@ NO_PERMADEATH = {"no_permadeath": True}
 
 @pytest.mark.parametrize(
     ("outcome", "objective", "points", "victory"),
-    [("won", "No", 150, 2), ("lost", "No", 300, 0), ("won", "Yes", 225, 2), ("drawn", "Yes", 375, 0)],
+    [("won", "No", 150, 2), ("lost", "No", 300, 0), ("won", "Yes", 225, 2), ("lost", "Yes", 375, 0)],
 )
 def test_mission_rewards(outcome, objective, points, victory):
     army = Army(model(GANG)).play(outcome, "").choose(objective).finish()
