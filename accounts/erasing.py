@@ -14,7 +14,7 @@ from armoury.models import Pack
 from battles.models import Battle
 from campaigns.leagues.locks import lock_rows, lock_warbands
 from campaigns.models import League, Member, Seat
-from tournaments.models import Entrant
+from tournaments.models import Entrant, Participant, Tournament
 from warbands.models import Access, Player, PlayerPack, Revision, Warband
 from warbands.pictures.clearing import delete_orphaned_pictures
 from warbands.players import shut_out
@@ -97,13 +97,18 @@ def account_deleted(instance: Account, **_: Any) -> None:
 
 
 def _keys_in_use() -> set[str]:
-    """A warband keeps its pack even when its player has taken the pack off their list."""
+    """A warband or an event keeps its pack even when every player has taken the pack off their list."""
     battles = Battle.objects.annotate(parsed=Cast("content", JSONField()))
     versions = chain(
         Revision.objects.values_list("pack_versions", flat=True).distinct(),
         Entrant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
+        Participant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
         battles.values_list(F("parsed__theirs__pack_versions"), flat=True).distinct(),
     )
     digests = {digest for each in versions for digest in each or ()}
     keys = {key for key, digest in Pack.objects.values_list("key", "digest") if digest in digests}
-    return keys.union(*(path.split("+") for path in League.objects.values_list("edition", flat=True)))
+    refs = chain(
+        *(path.split("+") for path in League.objects.values_list("edition", flat=True)),
+        *(rules["edition"] for rules in Tournament.objects.values_list("stated_rules", flat=True)),
+    )
+    return keys | {ref.partition("@")[0] for ref in refs}

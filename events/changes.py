@@ -6,7 +6,6 @@ The caller holds the event's lock, and shows the preview again unless `Preview.i
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from armoury.registry import PackRegistry
@@ -97,21 +96,35 @@ def _after(
 
 
 def publish(change: Preview, registry: PackRegistry) -> None:
-    """Rewrite each warband's copy of the rules, and tell its player. A new name alone tells nobody."""
+    """Rewrite each warband's copy of the rules, and tell its player. A new name alone tells nobody.
+
+    That includes warbands which are being built for the event, and which the organiser has not been shown.
+    """
+    event = change.event
+    shown = {each.entered.warband: each for each in change.effects if each.entered.warband}
+    carriers = Warband.objects.filter(head__content__contains=event.slug) if event.slug else ()
+    for warband in sorted({*shown, *carriers}, key=lambda each: each.pk):
+        is_seated = event.kind == "league" and warband in shown
+        _rewrite(warband, change, registry, shown[warband].remarks if warband in shown else [], is_seated)
+
+
+def _rewrite(
+    warband: Warband, change: Preview, registry: PackRegistry, remarks: list[str], is_seated: bool
+) -> None:
     event, summary = change.event, "; ".join(change.changes)
+    effects: list[Effect] = []
 
-    def edit(warband: Warband, sheet: Sheet) -> Change:
-        # Its player may have taken it out of a tournament's rules.
-        if event.kind == "tournament" and not is_for(sheet.document, event):
+    def edit(sheet: Sheet) -> Change:
+        effects.clear()
+        # Without a seat, its player is free to have taken it out of the rules.
+        if not (is_seated or is_for(sheet.document, event)):
             return Change(sheet.document, "")
-        return Change(
-            _after(sheet, warband, event, registry)[0].document, summary or f"Now named {event.name}"
-        )
+        after, refusal = _after(sheet, warband, event, registry)
+        effects.append(Effect(EnteredList("", sheet), after, compare(sheet, after), remarks or refusal))
+        return Change(after.document, summary or f"Now named {event.name}")
 
-    rewritten = {each.entered.warband: each for each in change.effects if each.entered.warband}
-    for warband in sorted(rewritten, key=lambda each: each.pk):
-        amend(warband, registry, partial(edit, warband), event.kind or "event")
-        if change.changes:
-            cause = f"The organiser changed the rules of {event.name}. {summary}."
-            effects = rewritten[warband].sentences or ["Its cost and its problems stay as they were."]
-            warband.notifications.create(text=" ".join([cause, *effects]))
+    amend(warband, registry, edit, event.kind or "event")
+    if change.changes and effects:
+        told = effects[0].sentences or ["Its cost and its problems stay as they were."]
+        cause = f"The organiser changed the rules of {event.name}. {summary}."
+        warband.notifications.create(text=" ".join([cause, *told]))

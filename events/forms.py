@@ -10,9 +10,9 @@ from django.forms.boundfield import BoundWidget
 from armoury.edition import Edition
 from armoury.names import slug
 from armoury.registry import NotInstalledError, PackRegistry
-from armoury.schema.ruleset import Listing
-from events.bans import read_bans
+from armoury.schema.ruleset import Listing, Words
 from events.merging import MergingForm
+from warbands.bans import UnknownBanError, read_bans
 from warbands.document import MAX_BANS, MAX_BUDGET, MAX_MODELS, MAX_NOTES, EventRules
 from warbands.event_facts import event_edition
 from warbands.forms import NotesField
@@ -112,6 +112,9 @@ class RulesForm(MergingForm):
 
     def _add_common_fields(self) -> None:
         self.fields["most_models"] = number_field("Most models", 1, MAX_MODELS, "No limit")
+        words = {each.ruleset.game: each.ruleset.words.models for each in self.rulesets.values()}
+        counted = [f"{game} counts {word}." for game, word in words.items() if word != Words().models]
+        self.fields["most_models"].help_text = " ".join(counted)
         self.fields["banned"] = _text_field(
             "Banned by name", "Models, kit, keywords, kinds of kit or lists, one to a line.", MAX_BANS * 100
         )
@@ -175,8 +178,8 @@ class RulesForm(MergingForm):
         kept = earlier if self.present_edition and self.present_edition.path == self.edition.path else ()
         try:
             typed = read_bans(self.cleaned_data["banned"], self.edition, kept)
-        except forms.ValidationError as error:
-            raise forms.ValidationError({"banned": error}) from None
+        except UnknownBanError as error:
+            raise forms.ValidationError({"banned": str(error)}) from None
         ticked = [trait for trait, name in self.game.bans.items() if self.cleaned_data[name]]
         banned = tuple(dict.fromkeys([*ticked, *typed]))
         if len(banned) > MAX_BANS:

@@ -79,6 +79,7 @@ def _warband_changes(old: Sheet, new: Sheet, with_progress: bool) -> Iterator[st
             "Name": document.name,
             "List": catalogue.list.name,
             "Rules": catalogue.edition.name,
+            "Event": document.event.name if document.event else "",
             "Budget": "" if standing else price(sheet.budget),
             "Options": ", ".join(sorted(choice_text(catalogue, choice) for choice in document.choices)),
             **{fact.label: fact.value for fact in (standing.headings if standing else ())},

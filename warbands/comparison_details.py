@@ -31,6 +31,8 @@ def warband_details(old: Sheet, new: Sheet) -> Iterator[str]:
     before, after = old.document, new.document
     if old.catalogue.edition.name == new.catalogue.edition.name:
         yield from changed("Version of the rules", old.catalogue.edition.path, new.catalogue.edition.path)
+    if before.event and after.event and before.event.rules != after.event.rules:
+        yield "The event’s rules changed"
     if is_reordered([model.id for model in before.models], [model.id for model in after.models]):
         yield "Models reordered"
     yield from _stack_changes(old, new)

@@ -23,7 +23,7 @@ def variation_of(original: Sheet, owner: Player) -> Warband:
     """A copy to experiment on. One that is still untouched is used again, so a double tap makes only one."""
     lock_players(owner.pk)
     summary = f"Began as a variation of {original.name}"
-    unnamed = _named(without_owed_games(original.document), "")
+    unnamed = _named(without_owed_games(_outside_league(original.document)), "")
     kept = Warband.objects.select_related("head").filter(access__player=owner, deleted_at=None)
     for warband in kept.filter(head__number=1, head__summary=summary):
         if _named(warband.latest.document, "") == unnamed:
@@ -38,7 +38,16 @@ def original_name(name: str) -> str:
 
 
 def _create(original: Sheet, name: str, summary: str, owner: Player) -> Warband:
-    return create_warband(evaluate(original.catalogue, _named(original.document, name)), summary, owner)
+    document = _named(_outside_league(original.document), name)
+    return create_warband(evaluate(original.catalogue, document), summary, owner)
+
+
+def _outside_league(document: Document) -> Document:
+    """It keeps a league's rules as they are today. A tournament's stay linked, so it can be handed in."""
+    event = document.event
+    if event is None or event.kind != "league":
+        return document
+    return document.model_copy(update={"event": event.detached if event.is_worth_naming else None})
 
 
 def _named(document: Document, name: str) -> Document:

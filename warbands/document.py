@@ -25,6 +25,7 @@ MAX_MARKS = 30
 MAX_LEDGER = 10_000
 MAX_UNREAD = 200
 MAX_BANS = 100
+MAX_PERCENT = 1000
 
 # What a league says of a result. A void game scores nothing, and a disputed one scores as it was reported.
 ResultStatus = Literal["void", "disputed"]
@@ -255,6 +256,13 @@ class Rival(Part):
     rarities: tuple[str, ...] = ()
 
 
+class Multipliers(Part):
+    """What a league pays after a game, as percentages of what the book does."""
+
+    loot: Annotated[int, Field(ge=0, le=MAX_PERCENT)] = 100
+    experience: Annotated[int, Field(ge=0, le=MAX_PERCENT)] = 100
+
+
 class Unfinished(Part):
     """A sequence of steps that is under way. Nothing else changes until it is confirmed."""
 
@@ -264,6 +272,8 @@ class Unfinished(Part):
     errand: str = ""
     # Outside a league there is none, and a step that needs it asks the player.
     rivals: tuple[Rival, ...] | None = None
+    # As they were when the steps began, so that a change of the league's rules leaves these steps alone.
+    multipliers: Multipliers = Multipliers()
     answers: tuple[Answer, ...] = ()
 
 
@@ -331,6 +341,15 @@ class EventRules(Part):
     # Names of entries, items, keywords or kinds of kit.
     banned: tuple[str, ...] = ()
     text: str = ""
+    # The rest is for leagues. Each step caps the Force for one game, and the last for all later ones.
+    budget_steps: tuple[Annotated[int, Field(ge=0, le=MAX_BUDGET)], ...] = ()
+    multipliers: Multipliers = Multipliers()
+    # By outcome, where they are not the book's.
+    points: dict[str, int] = {}
+
+    @property
+    def is_by_the_book(self) -> bool:
+        return self == EventRules(edition=self.edition)
 
 
 class Event(Part):
@@ -341,6 +360,16 @@ class Event(Part):
     # Which event of this server it is. A warband from a file has only the name and the rules.
     kind: Literal["league", "tournament"] | None = None
     slug: str | None = None
+
+    @property
+    def is_worth_naming(self) -> bool:
+        """A league that plays by the book makes no difference to a list, so sheets and files leave it out."""
+        return self.kind != "league" or not self.rules.is_by_the_book
+
+    @property
+    def detached(self) -> "Event":
+        """The same rules, for a warband that no longer follows the event's changes."""
+        return Event(name=self.name, rules=self.rules)
 
 
 class Document(Part):

@@ -5,6 +5,7 @@ from armoury.names import joined
 from armoury.registry import NotInstalledError, PackRegistry
 from warbands.document import Event, EventRules
 from warbands.event_rules import game_size
+from warbands.rules import Sheet
 
 
 def event_edition(rules: EventRules, registry: PackRegistry) -> Edition | None:
@@ -40,3 +41,8 @@ def event_changes(old: Event, new: Event, registry: PackRegistry) -> list[str]:
         if before.get(label) != after.get(label)
     ]
     return lines + ["The other rules have new wording"] * (old.rules.text != new.rules.text)
+
+
+def event_line(sheet: Sheet) -> str:
+    event = sheet.document.event
+    return f"For {event.name}" if event and event.is_worth_naming else ""

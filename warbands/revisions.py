@@ -14,6 +14,7 @@ from armoury.installed import stored_edition
 from armoury.registry import NotInstalledError, PackRegistry
 from warbands.document import MAX_ARSENAL, MAX_LEDGER, MAX_MODELS, Document
 from warbands.edits import Change, EditError
+from warbands.event_rules import with_event
 from warbands.models import Access, Player, Revision, Warband
 from warbands.origins import Origin
 from warbands.pictures.keys import pictures_in, without_pictures
@@ -117,6 +118,8 @@ def save_edit(
         change = edit(before)
         if foreign := foreign_pictures(warband, before.document, change.document):
             change = _leaving_out(change, foreign)
+        catalogue = _catalogue(change.document, head.pack_versions, registry)
+        change = _held_to_event(catalogue, change)
         reverses = change.reverses if isinstance(change, HistoryChange) else ()
         if change.document == before.document and not reverses:
             return before, None
@@ -125,7 +128,6 @@ def save_edit(
         if change.document.campaign and any(model.benched for model in change.document.models):
             raise EditError("That bench was from before the campaign. Bench models under Force instead.")
         revision = _next_revision(warband, change, origin or Origin(head.number))
-        catalogue = _catalogue(change.document, head.pack_versions, registry)
         after = evaluate(catalogue, change.document, like=before)
         try:
             with _transaction_for(warband, before.document, change):
@@ -142,6 +144,17 @@ def save_edit(
         else:
             # The league may have followed the change with one of its own.
             return after if warband.latest is revision else sheet_of(warband.latest, registry), change
+
+
+def _held_to_event(catalogue: Catalogue, change: Change) -> Change:
+    """Whatever the edit was, a warband that is for an event has its budget."""
+    if (event := change.document.event) is None:
+        return change
+    if change.document.campaign and event.kind == "tournament":
+        raise EditError(
+            f"It is under the rules of {event.name}. To play a campaign, leave them under Options."
+        )
+    return replace(change, document=with_event(catalogue, change.document, event))
 
 
 def _leaving_out(change: Change, pictures: Collection[str]) -> Change:

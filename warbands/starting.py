@@ -5,22 +5,27 @@ from armoury.names import joined, slug
 from armoury.schema.base import Cost
 from armoury.schema.lists import Starter
 from warbands import edits
-from warbands.document import Choice, Document
+from warbands.document import Choice, Document, Event
 from warbands.rules import Sheet, evaluate
 from warbands.rules.loadout import Loadout
 from warbands.rules.options import is_on_show
 
 
-def _empty(catalogue: Catalogue, budget: Cost, name: str) -> Document:
+def _empty(catalogue: Catalogue, budget: Cost, name: str, event: Event | None) -> Document:
     edition = catalogue.edition
     return Document(
-        ruleset=edition.key, layers=edition.layers, list=catalogue.list.key, name=name, budget=budget
+        ruleset=edition.key,
+        layers=edition.layers,
+        list=catalogue.list.key,
+        name=name,
+        budget=budget,
+        event=event,
     )
 
 
-def new_warband(catalogue: Catalogue, budget: Cost, name: str = "") -> Document:
+def new_warband(catalogue: Catalogue, budget: Cost, name: str = "", event: Event | None = None) -> Document:
     """A warband with just the models that its list requires."""
-    document = _empty(catalogue, budget, name)
+    document = _empty(catalogue, budget, name, event)
     for entry in catalogue.list.entries:
         for _ in range(max(entry.min, entry.name in catalogue.list.starts_with)):
             document = edits.recruit(evaluate(catalogue, document), entry.key).document
@@ -38,12 +43,16 @@ def starter_warband(catalogue: Catalogue, budget: Cost, name: str = "") -> Docum
     return sheet.document
 
 
-def build_starter(catalogue: Catalogue, starter: Starter, budget: Cost, name: str) -> tuple[Sheet, list[str]]:
+def build_starter(
+    catalogue: Catalogue, starter: Starter, budget: Cost, name: str, event: Event | None = None
+) -> tuple[Sheet, list[str]]:
     """Built by the edits that a player makes. With it come the entries and items that the list lacks."""
     choices = tuple(
         Choice(option=slug(option), value=slug(value)) for option, value in starter.choices.items()
     )
-    sheet = evaluate(catalogue, _empty(catalogue, budget, name).model_copy(update={"choices": choices}))
+    sheet = evaluate(
+        catalogue, _empty(catalogue, budget, name, event).model_copy(update={"choices": choices})
+    )
     keys, missing = {entry.name: entry.key for entry in catalogue.list.entries}, []
     for line in starter.models:
         if line.entry not in keys:

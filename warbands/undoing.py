@@ -7,10 +7,13 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Q
 
+from armoury.installed import current_registry
+from warbands.document import Document
 from warbands.edits import Change, EditError
+from warbands.event_rules import as_near_as_possible
 from warbands.models import Revision, Warband
 from warbands.reverting import Step, revert
-from warbands.revisions import HistoryChange, Kind, without_answers
+from warbands.revisions import HistoryChange, Kind, sheet_beside, without_answers
 from warbands.rules import Sheet
 from warbands.unseen import UnseenRevisions
 
@@ -75,6 +78,7 @@ def undo_step(warband: Warband, sheet: Sheet, number: int, agreed: Collection[in
     gone = [step, *dependents]
     summary = f"Undid: {_summary([each.summary for each in gone])}"
     numbers = tuple(each.number for each in gone)
+    document = _keeping_event(warband, sheet, document)
     return HistoryChange(document, summary, kind=Kind.UNDO, reverses=numbers, log=(("undo", summary),))
 
 
@@ -92,13 +96,23 @@ def redo(warband: Warband, sheet: Sheet, unseen: UnseenRevisions, named: int) ->
         raise EditError("The warband has changed on another device since, so that cannot be redone.")
     summary = f"Redid: {undone_summary(warband, revision)}"
     reverses = (revision.number,)
+    document = _keeping_event(warband, sheet, document)
     return HistoryChange(document, summary, kind=Kind.REDO, reverses=reverses, log=(("undo", summary),))
 
 
 def restore(warband: Warband, sheet: Sheet, number: int) -> Change:
     document = _revision(warband, number).document.model_copy(update={"next_id": sheet.document.next_id})
     summary = f"Restored revision {number}"
-    return Change(document, summary, log=(("undo", summary),))
+    return Change(_keeping_event(warband, sheet, document), summary, log=(("undo", summary),))
+
+
+def _keeping_event(warband: Warband, present: Sheet, earlier: Document) -> Document:
+    """Going back never enters or leaves an event. A state from before its edition is moved onto that."""
+    event, registry = present.document.event, current_registry()
+    # Only an event of this server has settled who may use its packs.
+    if event is None or event.slug is None:
+        return earlier.model_copy(update={"event": event})
+    return as_near_as_possible(sheet_beside(warband.latest, earlier, registry), event, registry).document
 
 
 def steps_of(warband: Warband, revisions: Sequence[Revision]) -> list[Step]:

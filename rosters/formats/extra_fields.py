@@ -38,6 +38,8 @@ def extra_fields(roster: RosterFile, edition: Edition) -> tuple[list[str], list[
 def _places(roster: RosterFile) -> Iterator[tuple[str, Fields]]:
     yield "", roster
     yield "unresolved: ", roster.unresolved
+    if roster.event:
+        yield "event: ", roster.event
     if roster.campaign:
         yield "campaign: ", roster.campaign
     for index, line in enumerate(roster.model_lines, start=1):

@@ -7,6 +7,7 @@ from typing import Any
 from armoury.catalogue import item_key_of
 from armoury.packs.content import AddedPack
 from rosters.formats.campaign_export import campaign_fields
+from rosters.formats.event_fields import event_fields
 from rosters.formats.line_export import LineWriter, given
 from rosters.formats.roster_schema import FORMAT
 from warbands.document import Choice, Model
@@ -60,6 +61,7 @@ def roster_fields(sheet: Sheet) -> dict[str, Any]:
         "banner": document.banner,
         "story": document.story,
         "budget": document.budget,
+        "event": event_fields(sheet),
         "options": [
             choice_text(catalogue, choice) for choice in document.choices if choice not in lost_choices
         ],

@@ -13,10 +13,12 @@ from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
 from rosters.formats.campaign_import import campaign_notes, finish_campaign, open_campaign
 from rosters.formats.decode import UnreadableError
+from rosters.formats.event_fields import read_event
 from rosters.formats.extra_fields import extra_fields
 from rosters.formats.line_import import LineReader, amounts_of, unknown, within
 from rosters.formats.roster_schema import BenchLine, RosterFile, parse_roster
 from warbands.document import MAX_MODELS, MAX_UNREAD, Choice, Document, Model
+from warbands.event_rules import with_event
 from warbands.offers import settle_terms
 from warbands.rules import Sheet, evaluate
 from warbands.stacks import likeness, numbered
@@ -87,6 +89,9 @@ def read_under(roster: RosterFile, edition: Edition) -> Imported:
         unread=unread,
     )
     catalogue, document = open_campaign(catalogue, document, roster)
+    if roster.event:
+        event, unmatched = read_event(roster.event, edition)
+        document, remarks = with_event(catalogue, document, event), remarks + unmatched
 
     reader, models = LineReader(catalogue, roster), list[Model]()
     lines: dict[int, int] = {}

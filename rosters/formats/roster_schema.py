@@ -20,6 +20,7 @@ from armoury.schema.base import Colour
 from rosters.formats.decode import UnreadableError
 from warbands.document import (
     MAX_ARSENAL,
+    MAX_BANS,
     MAX_BUDGET,
     MAX_GAMES,
     MAX_KIT,
@@ -35,6 +36,7 @@ from warbands.document import (
     MAX_XP,
     Ending,
     LedgerLine,
+    Multipliers,
     PictureKey,
     PlayedGame,
     Unfinished,
@@ -46,7 +48,7 @@ LARGEST_NUMBER = 999_999_999
 _DEEPEST = 5
 _LONGEST_RECORD = 10_000
 # The format gained these later. A file's own "color" or "history" is harmless, and is no misspelling of one.
-_LATER_FIELDS = {"player_name", "colour", "banner", "story", "photo", "stacked", "bench"}
+_LATER_FIELDS = {"player_name", "colour", "banner", "story", "photo", "stacked", "bench", "event"}
 
 
 def _line(value: Any) -> Any:
@@ -106,7 +108,9 @@ Id = Annotated[int, Field(ge=1, le=LARGEST_NUMBER // 2), Whole]
 
 
 def _is_foreign_decoration(key: str, value: Any) -> bool:
-    """Another program's colour or picture URL is skipped like an unknown field, since the list is sound."""
+    """Another program's colour, event or picture URL is skipped like an unknown field: the list is sound."""
+    if key == "event":
+        return not (isinstance(value, dict) and "name" in value)
     if key == "colour":
         return value not in get_args(Colour)
     return key in ("banner", "photo") and not re.fullmatch(
@@ -270,6 +274,23 @@ class PackLine(Fields):
         return int(self.ref.partition("@")[2])
 
 
+class EventFields(Fields):
+    """The league or tournament that the warband is for, with the rules that it is judged by."""
+
+    name: Annotated[OwnName, Field(min_length=1)]
+    # Its ruleset and layers, only if they are not the warband's own.
+    edition: list[Name] = Field(default=[], max_length=21)
+    budget: Amounts = {}
+    most_models: Annotated[int, Field(ge=1, le=MAX_MODELS), Whole] | None = None
+    banned: list[Name] = Field(default=[], max_length=MAX_BANS)
+    text: Notes = ""
+    budget_steps: list[Annotated[int, Field(ge=0, le=MAX_BUDGET), Whole]] = Field(
+        default=[], max_length=MAX_GAMES
+    )
+    multipliers: Multipliers = Multipliers()
+    points: dict[Literal["won", "drawn", "lost"], Annotated[int, Field(ge=-999, le=999), Whole]] = {}
+
+
 class RosterFile(Fields):
     format: Literal["firestep/1"]
     ruleset: Name
@@ -283,6 +304,7 @@ class RosterFile(Fields):
     banner: PictureKey | None = None
     story: Annotated[str, Field(max_length=MAX_STORY), BeforeValidator(_story)] = ""
     budget: Amounts = {}
+    event: EventFields | None = None
     options: list[Name] = Field(default=[], max_length=MAX_OPTIONS)
     earlier_options: dict[Name, Name] = Field(default={}, max_length=MAX_OPTIONS)
     models: list[ModelLine] = Field(max_length=MAX_MODELS)

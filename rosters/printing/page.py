@@ -15,6 +15,7 @@ from rosters.printing.members import Members, PictureUrl, marker_boxes, members_
 from rosters.printing.renderer import ROSTER_META, Job
 from warbands.careers import standing_of, stored_names
 from warbands.comparison import problem_lines
+from warbands.event_facts import event_line
 from warbands.heraldry import heraldry_for
 from warbands.links import Link
 from warbands.pictures import picture_bytes
@@ -72,7 +73,7 @@ def reading_context(sheet: Sheet, models: frozenset[int] | None = None) -> dict[
     return {
         "sheet": sheet,
         "words": edition.ruleset.words,
-        "list_line": list_line(sheet),
+        "list_line": " · ".join(filter(None, [list_line(sheet), event_line(sheet)])),
         "totals_line": totals_line(sheet),
         "verdict": verdict(sheet),
         "problems": problem_lines(sheet, sheet.problems),

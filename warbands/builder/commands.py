@@ -151,6 +151,7 @@ COMMANDS = HISTORY_COMMANDS | {
     "copy-kit": Command(forms.HandOverForm, partial(_hand_over, keep=True)),
     "choose": Command(forms.ChooseForm, edits.choose),
     "describe": Command(forms.DescribeForm, _describe),
+    "leave-event": Command(CommandForm, edits.leave_event),
     "look": Command(forms.LookForm, look.set_look),
     "banner": Command(forms.BannerForm, look.set_banner),
     "photo": Command(forms.PhotoForm, look.set_photo),

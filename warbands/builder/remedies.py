@@ -80,7 +80,7 @@ def _view_for(sheet: Sheet, problem: Problem) -> str:
         return "force"
     if any(stored.copy.id in problem.culprits for stored in sheet.arsenal):
         return "arsenal"
-    return "settings" if problem.code == "option" else ""
+    return "settings" if problem.code in ("option", "event-rules") else ""
 
 
 def notices_of(sheet: Sheet, problems: list[Problem], stack: list[SheetModel]) -> tuple[Notice, ...]:
@@ -111,7 +111,10 @@ def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) ->
 def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) -> Iterator[Candidate]:
     if problem.advice or problem.code in ("over-budget", *FORCE_PROBLEMS):
         return
-    if problem.code == "must-rest" and problem.model:
+    is_banned_veteran = (
+        problem.code == "event-ban" and sheet.document.campaign and problem.model in problem.culprits
+    )
+    if problem.model and (problem.code == "must-rest" or is_banned_veteran):
         yield Candidate("Bench it", f"bench {problem.model}", bench(sheet, problem.model, benched=True))
     catalogue, bearer = sheet.catalogue, sheet.stack_of(problem.model or 0)
     if problem.code == "option" and problem.unfinished:

@@ -10,6 +10,8 @@ from warbands.rules import Problem, Sheet, costs, evaluate
 from warbands.rules.campaign_checks import FORCE_PROBLEMS
 from warbands.rules.evaluate import problems_of_purchase
 
+_WITHOUT_SOURCE = ("over-budget", "event-ban")
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -43,7 +45,7 @@ def reasons(sheet: Sheet, problems: list[Problem]) -> str:
     cite = sheet.catalogue.edition.short_source
     lines = [
         f"{problem.brief} ({source})"
-        if problem.code != "over-budget" and (source := cite(problem.cited))
+        if problem.code not in _WITHOUT_SOURCE and (source := cite(problem.cited))
         else problem.brief
         for problem in problems
     ]

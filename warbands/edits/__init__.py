@@ -10,7 +10,7 @@ from warbands.edits.kit import buy, drop, hand_over
 from warbands.edits.members import grow, join, remove_member, shrink, split, split_member
 from warbands.edits.roster import bench, duplicate, recruit, remove, reorder
 from warbands.edits.unread import discard_unread, keep_as_note
-from warbands.edits.warband import choose, describe
+from warbands.edits.warband import choose, describe, leave_event
 
 __all__ = [
     "Change",
@@ -29,6 +29,7 @@ __all__ = [
     "join_fireteam",
     "join_unit",
     "keep_as_note",
+    "leave_event",
     "recruit",
     "remove",
     "remove_member",

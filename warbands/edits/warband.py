@@ -14,6 +14,8 @@ from warbands.rules.options import accepts, choice_text
 
 def describe(sheet: Sheet, name: str, notes: str, budget: Cost) -> Change:
     old, sizes = sheet.document, sheet.catalogue.edition.price_text(budget)
+    if old.event and budget != old.budget:
+        raise EditError(f"{old.event.name} sets the budget, so it was not changed.")
     lines = [
         (name != old.name, f"named the warband {name}" if name else "took the name off the warband"),
         (budget != old.budget, f"set the budget to {sizes}"),
@@ -22,6 +24,14 @@ def describe(sheet: Sheet, name: str, notes: str, budget: Cost) -> Change:
     summary = joined(line for is_changed, line in lines if is_changed)
     document = old.model_copy(update={"name": name, "notes": notes, "budget": budget})
     return Change(document, summary[:1].upper() + summary[1:])
+
+
+def leave_event(sheet: Sheet) -> Change:
+    """It keeps the event's edition and budget, which the player can then change."""
+    if (event := sheet.document.event) is None:
+        return Change(sheet.document, "")
+    document = sheet.document.model_copy(update={"event": None})
+    return Change(document, f"Left the rules of {event.name}", is_noteworthy=True)
 
 
 def choose(sheet: Sheet, option_key: str, value: str = "") -> Change:

@@ -33,7 +33,8 @@ def _fixes(search: Search, sheet: Sheet, problem: Problem) -> Iterator[Sheet | N
         for copy_id in named or (copies if model.id == problem.model else []):
             yield from _without_item(search, sheet, model.id, copy_id)
     for model in reversed(sheet.models):
-        if model.id in blamed or any(copy.id in blamed for copy in model.model.kit):
+        is_blamed = model.id in blamed or any(copy.id in blamed for copy in model.model.kit)
+        if is_blamed or problem.code == "event-size":
             yield search.attempt(edits.remove_member, sheet, model.id)
 
 

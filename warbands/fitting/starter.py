@@ -7,7 +7,7 @@ from armoury.names import joined
 from armoury.schema.base import Cost
 from armoury.schema.lists import Starter
 from warbands import edits
-from warbands.document import Document
+from warbands.document import Document, Event
 from warbands.edits.members import stack_to_join
 from warbands.fitting.filling import MOST_MODELS, with_more_kit, with_more_models, with_plain_models
 from warbands.fitting.mending import mended
@@ -26,15 +26,19 @@ class FittedStarter(NamedTuple):
     remark: str
 
 
-def fitted_starter(catalogue: Catalogue, budget: Cost, name: str = "") -> FittedStarter | None:
+def fitted_starter(
+    catalogue: Catalogue, budget: Cost, name: str = "", event: Event | None = None
+) -> FittedStarter | None:
     """The starter as it is written if that is legal and spends the budget, or else the closest that does."""
     starter = catalogue.edition.starters.get(catalogue.list.name)
     if starter is None:
         return None
     try:
-        written, missing = build_starter(catalogue, starter, budget, name)
+        written, missing = build_starter(catalogue, starter, budget, name, event)
     except edits.EditError as error:
-        return FittedStarter(new_warband(catalogue, budget, name), f"The starter could not be used. {error}")
+        return FittedStarter(
+            new_warband(catalogue, budget, name, event), f"The starter could not be used. {error}"
+        )
     if written.legal and not missing and left_in(written) <= SPARE:
         return FittedStarter(written.document, "")
     search = Search()

@@ -7,6 +7,7 @@ from armoury.edition import Edition
 from armoury.schema.base import Cited
 from armoury.schema.lists import Entry
 from warbands.document import Event, EventRules
+from warbands.rules.campaign_checks import is_found, is_new
 from warbands.rules.perks import force_size
 from warbands.rules.sheet import Problem, Sheet
 
@@ -38,7 +39,9 @@ def _size(sheet: Sheet, event: Event, cited: Cited) -> Iterator[Problem]:
     most, words = event.rules.most_models, sheet.catalogue.edition.ruleset.words
     if most is not None and (size := force_size(sheet)) > most:
         message = f"It fields {size} {words.models}, and the event allows {most}"
-        yield Problem("event-size", message, cited, f"At most {most} {words.models}", excess=size - most)
+        # A campaign may hire more than it fields, so there it is a problem of the Force alone.
+        code = "event-force" if sheet.document.campaign else "event-size"
+        yield Problem(code, message, cited, f"At most {most} {words.models}", excess=size - most)
 
 
 def _bans(sheet: Sheet, banned: frozenset[str], cited: Cited) -> Iterator[Problem]:
@@ -57,6 +60,11 @@ def _bans(sheet: Sheet, banned: frozenset[str], cited: Cited) -> Iterator[Proble
         for copy, piece in model.copies:
             for found in problems(piece.name, piece.traits, piece.offer.key):
                 yield found._replace(model=model.id, culprits=(copy.id,))
+    # What was found, or bought before the ban, may stay in the Arsenal.
+    for stored in sheet.arsenal:
+        if is_new(stored.copy) and not is_found(stored.copy):
+            for found in problems(stored.offer.item.name, stored.offer.traits, stored.offer.key):
+                yield found._replace(culprits=(stored.copy.id,))
 
 
 def entry_traits(entry: Entry) -> frozenset[str]:

@@ -21,6 +21,9 @@ def newer_packs(request: HttpRequest, warband: Warband, sheet: Sheet) -> dict[st
     # A warband follows the packs that Firestep ships, so most cost no query here.
     if not any(pack.version for pack in packs):
         return {}
+    # The organiser chooses the versions that an event plays.
+    if sheet.document.event and sheet.document.event.slug:
+        return {}
     newest = {header.key: header for header in registry_of(request).headers.values()}
     # The page that moves a warband would leave out a pack that this player may not choose.
     if any(pack.key not in newest for pack in packs):

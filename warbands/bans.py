@@ -1,10 +1,12 @@
-"""The names that an event can ban, and reading those that an organiser types."""
-
-from django.core.exceptions import ValidationError
+"""The names that an event can ban, and reading those that an organiser or a file gives."""
 
 from armoury.edition import BORROWED, GLORY_ITEM, Edition
 from armoury.names import did_you_mean, fold
 from warbands.rules.event_checks import entry_traits
+
+
+class UnknownBanError(Exception):
+    """The message is meant for whoever gave the name."""
 
 
 def bannable(edition: Edition) -> list[str]:
@@ -37,10 +39,6 @@ def read_bans(text: str, edition: Edition, kept: tuple[str, ...] = ()) -> list[s
     lines = ([line] if trait_of(line) else line.split(",") for line in text.splitlines())
     found = {name.strip(): trait_of(name.strip()) for line in lines for name in line if name.strip()}
     if unknown := [name for name, trait in found.items() if trait is None]:
-        raise ValidationError(
-            [
-                f"{edition.name} has nothing named '{name}'{did_you_mean(name, spellings.values()) or '.'}"
-                for name in unknown[:5]
-            ]
-        )
+        hint = did_you_mean(unknown[0], spellings.values())
+        raise UnknownBanError(f"{edition.name} has nothing named '{unknown[0]}'{hint}")
     return list(filter(None, found.values()))
