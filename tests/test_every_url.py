@@ -31,6 +31,8 @@ OWNER_AND_MATE = (200, 200, 404, 404, 404)
 MEMBERS = (200, 200, 200, 404, 404)
 ORGANISER = (403, 403, 200, 404, 404)
 ORGANISER_IS_SENT_ON = (403, 403, 302, 404, 404)
+RUNS_EVENT = (403, 403, 200, 403, 403)
+RUNS_EVENT_AND_IS_SENT_ON = (403, 403, 302, 403, 403)
 ACCOUNT = (SIGN_IN, 200, SIGN_IN, SIGN_IN, SIGN_IN)
 ACCOUNT_IS_SENT_ON = (SIGN_IN, 302, SIGN_IN, SIGN_IN, SIGN_IN)
 NO_ACCOUNT = (200, 302, 200, 200, 200)
@@ -173,7 +175,41 @@ TABLE = [
         {"outcome{side0}": "drawn", "outcome{side1}": "drawn"},
     ),
     # Tournaments
+    Row("/tournaments", ANYONE, ANYONE_IS_SENT_ON, {"name": "Cup", "time_zone": "UTC", "ruleset": CURRENT}),
+    Row("/tournaments/organiser/{event_organiser_token}", ANYONE_IS_SENT_ON, writes="GET"),
+    Row("/tournaments/join/{join_token}", ANYONE_IS_SENT_ON),
+    Row("/tournaments/place/{place_token}", ANYONE, ANYONE_IS_SENT_ON),
     Row(EVENT, ANYONE),
+    *(Row(f"{EVENT}/{page}", ANYONE) for page in ("screen", "standings.csv", "pairings/1")),
+    Row(
+        EVENT + "/games/{match}",
+        post=(302, 302, 403, 403, 403),
+        form={"do": "report", "{match}-first": 3, "{match}-second": 1, "{match}-seen": "{match_seen}"},
+    ),
+    *(Row(f"{EVENT}/{page}", RUNS_EVENT) for page in ("poster", "log")),
+    Row(
+        EVENT + "/rounds",
+        RUNS_EVENT,
+        RUNS_EVENT_AND_IS_SENT_ON,
+        {"do": "scenario", "round": "{round}", "typed": "Raid"},
+    ),
+    # The first round has no score yet, so the second is refused even to the organiser.
+    Row(EVENT + "/rounds/pair", post=RUNS_EVENT_AND_IS_SENT_ON, form={"number": 2}, writes=""),
+    Row(
+        EVENT + "/rounds/{round}/take-back",
+        RUNS_EVENT,
+        RUNS_EVENT_AND_IS_SENT_ON,
+        {"seen": "{round_version}"},
+    ),
+    Row(
+        EVENT + "/players?player={participant}",
+        RUNS_EVENT,
+        RUNS_EVENT_AND_IS_SENT_ON,
+        {"do": "drop {participant}"},
+    ),
+    Row(EVENT + "/organise", RUNS_EVENT, RUNS_EVENT_AND_IS_SENT_ON, {"do": "new-join-link"}),
+    Row(EVENT + "/rules", RUNS_EVENT, RUNS_EVENT_AND_IS_SENT_ON, {"ruleset": CURRENT, "most_models": 14}),
+    Row(EVENT + "/delete", RUNS_EVENT, RUNS_EVENT_AND_IS_SENT_ON),
     # At the table
     Row("/w/{spare}/play", OWNER, OWNER_IS_SENT_ON, {"opponent": "Foe"}),
     Row(W + "/odds/{model}", OWNER),

@@ -7,8 +7,11 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        from warbands.players import player_recovered
+        from tournaments.running import organisers
+        from warbands.players import links_exposed, player_recovered
 
+        player_recovered.connect(organisers.carry_over)
+        links_exposed.connect(organisers.replace_links)
         player_recovered.connect(_carry_over_list_checks)
 
 

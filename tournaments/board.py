@@ -7,6 +7,7 @@ from functools import cached_property
 from events.pairing import Contender
 from tournaments.models import Match, Participant, Round, Tournament
 from tournaments.standings import Result, Standing, contenders, standings
+from warbands.edits import EditError
 
 
 @dataclass
@@ -19,6 +20,10 @@ class RoundSheet:
     @property
     def unsettled(self) -> list[Match]:
         return [match for match in self.matches if not match.is_settled]
+
+    @property
+    def with_results(self) -> list[Match]:
+        return [match for match in self.matches if match.second and (match.scores or match.forfeiters)]
 
     @property
     def by_name(self) -> list[tuple[Participant, Participant | None, Match]]:
@@ -71,9 +76,23 @@ class Board:
     def round_or_latest(self, number: str) -> RoundSheet | None:
         return next((sheet for sheet in self.rounds if str(sheet.round.number) == number), self.latest)
 
+    def round_with(self, key: str) -> RoundSheet:
+        if found := next((sheet for sheet in self.rounds if sheet.round.key == key), None):
+            return found
+        raise EditError("That round has been taken back, so nothing was changed.")
+
+    def participant(self, key: str) -> Participant:
+        if key not in self.by_key:
+            raise EditError("That player is no longer in the tournament.")
+        return self.by_key[key]
+
     @cached_property
     def by_key(self) -> dict[str, Participant]:
         return {each.key: each for each in self.participants}
+
+    @cached_property
+    def paired(self) -> set[Participant]:
+        return {player for sheet in self.rounds for match in sheet.matches for player in match.players}
 
     @property
     def results(self) -> list[Result]:

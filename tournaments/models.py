@@ -1,9 +1,13 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 from django.db import models
 from django.urls import reverse
+from django.utils import dateformat
 
 from armoury.fields import OrderedJSONField
 from tournaments.standings import Result
-from warbands.document import MAX_NAME, EventRules
+from warbands.document import MAX_NAME, Event, EventRules
 from warbands.models import Player, Warband, new_slug, new_token
 
 
@@ -72,6 +76,21 @@ class Tournament(models.Model):
     @property
     def rules(self) -> EventRules:
         return EventRules.model_validate(self.stated_rules)
+
+    @property
+    def event(self) -> Event:
+        """What a warband that is for this tournament carries."""
+        return Event(name=self.name, rules=self.rules, kind="tournament", slug=self.slug)
+
+    @property
+    def local_deadline(self) -> datetime | None:
+        return self.deadline and self.deadline.astimezone(ZoneInfo(self.time_zone))
+
+    @property
+    def deadline_text(self) -> str:
+        if not (local := self.local_deadline):
+            return "none"
+        return f"{dateformat.format(local, 'l j F Y, H:i')} ({self.time_zone.replace('_', ' ')})"
 
 
 class Organiser(models.Model):
@@ -156,7 +175,8 @@ class Match(models.Model):
     def __str__(self) -> str:
         if self.second is None:
             return f"“{self.first}” has the bye"
-        return f"“{self.first}” {self.score_text or 'v'} “{self.second}”"
+        forfeits = "".join(f", forfeited by “{each}”" for each in self.forfeiters)
+        return f"“{self.first}” {self.score_text or 'v'} “{self.second}”{forfeits}"
 
     @property
     def players(self) -> list[Participant]:
@@ -194,6 +214,9 @@ class Match(models.Model):
         """A page sends this back, so that it cannot overwrite a result that it did not show."""
         forfeits = f"{self.first_forfeits:d}{self.second_forfeits:d}"
         return f"{self.first_id}.{self.second_id}.{self.first_score}.{self.second_score}.{forfeits}"
+
+    def has_players_of(self, fingerprint: str) -> bool:
+        return fingerprint.startswith(f"{self.first_id}.{self.second_id}.")
 
 
 class LogLine(models.Model):

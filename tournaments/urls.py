@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.views import list_check, public
+from tournaments.views import creating, list_check, organising, players, playing, public, rounds
 
 urlpatterns = [
     path("tournament", list_check.hand_in, name="list-check"),
@@ -9,5 +9,30 @@ urlpatterns = [
     path("tournament/<slug:slug>/delete", list_check.delete, name="list-check-delete"),
     path("tournament/<slug:slug>/sheets", list_check.progress, name="list-check-progress"),
     path("tournament/<slug:slug>.pdf", list_check.sheets, name="list-check-pdf"),
+    path("tournaments", creating.tournaments, name="tournaments"),
+    path(
+        "tournaments/organiser/<slug:token>",
+        organising.tournament_organiser_link,
+        name="tournament-organiser",
+    ),
+    path("tournaments/join/<slug:token>", organising.join_link, name="tournament-join-link"),
+    path("tournaments/place/<slug:token>", playing.take_place, name="tournament-place"),
     path("tournaments/<slug:slug>", public.overview, name="tournament"),
+    path("tournaments/<slug:slug>/screen", public.screen, name="tournament-screen"),
+    path("tournaments/<slug:slug>/standings.csv", public.standings_csv, name="tournament-standings-csv"),
+    path(
+        "tournaments/<slug:slug>/pairings/<int:number>", public.printable_pairings, name="tournament-pairings"
+    ),
+    path("tournaments/<slug:slug>/games/<slug:key>", playing.score, name="tournament-score"),
+    path("tournaments/<slug:slug>/rounds", rounds.desk, name="tournament-desk"),
+    path("tournaments/<slug:slug>/rounds/pair", rounds.pair, name="tournament-pair"),
+    path(
+        "tournaments/<slug:slug>/rounds/<slug:key>/take-back", rounds.take_back, name="tournament-take-back"
+    ),
+    path("tournaments/<slug:slug>/players", players.field, name="tournament-players"),
+    path("tournaments/<slug:slug>/organise", organising.organise, name="tournament-organise"),
+    path("tournaments/<slug:slug>/rules", organising.rules, name="tournament-rules"),
+    path("tournaments/<slug:slug>/poster", organising.poster, name="tournament-poster"),
+    path("tournaments/<slug:slug>/log", organising.log, name="tournament-log"),
+    path("tournaments/<slug:slug>/delete", organising.delete, name="tournament-delete"),
 ]

@@ -50,6 +50,7 @@ _READS = ("GET", "HEAD")
 _WARBANDS = Limit(1000, "new warbands")
 _GAMES = Limit(600, "new games")
 _PACKS = Limit(600, "changes to packs")
+_EVENT_CHANGES = Limit(3000, "changes to tournaments")
 _PASSWORDS = Limit(400, "password attempts")
 _PDFS = Limit(1500, "PDFs and pictures")
 
@@ -70,6 +71,12 @@ RULES = {
     "upload": Rule(Limit(1000, "imports")),
     "review": Rule(Limit(3000, "reviews of imports")),
     "list-check": Rule(Limit(120, "tournaments")),
+    "tournaments": Rule(Limit(200, "new tournaments")),
+    "tournament-pair": Rule(Limit(300, "pairings of a round")),
+    "tournament-desk": Rule(_EVENT_CHANGES),
+    "tournament-players": Rule(_EVENT_CHANGES),
+    "tournament-organise": Rule(_EVENT_CHANGES),
+    "tournament-rules": Rule(Limit(300, "changes to a tournament’s rules")),
     "api-check": Rule(Limit(20_000, "API checks")),
     "api-warbands": Rule(Limit(2000, "API imports")),
     "sign-up": Rule(Limit(200, "sign-ups")),

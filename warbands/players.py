@@ -18,7 +18,11 @@ links_exposed = Signal()
 
 # These have a single player, so they are moved where the rest is shared. Each model is given with the field
 # for its player and a key that is never reused.
-_SOLELY_OWNED = [("warbands.PlayerPack", "owner", "key"), ("tournaments.ListCheck", "player", "slug")]
+_SOLELY_OWNED = [
+    ("warbands.PlayerPack", "owner", "key"),
+    ("tournaments.ListCheck", "player", "slug"),
+    ("tournaments.Participant", "player", "key"),
+]
 
 
 def lock_players(*ids: UUID | str) -> dict[UUID, Player]:

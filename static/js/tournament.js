@@ -1,0 +1,33 @@
+// A tournament's pages: keeping one up to date, and guessing the organiser's time zone.
+
+const PAUSE_MS = 10_000;
+
+function isInUse(part) {
+  const hasTyping = [...part.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
+  const hasChoice = [...part.querySelectorAll("select")].some(
+    (select) => select.selectedIndex > 0 && !select.selectedOptions[0].defaultSelected,
+  );
+  return hasTyping || hasChoice || part.querySelector(":is(input, select):focus") !== null;
+}
+
+// The server answers 204 while the version on show is current. A failure is tried again in the next turn.
+async function refresh() {
+  const shown = document.getElementById("live");
+  if (document.hidden || isInUse(shown)) return;
+  const headers = { "Firestep-Shown": shown.dataset.version };
+  const response = await fetch(location.href, { headers, cache: "no-store" }).catch(() => null);
+  const text = await response?.text().catch(() => "");
+  document.getElementById("stale")?.toggleAttribute("hidden", Boolean(response?.ok));
+  const fresh = text && new DOMParser().parseFromString(text, "text/html").getElementById("live");
+  if (fresh && !isInUse(shown)) shown.replaceWith(fresh);
+}
+
+if (document.getElementById("live")) {
+  setInterval(refresh, PAUSE_MS);
+  // A phone comes out of a pocket just when the next round is called.
+  document.addEventListener("visibilitychange", refresh);
+}
+
+const zones = document.querySelector("[data-guesses-time-zone]");
+const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zones && [...zones.options].some((option) => option.value === ownZone)) zones.value = ownZone;
