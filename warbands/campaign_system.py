@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from armoury.catalogue import Offer
+from armoury.catalogue import Catalogue, Offer
 from armoury.edition import Edition
 from armoury.schema.base import Cost, Named
 from armoury.systems import system_part
@@ -175,6 +175,10 @@ class CampaignSystem:
     def open_options(self, sheet: Sheet) -> Mapping[str, Sequence[Named]]:
         """Those of the tables' `options` that this warband can pick, with any that it has picked first."""
         return {}
+
+    def implied_upgrades(self, catalogue: Catalogue, names: Sequence[str], *, promoted: bool) -> list[str]:
+        """Where skills are upgrades: those that a model with these `names` must also have."""
+        return []
 
     def likely_finds(self, sheet: Sheet) -> set[int]:
         """The ids of the copies that must have been found, for a file that does not say."""

@@ -11,6 +11,7 @@ from armoury.schema.base import Cost
 from armoury.schema.campaign import Injury, Skill
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_schema import BenchLine, KitLine, MarkLine, ModelLine, RosterFile
+from warbands.campaign_system import system_of
 from warbands.document import (
     MAX_KIT,
     MAX_NAME,
@@ -62,6 +63,8 @@ def _ids_in(unfinished: Unfinished) -> list[int]:
 class LineReader:
     def __init__(self, catalogue: Catalogue, roster: RosterFile) -> None:
         self.catalogue = catalogue
+        # A file with a ledger was kept by Firestep, and leaves nothing to be inferred.
+        self._has_ledger = bool(roster.campaign and roster.campaign.ledger is not None)
         # For each copy's id: its offer if the file settles that, and its line.
         self.pinned: dict[int, str] = {}
         self.kit_lines: dict[int, KitLine] = {}
@@ -89,6 +92,11 @@ class LineReader:
                 KitLine(name=skill.name, found=skill.granted and self.catalogue.in_campaign)
                 for skill in line.skills
             ]
+            if self.catalogue.in_campaign and not self._has_ledger:
+                system, names = system_of(self.catalogue.edition), [each.name for each in kit]
+                implied = system.implied_upgrades(self.catalogue, names, promoted=line.promoted)
+                kit += [KitLine(name=name) for name in implied]
+                line = line.model_copy(update={"promoted": False})
             line = line.model_copy(update={"skills": []})
         if len(kit) > MAX_KIT:
             raise UnreadableError(f"'kit' has {len(kit)} items, over the limit of {MAX_KIT}")

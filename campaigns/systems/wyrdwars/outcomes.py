@@ -15,10 +15,6 @@ from campaigns.systems.wyrdwars.schema import HeroPick, Outcome, row_at
 from warbands.rules import SheetModel
 from warbands.rules.characteristics import size_of
 
-# The characteristic that is tested on two dice, and the highest roll that can pass each kind of test (p. 2).
-_TWO_DICE = "ld"
-_HIGHEST_PASS = {1: 5, 2: 10}
-
 
 def resolve(play: Play, key: str, source: str, outcome: Outcome, hero: SheetModel | None = None) -> None:
     if outcome.hero is None:
@@ -137,8 +133,8 @@ def _passes(play: Play, key: str, source: str, hero: SheetModel, characteristic:
     if play.has(hero, knacks.passes_tests) and characteristic not in knacks.except_tests:
         play.say(f"{name} passes the test ({knacks.passes_tests}).")
         return True
-    dice = 2 if characteristic == _TWO_DICE else 1
-    needed = max(1, min(size_of(hero.loadout.profile[characteristic]), _HIGHEST_PASS[dice]))
-    total = sum(play.roll(key, f"{source}: {name}’s test", f"It passes on {needed} or less.", dice))
+    test = play.figures.special_tests.get(characteristic, play.figures.usual_test)
+    needed = max(1, min(size_of(hero.loadout.profile[characteristic]), test.highest_pass))
+    total = sum(play.roll(key, f"{source}: {name}’s test", f"It passes on {needed} or less.", test.dice))
     play.say(f"{name} rolls {total}, and {'passes' if total <= needed else 'fails'}.")
     return total <= needed

@@ -28,7 +28,7 @@ class Pages(SystemPages):
         rows = tables.roll_tables[tables.figures.scenario_table].rows
         cards = tables.scenarios_by_name
         least = min((bonus.behind for bonus in bonuses), default=None)
-        gaps = [(rival.name, rival.points - points) for rival in page.rivals or ()]
+        gaps = [(rival.sheet.name, rival.points - points) for rival in page.rivals]
         return {
             "scenario_rows": [
                 (row, compendium_url("scenario", edition, cards[row.name].key)) for row in rows

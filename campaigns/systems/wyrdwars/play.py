@@ -68,7 +68,8 @@ class Play(play.Play):
 
     def learn(self, model: SheetModel, offer_key: str, *, is_gift: bool = False) -> None:
         add_upgrade(self, model.id, offer_key, is_gift=is_gift)
-        self.say(f"{self.name(model)} gains {self.catalogue.offer(offer_key).item.name}.")
+        name = self.catalogue.offer(offer_key).item.name
+        self.say(f"{self.name(model)} gains {name}{'' if name.endswith('!') else '.'}")
 
     def rest(self, model: SheetModel, games: int) -> None:
         misses = min(self.model(model.id).career.misses + games, MAX_GAMES)

@@ -1,8 +1,10 @@
-"""What a warband must have found, for a roster that does not say."""
+"""What a warband must have found or chosen, for a roster that does not say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import ceil
 
+from armoury.catalogue import Catalogue
+from armoury.names import fold
 from armoury.schema.base import EVERYTHING, Selector
 from campaigns.systems.wyrdwars.levels import earned_gains, knows, level_ups_earned
 from campaigns.systems.wyrdwars.schema import Outcome
@@ -25,6 +27,30 @@ def likely_finds(sheet: Sheet) -> set[int]:
     """Magic items, and the skills that only a location explains. A game finds one location at most."""
     played = sheet.document.campaign.game - 1 if sheet.document.campaign else 0
     return _magic_items(sheet).union(_every_gift(sheet)[:played])
+
+
+def implied_upgrades(catalogue: Catalogue, names: Sequence[str], *, promoted: bool) -> list[str]:
+    """A promoted henchman's promotion and, if it names no skill list, the lists that its skills are from."""
+    edition, tables = catalogue.edition, tables_of(catalogue.edition)
+    promotion, offers = tables.figures.promotion, catalogue.offers.values()
+    named = {item.name for name in names if (item := edition.items_by_any_name.get(fold(name)))}
+    if not (promoted or promotion.upgrade in named):
+        return []
+    implied = [] if promotion.upgrade in named else [promotion.upgrade]
+    lists = [offer.item for offer in offers if promotion.skill_lists.matches(offer.labels)]
+    if any(item.name in named for item in lists):
+        return implied
+    # A skill that a location can give comes last, and brings its list only if there is room for one more.
+    taught = {outcome.learns for root in tables.outcomes() for outcome in root.walk()}
+    skills = sorted((o for o in offers if o.item.name in named), key=lambda offer: offer.item.name in taught)
+    needed: list[str] = []
+    for skill in skills:
+        wanted = skill.line.only.terms if skill.line.only else ()
+        source = next((item.name for item in lists if set(item.keywords) & set(wanted)), None)
+        is_optional = skill.item.name in taught and len(needed) >= promotion.picks
+        if source and source not in needed and not is_optional:
+            needed.append(source)
+    return implied + needed
 
 
 def earliest_game(sheet: Sheet) -> int:

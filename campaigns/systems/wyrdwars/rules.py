@@ -1,9 +1,9 @@
 """What WyrdWars decides about a warband."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from armoury.catalogue import Offer
+from armoury.catalogue import Catalogue, Offer
 from armoury.edition import Edition
 from armoury.names import fold
 from armoury.schema.base import Cost
@@ -16,7 +16,7 @@ from campaigns.systems.wyrdwars.levels import (
     level_ups_due,
     open_gains,
 )
-from campaigns.systems.wyrdwars.provenance import earliest_game, likely_finds
+from campaigns.systems.wyrdwars.provenance import earliest_game, implied_upgrades, likely_finds
 from campaigns.systems.wyrdwars.state import State
 from campaigns.systems.wyrdwars.tables import tables_of
 from rosters.formats.line_import import unknown
@@ -33,6 +33,9 @@ _LEVELS_SHOWN = 4
 class Rules(CampaignSystem):
     state = State
     casualties_name = "Taken out of action"
+    bench_hint = (
+        "A benched warrior sits the battle out and gains no experience. It still counts towards maximums."
+    )
     frees_found_upgrades = True
     open_steps = {
         "quartermaster": OpenStep(
@@ -102,6 +105,9 @@ class Rules(CampaignSystem):
         if name and fold(name) not in known:
             raise unknown("location with a discount", name, edition, list(known.values()))
         return State.model_validate({**fields, "hire_discount": known.get(fold(name), "")})
+
+    def implied_upgrades(self, catalogue: Catalogue, names: Sequence[str], *, promoted: bool) -> list[str]:
+        return implied_upgrades(catalogue, names, promoted=promoted)
 
     def likely_finds(self, sheet: Sheet) -> set[int]:
         return likely_finds(sheet)

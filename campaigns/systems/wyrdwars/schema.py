@@ -174,6 +174,11 @@ class Promotion(Table):
     picks: Count
 
 
+class CharacteristicTest(Table):
+    dice: int = Field(ge=1, le=4)
+    highest_pass: Count
+
+
 class Knacks(Table):
     """The skills and kit that act after a game."""
 
@@ -216,6 +221,9 @@ class Figures(campaign.CampaignFigures):
     shard_prices: tuple[tuple[Count, ...], ...] = Field(min_length=1)
     well_ahead: Count
     locations: tuple[Location, ...]
+    # How a location tests a characteristic, and the exceptions by its key.
+    usual_test: CharacteristicTest
+    special_tests: dict[str, CharacteristicTest] = {}
     magic_table: str
     magic_price: Count
 

@@ -228,3 +228,9 @@ def test_the_chaos_shrine_teaches_a_wizard(face, lore):
 
 def test_the_chaos_shrine_can_harm_a_wizard():
     assert caster("Wizard", "333333", D66, "Boss", 1).question.title.startswith("Multiple Injuries")
+
+
+def test_the_moneylender_takes_a_point_from_a_leader_at_the_most_points():
+    table = Table(campaign={"points": 25}).dig(*[4] * 6, rivals=LEAD).reply(1, D66)
+    assert "now has 25" in table.journal
+    assert victory_points(table.finish().campaign) == 24

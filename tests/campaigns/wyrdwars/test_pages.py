@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.campaigns.players import Player, words
+from tests.campaigns.players import Organiser, Player, words
 from tests.campaigns.wyrdwars.table import RULESET, boss, lad
 from tests.helpers import messages_of
 
@@ -56,6 +56,15 @@ def test_extra_dice_and_a_discount_can_be_set_by_hand():
     player.send("", way="new")
     player.adjust("figures", game=1, extra_dice=2, hire_discount="Prisoners")
     assert "Extra Exploration Dice 2 Discount 20 gold off the next henchman" in words(player.open())
+
+
+def test_in_a_league_the_overview_says_whom_the_warband_is_behind():
+    organiser, first, second = Organiser(edition=RULESET), keeper(boss()), keeper(boss())
+    first.join(organiser, player="Anna")
+    second.join(organiser, player="Ben")
+    second.adjust("money", sign=1, points=4)
+    assert "You are 4 behind" in words(first.open())
+    assert "You are" not in words(second.open())
 
 
 def test_the_compendium_has_the_tables(client):
