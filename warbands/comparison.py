@@ -124,7 +124,7 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
     )
     yield from changed("Entry", before.entry.name, after.entry.name)
     yield from changed(after.entry.name, old_price(before.entry_cost), new_price(after.entry_cost))
-    yield from changed("Experience", str(before.career.xp), str(after.career.xp))
+    yield from changed("Experience", *(str(max(each.career.xp, each.entry.xp)) for each in (before, after)))
     yield from changed("Battle Scars", str(before.career.scars), str(after.career.scars))
     yield from gained_and_lost(_marks(before), _marks(after))
     had, has = ({model.copy_id(p): p for p in model.pieces if not p.is_fixed} for model in (before, after))
