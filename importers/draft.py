@@ -90,6 +90,8 @@ class DraftModel(BaseModel):
     # None where the format has no place for it.
     xp: int | None = Field(default=None, ge=0, le=MAX_XP)
     scars: int | None = Field(default=None, ge=0, le=MAX_SCARS)
+    # The games that it has yet to sit out.
+    misses: int = Field(default=0, ge=0, le=MAX_GAMES)
     skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     injuries: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     # Its notes, each of which is unread if it names something that the model lacks.
@@ -126,6 +128,7 @@ class DraftCampaign(BaseModel):
     exploration_skills: list[DraftItem] = Field(default=[], max_length=MAX_MARKS)
     points: int = Field(default=0, ge=-MAX_BUDGET, le=MAX_BUDGET)
     failed_promotions: int = Field(default=0, ge=0, le=MAX_XP)
+    no_permadeath: bool = False
 
 
 class Draft(BaseModel):

@@ -89,7 +89,7 @@ class CampaignSystem:
         "A benched model sits the game out and gains no experience. "
         "It still counts towards Limits and maxima."
     )
-    # Without one, kit is only ever on a model.
+    # Without one, kit stays on the model that it was bought for.
     has_arsenal: ClassVar[bool] = True
     # By the values of `Campaign.open_step`.
     open_steps: ClassVar[Mapping[str, OpenStep]] = {}

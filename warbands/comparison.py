@@ -127,6 +127,8 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
     yield from changed("Experience", *(str(max(each.career.xp, each.entry.xp)) for each in (before, after)))
     yield from changed("Battle Scars", str(before.career.scars), str(after.career.scars))
     yield from gained_and_lost(_marks(before), _marks(after))
+    if before.premiums != after.premiums:
+        yield from changed("Cost", old_price(before.cost), new_price(after.cost))
     had, has = ({model.copy_id(p): p for p in model.pieces if not p.is_fixed} for model in (before, after))
     for copy_id, piece in (had | has).items():
         if copy_id not in has:

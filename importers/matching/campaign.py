@@ -37,6 +37,7 @@ def has_campaign(draft: Draft, catalogue: Catalogue) -> bool:
         model.xp
         or (draft.is_foreign and (meaning := vocabulary.entry(model.entry)) and meaning.entry in discovered)
         or model.scars
+        or model.misses
         or model.skills
         or model.injuries
         or model.status != "active"
@@ -182,6 +183,7 @@ class CampaignResolver:
             "promoted": is_promoted(catalogue, model),
             "benched": model.status == "benched",
             "xp": xp,
+            "misses": model.misses,
             "scars": min(scars, MAX_SCARS) if model.scars is None else model.scars,
         }
 
@@ -200,6 +202,7 @@ class CampaignResolver:
             "discoveries": [f"{place.name}: {find.name}" for place, find in self.discoveries],
             "strongbox": amounts_in(self.catalogue.edition, draft.unspent or {}),
             "failed_promotions": stated.failed_promotions,
+            "no_permadeath": stated.no_permadeath,
             "fallen": [line | {"game": game - 1, "count": 1} for line in dead for _ in range(line["count"])],
         }
         return {"campaign": campaign}

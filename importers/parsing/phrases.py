@@ -33,6 +33,7 @@ _FIGURES = {
         r"(?i)(\d{1,9}) ?x? ?(?:xp|exp|experience(?: points?)?)|(?:xp|exp|experience):? ?(\d{1,9})"
     ),
     "scars": re.compile(r"(?i)(\d{1,9}) ?x? ?(?:battle )?scar(?:s|\(s\))?|(?:battle )?scars?:? ?(\d{1,9})"),
+    "misses": re.compile(r"(?i)misses (\d{1,2}) games?"),
 }
 _FIRETEAM = re.compile(r"(?i)fire ?team:? ?(.{0,40})")
 _STATES: dict[str, Fields] = {
@@ -165,7 +166,7 @@ def read_remark(text: str, model: Fields) -> bool:
     else:
         for field, pattern in _FIGURES.items():
             if match := pattern.fullmatch(text):
-                model[field] = int(match.group(1) or match.group(2))
+                model[field] = int(next(filter(None, match.groups())))
                 return True
         return False
     return True

@@ -44,6 +44,7 @@ def details_of(sheet: Sheet, stack: list[SheetModel]) -> dict[str, Any]:
         "takers": [
             (other[0].id, labels.taker(stack, other) + " (benched)" * other[0].is_benched) for other in others
         ],
+        "kit_can_move": not sheet.is_campaigning or sheet.system.has_arsenal,
         "has_stacks": any(len(each) > 1 for each in (stack, *others)),
         "joins": title_of(joins) if joins else "",
         "is_first": not neighbour_of(sheet, stack, -1),

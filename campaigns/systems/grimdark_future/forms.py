@@ -62,9 +62,9 @@ class MoneyForm(adjusting.MoneyForm):
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         super().add_fields(sheet, rules, campaign)
-        self.fields["victory"] = CountField("Victory Points", 0, 999)
         del self.fields["points"]
         self.add_amounts(sheet.catalogue.edition)
+        self.fields["victory"] = CountField("Victory Points", 0, 999)
 
     def edit(self, sheet: Sheet) -> Change:
         sign = int(self.cleaned_data["sign"])

@@ -36,6 +36,7 @@ _BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
 _MODEL = re.compile(r"(?:(\d{1,9}) × )?(.*) \(([^()]*\d \w+)\)(?:: (.*))?")
 _MEMBER = re.compile(r"Member (\d{1,3}): (.+)")
 _FIGURES = {"victorypoints": "points", "failedpromotiondice": "failed_promotions"}
+_SWITCHES = {"nopermadeath": "no_permadeath"}
 # Firestep's sheets have small print, or a table under their totals. Cards from 0.1.0 may have only profiles.
 _SMALL_PRINT = re.compile(r"Made\s+with\s+Firestep,\s+an\s+unofficial")
 _VERDICT = re.compile(r"·\s+(?:Legal|Needs a look|\d+\s+problems?)\b")
@@ -173,7 +174,7 @@ class _FirestepReader(TextReader):
         elif self.current is not None and fold(label) in ("skills", "injuries"):
             names = re.split(r"; (?![^()]*\))", value.strip())
             self.current[fold(label)] = [{"names": [name]} for name in names]
-        elif self.current is None and fold(label) in ("patron", "strongbox"):
+        elif self.current is None and fold(label) in ("patron", "strongbox", *_SWITCHES):
             self._standing(line)
         elif model := self._own_model(line) or (
             is_bulleted and read_model(line, self.known, self.known.is_entry)
@@ -193,6 +194,8 @@ class _FirestepReader(TextReader):
         for label, _, value in (part.partition(": ") for part in line.split(_DOT)):
             if fold(label) in _FIGURES and (amounts := amounts_of(value)):
                 self.draft.setdefault("campaign", {})[_FIGURES[fold(label)]] = sum(amounts.values())
+            elif fold(label) in _SWITCHES:
+                self.draft.setdefault("campaign", {})[_SWITCHES[fold(label)]] = fold(value) == "on"
             else:
                 self._line(f"{label}: {value}", 0)
 

@@ -2,9 +2,12 @@
 
 import pytest
 
+from importers.loading import read_warband
 from rosters.formats.roster_export import roster_fields
+from rosters.formats.text_export import roster_text
 from tests.campaigns.grimdark_future.army import BOSS, DOWSER, GANG, RIGS, Army, army_file
-from tests.helpers import messages_of, model, sheet_of
+from tests.helpers import REGISTRY, messages_of, model, sheet_of
+from warbands.rules import evaluate
 
 VETERAN = model(
     BOSS, xp=10, skills=["Agile", "resilient", "Leader", "Tactician", "Toughened"], injuries=["Chest Wound"]
@@ -130,3 +133,20 @@ def test_a_file_written_halfway_through_the_steps_carries_on_alike():
     twin = Army.of(roster_fields(army.sheet))
     assert twin.question == army.question
     assert roster_fields(twin.rolls(2).finish().sheet) == roster_fields(army.rolls(2).finish().sheet)
+
+
+def test_the_text_export_reads_back():
+    hero = VETERAN | {
+        "xp": 15,
+        "skills": [*VETERAN["skills"], "Specialist: Melee"],
+        "kit": ["Tow Sled Fitting"],
+    }
+    army = Army(hero, model(GANG, misses=2, benched=True), points=120, campaign={"no_permadeath": True})
+    read = read_warband(roster_text(army.sheet).encode(), REGISTRY)
+    assert roster_fields(evaluate(read.catalogue, read.document)) == roster_fields(army.sheet)
+    assert not read.notes
+
+
+def test_the_chronicle_tells_of_a_new_cost():
+    (game,) = Army(model(GANG, xp=4)).fight().answer(0).rolls(1).finish().campaign.games
+    assert f"{GANG}: Experience: 4 → 5; + Agile; Cost: 100 points → 125 points" in game.changes
