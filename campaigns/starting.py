@@ -51,7 +51,7 @@ def begin_campaign(
             "Starting funds" if way == "new" else f"A latecomer’s funds for game {campaign.game}", funds
         )
         editor.post(
-            "Recruited the warband",
+            f"Recruited the {sheet.words.warband}",
             costs.negated(
                 costs.total([*(m.purchase_cost for m in begun.models), *(s.cost for s in begun.arsenal)])
             ),

@@ -36,7 +36,9 @@ def compare(old: Sheet, new: Sheet, *, with_progress: bool = True) -> Comparison
     old_models, new_models = ({model.id: model for model in sheet.all_models} for sheet in (old, new))
     # The steps after a game number the models as they stood before it.
     names = call_names(old) if old.document.campaign or new.document.campaign else {}
-    found = [Difference("changed", "Warband", list(_warband_changes(old, new, with_progress)))]
+    found = [
+        Difference("changed", new.words.warband.capitalize(), list(_warband_changes(old, new, with_progress)))
+    ]
     details = [list(warband_details(old, new))]
     for model_id, model in (new_models | old_models).items():
         if model_id not in old_models or model_id not in new_models:
@@ -86,7 +88,7 @@ def _warband_changes(old: Sheet, new: Sheet, with_progress: bool) -> Iterator[st
             "Next game": str(progress.game) if progress else "",
             **({sheet.system.budget_name: price(sheet.budget)} if progress and sheet.budget else {}),
             "Strongbox": standing.purse if standing else "",
-            "Campaign Victory Points": str(progress.points) if progress else "",
+            sheet.words.victory_points: str(progress.points) if progress else "",
         }
 
     before, after = facts(old), facts(new)
@@ -105,7 +107,8 @@ def _holdings(sheet: Sheet) -> list[str]:
     standing = standing_of(sheet)
     discoveries = [f"Discovery: {name}" for name in standing.discoveries] if standing else []
     unread = [f"Unread line: {line}" for line in sheet.document.unread]
-    return [*unread, *discoveries, *(f"Arsenal: {stored.offer.item.name}" for stored in sheet.arsenal)]
+    stored = [f"{sheet.words.arsenal.capitalize()}: {each.offer.item.name}" for each in sheet.arsenal]
+    return [*unread, *discoveries, *stored]
 
 
 def _marks(model: SheetModel) -> list[str]:

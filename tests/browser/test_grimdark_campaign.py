@@ -39,7 +39,7 @@ def test_two_missions(player):
 
     report("Won", BOSS)
     player.tap("Yes", "No", "6", "6")
-    page.get_by_label(BOSS).fill("5")
+    page.get_by_role("spinbutton", name=BOSS).fill("5")
     player.tap("Next", "1", "1")
     page.get_by_role("button", name="Captain").click()
     player.tap("2")

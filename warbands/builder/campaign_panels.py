@@ -18,8 +18,6 @@ from warbands.rules.loadout import plain_piece
 from warbands.rules.options import lends
 from warbands.rules.sheet import Stored
 
-ARSENAL_TAB = "Arsenal"
-
 
 @dataclass(frozen=True)
 class ArsenalRow:
@@ -34,6 +32,10 @@ class ArsenalRow:
     command: str
     label: str
     warning: str = ""
+
+
+def arsenal_tab(sheet: Sheet) -> str:
+    return sheet.words.arsenal.capitalize()
 
 
 def force_panel(sheet: Sheet) -> dict[str, Any]:
@@ -92,7 +94,7 @@ def _stock_row(sheet: Sheet, offer: Offer) -> ArsenalRow:
         price=signed_price(edition, trial.price),
         barred=reasons(sheet, trial.breaks),
         command=f"stock {offer.key}",
-        label=f"Buy {offer.item.name} for the Arsenal",
+        label=f"Buy {offer.item.name} for the {sheet.words.arsenal}",
     )
 
 
@@ -119,7 +121,7 @@ def issue_rows(sheet: Sheet, model: SheetModel) -> list[ArsenalRow]:
             price="",
             barred=reasons(sheet, trial.breaks),
             command=f"issue {model.id} {each.copy.id}",
-            label=f"Take {each.offer.item.name} from the Arsenal",
+            label=f"Take {each.offer.item.name} from the {sheet.words.arsenal}",
             warning=warning_once_taken(trial.after, stack[-1].id, each.copy.offer),
         )
         rows.append(row)

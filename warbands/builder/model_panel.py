@@ -100,7 +100,7 @@ def valid_tab(sheet: Sheet, model: SheetModel, tab: str) -> str:
 
 def _tab_names(sheet: Sheet, model: SheetModel) -> tuple[str, ...]:
     has_arsenal = sheet.arsenal and sheet.document.campaign
-    return (*picker.tabs_of(model.loadout), *([campaign_panels.ARSENAL_TAB] if has_arsenal else []))
+    return (*picker.tabs_of(model.loadout), *([campaign_panels.arsenal_tab(sheet)] if has_arsenal else []))
 
 
 def model_panel(
@@ -127,7 +127,7 @@ def model_panel(
     if not query and tab == DETAILS_TAB:
         return context | details_of(sheet, stack)
     context |= {"statline": statline_of(model), "kit": kit_of(sheet, stack)}
-    if not query and tab == campaign_panels.ARSENAL_TAB:
+    if not query and tab == campaign_panels.arsenal_tab(sheet):
         return context | {"store_rows": campaign_panels.issue_rows(sheet, model)}
     sheet = as_if_fielded(sheet, model.id)
     return context | _armoury(sheet, sheet.stack_of(model.id)[0], tab, query, preferences)

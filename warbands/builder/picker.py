@@ -163,7 +163,9 @@ def _row(sheet: Sheet, model: SheetModel, offer: Offer, target: Fighter | None) 
     remarks = [
         f"{edition.short_price(each)} each" if len(stack) > 1 else "",
         f"{sheet.taken(offer)} of {limit} taken" if limit else "",
-        f"{len(stored)} in the Arsenal" if sheet.arsenal and (stored := sheet.stored_ids(offer)) else "",
+        f"{len(stored)} in the {sheet.words.arsenal}"
+        if sheet.arsenal and (stored := sheet.stored_ids(offer))
+        else "",
     ]
     has_odds = piece.range and not is_out_of_reach
     chance, odds = _odds(bearer, piece.name, target) if target and has_odds else _NO_ODDS

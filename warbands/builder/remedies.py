@@ -47,6 +47,7 @@ class Notice:
     view: str
     # It is about a line that was not read, and breaks no rule.
     is_unread: bool = False
+    view_label: str = ""
 
 
 def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None) -> Notice:
@@ -60,9 +61,8 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
         remedies = ()
     if len(remedies) > _MOST_REMEDIES:
         remedies = remedies[:_CHEAPEST_PURCHASES] if problem.code == "requires" else ()
-    return Notice(
-        problem.message, source, remedies, problem.advice, "" if remedies else _view_for(sheet, problem)
-    )
+    view, label = ("", "") if remedies else _view_for(sheet, problem)
+    return Notice(problem.message, source, remedies, problem.advice, view, view_label=label)
 
 
 def _for_unread(sheet: Sheet, key: str) -> tuple[Remedy, ...]:
@@ -75,12 +75,13 @@ def _for_unread(sheet: Sheet, key: str) -> tuple[Remedy, ...]:
     return Remedy("Only a note", f"note-line {key}"), discard
 
 
-def _view_for(sheet: Sheet, problem: Problem) -> str:
+def _view_for(sheet: Sheet, problem: Problem) -> tuple[str, str]:
+    """A panel, and the label of a link to it."""
     if problem.code in FORCE_PROBLEMS:
-        return "force"
+        return "force", f"Pick the {sheet.words.force}"
     if any(stored.copy.id in problem.culprits for stored in sheet.arsenal):
-        return "arsenal"
-    return "settings" if problem.code in ("option", "event-rules") else ""
+        return "arsenal", f"Open the {sheet.words.arsenal}"
+    return ("settings", "Choose in Options") if problem.code in ("option", "event-rules") else ("", "")
 
 
 def notices_of(sheet: Sheet, problems: list[Problem], stack: list[SheetModel]) -> tuple[Notice, ...]:

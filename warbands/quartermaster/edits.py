@@ -28,7 +28,9 @@ def bench(sheet: Sheet, model_id: int, *, benched: bool) -> Change:
     name = call_names(sheet)[editor.model(model_id).id]
     editor.update_career(model_id, benched=benched)
     return Change(
-        editor.document, f"Benched {name}" if benched else f"Put {name} in the Force", is_settled=True
+        editor.document,
+        f"Benched {name}" if benched else f"Put {name} in the {sheet.words.force}",
+        is_settled=True,
     )
 
 
@@ -48,14 +50,14 @@ def stock(sheet: Sheet, offer_key: str) -> Change:
     editor.post(f"Bought {offer.item.name}", costs.negated(paid), kind="purchase", subject=copy.id)
     if offer.lender:
         editor.document = choosing(sheet, editor.document, offer)
-    return _done(editor, f"Bought {offer.item.name} for the Arsenal")
+    return _done(editor, f"Bought {offer.item.name} for the {sheet.words.arsenal}")
 
 
 def _stored(sheet: Sheet, copy_id: int) -> Stored:
     for stored in sheet.arsenal:
         if stored.copy.id == copy_id:
             return stored
-    raise EditError("That item is no longer in the Arsenal.")
+    raise EditError(f"That item is no longer in the {sheet.words.arsenal}.")
 
 
 def _names(sheet: Sheet, copies: list[OwnedItem], times: int = 1) -> str:
@@ -74,7 +76,7 @@ def issue(sheet: Sheet, model_id: int, copy_id: int) -> Change:
     editor.single_out(model.id, kit=with_copies(model.model.kit, map(taken_out, copies)))
     opens = None if model.id == model_id else model.id
     who = model.name if len(stack) == 1 else f"1 of {title_of(stack)}"
-    return _done(editor, f"Gave {who} {_names(sheet, copies)} from the Arsenal", opens)
+    return _done(editor, f"Gave {who} {_names(sheet, copies)} from the {sheet.words.arsenal}", opens)
 
 
 def sell_stored(sheet: Sheet, copy_id: int) -> Change:

@@ -60,7 +60,7 @@ def _movements(
 ) -> list[str]:
     known = {copy.id for copy in others}
     names = tallied(sheet.catalogue.offer(copy.offer).item.name for copy in copies if copy.id not in known)
-    return [f"{joined(names)} {verb} the Arsenal"] if names else []
+    return [f"{joined(names)} {verb} the {sheet.words.arsenal}"] if names else []
 
 
 def _step_back(editor: LedgerEditor, before: Sheet) -> None:

@@ -47,8 +47,7 @@ def check_discoveries(sheet: Sheet, rules: CampaignRules, campaign: Campaign) ->
 def check_purse(sheet: Sheet, rules: CampaignRules) -> Iterator[Problem]:
     for currency in sheet.catalogue.edition.ruleset.currencies:
         if (short := -sheet.purse[currency.key]) > 0:
-            whole = sheet.catalogue.edition.ruleset.words.warband
-            message = f"The {whole} has spent {currency.amount(short)} more than it has"
+            message = f"The {sheet.words.warband} has spent {currency.amount(short)} more than it has"
             brief = f"{currency.amount(short)} short"
             yield Problem(
                 "over-budget", message, rules.cite("quartermaster"), brief, f"{currency.key} owed", short
@@ -86,7 +85,7 @@ def check_origins(sheet: Sheet, rules: CampaignRules) -> Iterator[Problem]:
             code, message, brief = "forbidden", f"{name} can only be found, not bought", "Not for sale"
         elif model is None and (offer.standing != "listed" or offer.line.limit == 0):
             code, cited, brief = "not-in-list", catalogue.list, "Not in this armoury"
-            message = f"The Arsenal holds {name}, which {catalogue.list.name} cannot buy"
+            message = f"The {sheet.words.arsenal} holds {name}, which {catalogue.list.name} cannot buy"
         elif (
             model is None
             and offer.category.is_upgrade

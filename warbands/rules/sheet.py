@@ -11,7 +11,7 @@ from armoury.catalogue import Catalogue, Offer
 from armoury.schema.base import EVERYTHING, Cited, Cost, Selector
 from armoury.schema.campaign import Find
 from armoury.schema.lists import Entry
-from armoury.schema.ruleset import Group
+from armoury.schema.ruleset import Group, Words
 from warbands.campaign_system import CampaignSystem, Premium, system_of
 from warbands.document import NO_CAREER, Career, Choice, Document, Model, OwnedItem
 from warbands.rules import costs
@@ -172,6 +172,10 @@ class Sheet:
     @property
     def force_limit(self) -> int | None:
         return self.system.force_limit(self) if self.is_campaigning else None
+
+    @property
+    def words(self) -> Words:
+        return self.catalogue.edition.ruleset.words
 
     @property
     def is_campaigning(self) -> bool:

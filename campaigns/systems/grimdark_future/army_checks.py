@@ -25,7 +25,7 @@ def check_army(sheet: Sheet) -> Iterator[Problem]:
     yield from check_rests(sheet)
     yield from _check_heroes(sheet, tables, campaign)
     for stored in sheet.arsenal:
-        message = f"{stored.offer.item.name} is in the Arsenal, and an army cannot store upgrades"
+        message = f"{stored.offer.item.name} is on no unit, and an army cannot store upgrades"
         cited, copies = tables.cite("quartermaster"), (stored.copy.id,)
         yield Problem("forbidden", message, cited, "Cannot be stored", stored.offer.key, culprits=copies)
     if campaign:

@@ -33,6 +33,7 @@ class Rules(CampaignSystem):
             waiting="Time to upgrade and recruit",
             doing="Upgrading and recruiting",
             done="Finished upgrading and recruiting",
+            invitation="upgrade and recruit",
         )
     }
 

@@ -1,0 +1,70 @@
+"""Starting, preparing and adjusting a Grimdark Future campaign."""
+
+import pytest
+
+from tests.campaigns.grimdark_future.army import BOSS, DOWSER, GANG, RULESET, army_file
+from tests.campaigns.players import Player, words
+from tests.helpers import messages_of, model
+from warbands.careers import victory_points
+
+pytestmark = pytest.mark.django_db
+
+
+def keeper(*models, **fields):
+    return Player(**army_file(*models, **fields))
+
+
+def test_an_army_that_is_too_large_starts_and_is_cut_down_for_full_refunds():
+    player = keeper(model(BOSS), model(DOWSER), *[model("Hulk Crawler")] * 3, model(GANG), game=None)
+    assert "This army has 1250 points and 2 heroes" in words(player.open())
+    player.send("", way="new", kind="endless", no_permadeath="on")
+    assert len(messages_of(player.sheet)) == 2
+    for each in player.sheet.models[1:3]:
+        player.edit(f"remove {each.id}")
+    assert (player.sheet.purse, player.sheet.legal) == ({"points": 160}, True)
+    assert player.campaign.state == {"no_permadeath": True, "extra_funds": 0}
+
+
+def test_a_group_can_agree_on_other_starting_points():
+    player = keeper(model("Hulk Crawler", count=4), game=None)
+    player.send("", way="new", kind="endless", funds=1500)
+    assert (player.sheet.purse, player.sheet.legal) == ({"points": 140}, True)
+
+
+def test_an_army_under_way_has_played():
+    player = keeper(model(GANG, xp=3), game=None)
+    assert "has played at least one" in words(player.send("", way="under way", kind="endless"))
+    player.send("", way="under way", kind="endless", played=2, points=35)
+    assert (player.campaign.game, player.sheet.purse, player.sheet.legal) == (3, {"points": 35}, True)
+
+
+def test_the_campaign_page_works_out_the_gap_and_links_the_rollers():
+    player = keeper(model("Hulk Crawler", xp=5), model(GANG, benched=True))
+    page = player.open("?against=100")
+    assert "they have 5 underdog points. You may bring 350, so leave 15 at home." in words(page)
+    assert f"/rules/{RULESET}/tables/random-events" in page.text
+    assert "Arsenal" not in page.text
+    assert "Enter a whole number" in words(player.open("?against=many"))
+
+
+def test_the_builder_lists_what_a_record_costs_and_has_no_arsenal():
+    player = keeper(model(BOSS, "Tow Sled Fitting", xp=10, injuries=["Blinded Eye"]), model(GANG))
+    page = words(player.get(f"{player.url}?model=1&tab=Details"))
+    assert "60 + 60 kit + 105 record" in page
+    assert "2 levels at 55 110 points Injury: Blinded Eye −5 points" in page
+    assert "Tow Sled Fitting is sold for 30 points if it is taken off" in page
+    assert "Arsenal" not in page + words(player.get(f"{player.url}?view=arsenal"))
+
+
+def test_adjusting_tells_points_from_victory_points():
+    player = keeper(model(GANG))
+    sent = {"money-sign": 1, "money-points": 25, "money-victory": 1, "money-reason": "A house rule"}
+    player.send("/adjust", do="money", revision=player.revision, **sent)
+    assert (player.sheet.purse, victory_points(player.campaign)) == ({"points": 25}, 1)
+
+
+def test_only_a_heros_record_offers_skills_and_injuries():
+    player = keeper(model(BOSS), model(GANG))
+    hero, regular = (words(player.open(f"/adjust/{each.id}")) for each in player.sheet.models)
+    assert all(name in hero and name not in regular for name in ("Leader", "Crazed", "Smashed Leg"))
+    assert "Agile" in regular
