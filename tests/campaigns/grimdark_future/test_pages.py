@@ -3,6 +3,7 @@
 import pytest
 
 from tests.campaigns.grimdark_future.army import BOSS, DOWSER, GANG, RULESET, army_file
+from tests.campaigns.leagues.other_games import GRIMDARK, Club
 from tests.campaigns.players import Player, words
 from tests.helpers import messages_of, model
 from warbands.careers import victory_points
@@ -17,7 +18,7 @@ def keeper(*models, **fields):
 def test_an_army_that_is_too_large_starts_and_is_cut_down_for_full_refunds():
     player = keeper(model(BOSS), model(DOWSER), *[model("Hulk Crawler")] * 3, model(GANG), game=None)
     assert "This army has 1250 points and 2 heroes" in words(player.open())
-    player.send("", way="new", kind="endless", no_permadeath="on")
+    player.send("", way="new", no_permadeath="on")
     assert len(messages_of(player.sheet)) == 2
     for each in player.sheet.models[1:3]:
         player.edit(f"remove {each.id}")
@@ -27,14 +28,14 @@ def test_an_army_that_is_too_large_starts_and_is_cut_down_for_full_refunds():
 
 def test_a_group_can_agree_on_other_starting_points():
     player = keeper(model("Hulk Crawler", count=4), game=None)
-    player.send("", way="new", kind="endless", funds=1500)
+    player.send("", way="new", funds=1500)
     assert (player.sheet.purse, player.sheet.legal) == ({"points": 140}, True)
 
 
 def test_an_army_under_way_has_played():
     player = keeper(model(GANG, xp=3), game=None)
-    assert "has played at least one" in words(player.send("", way="under way", kind="endless"))
-    player.send("", way="under way", kind="endless", played=2, points=35)
+    assert "has played at least one" in words(player.send("", way="under way"))
+    player.send("", way="under way", played=2, points=35)
     assert (player.campaign.game, player.sheet.purse, player.sheet.legal) == (3, {"points": 35}, True)
 
 
@@ -58,13 +59,21 @@ def test_the_builder_lists_what_a_record_costs_and_has_no_arsenal():
 
 def test_adjusting_tells_points_from_victory_points():
     player = keeper(model(GANG))
-    sent = {"money-sign": 1, "money-points": 25, "money-victory": 1, "money-reason": "A house rule"}
-    player.send("/adjust", do="money", revision=player.revision, **sent)
+    player.adjust("money", sign=1, points=25, victory=1)
     assert (player.sheet.purse, victory_points(player.campaign)) == ({"points": 25}, 1)
 
 
 def test_only_a_heros_record_offers_skills_and_injuries():
     player = keeper(model(BOSS), model(GANG))
-    hero, regular = (words(player.open(f"/adjust/{each.id}")) for each in player.sheet.models)
+    hero, regular = (words(player.open(f"/models/{each.id}")) for each in player.sheet.models)
     assert all(name in hero and name not in regular for name in ("Leader", "Crazed", "Smashed Leg"))
     assert "Agile" in regular
+
+
+def test_a_leagues_other_armies_are_weighed_without_asking():
+    anna, ben, _ = map(Club(GRIMDARK, ends="endless").seat, ("Anna", "Ben", "Cleo"))
+    ben.edit("recruit stevedore-rigs")
+    page = words(anna.open())
+    assert "Ben’s band (300 points): you have 4 underdog points" in page
+    assert "Cleo’s band (100 points): no underdog points for you" in page
+    assert "All in one mission (300, 100 points): you have 4 underdog points" in page

@@ -1,7 +1,10 @@
 """Pricing and judging a past that a roster file gives."""
 
+from dataclasses import replace
+
 import pytest
 
+from armoury.packs.source import PackError
 from importers.loading import read_warband
 from rosters.formats.roster_export import roster_fields
 from rosters.formats.text_export import roster_text
@@ -150,3 +153,10 @@ def test_the_text_export_reads_back():
 def test_the_chronicle_tells_of_a_new_cost():
     (game,) = Army(model(GANG, xp=4)).fight().answer(0).rolls(1).finish().campaign.games
     assert f"{GANG}: Experience: 4 → 5; + Agile; Cost: 100 points → 125 points" in game.changes
+
+
+def test_a_table_with_a_gap_is_refused():
+    tables = Army().rules
+    figures = tables.figures.model_copy(update={"casualties": tables.figures.casualties[:2]})
+    with pytest.raises(PackError, match="the casualties have 0 results for a roll of 6"):
+        replace(tables, figures=figures).check("pack.toml")
