@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from tournaments.checking import MOST_LISTS
+from tournaments.lists.reading import MOST_LISTS
 from upkeep.storage import fault_of, is_conflict, write_check
 from warbands.access import NotYoursError
 from warbands.edits import EditError

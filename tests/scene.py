@@ -1,5 +1,7 @@
 """One of everything that has an address, and the people who might come asking for it."""
 
+from datetime import UTC, datetime
+
 from django.contrib.auth.models import User
 
 from accounts.mail import reset_path
@@ -10,7 +12,8 @@ from tests.campaigns.players import LIEUTENANT, YEOMAN, Browser, Organiser, Play
 from tests.helpers import CURRENT
 from tests.pictures import jpeg
 from tournaments.board import Board
-from tournaments.models import Tournament
+from tournaments.handing_in import hand_in
+from tournaments.models import Entrant, Tournament
 from warbands.models import PlayerPack, new_token
 from warbands.pictures import store_picture
 
@@ -111,12 +114,15 @@ class Scene:
 
     def _tournament(self):
         """The organiser runs it, and the owner is to play the mate. Its players' names are public."""
-        self.event = event = Tournament.objects.create(name="The Open", stated_rules={"edition": [CURRENT]})
+        self.event = event = Tournament.objects.create(
+            name="The Open", stated_rules={"edition": [CURRENT]}, deadline=datetime(2099, 1, 1, tzinfo=UTC)
+        )
         event.organisers.create(player=self.organiser.league.members.get(is_organiser=True).player)
         own, mates = (
             event.participants.create(name=name, player=browser.warband.access.get().player)
             for name, browser in (("First", self.owner), ("Second", self.mate))
         )
+        hand_in(event, own, self.owner.sheet, "Her warband", self.owner.warband)
         unclaimed = event.participants.create(name="Unclaimed", claim_token=new_token())
         first_round = event.rounds.create(number=1)
         match = first_round.matches.create(table=1, first=own, second=mates)
@@ -124,6 +130,8 @@ class Scene:
         return {
             "event": event.slug,
             "participant": own.key,
+            "list_seen": own.list_version,
+            "entrant": Entrant.objects.get().pk,
             "mates_participant": mates.key,
             "round": first_round.key,
             "round_version": Board(event).latest.version,

@@ -121,6 +121,27 @@ TABLE = [
     Row("/tournament/{tournament}.csv", OWNER),
     Row("/tournament/{tournament}/sheets", OWNER, writes="GET"),
     Row("/tournament/{tournament}.pdf", OWNER_IS_SENT_ON),
+    Row("/tournament/{tournament}/lists/{entrant}", OWNER),
+    Row("/tournament/{tournament}/convert", post=OWNER_IS_SENT_ON),
+    # A tournament's lists. The owner is a player, and the mate is their rival.
+    Row(
+        EVENT + "/hand-in",
+        (200, 200, 403, 403, 403),
+        (302, 404, 403, 403, 403),
+        {"warband": "{spare} 1", "seen": "{list_seen}"},
+    ),
+    Row(EVENT + "/lists", ANYONE, (403, 403, 302, 403, 403), {"files": LIST.encode()}),
+    Row(EVENT + "/lists.csv", (403, 403, 200, 403, 403)),
+    Row(EVENT + "/lists.pdf", (403, 403, 302, 403, 403)),
+    Row(EVENT + "/lists/sheets", (403, 403, 200, 403, 403), writes="GET"),
+    Row(EVENT + "/lists/reveal", post=(403, 403, 302, 403, 403), form={"do": "reveal"}),
+    Row(EVENT + "/lists/mark", post=(403, 403, 302, 403, 403), form={"note": "{participant} 0"}, writes=""),
+    Row(
+        EVENT + "/lists/{participant}",
+        (200, 403, 200, 403, 403),
+        (403, 403, 302, 403, 403),
+        {"files": LIST.encode(), "seen": "{list_seen}"},
+    ),
     Row("/api/v1/roster.schema.json", ANYONE),
     Row("/api/v1/check", post=ANYONE, form=LIST, writes=""),
     Row("/api/v1/warbands", post=(201,) * 5, form=LIST),
@@ -284,7 +305,7 @@ def scene(django_db_setup, django_db_blocker):
 
 @pytest.fixture(autouse=True)
 def quick_pdfs(monkeypatch):
-    for module in ("rosters.downloads", "tournaments.views.list_check"):
+    for module in ("rosters.downloads", "tournaments.lists.printing"):
         monkeypatch.setattr(f"{module}.pdf_of", lambda *_: b"%PDF")
     monkeypatch.setattr("rosters.poster.image_of", lambda *_: b"JFIF")
 

@@ -1,3 +1,4 @@
+import hashlib
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -7,8 +8,9 @@ from django.utils import dateformat
 
 from armoury.fields import OrderedJSONField
 from tournaments.standings import Result
-from warbands.document import MAX_NAME, Event, EventRules
+from warbands.document import MAX_NAME, Document, Event, EventRules
 from warbands.models import Player, Warband, new_slug, new_token
+from warbands.storing import load_document
 
 
 class ListCheck(models.Model):
@@ -17,6 +19,9 @@ class ListCheck(models.Model):
     slug = models.CharField(max_length=12, unique=True, default=new_slug)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     terms = models.TextField(help_text="The rules and budget that the lists were checked against, in words")
+    stated_rules = OrderedJSONField(null=True, help_text="A check from 0.1.0 has only its terms")
+    # What it became, once its organiser made an event of it.
+    tournament = models.OneToOneField("Tournament", models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
     def __str__(self) -> str:
@@ -24,6 +29,12 @@ class ListCheck(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("list-check-table", args=[self.slug])
+
+    @property
+    def event(self) -> Event | None:
+        if self.stated_rules is None:
+            return None
+        return Event(name="Tournament rules", rules=EventRules.model_validate(self.stated_rules))
 
 
 class HandedInList(models.Model):
@@ -35,12 +46,15 @@ class HandedInList(models.Model):
     pack_versions = models.JSONField(default=list)
     stated_cost = OrderedJSONField(null=True)
     notes = OrderedJSONField(default=list)
-    # Its sheet once that is printed, and the paper that it is for.
+    # Its sheet once that is printed, and a hash of everything that the sheet shows.
     pdf = models.BinaryField(null=True)
-    paper = models.CharField(max_length=10, blank=True)
+    printed_from = models.CharField(max_length=64, blank=True)
 
     class Meta:
         abstract = True
+
+    def frozen_document(self) -> Document | None:
+        return load_document(self.document, self.pack_versions) if self.document else None
 
 
 class Entrant(HandedInList):
@@ -126,6 +140,11 @@ class Participant(HandedInList):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def list_version(self) -> str:
+        """A page sends this back, so that it cannot replace a list that it did not show."""
+        return hashlib.sha256(self.document.encode()).hexdigest()[:12]
 
 
 class Round(models.Model):

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from tournaments.views import creating, list_check, organising, players, playing, public, rounds
+from tournaments.views import (
+    creating,
+    hand_in,
+    list_check,
+    lists,
+    organising,
+    players,
+    playing,
+    public,
+    rounds,
+)
 
 urlpatterns = [
     path("tournament", list_check.hand_in, name="list-check"),
@@ -9,6 +19,8 @@ urlpatterns = [
     path("tournament/<slug:slug>/delete", list_check.delete, name="list-check-delete"),
     path("tournament/<slug:slug>/sheets", list_check.progress, name="list-check-progress"),
     path("tournament/<slug:slug>.pdf", list_check.sheets, name="list-check-pdf"),
+    path("tournament/<slug:slug>/lists/<slug:number>", list_check.one_list, name="list-check-list"),
+    path("tournament/<slug:slug>/convert", list_check.convert, name="list-check-convert"),
     path("tournaments", creating.tournaments, name="tournaments"),
     path(
         "tournaments/organiser/<slug:token>",
@@ -17,6 +29,14 @@ urlpatterns = [
     ),
     path("tournaments/join/<slug:token>", organising.join_link, name="tournament-join-link"),
     path("tournaments/place/<slug:token>", playing.take_place, name="tournament-place"),
+    path("tournaments/<slug:slug>/hand-in", hand_in.own_list, name="tournament-hand-in"),
+    path("tournaments/<slug:slug>/lists", lists.table, name="tournament-lists"),
+    path("tournaments/<slug:slug>/lists.csv", lists.table_csv, name="tournament-lists-csv"),
+    path("tournaments/<slug:slug>/lists.pdf", lists.sheets, name="tournament-lists-pdf"),
+    path("tournaments/<slug:slug>/lists/sheets", lists.progress, name="tournament-lists-progress"),
+    path("tournaments/<slug:slug>/lists/reveal", lists.reveal, name="tournament-lists-reveal"),
+    path("tournaments/<slug:slug>/lists/mark", lists.mark, name="tournament-lists-mark"),
+    path("tournaments/<slug:slug>/lists/<slug:key>", lists.one_list, name="tournament-list"),
     path("tournaments/<slug:slug>", public.overview, name="tournament"),
     path("tournaments/<slug:slug>/screen", public.screen, name="tournament-screen"),
     path("tournaments/<slug:slug>/standings.csv", public.standings_csv, name="tournament-standings-csv"),

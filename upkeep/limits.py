@@ -50,6 +50,7 @@ _READS = ("GET", "HEAD")
 _WARBANDS = Limit(1000, "new warbands")
 _GAMES = Limit(600, "new games")
 _PACKS = Limit(600, "changes to packs")
+_TOURNAMENTS = Limit(200, "new tournaments")
 _EVENT_CHANGES = Limit(3000, "changes to tournaments")
 _PASSWORDS = Limit(400, "password attempts")
 _PDFS = Limit(1500, "PDFs and pictures")
@@ -71,7 +72,8 @@ RULES = {
     "upload": Rule(Limit(1000, "imports")),
     "review": Rule(Limit(3000, "reviews of imports")),
     "list-check": Rule(Limit(120, "tournaments")),
-    "tournaments": Rule(Limit(200, "new tournaments")),
+    "tournaments": Rule(_TOURNAMENTS),
+    "list-check-convert": Rule(_TOURNAMENTS),
     "tournament-pair": Rule(Limit(300, "pairings of a round")),
     "tournament-desk": Rule(_EVENT_CHANGES),
     "tournament-players": Rule(_EVENT_CHANGES),
@@ -93,6 +95,11 @@ RULES = {
     # Each of these prints one entrant's sheet.
     "list-check-progress": Rule(_PDFS, _READS),
     "list-check-pdf": Rule(_PDFS, _READS),
+    "tournament-lists-progress": Rule(_PDFS, _READS),
+    "tournament-lists-pdf": Rule(_PDFS, _READS),
+    "tournament-hand-in": Rule(_EVENT_CHANGES),
+    "tournament-lists": Rule(_EVENT_CHANGES),
+    "tournament-list": Rule(_EVENT_CHANGES),
 }
 # Where one of these applies, it takes the place of the URL's usual rule.
 _STRICTER_RULES = {"upload": Rule(Limit(100, "large imports"), when=_is_large)}

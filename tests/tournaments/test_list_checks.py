@@ -11,7 +11,7 @@ from pypdf import PdfReader
 
 from tests.helpers import CURRENT, model, roster
 from tests.importers.test_companion import export, exported
-from tournaments.checking import MOST_LISTS
+from tournaments.lists.reading import MOST_LISTS
 from tournaments.models import Entrant, ListCheck
 
 pytestmark = pytest.mark.django_db
@@ -122,7 +122,7 @@ def test_the_organiser_finds_every_check_and_deletes_one_after_confirming(client
 
 def test_the_organiser_marks_an_unread_line_as_only_a_note(client, stranger):
     url = hand_in(client, {"typed.txt": "New Antioch\nLieutenant\nZorblax"}).url
-    Entrant.objects.update(pdf=b"%PDF", paper="a4")
+    Entrant.objects.update(pdf=b"%PDF")
     page = client.get(url).text
     assert ("1 needs a look" in page, "Needs a look" in client.get(f"{url}.csv").text) == (True, True)
     tap = {"note": re.search(r'name="note" value="([^"]+)"', page).group(1)}

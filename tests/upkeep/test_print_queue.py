@@ -12,7 +12,6 @@ from rosters.printing import queue, worker
 from rosters.printing.page import PrintOptions
 from tests.helpers import CURRENT
 from tests.upkeep import renderers
-from tournaments.models import Entrant
 
 
 @pytest.fixture(autouse=True)
@@ -32,11 +31,13 @@ def stuck(monkeypatch):
     released.set()
 
 
-def test_a_flood_is_turned_away_and_editing_goes_on(tab, stuck):
+def test_a_flood_is_turned_away_and_editing_goes_on(tab, stuck, monkeypatch):
     sheet, client = tab.sheet, tab.client
     file = SimpleUploadedFile("list.json", client.get(f"{tab.url}.json").content)
     tournament = client.post("/tournament", {"edition": CURRENT, "ducats": 700, "files": file}).url
-    Entrant.objects.update(paper="a4")
+    with monkeypatch.context() as patch:
+        patch.setattr("tournaments.lists.printing.pdf_of", lambda *_: b"%PDF")
+        client.get(f"{tournament}/sheets")
     with ThreadPoolExecutor(30) as pool:
         prints = [pool.submit(worker.pdf_of, sheet, PrintOptions(), None) for _ in range(30)]
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from armoury.edition import Edition
 from armoury.names import joined
@@ -12,6 +13,7 @@ from warbands.moving import move, nearest_list
 from warbands.pictures.keys import pictures_in, without_pictures
 from warbands.rules import Sheet, evaluate
 from warbands.rules.evaluate import without_bench
+from warbands.storing import checked_json
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,16 @@ class FrozenList:
     # How it was read, and what it was stripped of.
     notes: tuple[str, ...] = ()
     stated_cost: Cost | None = None
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """As a `HandedInList` stores it."""
+        return {
+            "document": checked_json(self.sheet.document),
+            "pack_versions": list(self.sheet.catalogue.edition.digests),
+            "stated_cost": self.stated_cost,
+            "notes": list(self.notes),
+        }
 
 
 def freeze(
@@ -31,11 +43,11 @@ def freeze(
     keep or to download.
     """
     if (game := sheet.catalogue.edition.ruleset.game) != edition.ruleset.game:
-        raise EditError(f"This is a list for {game}.")
+        raise EditError(f"It is a list for {game}, which is another game.")
     frozen = FrozenList(_for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
     offered = {pack.ref for pack in edition.packs}
     added = [pack for pack in sheet.catalogue.edition.packs if pack.version and pack.ref not in offered]
-    return moved_to(edition, frozen) if added else frozen
+    return frozen if all(pack.is_army for pack in added) else moved_to(edition, frozen)
 
 
 def moved_to(edition: Edition, frozen: FrozenList) -> FrozenList:
@@ -64,8 +76,8 @@ def _left_out(sheet: Sheet) -> list[str]:
 
 
 def _for_one_game(sheet: Sheet) -> Sheet:
-    """Without its bench, its pictures, any other event's rules, and whatever a campaign gave it."""
-    document = sheet.document.model_copy(update={"event": None})
+    """Without its own budget, its bench, its pictures, any event's rules, and what a campaign gave it."""
+    document = sheet.document.model_copy(update={"event": None, "budget": sheet.catalogue.plain.budget})
     if sheet.catalogue.in_campaign:
         models = tuple(each.model.model_copy(update={"career": None, "paid": None}) for each in sheet.force)
         document = document.model_copy(update={"campaign": None, "arsenal": (), "models": models})

@@ -26,8 +26,6 @@ def change_rules(tournament: Tournament, change: Preview) -> None:
         return
     tournament.stated_rules = change.event.rules.model_dump(mode="json")
     tournament.save(update_fields=["stated_rules"])
-    # A printed sheet shows the old verdict.
-    tournament.participants.update(pdf=None, paper="")
     publish(change, current_registry())
     tournament.log.create(text=f"Changed the rules. {'; '.join(change.changes)}")
 
