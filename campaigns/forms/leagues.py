@@ -91,6 +91,8 @@ def _editions_for(registry: PackRegistry, league: League | None) -> dict[str, tu
         path: (name, edition)
         for path, (name, edition) in found.items()
         if edition.campaign and (present is None or edition.ruleset.system == present.ruleset.system)
+        # Each player brings their own army book.
+        if not any(pack.is_army for pack in edition.packs) or (league and path == league.edition)
     }
 
 

@@ -9,7 +9,7 @@ from armoury.installed import current_registry
 from armoury.schema.campaign import EndingRules
 from campaigns.dice import roll_dice
 from campaigns.leagues.membership import seats_in_play
-from campaigns.leagues.settings import ending_rules_of
+from campaigns.leagues.settings import ending_rules_of, is_on_rules_of
 from campaigns.leagues.standings import eliminations, is_over
 from campaigns.leagues.warband_results import with_results
 from campaigns.models import League, Seat, Side
@@ -131,13 +131,14 @@ def board_of(league: League) -> list[Row]:
 
 
 def _force(sheet: Sheet, league: League) -> tuple[bool, str]:
-    if sheet.catalogue.edition.path != league.edition:
+    if not is_on_rules_of(league, sheet.catalogue):
         return False, "On other rules"
     if sheet.document.campaign is None:
         return False, "Not in a campaign"
+    force = sheet.catalogue.edition.ruleset.words.force.capitalize()
     if needs_a_look(sheet):
-        return False, "Force needs a look"
-    return sheet.legal, "Force legal" if sheet.legal else f"Force has {verdict(sheet)}"
+        return False, f"{force} needs a look"
+    return sheet.legal, f"{force} legal" if sheet.legal else f"{force} has {verdict(sheet)}"
 
 
 def _state(row: Row, games: int, rules: EndingRules, fewest: int, *, has_ended: bool) -> str:

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from campaigns.leagues.locks import lock_and_reload, lock_rows
+from campaigns.leagues.settings import is_on_rules_of
 from campaigns.models import League, Member, Seat
 from warbands.access import player_id, player_of
 from warbands.errors import NotFoundError
@@ -93,7 +94,7 @@ def replace_links(player: Player, **_: Any) -> None:
 
 def objection_to(league: League, warband: Warband, sheet: Sheet) -> str:
     """Why a warband cannot take a seat, or nothing if it can."""
-    if sheet.catalogue.edition.path != league.edition:
+    if not is_on_rules_of(league, sheet.catalogue):
         return f"{sheet.name} is not on the league’s rules. Move it first, under Options."
     if seat := seat_of(warband):
         return f"{sheet.name} already plays in {seat.league.name}."

@@ -1,5 +1,6 @@
 """What a league plays: its game's rules and words, and its ending."""
 
+from armoury.catalogue import Catalogue
 from armoury.edition import Edition
 from armoury.installed import current_registry
 from armoury.registry import NotInstalledError
@@ -22,6 +23,14 @@ def ending_rules_of(league: League) -> EndingRules:
     if edition and edition.campaign:
         return edition.campaign.figures.ending
     return EndingRules()
+
+
+def is_on_rules_of(league: League, catalogue: Catalogue) -> bool:
+    """Where the book has no lists, each player brings a pack with theirs: an army book or a pasted table."""
+    edition, faction, named = catalogue.edition, catalogue.list.faction, league.edition.split("+")
+    is_pasted = bool(edition.ruleset.entry_table) and faction not in edition.packs[0].factions
+    own = {pack.ref for pack in edition.packs if pack.is_army or (is_pasted and faction in pack.factions)}
+    return [pack.ref for pack in edition.packs if pack.ref in named or pack.ref not in own] == named
 
 
 def words_of(league: League) -> Words:

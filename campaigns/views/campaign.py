@@ -9,6 +9,7 @@ from campaigns.endings import begun_with
 from campaigns.forms.ending import StartingEndingForm
 from campaigns.leagues.board import board_of
 from campaigns.leagues.membership import leagues_of, own_seats
+from campaigns.leagues.settings import is_on_rules_of
 from campaigns.leagues.standings import winners
 from campaigns.models import League
 from campaigns.pages import CampaignPage
@@ -80,7 +81,7 @@ def _end_notice(page: CampaignPage) -> str:
 
 def _open_leagues(page: CampaignPage) -> list[League]:
     """The player's leagues that this warband could join, and where they have no seat yet."""
-    leagues = leagues_of(page.request).filter(edition=page.sheet.catalogue.edition.path)
+    leagues = (each for each in leagues_of(page.request) if is_on_rules_of(each, page.sheet.catalogue))
     return [] if page.seat else [league for league in leagues if not own_seats(page.request, league).exists()]
 
 

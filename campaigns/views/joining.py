@@ -15,7 +15,7 @@ from campaigns.forms.leagues import JoinForm, LeagueForm
 from campaigns.leagues import ORGANISER, membership, seats
 from campaigns.leagues.board import board_of
 from campaigns.leagues.locks import lock_and_reload, locked_league
-from campaigns.leagues.settings import words_of
+from campaigns.leagues.settings import is_on_rules_of, words_of
 from campaigns.models import League, Seat
 from campaigns.pages import render_league, rules_of
 from campaigns.system_pages import pages_of
@@ -96,7 +96,10 @@ def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
     rows = []
     for warband in free.order_by("-head__created_at"):
         sheet = sheet_of(warband.latest, registry)
-        fits = sheet.catalogue.edition.path == league.edition
+        # A warband can be moved to other rules, but not to another game.
+        if sheet.catalogue.edition.ruleset.game != edition.ruleset.game:
+            continue
+        fits = is_on_rules_of(league, sheet.catalogue)
         rows.append((warband, sheet, f"{list_line(sheet)} · {totals_line(sheet)}", fits))
     budget = (edition.ruleset.currencies[0].key, rules.starting_funds(played))
     query = urlencode([("ruleset", edition.key), ("layer", edition.layers), budget], doseq=True)

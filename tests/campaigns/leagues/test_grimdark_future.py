@@ -1,14 +1,19 @@
 """A Grimdark Future league: the four kinds of campaign, parallel play and late joiners (p. 59)."""
 
+import json
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from armoury.installed import current_registry
 from campaigns.models import League
+from tests.armoury.army_forge.books import book
 from tests.campaigns.leagues.games import form_with, news
-from tests.campaigns.leagues.other_games import GRIMDARK, Club, ending_fields
+from tests.campaigns.leagues.other_games import GRIMDARK, Club, Entrant, ending_fields
 from tests.campaigns.players import NONSENSE, Browser, complains, words
-from tests.helpers import CURRENT
+from tests.helpers import CURRENT, roster
+from warbands.models import PlayerPack
 from warbands.quartermaster.ledger_editor import today
 
 pytestmark = pytest.mark.django_db
@@ -55,6 +60,21 @@ def test_three_armies_play_through_the_pages():
     assert club.winners == ["Anna", "Ben"]
     for page in ("", "/log", "/organise", "/join", "/report", f"/games/{extra.key}"):
         assert "warband" not in club.get(club.url + page).text.partition("<main")[2].partition("</main")[0]
+
+
+def test_an_army_brings_its_own_army_book():
+    club, anna = Club(GRIMDARK, ends="endless"), Entrant("Anna", GRIMDARK)
+    file = SimpleUploadedFile("book.json", json.dumps(book()).encode())
+    anna.post("/packs", do="upload", file=file)
+    layer = current_registry([key := PlayerPack.objects.get().key]).newest(key)
+    fields = roster(ruleset=GRIMDARK, layers=[layer.ref], faction=layer.factions[0])
+    anna.url = anna.client.post("/import", {"text": json.dumps(fields)}).url
+    assert layer.ref not in anna.get("/leagues").text
+    anna.get(f"/invite/{club.league.invite_token}")
+    assert anna.open().context["leagues"] == [club.league]
+    anna.join(club)
+    assert anna.sheet.catalogue.edition.layers == (layer.ref,)
+    assert "other rules" not in club.column("force")["Anna"]
 
 
 def test_the_first_to_the_points_wins_though_another_overtakes():

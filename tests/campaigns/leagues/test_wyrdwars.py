@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.campaigns.leagues.other_games import WYRDWARS, Club
-from tests.campaigns.players import complains, words
+from tests.campaigns.leagues.other_games import WYRDWARS, Club, Entrant
+from tests.campaigns.players import Player, complains, words
+from tests.workshop.test_pasting import FULL, paste
 
 pytestmark = pytest.mark.django_db
 
@@ -40,6 +41,21 @@ def test_three_warbands_play_through_the_pages(club):
     late = words(club.get(f"{club.url}/join"))
     assert ("joins as a latecomer." in late, "gold=500" in club.get(f"{club.url}/join").text) == (True, True)
     assert "Lockmaster" in words(anna.get(f"{club.url}/seats/{ben.key}"))
+
+
+def test_a_pasted_warband_takes_a_seat_on_its_own_pack(club):
+    anna, ben = Entrant("Anna", WYRDWARS), club.seat("Ben")
+    anna.url = paste(anna.client, FULL).url.partition("?")[0]
+    anna.join(club)
+    assert anna.sheet.catalogue.edition.layers
+    assert "other rules" not in club.column("force")["Anna"]
+    assert "Night Watch" in words(ben.get(f"{club.url}/seats/{anna.key}"))
+
+
+def test_a_warband_of_another_game_is_neither_offered_nor_seated(club):
+    anna = Player()
+    assert "is not on the league’s rules" in words(anna.join(club))
+    assert anna.get(f"{club.url}/join").context["rows"] == []
 
 
 def test_nobody_draws_and_only_two_warbands_fight(club):
