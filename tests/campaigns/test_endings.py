@@ -6,6 +6,7 @@ import pytest
 
 from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
+from rosters.printing.embedded import printed_roster
 from tests.campaigns.leagues.games import form_with
 from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS, Club, Entrant, list_of
 from tests.campaigns.players import Player, complains, words
@@ -71,6 +72,7 @@ def test_an_ending_survives_the_roster_file():
     ending = {"kind": "weeks", "target": 6, "began": "2026-03-02", "is_averaged": True}
     fields = roster_fields(sheet_of(list_of(GRIMDARK, campaign={"ending": ending})))
     assert fields["campaign"]["ending"] == ending
+    assert printed_roster(sheet_of(fields), [1])["campaign"]["ending"] == ending
     assert "6 weeks, to 12 Apr 2026" in [fact.value for fact in standing_of(sheet_of(fields)).records]
 
 
