@@ -49,7 +49,8 @@ def test_a_campaigns_models_are_named_as_in_the_steps():
 )
 def test_a_campaigns_records_are_compared_but_kept_out_of_a_games_summary(fields, line):
     old = Table(model("Lieutenant")).sheet
-    campaign = old.document.campaign.model_copy(update=fields)
+    state = old.document.campaign.state | fields.get("state", {})
+    campaign = old.document.campaign.model_copy(update=fields | {"state": state})
     new = evaluate(old.catalogue, old.document.model_copy(update={"campaign": campaign}))
     assert (details(old, new), compare(old, new).differences) == ([line], [])
 
