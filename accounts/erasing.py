@@ -14,7 +14,9 @@ from armoury.models import Pack
 from battles.models import Battle
 from campaigns.leagues.locks import lock_rows, lock_warbands
 from campaigns.models import League, Member, Seat
-from tournaments.models import Entrant, Participant, Tournament
+from tournaments.models import Entrant, Organiser, Participant, Tournament
+from tournaments.running.leaving import erase_place
+from tournaments.running.organisers import lock_tournaments_of, tournaments_of
 from warbands.models import Access, Player, PlayerPack, Revision, Warband
 from warbands.pictures.clearing import delete_orphaned_pictures
 from warbands.players import shut_out
@@ -32,6 +34,10 @@ class DeletionPlan:
     shared_leagues: list[League]
     # The shared leagues that have no other organiser.
     leaderless: list[League]
+    # Tournaments, divided in the same way.
+    own_tournaments: list[Tournament]
+    shared_tournaments: list[Tournament]
+    leaderless_tournaments: list[Tournament]
 
 
 def _leagues_of(player: Player) -> QuerySet[League]:
@@ -51,6 +57,10 @@ def deletion_plan_for(player: Player) -> DeletionPlan:
     is_shared = Q(pk__in=members.values("league")) | Q(pk__in=other_seats.values("league"))
     shared = leagues.filter(is_shared)
     organised = shared.filter(members__player=player, members__is_organiser=True)
+    tournaments = tournaments_of(player.pk).order_by("pk")
+    has_other_organiser = Q(pk__in=Organiser.objects.exclude(player=player).values("tournament"))
+    has_other_player = Q(pk__in=Participant.objects.exclude(player=player).values("tournament"))
+    is_organised = Q(pk__in=Organiser.objects.filter(player=player).values("tournament"))
     return DeletionPlan(
         own_warbands=list(own),
         seated=list(own.filter(pk__in=seats.filter(league__in=shared).values("warband"))),
@@ -58,6 +68,9 @@ def deletion_plan_for(player: Player) -> DeletionPlan:
         own_leagues=list(leagues.exclude(is_shared)),
         shared_leagues=list(shared),
         leaderless=list(organised.exclude(pk__in=members.filter(is_organiser=True).values("league"))),
+        own_tournaments=list(tournaments.exclude(has_other_organiser | has_other_player)),
+        shared_tournaments=list(tournaments.filter(has_other_organiser | has_other_player)),
+        leaderless_tournaments=list(tournaments.filter(is_organised, has_other_player, ~has_other_organiser)),
     )
 
 
@@ -79,7 +92,9 @@ def account_deleted(instance: Account, **_: Any) -> None:
     player = Player.objects.select_for_update().filter(pk=instance.player_id).first()
     if player is None:  # Another request has just deleted the account.
         return
-    lock_warbands(lock_rows(_leagues_of(player)), list(player.access.values_list("warband", flat=True)))
+    leagues = lock_rows(_leagues_of(player))
+    lock_tournaments_of(player.pk)
+    lock_warbands(leagues, list(player.access.values_list("warband", flat=True)))
     plan = deletion_plan_for(player)
     # Accounts that were deleted earlier left these.
     placeholders = list(
@@ -87,6 +102,10 @@ def account_deleted(instance: Account, **_: Any) -> None:
     )
     for league in plan.own_leagues:
         league.delete()
+    for tournament in plan.own_tournaments:
+        tournament.delete()
+    for participant in Participant.objects.filter(player=player):
+        erase_place(participant)
     for seat in Seat.objects.filter(warband__in=plan.seated):
         leave_placeholder(seat)
     for warband in (*plan.own_warbands, *placeholders):
@@ -103,10 +122,12 @@ def _keys_in_use() -> set[str]:
         Revision.objects.values_list("pack_versions", flat=True).distinct(),
         Entrant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
         Participant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
+        Participant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
         battles.values_list(F("parsed__theirs__pack_versions"), flat=True).distinct(),
     )
     digests = {digest for each in versions for digest in each or ()}
     keys = {key for key, digest in Pack.objects.values_list("key", "digest") if digest in digests}
+    keys |= {ref.partition("@")[0] for each in Tournament.objects.all() for ref in each.rules.edition}
     refs = chain(
         *(path.split("+") for path in League.objects.values_list("edition", flat=True)),
         *(rules["edition"] for rules in Tournament.objects.values_list("stated_rules", flat=True)),

@@ -20,7 +20,9 @@ from rosters.formats.backup_export import backup_file, backup_parts
 from rosters.formats.backup_zip import MAX_ZIP_BYTES
 from rosters.packs.adding import newest_versions
 from rosters.packs.files import packed
-from tournaments.models import ListCheck
+from tournaments.board import Board
+from tournaments.models import ListCheck, Participant, Tournament
+from tournaments.running.organisers import tournaments_of
 from warbands.models import Player, Warband
 from warbands.revisions import sheet_of
 
@@ -90,6 +92,8 @@ def _details(account: Account) -> dict[str, Any]:
             }
             for each in battles.order_by("pk")
         ],
+        "tournament_events": [_tournament(each, player) for each in tournaments_of(player.pk).order_by("pk")],
+        # The batch checks, under the name that the format has always had for them.
         "tournaments": [
             {
                 "terms": each.terms,
@@ -134,5 +138,36 @@ def _seat(seat: Seat) -> dict[str, Any]:
                 "is_void": side.game.is_void,
             }
             for side in seat.sides.select_related("game")
+        ],
+    }
+
+
+def _tournament(tournament: Tournament, player: Player) -> dict[str, Any]:
+    own = tournament.participants.defer("pdf").filter(player=player).first()
+    return {
+        "name": tournament.name,
+        "rules": tournament.stated_rules,
+        "deadline": tournament.deadline,
+        "is_organiser": tournament.organisers.filter(player=player).exists(),
+        "place": _place(own, Board(tournament)) if own else None,
+    }
+
+
+def _place(own: Participant, board: Board) -> dict[str, Any]:
+    return {
+        "player": own.name,
+        "is_dropped": own.is_dropped,
+        "list": json.loads(own.document) if own.document else None,
+        "games": [
+            {
+                "round": sheet.round.number,
+                "scenario": sheet.round.scenario,
+                "players": [each.name for each in match.players],
+                "scores": match.scores,
+                "forfeited_by": [each.name for each in match.forfeiters],
+                "is_settled": match.is_settled,
+            }
+            for sheet in board.rounds
+            if (match := sheet.match_of(own))
         ],
     }

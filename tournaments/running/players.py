@@ -14,7 +14,8 @@ def rename(board: Board, participant: Participant, name: str, seen: str) -> None
         raise EditError(f"{seen} was renamed {participant} while this page was open.")
     if any(each != participant and each.name.casefold() == name.casefold() for each in board.participants):
         raise EditError(f"There is already a player named {name}.")
-    board.tournament.participants.filter(pk=participant.pk).update(name=name)
+    participant.name = name
+    participant.save(update_fields=["name"])
     board.tournament.log.create(text=f"Renamed “{seen}” to “{name}”")
 
 
