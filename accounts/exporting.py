@@ -114,6 +114,7 @@ def _leagues(player: Player) -> list[dict[str, Any]]:
         {
             "name": league.name,
             "rules": league.edition,
+            "stated_rules": league.stated_rules,
             "length": league.length,
             "is_organiser": roles.get(league.pk, False),
             "seats": [_seat(seat) for seat in seats if seat.league_id == league.pk],

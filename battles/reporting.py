@@ -8,7 +8,7 @@ from warbands.quartermaster.ledger_editor import today
 from warbands.rules import Sheet
 
 
-def result_of(game: Game, slug: str, outcome: Outcome, rules: CampaignRules, seats: list[Opponent]) -> Result:
+def result_of(game: Game, slug: str, outcome: Outcome, points: int, seats: list[Opponent]) -> Result:
     """`slug` is the tracked game's. `seats` are the warbands of the league that can still be played."""
     setup = game.setup
     opponent = next((each for each in seats if each.seat == setup.their_seat), Opponent(name=setup.opponent))
@@ -16,7 +16,7 @@ def result_of(game: Game, slug: str, outcome: Outcome, rules: CampaignRules, sea
         opponents=(opponent,),
         scenario=setup.scenario.name[:MAX_NAME] if setup.scenario else "",
         outcome=outcome,
-        points=rules.figures.points[outcome],
+        points=points,
         day=today(),
         battle=slug,
     )

@@ -6,8 +6,9 @@ from typing import cast, get_args
 from django.db import models
 from django.urls import reverse
 
+from armoury.fields import OrderedJSONField
 from armoury.schema.campaign import EndingKind
-from warbands.document import MAX_NAME, Ending, Opponent
+from warbands.document import MAX_NAME, Ending, Event, EventRules, Opponent
 from warbands.models import Player, Revision, Warband, new_slug, new_token
 
 OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
@@ -20,6 +21,7 @@ class League(models.Model):
     edition = models.CharField(
         max_length=1000, help_text="The keys of the ruleset and its layers, joined by +"
     )
+    stated_rules = OrderedJSONField(default=dict, help_text="Its `rules`, apart from the edition")
     # These four are the parts of its `ending`.
     ends = models.CharField(
         max_length=12,
@@ -38,6 +40,20 @@ class League(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("league", args=[self.slug])
+
+    @property
+    def rules(self) -> EventRules:
+        return EventRules.model_validate(self.stated_rules | {"edition": self.edition.split("+")})
+
+    @rules.setter
+    def rules(self, rules: EventRules) -> None:
+        self.edition = "+".join(rules.edition)
+        self.stated_rules = rules.model_dump(mode="json", exclude={"edition"}, exclude_defaults=True)
+
+    @property
+    def event(self) -> Event:
+        """What each of its warbands carries a copy of."""
+        return Event(name=self.name, rules=self.rules, kind="league", slug=self.slug)
 
     @property
     def ending(self) -> Ending:

@@ -25,6 +25,7 @@ from warbands.careers import length_of
 from warbands.document import Campaign, Result
 from warbands.edits import Change, EditError
 from warbands.errors import NotFoundError
+from warbands.event_rules import points_by_outcome
 from warbands.models import Warband
 from warbands.packs import lend_packs
 from warbands.revisions import save_edit, sheet_of
@@ -85,6 +86,12 @@ class CampaignPage:
             if self.seat
             else length_of(self.rules, self.sheet.document.campaign)
         )
+
+    @property
+    def points(self) -> dict[str, int]:
+        """What each outcome scores."""
+        event = self.sheet.document.event
+        return points_by_outcome(self.rules.figures, event.rules if event else None)
 
     @cached_property
     def rivals(self) -> list[Row]:

@@ -46,7 +46,7 @@ def begin_campaign(
     if way == "under way":
         editor.post(f"Brought forward after {played} games", strongbox or {}, kind="adjustment")
     else:
-        funds = funds or (document.budget if way == "new" else sheet.catalogue.budget | begun.budget)
+        funds = funds or (document.budget if way == "new" else _latecomers_funds(sheet, begun))
         editor.post(
             "Starting funds" if way == "new" else f"A latecomer’s funds for game {campaign.game}", funds
         )
@@ -60,6 +60,13 @@ def begin_campaign(
         return Change(editor.document, summary, is_settled=True)
     summary += f"; hired {joined(map(title_of, sheet.bench_stacks))} from the bench"
     return settle(editor.sheet, Change(_with_bench(sheet, editor.document), summary, is_noteworthy=True))
+
+
+def _latecomers_funds(sheet: Sheet, begun: Sheet) -> Cost:
+    """The starting size, or as much as the Force may cost by now."""
+    event = sheet.document.event
+    size = sheet.catalogue.edition.ruleset.budget | (event.rules.budget if event else {})
+    return sheet.catalogue.budget_for(size) | begun.budget
 
 
 def _with_bench(before: Sheet, begun: Document) -> Document:

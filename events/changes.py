@@ -15,7 +15,7 @@ from warbands.edits import Change, EditError
 from warbands.event_facts import event_changes
 from warbands.event_rules import as_near_as_possible, is_for, list_at_event, under_rules
 from warbands.models import Warband
-from warbands.places import last_on
+from warbands.places import last_under
 from warbands.revisions import amend
 from warbands.rules import Sheet
 
@@ -44,6 +44,9 @@ class Effect:
     @property
     def sentences(self) -> list[str]:
         found, lines = self.comparison, list(self.remarks)
+        before, after = self.entered.sheet, self.after
+        if before.catalogue.edition.path != after.catalogue.edition.path:
+            lines.insert(0, f"It moves to {after.catalogue.edition.name}.")
         if found.old_cost != found.new_cost:
             lines.append(f"Its cost goes from {found.old_cost} to {found.new_cost}.")
         lines += [f"New problem: {line}" for line in found.new_problems]
@@ -88,7 +91,9 @@ def _after(
 ) -> tuple[Sheet, list[str]]:
     try:
         target = list_at_event(sheet.catalogue, event.rules, registry)
-        earlier = last_on(warband, target) if warband and target is not sheet.catalogue.plain else None
+        earlier = (
+            last_under(warband, target.edition) if warband and target is not sheet.catalogue.plain else None
+        )
         return under_rules(sheet, event, registry, earlier), []
     except EditError as error:
         refusal = f"{error} It stays on {sheet.catalogue.edition.name}."
@@ -119,12 +124,15 @@ def _rewrite(
         # Without a seat, its player is free to have taken it out of the rules.
         if not (is_seated or is_for(sheet.document, event)):
             return Change(sheet.document, "")
+        if not change.changes:
+            renamed = sheet.document.model_copy(update={"event": sheet.document.event and event})
+            return Change(renamed, f"Now named {event.name}")
         after, refusal = _after(sheet, warband, event, registry)
         effects.append(Effect(EnteredList("", sheet), after, compare(sheet, after), remarks or refusal))
-        return Change(after.document, summary or f"Now named {event.name}")
+        return Change(after.document, summary)
 
     amend(warband, registry, edit, event.kind or "event")
-    if change.changes and effects:
+    if effects:
         told = effects[0].sentences or ["Its cost and its problems stay as they were."]
         cause = f"The organiser changed the rules of {event.name}. {summary}."
         warband.notifications.create(text=" ".join([cause, *told]))

@@ -77,6 +77,9 @@ class RulesForm(MergingForm):
         """An event stays with its game, since no warband can move to another."""
         return self.present_edition is None or ruleset.ruleset.game == self.present_edition.ruleset.game
 
+    def usual_budget(self, ruleset: Edition) -> dict[str, int]:
+        return ruleset.ruleset.budget
+
     def add_game_fields(self, game: GameFields, ruleset: Edition) -> None:
         """A subclass adds any more fields that a game needs, and names them in `game.others`."""
 
@@ -89,7 +92,7 @@ class RulesForm(MergingForm):
         game.layers[edition.key] = dict(self._add_layers(edition))
         for currency in ruleset.currencies:
             name = game.budget[currency.key] = f"{game.prefix}budget-{currency.key}"
-            usual = ruleset.budget.get(currency.key, 0)
+            usual = self.usual_budget(edition).get(currency.key, 0)
             self.fields[name] = number_field(f"{self.budget_label} in {currency.key}", 0, MAX_BUDGET, usual)
             self.initial[name] = stated and stated.budget.get(currency.key)
         for trait, label in ruleset.often_banned.items():
@@ -100,7 +103,9 @@ class RulesForm(MergingForm):
     def _add_layers(self, ruleset: Edition) -> Iterator[tuple[str, str]]:
         """A tick for each layer that Firestep ships, and a choice of version for each added pack."""
         own = {pack.key: pack for pack in self.own_packs if pack.extends == ruleset.packs[0].key}
-        for key, newest in (own | {each.key: each for each in self.registry.layers_of(ruleset.key)}).items():
+        # Each player brings their own army book.
+        offered = {each.key: each for each in self.registry.layers_of(ruleset.key) if not each.is_army}
+        for key, newest in (own | offered).items():
             name = f"layer-{key}"
             if newest.version:
                 self.fields[name] = _version_field(newest, own.get(key))

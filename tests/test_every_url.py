@@ -168,7 +168,7 @@ TABLE = [
         {"form": "strike", "strike-reason": "Lost"},
     ),
     # Leagues
-    Row("/leagues", ANYONE, ANYONE_IS_SENT_ON, {"name": "Another", "edition": CURRENT, "length": 3}),
+    Row("/leagues", ANYONE, ANYONE_IS_SENT_ON, {"name": "Another", "ruleset": CURRENT, "length": 3}),
     Row(LEAGUE, MEMBERS),
     Row(LEAGUE + "/act", post=OWNER_IS_SENT_ON, form={"do": "disband {seat}"}),
     Row(LEAGUE + "/act", post=(404, 302, 404, 404, 404), form={"do": "dispute {game} {mates_seat}"}),

@@ -82,6 +82,8 @@ class CampaignSystem:
     skill_name: ClassVar[str] = "Skill"
     injury_name: ClassVar[str] = "Injury"
     casualties_name: ClassVar[str] = "Taken Out of Action"
+    # Whether `check_campaign` holds the Force to `budget`. If not, the checks of a league's rules do.
+    checks_budget: ClassVar[bool] = False
     # Whether a model may have an upgrade that it found, even if the list sells it only to others.
     frees_found_upgrades: ClassVar[bool] = False
     # What the Force panel says of those that are left out.
@@ -101,7 +103,14 @@ class CampaignSystem:
 
     def budget(self, sheet: Sheet) -> Cost:
         """The most that a campaign warband's Force may cost. A currency that is left out has no cap."""
-        return {}
+        step = self.budget_step(sheet)
+        return {} if step is None else {self.edition.ruleset.currencies[0].key: step}
+
+    def budget_step(self, sheet: Sheet) -> int | None:
+        """What the warband's league allows for its next game, if it states that."""
+        event, campaign = sheet.document.event, sheet.document.campaign
+        steps = event.rules.budget_steps if event else ()
+        return steps[min(campaign.game, len(steps)) - 1] if steps and campaign else None
 
     def force_limit(self, sheet: Sheet) -> int | None:
         """The most models that a campaign warband may field."""

@@ -6,6 +6,7 @@ from itertools import count
 from django.db import transaction
 
 from warbands.document import MAX_NAME, Document
+from warbands.event_rules import outside_league
 from warbands.models import Player, Warband
 from warbands.players import lock_players
 from warbands.revisions import create_warband, without_owed_games
@@ -23,7 +24,7 @@ def variation_of(original: Sheet, owner: Player) -> Warband:
     """A copy to experiment on. One that is still untouched is used again, so a double tap makes only one."""
     lock_players(owner.pk)
     summary = f"Began as a variation of {original.name}"
-    unnamed = _named(without_owed_games(_outside_league(original.document)), "")
+    unnamed = _named(without_owed_games(outside_league(original.document)), "")
     kept = Warband.objects.select_related("head").filter(access__player=owner, deleted_at=None)
     for warband in kept.filter(head__number=1, head__summary=summary):
         if _named(warband.latest.document, "") == unnamed:
@@ -38,16 +39,8 @@ def original_name(name: str) -> str:
 
 
 def _create(original: Sheet, name: str, summary: str, owner: Player) -> Warband:
-    document = _named(_outside_league(original.document), name)
+    document = _named(outside_league(original.document), name)
     return create_warband(evaluate(original.catalogue, document), summary, owner)
-
-
-def _outside_league(document: Document) -> Document:
-    """It keeps a league's rules as they are today. A tournament's stay linked, so it can be handed in."""
-    event = document.event
-    if event is None or event.kind != "league":
-        return document
-    return document.model_copy(update={"event": event.detached if event.is_worth_naming else None})
 
 
 def _named(document: Document, name: str) -> Document:

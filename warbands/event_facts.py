@@ -3,9 +3,12 @@
 from armoury.edition import Edition
 from armoury.names import joined
 from armoury.registry import NotInstalledError, PackRegistry
+from warbands.campaign_system import system_of
 from warbands.document import Event, EventRules
-from warbands.event_rules import game_size
+from warbands.event_rules import game_size, points_by_outcome
 from warbands.rules import Sheet
+
+RESULTS = {"won": "a win", "drawn": "a draw", "lost": "a loss"}
 
 
 def event_edition(rules: EventRules, registry: PackRegistry) -> Edition | None:
@@ -22,11 +25,31 @@ def event_facts(rules: EventRules, edition: Edition | None, *, is_league: bool =
     labels = edition.ruleset.often_banned
     facts = {
         "Rules": edition.name,
-        "Starting size" if is_league else "Budget": edition.price_text(game_size(edition, rules)),
+        "Starting size" if is_league else "Budget": edition.price_text(
+            game_size(edition, rules, is_league=is_league)
+        ),
         f"Most {edition.ruleset.words.models}": str(rules.most_models or ""),
         "Banned": joined(labels.get(name, name) for name in rules.banned),
     }
+    if is_league:
+        facts |= _league_facts(rules, edition)
     return {label: value for label, value in facts.items() if value}
+
+
+def _league_facts(rules: EventRules, edition: Edition) -> dict[str, str]:
+    steps = ", ".join(map(str, rules.budget_steps))
+    facts = {budget_steps_label(edition): steps or "As in the book"}
+    facts |= {kind.capitalize(): f"{percent}%" for kind, percent in rules.multipliers}
+    if edition.campaign:
+        points = points_by_outcome(edition.campaign.figures, rules)
+        facts[edition.ruleset.words.victory_points] = ", ".join(
+            f"{number} for {RESULTS[outcome]}" for outcome, number in points.items()
+        )
+    return facts
+
+
+def budget_steps_label(edition: Edition) -> str:
+    return f"{system_of(edition).budget_name} for each {edition.ruleset.words.game}"
 
 
 def event_changes(old: Event, new: Event, registry: PackRegistry) -> list[str]:

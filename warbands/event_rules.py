@@ -4,15 +4,26 @@ from armoury.catalogue import Catalogue, catalogue_of
 from armoury.edition import Edition
 from armoury.registry import NotInstalledError, PackRegistry
 from armoury.schema.base import Cost
+from armoury.schema.campaign import CampaignFigures
 from warbands.document import Document, Event, EventRules
 from warbands.edits import EditError
 from warbands.moving import counterpart, move
 from warbands.rules import Sheet, evaluate
-from warbands.rules.event_checks import is_on_edition
+from warbands.rules.event_checks import is_on_edition, own_packs
 
 
-def game_size(edition: Edition, rules: EventRules) -> Cost:
-    return edition.ruleset.budget | rules.budget
+def game_size(edition: Edition, rules: EventRules, *, is_league: bool = False) -> Cost:
+    """For a league, it is the starting size."""
+    usual = edition.ruleset.budget
+    if is_league and edition.campaign:
+        usual = usual | {edition.ruleset.currencies[0].key: edition.campaign.starting_funds(0)}
+    return usual | rules.budget
+
+
+def points_by_outcome(figures: CampaignFigures, rules: EventRules | None) -> dict[str, int]:
+    """The book's points, or the league's where it states others."""
+    stated = rules.points if rules else {}
+    return {outcome: stated.get(outcome, points) for outcome, points in figures.points.items()}
 
 
 def is_for(document: Document, event: Event) -> bool:
@@ -24,29 +35,25 @@ def is_for(document: Document, event: Event) -> bool:
 def with_event(catalogue: Catalogue, document: Document, event: Event) -> Document:
     """It stays on its edition. It gets the event's budget, unless it has a campaign's own money."""
     budget = document.budget
-    if not document.campaign and is_on_edition(catalogue.edition, event.rules):
-        budget = catalogue.budget_for(game_size(catalogue.edition, event.rules))
+    if not document.campaign and is_on_edition(catalogue, event.rules):
+        size = game_size(catalogue.edition, event.rules, is_league=event.kind == "league")
+        budget = catalogue.budget_for(size)
     return document.model_copy(update={"event": event, "budget": budget})
 
 
 def list_at_event(catalogue: Catalogue, rules: EventRules, registry: PackRegistry) -> Catalogue:
-    """The same list in the event's edition. An army keeps the book that it comes from."""
-    if is_on_edition(catalogue.edition, rules):
+    """The same list in the event's edition. It keeps any pack of the player's that it comes from."""
+    if is_on_edition(catalogue, rules):
         return catalogue.plain
     try:
         edition = registry.settled_edition(rules.edition)
         if edition.ruleset.game != catalogue.edition.ruleset.game:
             raise EditError(f"The event plays {edition.name}, which is another game.")
         found = counterpart(catalogue.list, edition.lists_by_any_name)
-        books = [
-            pack.ref
-            for pack in catalogue.edition.packs
-            if pack.is_army
-            and pack.extends == edition.packs[0].key
-            and catalogue.list.faction in pack.factions
-        ]
+        books = [pack for pack in own_packs(catalogue) if pack.extends == edition.packs[0].key]
         if books and not found:
-            edition = registry.settled_edition((*rules.edition, *books))
+            layers = sorted([*edition.packs[1:], *books], key=lambda pack: pack.rank)
+            edition = registry.settled_edition((edition.key, *(pack.ref for pack in layers)))
             found = counterpart(catalogue.list, edition.lists_by_any_name)
     except NotInstalledError as error:
         raise EditError(f"The event’s rules are not on this server: {error}.") from None
@@ -56,10 +63,21 @@ def list_at_event(catalogue: Catalogue, rules: EventRules, registry: PackRegistr
 
 
 def under_rules(sheet: Sheet, event: Event, registry: PackRegistry, earlier: Document | None = None) -> Sheet:
-    """The warband on the event's edition and budget, with a copy of its rules. `earlier` is for `move`."""
+    """The warband on the event's edition and budget, with a copy of its rules.
+
+    `earlier` is the warband as it last was on that edition. What the move away lost comes from it.
+    """
     if sheet.document.campaign and event.kind == "tournament":
         raise EditError(f"{sheet.name} is in a campaign, so it cannot play under a tournament’s rules.")
     target = list_at_event(sheet.catalogue, event.rules, registry)
+    if earlier and earlier.list != target.list.key:
+        # Two lists of that edition may have become this one, and it goes back to the one that it came from.
+        was = target.edition.lists.get(earlier.list)
+        became = was and counterpart(was, sheet.catalogue.edition.lists_by_any_name)
+        if became and became.key == sheet.document.list:
+            target = catalogue_of(target.edition, earlier.list)
+        else:
+            earlier = None
     is_there = target is sheet.catalogue.plain
     document = sheet.document if is_there else move(sheet, target, earlier).document
     return evaluate(target, with_event(target, document, event), like=sheet)
@@ -71,3 +89,11 @@ def as_near_as_possible(sheet: Sheet, event: Event, registry: PackRegistry) -> S
         return under_rules(sheet, event, registry)
     except EditError:
         return evaluate(sheet.catalogue, with_event(sheet.catalogue, sheet.document, event), like=sheet)
+
+
+def outside_league(document: Document) -> Document:
+    """It keeps a league's rules as they are today. A tournament's stay linked, so it can be handed in."""
+    event = document.event
+    if event is None or event.kind != "league":
+        return document
+    return document.model_copy(update={"event": event.detached if event.is_worth_naming else None})

@@ -1,8 +1,11 @@
 """Which list and rules a warband is on, and how it stood when it was last on others."""
 
+from collections.abc import Callable
+
 from pydantic import BaseModel
 
 from armoury.catalogue import Catalogue
+from armoury.edition import Edition
 from warbands.document import Document
 from warbands.models import Warband
 
@@ -27,7 +30,16 @@ def place_in(catalogue: Catalogue) -> Place:
 
 def last_on(warband: Warband, target: Catalogue) -> Document | None:
     """The warband as it last was on this list and these rules, if it ever was."""
+    return _last(warband, lambda place: place == place_in(target))
+
+
+def last_under(warband: Warband, edition: Edition) -> Document | None:
+    """The same, on any list of these rules."""
+    return _last(warband, lambda place: (place.ruleset, place.layers) == (edition.key, set(edition.layers)))
+
+
+def _last(warband: Warband, is_wanted: Callable[[Place], bool]) -> Document | None:
     for pk, content in warband.revisions.order_by("-number").values_list("pk", "content").iterator(20):
-        if Place.model_validate_json(content) == place_in(target):
+        if is_wanted(Place.model_validate_json(content)):
             return warband.revisions.get(pk=pk).document
     return None

@@ -90,7 +90,7 @@ def _report(page: CampaignPage, status: Status, outcome: Outcome) -> HttpRespons
     battle = status.battle
     game, keys = game_of(battle)
     seats = list(opponents_in(page.seat.league, besides=page.seat).values()) if page.seat else []
-    result = result_of(game, battle.slug, outcome, page.rules, seats)
+    result = result_of(game, battle.slug, outcome, page.points[outcome], seats)
     if status.owed:
         # The board may have a corrected opponent or scenario, and this is that game all the same.
         result = status.owed.model_copy(update={"outcome": outcome, "points": result.points})

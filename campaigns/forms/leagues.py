@@ -1,99 +1,20 @@
 from collections.abc import Mapping
-from itertools import groupby
 from typing import Any
 
 from django import forms
-from django.forms.boundfield import BoundWidget
-from django.utils.text import slugify
 
 from armoury.campaign_rules import CampaignRules
-from armoury.edition import Edition
 from armoury.names import with_article
-from armoury.registry import PackRegistry
 from armoury.schema.ruleset import Words
-from campaigns.forms.ending import EndingFields
 from campaigns.forms.fields import LineField, scenario_field
 from campaigns.forms.result import ResultForm
 from campaigns.leagues.outcomes import impossibility, outcome_choices
-from campaigns.leagues.settings import edition_of, words_of
-from campaigns.models import Game, League
+from campaigns.leagues.settings import words_of
+from campaigns.models import Game
 from events.merging import MergingForm
-from warbands.document import MAX_TARGET, Ending, Opponent
+from warbands.document import Opponent
+from warbands.event_rules import points_by_outcome
 from warbands.models import new_slug
-
-
-class LeagueForm(MergingForm):
-    """A game with a number of games has `length`. Any other has its own fields for how the campaign ends."""
-
-    name = LineField(label="Name of the league")
-    length = forms.IntegerField(label="Number of games", min_value=1, max_value=MAX_TARGET, required=False)
-
-    def __init__(self, registry: PackRegistry, data: Any, league: League | None = None) -> None:
-        super().__init__(data)
-        self.editions = _editions_for(registry, league)
-        self.fields["edition"] = forms.ChoiceField(
-            label="Rules",
-            widget=forms.RadioSelect,
-            choices=[(path, name) for path, (name, _) in self.editions.items()],
-        )
-        # By the key of the ruleset.
-        self.endings: dict[str, EndingFields] = {}
-        lengths = []
-        for _, edition in self.editions.values():
-            assert edition.campaign
-            if not edition.campaign.figures.ending.is_stated:
-                lengths.append(edition.campaign.games)
-            elif edition.key not in self.endings:
-                self.endings[edition.key] = EndingFields(self, edition, f"{slugify(edition.key)}-")
-        if not lengths:
-            del self.fields["length"]
-        if league:
-            self.initial.update(name=league.name, edition=league.edition, length=league.length)
-            for group in self.endings.values():
-                group.show(league.ending)
-            self.track_changes()
-        else:
-            self.initial.update(edition=next(iter(self.editions), None), length=next(iter(lengths), None))
-
-    @property
-    def rulesets(self) -> list[tuple[list[BoundWidget], EndingFields | None]]:
-        """The options of `edition`, ruleset by ruleset, each with any fields for its ending."""
-        options = groupby(self["edition"], lambda option: self.editions[option.data["value"]][1].key)
-        return [(list(group), self.endings.get(key)) for key, group in options]
-
-    def clean(self) -> None:
-        if "edition" not in self.cleaned_data:
-            return
-        chosen = self.endings.get(self.editions[self.cleaned_data["edition"]][1].key)
-        # The fields for other games are hidden, so what they hold must not stop the form.
-        unused = [
-            field.name for group in self.endings.values() if group is not chosen for field in group.bound
-        ]
-        for name in [*unused, "length"] if chosen else unused:
-            self.errors.pop(name, None)
-        self.was_rolled = bool(chosen and chosen.is_rolled)
-        if chosen and (ending := chosen.read()):
-            self.ending = ending
-        elif chosen:
-            self.add_error(f"{chosen.prefix}ends", "Choose one.")
-        elif length := self.cleaned_data.get("length"):
-            self.ending = Ending(kind="games", target=length)
-        elif "length" not in self.errors:
-            self.add_error("length", self.fields["length"].error_messages["required"])
-
-
-def _editions_for(registry: PackRegistry, league: League | None) -> dict[str, tuple[str, Edition]]:
-    """Each name and edition by its path. A league stays with its campaign system, which scored its games."""
-    rulesets = [each for each in registry.rulesets if registry.edition(each.key).campaign]
-    found = {path: (name, registry.edition_at(path)) for path, name in registry.editions(rulesets)}
-    present = edition_of(league) if league else None
-    return {
-        path: (name, edition)
-        for path, (name, edition) in found.items()
-        if edition.campaign and (present is None or edition.ruleset.system == present.ruleset.system)
-        # Each player brings their own army book.
-        if not any(pack.is_army for pack in edition.packs) or (league and path == league.edition)
-    }
 
 
 class JoinForm(forms.Form):
@@ -125,7 +46,7 @@ class CorrectionForm(MergingForm):
     def __init__(self, rules: CampaignRules, game: Game, data: Any) -> None:
         super().__init__(data, initial={"scenario": game.scenario, "is_void": game.is_void})
         self.rules, self.game, self.sides = rules, game, list(game.sides.all())
-        usual = {str(outcome): points for outcome, points in rules.figures.points.items()}
+        self.usual_points = points_by_outcome(rules.figures, game.league.rules)
         for side in self.sides:
             self.fields[f"outcome{side.pk}"] = forms.ChoiceField(
                 label=side.name, choices=outcome_choices(rules.figures), initial=side.outcome
@@ -135,7 +56,7 @@ class CorrectionForm(MergingForm):
                 min_value=-999,
                 max_value=999,
                 required=False,
-                initial=None if side.points == usual.get(side.outcome) else side.points,
+                initial=None if side.points == self.usual_points.get(side.outcome) else side.points,
                 widget=forms.NumberInput(attrs={"placeholder": "As usual"}),
             )
         self.fields["scenario"] = scenario_field(rules, also=game.scenario)
@@ -167,8 +88,7 @@ class CorrectionForm(MergingForm):
             side.pk: (self.cleaned_data[f"outcome{side.pk}"], self.cleaned_data[f"points{side.pk}"])
             for side in self.sides
         }
-        usual = self.rules.figures.points
         return {
-            pk: (outcome, usual[outcome] if points is None else points)
+            pk: (outcome, self.usual_points[outcome] if points is None else points)
             for pk, (outcome, points) in given.items()
         }

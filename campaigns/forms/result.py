@@ -11,6 +11,7 @@ from campaigns.forms.fields import LineField, scenario_field
 from campaigns.leagues.outcomes import outcome_choices
 from events.merging import MergingForm
 from warbands.document import Opponent, Result
+from warbands.event_rules import points_by_outcome
 from warbands.quartermaster.ledger_editor import today
 
 
@@ -27,9 +28,14 @@ class ResultForm(MergingForm):
         length: int = 0,
         earlier: Result | None = None,
         asks_points: bool = True,
+        points: Mapping[str, int] | None = None,
     ) -> None:
-        """`seats` are the other warbands of a league, by the words that offer them."""
-        super().__init__(data, initial=_initial(rules, earlier))
+        """`seats` are the other warbands of a league, by the words that offer them.
+
+        `points` are for each outcome, if they are not the book's.
+        """
+        self.usual_points = points or points_by_outcome(rules.figures, None)
+        super().__init__(data, initial=_initial(self.usual_points, earlier))
         self.rules, self.earlier = rules, earlier
         # The number of each opponent's fields.
         self.places = range(rules.figures.most_sides - 1)
@@ -94,7 +100,7 @@ class ResultForm(MergingForm):
         """A correction keeps whatever the form does not ask, such as the day."""
         data, earlier = self.cleaned_data, self.earlier
         told = {"opponents": self.opponents, "scenario": data["scenario"], "outcome": data["outcome"]}
-        points = self.rules.figures.points[data["outcome"]] if data.get("points") is None else data["points"]
+        points = self.usual_points[data["outcome"]] if data.get("points") is None else data["points"]
         if earlier is None:
             return Result(**told, points=points, day=today())
         if data["outcome"] != earlier.outcome or ("points" in data and points != earlier.points):
@@ -102,11 +108,11 @@ class ResultForm(MergingForm):
         return earlier.model_copy(update=told)
 
 
-def _initial(rules: CampaignRules, result: Result | None) -> dict[str, Any]:
+def _initial(usual_points: Mapping[str, int], result: Result | None) -> dict[str, Any]:
     if result is None:
         return {}
     initial: dict[str, Any] = {"scenario": result.scenario, "outcome": result.outcome}
-    if result.points != rules.figures.points.get(result.outcome):
+    if result.points != usual_points.get(result.outcome):
         initial["points"] = result.points
     for number, each in enumerate(result.opponents):
         initial |= {f"seat{number}": each.seat} if each.seat else {f"name{number}": each.name}

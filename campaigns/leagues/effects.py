@@ -11,7 +11,7 @@ from warbands.rules.tally import Score, tally_of
 
 
 def effects_on(before: Sheet, after: Sheet, *, points: bool = True) -> list[str]:
-    return [*_scores(before, after, points=points), *_money(before, after), *_waiting_steps(before, after)]
+    return [*_scores(before, after, points=points), *_money(before, after), *waiting_steps(before, after)]
 
 
 def _told(score: Score) -> str:
@@ -49,7 +49,7 @@ def _money(before: Sheet, after: Sheet) -> Iterator[str]:
             )
 
 
-def _waiting_steps(before: Sheet, after: Sheet) -> Iterator[str]:
+def waiting_steps(before: Sheet, after: Sheet) -> Iterator[str]:
     old, new = unfinished_of(before), unfinished_of(after)
     if not (old and new and old.events and after.catalogue.edition.campaign):
         return

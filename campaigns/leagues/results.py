@@ -8,6 +8,7 @@ from campaigns.leagues.outcomes import impossibility, outcomes_from
 from campaigns.models import OUTCOMES, Game, Side
 from warbands.document import Opponent, Result
 from warbands.edits import EditError
+from warbands.event_rules import points_by_outcome
 
 GONE = "That game is no longer waiting: it has been withdrawn, voided or changed."
 
@@ -30,7 +31,10 @@ def write_sides(
                 Side.Confirmation.AWAITED if index else Side.Confirmation.REPORTED,
                 "",
             )
-        row.name, row.outcome, row.points = party.name, outcome, figures.points[outcome]
+        # A result that stands keeps what it scored, even if the league has changed its points since.
+        if row.outcome != outcome:
+            row.points = points_by_outcome(figures, game.league.rules)[outcome]
+        row.name, row.outcome = party.name, outcome
         row.save()
 
 

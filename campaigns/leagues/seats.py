@@ -1,33 +1,14 @@
-"""Changing a league's settings and who plays in it. The caller holds the league's lock."""
+"""Changing who plays in a league. The caller holds the league's lock."""
 
 from armoury.installed import current_registry
 from campaigns.leagues import ORGANISER
 from campaigns.leagues.board import board_of
-from campaigns.leagues.service import align, align_seats, pass_on_ransoms
+from campaigns.leagues.service import align, align_seats, pass_on_ransoms, release
 from campaigns.leagues.settings import ending_line, ending_rules_of, ruled_by, words_of
 from campaigns.models import League, Seat
 from warbands.careers import purse_text, victory_points
-from warbands.document import Ending
 from warbands.models import Player, Warband, new_token
 from warbands.revisions import create_warband, sheet_of
-
-
-def change_settings(
-    league: League, name: str, edition: str, ending: Ending, *, was_rolled: bool = False
-) -> None:
-    if (league.name, league.edition, league.ending) == (name, edition, ending):
-        return
-    affects_play = (league.edition, league.ending) != (edition, ending)
-    league.name, league.edition, league.ending = name, edition, ending
-    league.save(update_fields=["name", "edition", "ends", "length", "began", "is_averaged"])
-    rules = current_registry().edition_at(edition).name
-    plays = f"{rules} ({told_ending(league, was_rolled=was_rolled)})"
-    if not ending_rules_of(league).is_stated:
-        plays = f"{ending_line(league)} of {rules}"
-    setting = f"the league to {plays}, as {name}"
-    league.log.create(who=ORGANISER, kind="adjustment", text=f"Set {setting}")
-    if affects_play:
-        align_seats(league, league.seats.values_list("pk", flat=True), f"{ORGANISER} set {setting}.")
 
 
 def told_ending(league: League, *, was_rolled: bool) -> str:
@@ -86,6 +67,7 @@ def vacate(seat: Seat, status: Seat.Status) -> None:
             who=seat.player_name, kind="seat", text=f"Disbanded their {words_of(league).warband}"
         )
         align(warband, None)
+        release(warband)
         return
     league.log.create(who=ORGANISER, kind="seat", text=f"Removed {seat.player_name}")
     _shut_out(league, warband, f"{ORGANISER} removed this {words_of(league).warband} from {league.name}.")
@@ -95,6 +77,7 @@ def _shut_out(league: League, warband: Warband, cause: str) -> None:
     league.members.filter(player__access__warband=warband, is_organiser=False).delete()
     alone = "It is still yours, and nothing that it does from now on counts in the league."
     align(warband, None, f"{cause} {alone}", always_tell=True)
+    release(warband)
 
 
 def reissue(seat: Seat) -> None:

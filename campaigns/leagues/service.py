@@ -15,8 +15,9 @@ from campaigns.leagues.settings import ending_rules_of, ruled_by
 from campaigns.leagues.warband_results import with_results
 from campaigns.models import League, Ransom, Seat
 from warbands.careers import call_names
-from warbands.document import Campaign, Document
-from warbands.edits import Change
+from warbands.document import Campaign, Document, Event
+from warbands.edits import Change, EditError
+from warbands.event_rules import outside_league
 from warbands.models import Warband
 from warbands.revisions import amend, sheet_of
 from warbands.rules import Sheet, evaluate
@@ -26,6 +27,8 @@ from warbands.rules import Sheet, evaluate
 def saving(warband: Warband, before: Document, change: Change) -> Iterator[None]:
     """Wraps the saving of a campaign warband's revision. Settings name it as LEAGUE_SERVICE."""
     with locked_warband(warband) as seat:
+        if seat and before.event and not change.document.event:
+            raise EditError(f"It has a seat in {seat.league.name}, so it stays under the league’s rules.")
         yield
         if seat is None:
             align(warband, None)
@@ -65,6 +68,24 @@ def _in_line(campaign: Campaign, seat: Seat | None, before: Campaign | None = No
     return with_ransoms(campaign, seat, seat.ransoms_taken.select_related("game").order_by("pk"))
 
 
+def _rules_for(document: Document, seat: Seat | None) -> Event | None:
+    """A warband needs no copy of the rules until its league departs from the book."""
+    if seat and (document.event or seat.league.event.is_worth_naming):
+        return seat.league.event
+    return document.event
+
+
+def release(warband: Warband) -> None:
+    """A warband that has lost its seat carries on under the rules that it had, and is free to leave them."""
+
+    def edit(sheet: Sheet) -> Change:
+        document = outside_league(sheet.document)
+        return Change(document, "No longer follows its changes of rules", is_settled=True)
+
+    if warband.latest.document.event:
+        amend(warband, current_registry(), edit)
+
+
 def align(
     warband: Warband,
     seat: Seat | None,
@@ -88,14 +109,20 @@ def align(
         return with_rivals(campaign, sheet, seat, changed) if seat else campaign
 
     def edit(sheet: Sheet) -> Change:
-        document = sheet.document.model_copy(update={"campaign": in_line(sheet)})
+        campaign, event = in_line(sheet), _rules_for(sheet.document, seat)
+        document = sheet.document.model_copy(update={"campaign": campaign, "event": event})
         effects[:] = effects_on(sheet, evaluate(sheet.catalogue, document, like=sheet), points=tell_points)
-        return Change(document, " ".join(effects) or "Brought the league’s games up to date", is_settled=True)
+        usual = (
+            "Brought the league’s games up to date" if event == sheet.document.event else "Took on its rules"
+        )
+        return Change(document, " ".join(effects) or usual, is_settled=True)
 
-    campaign = warband.latest.document.campaign
+    stored = warband.latest.document
+    campaign = stored.campaign
     # Working out a sheet takes time, and only the rivals of steps that are under way need one.
     if campaign and (
         _in_line(campaign, seat, before) != campaign
+        or _rules_for(stored, seat) != stored.event
         or (
             seat and campaign.unfinished and in_line(sheet_of(warband.latest, current_registry())) != campaign
         )

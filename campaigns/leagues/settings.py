@@ -8,6 +8,7 @@ from armoury.schema.campaign import EndingRules
 from armoury.schema.ruleset import Words
 from campaigns.models import League
 from warbands.rules.ending import ending_text
+from warbands.rules.event_checks import is_on_edition
 
 
 def edition_of(league: League) -> Edition | None:
@@ -26,11 +27,7 @@ def ending_rules_of(league: League) -> EndingRules:
 
 
 def is_on_rules_of(league: League, catalogue: Catalogue) -> bool:
-    """Where the book has no lists, each player brings a pack with theirs: an army book or a pasted table."""
-    edition, faction, named = catalogue.edition, catalogue.list.faction, league.edition.split("+")
-    is_pasted = bool(edition.ruleset.entry_table) and faction not in edition.packs[0].factions
-    own = {pack.ref for pack in edition.packs if pack.is_army or (is_pasted and faction in pack.factions)}
-    return [pack.ref for pack in edition.packs if pack.ref in named or pack.ref not in own] == named
+    return is_on_edition(catalogue, league.rules)
 
 
 def words_of(league: League) -> Words:

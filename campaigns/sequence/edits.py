@@ -13,7 +13,7 @@ from campaigns.sequence.events import merged_events
 from campaigns.sequence.questions import Question, Roll
 from campaigns.sequence.replaying import Progress, replay
 from warbands.careers import duties_of
-from warbands.document import MAX_GAMES, Answer, Events, Result, Unfinished
+from warbands.document import MAX_GAMES, Answer, Events, Multipliers, Result, Unfinished
 from warbands.edits import Change, EditError
 from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet
@@ -58,7 +58,10 @@ def _nothing(sheet: Sheet) -> Change:
 
 def report_result(sheet: Sheet, game: int, result: Result) -> Change:
     """Begin the steps after this game or, if they have begun, correct its result and keep the rest."""
-    present = upgraded_steps(sheet) or Unfinished()
+    event = sheet.document.event
+    present = upgraded_steps(sheet) or Unfinished(
+        multipliers=event.rules.multipliers if event else Multipliers()
+    )
     if game != LedgerEditor(sheet).campaign.game or result == present.result:
         return _nothing(sheet)
     if present.errand:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from armoury.names import joined
 from armoury.schema.base import Cited, Cost
@@ -67,6 +67,7 @@ class Play(LedgerEditor):
         self.fielded = {model.id for model in fielded(sheet, unfinished.events)}
         # The warband before the steps, and the league's other warbands if it is in one.
         self.before, self.rivals = sheet, unfinished.rivals
+        self.multipliers = unfinished.multipliers
         self.step, self.cited = "", self.rules.cite("experience")
         self.journal: list[JournalLine] = []
         self.used: list[Answered] = []
@@ -130,6 +131,18 @@ class Play(LedgerEditor):
     def gain(self, text: str, amounts: Cost, points: int = 0) -> None:
         self.post(text, amounts, points=points)
         self.say(gain_sentence(text, signed_amounts(self.edition, amounts, points)))
+
+    def multiplied(self, kind: Literal["loot", "experience"], amount: int) -> tuple[int, str]:
+        """What the league makes of the book's amount, with a half rounded up, and words for the journal."""
+        percent: int = getattr(self.multipliers, kind)
+        if percent == 100 or amount <= 0:
+            return amount, ""
+        return (amount * percent + 50) // 100, f", at the league’s {percent}% of {amount}"
+
+    def gain_loot(self, text: str, amount: int) -> None:
+        """The regular income of a game, in the main currency."""
+        amount, remark = self.multiplied("loot", amount)
+        self.gain(text + remark, {self.main.key: amount})
 
     def explain(self, text: str, cited: Cited | None = None) -> str:
         return f"{text} ({self.edition.short_source(cited or self.cited)})"

@@ -1,4 +1,4 @@
-from django import forms, template
+from django import template
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -11,12 +11,6 @@ from warbands.models import Warband
 register = template.Library()
 register.filter(ending_line)
 register.filter(with_article)
-
-
-@register.filter
-def hidden_initial(field: forms.BoundField) -> str:
-    """Django adds this to a field by itself, unless the template lays out the field's options."""
-    return field.as_hidden(only_initial=True) if field.field.show_hidden_initial else ""
 
 
 @register.simple_tag

@@ -11,7 +11,8 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_http_methods, require_safe
 
 from armoury.installed import current_registry
-from campaigns.forms.leagues import JoinForm, LeagueForm
+from campaigns.forms.league_settings import LeagueForm
+from campaigns.forms.leagues import JoinForm
 from campaigns.leagues import ORGANISER, membership, seats
 from campaigns.leagues.board import board_of
 from campaigns.leagues.locks import lock_and_reload, locked_league
@@ -35,8 +36,8 @@ def leagues(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with transaction.atomic():
             lock_and_reload(player_of(request))
-            league = League(name=form.cleaned_data["name"], edition=form.cleaned_data["edition"])
-            league.ending = form.ending
+            league = League(name=form.cleaned_data["name"])
+            league.rules, league.ending = form.rules, form.ending
             if twin := _twin_of(request, league, was_rolled=form.was_rolled):
                 return redirect(twin)
             league.save()
@@ -52,11 +53,10 @@ def leagues(request: HttpRequest) -> HttpResponse:
 def _twin_of(request: HttpRequest, league: League, *, was_rolled: bool) -> League | None:
     """The league that this request founded when it was first sent, with whatever it rolled then."""
     names = ["name", "edition", "ends", "began", "is_averaged", *([] if was_rolled else ["length"])]
-    return (
-        membership.leagues_of(request)
-        .filter(**{name: getattr(league, name) for name in names}, seats=None)
-        .first()
+    alike = membership.leagues_of(request).filter(
+        **{name: getattr(league, name) for name in names}, seats=None
     )
+    return next((each for each in alike if each.rules == league.rules), None)
 
 
 @one_tap_link(membership.admit)

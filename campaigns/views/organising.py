@@ -12,18 +12,21 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from armoury.installed import current_registry
 from campaigns.forms.commands import SeatForm
-from campaigns.forms.leagues import AbsentResultForm, CorrectionForm, LeagueForm
+from campaigns.forms.league_settings import LeagueForm
+from campaigns.forms.leagues import AbsentResultForm, CorrectionForm
 from campaigns.leagues import games, membership, reports, seats
 from campaigns.leagues.board import opponents_in
+from campaigns.leagues.changing import change_settings, preview_change
 from campaigns.leagues.locks import locked_league
 from campaigns.leagues.settings import words_of
 from campaigns.models import League, Seat, Side
 from campaigns.pages import render_league, rules_of
+from events.changes import Preview
 from warbands.access import player_id
 from warbands.commands import Command, CommandForm, parse_command
 from warbands.links import Link, link_to
+from warbands.packs import registry_of
 
 
 def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -45,10 +48,12 @@ def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
 def organise(request: HttpRequest, league: League) -> HttpResponse:
     if request.method == "POST":
         return parse_command(COMMANDS, request.POST).run(request, league) or redirect("organise", league.slug)
-    return _render(request, league, LeagueForm(current_registry(), None, league))
+    return _render(request, league, LeagueForm(registry_of(request), None, league))
 
 
-def _render(request: HttpRequest, league: League, form: LeagueForm) -> HttpResponse:
+def _render(
+    request: HttpRequest, league: League, form: LeagueForm, change: Preview | None = None
+) -> HttpResponse:
     def link(name: str, token: str) -> Link | None:
         return link_to(request, reverse(name, args=[token])) if token else None
 
@@ -56,6 +61,7 @@ def _render(request: HttpRequest, league: League, form: LeagueForm) -> HttpRespo
     context: dict[str, Any] = {
         "seats": [(seat, link("claim-seat", seat.claim_token)) for seat in playing],
         "invitation": link("invitation", league.invite_token),
+        "change": change,
         "own_link": link("organiser-link", league.organiser_token),
     }
     return render_league(request, league, "organise", 422 if form.errors else 200, form=form, **context)
@@ -63,11 +69,13 @@ def _render(request: HttpRequest, league: League, form: LeagueForm) -> HttpRespo
 
 def _save(request: HttpRequest, league: League) -> HttpResponse | None:
     """The form is built here, since it merges what was posted with the league as it is now."""
-    form = LeagueForm(current_registry(), request.POST, league)
+    form = LeagueForm(registry_of(request), request.POST, league)
     if not form.is_valid():
         return _render(request, league, form)
-    data = form.cleaned_data
-    seats.change_settings(league, data["name"], data["edition"], form.ending, was_rolled=form.was_rolled)
+    change = preview_change(league, form.cleaned_data["name"], form.rules)
+    if not change.is_accepted(request.POST):
+        return _render(request, league, form, change)
+    change_settings(league, change, form.ending, was_rolled=form.was_rolled)
     messages.info(request, "Saved.")
     return None
 

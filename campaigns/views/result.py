@@ -55,6 +55,7 @@ def _fill_in(page: CampaignPage) -> HttpResponse:
         length=page.length,
         earlier=earlier,
         asks_points=not seat,
+        points=page.points,
     )
     if not seat:
         form.fields["points"].label = page.sheet.catalogue.edition.ruleset.words.victory_points

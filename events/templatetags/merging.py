@@ -4,6 +4,6 @@ register = template.Library()
 
 
 @register.filter
-def shown_value(field: forms.BoundField) -> str:
-    """The hidden input that a MergingForm needs, for a field whose options are rendered one by one."""
+def hidden_initial(field: forms.BoundField) -> str:
+    """Django adds this to a field by itself, unless the template lays out the field's options."""
     return field.as_hidden(only_initial=True) if field.field.show_hidden_initial else ""

@@ -16,7 +16,7 @@ def event_fields(sheet: Sheet) -> dict[str, Any]:
     if event is None or not event.is_worth_naming:
         return {}
     # Another server knows an added pack by another key, and finds out only those of the warband's own.
-    implied = {"edition"} if is_on_edition(sheet.catalogue.edition, event.rules) else set()
+    implied = {"edition"} if is_on_edition(sheet.catalogue, event.rules) else set()
     return {"name": event.name} | event.rules.model_dump(mode="json", exclude_defaults=True, exclude=implied)
 
 

@@ -31,6 +31,12 @@ def hidden_fields(response):
     return {name: html.unescape(value) for name, value in found}
 
 
+def rules_fields(edition=CURRENT):
+    """The fields of the form of rules that choose an edition, given by its path."""
+    ruleset, *layers = edition.split("+")
+    return {"ruleset": ruleset} | {f"layer-{ref.partition('@')[0]}": ref for ref in layers}
+
+
 class Browser:
     def __init__(self):
         self.client = Client()
@@ -177,9 +183,9 @@ class Player(Browser):
 
 
 class Organiser(Browser):
-    def __init__(self, **fields):
+    def __init__(self, edition=CURRENT, **fields):
         super().__init__()
-        fields = {"name": "The Salient", "edition": CURRENT, "length": 12} | fields
+        fields = {"name": "The Salient", "length": 12} | rules_fields(edition) | fields
         self.url = self.post("/leagues", follow=False, **fields).url
 
     @property
@@ -190,6 +196,12 @@ class Organiser(Browser):
         player = Player(name)
         player.join(self, follow=False, **fields)
         return player
+
+    def publish(self, **fields):
+        """Saves the league's settings, and accepts any preview."""
+        page = self.do("save", **fields)
+        found = re.search(r'name="previewed"\s+value="(\w+)"', page.text)
+        return self.do("save", **fields, previewed=found[1]) if found else page
 
     @property
     def games(self):

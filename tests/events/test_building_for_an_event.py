@@ -16,6 +16,7 @@ from warbands.builder.spending import spend_panel
 from warbands.edits import Change, EditError
 from warbands.fitting import fitted_starter
 from warbands.models import Warband
+from warbands.moving import counterpart
 from warbands.revisions import save_edit
 from warbands.rules import evaluate
 
@@ -177,3 +178,14 @@ def test_a_change_reaches_variations_that_were_never_handed_in(tab):
     tab.client.post(f"{tab.url}/variation")
     change_rules(tab, new := tournament(most_models=10), is_handed_in=False)
     assert [each.latest.document.event for each in Warband.objects.all()] == [new, new]
+
+
+def test_a_list_that_the_new_rules_lack_stays_as_it_is(own):
+    plain, both = REGISTRY.edition(CURRENT), REGISTRY.edition(CURRENT, ["carcass-front"])
+    only = next(each for each in both.lists.values() if not counterpart(each, plain.lists_by_any_name))
+    tab = own(roster(faction=only.faction, variant=only.name, layers=["carcass-front"]))
+    enter(tab, tournament(edition=(CURRENT, "carcass-front")))
+    (effect,) = change_rules(tab, tournament()).effects
+    assert f"has no list for {only.name}" in effect.sentences[0]
+    assert tab.sheet.document.list == only.key
+    assert "event-rules" in {problem.code for problem in tab.sheet.problems}

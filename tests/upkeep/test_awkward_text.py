@@ -37,6 +37,7 @@ def test_a_nul_in_json_or_in_a_file_is_no_error(client):
     assert client.post("/api/v1/warbands", text, "application/json").status_code < 500
     fields = {
         "edition": CURRENT,
+        "ruleset": CURRENT,
         "ducats": 700,
         "links": "no\0link",
         "files": SimpleUploadedFile("a", text.encode()),

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from campaigns.models import League
-from tests.campaigns.players import MARKUP, NONSENSE, words
+from tests.campaigns.players import MARKUP, NONSENSE, rules_fields, words
 from tests.helpers import CURRENT, messages_of, model, roster
 from tests.workshop.editing import as_sent
 
@@ -101,7 +101,7 @@ def test_a_shared_warband_says_that_it_uses_one_and_gives_no_more_away(maker, ta
 
 def test_a_league_pins_a_version_and_lends_it_to_its_members(maker, stranger, tab_of):
     path = f"{CURRENT}+{maker.key}@2"
-    maker.client.post("/leagues", {"name": "Club", "edition": path, "length": 6})
+    maker.client.post("/leagues", {"name": "Club", "length": 6} | rules_fields(path))
     maker.change("terms", thing="entry:Lieutenant", **{"cost-ducats": 5})
     league = League.objects.get(edition=path)
     stranger.get(f"/invite/{league.invite_token}", follow=True)

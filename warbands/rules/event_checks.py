@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from armoury.catalogue import Catalogue
 from armoury.edition import Edition
 from armoury.schema.base import Cited
 from armoury.schema.lists import Entry
+from armoury.schema.ruleset import Listing
 from warbands.document import Event, EventRules
 from warbands.rules.campaign_checks import is_found, is_new
 from warbands.rules.perks import force_size
@@ -18,19 +20,27 @@ def check_event(sheet: Sheet) -> Iterator[Problem]:
     cited = Cited(book=event.name)
     yield from _edition(sheet, event, cited)
     yield from _size(sheet, event, cited)
+    if event.rules.budget_steps and not sheet.system.checks_budget:
+        yield from _budget_step(sheet, cited)
     if event.rules.banned:
         yield from _bans(sheet, frozenset(event.rules.banned), cited)
 
 
-def is_on_edition(edition: Edition, rules: EventRules) -> bool:
-    """An army book only adds a faction, so a player may bring one that the event does not name."""
-    packs = {pack.ref for pack in edition.packs if not pack.is_army or pack.ref in rules.edition}
-    return packs == set(rules.edition)
+def is_on_edition(catalogue: Catalogue, rules: EventRules) -> bool:
+    own = {pack.ref for pack in own_packs(catalogue)}.difference(rules.edition)
+    return {pack.ref for pack in catalogue.edition.packs} - own == set(rules.edition)
+
+
+def own_packs(catalogue: Catalogue) -> list[Listing]:
+    """Where the book has no lists, each player brings a pack with theirs: an army book or a pasted table."""
+    edition, faction = catalogue.edition, catalogue.list.faction
+    is_pasted = bool(edition.ruleset.entry_table) and faction not in edition.packs[0].factions
+    return [pack for pack in edition.packs if pack.is_army or (is_pasted and faction in pack.factions)]
 
 
 def _edition(sheet: Sheet, event: Event, cited: Cited) -> Iterator[Problem]:
     edition = sheet.catalogue.edition
-    if not is_on_edition(edition, event.rules):
+    if not is_on_edition(sheet.catalogue, event.rules):
         message = f"The event is not played under {edition.name}"
         yield Problem("event-rules", message, cited, "Not the event’s rules")
 
@@ -42,6 +52,13 @@ def _size(sheet: Sheet, event: Event, cited: Cited) -> Iterator[Problem]:
         # A campaign may hire more than it fields, so there it is a problem of the Force alone.
         code = "event-force" if sheet.document.campaign else "event-size"
         yield Problem(code, message, cited, f"At most {most} {words.models}", excess=size - most)
+
+
+def _budget_step(sheet: Sheet, cited: Cited) -> Iterator[Problem]:
+    main, step = sheet.catalogue.edition.ruleset.currencies[0], sheet.system.budget_step(sheet)
+    if step is not None and (over := sheet.cost[main.key] - step) > 0:
+        message = f"The Force costs {main.amount(sheet.cost[main.key])}, and the league allows {step}"
+        yield Problem("event-force", message, cited, f"{main.amount(over)} over budget", main.key, over)
 
 
 def _bans(sheet: Sheet, banned: frozenset[str], cited: Cited) -> Iterator[Problem]:

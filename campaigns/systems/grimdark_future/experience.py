@@ -12,12 +12,13 @@ def experience_step(play: Play, mission: Mission) -> None:
     for unit in mission.remaining:
         key = unit[0].id
         earned = mission.xp[key] + kills[key] + figures.survivor_xp * (key not in mission.casualties)
-        for model in unit if earned else ():
+        earned, remark = play.multiplied("experience", earned)
+        for model in unit if earned or remark else ():
             had = model.career.xp
             xp = max(had, min(had + earned, figures.most_xp))
             play.update_career(model.id, xp=xp)
             limit = ", the most that a unit can" * (xp < had + earned)
-            play.say(f"{play.name(model)} earns {earned} XP, and has {xp}{limit}.")
+            play.say(f"{play.name(model)} earns {earned} XP{remark}, and has {xp}{limit}.")
 
 
 def _kill_xp(play: Play, mission: Mission) -> dict[int, int]:

@@ -25,8 +25,11 @@ class StartForm(starting.StartForm):
     def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
         super().__init__(sheet, *args, **kwargs)
         self.figures = tables_of(sheet.catalogue.edition).figures
-        self.fields["funds"].initial = self.figures.funds
         self.fields["funds"].help_text = "Change it only if your group has agreed on another size."
+        if (event := sheet.document.event) and (stated := event.rules.budget.get(main_currency(sheet))):
+            self.figures = self.figures.model_copy(update={"funds": stated})
+            self.fields["funds"].disabled, self.fields["funds"].help_text = True, f"{event.name} sets it."
+        self.fields["funds"].initial = self.figures.funds
         self.fields[main_currency(sheet)].label = "Unspent points"
 
     def clean(self) -> None:
@@ -37,6 +40,7 @@ class StartForm(starting.StartForm):
         sheet, figures = self.sheet, self.figures
         spent = sum(model.purchase_cost.get(main_currency(sheet), 0) for model in sheet.all_models)
         return super().page_context() | {
+            "figures": figures,
             "spent": spent,
             "over": max(0, spent - figures.funds),
             "saved": max(0, figures.funds - spent),
@@ -44,7 +48,7 @@ class StartForm(starting.StartForm):
         }
 
     def start(self, sheet: Sheet) -> Change:
-        data, usual = self.cleaned_data, self.figures.funds
+        data, usual = self.cleaned_data, tables_of(sheet.catalogue.edition).figures.funds
         funds = data["funds"] or usual
         state = State(no_permadeath=data["no_permadeath"], extra_funds=funds - usual)
         if data["way"] == "under way":

@@ -13,8 +13,9 @@ def rewards_step(play: Play, outcome: Outcome) -> None:
     is_first = play.campaign.game == 2
     if is_first and (excess := play.purse - figures.most_saved) > 0:
         play.gain(f"Starting points beyond the {figures.most_saved} that can be saved", {main.key: -excess})
-    play.gain(_REWARDS[outcome], {main.key: figures.rewards["won" if outcome == "won" else "lost"]})
-    hint = play.explain(f"It earns {main.amount(figures.objective_reward)}.")
+    play.gain_loot(_REWARDS[outcome], figures.rewards["won" if outcome == "won" else "lost"])
+    reward, _ = play.multiplied("loot", figures.objective_reward)
+    hint = play.explain(f"It earns {main.amount(reward)}.")
     options = [Option("no", "No"), Option("yes", "Yes")]
     if play.choose("objective", "Did you complete your special objective?", hint, options) == "yes":
-        play.gain("Special objective", {main.key: figures.objective_reward})
+        play.gain_loot("Special objective", figures.objective_reward)

@@ -21,7 +21,7 @@ from warbands.rules.sheet import Problem
 
 class Rules(CampaignSystem):
     state = State
-    budget_name = "Starting points"
+    budget_name = "Points limit"
     skill_name = "Trait"
     casualties_name = "Destroyed or routed, and not withdrawn by conceding"
     bench_hint = "A benched unit stays at home: it earns no XP, and does not count towards the gap."
@@ -38,9 +38,10 @@ class Rules(CampaignSystem):
     }
 
     def budget(self, sheet: Sheet) -> Cost:
-        """Only the starting army has one."""
+        """In the book, only the starting army has one."""
         campaign = sheet.document.campaign
-        return {main_currency(sheet): funds_of(sheet)} if campaign and campaign.game == 1 else {}
+        usual = {main_currency(sheet): funds_of(sheet)} if campaign and campaign.game == 1 else {}
+        return super().budget(sheet) or usual
 
     def check_campaign(self, sheet: Sheet) -> Iterator[Problem]:
         yield from check_records(sheet)

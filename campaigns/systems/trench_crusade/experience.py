@@ -21,15 +21,15 @@ def room_for_xp(model: SheetModel) -> int:
     return max(0, ((cap.max_xp or 0) if cap else MAX_XP) - model.career.xp)
 
 
-def gain_xp(play: Play, model_id: int, reasons: dict[str, int]) -> None:
-    model = play.model(model_id)
-    earned = sum(reasons.values())
+def gain_xp(play: Play, model_id: int, reasons: dict[str, int], *, is_for_game: bool = False) -> None:
+    model, earned = play.model(model_id), sum(reasons.values())
+    earned, remark = play.multiplied("experience", earned) if is_for_game else (earned, "")
     gained = min(earned, room_for_xp(model))
     play.update_career(model_id, xp=model.career.xp + gained)
     words = (
-        f"gains {gained} XP ({joined(reasons)}) and has {model.career.xp + gained}"
+        f"gains {gained} XP ({joined(reasons)}{remark}) and has {model.career.xp + gained}"
         if gained
-        else "gains no XP"
+        else f"gains no XP{remark * (not earned)}"
     )
     limits = [perk.rule for perk in model.loadout.effects_of(Perk) if perk.no_xp or perk.max_xp is not None]
     play.say(
@@ -56,7 +56,7 @@ def experience_step(play: Play, deeds: list[tuple[Deed, DoneDeed]]) -> None:
             for model_id in reasons.keys() - {each.model.id}:
                 reasons[model_id][each.effect.rule] = each.effect.xp_for_others
     for model in elites:
-        gain_xp(play, model.id, reasons[model.id])
+        gain_xp(play, model.id, reasons[model.id], is_for_game=True)
 
 
 def share_out_spare_xp(play: Play) -> None:

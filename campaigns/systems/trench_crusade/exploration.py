@@ -28,7 +28,7 @@ def exploration_step(play: Play, *, won: bool) -> None:
         hint = play.explain("Choose one.", location)
         discover(play, location, finds[play.choose(f"location {location.key}", location.name, hint, options)])
     loot = total * play.figures.loot_per_pip + sum(perk.extra_loot for perk in perks_of(play.sheet))
-    play.gain(f"Loot for an Exploration Roll of {total}", {play.main.key: loot})
+    play.gain_loot(f"Loot for an Exploration Roll of {total}", loot)
 
 
 def _undiscovered(play: Play, table: str, total: int) -> Location | None:

@@ -30,6 +30,7 @@ from warbands.rules.sheet import Problem
 class Rules(CampaignSystem):
     state = State
     budget_name = "Threshold Value"
+    checks_budget = True
     injury_name = "Trauma"
     open_steps = {
         "quartermaster": OpenStep(
@@ -52,7 +53,8 @@ class Rules(CampaignSystem):
 
     def budget(self, sheet: Sheet) -> Cost:
         main = sheet.catalogue.edition.ruleset.currencies[0].key
-        value = _threshold(sheet).value + State.of(sheet.document).extra_threshold
+        step = self.budget_step(sheet)
+        value = (_threshold(sheet).value if step is None else step) + State.of(sheet.document).extra_threshold
         return sheet.document.budget | {main: sheet.catalogue.budget_for({main: value})[main]}
 
     def force_limit(self, sheet: Sheet) -> int:

@@ -19,7 +19,8 @@ def experience_step(play: Play, kills: Mapping[int, int]) -> None:
         if play.is_hero(model) and model.id in play.fielded:
             earned = kills.get(model.id, 0)
             cause = f"surviving, and {earned} from the battle" if earned else "surviving"
-            play.gain_xp(model, play.figures.survival_xp + earned, cause)
+            xp, remark = play.multiplied("experience", play.figures.survival_xp + earned)
+            play.gain_xp(model, xp, cause + remark)
     take_level_ups(play)
 
 

@@ -91,6 +91,6 @@ def sell_wyrdstone(play: Play) -> None:
     if sold := min(play.shards, len(prices)):
         row = prices[sold - 1]
         ahead = play.standings.rivals_ahead(play.figures.well_ahead, len(row) - 1)
-        play.gain_gold(f"Sold {wording.shards(sold)} of wyrdstone", row[ahead])
+        play.gain_loot(f"Sold {wording.shards(sold)} of wyrdstone", row[ahead])
     if lost := play.shards - sold:
         play.say(f"No more than {sold} can be sold, so the warband loses {wording.shards(lost)}.")

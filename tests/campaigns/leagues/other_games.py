@@ -84,7 +84,7 @@ class Club(Organiser):
 
     def save(self, **ending):
         return self.do(
-            "save", name="The Salient", edition=self.ruleset, **ending_fields(self.ruleset, **ending)
+            "save", name="The Salient", ruleset=self.ruleset, **ending_fields(self.ruleset, **ending)
         )
 
     def enter(self, winner, *losers):

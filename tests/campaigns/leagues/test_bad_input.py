@@ -24,7 +24,7 @@ LEFT_OUT = None
 BLANK = [LEFT_OUT, ""]
 # The nonsense that is a sound answer to some field, and what that field should make of it.
 NAMES = {text: text for text in ("-1", "9" * 30, "²", "٣", "1e9", "nan", "1.5", "no such")} | {"a\x00b": "ab"}
-SETTINGS = {"name": "The Bulge", "edition": CURRENT, "length": 10}
+SETTINGS = {"name": "The Bulge", "ruleset": CURRENT, "length": 10}
 
 
 def stored():

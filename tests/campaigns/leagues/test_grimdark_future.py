@@ -25,7 +25,7 @@ def league_of(*names, **ending):
 
 
 def found(browser, **ending):
-    return browser.post("/leagues", name="The Hulk", edition=GRIMDARK, **ending_fields(GRIMDARK, **ending))
+    return browser.post("/leagues", name="The Hulk", ruleset=GRIMDARK, **ending_fields(GRIMDARK, **ending))
 
 
 def test_three_armies_play_through_the_pages():
@@ -135,10 +135,10 @@ def test_firestep_rolls_the_number_once_though_the_request_is_repeated():
 
 def test_saving_the_organisers_form_untouched_changes_nothing():
     club = Club(GRIMDARK, ends="weeks", is_averaged="on")
-    before, fields = club.league.ending, form_with("edition", club.get(f"{club.url}/organise"))
+    before, fields = club.league.ending, form_with("ruleset", club.get(f"{club.url}/organise"))
     assert "Saved." in words(club.do("save", **fields))
     assert (club.league.ending, len(club.log())) == (before, 1)
-    assert complains(club.do("save", **fields | {"edition": CURRENT, "length": 12}))
+    assert complains(club.do("save", **fields | {"ruleset": CURRENT, "length": 12}))
 
 
 def test_a_bad_ending_is_refused_only_if_its_game_is_chosen():
@@ -154,6 +154,6 @@ def test_a_bad_ending_is_refused_only_if_its_game_is_chosen():
     for value in NONSENSE[2:5]:
         assert complains(found(browser, ends="weeks", target=value, began=value))
     assert not League.objects.exists()
-    fields = form_with("edition", browser.get("/leagues")) | ending_fields(GRIMDARK, target=0)
+    fields = form_with("ruleset", browser.get("/leagues")) | ending_fields(GRIMDARK, target=0)
     browser.post("/leagues", **fields | {"name": "The Salient"})
     assert (League.objects.get().edition, League.objects.get().ending.games) == (CURRENT, 12)

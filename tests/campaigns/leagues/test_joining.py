@@ -14,6 +14,7 @@ from tests.campaigns.players import (
     Organiser,
     Player,
     complains,
+    rules_fields,
     words,
 )
 from tests.helpers import CURRENT, roster
@@ -29,12 +30,12 @@ def test_founding_pins_the_rules_and_the_number_of_games():
 
 
 def test_a_second_tap_founds_no_second_league(organiser):
-    organiser.post("/leagues", name="The Salient", edition=CURRENT, length=12)
+    organiser.post("/leagues", name="The Salient", ruleset=CURRENT, length=12)
     assert League.objects.count() == 1
 
 
 def test_a_league_needs_rules_that_have_a_campaign():
-    assert complains(Browser().post("/leagues", name="Old", edition="trench-crusade-1.6.3", length=12))
+    assert complains(Browser().post("/leagues", name="Old", ruleset="trench-crusade-1.6.3", length=12))
     assert not League.objects.exists()
 
 
@@ -79,8 +80,8 @@ def test_a_warband_that_moves_to_other_rules_is_marked_and_logged(organiser, ann
 
 def test_the_organiser_changes_the_rules_in_the_open(organiser, anna):
     for _ in range(2):
-        organiser.do("save", name="The Salient", edition=f"{CURRENT}+april-2026", length=8)
-    assert (len(organiser.log("adjustment")), organiser.column("force")) == (1, {"Anna": "On other rules"})
+        organiser.publish(name="The Salient", length=12, **rules_fields(f"{CURRENT}+april-2026"))
+    assert (len(organiser.log("adjustment")), anna.sheet.document.layers) == (1, ("april-2026",))
 
 
 def test_games_from_before_the_seat_count(organiser):

@@ -61,7 +61,7 @@ def test_an_extra_final_game_counts_alike_everywhere_until_the_league_is_lengthe
     points = [victory_points(each.campaign) for each in (anna, restored(anna))]
     assert [organiser.column("points")["Anna"], *points] == [10, 10, 10]
     assert "the better final counts" in words(anna.open())
-    organiser.do("save", name="The Salient", edition=organiser.league.edition, length=2)
+    organiser.do("save", name="The Salient", ruleset=organiser.league.edition, length=2)
     assert (victory_points(anna.campaign), "10 → 17" in news(anna)) == (17, True)
 
 

@@ -79,7 +79,7 @@ class Club:
             self.post(self.organiser, f"{self.organiser.url}/games/{game.key}", **fields)
 
     def set_length(self, _player):
-        fields = {"name": "The Salient", "edition": self.league.edition, "length": self.pick.randint(1, 4)}
+        fields = {"name": "The Salient", "ruleset": self.league.edition, "length": self.pick.randint(1, 4)}
         self.post(self.organiser, f"{self.organiser.url}/organise", do="save", **fields)
 
     def leave_and_rejoin(self, player):
