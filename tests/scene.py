@@ -14,6 +14,7 @@ from tests.pictures import jpeg
 from tournaments.board import Board
 from tournaments.handing_in import hand_in
 from tournaments.models import Entrant, Tournament
+from tournaments.running.terms import preview_of
 from warbands.models import PlayerPack, new_token
 from warbands.pictures import store_picture
 
@@ -130,6 +131,7 @@ class Scene:
         return {
             "event": event.slug,
             "participant": own.key,
+            "previewed": preview_of(event, event.rules.model_copy(update={"most_models": 14})).fingerprint,
             "list_seen": own.list_version,
             "entrant": Entrant.objects.get().pk,
             "mates_participant": mates.key,

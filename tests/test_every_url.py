@@ -229,7 +229,12 @@ TABLE = [
         {"do": "drop {participant}"},
     ),
     Row(EVENT + "/organise", RUNS_EVENT, RUNS_EVENT_AND_IS_SENT_ON, {"do": "new-join-link"}),
-    Row(EVENT + "/rules", RUNS_EVENT, RUNS_EVENT_AND_IS_SENT_ON, {"ruleset": CURRENT, "most_models": 14}),
+    Row(
+        EVENT + "/rules",
+        RUNS_EVENT,
+        RUNS_EVENT_AND_IS_SENT_ON,
+        {"ruleset": CURRENT, "most_models": 14, "previewed": "{previewed}"},
+    ),
     Row(EVENT + "/delete", RUNS_EVENT, RUNS_EVENT_AND_IS_SENT_ON),
     # At the table
     Row("/w/{spare}/play", OWNER, OWNER_IS_SENT_ON, {"opponent": "Foe"}),
