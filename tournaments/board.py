@@ -114,17 +114,20 @@ class Board:
         dropped = {each.key for each in self.participants if each.is_dropped}
         return contenders(list(self.by_key), self.results, self.seed, dropped)
 
-    @cached_property
-    def version(self) -> str:
-        """It changes whenever the public pages do."""
-        players = [(each.name, each.is_dropped) for each in self.participants]
-        rounds = [
-            (sheet.round.key, sheet.round.scenario, sheet.version, [match.status for match in sheet.matches])
-            for sheet in self.rounds
-        ]
-        tournament = self.tournament
-        terms = (tournament.name, tournament.stated_rules, tournament.deadline, tournament.lists_are_revealed)
-        return _digest((terms, players, rounds))
+
+def version_of(tournament: Tournament) -> str:
+    """It changes whenever the public pages do. Every open page asks for it, so it builds no models.
+
+    A view reads it before the board, so that a change in between makes the page look stale, not current.
+    """
+    terms = (tournament.name, tournament.stated_rules, tournament.deadline_text)
+    players = tournament.participants.values_list("name", "is_dropped", "player")
+    rounds = tournament.rounds.values_list("key", "scenario")
+    results = ("first_score", "second_score", "status", "first_forfeits", "second_forfeits")
+    matches = Match.objects.filter(round__tournament=tournament).order_by("pk")
+    return _digest(
+        (terms, list(players), list(rounds), list(matches.values_list("first", "second", *results)))
+    )
 
 
 def _digest(value: object) -> str:

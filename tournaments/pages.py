@@ -51,3 +51,8 @@ def run_command(table: Mapping[str, Command[None]], request: HttpRequest, *subje
     if not command.form.is_valid():
         raise EditError(first_error(command.form))
     command.run(request, *subjects)
+
+
+def is_on_show(request: HttpRequest, version: str) -> bool:
+    """An open page asks again and again with the version that it shows, and is sent 204 while that holds."""
+    return request.headers.get("Firestep-Shown") == version

@@ -48,6 +48,10 @@ class Standing:
     opponents: list[str] = field(default_factory=list)
 
     @property
+    def signed_difference(self) -> str:
+        return f"{self.difference:+}".replace("-", "−") if self.difference else "0"
+
+    @property
     def figures(self) -> tuple[int, int, int, int]:
         """The points and then each tie-break, in the order in which they decide."""
         return self.points, self.opponents_points, self.difference, self.total

@@ -1,7 +1,5 @@
 // A tournament's pages: keeping one up to date, and guessing the organiser's time zone.
 
-const PAUSE_MS = 10_000;
-
 function isInUse(part) {
   const hasTyping = [...part.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
   const hasChoice = [...part.querySelectorAll("select")].some(
@@ -10,7 +8,7 @@ function isInUse(part) {
   return hasTyping || hasChoice || part.querySelector(":is(input, select):focus") !== null;
 }
 
-// The server answers 204 while the version on show is current. A failure is tried again in the next turn.
+// The server answers 204 while the version on show is current. After a failure, the page stays as it is.
 async function refresh() {
   const shown = document.getElementById("live");
   if (document.hidden || isInUse(shown)) return;
@@ -19,11 +17,15 @@ async function refresh() {
   const text = await response?.text().catch(() => "");
   document.getElementById("stale")?.toggleAttribute("hidden", Boolean(response?.ok));
   const fresh = text && new DOMParser().parseFromString(text, "text/html").getElementById("live");
-  if (fresh && !isInUse(shown)) shown.replaceWith(fresh);
+  if (!fresh || isInUse(shown)) return;
+  const opened = [...shown.querySelectorAll("details[open] > summary")].map((summary) => summary.textContent);
+  for (const summary of fresh.querySelectorAll("summary")) summary.parentNode.open ||= opened.includes(summary.textContent);
+  shown.replaceWith(fresh);
 }
 
-if (document.getElementById("live")) {
-  setInterval(refresh, PAUSE_MS);
+const seconds = document.getElementById("live")?.dataset.seconds;
+if (seconds) {
+  setInterval(refresh, seconds * 1000);
   // A phone comes out of a pocket just when the next round is called.
   document.addEventListener("visibilitychange", refresh);
 }

@@ -109,6 +109,7 @@ def visit_flows(player, builder, share):
     yield from visit_game(player, builder, share)
     yield from visit_imports(player, share)
     yield from visit_campaign(player, builder.partition("?")[0])
+    yield from visit_tournament(player)
     yield from visit_packs(player)
     yield from visit_account(player)
 
@@ -125,6 +126,33 @@ def visit_account(player):
     for page in ("", "/password", "/delete"):
         assert player.page.goto(f"/account{page}").url.endswith(f"/account{page}")
         yield f"account{page}"
+
+
+def visit_tournament(player):
+    player.page.goto("/tournaments")
+    yield "tournaments"
+    player.page.get_by_label("Name of the tournament").fill(WARBAND["name"])
+    player.tap("Create the tournament")
+    player.sees("The organisers’ link")
+    yield "organising a tournament"
+    event = player.page.url.removesuffix("/organise")
+    player.tap("Players")
+    for name in (WARBAND["name"], "Ada"):
+        player.page.get_by_label("Name of the new player").fill(name)
+        player.tap("Add")
+        player.sees(f"Added {name}")
+    player.tap("Ada")
+    link = player.page.get_by_label("Link to the place").input_value()
+    yield "a tournament’s players"
+    player.page.goto(link)
+    player.tap("Take the place", "Rounds", "Pair round 1", "Event")
+    for box in ("Ada", WARBAND["name"]):
+        player.page.get_by_role("spinbutton", name=box).fill("12")
+    player.tap("Send the score")
+    player.sees("Waiting for")
+    for page in ("", "/rounds", "/pairings/1", "/poster", "/log", "/screen"):
+        assert player.page.goto(event + page).status == 200
+        yield f"a tournament{page}"
 
 
 def visit_packs(player):

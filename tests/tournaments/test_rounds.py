@@ -214,7 +214,7 @@ def test_names_stay_text_on_every_page():
 def test_the_projector_shows_pairings_until_the_scores_are_in_and_is_sent_only_when_changed(host):
     url = f"{host.url}/screen"
     page = Browser().get(url)
-    shown = {"Firestep-Shown": page.context["board"].version}
+    shown = {"Firestep-Shown": page.context["version"]}
     assert "2 tables still to confirm" in words(page)
     assert Browser().client.get(url, headers=shown).status_code == 204
     for match in host.matches[:2]:

@@ -6,14 +6,14 @@ from typing import Any
 
 from armoury.installed import current_registry
 from events.changes import EnteredList, Preview, preview, publish
+from tournaments.lists.rows import row_of
 from tournaments.models import Tournament
 from warbands.document import EventRules
 from warbands.edits import Change, leave_event
-from warbands.event_rules import as_near_as_possible, is_for
+from warbands.event_rules import is_for
 from warbands.models import Warband
-from warbands.revisions import amend, sheet_of, sheet_under
+from warbands.revisions import amend, sheet_of
 from warbands.rules import Sheet
-from warbands.storing import load_document
 
 
 def preview_of(tournament: Tournament, rules: EventRules) -> Preview:
@@ -65,19 +65,16 @@ def _warbands_for(tournament: Tournament) -> dict[int, Warband]:
 def _entered_lists(tournament: Tournament) -> Iterator[EnteredList]:
     """Each player's warband, and their frozen list as well if it differs."""
     registry, warbands = current_registry(), _warbands_for(tournament)
-    for each in tournament.participants.defer("pdf"):
-        frozen = None
-        if each.document:
-            stored = sheet_under(load_document(each.document, each.pack_versions), each.pack_versions)
-            frozen = as_near_as_possible(stored, tournament.event, registry)
-        if warband := warbands.get(each.warband_id or 0):
+    for participant in tournament.participants.defer("pdf"):
+        name, frozen = participant.name, row_of(tournament, participant).sheet
+        if warband := warbands.get(participant.warband_id or 0):
             live = sheet_of(warband.latest, registry)
             if frozen and _contents(frozen) == _contents(live):
                 frozen = None
-            yield EnteredList(f"{each.name}, in the builder" if frozen else each.name, live, warband)
+            yield EnteredList(f"{name}, in the builder" if frozen else name, live, warband)
         if frozen:
-            yield EnteredList(each.name, frozen)
+            yield EnteredList(name, frozen)
 
 
 def _contents(sheet: Sheet) -> dict[str, Any]:
-    return sheet.document.model_dump(exclude={"event"})
+    return sheet.document.model_dump(include={"list", "models"})

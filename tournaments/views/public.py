@@ -13,8 +13,8 @@ from django.views.decorators.http import require_safe
 from armoury.installed import current_registry
 from rosters.downloads import named_file
 from tournaments import access
-from tournaments.board import Board, RoundSheet
-from tournaments.pages import render_tournament
+from tournaments.board import Board, RoundSheet, version_of
+from tournaments.pages import is_on_show, render_tournament
 from tournaments.spreadsheets import as_csv
 from warbands.errors import NotFoundError
 from warbands.links import link_to
@@ -25,22 +25,18 @@ _LAYOUTS = [(10, 1, "huge"), (20, 2, "huge"), (32, 2, "large"), (44, 2, "medium"
 _FULLEST_LAYOUT = (4, "small")
 
 
-def _is_current(request: HttpRequest, board: Board) -> bool:
-    """An open page asks every few seconds, with the version that it shows."""
-    return request.headers.get("Firestep-Shown") == board.version
-
-
 @require_safe
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    board = Board(tournament := access.public(slug))
-    if _is_current(request, board):
+    tournament = access.public(slug)
+    if is_on_show(request, version := version_of(tournament)):
         return HttpResponse(status=204)
-    own = access.own_participant(request, tournament)
+    board, own = Board(tournament), access.own_participant(request, tournament)
     match = board.latest and board.latest.match_of(own)
     return render_tournament(
         request,
         tournament,
         "overview",
+        version=version,
         board=board,
         sheet=board.round_or_latest(request.GET.get("round", "")),
         own=own,
@@ -64,14 +60,15 @@ def _scenario_url(board: Board) -> str:
 @require_safe
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     """For a projector. Left to itself, it shows the pairings while games are on, and then the standings."""
-    board = Board(access.public(slug))
-    if _is_current(request, board):
+    tournament = access.public(slug)
+    if is_on_show(request, version := version_of(tournament)):
         return HttpResponse(status=204)
+    board = Board(tournament)
     sheet, asked = board.latest, request.GET.get("show", "")
     shows_pairings = sheet and asked != "standings" and (asked == "pairings" or sheet.unsettled)
     context = _in_columns(sheet.by_name) if sheet and shows_pairings else _in_columns(board.standings)
-    context.update(tournament=board.tournament, board=board, sheet=sheet, shows_pairings=shows_pairings)
-    context["link"] = link_to(request, board.tournament.get_absolute_url())
+    context.update(tournament=tournament, board=board, sheet=sheet, shows_pairings=shows_pairings)
+    context.update(version=version, link=link_to(request, tournament.get_absolute_url()))
     return render(request, "tournaments/screen.html", context)
 
 

@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from tournaments import access
-from tournaments.board import Board, RoundSheet
+from tournaments.board import Board, RoundSheet, version_of
 from tournaments.models import Match, Tournament
-from tournaments.pages import as_organiser, render_tournament, run_command
+from tournaments.pages import as_organiser, is_on_show, render_tournament, run_command
 from tournaments.running import forms, rounds, scores
 from warbands.commands import Command, CommandForm
 from warbands.edits import EditError
@@ -21,16 +21,20 @@ from warbands.edits import EditError
 @require_http_methods(["GET", "HEAD", "POST"])
 @as_organiser
 def desk(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    board = Board(tournament)
     if request.method == "POST":
+        board = Board(tournament)
         run_command(COMMANDS, request, board, board.round_with(request.POST.get("round", "")))
         return redirect(request.get_full_path())
+    if is_on_show(request, version := version_of(tournament)):
+        return HttpResponse(status=204)
+    board = Board(tournament)
     sheet = board.round_or_latest(request.GET.get("round", ""))
     seated = {side[0] for side in sheet.by_name} if sheet else set()
     return render_tournament(
         request,
         tournament,
         "desk",
+        version=version,
         board=board,
         sheet=sheet,
         unseated=[each for each in board.participants if not each.is_dropped and each not in seated],
