@@ -61,4 +61,5 @@ def joined(names: Iterable[str], conjunction: str = "and") -> str:
 
 
 def with_article(name: str) -> str:
-    return f"{'an' if fold(name).startswith(tuple('aeiou')) else 'a'} {name}"
+    has_vowel_sound = fold(name).startswith(tuple("aeiou")) and not fold(name).startswith("unit")
+    return f"{'an' if has_vowel_sound else 'a'} {name}"

@@ -33,7 +33,7 @@ class Rules(CampaignSystem):
             waiting="Time to upgrade and recruit",
             doing="Upgrading and recruiting",
             done="Finished upgrading and recruiting",
-            invitation="upgrade and recruit",
+            invitation="go on to upgrade and recruit",
         )
     }
 
@@ -75,10 +75,11 @@ class Rules(CampaignSystem):
 
     def facts(self, sheet: Sheet) -> list[Fact]:
         state = State.of(sheet.document)
-        facts = [Fact("Added to the starting points", str(state.extra_funds), "detail")]
-        if state.no_permadeath:
-            return [Fact("No Permadeath", "On", "heading", "No Permadeath: On"), *facts]
-        return [Fact("No Permadeath", "Off", "detail"), *facts]
+        option, line = ("On", "No Permadeath: On") if state.no_permadeath else ("Off", "")
+        return [
+            Fact("No Permadeath", option, line=line),
+            Fact("Added to the starting points", str(state.extra_funds), "detail"),
+        ]
 
     def duties(self, sheet: Sheet) -> list[Duty]:
         return open_duties(sheet)

@@ -174,7 +174,7 @@ class _FirestepReader(TextReader):
         elif self.current is not None and fold(label) in ("skills", "injuries"):
             names = re.split(r"; (?![^()]*\))", value.strip())
             self.current[fold(label)] = [{"names": [name]} for name in names]
-        elif self.current is None and fold(label) in ("patron", "strongbox", *_SWITCHES):
+        elif self.current is None and fold(label) in ("patron", "strongbox"):
             self._standing(line)
         elif model := self._own_model(line) or (
             is_bulleted and read_model(line, self.known, self.known.is_entry)

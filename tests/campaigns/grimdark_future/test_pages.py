@@ -59,6 +59,7 @@ def test_the_builder_lists_what_a_record_costs_and_has_no_arsenal():
 
 def test_adjusting_tells_points_from_victory_points():
     player = keeper(model(GANG))
+    assert "Gain a unit for free" in words(player.open("/adjust"))
     player.adjust("money", sign=1, points=25, victory=1)
     assert (player.sheet.purse, victory_points(player.campaign)) == ({"points": 25}, 1)
 
