@@ -35,7 +35,9 @@ def last_on(warband: Warband, target: Catalogue) -> Document | None:
 
 def last_under(warband: Warband, edition: Edition) -> Document | None:
     """The same, on any list of these rules."""
-    return _last(warband, lambda place: (place.ruleset, place.layers) == (edition.key, set(edition.layers)))
+    return _last(
+        warband, lambda place: (place.ruleset, place.layers) == (edition.key, frozenset(edition.layers))
+    )
 
 
 def _last(warband: Warband, is_wanted: Callable[[Place], bool]) -> Document | None:
