@@ -122,7 +122,6 @@ def _keys_in_use() -> set[str]:
         Revision.objects.values_list("pack_versions", flat=True).distinct(),
         Entrant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
         Participant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
-        Participant.objects.order_by().values_list("pack_versions", flat=True).distinct(),
         battles.values_list(F("parsed__theirs__pack_versions"), flat=True).distinct(),
     )
     digests = {digest for each in versions for digest in each or ()}

@@ -21,6 +21,8 @@ from warbands.rules import Sheet
 
 __all__ = ["EnteredList", "Preview", "preview", "publish", "under_rules"]
 
+_MOST_TOLD = 8
+
 # What else a change does to a warband, in sentences, given its sheets before and after.
 Remarks = Callable[[Sheet, Sheet], list[str]]
 
@@ -134,5 +136,7 @@ def _rewrite(
     amend(warband, registry, edit, event.kind or "event")
     if effects:
         told = effects[0].sentences or ["Its cost and its problems stay as they were."]
+        if (more := len(told) - _MOST_TOLD) > 0:
+            told[_MOST_TOLD:] = [f"The builder and its History show {more} more."]
         cause = f"The organiser changed the rules of {event.name}. {summary}."
         warband.notifications.create(text=" ".join([cause, *told]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from django import forms
@@ -29,11 +30,12 @@ class GameFields:
     budget: dict[str, str] = field(default_factory=dict)
     # By trait.
     bans: dict[str, str] = field(default_factory=dict)
-    others: list[str] = field(default_factory=list)
+    # Any others, as the page groups them.
+    rows: list[list[str]] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
-        return [*self.budget.values(), *self.bans.values(), *self.others]
+        return [*self.budget.values(), *self.bans.values(), *chain(*self.rows)]
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class GameSection:
     rulesets: list[tuple[BoundWidget, list[forms.BoundField]]]
     budget: list[forms.BoundField]
     bans: list[forms.BoundField]
-    others: list[forms.BoundField]
+    rows: list[list[forms.BoundField]]
 
 
 class RulesForm(MergingForm):
@@ -81,7 +83,7 @@ class RulesForm(MergingForm):
         return ruleset.ruleset.budget
 
     def add_game_fields(self, game: GameFields, ruleset: Edition) -> None:
-        """A subclass adds any more fields that a game needs, and names them in `game.others`."""
+        """A subclass adds any more fields that a game needs, and names them in `game.rows`."""
 
     def _add_ruleset(self, edition: Edition) -> None:
         ruleset, stated = edition.ruleset, self.present
@@ -141,8 +143,9 @@ class RulesForm(MergingForm):
                 # Two versions of one ruleset share their layers' fields.
                 rulesets.append((options[ref], [self[name] for name in layers.values() if name not in shown]))
                 shown.update(layers.values())
-            rows = (game.budget.values(), game.bans.values(), game.others)
-            sections.append(GameSection(rulesets, *([self[name] for name in row] for row in rows)))
+            groups = (game.budget.values(), game.bans.values(), *game.rows)
+            budget, bans, *rows = ([self[name] for name in group] for group in groups)
+            sections.append(GameSection(rulesets, budget, bans, rows))
         return sections
 
     def clean(self) -> None:

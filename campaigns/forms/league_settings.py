@@ -68,37 +68,44 @@ class LeagueForm(RulesForm):
         self._add_ending(game, ruleset)
         stated, points = self.present, ruleset.campaign.figures.points
 
-        def add(name: str, field: forms.Field, initial: object) -> None:
+        def add(name: str, field: forms.Field, initial: object) -> str:
             self.fields[game.prefix + name], self.initial[game.prefix + name] = field, initial
-            game.others.append(game.prefix + name)
+            return game.prefix + name
 
-        add("steps", BudgetStepsField(ruleset), stated and ", ".join(map(str, stated.budget_steps)))
-        for kind, percent in stated.multipliers if stated else Multipliers():
-            field = number_field(f"{kind.capitalize()}, in %", 0, MAX_PERCENT, 100)
-            add(kind, field, None if percent == 100 else percent)
-        for outcome, usual in points.items():
-            field = number_field(f"Points for {RESULTS[outcome]}", 0, 999, usual)
-            add(outcome, field, stated and stated.points.get(outcome))
+        steps = stated and ", ".join(map(str, stated.budget_steps))
+        percents = (stated.multipliers if stated else Multipliers()).model_dump(exclude_defaults=True)
+        own_points = stated.points if stated else {}
+        game.rows += [
+            [add("steps", BudgetStepsField(ruleset), steps)],
+            [
+                add(kind, number_field(f"{kind.capitalize()}, in %", 0, MAX_PERCENT, 100), percents.get(kind))
+                for kind in Multipliers.model_fields
+            ],
+            [
+                add(key, number_field(f"Points for {RESULTS[key]}", 0, 999, usual), own_points.get(key))
+                for key, usual in points.items()
+            ],
+        ]
 
     def _add_ending(self, game: GameFields, ruleset: Edition) -> None:
         assert ruleset.campaign
         if ruleset.campaign.figures.ending.is_stated:
             group = self.endings[game.prefix] = EndingFields(self, ruleset, f"{slugify(ruleset.key)}-")
             group.show(self.league.ending if self.league else None)
-            game.others += [group.prefix + name for name in group.names]
+            game.rows.append([group.prefix + name for name in group.names])
         else:
             name = self.lengths[game.prefix] = f"{game.prefix}length" if self.lengths else "length"
             self.fields[name] = forms.IntegerField(label="Number of games", min_value=1, max_value=MAX_TARGET)
             # The fields of a game that is not chosen are hidden, and a browser must not insist on those.
             self.use_required_attribute = False
             self.initial[name] = self.league.length if self.league else ruleset.campaign.games
-            game.others.append(name)
+            game.rows.append([name])
 
     def clean(self) -> None:
         super().clean()
         if self.errors:
             return
-        given = {name.removeprefix(self.game.prefix): self.cleaned_data[name] for name in self.game.others}
+        given = {name.removeprefix(self.game.prefix): self.cleaned_data[name] for name in self.game.names}
         percents = {kind: given[kind] for kind in Multipliers.model_fields if given[kind] is not None}
         usual = self.edition.campaign.figures.points if self.edition.campaign else {}
         own = {

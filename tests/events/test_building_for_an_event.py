@@ -110,6 +110,7 @@ def test_options_shows_the_rules_and_cannot_change_the_budget(tab):
     page = tab.open("view=settings").text
     assert all(each in page for each in ("800 ducats + 6 glory", "Glory Items", "&lt;b&gt;Bring"))
     assert 'id="budget-ducats"' not in page
+    assert "<b>2</b> of 14" in page
     assert "Mud Cup sets the budget" in tab.do("describe", ducats=2000).text
     assert tab.sheet.budget["ducats"] == 800
 

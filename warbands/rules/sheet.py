@@ -171,7 +171,14 @@ class Sheet:
 
     @property
     def force_limit(self) -> int | None:
-        return self.system.force_limit(self) if self.is_campaigning else None
+        """The most models that a campaign's Force may have, by the book or by its league."""
+        event = self.document.event
+        limits = (
+            (self.system.force_limit(self), event.rules.most_models if event else None)
+            if self.is_campaigning
+            else ()
+        )
+        return min((limit for limit in limits if limit is not None), default=None)
 
     @property
     def words(self) -> Words:

@@ -106,7 +106,8 @@ def _render(
         "action": f"?{panel.query}&seen={head.number}",
         # A template takes far longer to miss a name than to find it empty.
         **dict.fromkeys(("announcement", "campaign", "refusal", "toast")),
-        **(campaign_banner(sheet) | {"force_size": force_size(sheet)} if sheet.document.campaign else {}),
+        **(campaign_banner(sheet) if sheet.document.campaign else {}),
+        **({"force_size": force_size(sheet)} if sheet.document.campaign or sheet.document.event else {}),
         **visible_panel.context(sheet, preferences),
         **extra,
     }

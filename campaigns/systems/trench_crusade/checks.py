@@ -70,7 +70,7 @@ def _force(sheet: Sheet, rules: Tables, campaign: Campaign) -> Iterator[Problem]
         message = f"The Force costs {main.amount(cost)}, {over} over game {campaign.game}’s Threshold Value"
         brief = f"{main.amount(over)} over the Threshold Value"
         yield Problem("threshold", f"{message} of {threshold}", cited, brief, excess=over)
-    size, most = force_size(sheet), sheet.force_limit or 0
+    size, most = force_size(sheet), sheet.system.force_limit(sheet) or 0
     if size > most:
         message = f"The Force has {size} models, and game {campaign.game}’s Field Strength is {most}"
         yield Problem(
