@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.core.files.base import ContentFile
 
 from armoury.installed import current_registry
 from events.changes import EnteredList, preview, publish, under_rules
@@ -190,3 +191,11 @@ def test_a_list_that_the_new_rules_lack_stays_as_it_is(own):
     assert f"has no list for {only.name}" in effect.sentences[0]
     assert tab.sheet.document.list == only.key
     assert "event-rules" in {problem.code for problem in tab.sheet.problems}
+
+
+def test_a_backup_carries_the_rules_and_doubles_nothing(tab, stranger):
+    enter(tab, event := tournament())
+    backup = tab.client.get("/backup").content
+    for client in (tab.client, stranger):
+        client.post("/import", {"file": ContentFile(backup, name="backup.json")}, follow=True)
+    assert [each.latest.document.event for each in Warband.objects.order_by("pk")] == [event, event.detached]
