@@ -1,6 +1,7 @@
 from django.urls import path
 
 from campaigns.views import adjusting, campaign, joining, league, organising, result, steps, undoing
+from events.urls import joining_paths
 
 urlpatterns = [
     path("w/<slug:slug>/campaign", campaign.overview, name="campaign"),
@@ -23,8 +24,7 @@ urlpatterns = [
         league.seat_picture,
         name="seat-picture",
     ),
-    path("leagues/<slug:slug>/join", joining.choose_warband, name="choose-warband"),
-    path("leagues/<slug:slug>/join/<slug:warband_slug>", joining.join, name="join"),
+    *joining_paths("league", "leagues/<slug:slug>"),
     path("leagues/<slug:slug>/organise", organising.organise, name="organise"),
     path("leagues/<slug:slug>/report", organising.report_game, name="report-game"),
     path("leagues/<slug:slug>/games/<slug:key>", organising.correct_game, name="correct-game"),

@@ -21,6 +21,7 @@ _GONE_LINKS = {
     "/organiser/": "This organiser’s link is incomplete or was replaced.",
     "/seat/": "This link to a league seat is incomplete, or has been used. Ask the organiser for a new one.",
     "/tournaments/organiser/": "This organisers’ link is incomplete or was replaced.",
+    "/tournaments/join/": "This link is incomplete or was replaced. Ask the organiser for a new one.",
     "/tournaments/place/": "This link is incomplete, or has been used. Ask an organiser for a new one.",
     "/recover/": "This recovery link is incomplete or was replaced.",
 }

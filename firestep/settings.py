@@ -119,6 +119,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # The context manager in which each edit of a campaign warband is saved. It opens the transaction, and keeps
 # the warband's league in step. `warbands` lies below `campaigns`, and so cannot import it.
 LEAGUE_SERVICE = "campaigns.leagues.service.saving"
+# What each kind of event supplies to the joining sequence. `events` lies below both apps.
+EVENT_ENTRANCES = {
+    "league": "campaigns.leagues.entrance.LeagueEntrance",
+    "tournament": "tournaments.joining.TournamentEntrance",
+}
 
 # It holds rendered PDFs.
 CACHES = {

@@ -59,6 +59,7 @@ DRAFT = Draft(source="text", faction=["New Antioch"], models=[{"entry": ["Lieute
 PASTED = {"do": "save", "name": "Watch", "text": "-", "form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 1}
 PASTED |= {"form-0-name": "Reeve", "form-0-kind": "Hero", "form-0-cost": 60, "form-0-profile": "3 " * 9}
 W, LEAGUE, BOOK = "/w/{warband}", "/leagues/{league}", f"/rules/{CURRENT}"
+BUILD = {"faction": "new-antioch", "begin": "empty"}
 EVENT = "/tournaments/{event}"
 
 TABLE = [
@@ -175,7 +176,7 @@ TABLE = [
     Row(LEAGUE + "/log", MEMBERS),
     Row(LEAGUE + "/seats/{seat}", MEMBERS),
     Row(LEAGUE + "/seats/{seat}/pictures/{picture}/small.jpg", MEMBERS),
-    Row(LEAGUE + "/join", MEMBERS),
+    Row(LEAGUE + "/join", MEMBERS, (302, 302, 302, 404, 404), BUILD),
     Row(
         LEAGUE + "/join/{spare}",
         OWNER,
@@ -198,7 +199,6 @@ TABLE = [
     # Tournaments
     Row("/tournaments", ANYONE, ANYONE_IS_SENT_ON, {"name": "Cup", "time_zone": "UTC", "ruleset": CURRENT}),
     Row("/tournaments/organiser/{event_organiser_token}", ANYONE_IS_SENT_ON, writes="GET"),
-    Row("/tournaments/join/{join_token}", ANYONE_IS_SENT_ON),
     Row("/tournaments/place/{place_token}", ANYONE, ANYONE_IS_SENT_ON),
     Row(EVENT, ANYONE),
     *(Row(f"{EVENT}/{page}", ANYONE) for page in ("screen", "standings.csv", "pairings/1")),
@@ -236,6 +236,10 @@ TABLE = [
         {"ruleset": CURRENT, "most_models": 14, "previewed": "{previewed}"},
     ),
     Row(EVENT + "/delete", RUNS_EVENT, RUNS_EVENT_AND_IS_SENT_ON),
+    Row("/tournaments/join/{join_token}", ANYONE_IS_SENT_ON, writes="GET"),
+    Row(EVENT + "/join", MEMBERS, (302, 302, 302, 404, 404), BUILD),
+    Row(EVENT + "/join/{spare}", OWNER, OWNER_IS_SENT_ON),
+    Row(EVENT + "/register", (302, 302, 200, 404, 404), (302, 302, 302, 404, 404), {"player": "Third"}),
     # At the table
     Row("/w/{spare}/play", OWNER, OWNER_IS_SENT_ON, {"opponent": "Foe"}),
     Row(W + "/odds/{model}", OWNER),

@@ -1,8 +1,10 @@
 from django.urls import path
 
+from events.urls import joining_paths
 from tournaments.views import (
     creating,
     hand_in,
+    joining,
     list_check,
     lists,
     organising,
@@ -27,7 +29,6 @@ urlpatterns = [
         organising.tournament_organiser_link,
         name="tournament-organiser",
     ),
-    path("tournaments/join/<slug:token>", organising.join_link, name="tournament-join-link"),
     path("tournaments/place/<slug:token>", playing.take_place, name="tournament-place"),
     path("tournaments/<slug:slug>/hand-in", hand_in.own_list, name="tournament-hand-in"),
     path("tournaments/<slug:slug>/lists", lists.table, name="tournament-lists"),
@@ -55,4 +56,7 @@ urlpatterns = [
     path("tournaments/<slug:slug>/poster", organising.poster, name="tournament-poster"),
     path("tournaments/<slug:slug>/log", organising.log, name="tournament-log"),
     path("tournaments/<slug:slug>/delete", organising.delete, name="tournament-delete"),
+    path("tournaments/join/<slug:token>", joining.join_link, name="tournament-join-link"),
+    path("tournaments/<slug:slug>/register", joining.register, name="tournament-register"),
+    *joining_paths("tournament", "tournaments/<slug:slug>"),
 ]

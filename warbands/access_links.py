@@ -26,11 +26,17 @@ _SALT = "firestep.link"
 
 Find = Callable[[str], Any]
 Grant = Callable[[HttpRequest, Any], None]
+Landing = Callable[[HttpRequest, Any], str]
 _kinds: dict[str, tuple[Find, Grant]] = {}
 
 
-def one_tap_link(grant: Grant) -> Callable[[Find], Callable[..., HttpResponse]]:
-    """Makes a view of a function that finds what a token opens, or raises Http404."""
+def one_tap_link(
+    grant: Grant, landing: Landing = lambda request, found: found.get_absolute_url()
+) -> Callable[[Find], Callable[..., HttpResponse]]:
+    """Makes a view of a function that finds what a token opens, or raises Http404.
+
+    `landing` gives the URL that the link leads to.
+    """
 
     def decorate(find: Find) -> Callable[..., HttpResponse]:
         _kinds[kind := find.__name__] = (find, grant)
@@ -38,8 +44,8 @@ def one_tap_link(grant: Grant) -> Callable[[Find], Callable[..., HttpResponse]]:
         @wraps(find)
         def view(request: HttpRequest, token: str) -> HttpResponse:
             if "player" in request.session:
-                return redirect(_redeem(request, kind, token))
-            response = redirect(find(token))
+                return redirect(landing(request, _redeem(request, kind, token)))
+            response = redirect(landing(request, find(token)))
             # Each link has its own cookie, since several may be opened at once.
             name = f"{settings.LINK_COOKIE_NAME}_{short_hash(token)}"
             value = signing.dumps([kind, token], salt=_SALT)

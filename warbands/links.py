@@ -55,8 +55,11 @@ def link_to(request: HttpRequest, path: str) -> Link:
     return Link(settings.BASE_URL + path if settings.BASE_URL else request.build_absolute_uri(path))
 
 
+def is_own_path(path: str) -> bool:
+    return path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
+
+
 def redirect_to_next(request: HttpRequest, otherwise: str) -> HttpResponse:
     """To the page that the form names as `next`, if that is on this site."""
     path = request.POST.get("next", "")
-    is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
-    return redirect(path if is_ours else otherwise)
+    return redirect(path if is_own_path(path) else otherwise)

@@ -6,7 +6,7 @@ from django import forms
 from armoury.campaign_rules import CampaignRules
 from armoury.names import with_article
 from armoury.schema.ruleset import Words
-from campaigns.forms.fields import LineField, scenario_field
+from campaigns.forms.fields import scenario_field
 from campaigns.forms.result import ResultForm
 from campaigns.leagues.outcomes import impossibility, outcome_choices
 from campaigns.leagues.settings import words_of
@@ -15,10 +15,6 @@ from events.merging import MergingForm
 from warbands.document import Opponent
 from warbands.event_rules import points_by_outcome
 from warbands.models import new_slug
-
-
-class JoinForm(forms.Form):
-    player = LineField(label="Your name")
 
 
 class AbsentResultForm(ResultForm):

@@ -8,12 +8,10 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from campaigns.leagues.locks import lock_and_reload, lock_rows
-from campaigns.leagues.settings import is_on_rules_of
 from campaigns.models import League, Member, Seat
 from warbands.access import player_id, player_of
 from warbands.errors import NotFoundError
 from warbands.models import Player, Warband, new_token
-from warbands.rules import Sheet
 
 MAX_SEATS = 100
 
@@ -90,17 +88,3 @@ def replace_links(player: Player, **_: Any) -> None:
     for league in League.objects.filter(members__player=player, members__is_organiser=True):
         remove_other_organisers(league, player.pk)
         replace_invitation(league)
-
-
-def objection_to(league: League, warband: Warband, sheet: Sheet) -> str:
-    """Why a warband cannot take a seat, or nothing if it can."""
-    if not is_on_rules_of(league, sheet.catalogue):
-        return f"{sheet.name} is not on the league’s rules. Move it first, under Options."
-    if seat := seat_of(warband):
-        return f"{sheet.name} already plays in {seat.league.name}."
-    if league.seats.filter(warband=warband, status=Seat.Status.DISBANDED).exists():
-        words = sheet.catalogue.edition.ruleset.words
-        return f"{sheet.name} was disbanded. Take a seat with a new {words.warband}."
-    if league.seats.exclude(warband=warband).count() >= MAX_SEATS:
-        return f"A league can have {MAX_SEATS} seats at most."
-    return ""

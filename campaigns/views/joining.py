@@ -1,33 +1,21 @@
-"""Founding a league, the links that let people in, and taking a seat."""
+"""Founding a league, and the links that let people in. Taking a seat is in events/views/."""
 
-from contextlib import nullcontext
 from functools import partial
 
-from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import urlencode
-from django.views.decorators.http import require_http_methods, require_safe
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
 
-from armoury.installed import current_registry
 from campaigns.forms.league_settings import LeagueForm
-from campaigns.forms.leagues import JoinForm
 from campaigns.leagues import ORGANISER, membership, seats
-from campaigns.leagues.board import board_of
 from campaigns.leagues.locks import lock_and_reload, locked_league
-from campaigns.leagues.settings import is_on_rules_of, words_of
+from campaigns.leagues.settings import words_of
 from campaigns.models import League, Seat
-from campaigns.pages import render_league, rules_of
-from campaigns.system_pages import pages_of
-from warbands.access import editable, player_of, warbands_of
+from warbands.access import player_of
 from warbands.access_links import one_tap_link
-from warbands.document import MAX_TARGET
-from warbands.edits import EditError
-from warbands.models import Warband
 from warbands.packs import registry_of
-from warbands.revisions import save_edit, sheet_of
-from warbands.stat_blocks import list_line, totals_line
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -59,7 +47,12 @@ def _twin_of(request: HttpRequest, league: League, *, was_rolled: bool) -> Leagu
     return next((each for each in alike if each.rules == league.rules), None)
 
 
-@one_tap_link(membership.admit)
+def _landing(request: HttpRequest, league: League) -> str:
+    is_seated = membership.own_seats(request, league).exists()
+    return reverse("league" if is_seated else "league-join", args=[league.slug])
+
+
+@one_tap_link(membership.admit, _landing)
 def invitation(token: str) -> League:
     return get_object_or_404(League, invite_token=token)
 
@@ -81,62 +74,3 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
         with locked_league(seat.league):
             # It is read again, since another request may have used the link before the lock was taken.
             return redirect(seats.claim(get_object_or_404(offered), player))
-
-
-def _most_played(league: League) -> int:
-    played = [row.played for row in board_of(league) if row.is_playing]
-    return min(max(played, default=0), (league.ending.games or MAX_TARGET) - 1)
-
-
-@require_safe
-def choose_warband(request: HttpRequest, slug: str) -> HttpResponse:
-    league, registry = membership.readable(request, slug), current_registry()
-    (edition, rules), played = rules_of(league), _most_played(league)
-    free = warbands_of(request).filter(deleted_at=None).exclude(seats__status=Seat.Status.PLAYING)
-    rows = []
-    for warband in free.order_by("-head__created_at"):
-        sheet = sheet_of(warband.latest, registry)
-        # A warband can be moved to other rules, but not to another game.
-        if sheet.catalogue.edition.ruleset.game != edition.ruleset.game:
-            continue
-        fits = is_on_rules_of(league, sheet.catalogue)
-        rows.append((warband, sheet, f"{list_line(sheet)} · {totals_line(sheet)}", fits))
-    budget = (edition.ruleset.currencies[0].key, rules.starting_funds(played))
-    query = urlencode([("ruleset", edition.key), ("layer", edition.layers), budget], doseq=True)
-    has_more = rules.starting_funds(played) > rules.starting_funds(0)
-    return render_league(request, league, "choose", rows=rows, played=played, has_more=has_more, query=query)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def join(request: HttpRequest, slug: str, warband_slug: str) -> HttpResponse:
-    league = membership.readable(request, slug)
-    joining = editable(request, warband_slug)
-    with locked_league(league, joining) if request.method == "POST" else nullcontext():
-        # It is read again, since it may have been edited before the lock was taken.
-        return _join(request, league, editable(request, warband_slug))
-
-
-def _join(request: HttpRequest, league: League, warband: Warband) -> HttpResponse:
-    sheet, played = sheet_of(warband.latest, current_registry()), _most_played(league)
-    if membership.seats_in_play(league).filter(warband=warband).exists():
-        return redirect(league)
-    if objection := membership.objection_to(league, warband, sheet):
-        messages.error(request, objection)
-        return redirect("choose-warband", league.slug)
-    who = JoinForm(request.POST or None)
-    initial = {"way": "latecomer", "played": played} if played else {}
-    start_form = pages_of(sheet).start_form
-    start = None if sheet.document.campaign else start_form(sheet, request.POST or None, initial=initial)
-    if all([who.is_valid(), start is None or start.is_valid()]):
-        try:
-            with transaction.atomic():
-                if start:
-                    save_edit(warband, current_registry(), start.start, None)
-                seats.take_seat(league, warband, who.cleaned_data["player"])
-        except EditError as error:
-            messages.error(request, str(error))
-        return redirect(league)
-    context = start.page_context() if start else {}
-    return render_league(
-        request, league, "join", 422 if request.POST else 200, who=who, sheet=sheet, **context
-    )

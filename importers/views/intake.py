@@ -1,5 +1,7 @@
 """A list coming in through the browser. What was read travels with each form until the player keeps it."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,6 +10,7 @@ from pydantic import ValidationError
 
 from armoury.packs.source import PackError
 from importers.draft import Draft
+from importers.errands import Errand
 from importers.formats.account_export import pack_line
 from importers.forms import LEAVE_OUT, PackChoiceForm, UploadForm, signed
 from importers.loading import load
@@ -25,14 +28,22 @@ from warbands.revisions import create_warband
 _MOST_QUESTIONS = 10
 
 
+def _render(request: HttpRequest, page: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    return render(request, f"importers/{page}.html", context | {"errand": Errand.of(request)}, status=status)
+
+
+def _kept(request: HttpRequest, warband: Warband) -> HttpResponse:
+    return redirect(Errand.of(request).url_after(warband))
+
+
 def _refusal(request: HttpRequest, error: UnreadableError | PictureError, pasted: str = "") -> HttpResponse:
-    return render(request, "importers/upload.html", {"error": error, "pasted": pasted}, status=error.status)
+    return _render(request, "upload", {"error": error, "pasted": pasted}, status=error.status)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "importers/upload.html")
+        return _render(request, "upload", {})
     form, registry = UploadForm(request.POST, request.FILES), registry_of(request)
     try:
         if not form.is_valid():
@@ -40,10 +51,13 @@ def upload(request: HttpRequest) -> HttpResponse:
         if token := token_in(form.pasted):
             sheet = on_own_packs(shared_sheet(token, registry), registry)
             source = Warband.objects.filter(share_links__token=token).first()
-            return redirect(create_warband(sheet, "Copied from a shared link", player_of(request), source))
+            return _kept(
+                request, create_warband(sheet, "Copied from a shared link", player_of(request), source)
+            )
         content = load(form.content(), registry, is_upload=True)
         if isinstance(content, Draft):
-            return _render_review(request, content, review(content, {}, registry))
+            draft = Errand.of(request).applied_to(content, registry)
+            return _render_review(request, draft, review(draft, {}, registry))
         return _restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))
     except (UnreadableError, PictureError) as error:
         return _refusal(request, error, form.pasted)
@@ -67,13 +81,13 @@ def _review_draft(request: HttpRequest) -> HttpResponse:
         raise UnreadableError("that form was incomplete; send the list again") from None
     if request.POST.get("keep") and not reviewed.form.errors:
         summary = f"Imported from {draft.source}"
-        return redirect(create_warband(reviewed.match.sheet, summary, player_of(request)))
+        return _kept(request, create_warband(reviewed.match.sheet, summary, player_of(request)))
     return _render_review(request, draft, reviewed)
 
 
 def _render_review(request: HttpRequest, draft: Draft, reviewed: Review) -> HttpResponse:
     context = {"draft": draft, "draft_json": draft.model_dump_json(exclude_defaults=True)}
-    return render(request, "importers/review.html", context | reviewed.context())
+    return _render(request, "review", context | reviewed.context())
 
 
 def _choose_packs(request: HttpRequest) -> HttpResponse:
@@ -111,7 +125,7 @@ def _report(
             messages.warning(request, f"In the file, {note.message}.")
         if packs:
             messages.info(request, "Its pack came with it, and is now among your packs.")
-        return redirect(warbands[0])
+        return _kept(request, warbands[0])
     counts = {
         "Packs restored": packs,
         "Here already": len(restoration.sheets) - len(warbands),
@@ -121,7 +135,7 @@ def _report(
     if restoration.failures:
         return render(request, "importers/restored.html", {"counts": lines, "failures": restoration.failures})
     messages.info(request, " ".join(lines))
-    return redirect("home")
+    return redirect(Errand.of(request).next or "home")
 
 
 def _ask_about_packs(
@@ -144,4 +158,4 @@ def _ask_about_packs(
             for ref, question in list(restoration.questions.items())[:_MOST_QUESTIONS]
         ],
     }
-    return render(request, "importers/choose_packs.html", context)
+    return _render(request, "choose_packs", context)

@@ -164,7 +164,7 @@ class Player(Browser):
     def join(self, organiser, **fields):
         self.league = organiser.league
         self.client.get(f"/invite/{self.league.invite_token}")
-        fields = {"player": self.name, "patron": "temporal-lord", "way": "new"} | fields
+        fields = {"player": self.name, "use": "own", "patron": "temporal-lord", "way": "new"} | fields
         return self.post(f"{organiser.url}/join/{self.warband.slug}", **fields)
 
     @property

@@ -44,7 +44,7 @@ def freeze(
     """
     if (game := sheet.catalogue.edition.ruleset.game) != edition.ruleset.game:
         raise EditError(f"It is a list for {game}, which is another game.")
-    frozen = FrozenList(_for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
+    frozen = FrozenList(for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
     offered = {pack.ref for pack in edition.packs}
     added = [pack for pack in sheet.catalogue.edition.packs if pack.version and pack.ref not in offered]
     return frozen if all(pack.is_army for pack in added) else moved_to(edition, frozen)
@@ -75,7 +75,7 @@ def _left_out(sheet: Sheet) -> list[str]:
     return notes
 
 
-def _for_one_game(sheet: Sheet) -> Sheet:
+def for_one_game(sheet: Sheet) -> Sheet:
     """Without its own budget, its bench, its pictures, any event's rules, and what a campaign gave it."""
     document = sheet.document.model_copy(update={"event": None, "budget": sheet.catalogue.plain.budget})
     if sheet.catalogue.in_campaign:

@@ -111,8 +111,3 @@ def delete(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 @one_tap_link(organisers.admit)
 def tournament_organiser_link(token: str) -> Tournament:
     return get_object_or_404(Tournament, organiser_token=token)
-
-
-@require_safe
-def join_link(request: HttpRequest, token: str) -> HttpResponse:
-    return redirect(get_object_or_404(Tournament, join_token=token))

@@ -41,7 +41,8 @@ def test_a_league_needs_rules_that_have_a_campaign():
 
 def test_replacing_the_invitation_shuts_out_only_those_without_a_seat(organiser, anna):
     guest, old = Browser(), f"/invite/{organiser.league.invite_token}"
-    assert "Anna" in words(guest.get(old))
+    guest.get(old)
+    assert "Anna" in words(guest.get(organiser.url))
     organiser.do("new-invitation")
     pages = [guest.get(old), guest.get(organiser.url), anna.get(organiser.url), organiser.board]
     assert [page.status_code for page in pages] == [404, 404, 200, 200]
@@ -60,16 +61,19 @@ def test_taking_a_seat_starts_the_campaign_once(organiser, anna):
     assert (anna.campaign.game, anna.revision, organiser.league.seats.count()) == (1, 2, 1)
 
 
-def test_a_warband_on_other_rules_gets_no_seat_and_is_told_why():
+def test_a_warband_on_other_rules_sends_a_copy_that_is_on_the_leagues():
     organiser, anna = Organiser(edition=f"{CURRENT}+april-2026"), Player()
-    assert "not on the league’s rules" in words(anna.join(organiser))
-    assert (anna.campaign, organiser.league.seats.count()) == (None, 0)
+    anna.join(organiser, use="")
+    seated = organiser.league.seats.get().warband.latest.document
+    assert (anna.campaign, anna.revision, seated.layers) == (None, 1, ("april-2026",))
 
 
 def test_a_warband_plays_in_one_league_at_a_time(anna):
     other = Organiser(name="The Other")
-    assert "already plays in The Salient" in words(anna.join(other))
-    assert not other.league.seats.exists()
+    anna.get(f"/invite/{other.league.invite_token}")
+    assert "already plays in The Salient" in words(anna.get(f"{other.url}/join/{anna.warband.slug}"))
+    anna.join(other)
+    assert (other.league.seats.count(), anna.warband.seats.get().league.name) == (1, "The Salient")
 
 
 def test_a_warband_that_moves_to_other_rules_is_marked_and_logged(organiser, anna):

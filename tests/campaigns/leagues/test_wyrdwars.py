@@ -54,8 +54,8 @@ def test_a_pasted_warband_takes_a_seat_on_its_own_pack(club):
 
 def test_a_warband_of_another_game_is_neither_offered_nor_seated(club):
     anna = Player()
-    assert "is not on the league’s rules" in words(anna.join(club))
-    assert anna.get(f"{club.url}/join").context["rows"] == []
+    assert "which is another game" in words(anna.join(club))
+    assert anna.get(f"{club.url}/join").context["candidates"] == []
 
 
 def test_nobody_draws_and_only_two_warbands_fight(club):
