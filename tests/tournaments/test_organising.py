@@ -86,6 +86,7 @@ def test_a_change_of_rules_is_previewed_and_then_told_to_each_player():
 def test_deleting_it_releases_the_warbands_whole():
     host = Host("Anna", "Ben")
     anna = enter(host, "Anna")
+    host.tournament.participants.update(warband=None)
     host.play_round()
     assert "2 players" in words(host.get(f"{host.url}/delete"))
     host.post(f"{host.url}/delete")
