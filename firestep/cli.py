@@ -12,13 +12,14 @@ from firestep.server import serve
 from firestep.startup import set_up
 from firestep.stopping import exit_on_signals, reporting_errors
 
-# Each subcommand's management command and summary. `serve` has none, because it runs before Django is set up.
+# Each subcommand's management command and summary. `serve` and `pair` run before Django is set up.
 SUBCOMMANDS = {
     "serve": ("", "run the web app"),
     "check": ("check_roster", "price and validate"),
     "print": ("print_roster", "write the roster sheet as a PDF"),
     "convert": ("convert_roster", "print a list in another form, or under other rules"),
     "odds": ("odds", "the exact odds of one attack"),
+    "pair": ("", "print a tournament's file with the next round added"),
     "pack": ("pack", "manage this site's packs"),
     "password": ("password", "give an account a new password"),
     "backup": ("backup", "write the whole site to one file, even while it runs"),
@@ -43,6 +44,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     with reporting_errors():
         if name == "serve":
             serve(argv[1:])
+        elif name == "pair":
+            # Imported here, so that no other command waits for it.
+            from firestep.pairing import print_next_round
+
+            print_next_round(argv[1:])
         else:
             set_up(name)
             load_command_class("firestep", SUBCOMMANDS[name][0]).run_from_argv(["firestep", *argv])

@@ -55,6 +55,9 @@ class Row:
 
 
 LIST = json.dumps(roster(model("Lieutenant")))
+EVENT_FILE = json.dumps(
+    {"format": "firestep-tournament/1", "name": "Open", "ruleset": CURRENT, "players": []}
+)
 DRAFT = Draft(source="text", faction=["New Antioch"], models=[{"entry": ["Lieutenant"]}]).model_dump_json()
 PASTED = {"do": "save", "name": "Watch", "text": "-", "form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 1}
 PASTED |= {"form-0-name": "Reeve", "form-0-kind": "Hero", "form-0-cost": 60, "form-0-profile": "3 " * 9}
@@ -125,22 +128,19 @@ TABLE = [
     Row("/tournament/{tournament}/lists/{entrant}", OWNER),
     Row("/tournament/{tournament}/convert", post=OWNER_IS_SENT_ON),
     # A tournament's lists. The owner is a player, and the mate is their rival.
-    Row(
-        EVENT + "/hand-in",
-        (200, 200, 403, 403, 403),
-        (302, 404, 403, 403, 403),
-        {"warband": "{spare} 1", "seen": "{list_seen}"},
-    ),
-    Row(EVENT + "/lists", ANYONE, (403, 403, 302, 403, 403), {"files": LIST.encode()}),
-    Row(EVENT + "/lists.csv", (403, 403, 200, 403, 403)),
-    Row(EVENT + "/lists.pdf", (403, 403, 302, 403, 403)),
-    Row(EVENT + "/lists/sheets", (403, 403, 200, 403, 403), writes="GET"),
-    Row(EVENT + "/lists/reveal", post=(403, 403, 302, 403, 403), form={"do": "reveal"}),
-    Row(EVENT + "/lists/mark", post=(403, 403, 302, 403, 403), form={"note": "{participant} 0"}, writes=""),
+    Row(EVENT + "/hand-in", (200, 200, 403, 403, 403)),
+    Row(EVENT + "/lists", ANYONE, RUNS_EVENT_AND_IS_SENT_ON, {"files": LIST.encode()}),
+    Row(EVENT + ".json", RUNS_EVENT),
+    Row("/tournaments/import", ANYONE, ANYONE_IS_SENT_ON, {"file": EVENT_FILE.encode()}),
+    Row(EVENT + "/lists.csv", RUNS_EVENT),
+    Row(EVENT + "/lists.pdf", RUNS_EVENT_AND_IS_SENT_ON),
+    Row(EVENT + "/lists/sheets", RUNS_EVENT, writes="GET"),
+    Row(EVENT + "/lists/reveal", post=RUNS_EVENT_AND_IS_SENT_ON, form={"do": "reveal"}),
+    Row(EVENT + "/lists/mark", post=RUNS_EVENT_AND_IS_SENT_ON, form={"note": "{participant} 0"}, writes=""),
     Row(
         EVENT + "/lists/{participant}",
         (200, 403, 200, 403, 403),
-        (403, 403, 302, 403, 403),
+        RUNS_EVENT_AND_IS_SENT_ON,
         {"files": LIST.encode(), "seen": "{list_seen}"},
     ),
     Row("/api/v1/roster.schema.json", ANYONE),

@@ -11,7 +11,6 @@ from tournaments.models import Participant, Tournament
 from warbands.access import player_id
 from warbands.errors import NotFoundError
 
-MAX_PARTICIPANTS = 128
 _GONE = "There is no such tournament. It may have been deleted."
 
 

@@ -7,14 +7,19 @@ from django.utils import timezone
 
 from armoury.edition import Edition
 from armoury.installed import current_registry
-from tournaments.access import MAX_PARTICIPANTS, locked
-from tournaments.lists.freezing import FrozenList, freeze
+from tournaments.access import locked
+from tournaments.lists.freezing import FrozenList, for_one_game, freeze
 from tournaments.lists.reading import ReadList, without_token
+from tournaments.lists.rows import Row
 from tournaments.models import Participant, Tournament
+from tournaments.standings import MAX_PARTICIPANTS
+from warbands.comparison import Difference, compare
 from warbands.document import MAX_NAME
 from warbands.edits import EditError
 from warbands.models import Player, Warband, new_token
 from warbands.rules import Sheet
+
+_CHANGED = "Another list was handed in while this page was open. Look at it, and try again."
 
 
 def edition_of(tournament: Tournament) -> Edition:
@@ -60,10 +65,8 @@ def hand_in(
     sheet: Sheet,
     source: str,
     warband: Warband | None = None,
-    *,
-    seen: str | None = None,
 ) -> None:
-    """A player's own hand-in. `seen` is the version of their earlier list that the page showed."""
+    """A player's own hand-in, which replaces their earlier list. `source` says where it came from."""
     with locked(tournament.slug) as present:
         _reload(participant)
         frozen = freeze(sheet, edition_of(present))
@@ -71,8 +74,12 @@ def hand_in(
             return
         if cause := why_closed(present, participant):
             raise EditError(cause)
-        _require_seen(participant, seen)
         _save(participant, frozen, source, warband)
+
+
+def changes_since(row: Row, warband: Sheet) -> list[Difference]:
+    """How a warband differs from a handed-in list, with both under the event's present rules."""
+    return compare(row.sheet, row.judge(for_one_game(warband))).all_differences if row.sheet else []
 
 
 def replace_list(participant: Participant, read: ReadList, seen: str) -> None:
@@ -82,7 +89,8 @@ def replace_list(participant: Participant, read: ReadList, seen: str) -> None:
     with locked(participant.tournament.slug):
         _reload(participant)
         if not _holds(participant, read.frozen):
-            _require_seen(participant, seen)
+            if seen != participant.list_version:
+                raise EditError(_CHANGED)
             _save_for_player(participant, read.frozen, read.source)
 
 
@@ -135,11 +143,6 @@ def _reload(participant: Participant) -> None:
 def _holds(participant: Participant, frozen: FrozenList) -> bool:
     fields = frozen.fields
     return (participant.document, participant.pack_versions) == (fields["document"], fields["pack_versions"])
-
-
-def _require_seen(participant: Participant, seen: str | None) -> None:
-    if seen is not None and seen != participant.list_version:
-        raise EditError("Another list was handed in while this page was open. Look at it, and try again.")
 
 
 def _save_for_player(participant: Participant, frozen: FrozenList, source: str) -> None:

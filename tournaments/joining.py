@@ -12,7 +12,9 @@ from armoury.installed import current_registry
 from events.joining import Banner, Entrance, enter_url
 from tournaments import access, handing_in
 from tournaments.lists.freezing import for_one_game
+from tournaments.lists.rows import row_of
 from tournaments.models import Participant, Tournament
+from tournaments.standings import MAX_PARTICIPANTS
 from warbands.access import player_id, player_of
 from warbands.errors import NotFoundError
 from warbands.models import Player, Warband
@@ -77,8 +79,8 @@ class TournamentEntrance(Entrance):
 
     @cached_property
     def why_closed(self) -> str:
-        if not self.own and self.tournament.participants.count() >= access.MAX_PARTICIPANTS:
-            return f"It is full: a tournament has {access.MAX_PARTICIPANTS} players at most."
+        if not self.own and self.tournament.participants.count() >= MAX_PARTICIPANTS:
+            return f"It is full: a tournament has {MAX_PARTICIPANTS} players at most."
         return handing_in.why_closed(self.tournament, self.own)
 
     @property
@@ -131,4 +133,7 @@ def _is_handed_in(sheet: Sheet, participant: Participant) -> bool:
     if (held := participant.frozen_document()) is None:
         return False
     own = for_one_game(sheet).document
+    if (held.ruleset, held.layers) != (own.ruleset, own.layers):
+        # A change of rules moves the warband, and leaves the frozen list on its own edition.
+        return not handing_in.changes_since(row_of(participant.tournament, participant), sheet)
     return held.model_dump(exclude=_NOT_THE_LIST) == own.model_dump(exclude=_NOT_THE_LIST)

@@ -12,6 +12,7 @@ from events.pairing import Contender
 WIN, DRAW, BYE = 3, 1, 3
 MAX_SCORE = 9999
 MAX_ROUNDS = 30
+MAX_PARTICIPANTS = 128
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from django.urls import path
 from events.urls import joining_paths
 from tournaments.views import (
     creating,
+    event_file,
     hand_in,
     joining,
     list_check,
@@ -24,6 +25,8 @@ urlpatterns = [
     path("tournament/<slug:slug>/lists/<slug:number>", list_check.one_list, name="list-check-list"),
     path("tournament/<slug:slug>/convert", list_check.convert, name="list-check-convert"),
     path("tournaments", creating.tournaments, name="tournaments"),
+    path("tournaments/import", event_file.upload, name="tournament-import"),
+    path("tournaments/<slug:slug>.json", event_file.download, name="tournament-file"),
     path(
         "tournaments/organiser/<slug:token>",
         organising.tournament_organiser_link,

@@ -78,6 +78,8 @@ RULES = {
     "review": Rule(Limit(3000, "reviews of imports")),
     "list-check": Rule(Limit(120, "tournaments")),
     "tournaments": Rule(_TOURNAMENTS),
+    "tournament-import": Rule(_TOURNAMENTS),
+    "tournament-file": Rule(Limit(600, "downloads of a tournament"), _READS),
     "list-check-convert": Rule(_TOURNAMENTS),
     "tournament-pair": Rule(Limit(300, "pairings of a round")),
     "tournament-desk": Rule(_EVENT_CHANGES),
@@ -102,7 +104,6 @@ RULES = {
     "list-check-pdf": Rule(_PDFS, _READS),
     "tournament-lists-progress": Rule(_PDFS, _READS),
     "tournament-lists-pdf": Rule(_PDFS, _READS),
-    "tournament-hand-in": Rule(_EVENT_CHANGES),
     "tournament-lists": Rule(_EVENT_CHANGES),
     "tournament-list": Rule(_EVENT_CHANGES),
 }

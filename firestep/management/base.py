@@ -1,16 +1,15 @@
 """What Firestep's management commands share."""
 
-import sys
-from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
 from armoury.installed import current_registry
+from firestep.input_files import read_input
 from firestep.startup import prepare_database
 from firestep.stopping import reporting_errors
 from importers.loading import read_warband
-from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
+from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_import import Imported
 from warbands.rules import Sheet
 
@@ -44,15 +43,7 @@ class SiteCommand(BaseCommand):
 
 
 def read_roster(name: str) -> Imported:
-    try:
-        if name == "-":
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        else:
-            with Path(name).open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UnreadableError(f"cannot read the file: {error.strerror}") from None
-    return read_warband(data, current_registry())
+    return read_warband(read_input(name), current_registry())
 
 
 def model_prefix(index: int | None) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import (
@@ -326,14 +327,20 @@ def parse_roster(fields: Any) -> RosterFile:
         raise UnreadableError(f'not a roster file: it should be a JSON object with "format": "{FORMAT}"')
     try:
         return RosterFile.model_validate(fields)
-    except ValidationError as refusal:
-        error = refusal.errors(include_input=False)[0]
+    except ValidationError as error:
+        raise refusal_of(error) from None
+
+
+def refusal_of(refusal: ValidationError, inner: str = "item") -> UnreadableError:
+    """Its first error, in words. `inner` is the word for an item of a list within a list."""
+    error = refusal.errors(include_input=False)[0]
     context = error.get("ctx", {})
     cause = {
         "missing": "is missing",
         "model_type": "should be an object",
         "extra_forbidden": "is not a field that Firestep knows",
         "too_long": f"has {context.get('actual_length')} items; the limit is {context.get('max_length')}",
+        "too_short": "is empty",
         "string_too_long": f"is over the limit of {context.get('max_length')} characters",
         "string_too_short": "is empty",
         "string_type": "should be text, in quotes",
@@ -341,16 +348,18 @@ def parse_roster(fields: Any) -> RosterFile:
     }.get(error["type"], error["msg"].removeprefix("Value error, ").removeprefix("Input "))
     if error["loc"] == ("format",):
         cause = f"should be '{FORMAT}'; a later Firestep may have written this file"
-    place = _place(error["loc"])
+    place = _place(error["loc"], inner)
     joint = ": " if cause.startswith(("'", "unknown")) else " "
-    raise UnreadableError(f"{place}{joint}{cause}" if place else cause)
+    return UnreadableError(f"{place}{joint}{cause}" if place else cause)
 
 
-def _place(steps: Sequence[int | str]) -> str:
+def _place(steps: Sequence[int | str], inner: str) -> str:
     """("models", 1, "kit", 0) as "model 2, kit 1"."""
     words: list[str] = []
-    for step in steps:
-        if isinstance(step, int):
+    for before, step in pairwise(["", *steps]):
+        if isinstance(step, int) and isinstance(before, int):
+            words.append(f"{inner} {step + 1}")
+        elif isinstance(step, int):
             singular = re.sub("ies$", "y", words[-1].strip("'")).removesuffix("s")
             words[-1] = f"{singular} {step + 1}"
         else:

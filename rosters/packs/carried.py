@@ -74,6 +74,12 @@ class Unpacker:
             return import_roster(fields, self.registry)
         return read_under(roster, self._edition(ruleset, layers))
 
+    def edition_named(self, ruleset: str, layers: Iterable[str], packs: Iterable[PackLine]) -> Edition:
+        """The edition that a file states outside any roster. `packs` give the hashes of its added packs."""
+        lines = {line.ref: line for line in packs}
+        base = self._named(ruleset, None, lines)
+        return self._edition(base, [self._named(ref, base, lines) for ref in layers])
+
     def was_needed(self, line: PackLine) -> bool:
         return (line.ref, line.hash) in self._needed
 

@@ -275,7 +275,7 @@ def test_a_replaced_link_says_so_and_loses_nothing(kind):
 
 
 def test_a_full_event_says_so(kind, monkeypatch):
-    monkeypatch.setattr("tournaments.access.MAX_PARTICIPANTS", 1)
+    monkeypatch.setattr("tournaments.joining.MAX_PARTICIPANTS", 1)
     monkeypatch.setattr("campaigns.leagues.membership.MAX_SEATS", 1)
     event, anna, ben = kind(), Player(), Player("Ben")
     page = last_step(ben, event)

@@ -12,7 +12,8 @@ from pypdf import PdfReader
 from tests.helpers import CURRENT, model, roster
 from tests.importers.test_companion import export, exported
 from tournaments.lists.reading import MOST_LISTS
-from tournaments.models import Entrant, ListCheck
+from tournaments.lists.rows import rows_of
+from tournaments.models import Entrant, ListCheck, Tournament
 
 pytestmark = pytest.mark.django_db
 OWN = json.dumps(roster(model("Lieutenant", "Pistol"), name="Lantern"))
@@ -148,3 +149,37 @@ def test_the_organiser_marks_a_name_that_matches_nothing_as_only_a_note(client):
 def test_the_headings_verb_agrees_with_the_number_of_legal_lists(client):
     lists = dict(list(LISTS.items())[:2])
     assert "1 of 2 lists is legal" in client.get(hand_in(client, lists).url).text
+
+
+def test_a_check_can_cap_the_models_and_ban_things(client):
+    lists = {
+        "crowd.json": json.dumps(roster(model("Lieutenant"), model("Yeoman", count=16))),
+        "own.json": OWN,
+    }
+    assert [row["Verdict"] for row in table(client, lists)] == ["Legal", "Legal"]
+    crowd, own = table(client, lists, most_models=14, banned="pistol")
+    assert ("17 models, and the event allows 14" in crowd["Problems"], "bans Pistol" in own["Problems"]) == (
+        True,
+        True,
+    )
+    assert "nothing named" in hand_in(client, lists, banned="Pistle").text
+
+
+def test_a_row_opens_as_a_sheet(client):
+    page = client.get(hand_in(client, {"own.json": OWN}).url).text
+    assert "Pistol" in client.get(re.search(r'href="([^"]+/lists/\d+)"', page)[1]).text
+
+
+@pytest.mark.parametrize("has_only_words", [False, True])
+def test_a_check_becomes_one_tournament_with_its_rules_and_lists(client, tab, has_only_words):
+    url = hand_in(client, LISTS, ducats=800, glory=1, links=tab.share_url).url
+    if has_only_words:  # as 0.1.0 stored it
+        ListCheck.objects.update(stated_rules=None)
+    [target] = {client.post(f"{url}/convert", {"name": "Cup"}).url for _ in range(2)}
+    assert target in client.get(url).text
+    client.post(f"{url}/delete")
+    tournament = Tournament.objects.get()
+    assert (tournament.rules.edition, tournament.rules.budget) == ((CURRENT,), {"ducats": 800, "glory": 1})
+    rows = [(row.player_name, row.verdict, row.stored.source) for row in rows_of(tournament)]
+    assert rows[:2] == [("own", "Legal", "own.json"), ("typed", "Illegal", "typed.txt")]
+    assert (rows[3][1], rows[4][2]) == ("Unreadable", "A share link")

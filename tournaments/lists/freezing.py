@@ -42,12 +42,18 @@ def freeze(
     Only a list on someone's house rules moves to `edition` at once, since those are not the organiser's to
     keep or to download.
     """
-    if (game := sheet.catalogue.edition.ruleset.game) != edition.ruleset.game:
-        raise EditError(f"It is a list for {game}, which is another game.")
-    frozen = FrozenList(for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
+    frozen = freeze_as_written(sheet, edition, notes, stated_cost)
     offered = {pack.ref for pack in edition.packs}
     added = [pack for pack in sheet.catalogue.edition.packs if pack.version and pack.ref not in offered]
     return frozen if all(pack.is_army for pack in added) else moved_to(edition, frozen)
+
+
+def freeze_as_written(
+    sheet: Sheet, edition: Edition, notes: Iterable[str], stated_cost: Cost | None
+) -> FrozenList:
+    if (game := sheet.catalogue.edition.ruleset.game) != edition.ruleset.game:
+        raise EditError(f"It is a list for {game}, which is another game.")
+    return FrozenList(for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
 
 
 def moved_to(edition: Edition, frozen: FrozenList) -> FrozenList:
