@@ -33,7 +33,7 @@ def test_a_tournament_in_play_comes_back_as_the_same_file_without_its_secrets():
     link = Player("Bo").warband.share_links.get()
     add_lists(host, {"cy.txt": "New Antioch\nLieutenant: lucky hat\nZorblax"}, links=link.get_absolute_url())
     host.play_round()
-    host.pair(scenario="Relic Hunt")
+    host.pair(typed="Relic Hunt")
     first, second, third, _ = host.matches
     host.phone_of(first.second).send("report", first, 0, 4)
     host.change("drop", second.first.name)

@@ -110,8 +110,9 @@ def test_a_list_is_judged_by_the_present_rules_and_their_reverse_loses_nothing()
     add_lists(host, {"ann.json": CROWD, "bo.json": LANTERN})
     rules, page = host.tournament.stated_rules, host.get(f"{host.url}/lists.csv").text
     assert table(host) == {"ann": ("Illegal", 17), "bo": ("Legal", 1)}
-    Tournament.objects.update(stated_rules={"edition": ["trench-crusade-1.6.3"], "banned": ["Pistol"]})
+    Tournament.objects.update(stated_rules={"edition": [CURRENT], "banned": ["Pistol"]})
     assert table(host) == {"ann": ("Legal", 17), "bo": ("Illegal", 1)}
+    Tournament.objects.update(stated_rules={"edition": ["trench-crusade-1.6.3"]})
     assert "written for Trench Crusade 1.0.2" in host.get(f"{host.url}/lists").text
     Tournament.objects.update(stated_rules=rules)
     assert host.get(f"{host.url}/lists.csv").text == page
