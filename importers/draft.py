@@ -129,6 +129,8 @@ class DraftCampaign(BaseModel):
     points: int = Field(default=0, ge=-MAX_BUDGET, le=MAX_BUDGET)
     failed_promotions: int = Field(default=0, ge=0, le=MAX_XP)
     no_permadeath: bool = False
+    extra_dice: int = Field(default=0, ge=0, le=MAX_XP)
+    hire_discount: Words = ""
 
 
 class Draft(BaseModel):

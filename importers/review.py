@@ -37,7 +37,7 @@ class Review:
         """What the review's page shows."""
         match, sheet = self.match, self.match.sheet
         price, rows, standing = sheet.catalogue.edition.short_price, self._rows(), standing_of(sheet)
-        stores = {"Arsenal": stored_names(sheet)}
+        stores = {sheet.words.arsenal.capitalize(): stored_names(sheet)}
         stores |= {"Discoveries": standing.discoveries, "The fallen": standing.fallen} if standing else {}
         stated = match.stated and price(match.stated)
         return {

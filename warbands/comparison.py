@@ -8,6 +8,7 @@ from armoury.names import joined
 from warbands.careers import call_names, mark_name, standing_of
 from warbands.comparison_details import changed, gained_and_lost, model_details, warband_details
 from warbands.rules import Problem, Sheet, SheetModel
+from warbands.rules.loadout import Piece
 from warbands.rules.options import choice_text
 
 
@@ -135,15 +136,24 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
     had, has = ({model.copy_id(p): p for p in model.pieces if not p.is_fixed} for model in (before, after))
     for copy_id, piece in (had | has).items():
         if copy_id not in has:
-            yield f"− {piece.name} ({old_price(piece.cost)})"
+            yield _kit_change("−", piece, old)
         elif copy_id not in had:
-            yield f"+ {piece.name} ({new_price(piece.cost)})"
+            yield _kit_change("+", piece, new)
         else:
             yield from changed(piece.name, old_price(had[copy_id].cost), new_price(piece.cost))
     if before.model.photo != after.model.photo:
         yield "Photo changed"
     if before.model.notes != after.model.notes:
         yield "Notes changed"
+
+
+def _kit_change(sign: str, piece: Piece, sheet: Sheet) -> str:
+    """Where skills and advances are upgrades, they have no price, and a name may begin with a sign."""
+    edition = sheet.catalogue.edition
+    if edition.ruleset.levels and piece.offer.category.is_upgrade and not any(piece.cost.values()):
+        kind = "" if piece.name[0].isalnum() else f"{piece.offer.category.name}: "
+        return f"{sign} {kind}{piece.name}"
+    return f"{sign} {piece.name} ({edition.price_text(piece.cost)})"
 
 
 def _only_in(sheet: Sheet, other: Sheet) -> list[str]:

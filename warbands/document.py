@@ -159,6 +159,14 @@ class Discovery(Part):
     game: int = 0
 
 
+class Notice(Part):
+    """What a warband's steps do to a rival in its league, whose own player must enter it."""
+
+    # What the league knows the rival by.
+    seat: str
+    text: str
+
+
 class PlayedGame(Part):
     """A game as the chronicle tells it. Its wording is kept, so that no later change rewrites the past."""
 
@@ -174,6 +182,7 @@ class PlayedGame(Part):
     changes: tuple[str, ...] = ()
     journal: tuple[str, ...] = ()
     reinforced: bool = False
+    notices: tuple[Notice, ...] = ()
     # What a league knows the game by.
     reference: str | None = None
     # The slug of the tracked game that reported it.
@@ -252,6 +261,8 @@ class Rival(Part):
     name: str
     points: int
     is_opponent: bool = False
+    # What the league knows it by.
+    seat: str | None = None
     # The keys of the items that it holds and that cannot be bought.
     rarities: tuple[str, ...] = ()
 
@@ -295,7 +306,7 @@ class Ending(Part):
     began: Annotated[date, Field(lt=date(3000, 1, 1))] | None = None
     # Parallel play: the score is the points divided by the games played.
     is_averaged: bool = False
-    # As its player has recorded it. A league works this out from its results.
+    # As its player has recorded it or, in a league, as the league's results have it.
     is_eliminated: bool = False
 
     @property

@@ -18,7 +18,7 @@ from armoury.schema.battle import ReferenceSection, Scenario
 from armoury.schema.lists import FactionList, Item, Rule, Starter
 from armoury.schema.roll_tables import RollTable
 from armoury.schema.ruleset import Keyword, Ruleset, Ruling, Spelling
-from armoury.systems import system_part
+from armoury.systems import DEFAULT_SYSTEM, system_part
 
 # What a variant says for itself, and does not take from its faction.
 _OWN_FIELDS = {"name", "key", "aliases", "summary", "book", "page", "file", "amended"}
@@ -29,7 +29,7 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
     shared: dict[str, list[RawTable]] = {array: [] for array in PACK_ARRAYS + LIST_ARRAYS}
     ruleset: RawTable = {}
     for pack in packs:
-        ruleset |= pack.ruleset
+        ruleset = _with_layer(ruleset, pack.ruleset)
         for array, changes in pack.shared.items():
             shared[array] = merge_array(shared[array], changes, array)
 
@@ -71,6 +71,18 @@ def assemble(packs: Sequence[PackSource]) -> Edition:
     if not packs[-1].was_accepted:
         check_declarations(packs[-1], edition)
     return edition
+
+
+def _with_layer(ruleset: RawTable, changes: RawTable) -> RawTable:
+    """A layer's `[campaign]` changes only the keys that it gives, unless it names another system."""
+    merged, below, above = ruleset | changes, ruleset.get("campaign"), changes.get("campaign")
+    if isinstance(below, dict) and isinstance(above, dict):
+        system = below.get("system", DEFAULT_SYSTEM)
+        if above.get("system", system) == system:
+            # The table's pages are those of the book that it began in.
+            source = {} if "pages" in above else {"book": below.get("book", "")}
+            merged["campaign"] = below | above | source
+    return merged
 
 
 def _lists(packs: Sequence[PackSource], shared: dict[str, list[RawTable]]) -> list[FactionList]:

@@ -130,6 +130,13 @@ def board_of(league: League) -> list[Row]:
     return rows
 
 
+def is_eliminated(seat: Seat) -> bool:
+    """It depends on the others' points, so it takes the whole board, which is read only if need be."""
+    if seat.league.ending.most_points is None or not seat.sides.filter(outcome="lost").exists():
+        return False
+    return any(row.eliminated_by for row in board_of(seat.league) if row.seat.pk == seat.pk)
+
+
 def _force(sheet: Sheet, league: League) -> tuple[bool, str]:
     if not is_on_rules_of(league, sheet.catalogue):
         return False, "On other rules"

@@ -33,6 +33,12 @@ def _scores(before: Sheet, after: Sheet, *, points: bool) -> Iterator[str]:
     if points and old.points != new.points:
         better = ", with the better final game" if any(score.is_dropped for score in new.scores) else ""
         yield f"Victory Points: {old.points} → {new.points}{better}."
+    was_out, is_out = (
+        bool(each.ending and each.ending.is_eliminated)
+        for each in (before.document.campaign, after.document.campaign)
+    )
+    if was_out != is_out:
+        yield f"The {after.words.warband} is {'' if is_out else 'no longer '}eliminated."
 
 
 def _money(before: Sheet, after: Sheet) -> Iterator[str]:

@@ -40,6 +40,7 @@ def with_rivals(campaign: Campaign, sheet: Sheet, seat: Seat, changed: str = "")
         Rival(
             name=row.sheet.name[:MAX_NAME],
             points=row.points,
+            seat=row.seat.key,
             is_opponent=row.seat.key in opponents,
             rarities=_rarities(row.sheet),
         )

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 
 from armoury.installed import current_registry
 from campaigns.leagues import games
+from campaigns.leagues.board import is_eliminated
 from campaigns.leagues.effects import effects_on
 from campaigns.leagues.locks import lock_and_reload, locked_warband
 from campaigns.leagues.log import log_change
 from campaigns.leagues.membership import seat_of
+from campaigns.leagues.notices import pass_on_notices
 from campaigns.leagues.ransoms import paid_by, with_ransoms
 from campaigns.leagues.rivals import with_rivals
 from campaigns.leagues.settings import ending_rules_of, ruled_by
@@ -36,6 +38,7 @@ def saving(warband: Warband, before: Document, change: Change) -> Iterator[None]
         log_change(seat, warband, before, change)
         if paid_by(before.campaign) != paid_by(change.document.campaign):
             pass_on_ransoms(seat, warband)
+        pass_on_notices(seat, before, change.document)
         is_going_back = any(kind == "undo" for kind, _ in change.log)
         cause = f"Going back does not change the league’s {ruled_by(seat.league)}." if is_going_back else ""
         # An undone game is owed again, so its points leave only to come straight back.
@@ -65,6 +68,9 @@ def _in_line(campaign: Campaign, seat: Seat | None, before: Campaign | None = No
     campaign = with_results(
         campaign, games.sides_of(seat), seat.league.ending, ending_rules_of(seat.league), before
     )
+    if campaign.ending:
+        ending = campaign.ending.model_copy(update={"is_eliminated": is_eliminated(seat)})
+        campaign = campaign.model_copy(update={"ending": ending})
     return with_ransoms(campaign, seat, seat.ransoms_taken.select_related("game").order_by("pk"))
 
 

@@ -53,6 +53,10 @@ def with_results(
         for key, each in results.items()
         if key not in known and each.status != "void"
     )
+    # One seat's games cannot tell whether it is eliminated, so that stays as it is.
+    ending = ending.model_copy(
+        update={"is_eliminated": bool(campaign.ending and campaign.ending.is_eliminated)}
+    )
     campaign = campaign.model_copy(
         update={
             "games": games,

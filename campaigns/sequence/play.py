@@ -13,7 +13,7 @@ from armoury.schema.perks import Perk, Revival
 from campaigns.sequence.answers import Answers, asked_of, values_for
 from campaigns.sequence.questions import Choose, Number, Option, Question, Roll
 from warbands.careers import call_names, signed_amounts
-from warbands.document import Answer, Events, Mark, Result, Unfinished
+from warbands.document import Answer, Events, Mark, Notice, Result, Unfinished
 from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import binding
@@ -70,6 +70,7 @@ class Play(LedgerEditor):
         self.multipliers = unfinished.multipliers
         self.step, self.cited = "", self.rules.cite("experience")
         self.journal: list[JournalLine] = []
+        self.notices: list[Notice] = []
         self.used: list[Answered] = []
         self.answers = Answers(sheet, unfinished.answers)
         self._model = ""
@@ -127,6 +128,14 @@ class Play(LedgerEditor):
 
     def say(self, text: str) -> None:
         self.journal.append(JournalLine(self.step, text, len(self.used)))
+
+    def tell_rival(self, seat: str | None, text: str) -> None:
+        """Say what another player must enter. A league passes it on once the steps are confirmed."""
+        if seat:
+            self.notices.append(Notice(seat=seat, text=text))
+            self.say(f"{text} Its player is told when you confirm.")
+        else:
+            self.say(f"{text} Tell its player to enter that under Adjust.")
 
     def gain(self, text: str, amounts: Cost, points: int = 0) -> None:
         self.post(text, amounts, points=points)

@@ -77,6 +77,7 @@ def _after_a_game(play: Play, result: Result, events: Events) -> None:
         changes=tuple(_changes(before, play.sheet)),
         journal=tuple(line.text for line in play.journal),
         reinforced=play.campaign.open_step == "reinforcements",
+        notices=tuple(play.notices),
         status=result.status,
         reference=result.reference,
         battle=result.battle,

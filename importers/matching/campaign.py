@@ -203,6 +203,8 @@ class CampaignResolver:
             "strongbox": amounts_in(self.catalogue.edition, draft.unspent or {}),
             "failed_promotions": stated.failed_promotions,
             "no_permadeath": stated.no_permadeath,
+            "extra_dice": stated.extra_dice,
+            "hire_discount": stated.hire_discount,
             "fallen": [line | {"game": game - 1, "count": 1} for line in dead for _ in range(line["count"])],
         }
         return {"campaign": campaign}

@@ -9,14 +9,15 @@ from warbands.document import Discovery, Fallen, Part
 from warbands.rules import Sheet
 
 # What ties a record to this server's ids and leagues.
-_LOCAL = {"subject": True, "reference": True, "ransom": True, "battle": True}
+_LOCAL = {"subject": True, "reference": True, "ransom": True, "battle": True, "notices": True}
 
 
 def campaign_fields(sheet: Sheet, writer: LineWriter) -> dict[str, Any]:
     campaign, rules = sheet.document.campaign, sheet.catalogue.edition.campaign
     if campaign is None or rules is None:
         return {}
-    in_league = {"result": {**_LOCAL, "opponents": {"__all__": {"seat"}}}}
+    seats = {"__all__": {"seat"}}
+    in_league = {"result": {**_LOCAL, "opponents": seats}, "rivals": seats}
     fields = {
         "game": campaign.game,
         **sheet.system.state_fields(sheet),

@@ -73,7 +73,8 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
     if missing:
         text = "To match the strongbox in the roster file" if ledger else "Brought forward"
         ledger.append(LedgerLine(game=fields.game - 1, text=text, amounts=missing, kind="adjustment"))
-    games = tuple(game.model_copy(update={"reference": None, "battle": None}) for game in fields.games)
+    outside = {"reference": None, "battle": None, "notices": ()}
+    games = tuple(game.model_copy(update=outside) for game in fields.games)
     ending = _ending(edition, fields.ending)
     scored = tally_of(
         Campaign(games=games, ledger=tuple(ledger), final_game=fields.final_game, ending=ending)
@@ -140,7 +141,9 @@ def _unfinished(edition: Edition, fields: CampaignFields) -> Unfinished | None:
         )
     opponents = tuple(Opponent(name=each.name) for each in result.opponents)
     result = result.model_copy(update={"opponents": opponents, "reference": None, "battle": None})
-    return fields.unfinished.model_copy(update={"result": result})
+    rivals = fields.unfinished.rivals
+    rivals = rivals and tuple(each.model_copy(update={"seat": None}) for each in rivals)
+    return fields.unfinished.model_copy(update={"result": result, "rivals": rivals})
 
 
 def _discovery(catalogue: Catalogue, line: DiscoveryLine) -> Discovery:
@@ -182,7 +185,7 @@ def finish_campaign(
 ) -> Document:
     """Add the fallen, and what each copy cost."""
     if roster.campaign is None or document.campaign is None:
-        return document
+        return _with_likely_finds(catalogue, document) if catalogue.in_campaign else document
     fallen = []
     for index, line in enumerate(roster.campaign.fallen, start=1):
         with within(f"campaign: fallen {index}"):
@@ -203,6 +206,18 @@ def finish_campaign(
 
     document = with_each_copy(document, lambda copy: _with_receipt(catalogue, reader, copy, always=False))
     return with_receipts(evaluate(catalogue, document), refundable=False)
+
+
+def _with_likely_finds(catalogue: Catalogue, document: Document) -> Document:
+    """Records with no campaign: only what must have been found gets a receipt, which says so."""
+    sheet = evaluate(catalogue, document)
+    found = sheet.system.likely_finds(sheet)
+
+    def marked(copy: OwnedItem) -> OwnedItem:
+        receipt = Receipt(cost=catalogue.offer(copy.offer).line.cost, found=True)
+        return copy.model_copy(update={"receipt": receipt}) if copy.id in found else copy
+
+    return with_each_copy(document, marked)
 
 
 def _with_receipt(catalogue: Catalogue, reader: LineReader, copy: OwnedItem, *, always: bool) -> OwnedItem:

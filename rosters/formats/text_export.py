@@ -71,7 +71,8 @@ def _heading(sheet: Sheet, writer: LineWriter) -> Iterator[str]:
         yield f"Player: {sheet.document.player_name}"
     yield from _campaign(sheet)
     if sheet.arsenal:
-        yield f"Arsenal: {_kit(sheet, [writer.stored(stored.copy) for stored in sheet.arsenal])}"
+        stored = [writer.stored(each.copy) for each in sheet.arsenal]
+        yield f"{sheet.words.arsenal.capitalize()}: {_kit(sheet, stored)}"
     yield from _notes(sheet.document.notes)
     yield from (f"Not read: {line}" for line in sheet.document.unread)
 

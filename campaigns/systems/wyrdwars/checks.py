@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from campaigns.systems.wyrdwars.tables import Tables, tables_of
+from warbands.document import Campaign
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.campaign_checks import (
     check_origins,
@@ -14,6 +15,7 @@ from warbands.rules.campaign_checks import (
     is_new,
 )
 from warbands.rules.sheet import Problem
+from warbands.rules.tally import BROUGHT_FORWARD
 
 
 def check_campaign(sheet: Sheet) -> Iterator[Problem]:
@@ -25,9 +27,23 @@ def check_campaign(sheet: Sheet) -> Iterator[Problem]:
     yield from check_origins(sheet, tables)
     if campaign:
         yield from check_purse(sheet, tables)
+        yield from _check_stated_points(sheet, tables, campaign)
         for model in sheet.models:
+            yield from _check_starting_xp(tables, model)
             yield from _check_games(tables, model, campaign.game - 1)
             yield from _check_upgrades(tables, model)
+
+
+def _check_stated_points(sheet: Sheet, tables: Tables, campaign: Campaign) -> Iterator[Problem]:
+    """Only the points that a file states are bounded. Adjust and a league's rules may give any number."""
+    most = tables.figures.points["won"]
+    for line in campaign.ledger if sheet.document.event is None else ():
+        if line.text == BROUGHT_FORWARD and line.points > most * line.game:
+            message = (
+                f"The warband has {line.points} Victory Points, and before game {line.game + 1} "
+                f"can have {most * line.game} at most"
+            )
+            yield Problem("victory-points", message, tables.cite("victory"), "Too many points", "stated")
 
 
 def _check_record(tables: Tables, model: SheetModel) -> Iterator[Problem]:
@@ -54,6 +70,16 @@ def _check_record(tables: Tables, model: SheetModel) -> Iterator[Problem]:
         )
         yield Problem(
             "experience", message, tables.cite("experience"), "Not promoted", "promoted", model=model.id
+        )
+
+
+def _check_starting_xp(tables: Tables, model: SheetModel) -> Iterator[Problem]:
+    """A record of 0 XP states none, and stands for the starting experience."""
+    xp, least = model.career.xp, model.entry.xp
+    if 0 < xp < least:
+        message = f"{model.entry.name} has {xp} XP, and cannot have less than its starting {least}"
+        yield Problem(
+            "experience", message, tables.cite("forces"), f"At least {least} XP", "least", model=model.id
         )
 
 

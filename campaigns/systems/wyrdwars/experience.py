@@ -28,7 +28,9 @@ def take_level_ups(play: Play) -> None:
     for model_id in [model.id for model in play.sheet.models]:
         with play.concerning(model_id):
             while level_ups_due(hero := play.model(model_id)) and (offers := open_gains(hero)):
-                _level_up(play, f"level {model_id} {level_ups_taken(hero) + 1}", hero, offers)
+                number = level_ups_taken(hero) + 1
+                _level_up(play, f"level {model_id} {number}", hero, offers)
+                play.update_career(model_id, advancements=number)
 
 
 def _level_up(play: Play, key: str, hero: SheetModel, offers: list[Offer]) -> None:

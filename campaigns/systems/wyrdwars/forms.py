@@ -57,9 +57,13 @@ class RecordForm(adjusting_models.RecordForm):
         super().add_fields(sheet, rules, campaign)
         self.fields["note"].help_text = "Which warband it hates."
         if starting_xp := self.model.entry.xp:
-            self.fields[
-                "xp"
-            ].help_text = f"In all, with the {starting_xp} that it starts with. It never has less."
+            self.fields["xp"].help_text = f"In all, with the {starting_xp} that it starts with."
+
+    def clean_xp(self) -> int:
+        xp: int = self.cleaned_data["xp"]
+        if 0 < xp < self.model.entry.xp:
+            raise forms.ValidationError(f"It starts with {self.model.entry.xp} XP, and never has less.")
+        return xp
 
 
 class UpgradeForm(adjusting_models.ModelAdjustment):

@@ -92,7 +92,8 @@ def suffer(play: Play, key: str, hero: SheetModel, injury: Injury, rerolls: Coll
         play.lose_kit(hero, EVERYTHING)
     elif injury.robbed_by and (kit := play.take_kit(hero, EVERYTHING)):
         enemy = _enemy(play, key, f"Who robbed {play.name(hero)}?")
-        play.say(f"{enemy} takes {kit} from {play.name(hero)}. Tell its player to add that under Adjust.")
+        seat = next((each.seat for each in play.opponents if each.name == enemy), None)
+        play.tell_rival(seat, f"{enemy} takes {kit} from {play.name(hero)}.")
     if injury.is_recorded:
         _record(play, key, hero, injury)
     if injury.more_rolls:
@@ -122,7 +123,8 @@ def _record(play: Play, key: str, hero: SheetModel, injury: Injury) -> None:
 
 
 def _enemy(play: Play, key: str, title: str) -> str:
-    options = [Option(name, name) for name in play.opponents or ["The enemy warband"]]
+    names = [each.name for each in play.opponents] or ["The enemy warband"]
+    options = [Option(name, name) for name in names]
     return play.choose(f"{key} enemy", title, "The warband that took it out of action.", options)
 
 

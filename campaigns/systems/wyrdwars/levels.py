@@ -36,7 +36,8 @@ def earned_gains(model: SheetModel) -> list[tuple[OwnedItem, Piece]]:
 
 
 def level_ups_taken(model: SheetModel) -> int:
-    return len(earned_gains(model))
+    """A Level Up that was rolled stays taken, even if the Hero has given up what it brought."""
+    return max(len(earned_gains(model)), model.career.advancements)
 
 
 def level_ups_due(model: SheetModel) -> int:
@@ -89,6 +90,6 @@ def check_levels(sheet: Sheet) -> Iterator[Problem]:
             )
             brief = f"Needs another {rules.name}"
             yield Problem("experience", message, rules, brief, "", len(taken) - earned, model.id, taken)
-        elif len(taken) < earned:
-            message = f"{who} has {earned - len(taken)} × {rules.name} to take"
+        elif due := level_ups_due(model):
+            message = f"{who} has {due} × {rules.name} to take"
             yield Problem("experience", message, rules, message, "unspent", model=model.id, advice=True)

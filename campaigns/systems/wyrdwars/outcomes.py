@@ -103,9 +103,9 @@ def _penalise_leader(play: Play, source: str, points: int) -> None:
     elif standing == 0 or (play.rivals is not None and not leader):
         play.say("The lead is shared, so no warband loses Victory Points.")
     else:
-        who = leader or "The warband that leads the campaign, unless the lead is shared,"
+        who = leader.name if leader else "the warband that leads the campaign, unless the lead is shared,"
         loss = f"{points} Victory Point{'s' * (points > 1)}"
-        play.say(f"{who} loses {loss}. Tell its player to enter that under Adjust.")
+        play.tell_rival(leader.seat if leader else None, f"{source}: {who} loses {loss}.")
 
 
 def _affect(play: Play, key: str, source: str, outcome: Outcome, hero: SheetModel) -> None:

@@ -26,7 +26,7 @@ class Play(play.Play):
     def __init__(self, sheet: Sheet, unfinished: Unfinished, day: date | None) -> None:
         super().__init__(sheet, unfinished, day)
         self.casualties = set((unfinished.events or Events()).out_of_action)
-        self.opponents = [each.name for each in unfinished.result.opponents] if unfinished.result else []
+        self.opponents = unfinished.result.opponents if unfinished.result else ()
         self.standings = Standings(self, unfinished.result)
         # Wyrdstone is sold or lost within the steps, so no document holds it.
         self.shards = 0

@@ -25,7 +25,7 @@ def _lessons(outcome: Outcome, models: Selector = EVERYTHING) -> Iterator[tuple[
 
 def likely_finds(sheet: Sheet) -> set[int]:
     """Magic items, and the skills that only a location explains. A game finds one location at most."""
-    played = sheet.document.campaign.game - 1 if sheet.document.campaign else 0
+    played = sheet.document.campaign.game - 1 if sheet.document.campaign else MAX_GAMES
     return _magic_items(sheet).union(_every_gift(sheet)[:played])
 
 

@@ -1,7 +1,7 @@
 """Giving a warrior a skill, an advance or a promotion."""
 
 from campaigns.adjustments import adjusted
-from campaigns.systems.wyrdwars.levels import has_room, level_ups_due
+from campaigns.systems.wyrdwars.levels import earned_gains, has_room, level_ups_earned
 from warbands.careers import call_names
 from warbands.document import MAX_KIT, OwnedItem, Receipt
 from warbands.edits import Change, EditError
@@ -22,7 +22,9 @@ def add_by_hand(sheet: Sheet, model_id: int, offer_key: str, reason: str, *, is_
     name = call_names(sheet)[model_id]
     if not has_room(model):
         raise EditError(f"A warrior can hold {MAX_KIT} items, skills and advances at most.")
-    if levels and levels.gains.matches(offer.labels) and not (is_gift or level_ups_due(model)):
+    # This is also how a wrong choice is put right, so a Level Up whose gain was given up counts as free.
+    has_level_up = len(earned_gains(model)) < level_ups_earned(model)
+    if levels and levels.gains.matches(offer.labels) and not (is_gift or has_level_up):
         raise EditError(
             f"{name} has no {levels.name} to take. Raise its experience first, or make this a gift."
         )

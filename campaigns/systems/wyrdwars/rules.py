@@ -74,12 +74,15 @@ class Rules(CampaignSystem):
         return []
 
     def facts(self, sheet: Sheet) -> list[Fact]:
-        dice, discount = State.of(sheet.document).extra_dice, open_discount(sheet)
-        text = discount_text(self.edition, discount) if discount else "none"
-        return [
-            Fact("Extra Exploration Dice", str(dice), "record" if dice else "detail"),
-            Fact("Discount", text, "record" if discount else "detail"),
+        state, discount = State.of(sheet.document), open_discount(sheet)
+        dice, label = str(state.extra_dice), "Extra Exploration Dice"
+        facts = [
+            Fact(label, dice, line=f"{label}: {dice}") if state.extra_dice else Fact(label, dice, "detail")
         ]
+        if discount is None:
+            return [*facts, Fact("Discount", "none", "detail")]
+        text = discount_text(self.edition, discount)
+        return [*facts, Fact("Discount", text, line=f"Discount: {state.hire_discount} ({text})")]
 
     def duties(self, sheet: Sheet) -> list[Duty]:
         due = sum(

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from campaigns.sequence.play import Play
 from campaigns.sequence.questions import Option
-from warbands.document import Result, Unfinished
+from warbands.document import Result, Rival, Unfinished
 from warbands.rules.tally import tally_of
 
 _LEVEL = Option("0", "They are level")
@@ -56,12 +56,12 @@ class Standings:
         options = Option("1", "Your warband alone"), Option("0", "Your warband and another")
         return self._ask("leader", "Who leads the campaign?", *options, Option("-1", "Another warband"))
 
-    def sole_leader(self) -> str:
-        """The rival that leads the campaign alone, or nothing if the lead is shared or not known."""
+    def sole_leader(self) -> Rival | None:
+        """The rival that leads the campaign alone, or None if the lead is shared or not known."""
         rivals = self.play.rivals or ()
         most = max([self.points, *(rival.points for rival in rivals)])
-        leaders = [rival.name for rival in rivals if rival.points == most]
-        return leaders[0] if len(leaders) == 1 and most > self.points else ""
+        leaders = [rival for rival in rivals if rival.points == most]
+        return leaders[0] if len(leaders) == 1 and most > self.points else None
 
     def rivals_ahead(self, margin: int, most: int) -> int:
         """How many have at least `margin` more points, counting no further than `most`."""

@@ -22,8 +22,7 @@ def with_past_settled(sheet: Sheet, begun: Change) -> Change:
         )
         if receipt is None or not (is_learned or copy.id in found):
             return copy
-        return copy.model_copy(
-            update={"receipt": receipt.model_copy(update={"paid": None, "found": copy.id in found})}
-        )
+        terms = {"paid": None, "found": receipt.found or copy.id in found}
+        return copy.model_copy(update={"receipt": receipt.model_copy(update=terms)})
 
     return replace(begun, document=with_each_copy(begun.document, settled))

@@ -35,7 +35,11 @@ _BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
 # The last brackets that end in a price hold the particulars, so a name may have any sign in it.
 _MODEL = re.compile(r"(?:(\d{1,9}) × )?(.*) \(([^()]*\d \w+)\)(?:: (.*))?")
 _MEMBER = re.compile(r"Member (\d{1,3}): (.+)")
-_FIGURES = {"victorypoints": "points", "failedpromotiondice": "failed_promotions"}
+_FIGURES = {
+    "victorypoints": "points",
+    "failedpromotiondice": "failed_promotions",
+    "extraexplorationdice": "extra_dice",
+}
 _SWITCHES = {"nopermadeath": "no_permadeath"}
 # Firestep's sheets have small print, or a table under their totals. Cards from 0.1.0 may have only profiles.
 _SMALL_PRINT = re.compile(r"Made\s+with\s+Firestep,\s+an\s+unofficial")
@@ -194,6 +198,8 @@ class _FirestepReader(TextReader):
         for label, _, value in (part.partition(": ") for part in line.split(_DOT)):
             if fold(label) in _FIGURES and (amounts := amounts_of(value)):
                 self.draft.setdefault("campaign", {})[_FIGURES[fold(label)]] = sum(amounts.values())
+            elif fold(label) == "discount":  # its source, and then what it gives in brackets
+                self.draft.setdefault("campaign", {})["hire_discount"] = value.rsplit(" (", 1)[0]
             elif fold(label) in _SWITCHES:
                 self.draft.setdefault("campaign", {})[_SWITCHES[fold(label)]] = fold(value) == "on"
             else:

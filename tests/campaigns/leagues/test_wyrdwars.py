@@ -2,9 +2,11 @@
 
 import pytest
 
+from rosters.formats.roster_export import roster_file
 from tests.campaigns.leagues.other_games import WYRDWARS, Club, Entrant
 from tests.campaigns.players import Player, complains, words
 from tests.workshop.test_pasting import FULL, paste
+from warbands.careers import standing_of
 
 pytestmark = pytest.mark.django_db
 
@@ -133,6 +135,7 @@ def test_only_a_loss_to_a_warband_that_had_25_points_eliminates(club):
     assert club.column("rank") == {"Anna": 1, "Cleo": 2, "Ben": 3}
     assert club.column("state")["Ben"] == "Eliminated by Anna’s band"
     assert "was eliminated by Anna’s band" in words(ben.open())
+    assert ". Eliminated" in standing_of(ben.sheet).records[-1].value
     assert "Ben’s band has been eliminated" in words(cleo.report("won", ben))
     assert club.winners == []
     club.enter(anna, cleo)
@@ -141,6 +144,8 @@ def test_only_a_loss_to_a_warband_that_had_25_points_eliminates(club):
     # Without the first game, Anna had 24 points when she next beat Ben.
     club.correct(first, "won", "lost", is_void="on")
     assert (club.winners, club.column("eliminated_by")["Ben"], anna.tally.points) == ([], "", 25)
+    ben.open()
+    assert not ben.campaign.ending.is_eliminated
 
 
 def test_nobody_wins_on_a_result_that_is_not_confirmed(club):
@@ -150,3 +155,35 @@ def test_nobody_wins_on_a_result_that_is_not_confirmed(club):
     anna.take(club.games[0])
     anna.finish()
     assert club.winners == ["Ben"]
+
+
+def notices_of(player):
+    return [each.text for each in player.warband.notifications.order_by("pk") if "Adjust" in each.text]
+
+
+def test_a_robber_is_told_what_to_enter_and_told_again_if_that_is_undone(club):
+    anna, ben = club.seat("Anna", models=[{"entry": "Lockmaster", "kit": ["Sword"]}]), club.seat("Ben")
+    anna.report("lost", ben)
+    anna.tell(anna.sheet.models[0].id, follow=False)
+    # No kills and no feats, and then Robbed by Enemy Warband.
+    for values in ([0], [0, 0, 0], [3, 5]):
+        anna.answer(*values)
+    assert notices_of(ben) == []
+    anna.tap("confirm", anna.reach_summary())
+    robbery = "Ben’s band takes Sword from Lockmaster."
+    assert notices_of(ben) == [f"Anna confirmed their steps. {robbery} Enter that under Adjust."]
+    assert ben.key not in roster_file(anna.sheet)
+    anna.undo_game()
+    assert notices_of(ben)[1].startswith(f"Anna went back on the steps that gave this: {robbery}")
+
+
+def test_the_leader_is_told_of_the_point_that_a_moneylender_takes(club):
+    anna, ben, cleo = club.seat("Anna"), club.seat("Ben"), veteran(club, "Cleo", 9)
+    anna.report("lost", ben)
+    anna.tell(follow=False)
+    for values in ([0], [6, 0, 0], [4] * 6):
+        anna.answer(*values)
+    assert cleo.key not in roster_file(anna.sheet)
+    anna.tap("confirm", anna.reach_summary())
+    assert notices_of(ben) == []
+    assert "Moneylender’s House: Cleo’s band loses 1 Victory Point. Enter" in notices_of(cleo)[0]

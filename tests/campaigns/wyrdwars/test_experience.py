@@ -1,8 +1,14 @@
 """Experience, Level Ups and promotions (p. 42), and buying and selling (p. 34)."""
 
+import json
+from functools import partial
+
 import pytest
 
+from campaigns.systems.wyrdwars.records import add_by_hand
+from rosters.formats.roster_export import roster_file
 from tests.campaigns.wyrdwars.table import TALENT, Table, boss, diver, lad, warrior
+from tests.helpers import sample
 from warbands import edits
 from warbands.edits import EditError
 
@@ -29,7 +35,7 @@ def test_heroes_that_fought_gain_experience_and_henchmen_none():
     assert [table[name].career.xp for name in ("Boss", "Diver", "Lad")] == [19, 0, 0]
 
 
-@pytest.mark.parametrize("total", range(2, 13))
+@pytest.mark.parametrize("total", sample(range(2, 13)))
 def test_the_level_up_chart(total):
     options = levelled().answer(*two_dice(total)).options
     if total in ADVANCES:
@@ -123,3 +129,12 @@ def test_the_builder_does_not_set_experience_in_a_campaign():
     table = Table()
     with pytest.raises(EditError, match="comes from a campaign"):
         table.do(edits.set_experience, table["Boss"].id, 30)
+
+
+def test_giving_up_an_advance_brings_no_new_roll_and_adjust_can_replace_it():
+    table = Table(boss(xp=19)).battle().reply((3, 3), "+1 BS").finish()
+    assert table.campaign.games[0].changes == ("Boss: Experience: 19 → 20; + Advance: +1 BS",)
+    table = Table.of(json.loads(roster_file(table.drop("Boss", "+1 BS").sheet)))
+    assert (table.kit("Boss"), table.duties, table.sheet.problems) == ([], [], [])
+    table.do(partial(add_by_hand, is_gift=False), table["Boss"].id, "1-ws", "")
+    assert (table.kit("Boss"), table.problems) == (["+1 WS"], [])

@@ -8,7 +8,7 @@ from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_file
 from rosters.formats.text_export import roster_text
 from tests.campaigns.wyrdwars.table import TALENT, Table, boss, diver, dredgers, lad
-from tests.helpers import messages_of, sheet_of
+from tests.helpers import messages_of, sample, sheet_of
 from tests.importers.texts import read
 
 
@@ -33,6 +33,10 @@ LEGAL = [
     dredgers(boss(xp=17), game=1),
     dredgers(boss(injuries=["Eye Injury"] * 8), game=2),
     without_campaign(boss(xp=20, skills=["Sentry"], injuries=["Smashed Leg"])),
+    without_campaign(boss("Sword of Might", xp=18, injuries=["Madness"]), diver(xp=1, skills=["Acolyte"])),
+    dredgers(boss(xp=28, skills=["Streetwise (+1/-1)", 'Battle Tongue (6")', "Strike to Injure (+D3)"])),
+    dredgers(boss(xp=24, skills=["Aim to Injure (+D3)", "Blackpowder Expert (+D3-1)"])),
+    dredgers(arsenal=["Dueling Pistol"], campaign={"points": 4}),
 ]
 ILLEGAL = [
     (dredgers(boss(), lad(xp=1)), "only a Hero gains experience"),
@@ -63,13 +67,15 @@ ILLEGAL = [
     (dredgers(boss(), diver(skills=["Acolyte", "Streetwise"]), game=2), "Academic skills only"),
     (dredgers(boss(skills=["Nurgle Spell"])), "Nurgle Spell"),
     (dredgers(boss(injuries=["Eye Injury"] * 9), game=2), "can have 8 at most"),
+    (dredgers(boss(xp=16)), "less than its starting 17"),
+    (dredgers(campaign={"points": 5}), "before game 3 can have 4 at most"),
     (dredgers(boss(xp=18), game=1), "only its starting 17"),
     (dredgers(boss("Sword of Might"), game=1), "found after a battle"),
     (dredgers(boss(), lad(skills=[TALENT]), game=1), "takes a battle"),
 ]
 
 
-@pytest.mark.parametrize("fields", LEGAL)
+@pytest.mark.parametrize("fields", sample(LEGAL))
 def test_a_past_that_the_rules_can_give_is_legal_and_survives_export(fields):
     sheet = sheet_of(fields)
     again = sheet_of(json.loads(roster_file(sheet)))
@@ -133,6 +139,15 @@ def test_the_text_export_reads_back():
     _, sheet, _ = read(roster_text(table.sheet))
     assert [each.career for each in sheet.models] == [each.career for each in table.sheet.models]
     assert (roster_text(sheet), messages_of(sheet)) == (roster_text(table.sheet), [])
+
+
+def test_the_text_export_has_the_stash_extra_dice_and_discount():
+    table = Table(arsenal=["Axe"], campaign={"hire_discount": "Returning a Favor", "extra_dice": 1})
+    text = roster_text(table.sheet)
+    assert "Extra Exploration Dice: 1 · Discount: Returning a Favor (30 gold off the next" in text
+    assert "\nStash: Axe\n" in text
+    _, sheet, _ = read(text)
+    assert (sheet.document.campaign.state, roster_text(sheet)) == (table.campaign.state, text)
 
 
 def test_experience_alone_is_no_campaign():

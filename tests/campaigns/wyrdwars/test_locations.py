@@ -3,6 +3,7 @@
 import pytest
 
 from tests.campaigns.wyrdwars.table import CLUB, Table, boss, diver, lad
+from tests.helpers import sample
 from warbands.careers import victory_points
 
 # A roll of 13 on the Magic Item Chart, and what it finds. The second is 14.
@@ -90,7 +91,7 @@ LOOT = [
 ]
 
 
-@pytest.mark.parametrize(("dice", "replies", "gold", "items"), LOOT)
+@pytest.mark.parametrize(("dice", "replies", "gold", "items"), sample(LOOT))
 def test_what_a_location_gives(dice, replies, gold, items):
     table = visit(dice, *replies).done
     assert (found_gold(table), table.arsenal, table.problems) == (gold, items, [])

@@ -73,3 +73,17 @@ def test_the_compendium_has_the_tables(client):
         part in text
         for part in ("Noble’s Villa", "95 · 100 · 105 · 115 · 135", "Smashed Leg", "+1 A or +1 T")
     )
+
+
+def test_experience_cannot_be_set_below_the_starting_figure():
+    player = keeper(boss())
+    player.send("", way="under way", played=2)
+    page = player.adjust("record", f"/models/{player.sheet.models[0].id}", xp=3)
+    assert "It starts with 17 XP" in words(page)
+
+
+def test_a_gift_in_a_file_with_no_campaign_is_kept_when_one_starts():
+    player = keeper(boss(xp=18, skills=["Streetwise"], injuries=["Madness"]))
+    assert messages_of(player.sheet) == []
+    player.send("", way="under way", played=1)
+    assert (player.campaign.game, messages_of(player.sheet)) == (2, [])

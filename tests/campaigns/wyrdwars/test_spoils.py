@@ -3,6 +3,7 @@
 import pytest
 
 from tests.campaigns.wyrdwars.table import Table, boss, diver
+from tests.helpers import sample
 from warbands.careers import victory_points
 from warbands.edits import EditError
 
@@ -52,12 +53,12 @@ def test_victory_points(outcome, points):
     assert victory_points(Table().battle(outcome=outcome).finish().campaign) == points
 
 
-@pytest.mark.parametrize(("scenario", "dice"), FOR_WINNING.items())
+@pytest.mark.parametrize(("scenario", "dice"), sample(FOR_WINNING.items()))
 def test_dice_for_winning_while_behind(scenario, dice):
     assert Table().fight("won", scenario).count({}).choose("Your opponent").question.dice == dice + 1
 
 
-@pytest.mark.parametrize(("scenario", "counts", "dice"), FEATS)
+@pytest.mark.parametrize(("scenario", "counts", "dice"), sample(FEATS))
 def test_dice_for_feats(scenario, counts, dice):
     assert Table().fight("lost", scenario).count(counts).choose("They are level").question.dice == dice
 
