@@ -82,7 +82,11 @@ class LeagueForm(RulesForm):
                 for kind in Multipliers.model_fields
             ],
             [
-                add(key, number_field(f"Points for {RESULTS[key]}", 0, 999, usual), own_points.get(key))
+                add(
+                    key,
+                    number_field(f"{RESULTS[key].capitalize()} scores", 0, 999, usual),
+                    own_points.get(key),
+                )
                 for key, usual in points.items()
             ],
         ]

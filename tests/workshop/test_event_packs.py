@@ -1,5 +1,6 @@
 """A league that plays with its organiser's pack."""
 
+import pytest
 from django.contrib.auth.models import User
 
 from accounts.erasing import delete_account
@@ -24,6 +25,7 @@ def shown(organiser):
     return as_shown(organiser.get(f"{organiser.url}/organise").text.partition('id="rules"')[2])
 
 
+@pytest.mark.ci_only
 def test_a_league_adopts_a_pack_beside_a_layer_and_moves_to_its_next_version(maker):
     organiser, field = organiser_with(maker), f"layer-{maker.key}"
     anna = organiser.seat("Anna")

@@ -64,6 +64,7 @@ def test_the_steps_replace_the_threshold_value(game, threshold):
 
 
 @pytest.mark.parametrize(("ruleset", "game"), [(WYRDWARS, "wyrdwars"), (GRIMDARK, "grimdark-future")])
+@pytest.mark.ci_only
 def test_the_other_games_have_steps_and_multipliers_too(ruleset, game):
     club = Club(ruleset, ends="games", target=5)
     anna = club.seat("Anna", campaign={"extra_dice": 3} if ruleset == WYRDWARS else None)
@@ -89,6 +90,7 @@ def test_multipliers_apply_to_the_steps_that_begin_after_a_change(organiser, ann
     assert (second.amounts["ducats"], anna.sheet.models[0].career.xp) == (book * 3 // 2, 3)
 
 
+@pytest.mark.ci_only
 def test_new_points_count_from_the_next_report(organiser, anna):
     anna.play("won")
     anna.edit("close-step")
@@ -141,6 +143,7 @@ def test_a_banned_item_cannot_be_stocked(organiser, anna):
         - REGISTRY.edition(CURRENT).factions.keys()
     ),
 )
+@pytest.mark.ci_only
 def test_dropping_a_layer_and_taking_it_again_loses_nothing(faction):
     organiser = Organiser(edition=f"{CURRENT}+carcass-front")
     catalogue = sheet_of(roster(faction=faction, layers=["carcass-front"])).catalogue
@@ -152,3 +155,19 @@ def test_dropping_a_layer_and_taking_it_again_loses_nothing(faction):
     assert "The organiser changed the rules" in told(anna)
     change(organiser, {"layer-carcass-front": "on"})
     assert anna.state | {"event": None} == before
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "field"),
+    [
+        (CURRENT, "trench-crusade-budget-ducats"),
+        (WYRDWARS, "wyrdwars-budget-gold"),
+        (GRIMDARK, "grimdark-future-budget-points"),
+    ],
+)
+@pytest.mark.ci_only
+def test_a_warband_begins_with_the_leagues_starting_size(ruleset, field):
+    organiser = Organiser() if ruleset == CURRENT else Club(ruleset, ends="games", target=5)
+    change(organiser, {field: 640})
+    funds = organiser.seat("Anna").campaign.ledger[0].amounts
+    assert funds[field.rpartition("-")[2]] == 640
