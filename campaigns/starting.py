@@ -44,7 +44,7 @@ def begin_campaign(
     # Until its first game, a new warband can still be rebuilt at full price.
     editor = LedgerEditor(begun, with_receipts(begun, refundable=way != "under way"))
     if way == "under way":
-        editor.post(f"Brought forward after {played} games", strongbox or {}, kind="adjustment")
+        editor.post(f"Brought forward after {played} {sheet.words.game}s", strongbox or {}, kind="adjustment")
     else:
         funds = funds or (document.budget if way == "new" else _latecomers_funds(sheet, begun))
         editor.post(

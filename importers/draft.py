@@ -66,6 +66,8 @@ class DraftItem(BaseModel):
     # The file says that it comes with the model, or costs nothing.
     is_free: bool = False
     is_found: bool = False
+    # A roll to sell it has failed since the last game.
+    is_unsold: bool = False
     # The armoury that sells it, where the file says.
     origin: Words = ""
     # What is written down with a skill or an injury, or the choice made at a location.
@@ -131,6 +133,7 @@ class DraftCampaign(BaseModel):
     no_permadeath: bool = False
     extra_dice: int = Field(default=0, ge=0, le=MAX_XP)
     hire_discount: Words = ""
+    extra_funds: int = Field(default=0, ge=-MAX_BUDGET, le=MAX_BUDGET)
 
 
 class Draft(BaseModel):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from armoury.catalogue import Catalogue, Offer
 from armoury.edition import Edition
 from armoury.schema.base import Cost, Named
+from armoury.schema.campaign import Outcome
 from armoury.systems import system_part
 from warbands.document import Career, Model, OwnedItem, SystemState
 
@@ -129,6 +130,10 @@ class CampaignSystem:
     def hire_price(self, editor: LedgerEditor, model: SheetModel) -> Cost:
         """What a recruit is paid, apart from its kit. The editor has it already, as yet unpaid."""
         return model.entry_cost
+
+    def reward(self, outcome: Outcome) -> int:
+        """The loot that depends on a game's outcome alone, and so can follow a league's correction of it."""
+        return 0
 
     def premiums(self, loadout: Loadout, career: Career) -> tuple[Premium, ...]:
         return ()

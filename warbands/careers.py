@@ -68,11 +68,11 @@ def mark_name(rules: CampaignRules, mark: Mark) -> str:
 
 
 def career_remarks(model: SheetModel) -> list[str]:
-    career = model.career
+    career, game = model.career, model.loadout.catalogue.edition.ruleset.words.game
     remarks = [
         "Benched" * career.benched,
         "Promoted" * career.promoted,
-        f"Misses {career.misses} game{'s' * (career.misses > 1)}" if career.misses else "",
+        f"Misses {career.misses} {game}{'s' * (career.misses > 1)}" if career.misses else "",
         f"{career.xp} XP" if career.xp else "",
         f"{career.scars} scar{'s' * (career.scars > 1)}" if career.scars else "",
     ]
@@ -100,7 +100,9 @@ def discovery_name(rules: CampaignRules, found: Discovery) -> str:
 def fallen_line(sheet: Sheet, fallen: Fallen) -> str:
     entry = sheet.catalogue.entry(fallen.model.entry)[0].name
     who = f"{fallen.model.name} ({entry})" if fallen.model.name else entry
-    return f"{who}: {fallen.cause}, {f'after game {fallen.game}' if fallen.game else 'before the first game'}"
+    game = sheet.words.game
+    when = f"after {game} {fallen.game}" if fallen.game else f"before the first {game}"
+    return f"{who}: {fallen.cause}, {when}"
 
 
 def victory_points(campaign: Campaign) -> int:

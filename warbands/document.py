@@ -273,6 +273,11 @@ class Multipliers(Part):
     loot: Annotated[int, Field(ge=0, le=MAX_PERCENT)] = 100
     experience: Annotated[int, Field(ge=0, le=MAX_PERCENT)] = 100
 
+    def applied(self, kind: Literal["loot", "experience"], amount: int) -> int:
+        """A half rounds up."""
+        percent: int = getattr(self, kind)
+        return (amount * percent + 50) // 100
+
 
 class Unfinished(Part):
     """A sequence of steps that is under way. Nothing else changes until it is confirmed."""

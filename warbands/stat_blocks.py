@@ -227,7 +227,7 @@ def totals_line(sheet: Sheet) -> str:
         for currency in used
     ]
     if campaign:
-        return " · ".join([f"Game {campaign.game}", *parts, force_text(sheet)])
+        return " · ".join([f"{sheet.words.game.capitalize()} {campaign.game}", *parts, force_text(sheet)])
     words = sheet.catalogue.edition.ruleset.words
     return " · ".join(
         [*parts, f"{sheet.model_count} {words.model if sheet.model_count == 1 else words.models}"]

@@ -101,7 +101,8 @@ class FiguresForm(Adjustment):
     wordings: ClassVar[Mapping[str, str]] = {"game": "next game"}
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
-        self.fields["game"] = forms.IntegerField(label="Next game", min_value=1, max_value=MAX_GAMES)
+        label = f"Next {sheet.words.game}"
+        self.fields["game"] = forms.IntegerField(label=label, min_value=1, max_value=MAX_GAMES)
         self.fields |= self.state_fields(sheet)
         self.state = sheet.system.state
         self.show_values(sheet.document, self.fields)

@@ -19,6 +19,7 @@ class StartForm(AmountsForm):
     def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.sheet = sheet
+        self.fields["played"].label = f"{sheet.words.game.capitalize()}s played"
         self.add_amounts(sheet.catalogue.edition)
 
     def page_context(self) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from armoury.schema.campaign import CampaignFigures, Outcome
 from campaigns.leagues import ORGANISER, games, results
 from campaigns.leagues.board import board_of
 from campaigns.leagues.service import align_seats
+from campaigns.leagues.settings import ending_rules_of, words_of
+from campaigns.leagues.standings import is_over
 from campaigns.leagues.warband_results import result_for
 from campaigns.models import Game, League, Seat, Side
 from warbands.document import Campaign, Opponent, Result
@@ -59,6 +61,7 @@ def report(
         done = results.restate(side, result, figures, is_correction=game.key == games.begun_key(campaign))
     else:
         _refuse_eliminated(seat, result)
+        _refuse_after_the_end(league)
         game, touched = league.games.create(scenario=result.scenario), set()
         parties = [Opponent(name=sheet.name, seat=seat.key), *result.opponents]
         results.write_sides(game, parties, result.outcome, figures)
@@ -83,6 +86,15 @@ def _refuse_eliminated(seat: Seat, result: Result) -> None:
             raise EditError(
                 f"{row.sheet.name} has been eliminated. The organiser can report a game from before that."
             )
+
+
+def _refuse_after_the_end(league: League) -> None:
+    """Where the book sets the number of games, it also says how an extra one is scored."""
+    if ending_rules_of(league).is_stated and is_over(board_of(league), league):
+        game = words_of(league).game
+        raise EditError(
+            f"The campaign is over. The organiser can report a {game} from before its end, or make it longer."
+        )
 
 
 def _owed_side(seat: Seat, campaign: Campaign, key: str) -> Side:

@@ -12,6 +12,7 @@ from campaigns.leagues.log import log_change
 from campaigns.leagues.membership import seat_of
 from campaigns.leagues.notices import pass_on_notices
 from campaigns.leagues.ransoms import paid_by, with_ransoms
+from campaigns.leagues.rewards import with_corrected_rewards
 from campaigns.leagues.rivals import with_rivals
 from campaigns.leagues.settings import ending_rules_of, ruled_by
 from campaigns.leagues.warband_results import with_results
@@ -111,7 +112,7 @@ def align(
     def in_line(sheet: Sheet) -> Campaign | None:
         if (stored := sheet.document.campaign) is None:
             return None
-        campaign = _in_line(stored, seat, before)
+        campaign = with_corrected_rewards(_in_line(stored, seat, before), sheet)
         return with_rivals(campaign, sheet, seat, changed) if seat else campaign
 
     def edit(sheet: Sheet) -> Change:

@@ -68,7 +68,8 @@ def report_result(sheet: Sheet, game: int, result: Result) -> Change:
         raise EditError("Finish or cancel the roll that is waiting first.")
     if game >= MAX_GAMES:
         raise EditError(f"A campaign can run to {MAX_GAMES} games at most.")
-    summary = f"Game {game}: {result.outcome} against {joined(each.name for each in result.opponents)}"
+    opponents = joined(each.name for each in result.opponents)
+    summary = f"{sheet.words.game.capitalize()} {game}: {result.outcome} against {opponents}"
     log = [("undo", f"Changed the result after rolling. {summary}")] if present.answers else []
     # Rivals that came from a league say nothing about a result that is given outside it.
     rivals = present.rivals if result.reference else None
@@ -82,10 +83,10 @@ def report_events(sheet: Sheet, game: int, events: Events) -> Change:
     if game != LedgerEditor(sheet).campaign.game:
         return _nothing(sheet)
     parts = ["casualties", "deeds"] if LedgerEditor(sheet).rules.figures.renown else ["casualties"]
-    changed = f"Changed the {' or '.join(parts)} of game {game} after rolling"
+    changed = f"Changed the {' or '.join(parts)} of {sheet.words.game} {game} after rolling"
     log = [("undo", changed)] if present.answers else []
     unfinished = present.model_copy(update={"events": events})
-    return _saving(sheet, unfinished, f"Game {game}: {' and '.join(parts)}", *log)
+    return _saving(sheet, unfinished, f"{sheet.words.game.capitalize()} {game}: {' and '.join(parts)}", *log)
 
 
 def change_events(
@@ -211,7 +212,7 @@ def cancel(sheet: Sheet, shown: Sheet | None = None) -> Change:
     if shown and upgraded_steps(shown) != present:
         raise EditError("These steps have changed since that page was opened, so nothing was cancelled.")
     game = LedgerEditor(sheet).campaign.game
-    summary = f"Cancelled the steps after game {game}" if present.result else "Cancelled a roll"
+    summary = f"Cancelled the steps after {sheet.words.game} {game}" if present.result else "Cancelled a roll"
     return _saving(sheet, None, summary, ("undo", summary))
 
 
@@ -233,6 +234,8 @@ def confirm(sheet: Sheet, read: str) -> Change:
         raise EditError("The warband has changed since you read that summary. Nothing was applied.")
     game = LedgerEditor(sheet).campaign.game
     summary = (
-        f"The steps after game {game}" if present.result else " ".join(line.text for line in progress.journal)
+        f"The steps after {sheet.words.game} {game}"
+        if present.result
+        else " ".join(line.text for line in progress.journal)
     )
     return Change(progress.sheet.document, summary or "Nothing came of it", is_settled=True)

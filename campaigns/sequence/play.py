@@ -142,11 +142,11 @@ class Play(LedgerEditor):
         self.say(gain_sentence(text, signed_amounts(self.edition, amounts, points)))
 
     def multiplied(self, kind: Literal["loot", "experience"], amount: int) -> tuple[int, str]:
-        """What the league makes of the book's amount, with a half rounded up, and words for the journal."""
+        """What the league makes of the book's amount, and words for the journal."""
         percent: int = getattr(self.multipliers, kind)
         if percent == 100 or amount <= 0:
             return amount, ""
-        return (amount * percent + 50) // 100, f", at the league’s {percent}% of {amount}"
+        return self.multipliers.applied(kind, amount), f", at the league’s {percent}% of {amount}"
 
     def gain_loot(self, text: str, amount: int) -> None:
         """The regular income of a game, in the main currency."""

@@ -94,7 +94,7 @@ def _changes(before: Sheet, after: Sheet) -> Iterator[str]:
 
 
 def _between_games(play: Play, key: str) -> None:
-    play.begin("Between games", "experience")
+    play.begin(f"Between {play.sheet.words.game}s", "experience")
     play.update_campaign(unfinished=None)
     play.between_games(key)
     if play.journal:

@@ -101,9 +101,8 @@ def _advance_to_next_game(play: Play) -> None:
     for model in play.sheet.models:
         if (misses := model.career.misses) and model.id not in play.fielded:
             play.update_career(model.id, misses=misses - 1, benched=misses > 1)
-            play.say(
-                f"{play.name(model)} {'has more games to miss' if misses > 1 else 'is fit to fight again'}."
-            )
+            news = f"has more {play.sheet.words.game}s to miss" if misses > 1 else "is fit to fight again"
+            play.say(f"{play.name(model)} {news}.")
         if play.heal(model, lambda perk: perk.misses_game):
             play.update_career(model.id, benched=False)
             play.say(f"{play.name(model)} is fit to fight again.")

@@ -50,7 +50,7 @@ def reopen_game(request: HttpRequest, slug: str) -> HttpResponse:
         editor, answers = LedgerEditor(sheet), undone_answers(page.warband)
         if answers and editor.campaign.game == page.posted_game:
             editor.update_campaign(unfinished=answers)
-        summary = f"Reopened the steps after game {page.posted_game}"
+        summary = f"Reopened the steps after {sheet.words.game} {page.posted_game}"
         return Change(editor.document, summary, is_settled=True, log=(("undo", summary),))
 
     page.save(reopen)

@@ -205,6 +205,7 @@ class CampaignResolver:
             "no_permadeath": stated.no_permadeath,
             "extra_dice": stated.extra_dice,
             "hire_discount": stated.hire_discount,
+            "extra_funds": stated.extra_funds,
             "fallen": [line | {"game": game - 1, "count": 1} for line in dead for _ in range(line["count"])],
         }
         return {"campaign": campaign}

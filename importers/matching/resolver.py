@@ -196,7 +196,7 @@ class DraftResolver:
         if self.edition.items_by_any_name.get(fold(stated.names[0]), item) is not item:
             aliases = {}  # a roster file would take it for the other item
         name = aliases.get(fold(stated.names[0]), item.name)
-        line: dict[str, Any] = {"name": name, "found": stated.is_found}
+        line: dict[str, Any] = {"name": name, "found": stated.is_found, "unsold": stated.is_unsold}
         origins = [*(offer.origin for offer in offers), *self.edition.factions]
         if stated.origin and fold(stated.origin) in map(fold, origins):
             line["from"] = stated.origin

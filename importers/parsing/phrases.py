@@ -33,7 +33,7 @@ _FIGURES = {
         r"(?i)(\d{1,9}) ?x? ?(?:xp|exp|experience(?: points?)?)|(?:xp|exp|experience):? ?(\d{1,9})"
     ),
     "scars": re.compile(r"(?i)(\d{1,9}) ?x? ?(?:battle )?scar(?:s|\(s\))?|(?:battle )?scars?:? ?(\d{1,9})"),
-    "misses": re.compile(r"(?i)misses (\d{1,2}) games?"),
+    "misses": re.compile(r"(?i)misses (\d{1,2}) [a-z]+"),
 }
 _FIRETEAM = re.compile(r"(?i)fire ?team:? ?(.{0,40})")
 _STATES: dict[str, Fields] = {
@@ -228,6 +228,8 @@ def _read_brackets(bracketed: str, item: Fields) -> list[str]:
             item["origin"] = origin.group(1)
         elif part.lower() in ("found", "free", "fixed"):
             item["is_found" if part.lower() == "found" else "is_free"] = True
+        elif part.lower() == "unsold":
+            item["is_unsold"] = True
         elif (amounts := amounts_of(part)) is not None:
             item["cost"] = amounts
         elif count is not None and len(part) < 5:

@@ -258,5 +258,5 @@ def campaign_notes(catalogue: Catalogue, document: Document, roster: RosterFile)
     main = catalogue.edition.ruleset.currencies[0].key
     if document.campaign and main in map(fold, roster.budget):
         sheet = evaluate(catalogue, document)
-        cap = f"{sheet.system.budget_name} of game {document.campaign.game}"
+        cap = f"{sheet.system.budget_name} of {sheet.words.game} {document.campaign.game}"
         yield f"the {cap if main in sheet.budget else 'strongbox'} takes the place of the budget in {main}"

@@ -123,7 +123,7 @@ def _campaign(sheet: Sheet) -> Iterator[str]:
         *(fact.line for fact in standing.headings),
         f"Strongbox: {standing.purse}",
         f"Victory Points: {standing.points}",
-        *(fact.line for fact in standing.records),
+        *(fact.line for fact in standing.facts if fact.kind != "heading"),
     ]
     yield " · ".join(filter(None, parts))
     if standing.discoveries:
@@ -149,6 +149,7 @@ def _kit(sheet: Sheet, lines: list[str | dict[str, Any]]) -> str:
         remarks = [
             f"from {line['from']}" if "from" in line else "",
             "found" if line.get("found") else "",
+            "unsold" if line.get("unsold") else "",
             sheet.catalogue.edition.price_text(cost) if cost else "",
         ]
         return f"{line['name']} [{'; '.join(filter(None, remarks))}]" if any(remarks) else str(line["name"])

@@ -117,9 +117,10 @@ def check_late_upgrades(sheet: Sheet, rules: CampaignRules) -> Iterator[Problem]
 def check_rests(sheet: Sheet) -> Iterator[Problem]:
     for model in sheet.force:
         if misses := model.career.misses:
+            game = sheet.words.game
             message = (
-                f"{model.entry.name} must sit out the next {f'{misses} games' if misses > 1 else 'game'}"
+                f"{model.entry.name} must sit out the next {f'{misses} {game}s' if misses > 1 else game}"
             )
             assert sheet.catalogue.edition.campaign
             cited = sheet.catalogue.edition.campaign.cite("injuries")
-            yield Problem("must-rest", message, cited, "Must sit this game out", model=model.id)
+            yield Problem("must-rest", message, cited, f"Must sit this {game} out", model=model.id)

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import ceil
+from operator import itemgetter
 
 from armoury.names import fold
 from campaigns.systems.grimdark_future.record_checks import counted
-from campaigns.systems.grimdark_future.records import is_hero
+from campaigns.systems.grimdark_future.records import Record, is_hero
 from campaigns.systems.grimdark_future.state import funds_of, main_currency
 from campaigns.systems.grimdark_future.tables import Tables, tables_of
 from warbands.document import Campaign
@@ -13,6 +15,7 @@ from warbands.rules import Sheet, SheetModel
 from warbands.rules.campaign_checks import check_purse, check_rests
 from warbands.rules.joining import units_of
 from warbands.rules.sheet import Problem
+from warbands.rules.tally import tally_of
 
 
 def recruits_of(sheet: Sheet) -> list[SheetModel]:
@@ -30,6 +33,7 @@ def check_army(sheet: Sheet) -> Iterator[Problem]:
         yield Problem("forbidden", message, cited, "Cannot be stored", stored.offer.key, culprits=copies)
     if campaign:
         yield from _check_start(sheet, tables) if campaign.game == 1 else _check_recruits(sheet, tables)
+        yield from _check_later_heroes(sheet, tables, campaign.game - 1)
         yield from _check_names(sheet, tables)
 
 
@@ -50,6 +54,28 @@ def _check_heroes(sheet: Sheet, tables: Tables, campaign: Campaign | None) -> It
         yield Problem("heroes", message, tables.cite(part), brief, excess=len(ids), culprits=ids[most:])
 
 
+def heroes_by_arrival(sheet: Sheet) -> Iterator[tuple[SheetModel, int, int]]:
+    """Each hero, with the fewest missions that the army played before it came, and that it has fought.
+
+    Those with the longest records are taken to have come first.
+    """
+    figures = tables_of(sheet.catalogue.edition).figures
+    heroes = [(model, Record.of(model).fewest_missions) for model in sheet.models if is_hero(model.loadout)]
+    for number, (model, fought) in enumerate(sorted(heroes, key=itemgetter(1), reverse=True), start=1):
+        yield model, ceil(max(0, number - figures.first_heroes) / max(1, figures.new_heroes)), fought
+
+
+def _check_later_heroes(sheet: Sheet, tables: Tables, played: int) -> Iterator[Problem]:
+    for model, missed, fought in heroes_by_arrival(sheet):
+        # Other checks report a hero too many, and a record that is too long for any hero.
+        if max(missed, fought) <= played < missed + fought and not model.model.paid:
+            message = (
+                f"{model.entry.name} has the record of {counted(fought, 'mission')} or more, and can have "
+                f"fought {played - missed}: the army can have recruited it only after mission {missed}"
+            )
+            yield Problem("too-early", message, tables.cite("recruiting"), "Too few missions", model=model.id)
+
+
 def _check_start(sheet: Sheet, tables: Tables) -> Iterator[Problem]:
     main, cited = sheet.catalogue.edition.ruleset.currencies[0], tables.cite("preparation")
     funds, saved, most = funds_of(sheet), sheet.purse[main_currency(sheet)], tables.figures.most_saved
@@ -60,6 +86,10 @@ def _check_start(sheet: Sheet, tables: Tables) -> Iterator[Problem]:
         yield Problem("over-budget", message, cited, f"{main.amount(over)} over budget", main.key, over)
     else:
         yield from check_purse(sheet, tables)
+    assert sheet.document.campaign
+    if not (tally := tally_of(sheet.document.campaign)).played and tally.points:
+        message = f"The army has {tally.points} VP before its first mission, when an army has 0"
+        yield Problem("too-early", message, cited, "No mission yet")
     if saved > most:
         message = f"The army has saved {main.amount(saved)}, and may save {most} before its first mission"
         brief = f"At most {main.amount(most)} saved"

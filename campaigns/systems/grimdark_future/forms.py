@@ -77,8 +77,8 @@ class MoneyForm(adjusting.MoneyForm):
 
 
 class FiguresForm(adjusting.FiguresForm):
-    title = "The next game, and options"
-    wordings = {**adjusting.FiguresForm.wordings, "extra_funds": "extra starting points"}
+    title = "The next mission, and options"
+    wordings = {"game": "next mission", "extra_funds": "extra starting points"}
 
     def state_fields(self, sheet: Sheet) -> dict[str, forms.Field]:
         hint = "It changes what the starting army may have. Add the points to the strongbox separately."
@@ -95,6 +95,7 @@ class RecordForm(adjusting_models.RecordForm):
 
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         super().add_fields(sheet, rules, campaign)
+        self.fields["misses"].label = "Missions to miss"
         self.fields["note"].help_text = "What was chosen with the trait, if anything."
         if not is_hero(self.model.loadout):
             del self.fields["injury"]

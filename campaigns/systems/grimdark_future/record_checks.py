@@ -63,8 +63,8 @@ def _marks(record: Record, career: Career) -> Iterator[Fault]:
             message = f"has the injury {injury.name}, which no unit in an army can have"
             yield Fault("injuries", message, f"Cannot be {injury.name}", "injuries")
     if career.misses > (most := record.tables.figures.rest_die):
-        message = f"has {career.misses} games to miss, and a unit misses {most} at most"
-        yield Fault("injuries", message, "Misses too many games", "injuries")
+        message = f"has {career.misses} missions to miss, and a unit misses {most} at most"
+        yield Fault("injuries", message, "Misses too many missions", "injuries")
     foreign = {
         "scars": career.scars,
         "a promotion": career.promoted,
@@ -81,13 +81,15 @@ def _sets(record: Record) -> Iterator[Fault]:
         yield Fault("skill-sets", message, f"At most {most} skill sets")
     elif len(names := record.open_sets) > 1:
         whole = len(record.tables.skill_set(names[0]))
-        message = f"has skills of {joined(names)}, and needs all {whole} of one set before a second"
-        yield Fault("skill-sets", message, "One skill set at a time")
+        # A record may leave out skills, so long as its levels have room for the rest of the first set.
+        if whole - record.sets[names[0]] > record.skills_due:
+            message = f"has skills of {joined(names)}, and needs all {whole} of one set before a second"
+            yield Fault("skill-sets", message, "One skill set at a time")
 
 
 def _missions(record: Record, career: Career, played: int) -> Iterator[Fault]:
     if not played and (career.xp or career.misses):
-        past = f"{career.xp} XP" if career.xp else "games to miss"
+        past = f"{career.xp} XP" if career.xp else "missions to miss"
         yield Fault("too-early", f"has {past} before the first mission, when a unit has 0", "No mission yet")
     if record.is_hero and (count := len(record.injuries) + len(record.talents)) > played:
         has = counted(count, "injury or talent", "injuries and talents")

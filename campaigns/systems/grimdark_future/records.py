@@ -20,6 +20,7 @@ class Record:
         self.edition, self.tables = loadout.catalogue.edition, tables_of(loadout.catalogue.edition)
         self.is_hero = is_hero(loadout)
         self.levels = self.tables.levels_at(career.xp)
+        self.has_fought = bool(career.xp or career.misses)
         known = [skill for mark in career.skills if (skill := self.tables.skills.get(mark.key))]
         self.traits, self.talents, self.skills = (
             [skill for skill in known if skill.kind == kind] for kind in ("trait", "talent", "skill")
@@ -50,8 +51,13 @@ class Record:
 
     @property
     def open_sets(self) -> list[str]:
-        """Those that it has begun and not completed."""
-        return [name for name, count in self.sets.items() if count < len(self.tables.skill_set(name))]
+        """Those that it has begun and not completed, with the nearest to complete first."""
+        return [name for name, count in self.sets.most_common() if count < len(self.tables.skill_set(name))]
+
+    @property
+    def fewest_missions(self) -> int:
+        """For a hero, who is recruited with no record and gains one injury or talent a mission at most."""
+        return max(len(self.injuries) + len(self.talents), int(self.has_fought))
 
     def premiums(self) -> Iterator[Premium]:
         figures, main = self.tables.figures, self.edition.ruleset.currencies[0].key

@@ -13,7 +13,7 @@ def rewards_step(play: Play, outcome: Outcome) -> None:
     is_first = play.campaign.game == 2
     if is_first and (excess := play.purse - figures.most_saved) > 0:
         play.gain(f"Starting points beyond the {figures.most_saved} that can be saved", {main.key: -excess})
-    play.gain_loot(_REWARDS[outcome], figures.rewards["won" if outcome == "won" else "lost"])
+    play.gain_loot(_REWARDS[outcome], play.sheet.system.reward(outcome))
     reward, _ = play.multiplied("loot", figures.objective_reward)
     hint = play.explain(f"It earns {main.amount(reward)}.")
     options = [Option("no", "No"), Option("yes", "Yes")]

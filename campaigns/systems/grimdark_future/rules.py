@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from armoury.catalogue import Offer
 from armoury.schema.base import Cost
-from campaigns.systems.grimdark_future.army_checks import check_army
+from armoury.schema.campaign import Outcome
+from campaigns.systems.grimdark_future.army_checks import check_army, heroes_by_arrival
 from campaigns.systems.grimdark_future.duties import open_duties
 from campaigns.systems.grimdark_future.record_checks import check_records
 from campaigns.systems.grimdark_future.records import Record
@@ -47,6 +48,9 @@ class Rules(CampaignSystem):
         yield from check_records(sheet)
         yield from check_army(sheet)
 
+    def reward(self, outcome: Outcome) -> int:
+        return tables_of(self.edition).figures.rewards["won" if outcome == "won" else "lost"]
+
     def premiums(self, loadout: Loadout, career: Career) -> tuple[Premium, ...]:
         return tuple(Record(loadout, career).premiums())
 
@@ -76,9 +80,10 @@ class Rules(CampaignSystem):
     def facts(self, sheet: Sheet) -> list[Fact]:
         state = State.of(sheet.document)
         option, line = ("On", "No Permadeath: On") if state.no_permadeath else ("Off", "")
+        extra = f"Extra starting points: {state.extra_funds}" if state.extra_funds else ""
         return [
             Fact("No Permadeath", option, line=line),
-            Fact("Added to the starting points", str(state.extra_funds), "detail"),
+            Fact("Added to the starting points", str(state.extra_funds), "detail", extra),
         ]
 
     def duties(self, sheet: Sheet) -> list[Duty]:
@@ -91,10 +96,8 @@ class Rules(CampaignSystem):
 
     def earliest_game(self, sheet: Sheet) -> int:
         figures = tables_of(sheet.catalogue.edition).figures
-        records = [Record.of(model) for model in sheet.models]
         missions = [
-            sum(record.is_hero for record in records) - figures.first_heroes,
             sheet.worth[main_currency(sheet)] > figures.funds,
-            *(len(record.injuries) + len(record.talents) for record in records),
+            *(missed + fought for _, missed, fought in heroes_by_arrival(sheet)),
         ]
         return max(super().earliest_game(sheet), 1 + max(missions))

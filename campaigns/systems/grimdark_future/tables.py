@@ -57,7 +57,7 @@ class Tables(CampaignRules):
         return self.figures.funds
 
     def roll_scenario(self, game: int, length: int, roll: RollDice, chooser: str) -> str:
-        return f"Game {game}: the players agree on the mission"
+        return f"Mission {game}: the players agree on what to play"
 
     def listings(self, edition: Edition) -> list[CampaignTable]:
         return listings_of(edition, self)

@@ -28,7 +28,7 @@ from warbands.rules import costs
 
 _DOT = " · "
 _TOTALS = re.compile(
-    r"(?i)(?:game (\d{1,9}) · )?(?:\d{1,9} (?:of \d{1,9} )?\w+ · )+(?:legal|needs a look|\d+ problems?)"
+    r"(?i)(?:[a-z]+ (\d{1,9}) · )?(?:\d{1,9} (?:of \d{1,9} )?\w+ · )+(?:legal|needs a look|\d+ problems?)"
 )
 _SPENT = re.compile(r"(?i)(\d{1,9}) (?:of (\d{1,9}) )?(\w+)")
 _BULLET = re.compile(r"^\s*(?:>\s*)?[-*•◦‣–·]\s+")
@@ -39,6 +39,7 @@ _FIGURES = {
     "victorypoints": "points",
     "failedpromotiondice": "failed_promotions",
     "extraexplorationdice": "extra_dice",
+    "extrastartingpoints": "extra_funds",
 }
 _SWITCHES = {"nopermadeath": "no_permadeath"}
 # Firestep's sheets have small print, or a table under their totals. Cards from 0.1.0 may have only profiles.

@@ -1,12 +1,16 @@
 """Starting, preparing and adjusting a Grimdark Future campaign."""
 
+import re
+
 import pytest
+from django.core.files.base import ContentFile
 
 from tests.campaigns.grimdark_future.army import BOSS, DOWSER, GANG, RULESET, army_file
 from tests.campaigns.leagues.other_games import GRIMDARK, Club
-from tests.campaigns.players import Player, words
+from tests.campaigns.players import Browser, Player, words
 from tests.helpers import messages_of, model
 from warbands.careers import victory_points
+from warbands.models import Warband
 
 pytestmark = pytest.mark.django_db
 
@@ -55,6 +59,27 @@ def test_the_builder_lists_what_a_record_costs_and_has_no_arsenal():
     assert "2 levels at 55 110 points Injury: Blinded Eye −5 points" in page
     assert "Tow Sled Fitting is sold for 30 points if it is taken off" in page
     assert "Arsenal" not in page + words(player.get(f"{player.url}?view=arsenal"))
+
+
+def test_the_pages_call_a_game_a_mission():
+    player = keeper(model(GANG))
+    player.play()
+    for page in ("", "/result", "/chronicle", "/ledger", "/adjust"):
+        main = player.open(page).text.partition("<main")[2].partition("</main")[0]
+        assert not re.findall(r"(?i).{0,30}\bgames?\b.{0,30}", re.sub("<[^>]*>", "", main))
+
+
+def test_a_backup_restores_an_army_halfway_through_its_steps():
+    player = keeper(model(BOSS, xp=4), model(GANG), points=35, campaign={"no_permadeath": True})
+    player.report("lost", follow=False)
+    player.tell(player.sheet.models[1].id, follow=False)
+    for answer in ("yes", "none", 1):
+        player.answer(answer)
+    other = Browser()
+    other.post("/import", file=ContentFile(player.get("/backup").content, name="backup.json"))
+    restored = Warband.objects.exclude(pk=player.warband.pk).get().get_absolute_url()
+    assert other.get(f"{restored}.json").json() == player.get(f"{player.url}.json").json()
+    assert "Missions that Riveter Gang must miss" in words(other.get(f"{restored}/campaign/steps"))
 
 
 def test_adjusting_tells_points_from_victory_points():

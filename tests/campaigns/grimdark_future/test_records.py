@@ -53,6 +53,7 @@ def test_toughened_adds_to_a_mount():
         model(GANG, xp=5, skills=["Fast Learner", "Agile"]),
         model(BOSS, xp=30, skills=[*TRAITS, *CAPTAIN, "Duelist", "Fanatic", "Berserker"]),
         model(BOSS, xp=20, skills=["Hunter", *CAPTAIN]),
+        model(BOSS, xp=20, skills=["Hunter", "Leader"]),
         model(BOSS, xp=1, skills=["Natural Talent"], injuries=["Traumatised"]),
     ],
 )
@@ -71,7 +72,7 @@ def test_legal_pasts(line):
         ([model(GANG, xp=10, skills=["Agile"] * 2)], "has Agile 2 times, and can gain it only once"),
         ([model(BOSS, injuries=["Blinded Eye"] * 2)], "has Blinded Eye 2 times"),
         ([model(BOSS, skills=["Crazed"] * 2)], "has Crazed 2 times"),
-        ([model(BOSS, xp=10, skills=["Leader", "Hunter"])], "needs all 3 of one set before a second"),
+        ([model(BOSS, xp=19, skills=["Leader", "Hunter"])], "needs all 3 of one set before a second"),
         ([model(BOSS, xp=25, skills=[*CAPTAIN, "Hunter", "Runner"])], "and can have 2"),
         ([model(GANG, xp=5, skills=["Leader"])], "has Leader, which only a hero can gain"),
         ([model(GANG, skills=["Toughened"])], "only a hero"),
@@ -79,7 +80,7 @@ def test_legal_pasts(line):
         ([model(BOSS, injuries=["Dead"])], "has the injury Dead"),
         ([model(BOSS, scars=1, promoted=True)], "has scars and a promotion"),
         ([model(GANG, misses=4, benched=True)], "misses 3 at most"),
-        ([model(GANG, misses=1)], "must sit out the next game"),
+        ([model(GANG, misses=1)], "must sit out the next mission"),
         ([model(BOSS, xp=1, count=4)], "has 4 heroes, and may have 3 at once"),
     ],
 )
@@ -98,12 +99,30 @@ def test_impossible_pasts(lines, words, game):
         ([CRAWLER, CRAWLER, model(RIGS)], 1, 125, "and 125 saved, 5 over the 1000"),
         ([model(GANG, xp=1)], 1, 0, "has 1 XP before the first mission"),
         ([VETERAN], 2, 0, "2 injuries and talents after 1 mission"),
+        ([model(BOSS, xp=1), model(DOWSER, xp=1)], 2, 0, "can have recruited it only after mission 1"),
+        ([VETERAN, VETERAN], 3, 0, "has the record of 2 missions or more, and can have fought 1"),
+        ([model(BOSS, xp=1, count=3)], 3, 0, "only after mission 2"),
         ([model(GANG)], 2, -5, "has spent 5 points more than it has"),
     ],
 )
 def test_bounds_that_follow_from_the_missions_played(lines, game, points, words):
     (message,) = messages_of(sheet_of(army_file(*lines, game=game, points=points)))
     assert words in message
+
+
+def test_heroes_with_the_longest_records_that_their_recruiting_allows():
+    assert Army(model(DOWSER), model(DOWSER, xp=9, skills=["Crazed"]), VETERAN, game=3).problems == []
+
+
+def test_an_army_has_no_victory_points_before_its_first_mission():
+    (message,) = Army(model(GANG), game=1, campaign={"points": 2}).problems
+    assert "has 2 VP before its first mission" in message
+
+
+def test_skills_left_out_of_a_record_are_rolled_from_the_fuller_set():
+    army = Army(model(BOSS, xp=20, skills=[*TRAITS[:4], "Hunter", *CAPTAIN[:2]]))
+    army.begin("Roll for new levels").finish()
+    assert (army.skills(BOSS)[-1], army.problems) == ("Tactician", [])
 
 
 def test_a_starting_army_at_its_bounds():
@@ -138,13 +157,15 @@ def test_a_file_written_halfway_through_the_steps_carries_on_alike():
     assert roster_fields(twin.rolls(2).finish().sheet) == roster_fields(army.rolls(2).finish().sheet)
 
 
-def test_the_text_export_reads_back():
+@pytest.mark.parametrize("extra_funds", [0, 1500, -250])
+def test_the_text_export_reads_back(extra_funds):
     hero = VETERAN | {
         "xp": 15,
         "skills": [*VETERAN["skills"], "Specialist: Melee"],
-        "kit": ["Tow Sled Fitting"],
+        "kit": ["Tow Sled Fitting", {"name": "Scrap Blaster Refit", "unsold": True}],
     }
-    army = Army(hero, model(GANG, misses=2, benched=True), points=120, campaign={"no_permadeath": True})
+    state = {"no_permadeath": True, "extra_funds": extra_funds}
+    army = Army(hero, model(GANG, misses=2, benched=True), points=120, campaign=state)
     read = read_warband(roster_text(army.sheet).encode(), REGISTRY)
     assert roster_fields(evaluate(read.catalogue, read.document)) == roster_fields(army.sheet)
     assert not read.notes

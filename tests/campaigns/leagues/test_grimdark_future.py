@@ -62,6 +62,36 @@ def test_three_armies_play_through_the_pages():
         assert "warband" not in club.get(club.url + page).text.partition("<main")[2].partition("</main")[0]
 
 
+def test_the_reward_follows_a_result_that_is_corrected_after_its_steps():
+    club, anna, ben = league_of("Anna", "Ben", ends="endless")
+    anna.play("won", ben)
+    (game,) = club.games
+    club.correct(game, "lost", "won")
+    assert "Mission 1 was lost, which earns 300 in place of 150 (+150 points)" in news(anna)
+    assert anna.sheet.purse == {"points": 200 + 300}
+    anna.undo_game()
+    anna.edit("redo")
+    club.correct(game, "lost", "won", is_void="on")
+    assert anna.sheet.purse == {"points": 200 + 300}
+    club.correct(game, "won", "lost")
+    ben.take(game)
+    ben.finish()
+    assert (anna.sheet.purse, ben.sheet.purse) == ({"points": 200 + 150}, {"points": 200 + 300})
+
+
+@pytest.mark.parametrize("kind", ["games", "points", "weeks"])
+def test_only_the_organiser_reports_a_mission_after_the_end(kind):
+    club, anna, ben = league_of("Anna", "Ben", ends="endless")
+    game = club.enter(anna, ben)
+    club.save(ends=kind, target=1, began=today() - timedelta(days=7))
+    ben.take(game)
+    ben.finish()
+    assert "The campaign is over" in words(ben.report("won", anna, follow=True))
+    assert club.games == [game]
+    club.enter(ben, anna)
+    assert club.column("points") == {"Anna": 2, "Ben": 2}
+
+
 def test_an_army_brings_its_own_army_book():
     club, anna = Club(GRIMDARK, ends="endless"), Entrant("Anna", GRIMDARK)
     file = SimpleUploadedFile("book.json", json.dumps(book()).encode())
