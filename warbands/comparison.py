@@ -86,7 +86,7 @@ def _warband_changes(old: Sheet, new: Sheet, with_progress: bool) -> Iterator[st
             "Budget": "" if standing else price(sheet.budget),
             "Options": ", ".join(sorted(choice_text(catalogue, choice) for choice in document.choices)),
             **{fact.label: fact.value for fact in (standing.headings if standing else ())},
-            "Next game": str(progress.game) if progress else "",
+            f"Next {sheet.words.game}": str(progress.game) if progress else "",
             **({sheet.system.budget_name: price(sheet.budget)} if progress and sheet.budget else {}),
             "Strongbox": standing.purse if standing else "",
             sheet.words.victory_points: str(progress.points) if progress else "",

@@ -157,7 +157,7 @@ def model_details(before: SheetModel, after: SheetModel) -> Iterator[str]:
     old, new = before.loadout.catalogue.edition, after.loadout.catalogue.edition
     was, now = before.career, after.career
     yield from changed("Advancement Rolls made", str(was.advancements), str(now.advancements))
-    yield from changed("Games to miss", str(was.misses), str(now.misses))
+    yield from changed(f"{new.ruleset.words.game.capitalize()}s to miss", str(was.misses), str(now.misses))
     granted = (str(sum(bool(mark.granted) for mark in each.skills)) for each in (was, now))
     yield from changed("Granted skills", *granted)
     if was.kept_on != now.kept_on:

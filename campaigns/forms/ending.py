@@ -35,7 +35,7 @@ class EndingFields:
         if "weeks" in self.rules.kinds:
             fields["began"] = _DayField()
         if self.rules.has_parallel_play:
-            label = f"Parallel play: divide each side’s points by its {self.words.game}s"
+            label = f"Parallel play: divide each side’s Victory Points by its {self.words.game}s"
             fields["is_averaged"] = forms.BooleanField(label=label, required=False)
         self.names = list(fields)
         form.fields |= {prefix + name: field for name, field in fields.items()}

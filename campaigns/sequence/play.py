@@ -283,6 +283,6 @@ def about(model: SheetModel) -> str:
         model.entry.name if model.model.name else "",
         f"{career.xp} XP" if career.xp else "",
         f"{career.scars} scar{'s' * (career.scars > 1)}" if career.scars else "",
-        ", ".join(piece.name for piece in model.bought),
+        ", ".join(piece.offer.item.title for piece in model.bought),
     ]
     return " · ".join(filter(None, parts))

@@ -69,6 +69,12 @@ def test_the_pages_call_a_game_a_mission():
         assert not re.findall(r"(?i).{0,30}\bgames?\b.{0,30}", re.sub("<[^>]*>", "", main))
 
 
+def test_casualties_are_told_apart_by_their_upgrades_as_the_builder_shows_them():
+    player = keeper(model(GANG, "Hull Saw Refit"))
+    page = words(player.report())
+    assert ("Hull Saw" in page, "Refit" in page) == (True, False)
+
+
 def test_a_backup_restores_an_army_halfway_through_its_steps():
     player = keeper(model(BOSS, xp=4), model(GANG), points=35, campaign={"no_permadeath": True})
     player.report("lost", follow=False)
