@@ -71,7 +71,7 @@ def _last_step(request: HttpRequest, candidate: Candidate) -> HttpResponse:
         status = 200 if data is None else 409
         return render_step(entrance, "events/join_refused.html", status, candidate=candidate, refusal=refusal)
     details = entrance.details_form(candidate.sheet, data)
-    context = entrance.details_context(details) | {
+    context: dict[str, Any] = entrance.details_context(details) | {
         "candidate": candidate,
         "sheet": candidate.sheet,
         "who": who,

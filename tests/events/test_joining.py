@@ -6,6 +6,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -13,6 +14,8 @@ from django.utils import timezone
 
 from armoury.installed import current_registry
 from campaigns.models import League
+from events.changes import EnteredList, preview, publish
+from tests.armoury.army_forge.books import book
 from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS, ending_fields
 from tests.campaigns.players import MARKUP, YEOMAN, Browser, Organiser, Player, words
 from tests.events.helpers import REAL, as_shown
@@ -315,6 +318,15 @@ def test_the_banner_follows_the_list_that_was_handed_in():
     assert ("Handed in" in anna.get(anna.url).text, len(event.held().models)) == (True, 1)
 
 
+def test_a_list_that_only_followed_a_change_of_edition_is_still_handed_in():
+    event, anna, registry = Cup(), Player(), current_registry()
+    submit(anna, last_step(anna, event), player="Anna")
+    event.change(stated_rules={"edition": APRIL.split("+")})
+    lists = [EnteredList("Anna", anna.sheet, anna.warband)]
+    publish(preview(event.row.event, Tournament.objects.get().event, lists, registry), registry)
+    assert (anna.sheet.catalogue.edition.path, "Handed in" in anna.get(anna.url).text) == (APRIL, True)
+
+
 def test_an_old_page_does_not_replace_a_newer_list():
     event, anna = Cup(), Player()
     old = last_step(anna, event)
@@ -352,6 +364,16 @@ def test_the_other_games_are_joined_in_the_same_way(kind, edition):
     builder = build(anna, event, faction=html.unescape(offered[-1]))
     submit(anna, follow(anna, builder, event.banner), player="Anna")
     assert event.entered == {"Anna": Warband.objects.get()}
+
+
+def test_a_players_own_army_book_can_be_built_for_an_event(kind):
+    event, anna = kind(GRIMDARK), Browser()
+    anna.post("/packs", do="upload", file=SimpleUploadedFile("book.json", json.dumps(book()).encode()))
+    own = re.search(r'<option value="([^"]+@[^"]+)"', anna.get(event.link).text)[1]
+    submit(anna, follow(anna, build(anna, event, faction=html.unescape(own)), event.banner), player="Anna")
+    army = sheet(event.entered["Anna"])
+    assert army.document.layers == (own.partition("/")[0],)
+    assert "event-rules" not in [problem.code for problem in army.problems]
 
 
 def test_names_stay_text(kind):
