@@ -17,6 +17,7 @@ from campaigns.models import League, Seat
 from tests.accounts.people import delete_account, opens, sign_in, sign_up
 from tests.campaigns.players import LIEUTENANT, YEOMAN, Browser, Organiser, Player
 from tests.concurrency.racing import another_tab, has_to_wait, races
+from tests.events.helpers import as_shown
 from tests.helpers import CURRENT, model, roster
 from upkeep.limits import Limit
 from upkeep.models import Tally
@@ -137,6 +138,16 @@ def test_a_correction_and_an_edit_are_both_saved():
         anna.report("won", ben, follow=False)
         race(partial(organiser.correct, organiser.games[0], "lost", "won"), renaming(ben, YEOMAN, "Bram"))
         assert (anna.campaign.unfinished.result.outcome, names(ben)[1]) == ("lost", "Bram")
+
+
+def test_a_seat_that_is_taken_twice_with_a_copy_is_taken_once():
+    for race in races(are_alike=True):
+        organiser, anna = Organiser(), Player()
+        anna.get(f"/invite/{organiser.league.invite_token}")
+        url = f"{organiser.url}/join/{anna.warband.slug}"
+        fields = as_shown(anna.get(url).text) | {"player": "Anna", "patron": "temporal-lord", "use": "copy"}
+        answers = race(*(partial(another_tab(anna).client.post, url, fields) for _ in range(2)))
+        assert ([each.status_code for each in answers], organiser.league.seats.count()) == ([302, 302], 1)
 
 
 def test_a_reissued_seat_is_claimed_once():
