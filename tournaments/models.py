@@ -34,7 +34,7 @@ class ListCheck(models.Model):
     def event(self) -> Event | None:
         if self.stated_rules is None:
             return None
-        return Event(name="Tournament rules", rules=EventRules.model_validate(self.stated_rules))
+        return Event(name="the tournament", rules=EventRules.model_validate(self.stated_rules))
 
 
 class HandedInList(models.Model):

@@ -53,6 +53,7 @@ def test_a_tournament_in_play_comes_back_as_the_same_file_without_its_secrets():
     assert imported_and_downloaded(Browser(), content) == content
 
 
+@pytest.mark.ci_only
 def test_an_added_pack_travels_with_the_file():
     maker = Browser()
     pack = maker.post("/packs", do="make", name="Club rules", ruleset=CURRENT).context["pack"]
