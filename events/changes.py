@@ -1,6 +1,7 @@
 """A change of an event's rules: what it would do to each warband, and publishing it.
 
-The caller holds the event's lock, and shows the preview again unless `Preview.is_accepted`.
+Both are worked out before the event is locked. The caller shows the preview again unless it is accepted,
+and saves the `publication` under the lock if the event is still as it was.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from armoury.registry import PackRegistry
+from events.rewriting import Rewriting
 from warbands.comparison import Comparison, compare
 from warbands.document import Event
 from warbands.edits import Change, EditError
@@ -16,10 +18,9 @@ from warbands.event_facts import event_changes
 from warbands.event_rules import as_near_as_possible, is_for, list_at_event, under_rules
 from warbands.models import Warband
 from warbands.places import last_under
-from warbands.revisions import amend
 from warbands.rules import Sheet
 
-__all__ = ["EnteredList", "Preview", "preview", "publish", "under_rules"]
+__all__ = ["EnteredList", "Preview", "preview", "publication", "under_rules"]
 
 _MOST_TOLD = 8
 
@@ -102,41 +103,32 @@ def _after(
         return as_near_as_possible(sheet, event, registry), [refusal]
 
 
-def publish(change: Preview, registry: PackRegistry) -> None:
-    """Rewrite each warband's copy of the rules, and tell its player. A new name alone tells nobody.
+def publication(change: Preview, registry: PackRegistry) -> Rewriting:
+    """It rewrites each warband's copy of the rules, and tells its player. A new name alone tells nobody.
 
     That includes warbands which are being built for the event, and which the organiser has not been shown.
     """
-    event = change.event
-    shown = {each.entered.warband: each for each in change.effects if each.entered.warband}
-    carriers = Warband.objects.filter(head__content__contains=event.slug) if event.slug else ()
-    for warband in sorted({*shown, *carriers}, key=lambda each: each.pk):
-        is_seated = event.kind == "league" and warband in shown
-        _rewrite(warband, change, registry, shown[warband].remarks if warband in shown else [], is_seated)
-
-
-def _rewrite(
-    warband: Warband, change: Preview, registry: PackRegistry, remarks: list[str], is_seated: bool
-) -> None:
     event, summary = change.event, "; ".join(change.changes)
-    effects: list[Effect] = []
+    shown = {each.entered.warband: each.remarks for each in change.effects if each.entered.warband}
+    seated = list(shown) if event.kind == "league" else []
 
-    def edit(sheet: Sheet) -> Change:
-        effects.clear()
+    def rewrite(warband: Warband, sheet: Sheet) -> tuple[Change, str]:
         # Without a seat, its player is free to have taken it out of the rules.
-        if not (is_seated or is_for(sheet.document, event)):
-            return Change(sheet.document, "")
+        if not (warband in seated or is_for(sheet.document, event)):
+            return Change(sheet.document, ""), ""
         if not change.changes:
             renamed = sheet.document.model_copy(update={"event": sheet.document.event and event})
-            return Change(renamed, f"Now named {event.name}")
+            return Change(renamed, f"Now named {event.name}"), ""
         after, refusal = _after(sheet, warband, event, registry)
-        effects.append(Effect(EnteredList("", sheet), after, compare(sheet, after), remarks or refusal))
-        return Change(after.document, summary)
-
-    amend(warband, registry, edit, event.kind or "event")
-    if effects:
-        told = effects[0].sentences or ["Its cost and its problems stay as they were."]
-        if (more := len(told) - _MOST_TOLD) > 0:
-            told[_MOST_TOLD:] = [f"The builder and its History show {more} more."]
+        effect = Effect(EnteredList("", sheet), after, compare(sheet, after), shown.get(warband) or refusal)
         cause = f"The organiser changed the rules of {event.name}. {summary}."
-        warband.notifications.create(text=" ".join([cause, *told]))
+        return Change(after.document, summary), " ".join([cause, *_told(effect)])
+
+    return Rewriting(event, registry, rewrite, seated)
+
+
+def _told(effect: Effect) -> list[str]:
+    told = effect.sentences or ["Its cost and its problems stay as they were."]
+    if (more := len(told) - _MOST_TOLD) > 0:
+        told[_MOST_TOLD:] = [f"The builder and its History show {more} more."]
+    return told

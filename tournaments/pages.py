@@ -1,7 +1,7 @@
 """What the pages of a tournament share: their context, and how an organiser's are guarded."""
 
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import Any
 
@@ -16,6 +16,10 @@ from warbands.commands import Command, parse_command
 from warbands.edits import EditError
 
 
+class _TermsChangedError(Exception):
+    """Another organiser has changed the name, the rules or the deadline since a view read them."""
+
+
 def render_tournament(
     request: HttpRequest, tournament: Tournament, page: str, status: int = 200, **context: Any
 ) -> HttpResponse:
@@ -25,25 +29,49 @@ def render_tournament(
 
 
 def as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Gives a view its tournament. A POST is checked and saved under the lock.
+    """Gives a view its tournament. A POST is checked and saved under the lock."""
+
+    @as_organiser_unlocked
+    @wraps(view)
+    def guarded(request: HttpRequest, tournament: Tournament, **parts: Any) -> HttpResponse:
+        is_post = request.method == "POST"
+        with saving(request, tournament) if is_post else nullcontext(tournament) as present:
+            return view(request, present, **parts)
+
+    return guarded
+
+
+def as_organiser_unlocked(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view that does slow work first, and then takes the lock itself with `saving`.
 
     If the view raises EditError, nothing is saved and the page comes back with the cause.
     """
 
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **parts: Any) -> HttpResponse:
-        is_post = request.method == "POST"
-        try:
-            with access.locked(slug) if is_post else nullcontext(access.public(slug)) as tournament:
-                access.require_organiser(request, tournament)
+        while True:
+            access.require_organiser(request, tournament := access.public(slug))
+            try:
                 return view(request, tournament, **parts)
-        except EditError as error:
-            if not is_post:  # A redirect to the same page would never end.
-                raise
-            messages.error(request, str(error))
-            return redirect(request.get_full_path())
+            except _TermsChangedError:
+                continue
+            except EditError as error:
+                if request.method != "POST":  # A redirect to the same page would never end.
+                    raise
+                messages.error(request, str(error))
+                return redirect(request.get_full_path())
 
     return guarded
+
+
+@contextmanager
+def saving(request: HttpRequest, tournament: Tournament) -> Iterator[Tournament]:
+    """Takes the lock. If the tournament's terms have changed since the view began, the view starts again."""
+    with access.locked(tournament.slug) as present:
+        access.require_organiser(request, present)
+        if (present.event, present.deadline_text) != (tournament.event, tournament.deadline_text):
+            raise _TermsChangedError
+        yield present
 
 
 def run_command(table: Mapping[str, Command[None]], request: HttpRequest, *subjects: Any) -> None:

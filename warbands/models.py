@@ -70,6 +70,8 @@ class Warband(models.Model):
     edit_token = models.CharField(max_length=40, unique=True, default=new_token)
     # Empty only inside the transaction that creates the warband.
     head = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
+    # The event that the head's document names, so that an event can find its warbands by an index.
+    event_slug = models.CharField(max_length=12, blank=True, db_index=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     # There is hardly ever one. `editable` finds that out as it loads the warband, which saves a query.

@@ -42,6 +42,17 @@ class HistoryChange(Change):
     reverses: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True)
+class PreparedEdit:
+    """A change that has been worked out on the revision `head`, and is still to be saved as `revision`."""
+
+    head: Revision
+    before: Sheet
+    change: Change
+    after: Sheet
+    revision: Revision
+
+
 def sheet_of(revision: Revision, registry: PackRegistry) -> Sheet:
     """A revision under today's data or, if today's packs have lost its list, under its own."""
     return sheet_beside(revision, revision.document, registry)
@@ -111,39 +122,56 @@ def save_edit(
     With an `origin`, a repeated request is applied once. `on_lock` runs in the revision's own transaction.
     """
     while True:
-        head = warband.latest
-        before = sheet_of(head, registry)
+        before = sheet_of(warband.latest, registry)
         if origin and _is_repeat(warband, origin):
             return before, None
-        change = edit(before)
-        if foreign := foreign_pictures(warband, before.document, change.document):
-            change = _leaving_out(change, foreign)
-        catalogue = _catalogue(change.document, head.pack_versions, registry)
-        change = _held_to_event(catalogue, change)
-        reverses = change.reverses if isinstance(change, HistoryChange) else ()
-        if change.document == before.document and not reverses:
+        if (prepared := prepare_edit(warband, before, edit(before), registry, origin)) is None:
             return before, None
-        _refuse_overflow(change.document)
-        # Undoing a step from before the campaign could bring back a bench that nobody has paid for.
-        if change.document.campaign and any(model.benched for model in change.document.models):
-            raise EditError("That bench was from before the campaign. Bench models under Force instead.")
-        revision = _next_revision(warband, change, origin or Origin(head.number))
-        after = evaluate(catalogue, change.document, like=before)
-        try:
-            with _transaction_for(warband, before.document, change):
-                if lock_warband(warband) != head.pk:
-                    raise _HeadMovedError
-                if on_lock:
-                    on_lock()
-                _append(warband, revision, after)
-                _mark_earlier(warband, revision, reverses)
-        except _HeadMovedError:
-            warband.refresh_from_db(fields=["head"])
-            if warband.latest.number <= head.number:
-                raise EditError(_RESTORED) from None
-        else:
+        if save_prepared(warband, prepared, on_lock):
             # The league may have followed the change with one of its own.
-            return after if warband.latest is revision else sheet_of(warband.latest, registry), change
+            is_latest = warband.latest is prepared.revision
+            return prepared.after if is_latest else sheet_of(warband.latest, registry), prepared.change
+
+
+def prepare_edit(
+    warband: Warband, before: Sheet, change: Change, registry: PackRegistry, origin: Origin | None = None
+) -> PreparedEdit | None:
+    """The slow half of an edit, which takes no lock. `before` is the sheet of the latest revision."""
+    head = warband.latest
+    if foreign := foreign_pictures(warband, before.document, change.document):
+        change = _leaving_out(change, foreign)
+    catalogue = _catalogue(change.document, head.pack_versions, registry)
+    change = _held_to_event(catalogue, change)
+    if change.document == before.document and not _reversed_by(change):
+        return None
+    _refuse_overflow(change.document)
+    # Undoing a step from before the campaign could bring back a bench that nobody has paid for.
+    if change.document.campaign and any(model.benched for model in change.document.models):
+        raise EditError("That bench was from before the campaign. Bench models under Force instead.")
+    revision = _next_revision(warband, change, origin or Origin(head.number))
+    return PreparedEdit(head, before, change, evaluate(catalogue, change.document, like=before), revision)
+
+
+def save_prepared(warband: Warband, edit: PreparedEdit, on_lock: Callable[[], None] | None = None) -> bool:
+    """False if another revision has come first. The warband then has that one, to prepare the edit again."""
+    try:
+        with _transaction_for(warband, edit.before.document, edit.change):
+            if lock_warband(warband) != edit.head.pk:
+                raise _HeadMovedError
+            if on_lock:
+                on_lock()
+            _append(warband, edit.revision, edit.after)
+            _mark_earlier(warband, edit.revision, _reversed_by(edit.change))
+    except _HeadMovedError:
+        warband.refresh_from_db(fields=["head"])
+        if warband.latest.number <= edit.head.number:
+            raise EditError(_RESTORED) from None
+        return False
+    return True
+
+
+def _reversed_by(change: Change) -> tuple[int, ...]:
+    return change.reverses if isinstance(change, HistoryChange) else ()
 
 
 def _held_to_event(catalogue: Catalogue, change: Change) -> Change:
@@ -186,13 +214,13 @@ def _transaction_for(warband: Warband, before: Document, change: Change) -> Abst
 def amend(
     warband: Warband, registry: PackRegistry, edit: Callable[[Sheet], Change], source: str = "league"
 ) -> None:
-    """Save a change that is not the player's own. Undo and Redo pass over it."""
+    """Save a change that is not the player's own."""
+    save_edit(warband, registry, lambda sheet: as_amendment(edit(sheet), source), None)
 
-    def from_source(sheet: Sheet) -> Change:
-        change = edit(sheet)
-        return HistoryChange(change.document, f"From the {source}: {change.summary}", kind=Kind.LEAGUE)
 
-    save_edit(warband, registry, from_source, None)
+def as_amendment(change: Change, source: str) -> Change:
+    """Undo and Redo pass over it."""
+    return HistoryChange(change.document, f"From the {source}: {change.summary}", kind=Kind.LEAGUE)
 
 
 def _next_revision(warband: Warband, change: Change, origin: Origin) -> Revision:
@@ -267,8 +295,9 @@ def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.pack_versions = list(sheet.catalogue.edition.digests)
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
     revision.save()
-    warband.head = revision
-    Warband.objects.filter(pk=warband.pk).update(head=revision)
+    event = sheet.document.event
+    warband.head, warband.event_slug = revision, (event and event.slug) or ""
+    Warband.objects.filter(pk=warband.pk).update(head=revision, event_slug=warband.event_slug)
 
 
 def correction_notice(revision: Revision, sheet: Sheet) -> str:

@@ -1,4 +1,4 @@
-"""Changing a league's name, rules and ending. The caller holds the league's lock."""
+"""Changing a league's name, rules and ending. Only `change_settings` needs the league's lock."""
 
 from collections.abc import Iterator
 
@@ -10,10 +10,17 @@ from campaigns.leagues.service import align_seats
 from campaigns.leagues.settings import ending_line, ending_rules_of
 from campaigns.models import League, Seat
 from campaigns.sequence.edits import unfinished_of
-from events.changes import EnteredList, Preview, preview, publish
+from events.changes import EnteredList, Preview, preview, publication
+from events.rewriting import Rewriting
 from warbands.document import Ending, EventRules
 from warbands.revisions import sheet_of
 from warbands.rules import Sheet
+
+
+def basis_of(league: League) -> object:
+    """What a change was worked out from. If that differs once the league is locked, work it out again."""
+    seats = league.seats.filter(status=Seat.Status.PLAYING).order_by("pk")
+    return league.event, league.ending, list(seats.values_list("warband", flat=True))
 
 
 def preview_change(league: League, name: str, rules: EventRules) -> Preview:
@@ -44,7 +51,13 @@ def _remarks(old: EventRules, new: EventRules, before: Sheet, after: Sheet) -> I
     yield from waiting_steps(before, after)
 
 
-def change_settings(league: League, change: Preview, ending: Ending, *, was_rolled: bool = False) -> None:
+def rewriting_for(league: League, change: Preview) -> Rewriting | None:
+    return publication(change, current_registry()) if league.event != change.event else None
+
+
+def change_settings(
+    league: League, change: Preview, rewriting: Rewriting | None, ending: Ending, *, was_rolled: bool = False
+) -> None:
     is_new_event, is_new_ending = league.event != change.event, league.ending != ending
     is_renamed = league.name != change.event.name
     if not (is_new_event or is_new_ending):
@@ -54,8 +67,8 @@ def change_settings(league: League, change: Preview, ending: Ending, *, was_roll
     if change.changes:
         text = f"Changed the rules. {'; '.join(change.changes)}"
         league.log.create(who=ORGANISER, kind="adjustment", text=text)
-    if is_new_event:
-        publish(change, current_registry())
+    if rewriting:
+        rewriting.save()
     if is_new_ending or is_renamed:
         setting = f"the league to {_plays(league, was_rolled=was_rolled)}, as {league.name}"
         league.log.create(who=ORGANISER, kind="adjustment", text=f"Set {setting}")

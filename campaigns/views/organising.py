@@ -1,7 +1,7 @@
 """What only the organiser can do. All of it goes in the log."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import Any
 
@@ -17,7 +17,7 @@ from campaigns.forms.league_settings import LeagueForm
 from campaigns.forms.leagues import AbsentResultForm, CorrectionForm
 from campaigns.leagues import games, membership, reports, seats
 from campaigns.leagues.board import opponents_in
-from campaigns.leagues.changing import change_settings, preview_change
+from campaigns.leagues.changing import basis_of, change_settings, preview_change, rewriting_for
 from campaigns.leagues.locks import locked_league
 from campaigns.leagues.settings import words_of
 from campaigns.models import League, Seat, Side
@@ -29,26 +29,44 @@ from warbands.links import Link, link_to
 from warbands.packs import registry_of
 
 
+def _organised(request: HttpRequest, slug: str) -> League:
+    _require_organiser(request, league := membership.readable(request, slug))
+    return league
+
+
+def _require_organiser(request: HttpRequest, league: League) -> None:
+    if not membership.is_organiser(request, league):
+        raise PermissionDenied("Only the league’s organiser can do that.")
+
+
+@contextmanager
+def _locked(request: HttpRequest, league: League) -> Iterator[None]:
+    """The organiser is checked again, since another one may have removed them before the lock was taken."""
+    with locked_league(league):
+        _require_organiser(request, league)
+        yield
+
+
 def _as_organiser(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Gives a view its league. A form is checked and saved under the league's lock."""
 
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **parts: str) -> HttpResponse:
-        league = membership.readable(request, slug)
-        with locked_league(league) if request.method == "POST" else nullcontext():
-            if not membership.is_organiser(request, league):
-                raise PermissionDenied("Only the league’s organiser can do that.")
+        league = _organised(request, slug)
+        with _locked(request, league) if request.method == "POST" else nullcontext():
             return view(request, league, **parts)
 
     return guarded
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@_as_organiser
-def organise(request: HttpRequest, league: League) -> HttpResponse:
-    if request.method == "POST":
-        return parse_command(COMMANDS, request.POST).run(request, league) or redirect("organise", league.slug)
-    return _render(request, league, LeagueForm(registry_of(request), None, league))
+def organise(request: HttpRequest, slug: str) -> HttpResponse:
+    league = _organised(request, slug)
+    if request.method != "POST":
+        return _render(request, league, LeagueForm(registry_of(request), None, league))
+    command = parse_command(COMMANDS, request.POST)
+    with nullcontext() if command.function is _save else _locked(request, league):
+        return command.run(request, league) or redirect("organise", league.slug)
 
 
 def _render(
@@ -68,16 +86,20 @@ def _render(
 
 
 def _save(request: HttpRequest, league: League) -> HttpResponse | None:
-    """The form is built here, since it merges what was posted with the league as it is now."""
-    form = LeagueForm(registry_of(request), request.POST, league)
-    if not form.is_valid():
-        return _render(request, league, form)
-    change = preview_change(league, form.cleaned_data["name"], form.rules)
-    if not change.is_accepted(request.POST):
-        return _render(request, league, form, change)
-    change_settings(league, change, form.ending, was_rolled=form.was_rolled)
-    messages.info(request, "Saved.")
-    return None
+    """The slow work is done before the lock is taken, and again if the league has changed by then."""
+    while True:
+        basis, form = basis_of(league), LeagueForm(registry_of(request), request.POST, league)
+        if not form.is_valid():
+            return _render(request, league, form)
+        change = preview_change(league, form.cleaned_data["name"], form.rules)
+        if not change.is_accepted(request.POST):
+            return _render(request, league, form, change)
+        rewriting = rewriting_for(league, change)
+        with _locked(request, league):
+            if basis_of(league) == basis:
+                change_settings(league, change, rewriting, form.ending, was_rolled=form.was_rolled)
+                messages.info(request, "Saved.")
+                return None
 
 
 def _remove(request: HttpRequest, league: League, seat: str) -> None:

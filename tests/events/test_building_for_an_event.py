@@ -6,7 +6,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from armoury.installed import current_registry
-from events.changes import EnteredList, preview, publish, under_rules
+from events.changes import EnteredList, preview, publication, under_rules
 from rosters.formats.roster_export import roster_fields
 from tests.events.helpers import tournament
 from tests.helpers import CURRENT, REGISTRY, imported, messages_of, model, roster, sheet_of
@@ -38,7 +38,7 @@ def enter(tab, event):
 def change_rules(tab, new, is_handed_in=True):
     lists = [EnteredList("Ada", tab.sheet, tab.warband)] if is_handed_in else []
     change = preview(tab.sheet.document.event, new, lists, current_registry())
-    publish(change, current_registry())
+    publication(change, current_registry()).save()
     tab.open()
     return change
 

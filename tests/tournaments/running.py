@@ -2,11 +2,16 @@
 
 import re
 
-from tests.campaigns.players import Browser, words
+from armoury.installed import current_registry
+from tests.campaigns.players import Browser, Player, words
 from tests.events.helpers import as_shown
 from tests.helpers import CURRENT
 from tournaments.board import Board
+from tournaments.handing_in import hand_in
 from tournaments.models import Tournament
+from warbands.edits import Change
+from warbands.event_rules import under_rules
+from warbands.revisions import amend
 
 
 class Host(Browser):
@@ -78,6 +83,14 @@ class Host(Browser):
         phone.event_url = self.url
         phone.post(self.place_link(str(player)))
         return phone
+
+    def enter(self, name):
+        """A player whose warband is under the tournament's rules, and is handed in."""
+        player, tournament, registry = self.phone_of(name, Player(name)), self.tournament, current_registry()
+        entered = under_rules(player.sheet, tournament.event, registry)
+        amend(player.warband, registry, lambda sheet: Change(entered.document, "Joined"))
+        hand_in(tournament, tournament.participants.get(name=name), entered, "the builder", player.warband)
+        return player
 
     def second_organiser(self):
         other = Host.__new__(Host)

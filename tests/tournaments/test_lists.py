@@ -9,6 +9,8 @@ import pytest
 from django.core.files.base import ContentFile
 from pypdf import PdfReader
 
+from armoury.installed import current_registry
+from events.changes import publication
 from tests.campaigns.players import YEOMAN, Browser, Player, words
 from tests.events.helpers import as_shown
 from tests.helpers import CURRENT, model, roster
@@ -121,7 +123,7 @@ def test_a_list_is_judged_by_the_present_rules_and_their_reverse_loses_nothing()
 def test_a_warband_that_only_followed_a_change_of_rules_has_not_changed_since():
     join(host := Host(), anna := Player())
     change = preview_of(host.tournament, EventRules(edition=("trench-crusade-1.6.3",)))
-    change_rules(host.tournament, change)
+    change_rules(host.tournament, change, publication(change, current_registry()))
     assert anna.state["ruleset"] == "trench-crusade-1.6.3"
     assert "changed since" not in (anna.get(anna.url).text + anna.get(f"{host.url}/hand-in").text).lower()
 

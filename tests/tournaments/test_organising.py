@@ -8,29 +8,15 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from armoury.installed import current_registry
 from tests.accounts.people import delete_account, opens, recovery_link, sign_in, sign_up
 from tests.campaigns.players import Browser, Player, words
 from tests.events.helpers import as_shown
 from tests.helpers import CURRENT
 from tests.tournaments.running import Host
-from tournaments.handing_in import hand_in
 from tournaments.models import Tournament
 from upkeep.pruning import prune
-from warbands.edits import Change
-from warbands.event_rules import under_rules
-from warbands.revisions import amend
 
 pytestmark = pytest.mark.django_db
-
-
-def enter(host, name):
-    """A player whose warband is under the tournament's rules, and is handed in."""
-    player, tournament, registry = host.phone_of(name, Player(name)), host.tournament, current_registry()
-    entered = under_rules(player.sheet, tournament.event, registry)
-    amend(player.warband, registry, lambda sheet: Change(entered.document, "Joined"))
-    hand_in(tournament, tournament.participants.get(name=name), entered, "the builder", player.warband)
-    return player
 
 
 def edit(host, page, shown=None, **fields):
@@ -64,7 +50,7 @@ def test_a_repeated_request_makes_one_tournament_and_only_its_people_have_it_lis
 
 def test_a_stale_page_keeps_the_other_organisers_deadline():
     host = Host("Anna")
-    anna, stale = enter(host, "Anna"), host.get(f"{host.url}/organise")
+    anna, stale = host.enter("Anna"), host.get(f"{host.url}/organise")
     edit(host.second_organiser(), "organise", do="save", deadline="2030-07-01T18:00")
     edit(host, "organise", stale, do="save", name="Wire Cup")
     assert (host.tournament.name, host.tournament.deadline.year) == ("Wire Cup", 2030)
@@ -73,7 +59,7 @@ def test_a_stale_page_keeps_the_other_organisers_deadline():
 
 def test_a_change_of_rules_is_previewed_and_then_told_to_each_player():
     host = Host("Anna")
-    anna = enter(host, "Anna")
+    anna = host.enter("Anna")
     page = edit(host, "rules", most_models=1)
     assert words(page).count("Anna: Anna’s band") == 1
     assert "New problem" in words(page)
@@ -85,7 +71,7 @@ def test_a_change_of_rules_is_previewed_and_then_told_to_each_player():
 
 def test_deleting_it_releases_the_warbands_whole():
     host = Host("Anna", "Ben")
-    anna = enter(host, "Anna")
+    anna = host.enter("Anna")
     host.tournament.participants.update(warband=None)
     host.play_round()
     assert "2 players" in words(host.get(f"{host.url}/delete"))
@@ -132,7 +118,7 @@ def test_replacing_a_recovery_link_takes_back_what_an_intruder_gave_themselves()
 
 def test_an_accounts_export_has_its_games_and_its_list_and_no_link():
     host = Host("Anna", "Ben")
-    sign_up((anna := enter(host, "Anna")).client)
+    sign_up((anna := host.enter("Anna")).client)
     host.play_round()
     text = zipfile.ZipFile(io.BytesIO(anna.get("/account/export").getvalue())).read("account.json").decode()
     (event,) = json.loads(text)["tournament_events"]
@@ -142,7 +128,7 @@ def test_an_accounts_export_has_its_games_and_its_list_and_no_link():
 
 def test_a_deleted_account_leaves_its_results_under_a_placeholder():
     host = Host("Anna", "Ben")
-    sign_up((anna := enter(host, "Anna")).client)
+    sign_up((anna := host.enter("Anna")).client)
     host.play_round()
     before = host.points
     delete_account(anna.client)

@@ -7,9 +7,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
+from armoury.installed import current_registry
+from events.changes import publication
 from events.forms import RulesForm
 from tournaments.models import Tournament
-from tournaments.pages import as_organiser, render_tournament
+from tournaments.pages import as_organiser, as_organiser_unlocked, render_tournament, saving
 from tournaments.running import organisers, terms
 from tournaments.running.forms import DetailsForm
 from warbands.access import player_id
@@ -22,7 +24,7 @@ _LINES_PER_PAGE = 100
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@as_organiser
+@as_organiser_unlocked
 def organise(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if request.method == "POST":
         return parse_command(COMMANDS, request.POST).run(request, tournament) or redirect(request.path)
@@ -49,18 +51,22 @@ def _save(request: HttpRequest, tournament: Tournament) -> HttpResponse | None:
     """The form is built here, since it merges what was posted with the tournament as it is now."""
     if not (details := DetailsForm(request.POST, tournament)).is_valid():
         return _render(request, tournament, details)
-    terms.change_details(tournament, **details.cleaned_data)
+    rewriting = terms.renaming(tournament, details.cleaned_data["name"])
+    with saving(request, tournament) as present:
+        terms.change_details(present, rewriting, **details.cleaned_data)
     messages.info(request, "Saved.")
     return None
 
 
 def _replace_join_link(request: HttpRequest, tournament: Tournament) -> None:
-    organisers.replace_join_link(tournament)
+    with saving(request, tournament) as present:
+        organisers.replace_join_link(present)
     messages.info(request, "Replaced. The players keep their places, but old posters no longer work.")
 
 
 def _replace_organiser_link(request: HttpRequest, tournament: Tournament) -> None:
-    organisers.remove_other_organisers(tournament, player_id(request))
+    with saving(request, tournament) as present:
+        organisers.remove_other_organisers(present, player_id(request))
     messages.info(request, "Replaced. You are now the only organiser, and unused links to places are void.")
 
 
@@ -72,13 +78,15 @@ COMMANDS: dict[str, Command[HttpResponse | None]] = {
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@as_organiser
+@as_organiser_unlocked
 def rules(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     form, change = RulesForm(registry_of(request), request.POST or None, tournament.rules), None
     if form.is_valid():
         change = terms.preview_of(tournament, form.rules)
         if change.is_accepted(request.POST):
-            terms.change_rules(tournament, change)
+            rewriting = publication(change, current_registry())
+            with saving(request, tournament) as present:
+                terms.change_rules(present, change, rewriting)
             messages.info(request, "Published." if change.changes else "The rules are as they were.")
             return redirect("tournament-organise", tournament.slug)
     status = 422 if form.errors else 200
@@ -99,11 +107,13 @@ def log(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@as_organiser
+@as_organiser_unlocked
 def delete(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if request.method != "POST":
         return render_tournament(request, tournament, "delete_event")
-    terms.delete(tournament)
+    rewriting = terms.releasing(tournament)
+    with saving(request, tournament) as present:
+        terms.delete(present, rewriting)
     messages.info(request, f"Deleted {tournament}.")
     return redirect("tournaments")
 
