@@ -10,6 +10,7 @@ from warbands.comparison_details import changed, gained_and_lost, model_details,
 from warbands.rules import Problem, Sheet, SheetModel
 from warbands.rules.loadout import Piece
 from warbands.rules.options import choice_text
+from warbands.stat_blocks import is_learned
 
 
 @dataclass(frozen=True)
@@ -148,9 +149,9 @@ def _model_changes(old: Sheet, before: SheetModel, new: Sheet, after: SheetModel
 
 
 def _kit_change(sign: str, piece: Piece, sheet: Sheet) -> str:
-    """Where skills and advances are upgrades, they have no price, and a name may begin with a sign."""
     edition = sheet.catalogue.edition
-    if edition.ruleset.levels and piece.offer.category.is_upgrade and not any(piece.cost.values()):
+    if is_learned(edition, piece):
+        # The name of an advance begins with a sign of its own.
         kind = "" if piece.name[0].isalnum() else f"{piece.offer.category.name}: "
         return f"{sign} {kind}{piece.name}"
     return f"{sign} {piece.name} ({edition.price_text(piece.cost)})"

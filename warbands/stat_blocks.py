@@ -107,6 +107,11 @@ def fixed_word(edition: Edition) -> str:
     return "" if edition.ruleset.units else "fixed"
 
 
+def is_learned(edition: Edition, piece: Piece) -> bool:
+    """Where skills and advances are upgrades, they are not bought, so they show no price."""
+    return bool(edition.ruleset.levels) and piece.offer.category.is_upgrade and not any(piece.cost.values())
+
+
 def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
     copies = Counter((piece.name, piece.is_fixed) for piece in pieces)
     lines = []
@@ -123,7 +128,7 @@ def kit_lines(edition: Edition, pieces: tuple[Piece, ...]) -> list[KitLine]:
                 keywords=piece.keywords,
                 modes=piece.offer.item.modes,
                 reminders=item_reminders(edition, piece.offer),
-                price=fixed_word(edition) if is_fixed else price,
+                price=fixed_word(edition) if is_fixed else "" if is_learned(edition, piece) else price,
                 is_exchange=bool(piece.offer.line.gives),
             )
         )

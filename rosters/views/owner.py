@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from armoury.installed import current_registry
 from rosters.downloads import file_response, picture_urls
 from rosters.formats.chat_export import chat_messages
+from rosters.formats.roster_export import added_packs
 from rosters.forms import FreezeForm, PrintForm, RevokeForm, usual_paper
 from rosters.links import freeze
 from rosters.models import ShareLink
@@ -68,6 +69,7 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
         "warband": warband,
         "sheet": (sheet := sheet_of(warband.latest, current_registry())),
         "chat_messages": chat_messages(sheet),
+        "needs_packs": bool(added_packs(sheet)),
         "has_poster": can_render(),
         "unfolded": request.GET.get("open"),
         "link": _live_link(request, warband),

@@ -205,3 +205,8 @@ def test_a_refusal_names_its_cause_and_keeps_the_text(client, name, text, cause)
     assert page.status_code == 422
     assert cause in page.text
     assert text in page.text
+
+
+def test_the_share_page_says_that_only_the_roster_file_holds_the_pack(client):
+    page = client.get(f"{paste(client, FULL).url}/share")
+    assert "Only the roster file holds this list’s own packs" in page.text

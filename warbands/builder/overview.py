@@ -3,6 +3,7 @@
 from typing import Any
 
 from warbands.rules import Sheet, costs
+from warbands.stat_blocks import is_learned
 
 
 def overview_panel(sheet: Sheet) -> dict[str, Any]:
@@ -11,7 +12,8 @@ def overview_panel(sheet: Sheet) -> dict[str, Any]:
     spending |= {category.tab: [] for category in edition.ruleset.categories}
     for model in sheet.force:
         for piece in model.bought:
-            spending[piece.offer.category.tab].append(piece.cost)
+            if not is_learned(edition, piece):
+                spending[piece.offer.category.tab].append(piece.cost)
     spending["Records"] = [premium.cost for model in sheet.force for premium in model.premiums]
     main = edition.ruleset.currencies[0].key
     totals = {name: costs.total(prices) for name, prices in spending.items() if prices}

@@ -14,7 +14,15 @@ from warbands.edits.titles import member_names, title_of
 from warbands.heraldry import heraldry_for
 from warbands.rules import Problem, Sheet, SheetModel, costs
 from warbands.rules.loadout import Loadout, Piece
-from warbands.stat_blocks import Reminder, grouped, kit_lines, reminder_of, short_value, subtitle_of
+from warbands.stat_blocks import (
+    Reminder,
+    grouped,
+    is_learned,
+    kit_lines,
+    reminder_of,
+    short_value,
+    subtitle_of,
+)
 
 
 class Chip(NamedTuple):
@@ -163,7 +171,8 @@ def _kit_chips(edition: Edition, pieces: tuple[Piece, ...], blamed: tuple[Piece,
         if piece.offer.line.gives and piece not in blamed:
             exchanges.append(piece.cost)
         else:
-            chips.append(Chip(piece.offer.item.title, price(piece.cost), "wrong" if piece in blamed else ""))
+            shown = "" if is_learned(edition, piece) else price(piece.cost)
+            chips.append(Chip(piece.offer.item.title, shown, "wrong" if piece in blamed else ""))
     if exchanges:
         name = f"{len(exchanges)} {'upgrade' if len(exchanges) == 1 else 'upgrades'}"
         chips.append(Chip(name, price(costs.total(exchanges)), ""))

@@ -7,7 +7,6 @@ import pytest
 from campaigns.dice import roll_dice
 from campaigns.sequence import edits
 from tests.campaigns.wyrdwars.table import Table, boss, diver, lad
-from tests.helpers import IN_CI, sample
 
 
 def app_dice(roll):
@@ -39,11 +38,12 @@ def test_another_scenario_asks_its_own_counts():
     assert table.correct(scenario="Ambush").question.key == "standing"
 
 
-@pytest.mark.parametrize("seed", sample(range(3)))
+@pytest.mark.ci_only
+@pytest.mark.parametrize("seed", range(3))
 def test_whatever_is_rolled_the_warband_stays_legal(seed):
     chance = random.Random(seed)
     table = Table(boss("Sword", "Lucky Charm"), diver("Spear"), lad("Axe"), game=1)
-    for _ in range(5 if IN_CI else 2):
+    for _ in range(5):
         out = [model.name for model in table.sheet.force if chance.random() < 0.3]
         table.fight(kills={model.name: 2 for model in table.sheet.force}, out=out).count({"dice": 12})
         while question := table.question:

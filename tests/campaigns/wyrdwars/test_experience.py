@@ -10,7 +10,9 @@ from rosters.formats.roster_export import roster_file
 from tests.campaigns.wyrdwars.table import TALENT, Table, boss, diver, lad, warrior
 from tests.helpers import sample
 from warbands import edits
+from warbands.builder.overview import overview_panel
 from warbands.edits import EditError
+from warbands.stat_blocks import kit_lines
 
 ADVANCES = {
     5: ["+1 S", "+1 I", "+1 Ld"],
@@ -138,3 +140,10 @@ def test_giving_up_an_advance_brings_no_new_roll_and_adjust_can_replace_it():
     assert (table.kit("Boss"), table.duties, table.sheet.problems) == ([], [], [])
     table.do(partial(add_by_hand, is_gift=False), table["Boss"].id, "1-ws", "")
     assert (table.kit("Boss"), table.problems) == (["+1 WS"], [])
+
+
+def test_a_skill_shows_no_price():
+    sheet = Table(boss("Sword", xp=20, skills=["Sentry"])).sheet
+    lines = kit_lines(sheet.catalogue.edition, sheet.models[0].bought)
+    assert [(line.name, line.price) for line in lines] == [("Sword", "5"), ("Sentry", "")]
+    assert [name for name, _, _ in overview_panel(sheet)["spending"]] == ["Warriors", "Melee"]

@@ -83,7 +83,7 @@ def test_a_past_that_the_rules_can_give_is_legal_and_survives_export(fields):
     assert roster_file(again) == roster_file(sheet)
 
 
-@pytest.mark.parametrize(("fields", "bound"), ILLEGAL)
+@pytest.mark.parametrize(("fields", "bound"), sample(ILLEGAL))
 def test_an_impossible_past_is_illegal_and_names_its_bound(fields, bound):
     assert bound in " ".join(messages_of(sheet_of(fields)))
 
@@ -113,6 +113,7 @@ def test_a_used_discount_and_extra_dice_survive_export():
     assert again.battle().question.dice == 1
 
 
+@pytest.mark.ci_only
 def test_half_finished_steps_resume_at_each_question():
     table = Table(boss("Lucky Charm"), diver(), lad()).fight(
         "won", "The Brawl", {"Diver": 1, "Lad": 1}, out=["Boss"]

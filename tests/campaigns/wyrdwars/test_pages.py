@@ -58,6 +58,7 @@ def test_extra_dice_and_a_discount_can_be_set_by_hand():
     assert "Extra Exploration Dice 2 Discount 20 gold off the next henchman" in words(player.open())
 
 
+@pytest.mark.ci_only
 def test_in_a_league_the_overview_says_whom_the_warband_is_behind():
     organiser, first, second = Organiser(edition=RULESET), keeper(boss()), keeper(boss())
     first.join(organiser, player="Anna")
