@@ -126,6 +126,7 @@ def _leagues(player: Player) -> list[dict[str, Any]]:
 
 
 def _seat(seat: Seat) -> dict[str, Any]:
+    fixtures = seat.league.fixtures.filter(Q(first=seat) | Q(second=seat))
     return {
         "player": seat.player_name,
         "warband": seat.warband.latest.document.name,
@@ -136,10 +137,21 @@ def _seat(seat: Seat) -> dict[str, Any]:
                 "scenario": side.game.scenario,
                 "outcome": side.outcome,
                 "points": side.points,
+                "score": side.own_score,
                 "is_void": side.game.is_void,
             }
             for side in seat.sides.select_related("game")
         ],
+        "fixtures": [
+            {
+                "evening": fixture.evening.began_at if fixture.evening else None,
+                "table": fixture.table,
+                "scenario": fixture.scenario,
+                "is_played": not fixture.is_open,
+            }
+            for fixture in fixtures.select_related("evening", "game").order_by("pk")
+        ],
+        "byes": [evening.began_at for evening in seat.byes.order_by("pk")],
     }
 
 

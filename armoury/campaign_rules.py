@@ -109,6 +109,10 @@ class CampaignRules:
         """What the dice decide before a game, in words. `chooser` picks where they leave a choice."""
         raise NotImplementedError
 
+    def scenarios_rolled(self, game: int, length: int, roll: RollDice, gap: int) -> Sequence[str]:
+        """What the same dice allow two warbands that are `gap` points apart. Several are a choice."""
+        return ()
+
     def listings(self, edition: Edition) -> list[CampaignTable]:
         """The tables, for the compendium."""
         raise NotImplementedError

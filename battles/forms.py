@@ -13,7 +13,7 @@ from battles.recording import MOST_EVENTS, army_of
 from battles.setup import Setup
 from campaigns.forms.fields import CountField, LineField
 from campaigns.leagues.board import opponents_in
-from campaigns.models import OUTCOMES, Seat
+from campaigns.models import OUTCOMES, Fixture, Seat
 from rosters.formats.decode import UnreadableError
 from rosters.links import SHARE_LINK, shared_sheet
 from warbands.commands import CommandForm
@@ -54,6 +54,10 @@ class StartForm(forms.Form):
         self.fields["scenario"] = forms.ChoiceField(
             required=False, choices=[("", "None, or one of our own"), *rolled, *groups]
         )
+
+    def start_from(self, fixture: Fixture, seat: Seat) -> None:
+        named = (key for key, (_, scenario) in self.scenarios.items() if scenario.name == fixture.scenario)
+        self.initial.update(seat=fixture.opponent_of(seat).key, scenario=next(named, ""))
 
     def clean_opponent(self) -> str:
         text, self.their_sheet = str(self.cleaned_data["opponent"]), None

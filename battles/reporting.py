@@ -2,8 +2,9 @@
 
 from armoury.campaign_rules import CampaignRules
 from armoury.schema.campaign import Outcome
+from battles.advice.score import final_points
 from battles.game import BY_OPPONENT, FIRST_DOER, Game
-from warbands.document import MAX_NAME, DoneDeed, Events, Opponent, Result
+from warbands.document import MAX_NAME, MAX_SCORE, DoneDeed, Events, Opponent, Result
 from warbands.quartermaster.ledger_editor import today
 from warbands.rules import Sheet
 
@@ -17,9 +18,16 @@ def result_of(game: Game, slug: str, outcome: Outcome, points: int, seats: list[
         scenario=setup.scenario.name[:MAX_NAME] if setup.scenario else "",
         outcome=outcome,
         points=points,
+        score=score_of(game),
         day=today(),
         battle=slug,
     )
+
+
+def score_of(game: Game) -> tuple[int, ...] | None:
+    """None if nobody kept the score."""
+    score = tuple(min(max(final_points(game, side), 0), MAX_SCORE) for side in game.sides)
+    return score if any(score) else None
 
 
 def events_of(game: Game, outcome: Outcome, rules: CampaignRules, sheet: Sheet) -> Events:

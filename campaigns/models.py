@@ -1,17 +1,23 @@
 """Leagues. A warband's own campaign is in its document; these rows hold what several players share."""
 
 import hashlib
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import cast, get_args
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from armoury.fields import OrderedJSONField
 from armoury.schema.campaign import EndingKind
 from warbands.document import MAX_NAME, Ending, Event, EventRules, Opponent
 from warbands.models import Player, Revision, Warband, new_slug, new_token
+from warbands.rules.tally import score_text
 
 OUTCOMES = {"won": "Won", "drawn": "Drew", "lost": "Lost"}
+# Long enough for a club's day in any time zone, and over before the next day's begins.
+EVENING_LENGTH = timedelta(hours=18)
 
 
 class League(models.Model):
@@ -119,18 +125,25 @@ class Game(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="games")
     key = models.CharField(max_length=12, unique=True, default=new_slug)
     scenario = models.CharField(max_length=MAX_NAME, blank=True)
+    score = models.JSONField(null=True, blank=True, help_text="A number for each side, in their order")
     reported_at = models.DateTimeField(auto_now_add=True)
     # A void game scores nothing. What it did to the warbands stays, their game numbers included.
     is_void = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.sides.all())) + (f" ({self.scenario})" if self.scenario else "")
+        parts = [*map(str, self.sides.all()), self.score_text]
+        return ", ".join(filter(None, parts)) + (f" ({self.scenario})" if self.scenario else "")
+
+    @property
+    def score_text(self) -> str:
+        return score_text(self.score)
 
     @property
     def fingerprint(self) -> str:
         """Tells the result that a page showed from any other."""
         sides = [(side.seat_id, side.outcome) for side in self.sides.all()]
-        return hashlib.sha256(repr((self.scenario, sides)).encode()).hexdigest()[:12]
+        shown = (self.scenario, sides, self.score) if self.score else (self.scenario, sides)
+        return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
 
     @property
     def disputes(self) -> list["Side"]:
@@ -156,6 +169,9 @@ class Side(models.Model):
     claim = models.CharField(
         max_length=5, choices=OUTCOMES, blank=True, help_text="In a dispute, the outcome that this side gave"
     )
+    claimed_score = models.JSONField(
+        null=True, blank=True, help_text="In a dispute, the score that this side gave, in the game's order"
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -165,9 +181,77 @@ class Side(models.Model):
         return f"{self.name} {OUTCOMES[self.outcome].lower()}"
 
     @property
+    def own_score(self) -> tuple[int, ...] | None:
+        return self.own_way_round(self.game.score)
+
+    @property
+    def claim_text(self) -> str:
+        """Such as "won 12–7"."""
+        score = score_text(self.own_way_round(self.claimed_score))
+        return f"{OUTCOMES.get(self.claim, '').lower()} {score}".strip()
+
+    def own_way_round(self, score: Sequence[int] | None) -> tuple[int, ...] | None:
+        """A score that is in the game's order, with this side's number first."""
+        if not score:
+            return None
+        place = [side.pk for side in self.game.sides.all()].index(self.pk)
+        return score[place], *score[:place], *score[place + 1 :]
+
+    @property
     def opponents(self) -> tuple[Opponent, ...]:
         others = [other for other in self.game.sides.all() if other.pk != self.pk]
         return tuple(Opponent(name=each.name, seat=each.seat.key if each.seat else None) for each in others)
+
+
+class Evening(models.Model):
+    """One meeting of the club. Those who came are the players of its fixtures, and whoever has the bye."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="evenings")
+    began_at = models.DateTimeField(default=timezone.now)
+    bye = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="byes")
+
+    def __str__(self) -> str:
+        return f"{self.league}, {self.began_at:%Y-%m-%d}"
+
+    @property
+    def is_over(self) -> bool:
+        return timezone.now() > self.began_at + EVENING_LENGTH
+
+
+class Fixture(models.Model):
+    """A game that two seats are to play. It is open for as long as it has no game that counts."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="fixtures")
+    key = models.CharField(max_length=12, unique=True, default=new_slug)
+    # Where it is, or last was, to be played. A fixture that is waiting for its players may have neither.
+    evening = models.ForeignKey(Evening, models.CASCADE, null=True, blank=True, related_name="fixtures")
+    table = models.PositiveSmallIntegerField(null=True, blank=True)
+    first = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    # Its players arranged it, or it was carried over. Pairing never cancels such a fixture.
+    is_arranged = models.BooleanField(default=False)
+    scenario = models.CharField(max_length=MAX_NAME, blank=True)
+    options = models.JSONField(default=list, blank=True, help_text="The scenarios, if the dice left a choice")
+    # Who makes that choice. Without one, it is the winner of a roll-off.
+    chooser = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="+")
+    game = models.ForeignKey(Game, models.SET_NULL, null=True, blank=True, related_name="fixtures")
+
+    def __str__(self) -> str:
+        return f"{self.first} v {self.second}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("fixture", args=[self.league.slug, self.key])
+
+    @property
+    def seat_ids(self) -> frozenset[int]:
+        return frozenset((self.first_id, self.second_id))
+
+    @property
+    def is_open(self) -> bool:
+        return self.game is None or self.game.is_void
+
+    def opponent_of(self, seat: Seat) -> Seat:
+        return self.second if seat.pk == self.first_id else self.first
 
 
 class Ransom(models.Model):

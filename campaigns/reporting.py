@@ -5,7 +5,6 @@ from django.core import signing
 from django.db import transaction
 from django.http import HttpResponse
 
-from armoury.schema.campaign import Outcome
 from campaigns.leagues import games, reports
 from campaigns.models import Side
 from campaigns.pages import CampaignPage
@@ -48,7 +47,7 @@ def submit_result(
         with transaction.atomic():
             if seat:
                 side = reports.report(seat, page.sheet, result, page.rules.figures, meant, begin)
-                _explain(page, side, result.outcome, earlier)
+                _explain(page, side, result, earlier)
             else:
                 begin(result)
     except games.MayBeRematchError as question:
@@ -58,9 +57,9 @@ def submit_result(
     return page.redirect("events")
 
 
-def _explain(page: CampaignPage, side: Side, given: Outcome, earlier: Result | None) -> None:
+def _explain(page: CampaignPage, side: Side, given: Result, earlier: Result | None) -> None:
     """Say so wherever the league has not simply accepted the player's report."""
-    if side.outcome != given:
+    if side.outcome != given.outcome or side.claimed_score:
         messages.warning(
             page.request,
             f"That disputes a game on the board: {side.game}. Until the organiser settles it, your points "

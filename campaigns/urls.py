@@ -1,11 +1,24 @@
 from django.urls import path
 
-from campaigns.views import adjusting, campaign, joining, league, organising, result, steps, undoing
+from campaigns.views import (
+    adjusting,
+    battle_reports,
+    campaign,
+    evening,
+    joining,
+    league,
+    news,
+    organising,
+    result,
+    steps,
+    undoing,
+)
 from events.urls import joining_paths
 
 urlpatterns = [
     path("w/<slug:slug>/campaign", campaign.overview, name="campaign"),
     path("w/<slug:slug>/campaign/chronicle", campaign.chronicle, name="chronicle"),
+    path("w/<slug:slug>/campaign/reports/<slug:key>", battle_reports.write, name="battle-report"),
     path("w/<slug:slug>/campaign/ledger", campaign.ledger, name="ledger"),
     path("w/<slug:slug>/campaign/undo", undoing.undo_game, name="undo-game"),
     path("w/<slug:slug>/campaign/reopen", undoing.reopen_game, name="reopen-game"),
@@ -18,6 +31,11 @@ urlpatterns = [
     path("leagues/<slug:slug>", league.board, name="league"),
     path("leagues/<slug:slug>/act", league.act, name="league-act"),
     path("leagues/<slug:slug>/log", league.log, name="league-log"),
+    path("leagues/<slug:slug>/evening", evening.evening, name="evening"),
+    path("leagues/<slug:slug>/fixtures/<slug:key>", evening.fixture, name="fixture"),
+    path("leagues/<slug:slug>/share", news.share, name="league-news"),
+    path("leagues/<slug:slug>/board.txt", news.text, name="league-text"),
+    path("leagues/<slug:slug>/board.jpg", news.picture, name="league-picture"),
     path("leagues/<slug:slug>/seats/<slug:key>", league.seat, name="seat"),
     path(
         "leagues/<slug:slug>/seats/<slug:seat_key>/pictures/<slug:key>/<slug:size>.jpg",

@@ -1,5 +1,7 @@
 """A warband as a download, for its editors and for readers of its link alike."""
 
+from collections.abc import Callable
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -46,10 +48,15 @@ def named_file(
 
 
 def _poster(request: HttpRequest, sheet: Sheet, name: str) -> HttpResponse:
+    return picture_file(request, lambda: poster_of(sheet), name, "the roster file or the text")
+
+
+def picture_file(request: HttpRequest, make: Callable[[], bytes], name: str, instead: str) -> HttpResponse:
+    """`instead` is what a player can send if the server cannot make pictures."""
     try:
-        return named_file(poster_of(sheet), "image/jpeg", name)
+        return named_file(make(), "image/jpeg", name)
     except NoPangoError:
-        cause = "This server cannot make pictures. Send the roster file or the text instead."
+        cause = f"This server cannot make pictures. Send {instead} instead."
     except PrintError:
         cause = "The picture could not be made. Try again in a moment."
     return render(request, "error.html", {"heading": "No picture just now", "cause": cause}, status=503)

@@ -73,19 +73,21 @@ def picture_version(sheet: Sheet) -> str:
 
 def preview_of(sheet: Sheet) -> bytes:
     """A JPEG of the shape that chat apps expect. What does not fit is shortened."""
-    return _render(*poster_job(sheet, may_grow=False))
+    job, height = poster_job(sheet, may_grow=False)
+    return render_picture(job, (WIDTH, height))
 
 
 def poster_of(sheet: Sheet) -> bytes:
     """A JPEG that holds the whole roster."""
-    return _render(*poster_job(sheet, may_grow=True))
+    job, height = poster_job(sheet, may_grow=True)
+    return render_picture(job, (WIDTH, height))
 
 
-def _render(job: Job, height: int) -> bytes:
+def render_picture(job: Job, size: tuple[int, int]) -> bytes:
     if not _places.acquire(blocking=False):
         raise PrintError("Many pictures are being made just now. Try again in a moment.")
     try:
-        return image_of(job, (WIDTH, height))
+        return image_of(job, size)
     finally:
         _places.release()
 

@@ -7,6 +7,8 @@ from django.contrib.auth.models import User
 from accounts.mail import reset_path
 from battles.models import Battle
 from battles.recording import game_of
+from campaigns.battle_reports import digest_of
+from campaigns.leagues.fixture_list import fixture_list
 from tests.accounts.people import sign_up
 from tests.campaigns.players import LIEUTENANT, YEOMAN, Browser, Organiser, Player
 from tests.helpers import CURRENT
@@ -96,6 +98,10 @@ class Scene:
         self.owner.report("lost", self.mate)
         self.owner.tell(YEOMAN)
         game = self.organiser.games[0]
+        league, seats = self.organiser.league, list(self.organiser.league.seats.order_by("pk"))
+        fixture = league.fixtures.create(
+            evening=league.evenings.create(), table=1, first=seats[0], second=seats[1]
+        )
         return {
             "warband": self.owner.warband.slug,
             "picture": picture,
@@ -104,6 +110,9 @@ class Scene:
             "seat": self.owner.key,
             "mates_seat": self.mate.key,
             "game": game.key,
+            "fixture": fixture.key,
+            "fixtures_seen": fixture_list(league).fingerprint,
+            "no_report": digest_of(""),
             **{f"side{number}": side.pk for number, side in enumerate(game.sides.all())},
         }
 

@@ -35,6 +35,11 @@ def _adds_version(request: HttpRequest) -> bool:
     return request.POST.get("do") not in ("remove", "relink")
 
 
+def _rolls_scenario(request: HttpRequest) -> bool:
+    """Of the board's buttons, only this one adds a fixture."""
+    return request.POST.get("do", "").split()[:1] == ["scenario"]
+
+
 def _is_large(request: HttpRequest) -> bool:
     return any((file.size or 0) > MAX_FILE_BYTES for file in request.FILES.getlist("file"))
 
@@ -70,6 +75,9 @@ RULES = {
     "leagues": Rule(Limit(200, "new leagues")),
     "play": Rule(_GAMES),
     "report-game": Rule(_GAMES),
+    "evening": Rule(Limit(600, "pairings of an evening")),
+    "league-act": Rule(Limit(600, "scenario rolls"), when=_rolls_scenario),
+    "league-picture": Rule(_PDFS, _READS),
     "packs": Rule(_PACKS),
     "pack": Rule(_PACKS, when=_adds_version),
     "paste-table": Rule(_PACKS),

@@ -104,6 +104,8 @@ def _campaign_changes(old: Sheet, before: Campaign, new: Sheet, after: Campaign)
     if before.ending != after.ending:
         yield "How the campaign ends changed"
     yield from _game_changes(before, after)
+    if before.reports != after.reports:
+        yield "Battle reports changed"
     yield from _discovery_changes(new, before, after)
     if before.fallen != after.fallen:
         had = [f"Fallen: {fallen_line(old, each)}" for each in before.fallen]

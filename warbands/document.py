@@ -14,6 +14,8 @@ MAX_OPTIONS = 20
 MAX_NAME = 80
 MAX_NOTES = 2000
 MAX_STORY = 10_000
+MAX_REPORT = 4000
+MAX_SCORE = 999
 MAX_BUDGET = 1_000_000
 MAX_ARSENAL = 250
 MAX_GAMES = 99
@@ -31,6 +33,10 @@ MAX_PERCENT = 1000
 ResultStatus = Literal["void", "disputed"]
 # The SHA-256 by which a picture is stored.
 PictureKey = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+# What each side scored on the table: the warband's own first, and then its opponents' in their order.
+FinalScore = Annotated[
+    tuple[Annotated[int, Field(ge=0, le=MAX_SCORE)], ...], Field(min_length=2, max_length=20)
+]
 
 
 class Part(BaseModel):
@@ -167,6 +173,14 @@ class Notice(Part):
     text: str
 
 
+class Fate(Part):
+    """What the steps after a game made of one model."""
+
+    name: str
+    # Its new rank, or why it left the roster.
+    what: str
+
+
 class PlayedGame(Part):
     """A game as the chronicle tells it. Its wording is kept, so that no later change rewrites the past."""
 
@@ -176,17 +190,34 @@ class PlayedGame(Part):
     opponents: tuple[str, ...] = ()
     outcome: Outcome
     points: int
+    score: FinalScore | None = None
     status: ResultStatus | None = None
     deeds: tuple[str, ...] = ()
     # What came of it for each model, in short, and then every roll and choice.
     changes: tuple[str, ...] = ()
     journal: tuple[str, ...] = ()
+    promotions: tuple[Fate, ...] = ()
+    losses: tuple[Fate, ...] = ()
     reinforced: bool = False
     notices: tuple[Notice, ...] = ()
     # What a league knows the game by.
     reference: str | None = None
     # The slug of the tracked game that reported it.
     battle: str | None = None
+
+
+class BattleReport(Part):
+    """A player's own account of a game. It is kept apart from the game's record, which Undo can take away."""
+
+    game: Annotated[int, Field(ge=1, le=MAX_GAMES * 3)]
+    # In Markdown.
+    text: Annotated[str, Field(max_length=MAX_REPORT)]
+    # A league's game is known by this instead, since undoing its steps can give it another number.
+    reference: Annotated[str, Field(pattern=r"^[0-9a-z]{1,12}$")] | None = None
+
+    @property
+    def key(self) -> str:
+        return self.reference or str(self.game)
 
 
 class Fallen(Part):
@@ -210,6 +241,7 @@ class Result(Part):
     scenario: str
     outcome: Outcome
     points: int
+    score: FinalScore | None = None
     status: ResultStatus | None = None
     day: date
     reference: str | None = None
@@ -331,6 +363,7 @@ class Campaign(Part):
     game: int = 1
     ledger: tuple[LedgerLine, ...] = ()
     games: tuple[PlayedGame, ...] = ()
+    reports: tuple[BattleReport, ...] = ()
     # A league's games that already score, and whose steps have not begun.
     owed: tuple[Result, ...] = ()
     # Of the games from this number on, only the best scores. A league sets it for an extra final game.

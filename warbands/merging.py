@@ -12,6 +12,7 @@ from typing import Any
 from warbands.document import (
     NO_CAREER,
     Answer,
+    BattleReport,
     Choice,
     Discovery,
     Document,
@@ -38,6 +39,7 @@ _IDENTITIES: dict[type, Callable[[Any], Hashable]] = {
     Choice: lambda choice: choice.option,
     Mark: lambda mark: mark.key,
     PlayedGame: lambda game: game.number,
+    BattleReport: lambda report: report.key,
     Discovery: lambda found: found.location,
     Fallen: lambda fallen: fallen.model.id,
     Answer: lambda answer: answer.question,

@@ -8,6 +8,7 @@ from armoury.installed import current_registry
 from battles.forms import StartForm
 from battles.lookups import playable
 from battles.results import status_of
+from campaigns.leagues import fixtures
 from campaigns.leagues.membership import seat_of
 from warbands.edits import EditError
 from warbands.stat_blocks import totals_line
@@ -19,7 +20,10 @@ _RECENT_GAMES = 30
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest, slug: str) -> HttpResponse:
     warband, sheet = playable(request, slug)
-    form = StartForm(sheet, seat_of(warband), current_registry(), request.POST or None)
+    seat = seat_of(warband)
+    form = StartForm(sheet, seat, current_registry(), request.POST or None)
+    if seat and (fixture := fixtures.named_by(request, seat)):
+        form.start_from(fixture, seat)
     # Until its steps are done, a new game would have the last one's number, and the roster of before it.
     campaign = sheet.document.campaign
     owes_steps = bool(campaign and campaign.unfinished and campaign.unfinished.result)

@@ -1,5 +1,6 @@
 """Fields that several of the campaign's forms have."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -7,7 +8,7 @@ from django import forms
 from armoury.campaign_rules import CampaignRules
 from armoury.edition import Edition
 from armoury.schema.base import Cost
-from warbands.document import MAX_BUDGET, MAX_NAME
+from warbands.document import MAX_BUDGET, MAX_NAME, MAX_SCORE
 from warbands.text import clean_line
 
 
@@ -30,6 +31,24 @@ class CountField(forms.IntegerField):
 
     def clean(self, value: Any) -> int:
         return super().clean(str(value or "").replace("−", "-")) or 0
+
+
+class ScoreField(forms.IntegerField):
+    def __init__(self, label: str, **options: Any) -> None:
+        super().__init__(label=label, min_value=0, max_value=MAX_SCORE, required=False, **options)
+        self.widget.attrs["inputmode"] = "numeric"
+
+
+def check_score(form: forms.Form, names: Sequence[str]) -> None:
+    """A score has a number for every side, or for none. `names` are its fields."""
+    empty = [name for name in names if form.cleaned_data.get(name) is None]
+    if empty and len(empty) < len(names) and not form.errors.keys() & set(names):
+        form.add_error(empty[0], "Give every side’s score, or leave them all empty.")
+
+
+def score_from(form: forms.Form, names: Sequence[str]) -> tuple[int, ...] | None:
+    numbers = tuple(form.cleaned_data[name] for name in names)
+    return None if None in numbers else numbers
 
 
 class AmountsForm(forms.Form):

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
@@ -6,7 +7,7 @@ from django import forms
 from armoury.campaign_rules import CampaignRules
 from armoury.names import with_article
 from armoury.schema.ruleset import Words
-from campaigns.forms.fields import scenario_field
+from campaigns.forms.fields import ScoreField, check_score, scenario_field, score_from
 from campaigns.forms.result import ResultForm
 from campaigns.leagues.outcomes import impossibility, outcome_choices
 from campaigns.leagues.settings import words_of
@@ -15,6 +16,7 @@ from events.merging import MergingForm
 from warbands.document import Opponent
 from warbands.event_rules import points_by_outcome
 from warbands.models import new_slug
+from warbands.rules.tally import score_text
 
 
 class AbsentResultForm(ResultForm):
@@ -26,6 +28,7 @@ class AbsentResultForm(ResultForm):
         super().__init__(rules, seats, data, asks_points=False)
         choices = [(each.seat, label) for label, each in seats.items()]
         self.fields["own"] = forms.ChoiceField(label=words.warband.capitalize(), choices=choices)
+        self.fields["score"].label, self.fields["score0"].label = "Its score", "The opponent’s"
         self.words = words
 
     def clean(self) -> None:
@@ -55,6 +58,9 @@ class CorrectionForm(MergingForm):
                 initial=None if side.points == self.usual_points.get(side.outcome) else side.points,
                 widget=forms.NumberInput(attrs={"placeholder": "As usual"}),
             )
+        self.score_fields = [f"score{side.pk}" for side in self.sides]
+        for name, number in zip_longest(self.score_fields, game.score or ()):
+            self.fields[name] = ScoreField("Score", initial=number)
         self.fields["scenario"] = scenario_field(rules, also=game.scenario)
         self.fields["is_void"] = forms.BooleanField(
             label=f"Void: the {words_of(game.league).game} scores nothing", required=False
@@ -64,9 +70,12 @@ class CorrectionForm(MergingForm):
     @property
     def disputes(self) -> str:
         """The page sends this back, since saving it settles every dispute."""
-        return " ".join(f"{side.pk}{side.claim}" for side in self.game.disputes)
+        return " ".join(
+            f"{side.pk}{side.claim}{score_text(side.claimed_score)}" for side in self.game.disputes
+        )
 
     def clean(self) -> None:
+        check_score(self, self.score_fields)
         if set(self.disputes.split()) - set(self.data.get("disputes", self.disputes).split()):
             self.add_error(None, "The game was disputed while this page was open. Save again to settle that.")
         elif not self.errors and not self.cleaned_data["is_void"]:
@@ -76,7 +85,11 @@ class CorrectionForm(MergingForm):
 
     @property
     def rows(self) -> list[list[forms.BoundField]]:
-        return [[self[f"outcome{side.pk}"], self[f"points{side.pk}"]] for side in self.sides]
+        return [[self[f"{name}{side.pk}"] for name in ("outcome", "score", "points")] for side in self.sides]
+
+    @property
+    def score(self) -> list[int] | None:
+        return list(score_from(self, self.score_fields) or ()) or None
 
     @property
     def results(self) -> dict[int, tuple[str, int]]:

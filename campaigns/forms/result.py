@@ -7,7 +7,7 @@ from django import forms
 
 from armoury.campaign_rules import CampaignRules
 from armoury.schema.campaign import MultiplayerScenario
-from campaigns.forms.fields import LineField, scenario_field
+from campaigns.forms.fields import LineField, ScoreField, check_score, scenario_field, score_from
 from campaigns.leagues.outcomes import outcome_choices
 from events.merging import MergingForm
 from warbands.document import Opponent, Result
@@ -17,6 +17,7 @@ from warbands.quartermaster.ledger_editor import today
 
 class ResultForm(MergingForm):
     points = forms.IntegerField(min_value=-999, max_value=999, required=False)
+    score = ScoreField("Your score")
 
     def __init__(
         self,
@@ -61,12 +62,23 @@ class ResultForm(MergingForm):
                 )
             label = "Or an outsider’s name" if labels else "Opponent"
             self.fields[f"name{number}"] = LineField(label=label, required=False)
+            self.fields[f"score{number}"] = ScoreField("Their score")
+        self.suggested: list[str] = []
         self.track_changes()
+
+    def suggest(self, **values: str) -> None:
+        """Fill in fields of a new report. The page says that they were empty, so they count as changed."""
+        for name, value in values.items():
+            if name in self.fields and not self.is_bound:
+                self.initial[name], self.fields[name].show_hidden_initial = value, False
+                self.suggested.append(self.add_initial_prefix(name))
 
     @property
     def sides(self) -> list[list[forms.BoundField]]:
-        names = [[f"seat{number}", f"name{number}"] for number in self.places]
-        return [[self[name] for name in pair if name in self.fields] for pair in names]
+        """The first opponent's score is not among these, since it stands beside the player's own."""
+        rows = [[f"seat{number}", f"name{number}", f"score{number}"] for number in self.places]
+        rows[0].pop()
+        return [[self[name] for name in row if name in self.fields] for row in rows]
 
     @property
     def team_scenarios(self) -> list[MultiplayerScenario]:
@@ -82,11 +94,22 @@ class ResultForm(MergingForm):
 
     @property
     def opponents(self) -> tuple[Opponent, ...]:
-        found = []
+        return tuple(self._places_taken())
+
+    @property
+    def final_score(self) -> tuple[int, ...] | None:
+        return score_from(self, self._score_fields())
+
+    def _score_fields(self) -> list[str]:
+        return ["score", *(f"score{number}" for number in self._places_taken().values())]
+
+    def _places_taken(self) -> dict[Opponent, int]:
+        found: dict[Opponent, int] = {}
         for number in self.places:
             seat, name = self.cleaned_data.get(f"seat{number}"), self.cleaned_data.get(f"name{number}")
-            found += [self.seats[seat]] if seat else [Opponent(name=name)] if name else []
-        return tuple(dict.fromkeys(found))
+            if seat or name:
+                found.setdefault(self.seats[seat] if seat else Opponent(name=name), number)
+        return found
 
     def clean(self) -> None:
         for number in self.places:
@@ -94,12 +117,18 @@ class ResultForm(MergingForm):
                 self.add_error(f"name{number}", "Choose a warband of the league or type a name, not both.")
         if not self.opponents and not self.errors.keys() & {"seat0", "name0"}:
             self.add_error("name0", "Say who the game was against.")
+        check_score(self, self._score_fields())
 
     @property
     def result(self) -> Result:
         """A correction keeps whatever the form does not ask, such as the day."""
         data, earlier = self.cleaned_data, self.earlier
-        told = {"opponents": self.opponents, "scenario": data["scenario"], "outcome": data["outcome"]}
+        told = {
+            "opponents": self.opponents,
+            "scenario": data["scenario"],
+            "outcome": data["outcome"],
+            "score": self.final_score,
+        }
         points = self.usual_points[data["outcome"]] if data.get("points") is None else data["points"]
         if earlier is None:
             return Result(**told, points=points, day=today())
@@ -116,4 +145,5 @@ def _initial(usual_points: Mapping[str, int], result: Result | None) -> dict[str
         initial["points"] = result.points
     for number, each in enumerate(result.opponents):
         initial |= {f"seat{number}": each.seat} if each.seat else {f"name{number}": each.name}
-    return initial
+    names = ["score", *(f"score{number}" for number in range(len(result.opponents)))]
+    return initial | dict(zip(names, result.score or (), strict=False))

@@ -1,10 +1,11 @@
 """The board: standings, who is ready, and the next game's scenario."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from armoury.campaign_rules import CampaignRules
+from armoury.campaign_rules import CampaignRules, RollDice
 from armoury.installed import current_registry
 from armoury.schema.campaign import EndingRules
 from campaigns.dice import roll_dice
@@ -163,17 +164,42 @@ def _state(row: Row, games: int, rules: EndingRules, fewest: int, *, has_ended: 
     return f"Ready for {game} {row.played + 1}"
 
 
+def _scenario_dice(owner: str, game: int) -> RollDice:
+    return partial(roll_dice, owner, f"scenario {game}")
+
+
 def rolled_scenario(rules: CampaignRules, game: int, length: int, owner: str, chooser: str) -> str:
     """The roll for a game's scenario, in words. The same `owner` always gets the same roll for a game."""
-    return rules.roll_scenario(game, length, partial(roll_dice, owner, f"scenario {game}"), chooser)
+    return rules.roll_scenario(game, length, _scenario_dice(owner, game), chooser)
 
 
-def scenario_for(league: League, rules: CampaignRules, first: Row, second: Row) -> str:
+@dataclass(frozen=True)
+class PairRoll:
+    """The roll for the scenario of two warbands' next game."""
+
+    text: str
+    # One scenario, several to choose from, or none in a game that has no table.
+    scenarios: Sequence[str]
+    # Whoever has played fewer games.
+    chooser: Seat | None
+
+
+def scenario_for(league: League, rules: CampaignRules, first: Row, second: Row) -> PairRoll:
+    """It is the same however often it is rolled, until one of the two has played again."""
     fewer, more = sorted((first, second), key=lambda row: (row.played, row.seat.pk))
-    chooser = fewer.seat.player_name if fewer.played < more.played else "the winner of a roll-off"
-    owner = f"{fewer.seat.key} {fewer.played} {more.seat.key}"
-    rolled = rolled_scenario(rules, more.played + 1, league.ending.games, owner, chooser)
-    return f"{fewer.seat.player_name} and {more.seat.player_name}. {rolled}"
+    chooser = fewer.seat if fewer.played < more.played else None
+    owner, game, length = (
+        f"{fewer.seat.key} {fewer.played} {more.seat.key}",
+        more.played + 1,
+        league.ending.games,
+    )
+    told = rolled_scenario(
+        rules, game, length, owner, chooser.player_name if chooser else "the winner of a roll-off"
+    )
+    scenarios = rules.scenarios_rolled(
+        game, length, _scenario_dice(owner, game), abs(first.points - second.points)
+    )
+    return PairRoll(f"{fewer.seat.player_name} and {more.seat.player_name}. {told}", scenarios, chooser)
 
 
 def opponents_in(league: League, besides: Seat | None = None) -> dict[str, Opponent]:

@@ -18,7 +18,8 @@ def _told(score: Score) -> str:
     game = score.game
     scenario = f" in {game.scenario}" if game.scenario and game.status != "void" else ""
     dispute = ", and is disputed" if game.status == "disputed" else ""
-    return f"{score.outcome} against {joined(game.opponents)}{scenario}{dispute}"
+    outcome = f"{score.outcome} {score.final_score}".strip()
+    return f"{outcome} against {joined(game.opponents)}{scenario}{dispute}"
 
 
 def _scores(before: Sheet, after: Sheet, *, points: bool) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from armoury.schema.campaign import CampaignFigures, Outcome
-from campaigns.leagues import ORGANISER, games, results
+from campaigns.leagues import ORGANISER, fixtures, games, results
 from campaigns.leagues.board import board_of
 from campaigns.leagues.service import align_seats
 from campaigns.leagues.settings import ending_rules_of, words_of
@@ -64,8 +64,10 @@ def report(
         _refuse_after_the_end(league)
         game, touched = league.games.create(scenario=result.scenario), set()
         parties = [Opponent(name=sheet.name, seat=seat.key), *result.opponents]
-        results.write_sides(game, parties, result.outcome, figures)
+        results.write_sides(game, parties, result.outcome, result.score, figures)
         done = [f"Reported: {game}"]
+    if touched != _seats_in(game):
+        fixtures.close_with(game)
     now = Side.objects.get(game=game, seat=seat)
     changed = game.key if str(now.game) != was else ""
     is_news = bool(changed) or now.confirmation == Side.Confirmation.DISPUTED
@@ -127,30 +129,38 @@ def report_for(
     key: str,
     parties: Sequence[Opponent],
     outcome: Outcome,
+    score: Sequence[int] | None,
     scenario: str,
     figures: CampaignFigures,
 ) -> None:
     """The organiser's report needs no confirming. `key` comes with the form, so a repeat adds no game."""
     if not Game.objects.filter(key=key).exists():
         game = league.games.create(key=key, scenario=scenario)
-        results.write_sides(game, parties, outcome, figures, settled=True)
+        results.write_sides(game, parties, outcome, score, figures, settled=True)
+        fixtures.close_with(game)
         _announce(league, None, f"Reported: {game}", _seats_in(game))
 
 
-def correct(game: Game, scenario: str, scores: dict[int, tuple[str, int]], *, is_void: bool) -> None:
-    """`scores` are the outcome and points of each side, by its id. What came of the game stays."""
+def correct(
+    game: Game, scenario: str, score: list[int] | None, outcomes: dict[int, tuple[str, int]], *, is_void: bool
+) -> None:
+    """`outcomes` are the outcome and points of each side, by its id. What came of the game stays."""
     settled = {
         side.pk: (side.outcome, side.points)
         for side in game.sides.filter(confirmation=Side.Confirmation.CONFIRMED)
     }
-    if (game.scenario, game.is_void, settled) == (scenario, is_void, scores):
+    if (game.scenario, game.score, game.is_void, settled) == (scenario, score, is_void, outcomes):
         return
     before, was_void = str(game), game.is_void
-    game.scenario, game.is_void = scenario, is_void
-    game.save(update_fields=["scenario", "is_void"])
-    for pk, (outcome, points) in scores.items():
+    game.scenario, game.score, game.is_void = scenario, score, is_void
+    game.save(update_fields=["scenario", "score", "is_void"])
+    for pk, (outcome, points) in outcomes.items():
         game.sides.filter(pk=pk).update(
-            outcome=outcome, points=points, confirmation=Side.Confirmation.CONFIRMED, claim=""
+            outcome=outcome,
+            points=points,
+            confirmation=Side.Confirmation.CONFIRMED,
+            claim="",
+            claimed_score=None,
         )
     worth = f"for {' / '.join(str(side.points) for side in game.sides.all())} points"
     if is_void:

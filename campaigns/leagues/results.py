@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from armoury.schema.campaign import CampaignFigures, Outcome
 from campaigns.leagues.games import is_unanswered, other_confirmations, seats_among
 from campaigns.leagues.outcomes import impossibility, outcomes_from
-from campaigns.models import OUTCOMES, Game, Side
+from campaigns.models import Game, Side
 from warbands.document import Opponent, Result
 from warbands.edits import EditError
 from warbands.event_rules import points_by_outcome
@@ -14,9 +14,16 @@ GONE = "That game is no longer waiting: it has been withdrawn, voided or changed
 
 
 def write_sides(
-    game: Game, parties: Sequence[Opponent], own: Outcome, figures: CampaignFigures, *, settled: bool = False
+    game: Game,
+    parties: Sequence[Opponent],
+    own: Outcome,
+    score: Sequence[int] | None,
+    figures: CampaignFigures,
+    *,
+    settled: bool = False,
 ) -> None:
-    """The first party is the one whose outcome is given."""
+    """The first party is the one whose outcome is given, and `score` is in the parties' order."""
+    _save_score(game, list(score) if score else None)
     seats = {seat.key: seat for seat in game.league.seats.all()}
     outcomes = outcomes_from(figures, game.scenario, own, len(parties))
     rows = list(Side.objects.filter(game=game))
@@ -24,13 +31,19 @@ def write_sides(
         Side.objects.filter(game=game).delete()
         rows = [Side(game=game, seat=seats.get(each.seat or "")) for each in parties]
     for index, (row, party, outcome) in enumerate(zip(rows, parties, outcomes, strict=True)):
-        if settled or not row.seat_id or row.claim == outcome:
+        if (
+            settled
+            or not row.seat_id
+            or (row.claim == outcome and not _differ(row.claimed_score, game.score))
+        ):
             row.confirmation, row.claim = Side.Confirmation.CONFIRMED, ""
         elif row.confirmation != Side.Confirmation.DISPUTED or row.outcome != outcome:
             row.confirmation, row.claim = (
                 Side.Confirmation.AWAITED if index else Side.Confirmation.REPORTED,
                 "",
             )
+        if not row.claim:
+            row.claimed_score = None
         # A result that stands keeps what it scored, even if the league has changed its points since.
         if row.outcome != outcome:
             row.points = points_by_outcome(figures, game.league.rules)[outcome]
@@ -38,17 +51,50 @@ def write_sides(
         row.save()
 
 
-def set_confirmation(side: Side, confirmation: Side.Confirmation, claim: str = "") -> str:
+def _save_score(game: Game, score: list[int] | None) -> None:
+    if game.score != score:
+        game.score = score
+        game.save(update_fields=["score"])
+
+
+def _differ(score: list[int] | None, other: list[int] | None) -> bool:
+    """A report that leaves the score out agrees with any."""
+    return bool(score and other and score != other)
+
+
+def _score_in_order(side: Side, result: Result) -> list[int] | None:
+    """The score of a side's report, in the order of the game's sides. It must name as many as played."""
+    sides = list(side.game.sides.all())
+    if not result.score or len(result.score) != len(sides):
+        return None
+    own, *theirs = result.score
+    given = list(zip(result.opponents, theirs, strict=True))
+    seated = {each.seat: number for each, number in given if each.seat}
+    # No two players need spell an outsider's name alike, so those go by their order.
+    outsiders = (number for each, number in given if not each.seat)
+    ordered = [
+        own if each.pk == side.pk else seated.get(each.seat.key) if each.seat else next(outsiders, None)
+        for each in sides
+    ]
+    return None if None in ordered else [number for number in ordered if number is not None]
+
+
+def set_confirmation(
+    side: Side, confirmation: Side.Confirmation, claim: str = "", claimed_score: list[int] | None = None
+) -> str:
     """Returns what was done, for the log, or nothing if it was so already."""
     if side.game.is_void:
         raise EditError(GONE)
     is_own_report = (
         side.confirmation == Side.Confirmation.REPORTED and confirmation == Side.Confirmation.CONFIRMED
     )
-    if is_own_report or (side.confirmation == confirmation and claim in ("", side.claim)):
+    is_same_claim = not claim or (claim, claimed_score) == (side.claim, side.claimed_score)
+    if is_own_report or (side.confirmation == confirmation and is_same_claim):
         return ""
-    Side.objects.filter(pk=side.pk).update(confirmation=confirmation, claim=claim)
-    said = f", and says that {side.name} {OUTCOMES[claim].lower()}" if claim else ""
+    Side.objects.filter(pk=side.pk).update(
+        confirmation=confirmation, claim=claim, claimed_score=claimed_score
+    )
+    said = f", and says that {side.name} {Side.objects.get(pk=side.pk).claim_text}" if claim else ""
     return f"{confirmation.label}: {side.game}{said}"
 
 
@@ -63,7 +109,9 @@ def restate(side: Side, result: Result, figures: CampaignFigures, *, is_correcti
         game.save(update_fields=["scenario"])
     if _may_rewrite(side, result):
         parties = [Opponent(name=side.name, seat=side.seat.key), *result.opponents]
-        write_sides(game, parties, result.outcome, figures)
+        is_same_game = (result.outcome, result.opponents) == (side.outcome, side.opponents)
+        kept = side.own_score if is_same_game and not is_correction else None
+        write_sides(game, parties, result.outcome, result.score or kept, figures)
     else:
         if is_correction:
             _rename_outsiders(side, result)
@@ -71,10 +119,14 @@ def restate(side: Side, result: Result, figures: CampaignFigures, *, is_correcti
             outcomes = [each.outcome for each in game.sides.all()]
             if cause := impossibility(figures, game.scenario, outcomes):
                 raise EditError(f"{cause} The organiser can correct the game.")
-        if side.outcome != result.outcome:
-            done.append(set_confirmation(side, Side.Confirmation.DISPUTED, result.outcome))
-        elif side.claim or not is_correction:
-            done.append(set_confirmation(side, Side.Confirmation.CONFIRMED))
+        score = _score_in_order(side, result)
+        if side.outcome != result.outcome or _differ(score, game.score):
+            done.append(set_confirmation(side, Side.Confirmation.DISPUTED, result.outcome, score))
+        else:
+            # A second report fills in a score that was left out.
+            _save_score(game, game.score or score)
+            if side.claim or not is_correction:
+                done.append(set_confirmation(side, Side.Confirmation.CONFIRMED))
     now = Game.objects.get(pk=game.pk)
     if (str(now), now.fingerprint) != before:
         done.insert(0, f"Changed a report to: {now}")

@@ -9,7 +9,7 @@ from warbands.document import Campaign, Ending, PlayedGame, Result
 from warbands.rules.tally import tally_of
 
 # What the league decides. The rest of a record, such as its day and its tracked game, is the warband's.
-_RULED = ("scenario", "outcome", "points", "status", "opponents")
+_RULED = ("scenario", "outcome", "points", "score", "status", "opponents")
 
 
 def result_for(side: Side) -> Result:
@@ -19,6 +19,7 @@ def result_for(side: Side) -> Result:
         scenario=game.scenario,
         outcome=cast(Outcome, side.outcome),
         points=0 if game.is_void else side.points,
+        score=side.own_score,
         status="void" if game.is_void else "disputed" if game.disputes else None,
         day=game.reported_at.date(),
         reference=game.key,

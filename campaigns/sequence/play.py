@@ -13,7 +13,7 @@ from armoury.schema.perks import Perk, Revival
 from campaigns.sequence.answers import Answers, asked_of, values_for
 from campaigns.sequence.questions import Choose, Number, Option, Question, Roll
 from warbands.careers import call_names, signed_amounts
-from warbands.document import Answer, Events, Mark, Notice, Result, Unfinished
+from warbands.document import Answer, Events, Fate, Mark, Notice, Result, Unfinished
 from warbands.quartermaster.ledger_editor import LedgerEditor
 from warbands.rules import Sheet, SheetModel
 from warbands.rules.perks import binding
@@ -89,6 +89,21 @@ class Play(LedgerEditor):
     def between_games(self, errand: str) -> None:
         """Carry out one of the system's duties."""
         raise NotImplementedError
+
+    def new_rank(self, before: SheetModel | None, after: SheetModel) -> str:
+        """How the steps have promoted a model, or nothing. `before` is None for one that they have added."""
+        return "Promoted" if after.career.promoted and not (before and before.career.promoted) else ""
+
+    def promotions(self) -> Iterator[Fate]:
+        earlier = {model.id: model for model in self.before.models}
+        for model in self.sheet.models:
+            if rank := self.new_rank(earlier.get(model.id), model):
+                yield Fate(name=self.name(model), what=rank)
+
+    def losses(self) -> Iterator[Fate]:
+        for fallen in self.campaign.fallen:
+            if name := self._names.get(fallen.model.id):
+                yield Fate(name=name, what=fallen.cause)
 
     def begin(self, step: str, part: str) -> None:
         self._passed.add((self.step, ""))

@@ -8,6 +8,7 @@ from campaigns.chronicle import game_records_of, ledger_of
 from campaigns.endings import begun_with
 from campaigns.forms.ending import StartingEndingForm
 from campaigns.leagues.board import board_of
+from campaigns.leagues.fixture_list import fixture_list
 from campaigns.leagues.membership import leagues_of, own_seats
 from campaigns.leagues.settings import is_on_rules_of
 from campaigns.leagues.standings import winners
@@ -47,6 +48,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         raised=raised,
         end_notice=_end_notice(page),
         leagues=_open_leagues(page),
+        fixture_list=fixture_list(page.seat.league, [page.seat]) if page.seat else None,
         **pages_of(sheet).next_game(page),
     )
 
@@ -88,7 +90,9 @@ def _open_leagues(page: CampaignPage) -> list[League]:
 @require_safe
 def chronicle(request: HttpRequest, slug: str) -> HttpResponse:
     page = CampaignPage.load_caught_up(request, slug)
-    return page.render("chronicle", chapters=game_records_of(page.sheet), standing=standing_of(page.sheet))
+    return page.render(
+        "chronicle", chapters=game_records_of(page.sheet), may_write=True, standing=standing_of(page.sheet)
+    )
 
 
 @require_safe

@@ -1,5 +1,6 @@
 """A league as its members see it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,8 +14,9 @@ from django.views.decorators.http import require_POST, require_safe
 from armoury.installed import current_registry
 from campaigns.chronicle import game_records_of
 from campaigns.forms.commands import PairForm, SeatForm, SideForm
-from campaigns.leagues import games, membership, reports, seats, service
-from campaigns.leagues.board import Row, board_of, scenario_for
+from campaigns.leagues import fixtures, games, membership, reports, seats, service
+from campaigns.leagues.board import Row, board_of
+from campaigns.leagues.fixture_list import fixture_list
 from campaigns.leagues.locks import locked_league
 from campaigns.leagues.settings import words_of
 from campaigns.leagues.standings import winners
@@ -40,6 +42,7 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
             service.catch_up(row.seat.warband)
     mine = [row for row in rows if row.seat.pk in own and row.is_playing]
     contending = [row for row in rows if row.is_contending]
+    writers = _report_writers(rows)
     return render_league(
         request,
         league,
@@ -51,9 +54,20 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         pair=sorted(contending, key=lambda row: row not in mine[:1])[:2],
         calls=[call for row in mine for call in _calls_for(row)],
         winners=winners(rows, league),
-        games=league.games.prefetch_related("sides").order_by("-pk"),
+        fixture_list=fixture_list(league, [row.seat for row in mine]),
+        games=[(game, writers[game.key]) for game in league.games.prefetch_related("sides").order_by("-pk")],
         invitation=link_to(request, reverse("invitation", args=[league.invite_token])),
     )
+
+
+def _report_writers(rows: list[Row]) -> defaultdict[str | None, list[Seat]]:
+    """The seats that have a battle report to read, by the key of its game."""
+    writers = defaultdict(list)
+    for row in rows:
+        campaign = row.sheet.document.campaign
+        for report in campaign.reports if campaign and row.is_playing else ():
+            writers[report.reference].append(row.seat)
+    return writers
 
 
 def _calls_for(row: Row) -> Iterator[tuple[Row, Side, bool, bool]]:
@@ -83,10 +97,7 @@ def _roll_scenario(request: HttpRequest, league: League, first: str, second: str
         raise EditError(f"Choose two different {words_of(league).warbands}.")
     if not (rules := rules_of(league)[1]).scenarios:
         raise EditError("These rules have no scenarios to roll for.")
-    text = scenario_for(league, rules, rows[first], rows[second])
-    if not league.log.filter(who="Firestep", text=text).exists():
-        league.log.create(who="Firestep", kind="roll", text=text)
-    messages.info(request, f"{text}.")
+    messages.info(request, f"{fixtures.arrange(league, rules, rows[first], rows[second])}.")
 
 
 def _disband(request: HttpRequest, league: League, seat: str) -> None:

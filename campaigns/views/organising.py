@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 from campaigns.forms.commands import SeatForm
 from campaigns.forms.league_settings import LeagueForm
 from campaigns.forms.leagues import AbsentResultForm, CorrectionForm
-from campaigns.leagues import games, membership, reports, seats
+from campaigns.leagues import fixtures, games, membership, reports, seats
 from campaigns.leagues.board import opponents_in
 from campaigns.leagues.changing import basis_of, change_settings, preview_change, rewriting_for
 from campaigns.leagues.locks import locked_league
@@ -135,13 +135,21 @@ COMMANDS: dict[str, Command[HttpResponse | None]] = {
 def report_game(request: HttpRequest, league: League) -> HttpResponse:
     rules, twins = rules_of(league)[1], []
     form = AbsentResultForm(rules, words_of(league), opponents_in(league), request.POST or None)
+    if fixture := fixtures.open_fixtures(league).filter(key=request.GET.get("fixture", "")).first():
+        form.suggest(own=fixture.first.key, seat0=fixture.second.key, scenario=fixture.scenario)
     if form.is_valid():
         data = form.cleaned_data
         if games.REMATCH not in request.POST and not league.games.filter(key=data["key"]).exists():
             twins = games.twins_of(league, form.parties, data["scenario"])
         if not twins:
             reports.report_for(
-                league, data["key"], form.parties, data["outcome"], data["scenario"], rules.figures
+                league,
+                data["key"],
+                form.parties,
+                data["outcome"],
+                form.final_score,
+                data["scenario"],
+                rules.figures,
             )
             return redirect(league)
     if "key" in form.errors:
@@ -163,7 +171,11 @@ def correct_game(request: HttpRequest, league: League, key: str) -> HttpResponse
     form = CorrectionForm(rules_of(league)[1], game, request.POST or None)
     if form.is_valid():
         reports.correct(
-            game, form.cleaned_data["scenario"], form.results, is_void=form.cleaned_data["is_void"]
+            game,
+            form.cleaned_data["scenario"],
+            form.score,
+            form.results,
+            is_void=form.cleaned_data["is_void"],
         )
         return redirect(league)
     return render_league(request, league, "correct", 422 if form.errors else 200, form=form, game=game)

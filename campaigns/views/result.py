@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
 from campaigns.forms.result import ResultForm
-from campaigns.leagues import games
+from campaigns.leagues import fixtures, games
 from campaigns.leagues.board import opponents_in
 from campaigns.leagues.locks import locked_warband
 from campaigns.leagues.results import GONE
@@ -46,7 +46,9 @@ def _fill_in(page: CampaignPage) -> HttpResponse:
     campaign, seat, earlier = page.campaign, page.seat, page.result
     begun = games.begun_side(seat, campaign) if seat else None
     if earlier and begun and begun.claim:
-        earlier = earlier.model_copy(update={"outcome": begun.claim})
+        earlier = earlier.model_copy(
+            update={"outcome": begun.claim, "score": begun.own_way_round(begun.claimed_score)}
+        )
     form = ResultForm(
         page.rules,
         opponents_in(seat.league, besides=seat) if seat else {},
@@ -57,6 +59,8 @@ def _fill_in(page: CampaignPage) -> HttpResponse:
         asks_points=not seat,
         points=page.points,
     )
+    if seat and not earlier and (fixture := fixtures.named_by(page.request, seat)):
+        form.suggest(seat0=fixture.opponent_of(seat).key, scenario=fixture.scenario)
     if not seat:
         form.fields["points"].label = page.sheet.catalogue.edition.ruleset.words.victory_points
     if form.is_valid():

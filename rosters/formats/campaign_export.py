@@ -4,6 +4,7 @@ from typing import Any
 
 from armoury.campaign_rules import CampaignRules
 from rosters.formats.line_export import LineWriter, given, named
+from warbands.battle_reports import portable_reports
 from warbands.careers import discovery_name
 from warbands.document import Discovery, Fallen, Part
 from warbands.rules import Sheet
@@ -27,6 +28,7 @@ def campaign_fields(sheet: Sheet, writer: LineWriter) -> dict[str, Any]:
         "ending": campaign.ending and _record(campaign.ending, {}),
         "raised_limits": [[choice.option, choice.value] for choice in campaign.raised_limits],
         "games": [_record(game, _LOCAL) for game in campaign.games],
+        "reports": [_record(report, {}) for report in portable_reports(campaign)],
         "fallen": [_fallen(sheet, writer, fallen) for fallen in campaign.fallen],
     }
     unfinished = {"unfinished": _record(campaign.unfinished, in_league)} if campaign.unfinished else {}

@@ -20,6 +20,7 @@ from rosters.formats.roster_schema import (
 from warbands.campaign_system import system_of
 from warbands.document import (
     MAX_GAMES,
+    BattleReport,
     Campaign,
     Choice,
     Discovery,
@@ -38,6 +39,7 @@ from warbands.rules import costs, evaluate
 from warbands.rules.ending import usual_ending
 from warbands.rules.evaluate import catalogue_for
 from warbands.rules.tally import BROUGHT_FORWARD, tally_of
+from warbands.text import clean_story
 
 
 def open_campaign(catalogue: Catalogue, document: Document, roster: RosterFile) -> tuple[Catalogue, Document]:
@@ -90,6 +92,7 @@ def _campaign(catalogue: Catalogue, fields: CampaignFields) -> Campaign:
         discoveries=tuple(_discovery(catalogue, line) for line in fields.discoveries),
         ledger=tuple(ledger),
         games=games,
+        reports=_reports(fields),
         final_game=fields.final_game,
         ending=ending,
         raised_limits=tuple(Choice(option=rule, value=offer) for rule, offer in fields.raised_limits),
@@ -127,6 +130,15 @@ def _state(edition: Edition, fields: CampaignFields) -> dict[str, Any]:
     if foreign := given.keys() - system.state.model_fields.keys():
         raise UnreadableError(f"a campaign of {edition.ruleset.game} has no '{min(foreign)}'")
     return system.read_state(edition, given).model_dump()
+
+
+def _reports(fields: CampaignFields) -> tuple[BattleReport, ...]:
+    reports: dict[str, BattleReport] = {}
+    for report in fields.reports:
+        if report.key in reports:
+            raise UnreadableError(f"game {report.game} has two battle reports")
+        reports[report.key] = report.model_copy(update={"text": clean_story(report.text)})
+    return tuple(report for report in reports.values() if report.text)
 
 
 def _unfinished(edition: Edition, fields: CampaignFields) -> Unfinished | None:

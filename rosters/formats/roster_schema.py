@@ -35,6 +35,7 @@ from warbands.document import (
     MAX_STORY,
     MAX_UNREAD,
     MAX_XP,
+    BattleReport,
     Ending,
     LedgerLine,
     Multipliers,
@@ -240,6 +241,7 @@ class CampaignFields(StateFields):
     points: Annotated[int, Field(ge=-MAX_BUDGET, le=MAX_BUDGET), Whole] | None = None
     ledger: list[Bounded[LedgerLine]] | None = Field(default=None, max_length=MAX_LEDGER)
     games: list[Bounded[PlayedGame]] = Field(default=[], max_length=MAX_GAMES * 2)
+    reports: list[BattleReport] = Field(default=[], max_length=MAX_GAMES * 2)
     final_game: Annotated[GameNumber, Field(ge=1)] | None = None
     ending: Bounded[Ending] | None = None
     fallen: list[FallenLine] = Field(default=[], max_length=MAX_LEDGER)

@@ -252,7 +252,7 @@ def visit_campaign(player, builder):
     yield from at(*(f"{builder}/campaign{page}" for page in ("", "/chronicle", "/ledger", "/adjust")))
     player.page.locator(".results a").first.click()
     yield "a model's record"
-    yield from at(*(f"{league}{page}" for page in ("/log", "/organise", "/report", "")))
+    yield from at(*(f"{league}{page}" for page in ("/log", "/organise", "/report", "/evening", "/share", "")))
     links = [
         player.page.locator(f"{part} a").first.get_attribute("href")
         for part in (".standings", ".league-games")

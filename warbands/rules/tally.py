@@ -1,6 +1,6 @@
 """A campaign's games and Victory Points. A league's board and the warband's own pages all count with this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -8,6 +8,13 @@ from warbands.document import Campaign, LedgerLine, PlayedGame
 
 # The ledger's line for the points that a roster file states beyond those of its games.
 BROUGHT_FORWARD = "Campaign Victory Points brought forward"
+
+# What a result and the record of its game have alike.
+_SHARED_FIELDS = {"day", "scenario", "outcome", "points", "score", "status", "reference"}
+
+
+def score_text(score: Sequence[int] | None) -> str:
+    return "–".join(map(str, score or ()))
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,10 @@ class Score:
     @property
     def outcome(self) -> str:
         return "void" if self.game.status == "void" else self.game.outcome
+
+    @property
+    def final_score(self) -> str:
+        return score_text(self.game.score)
 
     @property
     def remarks(self) -> list[str]:
@@ -119,6 +130,6 @@ def _owed_games(campaign: Campaign) -> Iterator[PlayedGame]:
             yield PlayedGame(
                 number=number,
                 opponents=tuple(opponent.name for opponent in result.opponents),
-                **result.model_dump(include={"day", "scenario", "outcome", "points", "status", "reference"}),
+                **result.model_dump(include=_SHARED_FIELDS),
             )
             number += 1

@@ -11,6 +11,7 @@ from campaigns.systems.grimdark_future.recruits import train_a_recruit
 from campaigns.systems.grimdark_future.rewards import rewards_step
 from campaigns.systems.grimdark_future.sales import try_a_sale
 from warbands.document import Events, Result
+from warbands.rules import SheetModel
 
 _ERRANDS = {LEVEL_UP: level_up, VETERAN: train_a_recruit, SALE: try_a_sale}
 
@@ -31,6 +32,10 @@ class Steps(Play):
         experience_step(self, mission)
         self.begin("Levels", "experience")
         level_up(self)
+
+    def new_rank(self, before: SheetModel | None, after: SheetModel) -> str:
+        level = self.rules.levels_at(after.career.xp)
+        return f"Reached level {level}" if before and level > self.rules.levels_at(before.career.xp) else ""
 
     def between_games(self, errand: str) -> None:
         if errand in _ERRANDS:

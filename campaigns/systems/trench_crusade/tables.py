@@ -75,9 +75,12 @@ class Tables(CampaignRules):
         if len(band.scenarios) == 1:
             return f"Game {game} is the {band.name}: {band.scenarios[0]}"
         (face,) = roll(1)
-        picks = f"{chooser} chooses {joined(band.scenarios, 'or')}"
-        outcome = band.scenarios[face - 1] if face <= len(band.scenarios) else picks
+        allowed = _allowed_by(face, band)
+        outcome = allowed[0] if len(allowed) == 1 else f"{chooser} chooses {joined(allowed, 'or')}"
         return f"Game {game}, {band.name} table, a roll of {face}: {outcome}"
+
+    def scenarios_rolled(self, game: int, length: int, roll: RollDice, gap: int) -> Sequence[str]:
+        return _allowed_by(roll(1)[0], self.scenario_band(game, length))
 
     def listings(self, edition: Edition) -> list[CampaignTable]:
         return listings_of(edition, self)
@@ -99,6 +102,11 @@ class Tables(CampaignRules):
         for roll in (10 * tens + units for tens in range(1, 7) for units in range(1, 7)):
             if self.injury_at(roll) is None:
                 raise PackError(file, "injuries", f"none has the roll {roll}")
+
+
+def _allowed_by(face: int, band: ScenarioBand) -> Sequence[str]:
+    """A roll beyond the end of the table is a choice of any scenario on it."""
+    return band.scenarios[face - 1 : face] or band.scenarios
 
 
 def tables_of(edition: Edition) -> Tables:

@@ -7,6 +7,7 @@ from campaigns.systems.wyrdwars.injuries import injury_step
 from campaigns.systems.wyrdwars.play import Play
 from campaigns.systems.wyrdwars.promotions import promotion_step
 from warbands.document import Events, Result
+from warbands.rules import SheetModel
 
 
 class Steps(Play):
@@ -31,6 +32,9 @@ class Steps(Play):
         promotion_step(self, kills)
         self.keep_on(self.before)
         sell_wyrdstone(self)
+
+    def new_rank(self, before: SheetModel | None, after: SheetModel) -> str:
+        return "Promoted to Hero" if before and self.is_hero(after) and not self.is_hero(before) else ""
 
     def between_games(self, errand: str) -> None:
         take_level_ups(self)

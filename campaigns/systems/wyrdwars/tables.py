@@ -1,6 +1,6 @@
 """The campaign's tables, indexed."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from armoury.campaign_rules import CampaignRules, RollDice
@@ -64,6 +64,13 @@ class Tables(CampaignRules):
             )
             told.append(f"a roll of {total}: {row.name}{gap}")
         return f"Game {game}, {'; otherwise '.join(told)}"
+
+    def scenarios_rolled(self, game: int, length: int, roll: RollDice, gap: int) -> Sequence[str]:
+        for _, row in self.scenario_rolls(roll):
+            spoils = self.spoils_of(row.name)
+            if not (spoils and spoils.needs_gap) or gap >= spoils.needs_gap:
+                return (row.name,)
+        return ()
 
     def scenario_rolls(self, roll: RollDice) -> list[tuple[int, RollRow]]:
         """Each different result in turn, up to the first that any two warbands can play."""
