@@ -74,6 +74,7 @@ class RulesForm(MergingForm):
         self._add_common_fields()
         if rules:
             self.track_changes()
+            self._keep_unseen_layers()
 
     def offers(self, ruleset: Edition) -> bool:
         """An event stays with its game, since no warband can move to another."""
@@ -116,6 +117,12 @@ class RulesForm(MergingForm):
                 self.fields[name] = forms.BooleanField(label=newest.title, required=False)
                 self.initial[name] = key in own
             yield key, name
+
+    def _keep_unseen_layers(self) -> None:
+        """Another organiser may have added a pack for which the page had no field. It counts as untouched."""
+        if self["ruleset"].html_initial_name in self.data:
+            names = (name for name in self.fields if name.startswith("layer-"))
+            self.data = {self[name].html_initial_name: "" for name in names} | dict(self.data.items())
 
     def _add_common_fields(self) -> None:
         self.fields["most_models"] = number_field("Most models", 1, MAX_MODELS, "No limit")
@@ -172,9 +179,10 @@ class RulesForm(MergingForm):
 
     def _read_edition(self, ruleset: Edition) -> Edition:
         given = {key: self.cleaned_data[name] for key, name in self.game.layers[ruleset.key].items()}
-        refs = [key if value is True else value for key, value in given.items() if value]
-        listed = {each.ref: each for each in (*self.registry.layers_of(ruleset.key), *self.own_packs)}
-        return self.registry.settled_edition((ruleset.key, *sorted(refs, key=lambda ref: listed[ref].rank)))
+        refs = {key: key if value is True else value for key, value in given.items() if value}
+        ranks = {each.key: each.rank for each in (*self.registry.layers_of(ruleset.key), *self.own_packs)}
+        layers = (refs[key] for key in sorted(refs, key=lambda key: ranks[key]))
+        return self.registry.settled_edition((ruleset.key, *layers))
 
     def _read_budget(self) -> dict[str, int]:
         currencies = [each.key for each in self.edition.ruleset.currencies if each.key in self.game.budget]
@@ -209,7 +217,10 @@ def _text_field(label: str, hint: str, max_length: int) -> forms.CharField:
 
 
 def _version_field(newest: Listing, own: Listing | None) -> forms.ChoiceField:
-    versions = {each.ref: f"Version {each.version}" for each in (own, newest) if each}
-    hint = f"It has a version {newest.version}, which you can move to." if len(versions) > 1 else ""
+    """An event that has the pack is offered every version, so that it can take back a move."""
+    numbers = range(newest.version, 0, -1) if own else [newest.version]
+    versions = {f"{newest.key}@{number}": f"Version {number}" for number in numbers}
+    is_behind = own and own.version < newest.version
+    hint = f"It has a version {newest.version}, which you can move to." if is_behind else ""
     choices = [("", "Not used"), *versions.items()]
     return forms.ChoiceField(label=newest.name, choices=choices, required=False, help_text=hint)

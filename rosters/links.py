@@ -10,11 +10,12 @@ from rosters.formats.decode import UnreadableError
 from rosters.formats.roster_export import roster_fields
 from rosters.models import ShareLink
 from rosters.packs.carried import Unpacker
+from warbands.event_rules import detached
 from warbands.models import Revision, Warband
 from warbands.pictures.keys import without_pictures
 from warbands.pictures.store import cleared_pictures
 from warbands.revisions import lock_warband, sheet_of, sheet_under
-from warbands.rules import Sheet
+from warbands.rules import Sheet, evaluate
 from warbands.rules.evaluate import without_bench
 
 SHARE_LINK = re.compile(r"/s/([0-9a-f]{40})\b")
@@ -44,10 +45,10 @@ def link_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
     return without_bench(sheet_under(document, link.pack_versions))
 
 
-def on_own_packs(sheet: Sheet, registry: PackRegistry) -> Sheet:
-    """A link never gives its packs away, so its reader must have them, or ones with the same content."""
+def readers_copy(sheet: Sheet, registry: PackRegistry) -> Sheet:
+    """A link gives away no place in an event, and no pack: its reader must have one with the same content."""
     if registry.offers(sheet.catalogue.edition):
-        return sheet
+        return evaluate(sheet.catalogue, detached(sheet), like=sheet)
     return Unpacker(registry).read(roster_fields(sheet)).sheet
 
 

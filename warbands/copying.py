@@ -24,7 +24,7 @@ def variation_of(original: Sheet, owner: Player) -> Warband:
     """A copy to experiment on. One that is still untouched is used again, so a double tap makes only one."""
     lock_players(owner.pk)
     summary = f"Began as a variation of {original.name}"
-    unnamed = _named(without_owed_games(outside_league(original.document)), "")
+    unnamed = _named(without_owed_games(outside_league(original)), "")
     kept = Warband.objects.select_related("head").filter(access__player=owner, deleted_at=None)
     for warband in kept.filter(head__number=1, head__summary=summary):
         if _named(warband.latest.document, "") == unnamed:
@@ -39,7 +39,7 @@ def original_name(name: str) -> str:
 
 
 def _create(original: Sheet, name: str, summary: str, owner: Player) -> Warband:
-    document = _named(outside_league(original.document), name)
+    document = _named(outside_league(original), name)
     return create_warband(evaluate(original.catalogue, document), summary, owner)
 
 

@@ -415,11 +415,6 @@ class Event(Part):
         """A league that plays by the book makes no difference to a list, so sheets and files leave it out."""
         return self.kind != "league" or not self.rules.is_by_the_book
 
-    @property
-    def detached(self) -> "Event":
-        """The same rules, for a warband that no longer follows the event's changes."""
-        return Event(name=self.name, rules=self.rules)
-
 
 class Document(Part):
     # `storing.load_document` upgrades the earlier versions.

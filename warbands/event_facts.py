@@ -9,6 +9,7 @@ from warbands.event_rules import game_size, points_by_outcome
 from warbands.rules import Sheet
 
 RESULTS = {"won": "a win", "drawn": "a draw", "lost": "a loss"}
+_MOST_BANS_NAMED = 3
 
 
 def event_edition(rules: EventRules, registry: PackRegistry) -> Edition | None:
@@ -63,9 +64,21 @@ def event_changes(old: Event, new: Event, registry: PackRegistry) -> list[str]:
         for label in before | after
         if before.get(label) != after.get(label)
     ]
+    if old.rules.edition != new.rules.edition and before["Rules"] == after["Rules"]:
+        lines.insert(0, "A pack is replaced by another of the same name")
     return lines + ["The other rules have new wording"] * (old.rules.text != new.rules.text)
 
 
 def event_line(sheet: Sheet) -> str:
+    """It gives the limits that the verdict went by, since a file or a copy may not have the event's own."""
     event = sheet.document.event
-    return f"For {event.name}" if event and event.is_worth_naming else ""
+    if event is None or not event.is_worth_naming:
+        return ""
+    rules, ruleset = event.rules, sheet.catalogue.edition.ruleset
+    limits = [f"at most {rules.most_models} {ruleset.words.models}"] if rules.most_models else []
+    if len(rules.banned) > _MOST_BANS_NAMED:
+        limits.append(f"{len(rules.banned)} bans")
+    else:
+        limits += [f"no {ruleset.often_banned.get(name, name)}" for name in rules.banned]
+    name = f"For {event.name}" if event.slug else event.name
+    return f"{name} ({', '.join(limits)})" if limits else name

@@ -91,9 +91,20 @@ def as_near_as_possible(sheet: Sheet, event: Event, registry: PackRegistry) -> S
         return evaluate(sheet.catalogue, with_event(sheet.catalogue, sheet.document, event), like=sheet)
 
 
-def outside_league(document: Document) -> Document:
-    """It keeps a league's rules as they are today. A tournament's stay linked, so it can be handed in."""
-    event = document.event
-    if event is None or event.kind != "league":
-        return document
-    return document.model_copy(update={"event": event.detached if event.is_worth_naming else None})
+def detached(sheet: Sheet) -> Document:
+    """It keeps its event's rules as they are today, and has no more to do with the event."""
+    document = sheet.document
+    if (event := document.event) is None or not event.is_worth_naming:
+        return document.model_copy(update={"event": None})
+    rules, edition = event.rules, sheet.catalogue.edition
+    # The copy will not know that it came from a league, whose starting size may not be a game's usual one.
+    size = game_size(edition, rules, is_league=event.kind == "league")
+    if size != game_size(edition, rules):
+        rules = rules.model_copy(update={"budget": size})
+    return document.model_copy(update={"event": Event(name=event.name, rules=rules)})
+
+
+def outside_league(sheet: Sheet) -> Document:
+    """A tournament's rules stay linked, so that the warband can be handed in."""
+    event = sheet.document.event
+    return detached(sheet) if event and event.kind == "league" else sheet.document

@@ -4,6 +4,7 @@ Undo takes back the difference that one step made, and keeps whatever else has c
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from django.db.models import Q
 
@@ -12,6 +13,7 @@ from warbands.document import Document
 from warbands.edits import Change, EditError
 from warbands.event_rules import as_near_as_possible
 from warbands.models import Revision, Warband
+from warbands.moving import move, nearest_list
 from warbands.reverting import Step, revert
 from warbands.revisions import HistoryChange, Kind, sheet_beside, without_answers
 from warbands.rules import Sheet
@@ -71,7 +73,8 @@ def undo_step(warband: Warband, sheet: Sheet, number: int, agreed: Collection[in
     """`agreed` are the numbers of the later steps that the player is willing to undo with it."""
     if not (revision := _revision(warband, number)).is_step:
         raise EditError("That change has already been undone.")
-    step, *later = steps_of(warband, [revision, *warband.revisions.steps().filter(number__gt=number)])
+    since = warband.revisions.steps().filter(number__gt=number)
+    step, *later = _on_present_rules(warband, sheet, steps_of(warband, [revision, *since]))
     document, dependents = revert(sheet.document, step, later)
     if any(each.number not in agreed for each in dependents):
         raise DependentStepsError(step, dependents)
@@ -90,7 +93,7 @@ def redo(warband: Warband, sheet: Sheet, unseen: UnseenRevisions, named: int) ->
         raise EditError("There is nothing to redo.")
     # It is the Undo that is taken back, and so nothing that has been done or undone since may rest on it.
     since = (warband.revisions.steps() | undos).filter(number__gt=revision.number)
-    step, *later = steps_of(warband, [revision, *since])
+    step, *later = _on_present_rules(warband, sheet, steps_of(warband, [revision, *since]))
     document, dependents = revert(sheet.document, step, later)
     if dependents:
         raise EditError("The warband has changed on another device since, so that cannot be redone.")
@@ -113,6 +116,26 @@ def _keeping_event(warband: Warband, present: Sheet, earlier: Document) -> Docum
     if event is None or event.slug is None:
         return earlier.model_copy(update={"event": event})
     return as_near_as_possible(sheet_beside(warband.latest, earlier, registry), event, registry).document
+
+
+def _on_present_rules(warband: Warband, present: Sheet, steps: list[Step]) -> list[Step]:
+    """An event may have moved the warband since. What an Undo brings back must then be moved too."""
+    # A move of the player's own is a step, and is undone together with whatever it depends on.
+    if any(_packs_of(step.before) != _packs_of(step.after) for step in steps):
+        return steps
+
+    def moved(document: Document) -> Document:
+        if _packs_of(document) == _packs_of(present.document):
+            return document
+        sheet = sheet_beside(warband.latest, document, current_registry())
+        target = nearest_list(sheet.catalogue, present.catalogue.edition) or present.catalogue.plain
+        return move(sheet, target).document
+
+    return [replace(step, before=moved(step.before), after=moved(step.after)) for step in steps]
+
+
+def _packs_of(document: Document) -> set[str]:
+    return {document.ruleset, *document.layers}
 
 
 def steps_of(warband: Warband, revisions: Sequence[Revision]) -> list[Step]:

@@ -86,7 +86,7 @@ def release(warband: Warband) -> None:
     """A warband that has lost its seat carries on under the rules that it had, and is free to leave them."""
 
     def edit(sheet: Sheet) -> Change:
-        document = outside_league(sheet.document)
+        document = outside_league(sheet)
         return Change(document, "No longer follows its changes of rules", is_settled=True)
 
     if warband.latest.document.event:

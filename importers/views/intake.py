@@ -18,7 +18,7 @@ from importers.restoring import Restoration
 from importers.review import Review, review
 from rosters.formats.backup import Backup
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
-from rosters.links import on_own_packs, shared_sheet, token_in
+from rosters.links import readers_copy, shared_sheet, token_in
 from warbands.access import player_of
 from warbands.models import Warband
 from warbands.packs import registry_of
@@ -49,7 +49,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         if not form.is_valid():
             raise UnreadableError(form.non_field_errors()[0])
         if token := token_in(form.pasted):
-            sheet = on_own_packs(shared_sheet(token, registry), registry)
+            sheet = readers_copy(shared_sheet(token, registry), registry)
             source = Warband.objects.filter(share_links__token=token).first()
             return _kept(
                 request, create_warband(sheet, "Copied from a shared link", player_of(request), source)

@@ -90,7 +90,7 @@ def read_under(roster: RosterFile, edition: Edition) -> Imported:
     )
     catalogue, document = open_campaign(catalogue, document, roster)
     if roster.event:
-        event, unmatched = read_event(roster.event, edition)
+        event, unmatched = read_event(roster.event, catalogue, document)
         document, remarks = with_event(catalogue, document, event), remarks + unmatched
 
     reader, models = LineReader(catalogue, roster), list[Model]()

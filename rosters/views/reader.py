@@ -18,7 +18,7 @@ from armoury.registry import PackRegistry
 from rosters.downloads import file_response, picture_urls
 from rosters.formats.decode import UnreadableError
 from rosters.forms import usual_paper
-from rosters.links import current_sheet, link_sheet, on_own_packs, open_links
+from rosters.links import current_sheet, link_sheet, open_links, readers_copy
 from rosters.models import ShareLink
 from rosters.poster import can_render, picture_version, preview_of
 from rosters.printing.queue import PrintError
@@ -93,7 +93,7 @@ def shared_picture(request: HttpRequest, token: str, key: str, size: str) -> Htt
 def copy_shared(request: HttpRequest, token: str) -> HttpResponse:
     link = get_object_or_404(open_links(), token=token)
     try:
-        sheet = on_own_packs(current_sheet(link, current_registry()), registry_of(request))
+        sheet = readers_copy(current_sheet(link, current_registry()), registry_of(request))
     except UnreadableError as error:
         context = {"heading": "Cannot copy that", "cause": f"{capfirst(str(error))}."}
         return render(request, "error.html", context, status=403)

@@ -16,6 +16,11 @@ def tournament(rules=REAL, **changes):
     return Event(name="Mud Cup", rules=rules.model_copy(update=changes), kind="tournament", slug="0" * 12)
 
 
+def copy_of(event):
+    """As a warband has it that no longer follows the event."""
+    return Event(name=event.name, rules=event.rules)
+
+
 class _Fields(HTMLParser):
     def __init__(self):
         super().__init__()

@@ -8,7 +8,7 @@ from django.core.files.base import ContentFile
 from armoury.installed import current_registry
 from events.changes import EnteredList, preview, publication, under_rules
 from rosters.formats.roster_export import roster_fields
-from tests.events.helpers import tournament
+from tests.events.helpers import copy_of, tournament
 from tests.helpers import CURRENT, REGISTRY, imported, messages_of, model, roster, sheet_of
 from warbands.builder import picker
 from warbands.builder.recruiting import recruit_rows
@@ -138,8 +138,42 @@ def test_going_back_keeps_the_rules_and_their_edition(own):
 def test_the_share_page_and_the_sheet_name_the_event(tab):
     enter(tab, tournament())
     tab.client.get(f"{tab.url}/share")
-    assert "For Mud Cup" in tab.client.get(f"{tab.url}/print").text
-    assert "For Mud Cup" in tab.client.get(tab.share_url).text
+    assert "For Mud Cup (at most 14 models, no Glory Items)" in tab.client.get(f"{tab.url}/print").text
+    assert "Judged by the rules of Mud Cup" in tab.client.get(tab.share_url).text
+
+
+def test_a_files_rules_are_not_passed_off_as_the_events(own):
+    tab = own(roster(LEADER, event={"name": "Mud Cup", "most_models": 40}))
+    tab.client.get(f"{tab.url}/share")
+    page = tab.client.get(tab.share_url).text
+    assert "Judged by a copy of the rules of Mud Cup" in page
+    assert "Mud Cup (at most 40 models)" in page
+    assert "For Mud Cup" not in page
+
+
+def test_a_copy_from_a_share_link_is_not_for_the_event(tab, stranger):
+    enter(tab, event := tournament())
+    tab.client.get(f"{tab.url}/share")
+    stranger.post(f"{tab.share_url}/copy")
+    stranger.post("/import", {"text": f"http://testserver{tab.share_url}"})
+    events = [each.latest.document.event for each in Warband.objects.order_by("pk")]
+    assert events == [event, copy_of(event), copy_of(event)]
+
+
+@pytest.mark.parametrize("variant", ["", "Papal States Intervention Force"])
+def test_a_file_keeps_its_budget_where_its_event_states_none(variant):
+    event = {"name": "Open", "budget": {"glory": 0}}
+    assert sheet_of(roster(variant=variant, budget={"ducats": 900}, event=event)).budget["ducats"] == 900
+
+
+def test_undo_brings_a_model_back_as_the_events_edition_knows_it(own):
+    tab = own(roster(LEADER, model("Shocktrooper", "Shotgun"), ruleset=OLD))
+    tab.do("remove 3")
+    enter(tab, tournament())
+    for button, entries in (("undo", ["shock-trooper"]), ("redo", []), ("undo", ["shock-trooper"])):
+        tab.press(button)
+        assert [each.entry for each in tab.sheet.document.models[1:]] == entries
+    assert messages_of(tab.sheet) == []
 
 
 def test_the_roster_file_carries_the_name_and_the_rules():
@@ -147,7 +181,7 @@ def test_the_roster_file_carries_the_name_and_the_rules():
     fields = json.loads(json.dumps(roster_fields(sheet))) | {"budget": {"ducats": 5000}}
     assert "slug" not in fields["event"]
     again = sheet_of(fields)
-    assert (again.document.event, again.budget) == (sheet.document.event.detached, sheet.budget)
+    assert (again.document.event, again.budget) == (copy_of(sheet.document.event), sheet.budget)
     assert messages_of(again) == ["It fields 17 models, and the event allows 14"]
 
 
@@ -198,4 +232,4 @@ def test_a_backup_carries_the_rules_and_doubles_nothing(tab, stranger):
     backup = tab.client.get("/backup").content
     for client in (tab.client, stranger):
         client.post("/import", {"file": ContentFile(backup, name="backup.json")}, follow=True)
-    assert [each.latest.document.event for each in Warband.objects.order_by("pk")] == [event, event.detached]
+    assert [each.latest.document.event for each in Warband.objects.order_by("pk")] == [event, copy_of(event)]

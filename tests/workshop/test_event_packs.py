@@ -41,9 +41,31 @@ def test_a_league_adopts_a_pack_beside_a_layer_and_moves_to_its_next_version(mak
     assert anna.sheet.cost["ducats"] == 135
     organiser.publish(**shown(organiser) | {field: f"{maker.key}@3"})
     assert anna.sheet.cost["ducats"] == 41
+    organiser.publish(**shown(organiser) | {field: f"{maker.key}@2"})
+    assert anna.sheet.cost["ducats"] == 135
 
     organiser.publish(name="The Salient", length=12, ruleset=CURRENT)
     assert anna.state | {"event": None} == before
+
+
+def test_a_page_from_before_a_pack_was_adopted_does_not_drop_it(maker):
+    organiser = Organiser()
+    stale = shown(organiser)
+    organiser.get(maker.link)
+    organiser.publish(**shown(organiser) | {f"layer-{maker.key}": f"{maker.key}@2"})
+    organiser.publish(**stale | {"most_models": 9})
+    assert (organiser.league.edition, organiser.league.rules.most_models) == (f"{CURRENT}+{maker.key}@2", 9)
+
+
+@pytest.mark.ci_only
+def test_warbands_move_to_another_pack_of_the_same_name(maker, maker_of):
+    organiser, other = organiser_with(maker), maker_of()
+    other.change("terms", thing="entry:Lieutenant", **{"cost-ducats": 5})
+    organiser.get(other.link)
+    anna, first = organiser.seat("Anna"), f"layer-{maker.key}"
+    organiser.publish(**shown(organiser) | {first: f"{maker.key}@2"})
+    organiser.publish(**shown(organiser) | {first: "", f"layer-{other.key}": f"{other.key}@2"})
+    assert anna.sheet.cost["ducats"] == 41
 
 
 def test_nobody_adopts_a_pack_that_they_cannot_read(maker):

@@ -6,10 +6,12 @@ import pytest
 
 from campaigns.forms.league_settings import LeagueForm
 from rosters.formats.roster_export import roster_fields
-from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS, Club
+from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS, Club, list_of
 from tests.campaigns.players import Organiser, Player, words
-from tests.events.helpers import as_shown
+from tests.events.helpers import as_shown, copy_of
 from tests.helpers import CURRENT, REGISTRY, messages_of, model, roster, sheet_of
+from warbands.document import Event, EventRules
+from warbands.event_rules import outside_league, under_rules, with_event
 from warbands.rules import evaluate
 from warbands.starting import starter_warband
 
@@ -125,7 +127,7 @@ def test_a_warband_can_leave_the_rules_only_once_it_has_no_seat(organiser, anna)
     anna.edit(f"restore {anna.revision - 1}")
     assert anna.sheet.document.event == organiser.league.event
     organiser.do(f"remove {anna.key}")
-    assert anna.sheet.document.event == organiser.league.event.detached
+    assert anna.sheet.document.event == copy_of(organiser.league.event)
     anna.edit("leave-event")
     assert anna.sheet.document.event is None
 
@@ -171,3 +173,11 @@ def test_a_warband_begins_with_the_leagues_starting_size(ruleset, field):
     change(organiser, {field: 640})
     funds = organiser.seat("Anna").campaign.ledger[0].amounts
     assert funds[field.rpartition("-")[2]] == 640
+
+
+def test_a_copy_and_a_file_keep_a_starting_size_that_is_not_a_games_usual_one():
+    league = Event(name="A", rules=EventRules(edition=(GRIMDARK,), most_models=9), kind="league", slug="a")
+    sheet = under_rules(sheet_of(list_of(GRIMDARK)), league, REGISTRY)
+    copy = outside_league(sheet)
+    assert with_event(sheet.catalogue, copy, copy.event).budget == {"points": 1000}
+    assert sheet_of(roster_fields(sheet)).budget == {"points": 1000}
