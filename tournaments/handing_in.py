@@ -32,7 +32,12 @@ def register(tournament: Tournament, name: str, player: Player | None) -> Partic
         entered = tournament.participants
         if player and (own := entered.filter(player=player).first()):
             return own
-        names = [each.casefold() for each in entered.values_list("name", flat=True)]
+        names = {each.casefold(): owner for each, owner in entered.values_list("name", "player")}
+        if player and name.casefold() in names and names[name.casefold()] is None:
+            raise EditError(
+                f"The organiser has already added “{name}”. If that is you, ask them for the link to your "
+                "place. Otherwise add an initial or a surname."
+            )
         if name.casefold() in names:
             raise EditError(f"There is already a player named “{name}”. Add an initial or a surname.")
         if len(names) >= MAX_PARTICIPANTS:

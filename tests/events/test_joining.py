@@ -14,13 +14,15 @@ from django.utils import timezone
 
 from armoury.installed import current_registry
 from campaigns.models import League
-from events.changes import EnteredList, preview, publish
+from events.changes import publication
 from tests.armoury.army_forge.books import book
 from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS, ending_fields
 from tests.campaigns.players import MARKUP, YEOMAN, Browser, Organiser, Player, words
 from tests.events.helpers import REAL, as_shown
 from tests.helpers import CURRENT, model, roster
 from tournaments.models import Tournament
+from tournaments.running.terms import change_rules, preview_of
+from warbands.document import EventRules
 from warbands.models import Player as PlayerRow
 from warbands.models import Warband, new_token
 from warbands.revisions import sheet_of
@@ -321,9 +323,8 @@ def test_the_banner_follows_the_list_that_was_handed_in():
 def test_a_list_that_only_followed_a_change_of_edition_is_still_handed_in():
     event, anna, registry = Cup(), Player(), current_registry()
     submit(anna, last_step(anna, event), player="Anna")
-    event.change(stated_rules={"edition": APRIL.split("+")})
-    lists = [EnteredList("Anna", anna.sheet, anna.warband)]
-    publish(preview(event.row.event, Tournament.objects.get().event, lists, registry), registry)
+    change = preview_of(event.row, EventRules(edition=tuple(APRIL.split("+"))))
+    change_rules(event.row, change, publication(change, registry))
     assert (anna.sheet.catalogue.edition.path, "Handed in" in anna.get(anna.url).text) == (APRIL, True)
 
 

@@ -75,6 +75,21 @@ def test_once_handing_in_closes_only_the_organiser_replaces_a_list(close, cause)
     assert table(host)["Anna"][1] == 17
 
 
+def test_a_later_deadline_lets_players_replace_their_lists_after_the_rounds_have_begun():
+    join(host := Host("Bo"), anna := Player())
+    assert "until the first round is paired" in words(anna.get(f"{host.url}/hand-in"))
+    host.pair()
+    anna.edit(f"remove {YEOMAN}")
+    Tournament.objects.update(deadline=datetime(2999, 1, 1, tzinfo=UTC))
+    join(host, anna)
+    assert table(host)["Anna"] == ("Legal", 1)
+
+
+def test_a_player_whom_the_organiser_has_added_is_told_to_ask_for_their_place():
+    assert "ask them for the link to your place" in words(join(host := Host("anna"), Player()))
+    assert table(host) == {"anna": ("No list", None)}
+
+
 def test_no_url_shows_a_rival_or_the_public_anything_of_a_list_until_it_is_revealed():
     host = Host()
     join(host, anna := Player().build(bench=[model("Yeoman", name="Spare")]))

@@ -81,6 +81,14 @@ def test_a_file_without_rounds_gets_its_first(rounds):
     assert (list(game), sorted(game["players"])) == (["players"], ["A", "B"])
 
 
+@pytest.mark.parametrize("scores", [[], [0], [3], [0, 3], None])
+def test_a_bye_is_a_bye_whatever_scores_it_is_written_with(scores):
+    played = [{"players": ["A", "B"], "scores": [0, 0]}, {"players": ["C"], "scores": scores}]
+    event = EXAMPLE | {"players": [{"name": name} for name in "ABC"], "rounds": [played]}
+    first, (game, _) = with_next_round(event)["rounds"]
+    assert (first, game["players"][0]) == (played, "C")
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
@@ -92,7 +100,7 @@ def test_a_file_without_rounds_gets_its_first(rounds):
             "round 1: game 1: 'scores' should be 2 numbers",
         ),
         ({"rounds": [[{"players": ["A", "B"], "scores": [1, True]}]]}, "score 2 should be a whole number"),
-        ({"rounds": [[{"players": ["A"], "scores": [1, 0]}]]}, "game 1 is a bye"),
+        ({"players ": []}, "should be written 'players'"),
         ({"rounds": [[{"players": ["A"]}]] * 30}, "30 rounds at most"),
         ({"players": [{"name": "A"}, {"name": "B"}, {"name": "a"}]}, "two players are named 'A'"),
         ({"players": [{"name": "A"}, {"name": "B", "dropped": True}]}, "needs 2 players"),

@@ -7,13 +7,10 @@ from typing import Any
 from django.db import transaction
 from django.http import HttpRequest
 
-from armoury.installed import lock_pack
 from armoury.names import joined
-from importers.restoring import own_packs
 from rosters.formats.decode import UnreadableError
 from rosters.formats.event_fields import read_event
 from rosters.formats.roster_schema import EventFields
-from rosters.packs.carried import Unpacker
 from tournaments.event_file.schema import (
     EventFile,
     FullGameLine,
@@ -21,13 +18,13 @@ from tournaments.event_file.schema import (
     decode_file,
     parse_file,
 )
+from tournaments.lists.carried_packs import CarriedPacks
 from tournaments.lists.freezing import freeze_as_written
 from tournaments.lists.reading import without_token
 from tournaments.models import LogLine, Match, Participant, Tournament
 from warbands.access import player_of
 from warbands.edits import EditError
 from warbands.models import new_token
-from warbands.packs import registry_of
 from warbands.players import lock_players
 
 
@@ -37,9 +34,8 @@ class EventImport:
     def __init__(self, request: HttpRequest, data: bytes) -> None:
         self.request, self.file = request, parse_file(EventFile, decode_file(data))
         file = self.file
-        self._own_keys = list(own_packs(request).order_by("key").values_list("key", flat=True))
-        self._unpacker = Unpacker(registry_of(request), file.added_packs, self._own_keys)
-        self.edition = self._unpacker.edition_named(file.ruleset, file.layers, file.added_packs)
+        self._packs = CarriedPacks(request, file.added_packs)
+        self.edition = self._packs.unpacker.edition_named(file.ruleset, file.layers, file.added_packs)
         stated = file.rules.model_dump(include=set(type(file.rules).model_fields))
         event, remarks = read_event(EventFields(name=file.name, **stated), self.edition)
         self.rules = event.rules
@@ -60,7 +56,7 @@ class EventImport:
         fields: dict[str, Any] = {"error": arrival.error, "source": without_token(arrival.source)}
         if line.roster is not None:
             try:
-                imported = self._unpacker.read(line.roster)
+                imported = self._packs.unpacker.read(line.roster)
                 notes = [*arrival.notes, *(note.message for note in imported.notes)]
                 frozen = freeze_as_written(imported.sheet, self.edition, notes, arrival.stated_cost)
                 fields = frozen.fields | {"source": fields["source"] or "The tournament’s file"}
@@ -81,12 +77,8 @@ class EventImport:
         lock_players(organiser.pk)
         if made := Tournament.objects.filter(slug=slug, organisers__player=organiser).first():
             return made
-        for key in self._own_keys:
-            lock_pack(key)
-        if self._unpacker.is_outdated(registry_of(self.request)):
-            raise UnreadableError("your packs changed while it was being read; import it again")
         used = {digest for each in self._players.values() for digest in each.pack_versions}
-        self._unpacker.store(used | set(self.edition.digests), organiser)
+        self._packs.store(used | set(self.edition.digests))
         tournament = Tournament.objects.create(
             slug=slug,
             name=file.name,

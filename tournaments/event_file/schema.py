@@ -84,8 +84,10 @@ class Part(BaseModel):
             return fields
         known = {field.alias or name for name, field in cls.model_fields.items()}
         for key in fields:
-            if (meant := key.strip().lower()) in known and meant not in fields:
-                raise ValueError(f"'{key[:80]}' should be written '{meant}'")
+            meant = clean_line(key)
+            is_misspelt = meant.lower() in known and meant.lower() not in fields
+            if is_misspelt or (meant in known and meant != key):
+                raise ValueError(f"'{key[:80]}' should be written '{meant.lower()}'")
         return {clean_line(key): value for key, value in fields.items() if value is not None}
 
 
@@ -101,13 +103,12 @@ class GameLine(Part):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_empty_scores(cls, fields: Any) -> Any:
+    def _without_idle_scores(cls, fields: Any) -> Any:
+        """Other programs give a new game an empty list of scores, and a bye whatever they count it as."""
         if not isinstance(fields, dict):
             return fields
         is_bye = isinstance(players := fields.get("players"), list) and len(players) == 1
-        if is_bye and fields.get("scores"):
-            raise ValueError("is a bye, which has no scores")
-        return fields | {"scores": None} if fields.get("scores") == [] else fields
+        return fields | {"scores": None} if is_bye or fields.get("scores") == [] else fields
 
     @model_validator(mode="after")
     def _check_forfeits(self) -> Self:
@@ -143,7 +144,7 @@ class Results(Part, Generic[PlayerT, GameT]):
         names = [player.name for player in self.players]
         if folded := _repeated(name.casefold() for name in names):
             name = next(name for name in names if name.casefold() == folded)
-            raise ValueError(f"two players are named '{name}'")
+            raise ValueError(f"two players are named '{name}', apart from any capitals and spaces")
         for number, games in enumerate(self.rounds, start=1):
             seated = [name for game in games for name in game.players]
             if not seated:

@@ -4,15 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from armoury.catalogue import Catalogue
 from armoury.edition import Edition
+from armoury.installed import current_registry
 from armoury.names import joined
 from armoury.schema.base import Cost
 from rosters.formats.line_import import with_each_copy
+from warbands.document import EventRules
 from warbands.edits import EditError
+from warbands.event_rules import list_at_event
 from warbands.moving import move, nearest_list
 from warbands.pictures.keys import pictures_in, without_pictures
 from warbands.rules import Sheet, evaluate
 from warbands.rules.evaluate import without_bench
+from warbands.rules.event_checks import own_packs
 from warbands.storing import checked_json
 
 
@@ -40,28 +45,37 @@ def freeze(
     """The list stays on its own edition, so that it loses nothing when the event's rules change.
 
     Only a list on someone's house rules moves to `edition` at once, since those are not the organiser's to
-    keep or to download.
+    keep or to download. It keeps the army book or pasted table that it comes from.
     """
     frozen = freeze_as_written(sheet, edition, notes, stated_cost)
-    offered = {pack.ref for pack in edition.packs}
-    added = [pack for pack in sheet.catalogue.edition.packs if pack.version and pack.ref not in offered]
-    return frozen if all(pack.is_army for pack in added) else moved_to(edition, frozen)
+    kept = {pack.ref for pack in (*edition.packs, *own_packs(sheet.catalogue))}
+    has_house_rules = any(pack.version and pack.ref not in kept for pack in sheet.catalogue.edition.packs)
+    return moved_to(edition, frozen) if has_house_rules else frozen
 
 
 def freeze_as_written(
     sheet: Sheet, edition: Edition, notes: Iterable[str], stated_cost: Cost | None
 ) -> FrozenList:
+    require_same_game(sheet, edition)
+    return FrozenList(for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
+
+
+def require_same_game(sheet: Sheet, edition: Edition) -> None:
     if (game := sheet.catalogue.edition.ruleset.game) != edition.ruleset.game:
         raise EditError(f"It is a list for {game}, which is another game.")
-    return FrozenList(for_one_game(sheet), (*notes, *_left_out(sheet)), stated_cost)
 
 
 def moved_to(edition: Edition, frozen: FrozenList) -> FrozenList:
     catalogue = frozen.sheet.catalogue
-    if catalogue.edition is edition:
-        return frozen
-    if (target := nearest_list(catalogue, edition)) is None:
+    if own_packs(catalogue):
+        rules = EventRules(edition=tuple(pack.ref for pack in edition.packs))
+        target: Catalogue | None = list_at_event(catalogue, rules, current_registry())
+    else:
+        target = nearest_list(catalogue, edition)
+    if target is None:
         raise EditError(f"{edition.name} has no list for {catalogue.list.faction}.")
+    if target.edition is catalogue.edition:
+        return frozen
     sheet = evaluate(target, move(frozen.sheet, target).document)
     return FrozenList(sheet, (*frozen.notes, written_for(catalogue.edition)), frozen.stated_cost)
 

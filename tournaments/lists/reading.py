@@ -1,23 +1,28 @@
 """Reading many lists from files and share links. A list that cannot be read does not stop the rest."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from time import monotonic
 
 from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
 
 from armoury.edition import Edition
 from armoury.models import Pack
-from armoury.registry import PackRegistry
 from importers.draft import Draft
-from importers.loading import import_roster_file, load
+from importers.errands import Errand
+from importers.loading import import_roster_file, load, read_to_keep
 from importers.matching.search import best_match
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
-from rosters.links import SHARE_LINK, shared_sheet, token_in
-from tournaments.lists.freezing import FrozenList, freeze
+from rosters.formats.roster_import import Imported
+from rosters.links import SHARE_LINK, on_own_packs, shared_sheet, token_in
+from tournaments.lists.carried_packs import CarriedPacks
+from tournaments.lists.freezing import FrozenList, freeze, require_same_game
 from warbands.document import MAX_NAME, Document
 from warbands.edits import EditError
+from warbands.packs import registry_of
+from warbands.rules import Sheet
+from warbands.rules.event_checks import own_packs
 from warbands.storing import checked_json
 from warbands.text import clean_line
 
@@ -51,55 +56,68 @@ def without_token(source: str) -> str:
 
 
 def read_lists(
-    files: "list[UploadedFile[bytes]]", links: list[str], edition: Edition, registry: PackRegistry
-) -> Iterator[ReadList]:
+    request: HttpRequest, files: "list[UploadedFile[bytes]]", links: list[str], edition: Edition
+) -> list[ReadList]:
     """A list that names no edition is read under this one."""
+    reader, lists = _Reader(request, edition), []
     # Each PDF has a time limit of its own, and many slow ones must not hold the request for long either.
     deadline = monotonic() + _MOST_SECONDS
     for file in files:
         source = clean_line(file.name or "")
         if monotonic() < deadline:
-            yield _read_one(source, file.read(MAX_FILE_BYTES + 1), edition, registry)
+            lists.append(reader.read(source, file.read(MAX_FILE_BYTES + 1)))
         else:
             cause = f"the files before it took the limit of {_MOST_SECONDS} seconds to read"
-            yield ReadList(source, error=f"{cause}; check it again in a smaller batch")
-    for link in links:
-        yield _read_one(clean_line(link[:200]), link, edition, registry)
+            lists.append(ReadList(source, error=f"{cause}; check it again in a smaller batch"))
+    return [*lists, *(reader.read(clean_line(link[:200]), link) for link in links)]
 
 
-def _read_one(source: str, content: bytes | str, edition: Edition, registry: PackRegistry) -> ReadList:
-    try:
-        if isinstance(content, str):
-            frozen = _from_link(content, edition, registry)
-        else:
-            frozen = _from_file(content, edition, registry)
-        checked_json(frozen.sheet.document)
-        _require_stored_packs(frozen.sheet.catalogue.edition)
-    except (UnreadableError, EditError) as error:
-        return ReadList(source, error=str(error))
-    return ReadList(source, frozen)
+class _Reader:
+    def __init__(self, request: HttpRequest, edition: Edition) -> None:
+        self.request, self.edition, self.registry = request, edition, registry_of(request)
+
+    def read(self, source: str, content: bytes | str) -> ReadList:
+        try:
+            frozen = self._from_link(content) if isinstance(content, str) else self._from_file(content)
+            checked_json(frozen.sheet.document)
+        except (UnreadableError, EditError) as error:
+            return ReadList(source, error=str(error))
+        return ReadList(source, frozen)
+
+    def _from_link(self, line: str) -> FrozenList:
+        if (token := token_in(line)) is None:
+            raise UnreadableError(
+                "this is not a share link of this server, and Firestep fetches nothing from others"
+            )
+        sheet = shared_sheet(token, self.registry)
+        if own_packs(sheet.catalogue):
+            # A tournament's file holds the packs of its lists, and a share link must not give one away.
+            sheet = on_own_packs(sheet, self.registry)
+        return freeze(sheet, self.edition, stated_cost=sheet.cost)
+
+    def _from_file(self, content: bytes) -> FrozenList:
+        found = load(content, self.registry)
+        if isinstance(found, Draft):
+            match = best_match(Errand(self.edition.path).applied_to(found, self.registry), self.registry)
+            notes = (note.message for note in match.imported.notes)
+            return freeze(match.sheet, self.edition, notes, match.stated)
+        imported = import_roster_file(found, self.registry)
+        if _unstored_books(imported.sheet):
+            require_same_game(imported.sheet, self.edition)
+            imported = self._read_and_store_books(content)
+        return freeze(imported.sheet, self.edition, (note.message for note in imported.notes))
+
+    def _read_and_store_books(self, content: bytes) -> Imported:
+        """The list could not be opened again without them. Its player's house rules are not kept."""
+        packs = CarriedPacks(self.request)
+        imported = read_to_keep(content, packs.unpacker)
+        packs.store(_unstored_books(imported.sheet))
+        self.registry = registry_of(self.request)
+        return imported
 
 
-def _from_link(line: str, edition: Edition, registry: PackRegistry) -> FrozenList:
-    if (token := token_in(line)) is None:
-        raise UnreadableError(
-            "this is not a share link of this server, and Firestep fetches nothing from others"
-        )
-    sheet = shared_sheet(token, registry)
-    return freeze(sheet, edition, stated_cost=sheet.cost)
-
-
-def _from_file(content: bytes, edition: Edition, registry: PackRegistry) -> FrozenList:
-    found = load(content, registry)
-    if isinstance(found, Draft):
-        match = best_match(found.model_copy(update={"edition": found.edition or edition.path}), registry)
-        return freeze(match.sheet, edition, (note.message for note in match.imported.notes), match.stated)
-    imported = import_roster_file(found, registry)
-    return freeze(imported.sheet, edition, (note.message for note in imported.notes))
-
-
-def _require_stored_packs(edition: Edition) -> None:
-    """An army book that a file carries is only in memory, and the list could not be opened again."""
-    for pack, digest in zip(edition.packs, edition.digests, strict=True):
-        if pack.version and not Pack.objects.filter(digest=digest).exists():
-            raise UnreadableError(f"you do not have its book, “{pack.name}”; import the file first")
+def _unstored_books(sheet: Sheet) -> set[str]:
+    """The digests of the army book or pasted table that a list comes from, if it is only in its file."""
+    edition, books = sheet.catalogue.edition, own_packs(sheet.catalogue)
+    digests = {digest for pack, digest in zip(edition.packs, edition.digests, strict=True) if pack in books}
+    return digests - set(Pack.objects.filter(digest__in=digests).values_list("digest", flat=True))

@@ -34,13 +34,12 @@ _NOT_IN_TABLE = "That list is not in this table."
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def hand_in(request: HttpRequest) -> HttpResponse:
-    registry = registry_of(request)
-    form = ListCheckForm(registry, request.POST, request.FILES.getlist("files"))
+    form = ListCheckForm(registry_of(request), request.POST, request.FILES.getlist("files"))
     if not form.is_valid():
         checks = _own_checks(request).annotate(lists=Count("entrants")).order_by("-pk")
         context = {"form": form, "checks": checks}
         return render(request, "tournaments/list_check.html", context, status=422 if form.errors else 200)
-    lists = list(read_lists(form.uploads, form.links, form.edition, registry))
+    lists = read_lists(request, form.uploads, form.links, form.edition)
     return redirect(store_check(player_of(request), form.rules, form.edition, lists))
 
 

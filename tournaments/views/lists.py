@@ -25,7 +25,6 @@ from tournaments.pages import render_tournament
 from warbands.access import player_id
 from warbands.edits import EditError
 from warbands.errors import NotFoundError
-from warbands.packs import registry_of
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -138,4 +137,4 @@ def _rows(tournament: Tournament) -> list[Row]:
 
 
 def _read(request: HttpRequest, tournament: Tournament, form: ListsForm) -> list[ReadList]:
-    return list(read_lists(form.uploads, form.links, edition_of(tournament), registry_of(request)))
+    return read_lists(request, form.uploads, form.links, edition_of(tournament))
