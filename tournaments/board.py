@@ -123,7 +123,7 @@ def version_of(tournament: Tournament) -> str:
     terms = (tournament.name, tournament.stated_rules, tournament.deadline_text)
     players = tournament.participants.values_list("name", "is_dropped", "player")
     rounds = tournament.rounds.values_list("key", "scenario")
-    results = ("first_score", "second_score", "status", "first_forfeits", "second_forfeits")
+    results = ("first_score", "second_score", "status", "reported_by", "first_forfeits", "second_forfeits")
     matches = Match.objects.filter(round__tournament=tournament).order_by("pk")
     return _digest(
         (terms, list(players), list(rounds), list(matches.values_list("first", "second", *results)))

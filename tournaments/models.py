@@ -193,7 +193,7 @@ class Match(models.Model):
 
     def __str__(self) -> str:
         if self.second is None:
-            return f"“{self.first}” has the bye"
+            return f"“{self.first}” {'forfeits' if self.first_forfeits else 'has'} the bye"
         forfeits = "".join(f", forfeited by “{each}”" for each in self.forfeiters)
         return f"“{self.first}” {self.score_text or 'v'} “{self.second}”{forfeits}"
 

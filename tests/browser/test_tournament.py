@@ -20,6 +20,16 @@ def type_scores(person, scores):
         person.page.get_by_role("spinbutton", name=name, exact=True).fill(str(score))
 
 
+def join(name, link, phone):
+    phone.page.goto(link)
+    phone.page.get_by_label("Faction").select_option("new-antioch")
+    phone.tap("Use a starter list", "Hand in to Mud Cup")
+    phone.page.get_by_label("Your name").fill(name)
+    phone.tap("Hand in")
+    phone.sees("You have handed in")
+    return phone
+
+
 def phone_of(name, organiser, newcomer):
     organiser.tap("Players", name)
     phone = newcomer()
@@ -52,9 +62,11 @@ def test_nine_players_play_three_rounds_with_a_drop_and_a_corrected_score(newcom
     organiser.page.get_by_label("Name of the tournament").fill("Mud Cup")
     organiser.page.get_by_label("Deadline for lists").fill("2099-07-01T18:00")
     expect(organiser.page.get_by_label("Time zone")).to_have_value("Europe/Warsaw")
-    organiser.tap("Create the tournament", "Players")
+    organiser.tap("Create the tournament", "Organise")
+    ada = join("Ada", organiser.page.get_by_label("Join link").first.input_value(), newcomer())
+    organiser.tap("Players")
     event = organiser.page.url.removesuffix("/players")
-    for name in NAMES:
+    for name in NAMES[1:]:
         organiser.page.get_by_label("Name of the new player").fill(name)
         organiser.tap("Add")
         organiser.sees(f"Added {name}")
@@ -62,7 +74,9 @@ def test_nine_players_play_three_rounds_with_a_drop_and_a_corrected_score(newcom
     # The players at table 1 enter their score the wrong way round, and the organiser types the rest.
     first_round = pair(organiser, 1)
     winner, loser = first_round[0]
-    one, other = (phone_of(name, organiser, newcomer) for name in (winner, loser))
+    ada.page.goto(event)
+    ada.sees("Ada · Round 1")
+    one, other = (ada if name == "Ada" else phone_of(name, organiser, newcomer) for name in (winner, loser))
     one.sees(f"Table 1 against {loser}")
     type_scores(one, {winner: 2, loser: 6})
     one.tap("Send the score")

@@ -33,6 +33,32 @@ PlayerPack.objects.create(key="longer-than-its-column-" * 5, owner=player).reade
 Picture.objects.create(key="0" * 64, small=bytes(range(256)), large=bytes(range(256)) * 1500)
 allow_pictures(Warband.objects.get(), ["0" * 64])
 """
+TOURNAMENT_ROWS = r"""
+from datetime import UTC, datetime
+from armoury.installed import current_registry
+from tournaments.board import Board
+from tournaments.handing_in import hand_in, register
+from tournaments.models import Tournament
+from tournaments.running import players, rounds, scores
+from warbands.edits import Change
+from warbands.event_rules import under_rules
+from warbands.revisions import amend, sheet_of
+registry, warband = current_registry(), Warband.objects.get()
+rules = {"edition": [warband.latest.document.ruleset], "most_models": 14}
+deadline = datetime(2099, 7, 1, 16, tzinfo=UTC)
+cup = Tournament.objects.create(slug="cup", name="Mud Cup", stated_rules=rules, deadline=deadline)
+cup.organisers.create(player=player)
+sheet = under_rules(sheet_of(warband.latest, registry), cup.event, registry)
+amend(warband, registry, lambda _: Change(sheet.document, "Joined"))
+hand_in(cup, register(cup, "Żaneta", player), sheet, "the builder", warband)
+for name in ("Ben", "Cai", "Dee", "Eve", "Fay", "Gus"):
+    register(cup, name, None)
+rounds.add_round(board := Board(cup), board, rounds.draw(board), "Raid")
+first, second, third, _ = (board := Board(cup)).latest.matches
+scores.correct(first, (7, 4), first.fingerprint)
+scores.report(second, second.second, (1, 9), second.fingerprint)
+players.drop(board, third.first)
+"""
 LATER_SETTINGS = """
 from django.conf import global_settings
 global_settings.MIGRATION_MODULES = {"warbands": "later_migrations"}
@@ -81,11 +107,12 @@ def visitor():
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory, visitor):
-    """A site with one warband, on SQLite whatever the other sites are on, and its builder's path."""
+    """A site with a warband and a tournament, always on SQLite, and the path of the builder."""
     site = tmp_path_factory.mktemp("original")
     with serving(site, **ON_SQLITE) as address:
         path = visitor.keep(address, "Lantern")
-    command = [sys.executable, ROOT / "manage.py", "shell", "--no-imports", "-c", AWKWARD_ROWS]
+    script = AWKWARD_ROWS + TOURNAMENT_ROWS
+    command = [sys.executable, ROOT / "manage.py", "shell", "--no-imports", "-c", script]
     subprocess.run(command, env=environment(site, **ON_SQLITE), check=True)
     assert "Backed up 1 warband to" in run_afresh(site, "backup", site / "site.zip", **ON_SQLITE).stdout
     return site, path
@@ -131,6 +158,19 @@ def test_a_moved_site_knows_its_players_and_takes_new_rows(original, backup, vis
         assert "Lantern" in visitor.get(address + original[1]).text
         assert visitor.do(address + original[1], "recruit yeoman").status == 200
         assert "Ember" in visitor.get(address + visitor.keep(address, "Ember")).text
+
+
+@pytest.mark.ci_only
+def test_a_tournament_carries_on_in_the_middle_of_a_round_after_a_move(backup, visitor, tmp_path):
+    key = {"FIRESTEP_SECRET_KEY": key_of(backup)} if SERVER else {}
+    assert run(tmp_path, "restore", backup, **key).stderr == ""
+    with serving(tmp_path, **key) as address:
+        event, desk, lists = (
+            visitor.get(f"{address}/tournaments/cup{page}").text for page in ("", "/rounds", "/lists")
+        )
+    assert all(each in event for each in ("Żaneta · Round 1", "7–4", "1–9", "forfeits", "1 July 2099, 16:00"))
+    assert "Round 1 has no confirmed score from table 2." in desk
+    assert "Lantern" in lists
 
 
 @pytest.mark.ci_only

@@ -137,6 +137,14 @@ def test_a_deleted_account_leaves_its_results_under_a_placeholder():
     assert "Anna" not in host.log
 
 
+def test_a_placeholder_is_like_no_other_name_in_any_case():
+    host = Host("Anna", "former player 1")
+    sign_up((anna := host.phone_of("Anna")).client)
+    host.pair()
+    delete_account(anna.client)
+    assert set(host.points) == {"former player 1", "Former player 2"}
+
+
 def test_an_organisers_account_takes_only_an_empty_tournament_with_it():
     host = Host("Anna", "Ben")
     host.post("/tournaments", name="Empty", time_zone="UTC", ruleset=CURRENT)

@@ -136,7 +136,7 @@ def test_the_opponent_of_a_player_who_drops_wins_until_they_are_brought_back(hos
     leaver, opponent = host.tables[0]
     host.change("drop", leaver)
     assert (host.points[leaver], host.points[opponent]) == (0, 3)
-    host.change("bring-back", leaver)
+    host.change("undo-drop", leaver)
     assert (host.points[opponent], host.matches[0].is_settled) == (0, False)
 
 
@@ -165,6 +165,86 @@ def test_a_latecomer_plays_whoever_has_the_bye_and_the_next_one_gets_it(host):
         host.send(f"seat {host.key(name)}")
     assert host.tables[2:] == [[waiting, "Fay"], ["Gus"]]
     assert host.matches[2].table == 3
+
+
+def test_taking_a_player_out_undoes_seating_them(host):
+    seatings = [host.tables]
+    for name in ("Fay", "Gus"):
+        host.post(f"{host.url}/players", do="add", name=name)
+        host.send(f"seat {host.key(name)}")
+        seatings.append(host.tables)
+    for name, earlier in (("Gus", seatings[1]), ("Fay", seatings[0])):
+        page = host.desk() | {"seen": host.board.latest.seating, "leaver": host.key(name)}
+        for _ in range(2):
+            assert not complains(host.send("unseat", page))
+        assert host.tables == earlier
+    assert [match.table for match in host.matches] == [1, 2, None]
+
+
+def unseat(host, name, seen=None):
+    return host.send("unseat", leaver=host.key(name), seen=seen or host.board.latest.seating)
+
+
+def test_the_opponent_of_a_player_who_is_taken_out_plays_whoever_had_the_bye(host):
+    (leaver, opponent), second, (bye,) = host.tables
+    host.score(host.matches[1], 5, 2)
+    assert "has a score" in words(unseat(host, second[0]))
+    assert "pairings have changed" in words(unseat(host, leaver, "stale"))
+    unseat(host, leaver)
+    assert (host.tables, host.points[leaver], host.points[bye]) == ([[opponent, bye], second], 0, 0)
+
+
+def test_a_round_keeps_two_players():
+    (host := Host("Anna", "Ben")).pair()
+    assert "Take it back instead" in words(unseat(host, "Anna"))
+
+
+def test_a_stale_desk_seats_nobody_who_has_dropped_and_nobody_in_a_finished_round():
+    (host := Host("Anna", "Ben", "Cai")).play_round()
+    host.post(f"{host.url}/players", do="add", name="Dee")
+    page, before, dee = host.desk(), host.tables, host.key("Dee")
+    host.change("drop", "Dee")
+    swap = {"one": dee, "other": host.key(before[1][0]), "seen": host.board.latest.seating}
+    for response in (host.send(f"seat {dee}", page), host.send("swap", page, **swap)):
+        assert "Dee has been dropped" in words(response)
+    host.change("bring-back", "Dee")
+    host.pair()
+    assert "no longer the latest" in words(host.send(f"seat {dee}", page))
+    assert "Seat Dee" not in words(host.get(f"{host.url}/rounds?round=1"))
+    assert [[each.name for each in match.players] for match in host.board.rounds[0].matches] == before
+
+
+def test_a_player_who_missed_a_game_can_come_back_without_reopening_it(host):
+    absent, opponent = host.tables[0]
+    host.change("drop", absent)
+    page = words(host.get(f"{host.url}/players?player={host.key(absent)}"))
+    assert "Bring back, and undo the forfeit Bring back for the next round" in page
+    host.change("bring-back", absent)
+    assert (host.points[opponent], len(host.board.contenders)) == (3, 5)
+
+
+@pytest.mark.parametrize("way", ["undo-drop", "reopen"])
+def test_a_forfeit_that_was_swapped_to_the_bye_can_be_undone(host, way):
+    (leaver, _), _, (bye,) = host.tables
+    phone = host.phone_of(leaver)
+    host.change("drop", leaver)
+    host.send("swap", one=host.key(leaver), other=host.key(bye), seen=host.board.latest.seating)
+    if way == "reopen":
+        host.change("bring-back", leaver)
+        assert "You have forfeited this round" in words(phone.page)
+        host.send(f"reopen {host.matches[-1].key}")
+    else:
+        host.change(way, leaver)
+    assert (host.points[leaver], "You have the bye" in words(phone.page)) == (3, True)
+    assert "None" not in host.log
+
+
+def test_a_score_for_a_game_that_has_become_a_bye_is_refused_by_name():
+    (host := Host("Anna", "Ben", "Cai", "Dee")).pair()
+    page, match = host.desk(), host.matches[0]
+    unseat(host, match.second.name)
+    assert f"now “{match.first}” has the bye" in words(host.score(match, 5, 2, page))
+    assert host.matches[-1].scores is None
 
 
 def test_renaming_needs_a_free_name_and_a_current_page(host):

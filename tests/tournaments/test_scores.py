@@ -85,3 +85,21 @@ def test_a_score_goes_to_no_other_game_than_the_one_on_show(table):
     host.send("swap", one=table.match.second.key, other=other.first.key, seen=host.board.latest.seating)
     assert "pairings have changed" in words(table.one.send("report", table.match, 5, 3, page=page))
     assert [match.scores for match in host.matches] == [None, None]
+
+
+def test_a_score_that_the_organiser_began_to_correct_is_not_accepted(table):
+    match = table.match
+    table.one.send("report", match, 5, 3)
+    for button in ("accept-all", f"accept {match.key}"):
+        assert "was not saved" in words(table.host.send(button, **{f"{match.key}-first": ""}))
+        assert table.state == ((5, 3), "reported")
+
+
+def test_a_page_is_refreshed_when_only_who_must_confirm_has_changed(table):
+    match = table.match
+    table.one.send("report", match, 5, 3)
+    table.two.send("dispute", match)
+    shown = table.one.page.context["version"]
+    for scores in ((4, 3), (5, 3)):
+        table.two.send("report", match, *scores)
+    assert table.one.page.context["version"] != shown

@@ -142,6 +142,11 @@ class SwapForm(CommandForm):
     seen = EchoedField()
 
 
+class UnseatForm(CommandForm):
+    leaver = EchoedField()
+    seen = EchoedField()
+
+
 class ForfeitForm(CommandForm):
     # A player's key, a space, and the fingerprint of their game.
     absent = EchoedField()

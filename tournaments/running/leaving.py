@@ -14,8 +14,8 @@ def erase_place(participant: Participant) -> None:
     """Their opponents' results depend on their games, so those stay, under a placeholder with no list."""
     tournament = participant.tournament
     board = Board(tournament)
-    taken = {each.name for each in board.participants}
-    name = next(name for number in count(1) if (name := f"Former player {number}") not in taken)
+    taken = {each.name.casefold() for each in board.participants}
+    name = next(name for number in count(1) if (name := f"Former player {number}").casefold() not in taken)
     if participant in board.paired:
         drop(board, board.participant(participant.key))
         # Saving a new row in its place resets every field that is not named here.

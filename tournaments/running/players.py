@@ -30,15 +30,23 @@ def drop(board: Board, participant: Participant) -> str:
     return text
 
 
-def bring_back(board: Board, participant: Participant) -> str:
-    """The reverse of `drop`, so a forfeit in the latest round is undone. Returns what was done."""
-    match, text = _current_game(board, participant), f"Brought back “{participant}”"
+def bring_back(board: Board, participant: Participant, *, reopens: bool) -> str:
+    """With `reopens` it is the reverse of `drop`: a forfeit in the latest round is undone.
+
+    Without, the forfeit stands, as for a player who did miss that game. Returns what was done.
+    """
+    match, text = latest_forfeit(board, participant), f"Brought back “{participant}”"
     if participant.is_dropped:
-        if match and participant in match.forfeiters:
+        if match and reopens:
             set_forfeit(match, participant, forfeits=False)
-            text += f", who no longer forfeits at table {match.table}"
+            text += f", who no longer forfeits {f'at table {match.table}' if match.second else 'the bye'}"
         _set_dropped(board, participant, text, is_dropped=False)
     return text
+
+
+def latest_forfeit(board: Board, participant: Participant) -> Match | None:
+    match = board.latest and board.latest.match_of(participant)
+    return match if match and participant in match.forfeiters else None
 
 
 def _current_game(board: Board, participant: Participant) -> Match | None:

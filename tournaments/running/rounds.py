@@ -93,6 +93,9 @@ def swap(sheet: RoundSheet, one: Participant, other: Participant, seen: str) -> 
         raise EditError("Choose two players from different tables.")
     if scored := next((match for match in matches if match.scores), None):
         raise EditError(f"Table {scored.table} has a score. Clear it before you swap its players.")
+    for player in (one, other):
+        if not sheet.match_of(player):
+            _require_playing(player)
     forfeiters = [player for match in matches for player in match.forfeiters]
     replacements = {one: other, other: one}
     for match in matches:
@@ -104,18 +107,62 @@ def swap(sheet: RoundSheet, one: Participant, other: Participant, seen: str) -> 
     sheet.round.tournament.log.create(text=f"{sheet.round}: swapped “{one}” and “{other}”")
 
 
-def seat(sheet: RoundSheet, latecomer: Participant) -> None:
+def seat(board: Board, sheet: RoundSheet, latecomer: Participant) -> None:
     """Against whoever has the bye. If nobody has, the latecomer gets it."""
     if sheet.match_of(latecomer):
         return
-    match = next((match for match in sheet.matches if not match.second and not match.first.is_dropped), None)
-    if match:
+    _require_latest(board, sheet)
+    _require_playing(latecomer)
+    if match := _open_bye(sheet):
         match.table = max((each.table or 0 for each in sheet.matches), default=0) + 1
-        match.second, match.first_forfeits, match.is_unavoidable = latecomer, False, False
+        match.second, match.is_unavoidable = latecomer, False
         match.save()
     else:
         match = sheet.round.matches.create(first=latecomer)
     sheet.round.tournament.log.create(text=f"{sheet.round}: seated a latecomer, so {match}")
+
+
+def unseat(board: Board, sheet: RoundSheet, player: Participant, seen: str) -> None:
+    """The reverse of `seat`. Their opponent plays whoever has the bye, or else gets it."""
+    if not (match := sheet.match_of(player)):
+        return
+    _require_latest(board, sheet)
+    if seen != sheet.seating:
+        raise EditError("The pairings have changed since that page was opened. Check them, and try again.")
+    if match.scores:
+        raise EditError(f"Table {match.table} has a score. Clear it before you take a player out.")
+    if len(sheet.by_name) <= 2:
+        raise EditError("A round needs at least two players. Take it back instead.")
+    text = f"{sheet.round}: took out “{player}”"
+    if opponent := next((each for each in match.players if each != player), None):
+        match.first_forfeits, match.second_forfeits = opponent in match.forfeiters, False
+        match.first, match.is_unavoidable = opponent, False
+        if not match.first_forfeits and (bye := _open_bye(sheet)):
+            match.second = bye.first
+            bye.delete()
+        else:
+            match.second = match.table = None
+        match.save()
+        text += f", so {match}"
+    else:
+        match.delete()
+    sheet.round.tournament.log.create(text=text)
+
+
+def _open_bye(sheet: RoundSheet) -> Match | None:
+    """One whose player is there to be given a game."""
+    byes = (match for match in sheet.matches if not match.second)
+    return next((match for match in byes if not (match.first.is_dropped or match.first_forfeits)), None)
+
+
+def _require_latest(board: Board, sheet: RoundSheet) -> None:
+    if sheet is not board.latest:
+        raise EditError(f"{sheet.round} is no longer the latest round, so nothing was changed.")
+
+
+def _require_playing(player: Participant) -> None:
+    if player.is_dropped:
+        raise EditError(f"{player} has been dropped. Bring them back first, under Players.")
 
 
 def take_back(board: Board, sheet: RoundSheet, seen: str) -> None:

@@ -60,6 +60,8 @@ def correct(match: Match, scores: Scores | None, seen: str) -> None:
         match.status == Match.Status.CONFIRMED or not (scores or match.forfeiters)
     ):
         return
+    if not match.second and (scores or seen != match.fingerprint):
+        raise EditError(f"That game changed while this page was open, and now {match}.")
     if seen != match.fingerprint and not (scores == match.scores and match.has_players_of(seen)):
         given = f"You gave {scores[0]}–{scores[1]}" if scores else "You cleared it"
         raise EditError(
@@ -108,4 +110,5 @@ def _earlier_result(match: Match) -> str:
 
 
 def _log(match: Match, text: str) -> None:
-    match.round.tournament.log.create(text=f"{match.round}, table {match.table}: {text}")
+    table = f", table {match.table}" if match.second else ""
+    match.round.tournament.log.create(text=f"{match.round}{table}: {text}")

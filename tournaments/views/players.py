@@ -1,5 +1,7 @@
 """The organiser's page of players."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -31,7 +33,14 @@ def field(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if opened and opened.claim_token:
         link = link_to(request, reverse("tournament-place", args=[opened.claim_token]))
     return render_tournament(
-        request, tournament, "players", board=board, participants=participants, opened=opened, link=link
+        request,
+        tournament,
+        "players",
+        board=board,
+        participants=participants,
+        opened=opened,
+        link=link,
+        forfeit=opened and players.latest_forfeit(board, opened),
     )
 
 
@@ -50,8 +59,8 @@ def _drop(request: HttpRequest, board: Board, key: str) -> None:
     messages.info(request, f"{players.drop(board, board.participant(key))}.")
 
 
-def _bring_back(request: HttpRequest, board: Board, key: str) -> None:
-    messages.info(request, f"{players.bring_back(board, board.participant(key))}.")
+def _bring_back(request: HttpRequest, board: Board, key: str, *, reopens: bool) -> None:
+    messages.info(request, f"{players.bring_back(board, board.participant(key), reopens=reopens)}.")
 
 
 def _remove(request: HttpRequest, board: Board, key: str) -> None:
@@ -72,7 +81,8 @@ COMMANDS = {
     "add": Command(NewPlayerForm, _add),
     "rename": Command(RenameForm, _rename),
     "drop": Command(KeyForm, _drop),
-    "bring-back": Command(KeyForm, _bring_back),
+    "bring-back": Command(KeyForm, partial(_bring_back, reopens=False)),
+    "undo-drop": Command(KeyForm, partial(_bring_back, reopens=True)),
     "remove": Command(KeyForm, _remove),
     "offer-place": Command(KeyForm, _offer_place),
     "withdraw-offer": Command(KeyForm, _withdraw_offer),

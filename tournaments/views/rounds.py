@@ -59,7 +59,7 @@ def _save_scores(request: HttpRequest, board: Board, sheet: RoundSheet) -> None:
         form = forms.ScoreForm(request.POST, match)
         if not form.is_valid():
             messages.error(request, f"Table {match.table} was not saved. {forms.first_error(form)}")
-        elif form.is_edited and match.second:
+        elif form.is_edited:
             with _reporting_refusal(request):
                 scores.correct(match, form.scores, form.cleaned_data["seen"])
 
@@ -68,11 +68,17 @@ def _seen(request: HttpRequest, match: Match) -> str:
     return request.POST.get(f"{match.key}-seen", "")
 
 
+def _is_left_as_shown(request: HttpRequest, match: Match) -> bool:
+    """An organiser who typed over a score does not accept it, even if what they typed was refused."""
+    form = forms.ScoreForm(request.POST, match)
+    return form.is_valid() and not form.is_edited
+
+
 def _accept_all(request: HttpRequest, board: Board, sheet: RoundSheet) -> None:
     """A disputed score is accepted only by its own button."""
     _save_scores(request, board, sheet)
     for match in sheet.matches:
-        if match.status == Match.Status.REPORTED:
+        if match.status == Match.Status.REPORTED and _is_left_as_shown(request, match):
             with _reporting_refusal(request):
                 scores.accept(match, _seen(request, match))
 
@@ -80,14 +86,14 @@ def _accept_all(request: HttpRequest, board: Board, sheet: RoundSheet) -> None:
 def _accept(request: HttpRequest, board: Board, sheet: RoundSheet, key: str) -> None:
     _save_scores(request, board, sheet)
     for match in sheet.unsettled:
-        if match.key == key:
+        if match.key == key and _is_left_as_shown(request, match):
             with _reporting_refusal(request):
                 scores.accept(match, _seen(request, match))
 
 
 def _reopen(request: HttpRequest, board: Board, sheet: RoundSheet, key: str) -> None:
     _save_scores(request, board, sheet)
-    for match in sheet.with_results:
+    for match in sheet.matches:
         if match.key == key and match.forfeiters:
             with _reporting_refusal(request):
                 scores.correct(match, None, _seen(request, match))
@@ -106,7 +112,12 @@ def _swap(request: HttpRequest, board: Board, sheet: RoundSheet, one: str, other
 
 
 def _seat(request: HttpRequest, board: Board, sheet: RoundSheet, key: str) -> None:
-    rounds.seat(sheet, board.participant(key))
+    rounds.seat(board, sheet, board.participant(key))
+
+
+def _unseat(request: HttpRequest, board: Board, sheet: RoundSheet, leaver: str, seen: str) -> None:
+    rounds.unseat(board, sheet, board.participant(leaver), seen)
+    messages.info(request, f"Took {board.participant(leaver)} out of round {sheet.round.number}.")
 
 
 def _scenario_from(board: Board, number: int, chosen: str, typed: str) -> str:
@@ -125,6 +136,7 @@ COMMANDS = {
     "forfeit": Command(forms.ForfeitForm, _forfeit),
     "swap": Command(forms.SwapForm, _swap),
     "seat": Command(forms.KeyForm, _seat),
+    "unseat": Command(forms.UnseatForm, _unseat),
     "scenario": Command(forms.ScenarioForm, _set_scenario),
 }
 
