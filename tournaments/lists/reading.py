@@ -15,7 +15,7 @@ from importers.loading import import_roster_file, load, read_to_keep
 from importers.matching.search import best_match
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.roster_import import Imported
-from rosters.links import SHARE_LINK, on_own_packs, shared_sheet, token_in
+from rosters.links import SHARE_LINK, readers_copy, shared_sheet, token_in
 from tournaments.lists.carried_packs import CarriedPacks
 from tournaments.lists.freezing import FrozenList, freeze, require_same_game
 from warbands.document import MAX_NAME, Document
@@ -92,7 +92,7 @@ class _Reader:
         sheet = shared_sheet(token, self.registry)
         if own_packs(sheet.catalogue):
             # A tournament's file holds the packs of its lists, and a share link must not give one away.
-            sheet = on_own_packs(sheet, self.registry)
+            sheet = readers_copy(sheet, self.registry)
         return freeze(sheet, self.edition, stated_cost=sheet.cost)
 
     def _from_file(self, content: bytes) -> FrozenList:
