@@ -30,6 +30,10 @@ class CampaignRules:
         "injuries": Injury,
         "locations": Location,
     }
+    # Those of `CAMPAIGN_LIST_KEYS` that it reads.
+    list_keys: ClassVar[tuple[str, ...]] = ()
+    # By table, the keys of the shared schemas that it does not read. A pack with any of them is refused.
+    unread_keys: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     # The campaign effects that it acts on. Shared code applies these, and a pack with any other is refused.
     effects: ClassVar[tuple[type[CampaignEffect], ...]] = (Binds, BuysLate, Discount, Income, StrikesOff)
     # Whether an upgrade may cost less than nothing. Selling one must then cost what buying it gave.

@@ -9,7 +9,15 @@ from pydantic import TypeAdapter, ValidationError
 
 from armoury.edition import Edition
 from armoury.packs.read import HEADER_FILE
-from armoury.packs.source import OFFER_ARRAYS, PackError, PackSource, RawTable, title_of
+from armoury.packs.source import (
+    CAMPAIGN_ARRAYS,
+    CAMPAIGN_LIST_KEYS,
+    OFFER_ARRAYS,
+    PackError,
+    PackSource,
+    RawTable,
+    title_of,
+)
 from armoury.schema.base import Selector
 from armoury.schema.constraints import Constraint
 from armoury.schema.effects import Effect
@@ -65,10 +73,12 @@ def declaration_faults(pack: PackSource, edition: Edition) -> list[PackError]:
         file = pack.ruleset_files.get(key, HEADER_FILE)
         finder.visit({key: value}, "ruleset", file, "" if key in ("campaign", "battle") else "ruleset")
     finder.visit(pack.shared, "", HEADER_FILE, "")
+    finder.find_unread(pack.shared, HEADER_FILE, "")
     for table in pack.lists:
         # One file may hold several lists.
         path = f"lists[{table['name']}]" if table["file"].endswith(HEADER_FILE) else ""
         finder.visit(table, "", table["file"], path, Place.LIST_RULE)
+        finder.find_unread(table, table["file"], path)
     # An errand's rewards are found twice: with the errand, and as rewards.
     return list({str(fault): fault for fault in finder.faults}.values())
 
@@ -108,12 +118,30 @@ class _FaultFinder:
                     if isinstance(child, dict):
                         self.visit(child, key, file, f"{path}.{key}[{title_of(child) or position}]", place)
 
+    def find_unread(self, table: RawTable, file: str, path: str) -> None:
+        """The campaign's arrays and keys, in a pack or a list, that its system does not read."""
+        campaign = self.edition.campaign
+        read = (*campaign.schemas, *campaign.list_keys) if campaign else ()
+        for key in (*CAMPAIGN_ARRAYS, *CAMPAIGN_LIST_KEYS):
+            if key not in read and (value := table.get(key)):
+                first = value[0] if isinstance(value, list) and isinstance(value[0], dict) else {}
+                self.faults.append(
+                    PackError(first.get("file", file), f"{path}.{key}".strip("."), self._unread)
+                )
+
+    @property
+    def _unread(self) -> str:
+        why = "whose campaign has no such rule" if self.edition.campaign else "which has no campaign"
+        return f"does nothing in {self.edition.ruleset.game}, {why}"
+
     def _own_faults(self, table: RawTable, holder: str, place: Place) -> Iterator[Fault]:
         for key, value in table.items():
             if isinstance(value, list) and (cause := too_long(key, len(value))):
                 yield key, cause
             if cause := too_large(holder, key, value):
                 yield key, cause
+        if campaign := self.edition.campaign:
+            yield from ((key, self._unread) for key in campaign.unread_keys.get(holder, ()) if table.get(key))
         if "costs_over" in table and holder in _UNPRICED:
             yield "costs_over", f"matches nothing here, since '{holder}' is not matched by price"
         if holder != "keywords":
@@ -144,7 +172,7 @@ class _FaultFinder:
         yield from self._lacking("", declared.needs_table) if declared.needs_table else ()
         campaign = self.edition.campaign
         if campaign and isinstance(declared, CampaignEffect) and not isinstance(declared, campaign.effects):
-            yield "", f"does nothing in {self.edition.ruleset.game}, whose campaign has no such rule"
+            yield "", self._unread
         for key, selector in vars(declared).items():
             for term in selector.terms if isinstance(selector, Selector) else ():
                 if form := self._printed_forms.get(term):

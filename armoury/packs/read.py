@@ -97,6 +97,9 @@ def _table(document: RawTable, key: str, file: str) -> RawTable:
 def _add_file(pack: PackSource, file: str, document: RawTable, default_book: str) -> None:
     document.setdefault("book", default_book)
     if ruleset := _table(document, "ruleset", file):
+        for part in ("campaign", "battle"):
+            if not isinstance(ruleset.get(part, {}), dict):
+                raise PackError(file, f"ruleset.{part}", "must be a table")
         pack.ruleset |= {"book": document["book"], **ruleset}
         pack.ruleset_files |= dict.fromkeys(ruleset, file)
         for rules in map(pack.ruleset.get, ("fireteams", "units", "levels")):

@@ -12,10 +12,14 @@ from armoury.schema.ruleset import Listing
 
 RawTable = dict[str, Any]
 
+# The arrays of a pack and the keys of a list that only some campaign systems read.
+CAMPAIGN_ARRAYS = ("patrons", "skills", "injuries", "locations")
+CAMPAIGN_LIST_KEYS = ("glory_items", "only_patrons")
 # The arrays of tables that belong to a whole pack, and those that belong to one list.
 PACK_ARRAYS = (
     *("keywords", "items", "rulings", "starters", "spellings", "campaign_rules"),
-    *("patrons", "skills", "injuries", "locations", "scenarios", "reference", "roll_tables"),
+    *CAMPAIGN_ARRAYS,
+    *("scenarios", "reference", "roll_tables"),
 )
 OFFER_ARRAYS = ("armoury", "upgrades", "glory_items")
 LIST_ARRAYS = ("rules", "options", "entries", *OFFER_ARRAYS)
@@ -73,7 +77,8 @@ def _locate(table: RawTable, steps: Sequence[int | str], file: str) -> tuple[str
     file, path = str(table.get("file", file)), ""
     for position, step in enumerate(steps):
         if isinstance(node, list) and isinstance(step, int):
-            node = node[step]
+            # An array that is too short is faulted at the member that it lacks.
+            node = node[step] if step < len(node) else None
             path += f"[{(isinstance(node, dict) and title_of(node)) or step + 1}]"
             file = node.get("file", file) if isinstance(node, dict) else file
         elif isinstance(node, dict) and not _is_union_tag(steps, position):

@@ -54,7 +54,7 @@ class Reward(ClampedTable, Declaration):
     how_many: Count = 1
     gain: dict[str, Amount] = {}
     points: Amount | None = None
-    # The most that may be exchanged, one for one, for Campaign Victory Points.
+    # The most that may be exchanged, one for one, for victory points.
     exchange: Price | None = None
     items: Names = ()
     # An item that the warband may not have is paid out instead.

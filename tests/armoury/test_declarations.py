@@ -119,6 +119,30 @@ def test_a_campaign_effect_is_refused_in_a_game_without_campaigns():
     assert fault.endswith("which has no campaign")
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "text", "key"),
+    [
+        (WYRDWARS, 'patrons = [{ name = "P" }]', "patrons"),
+        (WYRDWARS, SKILL % 'text = ""', "skills"),
+        (WYRDWARS, 'injuries = [{ name = "I", random = ["Left"] }]', "injuries[I].random"),
+        (WYRDWARS, 'lists = [{ faction = "F", only_patrons = ["P"] }]', "lists[F].only_patrons"),
+        (GRIMDARK, FIND % 'text = ""', "locations"),
+        (GRIMDARK, 'glory_items = [{ item = "I" }]', "glory_items"),
+        (GRIMDARK, SKILL % "rewards = [{ points = 1 }]", "skills[S].rewards"),
+        ("trench-crusade-1.6.3", 'injuries = [{ name = "I" }]', "injuries"),
+    ],
+)
+def test_campaign_tables_are_refused_where_the_system_would_ignore_them(ruleset, text, key):
+    (fault,) = faults(text, ruleset)
+    assert f": {key}: does nothing in " in fault
+
+
+@pytest.mark.parametrize("part", ["campaign", "battle"])
+def test_a_part_of_the_ruleset_that_is_no_table_is_refused(part):
+    with pytest.raises(PackError, match=f"ruleset.{part}: must be a table"):
+        layer(f"ruleset = {{ {part} = 5 }}\n{part} = {{ page = 1 }}")
+
+
 def test_a_campaign_effect_is_refused_in_a_campaign_that_would_ignore_it():
     (fault,) = faults(GAME_RULE % "effects = [{ extra_loot = 5 }]", WYRDWARS)
     assert fault.endswith("whose campaign has no such rule")

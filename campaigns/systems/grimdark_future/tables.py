@@ -31,6 +31,11 @@ def row_at(rows: Iterable[RowT], face: int) -> RowT:
 
 class Tables(CampaignRules):
     schemas = {"skills": Skill, "injuries": Injury}
+    unread_keys = {
+        "campaign": ("for_recruits",),
+        "skills": ("roll", "one_per_warband", "asks", "rewards"),
+        "injuries": ("spares", "loses_kit", "xp", "names_enemy", "random"),
+    }
     effects = (Binds,)
     has_negative_prices = True
 

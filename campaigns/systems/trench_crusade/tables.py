@@ -20,6 +20,7 @@ __all__ = ["Figures", "Tables", "tables_of"]
 
 class Tables(CampaignRules):
     schemas = {**CampaignRules.schemas, "patrons": Patron}
+    list_keys = ("glory_items", "only_patrons")
     effects = (CampaignEffect,)
 
     figures: Figures

@@ -18,6 +18,7 @@ _MOST_SCENARIO_ROLLS = 12
 
 class Tables(CampaignRules):
     schemas = {"injuries": Injury}
+    unread_keys = {"campaign": ("for_recruits",), "injuries": ("spares", "loses_kit", "random")}
 
     figures: Figures
 
