@@ -14,7 +14,6 @@ from warbands.edits import Change, EditError
 from warbands.edits.titles import counted, title_of
 from warbands.quartermaster.edits import bench
 from warbands.rules import Problem, Sheet, SheetModel
-from warbands.rules.campaign_checks import FORCE_PROBLEMS
 from warbands.rules.loadout import loadout_of
 from warbands.rules.options import values_of
 
@@ -77,7 +76,7 @@ def _for_unread(sheet: Sheet, key: str) -> tuple[Remedy, ...]:
 
 def _view_for(sheet: Sheet, problem: Problem) -> tuple[str, str]:
     """A panel, and the label of a link to it."""
-    if problem.code in FORCE_PROBLEMS:
+    if problem.of_force:
         return "force", f"Pick the {sheet.words.force}"
     if any(stored.copy.id in problem.culprits for stored in sheet.arsenal):
         return "arsenal", f"Open the {sheet.words.arsenal}"
@@ -110,7 +109,7 @@ def _working(sheet: Sheet, problem: Problem, candidates: Iterator[Candidate]) ->
 
 
 def _candidates(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None) -> Iterator[Candidate]:
-    if problem.advice or problem.code in ("over-budget", *FORCE_PROBLEMS):
+    if problem.advice or problem.of_force or problem.code == "over-budget":
         return
     is_banned_veteran = (
         problem.code == "event-ban" and sheet.document.campaign and problem.model in problem.culprits

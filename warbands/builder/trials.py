@@ -7,7 +7,6 @@ from armoury.schema.base import Cost
 from warbands.edits import Change, bench
 from warbands.quartermaster.settling import settle
 from warbands.rules import Problem, Sheet, costs, evaluate
-from warbands.rules.campaign_checks import FORCE_PROBLEMS
 from warbands.rules.evaluate import problems_of_purchase
 
 _WITHOUT_SOURCE = ("over-budget", "event-ban")
@@ -29,7 +28,7 @@ def try_out(sheet: Sheet, change: Change, purchase: Offer | None = None) -> Tria
     breaks = [problem for problem in problems if problem.excess > present.get(problem.identity, 0)]
     if not sheet.document.campaign:
         return Trial(after, costs.difference(after.cost, sheet.cost), breaks)
-    breaks = [problem for problem in breaks if problem.code not in FORCE_PROBLEMS]
+    breaks = [problem for problem in breaks if not problem.of_force]
     return Trial(after, costs.difference(sheet.purse, after.purse), breaks)
 
 

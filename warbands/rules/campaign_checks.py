@@ -10,9 +10,6 @@ from warbands.rules import costs
 from warbands.rules.companions import companion_of
 from warbands.rules.sheet import Problem, Sheet, SheetModel
 
-# Problems of the Force alone. Benching a model mends them, so they are no reason not to buy.
-FORCE_PROBLEMS = ("event-force", "threshold", "field-strength")
-
 
 def is_unlocked(sheet: Sheet, offer: Offer) -> bool:
     """Whether a discovery lets the warband buy this Glory Item."""

@@ -50,15 +50,17 @@ def _size(sheet: Sheet, event: Event, cited: Cited) -> Iterator[Problem]:
     if most is not None and (size := force_size(sheet)) > most:
         message = f"It fields {size} {words.models}, and the event allows {most}"
         # A campaign may hire more than it fields, so there it is a problem of the Force alone.
-        code = "event-force" if sheet.document.campaign else "event-size"
-        yield Problem(code, message, cited, f"At most {most} {words.models}", excess=size - most)
+        of_force = sheet.document.campaign is not None
+        code, brief = "event-force" if of_force else "event-size", f"At most {most} {words.models}"
+        yield Problem(code, message, cited, brief, excess=size - most, of_force=of_force)
 
 
 def _budget_step(sheet: Sheet, cited: Cited) -> Iterator[Problem]:
     main, step = sheet.catalogue.edition.ruleset.currencies[0], sheet.system.budget_step(sheet)
     if step is not None and (over := sheet.cost[main.key] - step) > 0:
         message = f"The Force costs {main.amount(sheet.cost[main.key])}, and the league allows {step}"
-        yield Problem("event-force", message, cited, f"{main.amount(over)} over budget", main.key, over)
+        brief = f"{main.amount(over)} over budget"
+        yield Problem("event-force", message, cited, brief, main.key, over, of_force=True)
 
 
 def _bans(sheet: Sheet, banned: frozenset[str], cited: Cited) -> Iterator[Problem]:

@@ -34,6 +34,8 @@ class Problem(NamedTuple):
     advice: bool = False
     # Something is missing rather than wrong, so more purchases mend it.
     unfinished: bool = False
+    # It is a campaign Force's alone. Benching a model mends it, so it is no reason not to buy.
+    of_force: bool = False
 
     @property
     def identity(self) -> tuple[str, int | None, str]:

@@ -69,13 +69,12 @@ def _force(sheet: Sheet, rules: Tables, campaign: Campaign) -> Iterator[Problem]
     if (over := cost - threshold) > 0:
         message = f"The Force costs {main.amount(cost)}, {over} over game {campaign.game}’s Threshold Value"
         brief = f"{main.amount(over)} over the Threshold Value"
-        yield Problem("threshold", f"{message} of {threshold}", cited, brief, excess=over)
+        yield Problem("threshold", f"{message} of {threshold}", cited, brief, excess=over, of_force=True)
     size, most = force_size(sheet), sheet.system.force_limit(sheet) or 0
     if size > most:
         message = f"The Force has {size} models, and game {campaign.game}’s Field Strength is {most}"
-        yield Problem(
-            "field-strength", message, cited, f"Over the Field Strength of {most}", excess=size - most
-        )
+        brief = f"Over the Field Strength of {most}"
+        yield Problem("field-strength", message, cited, brief, excess=size - most, of_force=True)
 
 
 def _reinforcements(sheet: Sheet, rules: Tables, campaign: Campaign) -> Iterator[Problem]:
