@@ -26,6 +26,7 @@ _SLOW_FOLDERS = {"browser", "concurrency", "firestep", "released"}
 
 
 def pytest_configure(config):
+    pytest.register_assert_rewrite("tests.campaigns.campaigner")
     config.addinivalue_line("markers", "database: uses a database, so CI runs it on PostgreSQL too")
     config.addinivalue_line("markers", "sqlite_only: other tests make the same queries on PostgreSQL")
     config.addinivalue_line("markers", "ci_only: too slow to run after every change")

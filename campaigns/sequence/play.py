@@ -125,7 +125,8 @@ class Play(LedgerEditor):
     def following(self, *causes: object) -> Iterator[None]:
         """The questions within follow from these. After any other cause, they are other questions."""
         outer = self._causes
-        self._causes = (*outer, *map(str, causes))
+        # Forms and roster files strip their text, so a key must not end in the space before an empty cause.
+        self._causes = (*outer, *(str(cause).strip() or "none" for cause in causes))
         yield
         self._causes = outer
 

@@ -94,16 +94,18 @@ def _lines(writer: LineWriter, models: list[SheetModel]) -> list[dict[str, Any]]
     lines, previous = [], None
     for line, run in groupby((model.model for model in models), writer.model):
         members = list(run)
-        size = {"count": len(members) > 1 and len(members), "stacked": _is_fellow(members[0], previous)}
+        is_fellow = _is_fellow(members[0], previous, has_id="id" in line)
+        size = {"count": len(members) > 1 and len(members), "stacked": is_fellow}
         lines.append({"entry": line["entry"]} | given(size) | line)
         previous = members[-1]
     return lines
 
 
-def _is_fellow(model: Model, previous: Model | None) -> bool:
+def _is_fellow(model: Model, previous: Model | None, *, has_id: bool) -> bool:
+    """While steps are under way, ids give each member of a stack its own line too."""
     if previous is None or model.stack is None or model.stack != previous.stack:
         return False
-    return (model.name, model.photo) != (previous.name, previous.photo)
+    return has_id or (model.name, model.photo) != (previous.name, previous.photo)
 
 
 def _bench_lines(writer: LineWriter, sheet: Sheet) -> list[dict[str, Any]]:

@@ -1,9 +1,11 @@
 """A player who fights, rolls and shops at random, and checks the books after every step."""
 
+import json
 import random
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import zip_longest
 from urllib.parse import urlencode
 
 from django.http import QueryDict
@@ -14,6 +16,9 @@ from campaigns.forms.reporting import EventsForm
 from campaigns.forms.result import ResultForm
 from campaigns.sequence import edits
 from campaigns.sequence.replaying import replay
+from rosters.formats.roster_export import roster_fields
+from tests.campaigns.any_system import any_answer
+from tests.helpers import sheet_of
 from warbands.builder import picker
 from warbands.builder.campaign_panels import issue_rows
 from warbands.builder.commands import BuilderCommand
@@ -26,6 +31,9 @@ from warbands.revisions import save_edit
 from warbands.rules import evaluate
 from warbands.rules.campaign_checks import is_found
 from warbands.rules.perks import force_size
+
+# What the steps may leave to mend, besides the Force. Any other problem calls their work impossible.
+MENDABLE = {"must-rest", "too-few"}
 
 
 def copies_of(sheet):
@@ -51,12 +59,44 @@ def audit(before, after, told=""):
         assert copy_id in buried or old[copy_id] in told or copy_id in refunded, f"{old[copy_id]} vanished"
     copies = [*after.document.arsenal, *(copy for model in after.document.models for copy in model.kit)]
     for copy in copies:
-        if copy.id not in old and copy.id not in raised and not is_found(copy):
+        is_learned = after.catalogue.offer(copy.offer).category.is_upgrade and not any(
+            copy.receipt.cost.values()
+        )
+        if copy.id not in old and copy.id not in raised and not is_found(copy) and not is_learned:
             paid = {currency: -amount for currency, amount in copy.receipt.paid.items() if amount}
             assert bought[copy.id].amounts == paid, f"{new[copy.id]} was not paid for"
     for currency, amount in after.purse.items():
         assert amount == sum(line.amounts.get(currency, 0) for line in campaign.ledger)
     assert ledger_of(after)[-1].balance == purse_text(after.catalogue.edition, after.purse)
+
+
+def is_too_large(sheet):
+    main = sheet.catalogue.edition.ruleset.currencies[0].key
+    most = sheet.system.force_limit(sheet)
+    is_costly = main in sheet.budget and sheet.cost[main] > sheet.budget[main]
+    return is_costly or (most is not None and force_size(sheet) > most)
+
+
+def check_possible(before, after):
+    """The steps add no fault, except to what the player had already made illegal."""
+    old, blamed = before.excesses, {culprit for each in before.problems for culprit in each.culprits}
+    new = [each for each in after.problems if each.identity not in old and not blamed & {*each.culprits}]
+    assert [each.message for each in new if not (each.advice or each.of_force or each.code in MENDABLE)] == []
+
+
+def check_round_trip(sheet):
+    """Its roster file gives the same warband and verdict, and any steps carry on from the same place."""
+    exported = json.loads(json.dumps(roster_fields(sheet)))
+    again = sheet_of(exported)
+    assert roster_fields(again) == exported
+    assert (again.cost, again.purse, again.legal) == (sheet.cost, sheet.purse, sheet.legal)
+    assert sorted(each.code for each in again.problems) == sorted(each.code for each in sheet.problems)
+    if sheet.document.campaign.unfinished:
+        assert list(map(len, again.stacks)) == list(map(len, sheet.stacks))
+        ours, theirs = (replay(each, each.document.campaign.unfinished) for each in (sheet, again))
+        for line, same in zip_longest(ours.journal, theirs.journal):
+            assert line == same, (line, same)
+        assert bool(ours.question) == bool(theirs.question)
 
 
 class Campaigner:
@@ -85,8 +125,9 @@ class Campaigner:
 
     def fight(self):
         sheet, pick = self.sheet, self.random
-        scenario = pick.choice(list(sheet.catalogue.edition.campaign.scenarios_by_name))
-        self.post("result", name0="Foe", scenario=scenario, outcome=pick.choice(["won", "drawn", "lost"]))
+        rules = sheet.catalogue.edition.campaign
+        scenario = pick.choice([*rules.scenarios_by_name, ""])
+        self.post("result", name0="Foe", scenario=scenario, outcome=pick.choice(list(rules.figures.points)))
         form = self.look("/campaign/events").context["form"]
         ticks = {
             name: [row[0] for row in rows if pick.random() < (0.05 if name == "struck_off" else 0.45)]
@@ -102,30 +143,19 @@ class Campaigner:
             progress = replay(sheet, sheet.document.campaign.unfinished)
             if (question := progress.question) is None:
                 break
-            values = {f"value{index}": value for index, value in enumerate(self.values_for(question))}
-            self.post("steps", question=question.key, **values, do="answer" if values else "roll-on")
+            # The dice are typed, since the app's own differ from one test database to the next.
+            given = any_answer(question, self.random)
+            values = {f"value{index}": value for index, value in enumerate(given)}
+            self.post("steps", question=question.key, **values, do="answer")
+            if self.random.random() < 0.1:
+                check_round_trip(self.sheet)
         self.look("/campaign/steps")
         for _ in range(2):
             self.post("steps", do="confirm", seal=edits.summary_digest(sheet))
         assert self.sheet.document == progress.sheet.document
+        check_possible(sheet, self.sheet)
+        check_round_trip(self.sheet)
         return " ".join(line.text for line in progress.journal)
-
-    def values_for(self, question):
-        pick = self.random
-        match question.kind:
-            case "roll":
-                # Typed dice, since the app's own differ from one test database to the next.
-                low = question.key.startswith("trauma") and pick.random() < 0.5
-                return [pick.randint(1, min(question.faces, 3 if low else 6)) for _ in range(question.dice)]
-            case "choose" if question.key == "reinforcements":
-                return ["call" if pick.random() < 0.15 else "explore"]
-            case "choose":
-                return [pick.choice(question.options).value]
-            case "spread":
-                return [option.value for option in question.options]
-            case "number":
-                return [pick.randint(0, min(question.most, 20))]
-        return ["Dash"]
 
     def shop(self):
         for _ in range(8):
@@ -133,7 +163,8 @@ class Campaigner:
             if command := self.random.choice(self.commands(sheet) or [""]):
                 self.press(command)
                 audit(sheet, self.sheet)
-        for duty in duties_of(self.sheet)[:1]:
+        duties = duties_of(self.sheet)
+        for duty in self.random.sample(duties, min(len(duties), 1)):
             sheet = self.sheet
             self.post("steps", do="errand", errand=duty.errand)
             used = [stored.offer.item.name for stored in sheet.arsenal]
@@ -153,7 +184,7 @@ class Campaigner:
                 rows = [row for rows in recruit_rows(sheet).values() for row in rows if not row.barred]
                 return [f"recruit {row.key}" for row in rows]
             case "buy":
-                offers = pick.choice(list(picker.tabs_of(model.loadout).values()))
+                offers = pick.choice(list(picker.tabs_of(model.loadout).values()) or [[]])
                 rows = [row for row in picker.rows_for(sheet, model, offers) if row.buy and not row.barred]
                 return [f"buy {model.id} {row.buy}" for row in rows]
             case "store":
@@ -168,11 +199,12 @@ class Campaigner:
 
     def pick_the_force(self):
         for model in self.sheet.models:
-            if model.career.benched and not any(mark.key == "minor-wound" for mark in model.career.injuries):
+            if model.career.benched:
                 self.press(f"field {model.id}")
-        while (sheet := self.sheet).cost["ducats"] > sheet.budget["ducats"] or force_size(
-            sheet
-        ) > sheet.force_limit:
+        for problem in self.sheet.problems:
+            if problem.code == "must-rest":
+                self.press(f"bench {problem.model}")
+        while is_too_large(sheet := self.sheet):
             self.press(f"bench {sheet.force[-1].id}")
 
 

@@ -1,16 +1,14 @@
 """Any answer after a game can be changed, and the others stay with what they were about."""
 
 import json
-import random
 
 import pytest
 
 from campaigns.sequence import edits
 from rosters.formats.roster_export import roster_fields
-from tests.campaigns.campaigner import Campaigner
 from tests.campaigns.table import Table
-from tests.helpers import examples, model
-from warbands.document import Answer, DoneDeed, Opponent
+from tests.helpers import model
+from warbands.document import Answer, Opponent
 from warbands.edits import Change
 
 LIEUTENANT = model("Lieutenant")
@@ -210,58 +208,3 @@ def test_steps_that_the_first_release_stored_carry_on_with_the_same_dice():
         "Pay Cleo a ransom",
         ["Ada"],
     )
-
-
-def played_at_random(seed):
-    player, pick = Campaigner(None, seed), random.Random(seed)
-    table = Table(
-        model("Lieutenant", "Pistol", xp=pick.randint(0, 3), injuries=["Leg Wound"], scars=1),
-        model("Trench Cleric", xp=1, skills=["Friends in High Places", "’Tis But a Scratch"]),
-        ADA,
-        BEN,
-        model("Yeoman", count=2),
-        game=pick.choice([1, 4, 7, 11]),
-        ducats=40,
-        campaign={"failed_promotions": pick.randint(0, 5)},
-    )
-    ids = [each.id for each in table.sheet.models]
-    table.play(pick.choice(["won", "lost"]), enemies=["Bob", "Cleo"])
-    deeds = [DoneDeed(name=name, model=pick.choice(ids)) for name in ("Sniper", "Relic Hunter")]
-    table.correct(out_of_action=tuple(pick.sample(ids, 4)), deeds=tuple(deeds[: pick.randint(0, 2)]))
-    return answer_the_rest(table, player), player, pick
-
-
-def answer_the_rest(table, player):
-    while question := table.question:
-        table.answer(*player.values_for(question))
-    return table
-
-
-def owners(progress):
-    """Whom each answer in use is about: the model that rolled, and those that got a share."""
-    found = {}
-    for each in progress.used:
-        rows = zip(each.question.subjects, each.values, strict=True) if each.question.kind == "spread" else ()
-        found[each.position, each.answer] = each.question.model, {row for row in rows if row[1] != "0"}
-    return found
-
-
-def assert_none_moved(before, after):
-    assert all(before[key] == after[key] for key in before.keys() & after.keys())
-
-
-@pytest.mark.parametrize("seed", range(examples(40)))
-def test_any_change_and_its_reverse_give_the_same_summary(seed):
-    table, player, pick = played_at_random(seed)
-    first = table.progress
-    for each in pick.sample(first.used, 3):
-        key = each.question.key
-        table.do(edits.answer, key, [str(value) for value in player.values_for(each.question)], table.sheet)
-        assert_none_moved(owners(first), owners(answer_the_rest(table, player).progress))
-        table.do(edits.answer, key, each.values, table.sheet)
-        assert (table.question, table.now.document) == (None, first.sheet.document)
-
-    models = table.sheet.document.models
-    rewrite(table, models=tuple(pick.sample(models, len(models) - 1)))
-    assert_none_moved(owners(first), owners(answer_the_rest(table, player).progress))
-    assert rewrite(table, models=models).now.document == first.sheet.document

@@ -1,20 +1,20 @@
-"""Twelve seeded games for every faction, with the books checked after every step.
+"""Up to twelve seeded games for every faction of every system, with the books checked after every step.
 
-One faction plays through the pages. The rest make the same edits directly. Outside CI, each plays three.
+One faction of each plays through the pages. All make the same edits directly. Outside CI, each plays three.
 """
-
-import json
 
 import pytest
 
-from campaigns.systems.trench_crusade.checks import patrons_open_to
-from rosters.formats.roster_export import roster_fields
-from tests.campaigns.campaigner import Campaigner, QuickCampaigner, audit
-from tests.helpers import CURRENT, IN_CI, REGISTRY, sample, sheet_of
+from tests.campaigns.any_system import GRIMDARK, WYRDWARS, every_system, start_fields
+from tests.campaigns.campaigner import Campaigner, QuickCampaigner, audit, check_round_trip
+from tests.helpers import CURRENT, IN_CI, REGISTRY, sample
 
 EVERYTHING = REGISTRY.edition(CURRENT, ["april-2026", "carcass-front"])
 LISTS = [(REGISTRY.edition(CURRENT), faction.key) for faction in REGISTRY.edition(CURRENT).factions.values()]
 LISTS += [(EVERYTHING, faction.key) for faction in EVERYTHING.factions.values() if faction.kin]
+# The other systems have one example list each, and play fewer games.
+EXAMPLES = [(edition, *edition.factions) for edition in map(REGISTRY.edition, (GRIMDARK, WYRDWARS))]
+CAMPAIGNS = [(edition, key, key) for edition, key in (*sample(LISTS[1:]), *sample(EXAMPLES))]
 GAMES = range(1, 13 if IN_CI else 4)
 
 
@@ -25,9 +25,15 @@ def state(sheet):
 @pytest.fixture
 def begin(db, client, tab_of):
     def begin(edition, faction):
-        fields = {"ruleset": CURRENT, "layer": list(edition.layers), "faction": faction, "begin": "starter"}
-        tab = tab_of(client, client.post("/new", fields).url)
-        client.post(f"{tab.url}/campaign", {"patron": patrons_open_to(tab.sheet)[-1].key, "way": "new"})
+        fields = {"ruleset": edition.key, "layer": list(edition.layers), "faction": faction}
+        funds = {edition.ruleset.currencies[0].key: edition.campaign.starting_funds(0)}
+        tab = tab_of(client, client.post("/new", fields | funds | {"begin": "starter"}).url)
+        assert client.post(f"{tab.url}/campaign", start_fields(tab.sheet)).status_code == 302
+        # A campaign may begin with fewer heroes than the starter has.
+        for culprit in {each for problem in tab.sheet.problems for each in problem.culprits}:
+            tab.open()
+            tab.do(f"remove {culprit}")
+        assert all(problem.advice or problem.unfinished for problem in tab.sheet.problems)
         return tab
 
     return begin
@@ -45,12 +51,8 @@ def fight(player, game):
 def shop(player):
     player.shop()
     player.pick_the_force()
-    shopped = player.sheet
-    exported = json.loads(json.dumps(roster_fields(shopped)))
-    again = sheet_of(exported)
-    assert roster_fields(again) == exported
-    assert (again.cost, again.purse, again.legal) == (shopped.cost, shopped.purse, shopped.legal)
-    return state(shopped)
+    check_round_trip(player.sheet)
+    return state(player.sheet)
 
 
 def look_back(player):
@@ -59,10 +61,12 @@ def look_back(player):
 
 
 @pytest.mark.ci_only
-def test_games_played_through_the_pages_can_each_be_undone(begin):
-    edition, faction = LISTS[0]
+@every_system
+def test_games_played_through_the_pages_can_each_be_undone(begin, ruleset):
+    edition = REGISTRY.edition(ruleset)
+    faction = next(iter(edition.factions))
     player = Campaigner(begin(edition, faction), faction)
-    for game in GAMES:
+    for game in GAMES if ruleset == CURRENT else GAMES[:2]:
         before, after = fight(player, game)
         player.press("undo")
         assert state(player.sheet) == before
@@ -85,10 +89,12 @@ def test_games_played_through_the_pages_can_each_be_undone(begin):
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.parametrize(("edition", "faction"), sample(LISTS[1:]), ids=[key for _, key in sample(LISTS[1:])])
-def test_the_other_factions_campaigns(begin, edition, faction):
-    player = QuickCampaigner(begin(edition, faction), faction)
-    for game in GAMES:
+@pytest.mark.parametrize(
+    ("edition", "faction", "seed"), CAMPAIGNS, ids=lambda each: getattr(each, "key", None)
+)
+def test_the_other_factions_campaigns(begin, edition, faction, seed):
+    player = QuickCampaigner(begin(edition, faction), seed)
+    for game in GAMES if edition.key == CURRENT else GAMES[:6]:
         fight(player, game)
         shop(player)
         for model in player.sheet.models[game - 1 : game]:

@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 
 from campaigns import adjustments
-from tests.helpers import CURRENT, every_catalogue
+from tests.helpers import every_catalogue
 from warbands import edits
 from warbands.builder.picker import all_offers
 from warbands.document import Campaign
@@ -25,7 +25,8 @@ def after(sheet, edit, *args, **options):
 def as_veterans(sheet):
     """In a campaign, with everything past its refund."""
     document = with_receipts(sheet, refundable=False).model_copy(update={"campaign": Campaign(game=3)})
-    return after(evaluate(sheet.catalogue, document), adjustments.post_amounts, {"ducats": 300}, 0, "Loot")
+    loot = {sheet.catalogue.edition.ruleset.currencies[0].key: 300}
+    return after(evaluate(sheet.catalogue, document), adjustments.post_amounts, loot, 0, "Loot")
 
 
 def any_edit(sheet, rng):
@@ -55,21 +56,25 @@ def any_edit(sheet, rng):
         anyone = rng.choice(sheet.all_models)
         choices += [(lambda sheet: edits.bench(sheet, anyone.id, benched=not anyone.is_benched),)] * 2
     if sheet.document.campaign:
+        figure = next(name for name, value in sheet.system.state() if type(value) is int)
         choices += [
             (edits.drop, model.id, copy),
             (quartermaster.stock, offer),
             (quartermaster.issue, model.id, stored),
             (quartermaster.sell_carried, model.id, copy),
             (lambda sheet: quartermaster.bench(sheet, model.id, benched=not model.career.benched),),
-            (adjustments.set_figures, {"extra_strength": rng.randint(0, 3)}, "House rule"),
+            (adjustments.set_figures, {figure: rng.randint(0, 3)}, "House rule"),
         ]
     return rng.choice([*choices, *[(edits.remove, model.id)] * (len(sheet.models) > 3)])
 
 
 def shopped(seed, *, in_campaign, steps=12):
-    """A starter warband after some edits, and the generator that chose them."""
+    """A starter warband after some edits, and the generator that chose them.
+
+    `in_campaign` is the ruleset of a warband that is in one, or else False.
+    """
     rng = random.Random(seed)
-    catalogue = rng.choice([c for c in WITH_STARTERS if not in_campaign or c.edition.key == CURRENT])
+    catalogue = rng.choice([c for c in WITH_STARTERS if not in_campaign or c.edition.key == in_campaign])
     sheet = evaluate(catalogue, starter_warband(catalogue, catalogue.budget))
     sheet = as_veterans(sheet) if in_campaign else sheet
     for _ in range(steps):

@@ -167,7 +167,7 @@ def test_a_starter_comes_back_from_any_list_with_no_help_from_history():
         comes_back(sheet, random.Random(seed), remembered=False)
 
 
-@pytest.mark.parametrize("in_campaign", [False, True])
+@pytest.mark.parametrize("in_campaign", [False, CURRENT])
 def test_any_warband_comes_back_from_any_list(in_campaign):
     for seed in range(examples(100)):
         comes_back(*shopped(seed, in_campaign=in_campaign), remembered=True)

@@ -4,12 +4,14 @@ from contextlib import suppress
 
 import pytest
 
+from tests.campaigns.any_system import GRIMDARK, SYSTEMS, WYRDWARS
 from tests.campaigns.table import Table
-from tests.helpers import examples, model, roster, sheet_of
+from tests.helpers import REGISTRY, examples, model, roster, sheet_of
 from tests.warbands.shoppers import after, any_edit, shopped, state
 from warbands import edits
 from warbands.builder import labels
 from warbands.builder.picker import all_offers
+from warbands.campaign_system import system_of
 from warbands.comparison import compare
 from warbands.edits import EditError
 from warbands.edits.lookups import place_of
@@ -19,8 +21,12 @@ from warbands.rules.campaign_checks import is_new
 from warbands.rules.options import values_of
 from warbands.stacks import are_alike, has_stepped_out
 
-both_ways = pytest.mark.parametrize("in_campaign", [False, True], ids=["one game", "campaign"])
-SEEDS = range(examples(100))
+both_ways = pytest.mark.parametrize("in_campaign", [False, *SYSTEMS], ids=["one game", *SYSTEMS])
+
+
+def seeds(in_campaign):
+    """A game with a single list needs fewer."""
+    return range(examples(40 if in_campaign in (WYRDWARS, GRIMDARK) else 100))
 
 
 def holder(sheet, copy_id):
@@ -134,13 +140,18 @@ PAIRS = [
     move_and_move_back,
     clear_and_choose,
 ]
-CAMPAIGN_PAIRS = [bench_and_field, take_and_put_back, store_and_take_back]
+ARSENAL_PAIRS = [take_and_put_back, store_and_take_back]
 
 
 @both_ways
 def test_an_edit_and_its_reverse_give_the_earlier_warband(in_campaign):
-    pairs, tried = PAIRS + CAMPAIGN_PAIRS * in_campaign, set()
-    for seed in SEEDS:
+    pairs, tried = list(PAIRS), set()
+    if in_campaign:
+        edition = REGISTRY.edition(in_campaign)
+        pairs += [bench_and_field, *ARSENAL_PAIRS * system_of(edition).has_arsenal]
+    if in_campaign == WYRDWARS:  # Its list has no options.
+        pairs.remove(clear_and_choose)
+    for seed in seeds(in_campaign):
         sheet, rng = shopped(seed, in_campaign=in_campaign)
         for pair in pairs:
             if back := pair(sheet, rng.choice(sheet.models), rng):
@@ -152,7 +163,7 @@ def test_an_edit_and_its_reverse_give_the_earlier_warband(in_campaign):
 
 @both_ways
 def test_every_edit_shows_in_compare_and_leaves_each_stack_alike(in_campaign):
-    for seed in SEEDS:
+    for seed in seeds(in_campaign):
         sheet, rng = shopped(seed, in_campaign=in_campaign, steps=0)
         for _ in range(15):
             with suppress(EditError):

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from armoury.installed import current_registry
+from campaigns.adjustments import set_figures
+from campaigns.systems.trench_crusade.starting import start_campaign
 from tests.helpers import model, roster
 from warbands import edits, revisions
 from warbands.document import RansomKey
@@ -48,6 +50,24 @@ def test_a_joined_unit_has_its_own_field_whichever_version_made_it(own, command,
     document = tab.sheet.document
     assert (document.models[0].fireteam, document.models[0].joined_unit) == (None, 2)
     assert stored_as_version_1(tab) == document
+
+
+def test_undo_and_redo_cross_the_revisions_of_a_campaign_of_version_1(tab):
+    for edit in (
+        lambda sheet: start_campaign(sheet, "temporal-lord"),
+        lambda sheet: set_figures(sheet, {"extra_strength": 2}, "House rule"),
+    ):
+        save_edit(tab.warband, current_registry(), edit, None)
+    documents = [each.document for each in tab.warband.revisions.order_by("number")]
+    for revision in tab.warband.revisions.all():
+        fields = json.loads(revision.content) | {"version": 1}
+        if campaign := fields.get("campaign"):
+            campaign |= campaign.pop("state")
+        tab.warband.revisions.filter(pk=revision.pk).update(content=json.dumps(fields))
+    for button, number in (("undo", 1), ("undo", 0), ("redo", 1), ("redo", 2)):
+        tab.open()
+        tab.press(button)
+        assert tab.warband.latest.document == documents[number]
 
 
 def test_only_rules_with_units_let_models_join_one(tab):

@@ -7,8 +7,9 @@ import pytest
 from django.http import QueryDict
 
 from armoury.installed import current_registry
-from campaigns.systems.trench_crusade.starting import start_campaign
-from tests.helpers import examples, model, roster, sheet_of
+from tests.campaigns.any_system import GRIMDARK, WYRDWARS, start
+from tests.helpers import CURRENT, examples, model, roster, sheet_of
+from warbands.builder.picker import all_offers
 from warbands.builder.submitting import submit
 from warbands.edits import EditError
 from warbands.origins import Origin
@@ -17,7 +18,28 @@ from warbands.rules import evaluate
 from warbands.undoing import DependentStepsError, next_redo, next_undo
 
 pytestmark = pytest.mark.django_db
-OFFERS = ["shovel", "gas-mask", "pistol", "combat-helmet"]
+ROSTERS = {
+    CURRENT: roster(
+        model("Lieutenant", "Pistol"), model("Yeoman", "Shovel", count=2), model("Sniper Priest")
+    ),
+    WYRDWARS: roster(
+        model("Lockmaster", "Sword"),
+        model("Dredger", "Halberd", count=2),
+        model("Culvert Diver"),
+        ruleset=WYRDWARS,
+        faction="Canal Dredgers",
+    ),
+    GRIMDARK: roster(
+        model("Wreck Boss", "Tow Sled Fitting"),
+        model("Riveter Gang", "Mag Boots Fitting", count=2),
+        model("Plate Strippers"),
+        ruleset=GRIMDARK,
+        faction="Hulkbreakers",
+    ),
+}
+# The other systems share the code for a warband that is in no campaign, and need fewer seeds in one.
+CASES = [(CURRENT, in_campaign, seed) for in_campaign in (False, True) for seed in range(examples(15))]
+CASES += [(ruleset, True, seed) for ruleset in (WYRDWARS, GRIMDARK) for seed in range(examples(3))]
 
 
 class Device:
@@ -40,16 +62,12 @@ class Device:
         return self.again()
 
 
-def begin(in_campaign):
-    fields = roster(model("Lieutenant", "Pistol"), model("Yeoman", "Shovel", count=2), model("Sniper Priest"))
-    warband = create_warband(sheet_of(fields), "Began", None)
+def begin(ruleset, in_campaign):
+    sheet = sheet_of(ROSTERS[ruleset])
+    warband = create_warband(sheet, "Began", None)
     if in_campaign:  # its models are veterans, so kit goes to the Arsenal and is sold at a loss
-        save_edit(
-            warband,
-            current_registry(),
-            lambda s: start_campaign(s, "", "under way", 2, {"ducats": 200}),
-            None,
-        )
+        fields = {"way": "under way", "played": 2, sheet.catalogue.edition.ruleset.currencies[0].key: 200}
+        save_edit(warband, current_registry(), lambda sheet: start(sheet, **fields), None)
     return warband
 
 
@@ -85,13 +103,16 @@ def state(warband):
     return warband.latest.document.model_dump(exclude={"next_id"})
 
 
+def evaluated(document):
+    return evaluate(current_registry().catalogue(document.ruleset, (), document.list), document)
+
+
 def check_sound(warband):
     document = warband.latest.document
     copies = [*document.arsenal, *(copy for each in document.models for copy in each.kit)]
     ids = [each.id for each in (*document.models, *copies)]
     assert len(set(ids)) == len(ids)
-    sheet = evaluate(current_registry().catalogue(document.ruleset, (), document.list), document)
-    for stack in sheet.stacks:
+    for stack in evaluated(document).stacks:
         assert (
             len({(each.entry.key, each.model.notes, *(c.offer for c in each.model.kit)) for each in stack})
             == 1
@@ -102,14 +123,16 @@ def check_sound(warband):
 
 
 def any_edit(device, dice, text):
-    target = dice.choice(device.document.models)
+    sheet = evaluated(device.document)
+    target = (chosen := dice.choice(sheet.models)).model
+    offers = [offer.key for offer in all_offers(chosen) if not offer.line.replaces]
     edits = [
         ("describe", {"name": text}),
         ("describe", {"notes": text}),
         (f"rename {target.id}", {"name": text}),
         (f"annotate {target.id}", {"notes": text}),
-        ("recruit yeoman", {}),
-        *((f"buy {target.id} {offer}", {}) for offer in dice.sample(OFFERS, 2)),
+        (f"recruit {dice.choice(sheet.models).entry.key}", {}),
+        *((f"buy {target.id} {offer}", {}) for offer in dice.choices(offers[:4], k=2)),
         *((f"{verb} {target.id}", {}) for verb in ("grow", "shrink", "split", "duplicate", "up")),
         *((f"drop {target.id} {copy.offer}", {}) for copy in target.kit),
         *((f"sell {target.id} {copy.id}", {}) for copy in target.kit[:1]),
@@ -170,11 +193,10 @@ def try_undo(device):
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.parametrize("in_campaign", [False, True])
-@pytest.mark.parametrize("seed", range(examples(15)))
-def test_no_acknowledged_edit_is_lost_and_every_step_can_be_reversed(seed, in_campaign):
-    dice, warband = random.Random(seed), begin(in_campaign)
-    first, start = warband.latest.number, facts(warband.latest.document)
+@pytest.mark.parametrize(("ruleset", "in_campaign", "seed"), CASES)
+def test_no_acknowledged_edit_is_lost_and_every_step_can_be_reversed(ruleset, in_campaign, seed):
+    dice, warband = random.Random(seed), begin(ruleset, in_campaign)
+    first, original = warband.latest.number, facts(warband.latest.document)
     devices = [Device(warband, "desk"), Device(warband, "phone")]
     for turn in range(40):
         device, roll = dice.choice(devices), dice.random()
@@ -195,6 +217,6 @@ def test_no_acknowledged_edit_is_lost_and_every_step_can_be_reversed(seed, in_ca
         devices[0].look()
         devices[0].send("undo")
         check_sound(warband)
-    assert facts(warband.latest.document) == start
+    assert facts(warband.latest.document) == original
     campaign = warband.latest.document.campaign
     assert not campaign or len(campaign.ledger) == 1

@@ -5,6 +5,7 @@ import json
 from armoury.installed import current_registry
 from campaigns.sequence import edits
 from campaigns.sequence.replaying import replay
+from tests.campaigns.any_system import GRIMDARK, WYRDWARS
 from tests.campaigns.players import Organiser, Player
 from tests.helpers import roster
 from warbands.document import Events
@@ -12,7 +13,6 @@ from warbands.revisions import save_edit
 from warbands.rules import evaluate
 from warbands.rules.tally import tally_of
 
-WYRDWARS, GRIMDARK = "wyrdwars-2.2.1", "grimdark-future-3.5.0"
 _LISTS = {WYRDWARS: ("Canal Dredgers", "Lockmaster"), GRIMDARK: ("Hulkbreakers", "Riveter Gang")}
 
 
@@ -47,8 +47,8 @@ class Entrant(Player):
     def report(self, *arguments, **fields):
         return super().report(*arguments, **{"follow": False} | fields)
 
-    def finish(self):
-        """Gives the dullest answers without rendering their pages, and confirms them."""
+    def finish(self, answer=None):
+        """Gives these answers, or the dullest, without rendering their pages, and confirms them."""
 
         def answer_all(sheet):
             change = edits.report_events(sheet, sheet.document.campaign.game, Events())
@@ -56,7 +56,7 @@ class Entrant(Player):
                 sheet = evaluate(sheet.catalogue, change.document, like=sheet)
                 if (question := replay(sheet, change.document.campaign.unfinished).question) is None:
                     return change
-                change = edits.answer(sheet, question.key, _dullest(question))
+                change = edits.answer(sheet, question.key, (answer or _dullest)(question))
 
         sheet, _ = save_edit(self.warband, current_registry(), answer_all, None)
         seal = edits.summary_digest(sheet)

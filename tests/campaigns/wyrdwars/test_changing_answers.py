@@ -6,6 +6,7 @@ import pytest
 
 from campaigns.dice import roll_dice
 from campaigns.sequence import edits
+from tests.campaigns.campaigner import check_round_trip
 from tests.campaigns.wyrdwars.table import Table, boss, diver, lad
 
 
@@ -36,6 +37,10 @@ def test_another_scenario_asks_its_own_counts():
     table = Table().fight("won", "Ambush").count({"heroes": 2})
     assert table.correct(scenario="The Brawl").question.key.startswith("feats")
     assert table.correct(scenario="Ambush").question.key == "standing"
+
+
+def test_the_answers_after_a_game_without_a_scenario_survive_a_roster_file():
+    check_round_trip(Table().fight("won", "").count({"dice": 3}).sheet)
 
 
 @pytest.mark.ci_only
