@@ -146,6 +146,10 @@ class CampaignSystem:
         """What a copy that has been through a game sells for."""
         raise NotImplementedError
 
+    def earned_copies(self, model: SheetModel) -> set[int]:
+        """The ids of the copies that belong to its past, which a duplicate of it does not get."""
+        return set()
+
     def leaving_verb(self, model: SheetModel) -> str:
         return "Dismiss"
 

@@ -47,7 +47,9 @@ def remove(sheet: Sheet, model_id: int) -> Change:
 
 def duplicate(sheet: Sheet, model_id: int) -> Change:
     stack, ids = stack_with(sheet, model_id), count(sheet.document.next_id)
-    twin = twin_of(stack[0].model, ids).model_copy(
+    earned = sheet.system.earned_copies(stack[0])
+    kit = tuple(copy for copy in stack[0].model.kit if copy.id not in earned)
+    twin = twin_of(stack[0].model.model_copy(update={"kit": kit}), ids).model_copy(
         update={"notes": "", "fireteam": None, "joined_unit": None, "stack": None}
     )
     models = list(sheet.document.models)

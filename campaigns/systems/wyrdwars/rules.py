@@ -66,6 +66,18 @@ class Rules(CampaignSystem):
             return {self.edition.ruleset.currencies[0].key: figures.magic_price}
         return costs.halved(cost)
 
+    def earned_copies(self, model: SheetModel) -> set[int]:
+        if not model.loadout.catalogue.in_campaign:
+            return set()
+        figures, levels = tables_of(self.edition).figures, self.edition.ruleset.levels
+        assert levels
+        unsold = (levels.gains, figures.promotion.skill_lists, figures.not_for_sale)
+        return {
+            copy.id
+            for copy, piece in model.copies
+            if piece.name == figures.promotion.upgrade or any(each.matches(piece.traits) for each in unsold)
+        }
+
     def leaving_verb(self, model: SheetModel) -> str:
         return "Sack"
 

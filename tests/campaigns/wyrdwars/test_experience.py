@@ -53,6 +53,12 @@ def test_each_level_reached_is_rolled_and_a_skill_is_learned_once():
     assert (table.kit("Diver"), table.problems, table.duties) == (["Sprint", "Sentry"], [], [])
 
 
+def test_a_duplicate_of_a_veteran_has_only_what_can_be_bought():
+    table = Table(diver("Sword", "Black Gem of Gnar", xp=2, skills=["Sprint"]), boss(), gold=200)
+    table.do(edits.duplicate, table["Diver"].id)
+    assert (table.kit("Culvert Diver"), table.problems) == (["Sword"], [])
+
+
 def test_a_racial_maximum_narrows_the_choice_or_causes_a_reroll():
     assert levelled(diver(xp=2, skills=["+1 S"])).answer(2, 3).options == ["+1 I", "+1 Ld"]
     table = levelled(diver(xp=4, skills=["+1 T", "+1 A"], injuries=["Chest Injury"])).answer(4, 5)
