@@ -13,7 +13,7 @@ from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
 from rosters.formats.campaign_import import campaign_notes, finish_campaign, open_campaign
 from rosters.formats.decode import UnreadableError
-from rosters.formats.event_fields import read_event
+from rosters.formats.event_fields import read_event, unusual_size
 from rosters.formats.extra_fields import extra_fields
 from rosters.formats.line_import import LineReader, amounts_of, unknown, within
 from rosters.formats.roster_schema import BenchLine, RosterFile, parse_roster
@@ -90,7 +90,8 @@ def read_under(roster: RosterFile, edition: Edition) -> Imported:
     )
     catalogue, document = open_campaign(catalogue, document, roster)
     if roster.event:
-        event, unmatched = read_event(roster.event, catalogue, document)
+        size = {} if document.campaign or roster.event.edition else unusual_size(catalogue, document.budget)
+        event, unmatched = read_event(roster.event, edition, size)
         document, remarks = with_event(catalogue, document, event), remarks + unmatched
 
     reader, models = LineReader(catalogue, roster), list[Model]()
