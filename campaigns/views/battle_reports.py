@@ -1,5 +1,7 @@
 """A player's account of one game."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -25,7 +27,7 @@ def write(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         raise NotFoundError(_GONE)
     form = BattleReportForm(request.POST or None, initial={"text": report.text if report else ""})
     seen = request.POST.get("seen", "") if form.is_bound else digest_of(form.initial["text"])
-    context = {"form": form, "report": report, "seen": seen}
+    context: dict[str, Any] = {"form": form, "report": report, "seen": seen}
     if form.is_valid():
         try:
             return _save(page, report, form.cleaned_data["text"], seen)

@@ -56,6 +56,17 @@ def test_a_campaign_game_fills_in_the_first_step(own, table_of):
     assert step.events.deeds == (DoneDeed(name="Bloodletting", model=1), DoneDeed(name="Hold Your Ground"))
 
 
+@pytest.mark.parametrize(
+    ("taps", "score"), [(("us.points:+2", "them.points:+1"), (2, 1)), (("us-3.out:1",), None)]
+)
+def test_the_score_reaches_the_result_if_one_was_kept(own, table_of, taps, score):
+    tab = own(VETERANS)
+    table = table_of(tab.client, tab.url, opponent="Zed", scenario=CLAIM)
+    table.tap(*taps)
+    tab.client.post(f"{table.url}/end", {"outcome": "won"})
+    assert tab.sheet.document.campaign.unfinished.result.score == score
+
+
 def test_the_deeds_of_a_rolled_scenario_reach_the_form(own, table_of):
     tab = own(VETERANS)
     table = table_of(tab.client, tab.url, rolls="1 2 12 12")

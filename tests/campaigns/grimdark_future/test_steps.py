@@ -105,6 +105,8 @@ def test_combined_units_fall_and_level_up_as_one():
     halves = [model(GANG, name=name, joined=1, xp=4) for name in "AB"]
     army = Army(*halves).fight(out=["A"]).answer(0).rolls(1).finish()
     assert [(army.xp(name), army.skills(name), army.cost(name)) for name in "AB"] == [(5, ["Agile"], 125)] * 2
+    promotions = army.sheet.document.campaign.games[-1].promotions
+    assert [(fate.name, fate.what) for fate in promotions] == [(name, "Reached level 1") for name in "AB"]
     assert Army(*halves).fight(out=["A", "B"]).rolls(1).finish().names == []
 
 

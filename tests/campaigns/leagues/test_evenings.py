@@ -5,7 +5,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from accounts import exporting
 from campaigns.leagues.fixture_list import fixture_list
+from campaigns.models import Fixture
 from tests.campaigns.leagues.games import form_with
 from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS, Club
 from tests.campaigns.players import complains, words
@@ -164,6 +166,15 @@ def test_whoever_has_played_fewer_games_chooses_on_a_six(organiser, anna, ben, c
     assert organiser.league.fixtures.get().scenario == wanted
     organiser.post(url, False, do="cancel")
     assert "played or cancelled" in words(organiser.post(url, do="cancel"))
+
+
+def test_an_export_has_the_fixtures_and_a_deletion_removes_them(organiser, anna, ben):
+    send(organiser, "pair", anna, ben)
+    anna.report("lost", ben, score=7, score0=12, follow=False)
+    exported = exporting._seat(ben.warband.seats.get())
+    assert (exported["games"][0]["score"], exported["fixtures"][0]["is_played"]) == ((12, 7), True)
+    organiser.league.delete()
+    assert not Fixture.objects.exists()
 
 
 def test_a_fixture_lapses_when_a_player_leaves_the_league(organiser, anna, ben):

@@ -108,6 +108,9 @@ def test_a_seventh_hero_needs_one_fired_or_dead():
 
     table = full().battle(kills={"Lad": 1}).reply(6, "Diver", "Combat, Strength and Speed").done
     assert ("Diver" in table.names, table.arsenal, table.problems) == (False, ["Sword"], [])
+    game = table.now.document.campaign.games[-1]
+    fates = [(fate.name, fate.what) for fate in (*game.promotions, *game.losses)]
+    assert fates == [("Lad", "Promoted to Hero"), ("Diver", "Sacked")]
     assert full().battle(kills={"Lad": 1}, out=["Diver"]).reply((1, 1), 6).options[0] == "Promote it"
 
 
