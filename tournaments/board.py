@@ -30,7 +30,7 @@ class RoundSheet:
         """Each player with their opponent and their match."""
         sides = [(match.first, match.second, match) for match in self.matches]
         sides += [(match.second, match.first, match) for match in self.matches if match.second]
-        return sorted(sides, key=lambda side: side[0].name.casefold())
+        return sorted(sides, key=lambda side: side[0].sort_key)
 
     @property
     def version(self) -> str:
@@ -101,7 +101,7 @@ class Board:
     @cached_property
     def standings(self) -> list[tuple[Participant, Standing]]:
         """Level players are in order of name."""
-        keys = [each.key for each in sorted(self.participants, key=lambda each: each.name.casefold())]
+        keys = [each.key for each in sorted(self.participants, key=lambda each: each.sort_key)]
         return [(self.by_key[row.key], row) for row in standings(keys, self.results)]
 
     @property

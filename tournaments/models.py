@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import dateformat
 
+from armoury import names
 from armoury.fields import OrderedJSONField
 from tournaments.standings import Result
 from warbands.document import MAX_NAME, Document, Event, EventRules
@@ -140,6 +141,11 @@ class Participant(HandedInList):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def sort_key(self) -> tuple[str, str]:
+        """For lists by name, in which Élodie looks for herself under E."""
+        return names.slug(self.name), self.name
 
     @property
     def list_version(self) -> str:

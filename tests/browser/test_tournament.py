@@ -120,3 +120,25 @@ def test_nine_players_play_three_rounds_with_a_drop_and_a_corrected_score(newcom
     assert {row["Player"]: int(row["Points"]) for row in rows} == {
         name: 3 * wins.count(name) for name in NAMES
     }
+
+
+@pytest.mark.ci_only
+def test_the_longest_name_leaves_room_for_the_rest(player):
+    def add(name):
+        player.tap("Players")
+        player.page.get_by_label("Name of the new player").fill(name)
+        player.tap("Add")
+        player.sees(f"Added {name}")
+
+    player.page.goto("/tournaments")
+    player.page.get_by_label("Name of the tournament").fill("Wire Cup")
+    player.tap("Create the tournament")
+    for name in ("Ada", "W" * 80):
+        add(name)
+    pair(player, 1)
+    add("M" * 80)
+    player.tap("Rounds")
+    player.sees("Not in round 1")
+    assert player.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    player.tap("Print the pairings")
+    assert player.page.get_by_role("cell", name="Ada").bounding_box()["width"] > 100

@@ -314,3 +314,9 @@ def test_a_larger_field_takes_no_more_queries(page):
         return len(captured)
 
     assert queries(3) == queries(21)
+
+
+def test_a_list_by_name_ignores_accents_and_case():
+    (host := Host("Zoe", "Łukasz", "mia", "Élodie")).pair()
+    assert list(host.points) == ["Élodie", "Łukasz", "mia", "Zoe"]
+    assert [side[0].name for side in host.board.latest.by_name] == list(host.points)

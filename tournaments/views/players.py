@@ -26,7 +26,7 @@ def field(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         run_command(COMMANDS, request, board)
         return redirect(request.get_full_path())
     rows = tournament.participants.only("tournament", "key", "name", "is_dropped", "player", "claim_token")
-    participants = sorted(rows, key=lambda each: each.name.casefold())
+    participants = sorted(rows, key=lambda each: each.sort_key)
     # A QR code takes a while to make, so only the player who is asked for gets one.
     opened = next((each for each in participants if each.key == request.GET.get("player")), None)
     link = None
