@@ -108,7 +108,7 @@ class RulesForm(MergingForm):
         own = {pack.key: pack for pack in self.own_packs if pack.extends == ruleset.packs[0].key}
         # Each player brings their own army book.
         offered = {each.key: each for each in self.registry.layers_of(ruleset.key) if not each.is_army}
-        for key, newest in (own | offered).items():
+        for key, newest in sorted((own | offered).items(), key=lambda each: each[1].rank):
             name = f"layer-{key}"
             if newest.version:
                 self.fields[name] = _version_field(newest, own.get(key))

@@ -17,6 +17,7 @@ from warbands.moving import move, nearest_list
 from warbands.reverting import Step, revert
 from warbands.revisions import HistoryChange, Kind, sheet_beside, without_answers
 from warbands.rules import Sheet
+from warbands.rules.event_checks import is_on_edition
 from warbands.unseen import UnseenRevisions
 
 
@@ -99,7 +100,7 @@ def redo(warband: Warband, sheet: Sheet, unseen: UnseenRevisions, named: int) ->
         raise EditError("The warband has changed on another device since, so that cannot be redone.")
     summary = f"Redid: {undone_summary(warband, revision)}"
     reverses = (revision.number,)
-    document = _keeping_event(warband, sheet, document)
+    document = document.model_copy(update={"event": sheet.document.event})
     return HistoryChange(document, summary, kind=Kind.REDO, reverses=reverses, log=(("undo", summary),))
 
 
@@ -112,8 +113,8 @@ def restore(warband: Warband, sheet: Sheet, number: int) -> Change:
 def _keeping_event(warband: Warband, present: Sheet, earlier: Document) -> Document:
     """Going back never enters or leaves an event. A state from before its edition is moved onto that."""
     event, registry = present.document.event, current_registry()
-    # Only an event of this server has settled who may use its packs.
-    if event is None or event.slug is None:
+    # Only an event of this server has settled who may use its packs. A warband on other rules stays on them.
+    if event is None or event.slug is None or not is_on_edition(present.catalogue, event.rules):
         return earlier.model_copy(update={"event": event})
     return as_near_as_possible(sheet_beside(warband.latest, earlier, registry), event, registry).document
 

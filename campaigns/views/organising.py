@@ -25,8 +25,10 @@ from campaigns.pages import render_league, rules_of
 from events.changes import Preview
 from warbands.access import player_id
 from warbands.commands import Command, CommandForm, parse_command
+from warbands.comparison_details import changed
 from warbands.links import Link, link_to
 from warbands.packs import registry_of
+from warbands.rules.ending import ending_text
 
 
 def _organised(request: HttpRequest, slug: str) -> League:
@@ -80,12 +82,24 @@ def _render(
         "seats": [(seat, link("claim-seat", seat.claim_token)) for seat in playing],
         "invitation": link("invitation", league.invite_token),
         "change": change,
+        "other_changes": list(_other_changes(league, form)) if change else [],
         "own_link": link("organiser-link", league.organiser_token),
     }
     return render_league(request, league, "organise", 422 if form.errors else 200, form=form, **context)
 
 
-def _save(request: HttpRequest, league: League) -> HttpResponse | None:
+def _other_changes(league: League, form: LeagueForm) -> Iterator[str]:
+    """What Publish saves besides the rules."""
+    words = words_of(league)
+    yield from changed("Name", league.name, form.cleaned_data["name"])
+    ending = "a number that Firestep rolls" if form.was_rolled else ending_text(form.ending, words)
+    yield from changed("Length", ending_text(league.ending, words), ending)
+    yield from changed(
+        "Parallel play", *("on" if each.is_averaged else "off" for each in (league, form.ending))
+    )
+
+
+def _save(request: HttpRequest, league: League) -> HttpResponse:
     """The slow work is done before the lock is taken, and again if the league has changed by then."""
     while True:
         basis, form = basis_of(league), LeagueForm(registry_of(request), request.POST, league)
@@ -99,7 +113,8 @@ def _save(request: HttpRequest, league: League) -> HttpResponse | None:
             if basis_of(league) == basis:
                 change_settings(league, change, rewriting, form.ending, was_rolled=form.was_rolled)
                 messages.info(request, "Saved.")
-                return None
+                # A browser would keep the form's own fragment, and so scroll past the message.
+                return redirect(reverse("organise", args=[league.slug], fragment="top"))
 
 
 def _remove(request: HttpRequest, league: League, seat: str) -> None:

@@ -11,6 +11,7 @@ from rosters.formats.roster_export import roster_fields
 from tests.events.helpers import copy_of, tournament
 from tests.helpers import CURRENT, REGISTRY, imported, messages_of, model, roster, sheet_of
 from warbands.builder import picker
+from warbands.builder.readiness import readiness_of
 from warbands.builder.recruiting import recruit_rows
 from warbands.builder.remedies import notice
 from warbands.builder.spending import spend_panel
@@ -55,6 +56,7 @@ def test_the_fifteenth_model_is_barred(size, barred):
     assert sheet.legal
     assert next(row for row in recruit_rows(sheet)["Troops"] if row.key == "yeoman").barred == barred
     assert bool(spend_panel(sheet)["affordable_recruits"]) == (not barred)
+    assert readiness_of(sheet).hints[0].action == ("Spend the rest" if barred else "Recruit more")
 
 
 def test_a_glory_item_is_a_problem_that_one_tap_mends():
@@ -112,8 +114,25 @@ def test_options_shows_the_rules_and_cannot_change_the_budget(tab):
     assert all(each in page for each in ("800 ducats + 6 glory", "Glory Items", "&lt;b&gt;Bring"))
     assert 'id="budget-ducats"' not in page
     assert "<b>2</b> of 14" in page
+    assert "funds of its own" not in page
     assert "Mud Cup sets the budget" in tab.do("describe", ducats=2000).text
     assert tab.sheet.budget["ducats"] == 800
+
+
+def test_options_says_why_a_list_has_another_budget(own):
+    tab = own(roster(variant="Papal States Intervention Force"))
+    enter(tab, tournament())
+    assert "has starting funds of its own" in tab.open("view=settings").text
+
+
+def test_undo_and_redo_respect_a_players_own_move_to_other_rules(tab):
+    enter(tab, tournament())
+    tab.client.post(f"{tab.url}/move", {"ruleset": OLD, "confirm": "yes"})
+    tab.open()
+    tab.do("recruit yeoman")
+    for button, ruleset in (("undo", OLD), ("undo", CURRENT), ("redo", OLD)):
+        tab.press(button)
+        assert tab.sheet.document.ruleset == ruleset
 
 
 def test_a_player_can_leave_the_rules(tab):

@@ -8,6 +8,7 @@ from warbands.edits.titles import title_of
 from warbands.rules import Sheet
 from warbands.rules.loadout import Loadout
 from warbands.rules.model_checks import faults_of
+from warbands.rules.perks import force_size
 
 # A list that leaves more of its budget than this is still being written.
 _UNSPENT_SHARE = 0.2
@@ -31,7 +32,8 @@ def readiness_of(sheet: Sheet) -> Readiness:
     if is_early:
         main = sheet.catalogue.edition.ruleset.currencies[0]
         text = f"Still to spend: {main.amount(sheet.left[main.key])}."
-        hints.append(Hint(text, "Recruit more", "?view=recruit"))
+        action = ("Spend the rest", "?view=spend") if _is_full(sheet) else ("Recruit more", "?view=recruit")
+        hints.append(Hint(text, *action))
     if unarmed := [
         stack for stack in sheet.stacks if _wants_a_weapon(stack[0].loadout) and not stack[0].is_benched
     ]:
@@ -46,6 +48,11 @@ def is_far_under_budget(sheet: Sheet) -> bool:
     """A campaign's warband is never so, since it may be saving up."""
     main = sheet.catalogue.edition.ruleset.currencies[0].key
     return not sheet.document.campaign and sheet.left[main] > _UNSPENT_SHARE * sheet.budget.get(main, 0)
+
+
+def _is_full(sheet: Sheet) -> bool:
+    most = sheet.document.event.rules.most_models if sheet.document.event else None
+    return most is not None and force_size(sheet) >= most
 
 
 def _wants_a_weapon(loadout: Loadout) -> bool:

@@ -181,3 +181,9 @@ def test_a_copy_and_a_file_keep_a_starting_size_that_is_not_a_games_usual_one():
     copy = outside_league(sheet)
     assert with_event(sheet.catalogue, copy, copy.event).budget == {"points": 1000}
     assert sheet_of(roster_fields(sheet)).budget == {"points": 1000}
+
+
+def test_the_preview_lists_all_that_publishing_saves(organiser, anna):
+    page = organiser.do("save", **shown(organiser) | {"most_models": 9, "name": "The Bulge", "length": 6})
+    assert "Name: The Salient → The Bulge" in words(page)
+    assert "Length: 12 games → 6 games" in words(page)
