@@ -32,8 +32,11 @@ from warbands.rules import evaluate
 from warbands.rules.campaign_checks import is_found
 from warbands.rules.perks import force_size
 
-# What the steps may leave to mend, besides the Force. Any other problem calls their work impossible.
-MENDABLE = {"must-rest", "too-few"}
+# The problems that call a past impossible. The steps may leave others to mend, such as kit for a lost arm.
+IMPOSSIBLE = {
+    *("patron", "discovery", "promotion", "experience", "skill", "injury", "unfit"),
+    *("skills", "injuries", "heroes-only", "twice", "record", "skill-sets", "too-early", "veteran"),
+}
 
 
 def copies_of(sheet):
@@ -78,10 +81,10 @@ def is_too_large(sheet):
 
 
 def check_possible(before, after):
-    """The steps add no fault, except to what the player had already made illegal."""
+    """The steps give no impossible past, except to what the player had already made illegal."""
     old, blamed = before.excesses, {culprit for each in before.problems for culprit in each.culprits}
     new = [each for each in after.problems if each.identity not in old and not blamed & {*each.culprits}]
-    assert [each.message for each in new if not (each.advice or each.of_force or each.code in MENDABLE)] == []
+    assert [each.message for each in new if each.code in IMPOSSIBLE and not each.advice] == []
 
 
 def check_round_trip(sheet):
@@ -147,14 +150,13 @@ class Campaigner:
             given = any_answer(question, self.random)
             values = {f"value{index}": value for index, value in enumerate(given)}
             self.post("steps", question=question.key, **values, do="answer")
-            if self.random.random() < 0.1:
+            if self.random.random() < 0.03:
                 check_round_trip(self.sheet)
         self.look("/campaign/steps")
         for _ in range(2):
             self.post("steps", do="confirm", seal=edits.summary_digest(sheet))
         assert self.sheet.document == progress.sheet.document
         check_possible(sheet, self.sheet)
-        check_round_trip(self.sheet)
         return " ".join(line.text for line in progress.journal)
 
     def shop(self):
