@@ -22,6 +22,7 @@ from warbands.revisions import lock_warband, sheet_of
 from warbands.rules import Sheet
 
 _MOST_INVITATIONS = 30
+_FROM_THE_BUILDER = "the builder"
 _NOT_INVITED = (
     "Joining a tournament takes its present link, so ask the organiser for that. "
     "Anything that you have built is still among your warbands."
@@ -66,7 +67,8 @@ class TournamentEntrance(Entrance):
         if own and own.warband_id == warband.pk:
             if _is_handed_in(sheet, own):
                 return Banner(tournament.name, tournament.get_absolute_url(), "Handed in")
-            status = "Changed since you handed in"
+            is_own = own.source == _FROM_THE_BUILDER
+            status = "Changed since you handed in" if is_own else "The organiser replaced your list"
         if handing_in.why_closed(tournament, own):
             return Banner(tournament.name, tournament.get_absolute_url(), status or "Handing in has closed")
         return Banner(f"Hand in to {tournament.name}", enter_url(event, warband), status)
@@ -125,7 +127,7 @@ class TournamentEntrance(Entrance):
     def enter(self, player: Player, name: str, warband: Warband, details: Any) -> str:
         participant = handing_in.register(self.tournament, name, player)
         sheet = sheet_of(warband.latest, current_registry())
-        handing_in.hand_in(self.tournament, participant, sheet, "the builder", warband)
+        handing_in.hand_in(self.tournament, participant, sheet, _FROM_THE_BUILDER, warband)
         return f"You have handed in {sheet.name}."
 
 

@@ -13,7 +13,7 @@ from events.entering import begin_for, put_under_rules
 from events.join_forms import BuildForm, EnterForm
 from events.join_pages import render_step, welcome
 from events.joining import Candidate, Entrance, candidate_of, candidates, enter_url, entrance_class
-from importers.errands import Errand
+from importers.referrals import Referral
 from warbands.access import editable, player_of
 from warbands.edits import EditError
 from warbands.packs import lend_packs, registry_of
@@ -40,8 +40,8 @@ def choose(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
         if remark:
             messages.info(request, remark)
         return redirect(warband)
-    errand = Errand(edition.path, entrance.game_size, entrance.choose_url)
-    context = {"form": form, "candidates": candidates(entrance), "errand": errand}
+    referral = Referral(edition.path, entrance.game_size, entrance.choose_url)
+    context = {"form": form, "candidates": candidates(entrance), "referral": referral}
     return render_step(entrance, "events/join_choose.html", 422 if form.errors else 200, **context)
 
 

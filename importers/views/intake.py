@@ -10,10 +10,10 @@ from pydantic import ValidationError
 
 from armoury.packs.source import PackError
 from importers.draft import Draft
-from importers.errands import Errand
 from importers.formats.account_export import pack_line
 from importers.forms import LEAVE_OUT, PackChoiceForm, UploadForm, signed
 from importers.loading import load
+from importers.referrals import Referral
 from importers.restoring import Restoration
 from importers.review import Review, review
 from rosters.formats.backup import Backup
@@ -29,11 +29,13 @@ _MOST_QUESTIONS = 10
 
 
 def _render(request: HttpRequest, page: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    return render(request, f"importers/{page}.html", context | {"errand": Errand.of(request)}, status=status)
+    return render(
+        request, f"importers/{page}.html", context | {"referral": Referral.of(request)}, status=status
+    )
 
 
 def _kept(request: HttpRequest, warband: Warband) -> HttpResponse:
-    return redirect(Errand.of(request).url_after(warband))
+    return redirect(Referral.of(request).url_after(warband))
 
 
 def _refusal(request: HttpRequest, error: UnreadableError | PictureError, pasted: str = "") -> HttpResponse:
@@ -56,7 +58,7 @@ def upload(request: HttpRequest) -> HttpResponse:
             )
         content = load(form.content(), registry, is_upload=True)
         if isinstance(content, Draft):
-            draft = Errand.of(request).applied_to(content, registry)
+            draft = Referral.of(request).applied_to(content, registry)
             return _render_review(request, draft, review(draft, {}, registry))
         return _restore(request, content if isinstance(content, Backup) else Backup.of_roster(content))
     except (UnreadableError, PictureError) as error:
@@ -135,7 +137,7 @@ def _report(
     if restoration.failures:
         return render(request, "importers/restored.html", {"counts": lines, "failures": restoration.failures})
     messages.info(request, " ".join(lines))
-    return redirect(Errand.of(request).next or "home")
+    return redirect(Referral.of(request).next or "home")
 
 
 def _ask_about_packs(

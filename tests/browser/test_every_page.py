@@ -155,6 +155,44 @@ def visit_tournament(player):
         yield f"a tournament{page}"
 
 
+def visit_joining(player, builder, share):
+    player.page.goto("/tournaments")
+    player.page.get_by_label("Name of the tournament").fill(WARBAND["name"])
+    player.page.get_by_role("radio", name="Trench Crusade 1.6.3").check()
+    player.tap("Create the tournament")
+    player.sees("The organisers’ link")
+    event = player.page.url.removesuffix("/organise")
+    player.page.goto(f"{event}/join")
+    yield "joining"
+    player.tap("Register now, and hand in later")
+    yield "registering"
+    player.page.goto(f"{event}/join")
+    player.page.locator(".candidates a").click()
+    player.page.get_by_text("Every difference").click()
+    last_step = player.page.url
+    yield "handing in"
+    player.page.get_by_label("Your name").fill(WARBAND["name"])
+    player.tap("Hand in", "Lists", "Your list", "Open the warband")
+    player.recruit("Yeoman")
+    player.close_panel()
+    player.sees("Changed since you handed in", "#event-banner")
+    yield "the event’s banner"
+    player.page.goto(f"{event}/hand-in")
+    yield "a player’s own list"
+    player.tap("Read the list")
+    player.page.get_by_text("Replace this list").click()
+    yield "a handed-in list"
+    player.page.goto(f"{event}/lists")
+    player.tap("Reveal the lists")
+    player.sees("Hide the lists again")
+    yield "a tournament’s lists"
+    player.page.goto(last_step)
+    player.sees("have been revealed")
+    yield "too late to hand in"
+    player.page.goto("/tournaments/import")
+    yield "importing a tournament"
+
+
 def visit_packs(player):
     for game in ("WyrdWars", "Grimdark Future"):
         player.page.goto("/")
@@ -292,7 +330,7 @@ def player(newcomer):
     return player
 
 
-@pytest.mark.parametrize("tour", [visit_pages, visit_flows])
+@pytest.mark.parametrize("tour", [visit_pages, visit_flows, visit_joining])
 @pytest.mark.ci_only
 def test_every_page_is_accessible_and_fits_a_thumb_and_the_narrowest_phone(player, tour):
     share = player.open(WARBAND)["share_url"]

@@ -73,6 +73,7 @@ def test_once_handing_in_closes_only_the_organiser_replaces_a_list(close, cause)
     assert (cause in words(join(host, anna)), table(host)["Anna"]) == (True, ("Legal", 2))
     add_lists(host, {"new.json": CROWD}, name="anna", replace="on")
     assert table(host)["Anna"][1] == 17
+    assert "The organiser replaced your list" in anna.get(anna.url).text
 
 
 def test_a_later_deadline_lets_players_replace_their_lists_after_the_rounds_have_begun():

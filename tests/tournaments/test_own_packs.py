@@ -11,7 +11,7 @@ from armoury.models import Pack
 from tests.armoury.army_forge.books import book
 from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS
 from tests.campaigns.players import Browser, words
-from tests.events.test_joining import follow, submit
+from tests.events.test_joining import action_of, follow, submit
 from tests.tournaments.running import Host
 from tests.tournaments.test_event_file import upload
 from tests.tournaments.test_lists import add_lists
@@ -60,6 +60,13 @@ def test_such_a_list_is_handed_in_and_survives_the_events_file(host, anna):
     assert anna.sheet.models[0].entry.name in words(host.get(f"{host.url}/lists/{host.key('Anna')}"))
     upload(Browser(), host.get(f"{host.url}.json").text)
     assert held(Tournament.objects.exclude(pk=host.tournament.pk).get()) == [summary(anna.sheet)]
+
+
+def test_a_typed_list_is_read_with_its_players_pack(host, anna):
+    page, faction = follow(anna, anna.get(f"{host.url}/join"), "Import a file"), anna.sheet.catalogue.list
+    review = anna.post(action_of(page), text=f"{faction.name}\n{faction.entries[0].name}")
+    assert [each.entry.name for each in review.context["sheet"].models] == [faction.entries[0].name]
+    assert review.context["sheet"].document.layers == anna.sheet.document.layers
 
 
 def test_the_organiser_adds_such_a_list_from_its_file_and_only_then_by_its_link(host, anna):

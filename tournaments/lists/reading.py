@@ -10,9 +10,9 @@ from django.http import HttpRequest
 from armoury.edition import Edition
 from armoury.models import Pack
 from importers.draft import Draft
-from importers.errands import Errand
 from importers.loading import import_roster_file, load, read_to_keep
 from importers.matching.search import best_match
+from importers.referrals import Referral
 from rosters.formats.decode import MAX_FILE_BYTES, UnreadableError
 from rosters.formats.roster_import import Imported
 from rosters.links import SHARE_LINK, readers_copy, shared_sheet, token_in
@@ -98,7 +98,7 @@ class _Reader:
     def _from_file(self, content: bytes) -> FrozenList:
         found = load(content, self.registry)
         if isinstance(found, Draft):
-            match = best_match(Errand(self.edition.path).applied_to(found, self.registry), self.registry)
+            match = best_match(Referral(self.edition.path).applied_to(found, self.registry), self.registry)
             notes = (note.message for note in match.imported.notes)
             return freeze(match.sheet, self.edition, notes, match.stated)
         imported = import_roster_file(found, self.registry)

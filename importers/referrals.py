@@ -19,7 +19,7 @@ _BUDGET = "budget-"
 
 
 @dataclass(frozen=True)
-class Errand:
+class Referral:
     """The empty one is an ordinary import."""
 
     # The edition's path and the size of the game, for a list that does not state its own.
@@ -51,10 +51,15 @@ class Errand:
         """Whatever the file states stands."""
         if not self.edition:
             return draft
-        # An army is read with the book that has its faction, which the page that asked need not have named.
+        # A faction that the ruleset lacks is read with the player's army book or pasted table that has it.
         refs, named = self.edition.split("+"), set(map(fold, draft.faction))
-        books = [each for each in registry.layers_of(refs[0]) if each.is_army]
-        own = [book.ref for book in books if named.intersection(map(fold, book.factions))]
+        ruleset = registry.newest(refs[0].partition("@")[0])
+        lacked = named.difference(map(fold, ruleset.factions if ruleset else ()))
+        own = [
+            pack.ref
+            for pack in registry.layers_of(refs[0])
+            if pack.version and (named if pack.is_army else lacked).intersection(map(fold, pack.factions))
+        ]
         keys = {ref.partition("@")[0] for ref in refs}
         edition = self.edition if keys & {ref.partition("@")[0] for ref in own} else "+".join(refs + own[:1])
         has_money = draft.budget or draft.unspent or draft.campaign
