@@ -26,7 +26,7 @@ def test_of_two_players_who_hand_in_under_one_name_the_second_is_refused():
 
 def test_of_two_lists_that_a_player_hands_in_at_once_the_second_is_shown_again():
     for race in races(are_alike=True):
-        host, anna = Host(), Player(name="First")
+        host, anna = Host(), Player().build(name="First")
         answers = race(handing_in(host, anna, "Anna"), handing_in(host, anna.build(name="Second"), "Anna"))
         held = host.tournament.participants.get().frozen_document().name
         assert [each.status_code for each in answers] == {"First": [302, 409], "Second": [409, 302]}[held]

@@ -190,7 +190,7 @@ def test_each_sheet_names_its_player_and_is_printed_again_after_a_change(pango):
     add_lists(host := Host(), {"a.json": LANTERN}, name="Ann Lee")
     assert "1 of 1 printed" in host.get(f"{host.url}/lists.pdf").text
     reader = PdfReader(io.BytesIO(host.get(f"{host.url}/lists.pdf").content))
-    assert (reader.outline[0].title, "Ann Lee" in reader.pages[0].extract_text()) == (
+    assert (reader.outline[0].title, "Ann Lee · Lantern" in reader.pages[-1].extract_text()) == (
         "Ann Lee: Lantern",
         True,
     )
