@@ -96,6 +96,11 @@ def test_browsers_are_still_known_by_the_cookies_that_version_gave_them(address,
             assert page.url == address + path
 
 
+def test_an_invitation_leads_a_newcomer_into_the_joining_sequence(address, known):
+    page = Visitor().get(f"{address}/invite/{known['invite_token']}")
+    assert (page.status, "Build a warband" in page.text) == (200, True)
+
+
 def test_an_account_still_signs_in(address):
     visitor, page = Visitor(), f"{address}/account/sign-in"
     visitor.get(page)
