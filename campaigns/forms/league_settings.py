@@ -21,7 +21,7 @@ class BudgetStepsField(LineField):
     def __init__(self, edition: Edition) -> None:
         hint = (
             f"The most that a Force may cost, as in 700, 800, 900. The last holds for every later "
-            f"{edition.ruleset.words.game}. Left empty, the book’s rules hold, whatever the starting size."
+            f"{edition.ruleset.words.game}. Left empty, it is the book’s, and never under the starting size."
         )
         super().__init__(MAX_GAMES * 9, label=budget_steps_label(edition), help_text=hint, required=False)
 

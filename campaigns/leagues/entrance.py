@@ -146,7 +146,7 @@ def _event_for_newcomer(league: League, played: int) -> Event:
     (edition, campaign), rules = rules_of(league), league.rules
     if campaign.starting_funds(played) == campaign.starting_funds(0):
         return league.event
-    steps = rules.budget_steps
-    funds = steps[min(played, len(steps) - 1)] if steps else campaign.starting_funds(played)
-    budget = rules.budget | {edition.ruleset.currencies[0].key: funds}
+    main, steps = edition.ruleset.currencies[0].key, rules.budget_steps
+    by_the_book = max(campaign.starting_funds(played), rules.budget.get(main, 0))
+    budget = rules.budget | {main: steps[min(played, len(steps) - 1)] if steps else by_the_book}
     return league.event.model_copy(update={"rules": rules.model_copy(update={"budget": budget})})

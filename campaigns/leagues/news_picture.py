@@ -30,6 +30,16 @@ class _Line:
     rank: int | None = None
     figure: str = ""
 
+    @property
+    def classes(self) -> str:
+        applies = {
+            "ranked": self.rank,
+            "leader": self.rank == 1,
+            "widely-scored" if len(self.figure) > 5 else "scored": self.figure,
+            "plain": not self.detail,
+        }
+        return " ".join(["line", *(name for name, is_so in applies.items() if is_so)])
+
 
 @dataclass(frozen=True)
 class _Section:

@@ -1,6 +1,7 @@
 """What this system adds to the forms that start a campaign, prepare a mission and adjust an army."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 
@@ -39,7 +40,10 @@ class StartForm(starting.StartForm):
     def page_context(self) -> dict[str, Any]:
         sheet, figures = self.sheet, self.figures
         spent = sum(model.purchase_cost.get(main_currency(sheet), 0) for model in sheet.all_models)
+        edition = sheet.catalogue.edition
+        new_army = {"ruleset": edition.key, "layer": edition.layers, main_currency(sheet): figures.funds}
         return super().page_context() | {
+            "new_army_query": urlencode(new_army, doseq=True),
             "figures": figures,
             "spent": spent,
             "over": max(0, spent - figures.funds),

@@ -53,8 +53,11 @@ class Rules(CampaignSystem):
 
     def budget(self, sheet: Sheet) -> Cost:
         main = sheet.catalogue.edition.ruleset.currencies[0].key
-        step = self.budget_step(sheet)
-        value = (_threshold(sheet).value if step is None else step) + State.of(sheet.document).extra_threshold
+        if (value := self.budget_step(sheet)) is None:
+            # A league that starts larger than the book's first games lets its warbands field what they have.
+            event = sheet.document.event
+            value = max(_threshold(sheet).value, event.rules.budget.get(main, 0) if event else 0)
+        value += State.of(sheet.document).extra_threshold
         return sheet.document.budget | {main: sheet.catalogue.budget_for({main: value})[main]}
 
     def force_limit(self, sheet: Sheet) -> int:

@@ -65,6 +65,15 @@ def test_the_steps_replace_the_threshold_value(game, threshold):
     assert sheet_of(fields).budget == {"ducats": threshold}
 
 
+@pytest.mark.parametrize(("game", "threshold"), [(1, 850), (2, 850), (3, 900)])
+def test_without_steps_the_threshold_value_is_never_under_the_starting_size(game, threshold):
+    event = {"name": "A", "budget": {"ducats": 850}}
+    assert (
+        sheet_of(roster(model("Lieutenant"), campaign={"game": game}, event=event)).budget["ducats"]
+        == threshold
+    )
+
+
 @pytest.mark.parametrize(("ruleset", "game"), [(WYRDWARS, "wyrdwars"), (GRIMDARK, "grimdark-future")])
 @pytest.mark.ci_only
 def test_the_other_games_have_steps_and_multipliers_too(ruleset, game):
