@@ -209,6 +209,12 @@ class Evening(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="evenings")
     began_at = models.DateTimeField(default=timezone.now)
     bye = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="byes")
+    played_before_bye = models.PositiveSmallIntegerField(
+        default=0, help_text="How many of its fixtures had been played when the bye was given"
+    )
+    earlier_byes = models.JSONField(
+        default=list, blank=True, help_text="The keys of the seats that sat out its earlier games"
+    )
 
     def __str__(self) -> str:
         return f"{self.league}, {self.began_at:%Y-%m-%d}"

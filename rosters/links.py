@@ -33,7 +33,7 @@ def open_links() -> QuerySet[ShareLink]:
 
 def current_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
     """Under today's data, even if the link is frozen."""
-    return without_bench(sheet_of(link.revision or link.warband.latest, registry))
+    return _for_readers(sheet_of(link.revision or link.warband.latest, registry))
 
 
 def link_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
@@ -42,7 +42,16 @@ def link_sheet(link: ShareLink, registry: PackRegistry) -> Sheet:
     # A revision can be frozen after its pictures have been cleared out.
     document = link.revision.document
     document = without_pictures(document, cleared_pictures(link.warband, document))
-    return without_bench(sheet_under(document, link.pack_versions))
+    return _for_readers(sheet_under(document, link.pack_versions))
+
+
+def _for_readers(sheet: Sheet) -> Sheet:
+    """Battle reports are written for a league's members, and every printed sheet carries this link."""
+    campaign = sheet.document.campaign
+    if campaign and campaign.reports:
+        document = sheet.document.model_copy(update={"campaign": campaign.model_copy(update={"reports": ()})})
+        sheet = evaluate(sheet.catalogue, document, like=sheet)
+    return without_bench(sheet)
 
 
 def readers_copy(sheet: Sheet, registry: PackRegistry) -> Sheet:

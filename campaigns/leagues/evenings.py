@@ -10,7 +10,7 @@ from campaigns.leagues import ORGANISER
 from campaigns.leagues.board import Row
 from campaigns.leagues.fixture_list import FixtureList
 from campaigns.leagues.fixtures import new_fixture
-from campaigns.models import Evening, Fixture, League
+from campaigns.models import Evening, Fixture, League, Seat
 from events.pairing import Contender, pair
 from warbands.edits import EditError
 
@@ -35,12 +35,10 @@ def plan_evening(
         if fixture.seat_ids <= free.keys() and not is_broken_up:
             kept.append(fixture)
             free = {pk: row for pk, row in free.items() if pk not in fixture.seat_ids}
-    # Until a game has been played, tonight's bye has cost its player nothing.
-    uncounted = None if is_new_evening or now.played else now.evening
-    byes = Counter(each.bye_id for each in league.evenings.all() if each != uncounted)
+    byes = _byes(league, uncounted=None if is_new_evening or now.has_bye_sat_out else now.evening)
     # The seats' keys are random, so their order is a fair draw that is the same every time.
     rows = {row.seat.key: row for row in sorted(free.values(), key=lambda row: row.seat.key)}
-    pairing = pair([_contender(row, byes[row.seat.pk]) for row in rows.values()])
+    pairing = pair([_contender(row, byes[row.seat.key]) for row in rows.values()])
     unchanged, pairs = {each.seat_ids: each for each in now.at_tables}, []
     for first, second in pairing.tables:
         if same := unchanged.get(frozenset((rows[first].seat.pk, rows[second].seat.pk))):
@@ -48,6 +46,16 @@ def plan_evening(
         else:
             pairs.append((rows[first], rows[second]))
     return Plan(is_new_evening, kept, pairs, rows[pairing.bye] if pairing.bye else None)
+
+
+def _byes(league: League, uncounted: Evening | None) -> Counter[str]:
+    """By the keys of the seats. `uncounted` is an evening whose present bye is left out."""
+    byes = Counter[str]()
+    for evening in league.evenings.select_related("bye"):
+        byes.update(evening.earlier_byes)
+        if evening.bye and evening != uncounted:
+            byes[evening.bye.key] += 1
+    return byes
 
 
 def _contender(row: Row, byes: int) -> Contender:
@@ -66,20 +74,31 @@ def carry_out(league: League, rules: CampaignRules, now: FixtureList, plan: Plan
             _take_off_table(fixture, is_carried_over=plan.is_new_evening)
     staying = [each for each in plan.kept if each.evening_id == evening.pk]
     arriving = [each for each in plan.kept if each not in staying]
-    for fixture in arriving:
-        fixture.is_arranged = True
     arriving += [new_fixture(league, rules, *rows)[0] for rows in plan.pairs]
     for fixture, table in zip(arriving, _free_tables(staying), strict=False):
-        fixture.evening, fixture.table = evening, table
-        fixture.save()
+        _put_on_table(fixture, evening, table)
     bye = plan.bye.seat if plan.bye else None
     if arriving or staying != now.at_tables or bye != evening.bye:
-        evening.bye = bye
-        evening.save(update_fields=["bye"])
+        _give_bye(evening, now, bye)
         told = [*map(str, staying + arriving), *([f"{bye} has the bye"] if bye else [])]
         league.log.create(
             who=ORGANISER, kind="game", text=f"Paired the evening: {'; '.join(told) or 'nobody'}"
         )
+
+
+def _give_bye(evening: Evening, now: FixtureList, seat: Seat | None) -> None:
+    if evening == now.evening:
+        if now.bye and now.has_bye_sat_out:
+            evening.earlier_byes.append(now.bye.key)
+        evening.played_before_bye = len(now.played)
+    evening.bye = seat
+    evening.save(update_fields=["bye", "played_before_bye", "earlier_byes"])
+
+
+def _put_on_table(fixture: Fixture, evening: Evening, table: int | None) -> None:
+    """A fixture that was waiting was read before the lock, and its scenario may have been chosen since."""
+    fixture.evening, fixture.table, fixture.is_arranged = evening, table, fixture.pk is not None
+    fixture.save(update_fields=["evening", "table", "is_arranged"] if fixture.is_arranged else None)
 
 
 def _take_off_table(fixture: Fixture, *, is_carried_over: bool = False) -> None:
@@ -109,9 +128,7 @@ def swap(
         first, second = (exchange.get(pk, by_id[pk]) for pk in (old.first_id, old.second_id))
         _take_off_table(old)
         new = waiting.get(frozenset((first.seat.pk, second.seat.pk)))
-        new = new or new_fixture(league, rules, first, second)[0]
-        new.evening, new.table, new.is_arranged = now.evening, old.table, new.pk is not None
-        new.save()
+        _put_on_table(new or new_fixture(league, rules, first, second)[0], now.evening, old.table)
     if now.bye and now.bye.pk in exchange:
         Evening.objects.filter(pk=now.evening.pk).update(bye=exchange[now.bye.pk].seat)
     league.log.create(who=ORGANISER, kind="game", text=f"Swapped {one.seat} and {other.seat}")

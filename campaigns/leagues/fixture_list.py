@@ -51,7 +51,13 @@ class FixtureList:
 
     @property
     def bye(self) -> Seat | None:
-        return self.evening.bye if self.evening else None
+        seat = self.evening.bye if self.evening else None
+        return seat if seat and seat.status == Seat.Status.PLAYING else None
+
+    @property
+    def has_bye_sat_out(self) -> bool:
+        """Until a game has been played without them, the bye has cost its player nothing."""
+        return bool(self.evening and self.bye and len(self.played) > self.evening.played_before_bye)
 
     @property
     def has_own_bye(self) -> bool:

@@ -44,14 +44,15 @@ def new_fixture(league: League, rules: CampaignRules, first: Row, second: Row) -
     return fixture, roll.text
 
 
-def arrange(league: League, rules: CampaignRules, first: Row, second: Row) -> str:
-    """Give two warbands a fixture, unless they have one. Returns what to tell their players."""
+def arrange(league: League, rules: CampaignRules, first: Row, second: Row, *, is_kept: bool) -> str:
+    """Roll for two warbands that have no fixture, and return the roll in words. `is_kept` gives them one."""
     for fixture in open_fixtures(league):
         if fixture.seat_ids == {first.seat.pk, second.seat.pk}:
             return f"{fixture} is a fixture already" + f", with {fixture.scenario}" * bool(fixture.scenario)
     fixture, told = new_fixture(league, rules, first, second)
-    fixture.is_arranged = True
-    fixture.save()
+    if is_kept:
+        fixture.is_arranged = True
+        fixture.save()
     return told
 
 

@@ -1,5 +1,6 @@
 """What a league tells its club's chat: the standings, the latest evening's results, and what came of them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,8 +11,13 @@ from armoury.names import joined
 from campaigns.leagues.board import Row, board_of
 from campaigns.leagues.standings import winners
 from campaigns.models import EVENING_LENGTH, Game, League
+from rosters.formats.chat_export import as_messages, without_mentions
+from rosters.formats.text_export import escape_markdown
 from warbands.document import Fate
 from warbands.rules.tally import score_text
+
+# Discord would make a list of lines that begin like this, and number tied players 1, 2, 3.
+_LIST_MARKER = re.compile(r"^(\d*)([.+-] )")
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,15 @@ def _result_line(game: Game) -> ResultLine:
 
 
 def news_text(news: News) -> str:
-    return "\n\n".join("\n".join(lines) for lines in _passages(news)) + "\n"
+    return without_mentions("\n\n".join("\n".join(lines) for lines in _passages(news)) + "\n")
+
+
+def discord_messages(news: News) -> list[str]:
+    """The same text in parts that fit, with no name taken for Markdown."""
+    passages = [
+        [_LIST_MARKER.sub(r"\1\\\2", escape_markdown(line)) for line in lines] for lines in _passages(news)
+    ]
+    return as_messages([passages[0], *(["", *lines] for lines in passages[1:])])
 
 
 def _passages(news: News) -> Iterator[list[str]]:

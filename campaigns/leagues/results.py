@@ -31,11 +31,10 @@ def write_sides(
         Side.objects.filter(game=game).delete()
         rows = [Side(game=game, seat=seats.get(each.seat or "")) for each in parties]
     for index, (row, party, outcome) in enumerate(zip(rows, parties, outcomes, strict=True)):
-        if (
-            settled
-            or not row.seat_id
-            or (row.claim == outcome and not _differ(row.claimed_score, game.score))
-        ):
+        agrees = row.claim == outcome and not _differ(row.claimed_score, game.score)
+        if agrees:
+            _save_score(game, game.score or row.claimed_score)
+        if settled or agrees or not row.seat_id:
             row.confirmation, row.claim = Side.Confirmation.CONFIRMED, ""
         elif row.confirmation != Side.Confirmation.DISPUTED or row.outcome != outcome:
             row.confirmation, row.claim = (

@@ -97,7 +97,10 @@ def _roll_scenario(request: HttpRequest, league: League, first: str, second: str
         raise EditError(f"Choose two different {words_of(league).warbands}.")
     if not (rules := rules_of(league)[1]).scenarios:
         raise EditError("These rules have no scenarios to roll for.")
-    messages.info(request, f"{fixtures.arrange(league, rules, rows[first], rows[second])}.")
+    # Pairing keeps an arranged fixture, so an onlooker who could make one could choose others' opponents.
+    is_own = any(seat.key in (first, second) for seat in membership.own_seats(request, league))
+    is_kept = is_own or membership.is_organiser(request, league)
+    messages.info(request, f"{fixtures.arrange(league, rules, rows[first], rows[second], is_kept=is_kept)}.")
 
 
 def _disband(request: HttpRequest, league: League, seat: str) -> None:

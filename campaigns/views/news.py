@@ -5,7 +5,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from campaigns.leagues import membership
-from campaigns.leagues.news import news_of, news_text
+from campaigns.leagues.news import discord_messages, news_of, news_text
 from campaigns.leagues.news_picture import picture_of
 from campaigns.models import League
 from campaigns.pages import render_league, rules_of
@@ -16,7 +16,9 @@ from rosters.poster import can_render
 @require_safe
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     league = membership.readable(request, slug)
-    return render_league(request, league, "share", text=news_text(news_of(league)), has_picture=can_render())
+    news = news_of(league)
+    texts = {"text": news_text(news), "chat_messages": discord_messages(news)}
+    return render_league(request, league, "share", 200, has_picture=can_render(), **texts)
 
 
 @require_safe

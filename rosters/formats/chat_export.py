@@ -1,7 +1,7 @@
 """A warband's Markdown as messages that Discord accepts, and the way back from them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rosters.formats.text_export import markdown_passages
 from warbands.rules import Sheet
@@ -24,12 +24,16 @@ def message_length(text: str) -> int:
 
 
 def chat_messages(sheet: Sheet) -> list[str]:
+    return as_messages(markdown_passages(sheet))
+
+
+def as_messages(passages: Iterable[list[str]]) -> list[str]:
     """Each ends with a line break, so that they can be pasted one after another."""
     messages = [""]
-    for passage in markdown_passages(sheet):
+    for passage in passages:
         lines = [f"{piece}\n" for line in passage for piece in _cut_to_fit(_inert(line))]
         whole = "".join(lines)
-        # Only a model that is too long for a message of its own is split between its lines.
+        # Only a passage that is too long for a message of its own is split between its lines.
         for text in [whole] if message_length(whole) <= MAX_MESSAGE else lines:
             if message_length(messages[-1] + text) <= MAX_MESSAGE:
                 messages[-1] += text
@@ -39,7 +43,11 @@ def chat_messages(sheet: Sheet) -> list[str]:
 
 
 def _inert(line: str) -> str:
-    return _EMOJI_CODE.sub(r"\\:", line).replace("@", _SILENT_AT)
+    return without_mentions(_EMOJI_CODE.sub(r"\\:", line))
+
+
+def without_mentions(text: str) -> str:
+    return text.replace("@", _SILENT_AT)
 
 
 def _cut_to_fit(line: str) -> Iterator[str]:

@@ -33,10 +33,11 @@ def roster_markdown(sheet: Sheet) -> str:
 
 
 def markdown_passages(sheet: Sheet) -> Iterator[list[str]]:
-    def plain(text: str) -> str:
-        return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text)
+    return _passages(sheet, escape_markdown, strong=lambda text: f"**{escape_markdown(text)}**")
 
-    return _passages(sheet, plain, strong=lambda text: f"**{plain(text)}**")
+
+def escape_markdown(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text)
 
 
 def _passages(sheet: Sheet, plain: Style, strong: Style) -> Iterator[list[str]]:

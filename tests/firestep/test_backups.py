@@ -59,6 +59,14 @@ scores.correct(first, (7, 4), first.fingerprint)
 scores.report(second, second.second, (1, 9), second.fingerprint)
 players.drop(board, third.first)
 """
+LEAGUE_ROWS = r"""
+from campaigns.models import League
+league = League.objects.create(name="Thursdays", edition=warband.latest.document.ruleset, length=12)
+one, other = (league.seats.create(warband=warband, player_name=name, status="removed") for name in "AB")
+evening = league.evenings.create(bye=one, earlier_byes=[other.key])
+for game in (None, league.games.create(score=[12, 7])):
+    league.fixtures.create(evening=evening, table=1, first=one, second=other, options=["Raid"], game=game)
+"""
 LATER_SETTINGS = """
 from django.conf import global_settings
 global_settings.MIGRATION_MODULES = {"warbands": "later_migrations"}
@@ -107,11 +115,11 @@ def visitor():
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory, visitor):
-    """A site with a warband and a tournament, always on SQLite, and the path of the builder."""
+    """A site with a warband, a tournament and a league, always on SQLite, and the path of the builder."""
     site = tmp_path_factory.mktemp("original")
     with serving(site, **ON_SQLITE) as address:
         path = visitor.keep(address, "Lantern")
-    script = AWKWARD_ROWS + TOURNAMENT_ROWS
+    script = AWKWARD_ROWS + TOURNAMENT_ROWS + LEAGUE_ROWS
     command = [sys.executable, ROOT / "manage.py", "shell", "--no-imports", "-c", script]
     subprocess.run(command, env=environment(site, **ON_SQLITE), check=True)
     assert "Backed up 1 warband to" in run_afresh(site, "backup", site / "site.zip", **ON_SQLITE).stdout

@@ -206,3 +206,46 @@ def test_a_scenario_that_needs_a_gap_in_points_gives_way_without_one():
     (needs_gap,), (other,) = (rules.scenarios_rolled(2, 0, dice, gap) for gap in (25, 0))
     assert rules.spoils_of(needs_gap).needs_gap
     assert other != needs_gap
+
+
+def play_out(organiser):
+    for fixture in fixture_list(organiser.league).at_tables:
+        enter(organiser, fixture.first.key, fixture.second.key)
+
+
+@pytest.mark.parametrize("is_one_evening", [False, True])
+def test_five_players_meet_once_each_and_the_bye_goes_round(organiser, anna, ben, cleo, is_one_evening):
+    players, met, byes = [anna, ben, cleo, organiser.seat("Dan"), organiser.seat("Eve")], [], []
+    for _ in range(3):
+        send(organiser, "pair", *players)
+        drawn = tables(organiser), bye(organiser)
+        send(organiser, "afresh", *players)
+        assert (tables(organiser), bye(organiser)) == drawn
+        met, byes = met + tables(organiser), [*byes, bye(organiser)]
+        play_out(organiser)
+        if not is_one_evening:
+            a_week_passes(organiser)
+    assert (len(set(met)), len(set(byes))) == (6, 3)
+
+
+def test_a_bye_is_remembered_when_the_others_play_again(organiser, anna, ben, cleo):
+    send(organiser, "pair", anna, ben)
+    send(organiser, "pair", anna, ben, cleo)
+    play_out(organiser)
+    send(organiser, "pair", anna, ben)
+    evening = organiser.league.evenings.get()
+    assert (evening.bye, evening.earlier_byes) == (None, [cleo.key])
+
+
+def test_a_removed_player_no_longer_has_the_bye(organiser, anna, ben, cleo):
+    send(organiser, "pair", anna, ben)
+    send(organiser, "pair", anna, ben, cleo)
+    organiser.do(f"remove {cleo.key}")
+    assert "has the bye" not in words(organiser.board)
+
+
+def test_an_onlookers_roll_pairs_nobody(organiser, anna, ben, cleo):
+    cleo.act("scenario", first=anna.key, second=ben.key)
+    assert waiting(organiser) == []
+    ben.act("scenario", first=anna.key, second=ben.key)
+    assert (waiting(organiser), len(organiser.log("roll"))) == (["AB"], 1)

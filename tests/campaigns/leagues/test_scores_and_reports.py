@@ -6,8 +6,11 @@ import json
 import pytest
 from PIL import Image
 
-from campaigns.leagues.news import news_of
+from armoury.installed import current_registry
+from campaigns.leagues.news import discord_messages, news_of, news_text
 from campaigns.leagues.news_picture import picture_job
+from rosters.links import freeze
+from rosters.models import ShareLink
 from tests.campaigns.leagues.games import do_steps, form_with, said
 from tests.campaigns.players import MARKUP, YEOMAN, Player, complains, words
 from warbands.document import MAX_REPORT
@@ -51,6 +54,13 @@ def test_another_score_is_a_dispute_until_one_side_gives_way(organiser, anna, be
     assert scores(anna, ben) == ["12–7", "7–12"]
     anna.report("won", ben, score=12, score0=8, follow=False)
     assert (said(organiser.games[0]), scores(ben)) == (["reported", "confirmed"], ["8–12"])
+
+
+def test_giving_way_keeps_the_score_that_only_the_opponent_gave(organiser, anna, ben):
+    anna.report("won", ben, follow=False)
+    ben.report("won", anna, score=9, score0=4, follow=False)
+    anna.report("lost", ben, follow=False)
+    assert (said(organiser.games[0]), scores(anna, ben)) == (["reported", "confirmed"], ["4–9", "9–4"])
 
 
 def test_a_second_report_fills_in_the_score_in_its_own_order(organiser, anna, ben, cleo):
@@ -107,6 +117,28 @@ def test_two_devices_never_overwrite_a_report_unawares(anna, game):
     assert anna.campaign.reports == ()
 
 
+def test_undo_and_restore_bring_back_a_battle_report(anna, game):
+    write(anna, game.key, "First")
+    first = anna.revision
+    write(anna, game.key, "Second")
+    for command, text in (("undo", "First"), ("redo", "Second"), (f"restore {first}", "First")):
+        anna.edit(command)
+        assert [report.text for report in anna.campaign.reports] == [text]
+
+
+def test_no_read_only_link_gives_away_a_battle_report(anna, ben, game):
+    write(anna, game.key, "Ben cheats")
+    anna.get(f"{anna.url}/share")
+    freeze(anna.warband, anna.warband.latest, current_registry())
+    live, frozen = ShareLink.objects.filter(warband=anna.warband)
+    for url in (live.get_absolute_url(), frozen.get_absolute_url()):
+        file = ben.get(f"{url}.json").text
+        assert ("ledger" in file, "Ben cheats" in file) == (True, False)
+        ben.url = ben.post(f"{url}/copy", False).url
+        assert ben.campaign.reports == ()
+    assert "Ben cheats" in anna.get(f"{anna.url}.json").text
+
+
 def test_a_file_with_two_reports_on_one_game_is_refused(anna):
     fields = json.loads(anna.get(f"{anna.url}.json").text)
     fields["campaign"]["reports"] = [{"game": 1, "text": "One"}, {"game": 1, "text": "Two"}]
@@ -130,6 +162,18 @@ def test_the_news_has_standings_scores_and_the_fallen(organiser, anna, ben):
     ]
     anna.undo_game()
     assert news_of(organiser.league).losses == []
+
+
+def test_no_name_pings_the_chat_or_is_taken_for_markdown(organiser, anna):
+    organiser.seat("Ben", player="@everyone ||[a](b) <@1> :skull:")
+    news = news_of(organiser.league)
+    assert "1. @\u200beveryone ||[a](b) <@\u200b1> :skull:, Ben’s band" in news_text(news)
+    (message,) = discord_messages(news)
+    assert message.splitlines()[3:] == [
+        r"1\. Anna, Anna’s band: 0 (0–0–0)",
+        "1\\. @\u200beveryone \\|\\|\\[a\\](b) \\<@\u200b1\\> \\:skull:, Ben’s band: 0 (0–0–0)",
+    ]
+    assert r"1\. Anna" in organiser.get(f"{organiser.url}/share").text
 
 
 def test_the_picture_keeps_names_as_text(organiser):
