@@ -49,7 +49,7 @@ def saving(warband: Warband, before: Document, change: Change) -> Iterator[None]
 def catch_up(warband: Warband) -> bool:
     """Mend a copy that version 0.1.0 left out of line, and say whether it was. Otherwise this only reads."""
     seat, campaign = seat_of(warband), warband.latest.document.campaign
-    if campaign is None or _in_line(campaign, seat) == campaign:
+    if campaign is None or _SeatRows(seat).applied_to(campaign) == campaign:
         return False
     with locked_warband(warband) as seat:
         lock_and_reload(warband)
@@ -63,16 +63,24 @@ def catch_up_all() -> None:
         catch_up(Warband.objects.get(pk=pk))
 
 
-def _in_line(campaign: Campaign, seat: Seat | None, before: Campaign | None = None) -> Campaign:
-    if seat is None:
-        return campaign.model_copy(update={"owed": ()}) if campaign.owed else campaign
-    campaign = with_results(
-        campaign, games.sides_of(seat), seat.league.ending, ending_rules_of(seat.league), before
-    )
-    if campaign.ending:
-        ending = campaign.ending.model_copy(update={"is_eliminated": is_eliminated(seat)})
-        campaign = campaign.model_copy(update={"ending": ending})
-    return with_ransoms(campaign, seat, seat.ransoms_taken.select_related("game").order_by("pk"))
+class _SeatRows:
+    """What a league's rows say of one seat. They are read once, however often a campaign is compared."""
+
+    def __init__(self, seat: Seat | None) -> None:
+        self.seat = seat
+        self.sides = games.sides_of(seat) if seat else []
+        self.ransoms = list(seat.ransoms_taken.select_related("game").order_by("pk")) if seat else []
+
+    def applied_to(self, campaign: Campaign, before: Campaign | None = None) -> Campaign:
+        if (seat := self.seat) is None:
+            return campaign.model_copy(update={"owed": ()}) if campaign.owed else campaign
+        campaign = with_results(
+            campaign, self.sides, seat.league.ending, ending_rules_of(seat.league), before
+        )
+        if campaign.ending:
+            ending = campaign.ending.model_copy(update={"is_eliminated": is_eliminated(seat)})
+            campaign = campaign.model_copy(update={"ending": ending})
+        return with_ransoms(campaign, seat, self.ransoms)
 
 
 def _rules_for(document: Document, seat: Seat | None) -> Event | None:
@@ -108,11 +116,12 @@ def align(
     `changed` is the key of a game that has just been reported or corrected.
     """
     effects: list[str] = []
+    rows = _SeatRows(seat)
 
     def in_line(sheet: Sheet) -> Campaign | None:
         if (stored := sheet.document.campaign) is None:
             return None
-        campaign = with_corrected_rewards(_in_line(stored, seat, before), sheet)
+        campaign = with_corrected_rewards(rows.applied_to(stored, before), sheet)
         return with_rivals(campaign, sheet, seat, changed) if seat else campaign
 
     def edit(sheet: Sheet) -> Change:
@@ -128,7 +137,7 @@ def align(
     campaign = stored.campaign
     # Working out a sheet takes time, and only the rivals of steps that are under way need one.
     if campaign and (
-        _in_line(campaign, seat, before) != campaign
+        rows.applied_to(campaign, before) != campaign
         or _rules_for(stored, seat) != stored.event
         or (
             seat and campaign.unfinished and in_line(sheet_of(warband.latest, current_registry())) != campaign
