@@ -23,6 +23,14 @@ hypothesis_settings.load_profile("seeded")
 _DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
 # Their files take longest. Run last, one of them would keep a worker busy while the others stand idle.
 _SLOW_FOLDERS = {"browser", "concurrency", "firestep", "released"}
+# Their tests make dozens of requests each. A run of the whole suite outside CI takes a quarter of them.
+_PAGE_BY_PAGE = [
+    ROOT / "tests" / name
+    for name in (
+        *("accounts", "browser", "campaigns/leagues", "events", "tournaments", "workshop"),
+        *("campaigns/test_pages.py", "firestep/test_backups.py", "test_every_url.py"),
+    )
+]
 
 
 def pytest_configure(config):
@@ -37,10 +45,26 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     _add_marks(items)  # before `-m` chooses among them
     yield
+    is_whole_suite = config.args_source != pytest.Config.ArgsSource.ARGS and not config.getoption("keyword")
+    if is_whole_suite and not IN_CI:
+        _thin_out(items)
     items.sort(key=lambda item: item.path.parent.name not in _SLOW_FOLDERS)
+
+
+def _thin_out(items):
+    slow = [
+        item
+        for item in items
+        if any(item.path.is_relative_to(path) for path in _PAGE_BY_PAGE)
+        and (item.get_closest_marker("database") or item.path.parent.name == "browser")
+        and not item.get_closest_marker("skip")
+    ]
+    for position, item in enumerate(slow):
+        if position % 4:
+            item.add_marker(pytest.mark.skip("not in this quarter; name its folder or set CI=true to run it"))
 
 
 def _add_marks(items):

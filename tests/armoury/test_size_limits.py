@@ -9,6 +9,7 @@ from armoury.schema.lists import Item
 from armoury.schema.perks import Perk
 from armoury.schema.rewards import Reward
 from armoury.schema.size_limits import MAXIMUMS, ClampedTable, too_large
+from campaigns.systems.trench_crusade.schema import Figures
 from warbands.rules.costs import repriced
 
 
@@ -29,7 +30,8 @@ def test_a_number_beyond_its_bound_is_told_the_bound(holder, key, value, cause):
 
 
 def test_every_bound_is_on_a_field_of_the_schema():
-    fields = {table.stands_under: table.model_fields.keys() for table in ClampedTable.__subclasses__()}
+    tables = [*ClampedTable.__subclasses__(), Figures]
+    fields = {table.stands_under: table.model_fields.keys() for table in tables}
     assert {holder: bounds.keys() - fields[holder] for holder, bounds in MAXIMUMS.items()} == {
         holder: set() for holder in fields
     }
