@@ -20,6 +20,7 @@ from armoury.models import Pack
 from armoury.packs.store import load_pack
 for pack in Pack.objects.all():
     source = load_pack(pack.digest)
+    del source.shared["roll_tables"]  # 0.1.0 had no such array
     text = json.dumps([source.ruleset, source.shared, source.lists])
     print(pack.digest[:12], hashlib.sha256(text.encode()).hexdigest()[:16])
 """

@@ -33,7 +33,7 @@ def begin(db, client, tab_of):
         for culprit in {each for problem in tab.sheet.problems for each in problem.culprits}:
             tab.open()
             tab.do(f"remove {culprit}")
-        assert all(problem.advice or problem.unfinished for problem in tab.sheet.problems)
+        assert all(problem.of_force or problem.unfinished for problem in tab.sheet.problems)
         return tab
 
     return begin

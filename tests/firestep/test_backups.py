@@ -280,8 +280,9 @@ def test_an_upgrade_first_copies_an_sqlite_database_and_a_backup_does_not_upgrad
     (copy,) = site.glob("firestep-before-*.sqlite3")
     assert (str(copy) in said[0], said[1]) == (True, "")
     with closing(sqlite3.connect(copy)) as old:
-        (row,) = old.execute("SELECT * FROM warbands_revision")
-    assert "Onward" not in row
+        rows = old.execute("SELECT * FROM warbands_revision").fetchall()
+    assert rows
+    assert all("Onward" not in row for row in rows)
 
 
 @pytest.mark.ci_only
@@ -304,7 +305,7 @@ def test_a_bad_file_is_refused_with_nothing_changed(backup, restored, tmp_path):
         (changed({"firestep-backup.json": '{"format": 2}'}), "a later version"),
         (changed({"firestep-backup.json": json.dumps(manifest | {"tables": {}})}), "its tables are not"),
         (changed({revisions: "[1]"}), "a row of warbands_revision is malformed"),
-        (changed({revisions: ""}), "should have 1 rows"),
+        (changed({revisions: ""}), "warbands_revision should have 2 rows"),
         (changed({revisions: good[revisions].replace(b"[1,", b"[7,", 1)}), "refuses its rows"),
     ):
         (tmp_path / "bad.zip").write_bytes(content)

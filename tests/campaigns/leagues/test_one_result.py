@@ -1,6 +1,7 @@
 """The board and the warband give one account of each game, and a player hears of every change."""
 
 import json
+import re
 
 import pytest
 
@@ -32,7 +33,7 @@ def test_a_void_game_keeps_its_number_and_is_void_on_every_page(organiser, anna,
     shared = anna.get(anna.warband.share_links.get(revision=None).get_absolute_url())
     for page in (anna.open(), anna.open("/chronicle"), shared, restored(anna).open()):
         assert "Game 1: void" in words(page)
-    assert "<td>Void</td>" in anna.get(f"{anna.url}/print").text
+    assert re.search(r"<td>\s*Void\s*</td>", anna.get(f"{anna.url}/print").text)
 
 
 def test_in_a_dispute_both_warbands_have_the_boards_points_and_say_so(organiser, anna, ben, game):

@@ -63,7 +63,7 @@ def test_a_correction_sent_twice_is_logged_once(organiser, game):
 def test_points_given_by_hand_are_offered_again(organiser, anna, game):
     organiser.correct(game, "won", "lost", points=[10])
     form = organiser.get(f"{organiser.url}/games/{game.key}").context["form"]
-    assert [points.value() for _, points, *_ in form.rows] == [10, None]
+    assert [points.value() for *_, points in form.rows] == [10, None]
 
 
 def test_a_void_game_scores_nothing_and_is_owed_by_nobody(organiser, anna, game):
