@@ -53,6 +53,7 @@ class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="FIRESTEP_")
 
     data_dir: Path = user_data_path("firestep", appauthor=False)
+    static_dir: Path | None = None
     debug: Switch = False
     rate_limits: Switch = True
     prune_history_days: Days = None

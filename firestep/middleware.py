@@ -19,3 +19,15 @@ def private_by_default(get_response: GetResponse) -> GetResponse:
         return response
 
     return middleware
+
+
+def no_cookies_when_storing(get_response: GetResponse) -> GetResponse:
+    """The service worker fetches pages in the background, and must not overwrite what a tab has just set."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if "Firestep-Storing" in request.headers:
+            response.cookies.clear()
+        return response
+
+    return middleware

@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "upkeep.nul.nul_middleware",
     "firestep.middleware.private_by_default",
+    "firestep.middleware.no_cookies_when_storing",
     "warbands.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -165,6 +166,13 @@ CONTENT_SECURITY_POLICY = {
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [RESOURCE_DIR / "static"]
+STATIC_ROOT = _config.static_dir or DATA_DIR / "static"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "firestep.static_files.Storage"},
+}
+# Hashed names are served from STATIC_ROOT, and plain ones straight from the sources.
+WHITENOISE_KEEP_ONLY_HASHED_FILES = True
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en-gb"

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import TemplateView
 
+from firestep import offline
 from upkeep.health import health
 
 urlpatterns = [
@@ -15,6 +16,10 @@ urlpatterns = [
     path("", include("workshop.urls")),
     path("", include("accounts.urls")),
     path("health", health, name="health"),
+    path("manifest.webmanifest", offline.manifest, name="manifest"),
+    path("service-worker.js", offline.service_worker, name="service-worker"),
+    path("offline", TemplateView.as_view(template_name="offline.html"), name="offline"),
+    path("offline/pages", offline.pages_to_store, name="pages-to-store"),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     path("admin/", admin.site.urls),
 ]

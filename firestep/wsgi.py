@@ -8,6 +8,7 @@ from django.core.wsgi import get_wsgi_application
 
 from firestep.proxies import behind_proxies
 from firestep.startup import begin_serving, prepare
+from firestep.static_files import collect_static_files
 from firestep.stopping import close_database
 
 
@@ -21,6 +22,7 @@ def _on_first_request(**_: object) -> None:
 
 prepare()
 begin_serving()
+collect_static_files()
 atexit.register(close_database)
 request_started.connect(_on_first_request)
 application = behind_proxies(get_wsgi_application(), settings.TRUSTED_PROXIES)

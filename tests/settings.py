@@ -18,6 +18,8 @@ for _name in ("HISTORY", "TOURNAMENTS"):
 # Every test comes from one address. Those of the limits turn them on.
 os.environ["FIRESTEP_RATE_LIMITS"] = "off"
 os.environ["FIRESTEP_DATA_DIR"] = tempfile.mkdtemp(prefix="firestep-tests-")
+# The servers that the tests start collect static files once between them.
+os.environ["FIRESTEP_STATIC_DIR"] = os.environ["FIRESTEP_DATA_DIR"] + "/static"
 atexit.register(shutil.rmtree, os.environ["FIRESTEP_DATA_DIR"], ignore_errors=True)
 
 # The rules make many small objects and few cycles, so the collector can run seldom.
@@ -33,6 +35,8 @@ INSTALLED_APPS.remove("firestep")  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
 # Otherwise each new test client begins by listing every static file.
 WHITENOISE_AUTOREFRESH = True
+# Names stay plain here, whether or not a test has started a server.
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}  # noqa: F405
 
 if _url := os.environ.get("FIRESTEP_TEST_DATABASE_URL"):
     from firestep.databases import postgresql

@@ -300,6 +300,10 @@ TABLE = [
     # The site. The rest of the admin has a test of its own.
     Row("/health", ANYONE),
     Row("/robots.txt", ANYONE),
+    Row("/manifest.webmanifest", ANYONE),
+    Row("/service-worker.js", ANYONE),
+    Row("/offline", ANYONE),
+    Row("/offline/pages", ANYONE),
     Row("/admin/login/", ANYONE, ANYONE, writes=""),
 ]
 

@@ -32,7 +32,9 @@ def newcomer(chromium, site):
     players = []
 
     def make(viewport=PHONE, **options):
-        context = chromium.new_context(base_url=site, viewport=viewport, reduced_motion="reduce", **options)
+        # A service worker would store pages behind every test, and hide requests from `page.route`.
+        options = {"base_url": site, "service_workers": "block", **options}
+        context = chromium.new_context(viewport=viewport, reduced_motion="reduce", **options)
         context.set_default_timeout(TIMEOUT_MS)
         players.append(Player(context.new_page()))
         return players[-1]

@@ -28,7 +28,12 @@ def home(request: HttpRequest) -> HttpResponse:
     registry = current_registry()
     cards = [card_of(warband, registry) for warband in warbands_of(request).order_by("-head__created_at")]
     # A browser that was shut out from elsewhere is told why its warbands are gone.
-    if not cards and (notice := session_of(request).take_notice()):
+    # The notice is shown once, so it must not go to a copy that the service worker is storing.
+    if (
+        not cards
+        and "Firestep-Storing" not in request.headers
+        and (notice := session_of(request).take_notice())
+    ):
         messages.info(request, notice)
     edition = registry.edition(registry.rulesets[0].key)
     context = {

@@ -1,0 +1,86 @@
+"""Static files under hashed names, compressed ahead. The server collects them as it starts."""
+
+import hashlib
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, cast
+
+import brotli
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.management.commands import collectstatic
+from django.core.files.storage import storages
+from django.core.management import call_command
+from filelock import FileLock
+from whitenoise.compress import Compressor
+from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+
+@cache
+def sources_digest() -> str:
+    digest = hashlib.sha256()
+    for finder in finders.get_finders():
+        for name, source in sorted(finder.list([]), key=lambda found: found[0]):
+            digest.update(name.encode() + Path(source.path(name)).read_bytes())
+    return digest.hexdigest()[:12]
+
+
+class QuickCompressor(Compressor):  # type: ignore[misc]
+    @staticmethod
+    def compress_brotli(data: bytes) -> bytes:
+        """The best quality, which is the default, would hold up the first start for seconds."""
+        return bytes(brotli.compress(data, quality=6))
+
+
+class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    """Each set of sources has its own manifest, so that two releases can share the folder."""
+
+    def __init__(self, **options: Any) -> None:
+        self.manifest_name = f"manifest-{sources_digest()}.json"
+        super().__init__(**options)
+
+    def read_manifest(self) -> str | None:
+        """A folder that cannot be read is as good as an empty one."""
+        with suppress(OSError):
+            return cast(str | None, super().read_manifest())
+        return None
+
+    def stored_name(self, name: str) -> str:
+        """Until the files are collected, WhiteNoise serves the sources under their own names."""
+        return str(self.hashed_files.get(name, name))
+
+    def create_compressor(self, **options: Any) -> Compressor:
+        return QuickCompressor(**options)
+
+
+def collect_static_files() -> None:
+    """Does nothing if the sources are unchanged. Earlier files stay, since an open page may ask for them."""
+    storage, root = storages["staticfiles"], Path(settings.STATIC_ROOT)
+    if settings.DEBUG or not isinstance(storage, Storage) or storage.hashed_files:
+        return
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        with FileLock(root / "collecting.lock"):
+            if not storage.exists(storage.manifest_name):  # Another process may have got here first.
+                _collect_into(root)
+    except OSError as error:
+        print(f"firestep: pages will load more slowly, as {root} is not writable ({error})", file=sys.stderr)
+    else:
+        storage.hashed_files, storage.manifest_hash = storage.load_manifest()
+
+
+def _collect_into(root: Path) -> None:
+    """Files are moved in whole, and the manifest last, so that an interrupted start leaves none cut short."""
+    with TemporaryDirectory(dir=root, prefix=".") as staging:
+        command = collectstatic.Command()
+        command.storage = storage = Storage(location=staging)
+        call_command(command, interactive=False, verbosity=0)
+        files = [path for path in Path(staging).rglob("*") if path.is_file()]
+        for path in sorted(files, key=lambda path: path.name == storage.manifest_name):
+            target = root / path.relative_to(staging)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if not target.exists():
+                path.replace(target)

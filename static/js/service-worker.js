@@ -1,0 +1,193 @@
+// Stores the pages that firestep/offline.py lists, with what they use, and serves them when Firestep cannot be reached.
+// There is one cache, named after the player. Edits never pass through here.
+
+const TIMEOUT_MS = 4000;
+const STORING_TIMEOUT_MS = 20000;
+const MOST_FILES = 1500;
+const MOST_BYTES = 40e6;
+const OFFLINE_PAGE = "/offline";
+// These are stored once they have been opened.
+const OPENED = /^\/(s|play)\/[-\w]+$/;
+const HASHED = /^\/static\/.*\.[0-9a-f]{12}\.\w+$/;
+// No listed page is meant to hold one of these, but a player may have pasted one into a story.
+const SECRET_LINK = /\/(edit|recover|organiser|game)\/[0-9a-f]{40}/;
+// Beside the listed pages, only what these find in a stored page is stored.
+const STATIC_FILES = /(?:href|src)="(\/static\/[^"#]+)/g;
+const STYLE_FILES = /url\("([^"#]+)/g;
+const MODELS = /href="(\?model=\d+)"/g;
+const RULES = /class="term[^"]*"\s+href="(\/rules\/[^"#?]+)/g;
+const PICTURES = /src="(\/[ws]\/[-\w]+\/pictures\/[-\w]+\/\w+\.jpg)"/g;
+
+const found = (text, pattern) => [...new Set([...text.matchAll(pattern)].map((match) => match[1]))];
+const pathOf = (url) => new URL(url, location).pathname;
+const isUnder = (url, path) => `${pathOf(url)}/`.startsWith(`${path}/`);
+// A rule has one URL for its page and for the dialog that htmx asks for.
+const dialogKey = (path) => `${path}?dialog`;
+
+// One refresh runs at a time, and an edit stops it.
+let queue = Promise.resolve();
+let running = new AbortController();
+
+addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+addEventListener("message", (event) => {
+  queue = queue.then(() => refresh(event.data, event.source)).catch(() => {});
+  event.waitUntil(queue);
+});
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const url = new URL(request.url);
+  const path = url.pathname;
+  if (url.origin !== location.origin) return;
+  if (request.method !== "GET") {
+    if (!path.startsWith("/play/")) running.abort();
+    if (/^\/account\/(sign-out|delete)$/.test(path)) event.waitUntil(forgetAll());
+    else if (/^\/w\/[-\w]+\/delete$/.test(path)) event.waitUntil(forget(path.replace(/\/delete$/, "")));
+  } else if (request.mode === "navigate") {
+    event.respondWith(openPage(request, url));
+  } else if (HASHED.test(path)) {
+    event.respondWith(storedCopy(path).then((copy) => copy ?? fetch(request)));
+  } else if (path.startsWith("/static/") || request.destination === "image") {
+    event.respondWith(networkFirst(request, path));
+  } else if (path.startsWith("/rules/") && !url.search && request.headers.has("HX-Request")) {
+    event.respondWith(networkFirst(request, dialogKey(path)));
+  } else if (/^\/play\/[-\w]+\/changes$/.test(path)) {
+    event.respondWith(fetchOrForget(request, path.replace(/\/changes$/, "")));
+  }
+});
+
+// Storage that fails must not take the site with it.
+const storedCopy = (key) => caches.match(key, { ignoreVary: true }).catch(() => undefined);
+
+async function fetchOrForget(request, key) {
+  const response = await fetch(request);
+  if ([404, 410].includes(response.status) && (await storedCopy(key))) await forget(pathOf(key));
+  return response;
+}
+
+async function networkFirst(request, key) {
+  const answer = fetchOrForget(request, key);
+  const timeout = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
+  const response = await Promise.race([answer.catch(() => {}), timeout]);
+  return response ?? (await storedCopy(key)) ?? answer;
+}
+
+async function openPage(request, { pathname, search, searchParams }) {
+  const details = `${pathname}?model=${searchParams.get("model")}&tab=Details`;
+  const key = searchParams.has("model") && (await storedCopy(details)) ? details : pathname;
+  try {
+    return await networkFirst(request, search && pathname.startsWith("/rules/") ? pathname + search : key);
+  } catch {
+    return (await storedCopy(OFFLINE_PAGE)) ?? Response.error();
+  }
+}
+
+async function forgetAll() {
+  for (const name of await caches.keys()) await caches.delete(name);
+}
+
+async function forget(path) {
+  await removeWhere((url) => isUnder(url, path));
+}
+
+async function removeWhere(isUnwanted) {
+  for (const name of await caches.keys()) {
+    const cache = await caches.open(name);
+    for (const { url } of await cache.keys()) if (isUnwanted(url)) await cache.delete(url);
+  }
+}
+
+// The latest comes first, since the server keeps only so many.
+async function openedPages(visited) {
+  const [name] = await caches.keys();
+  const requests = name ? await (await caches.open(name)).keys() : [];
+  return [...new Set([visited, ...requests.map(({ url }) => pathOf(url)).reverse()])].filter((path) => OPENED.test(path));
+}
+
+// `isThorough` is false between edits, when only the listed pages are worth the server's time.
+async function refresh({ visited, isThorough }, tab) {
+  const controller = (running = new AbortController());
+  async function get(url, headers) {
+    const timer = setTimeout(() => controller.abort(), STORING_TIMEOUT_MS);
+    const options = { headers: { "Firestep-Storing": "1", ...headers }, cache: "no-store", redirect: "manual" };
+    return fetch(url, { ...options, signal: controller.signal }).finally(() => clearTimeout(timer));
+  }
+  const query = new URLSearchParams((await openedPages(visited)).map((path) => ["opened", path]));
+  const { player, pages, rulesVersion } = await (await get(`/offline/pages?${query}`)).json();
+
+  const others = (await caches.keys()).filter((name) => name !== player);
+  for (const name of others) await caches.delete(name);
+  // What another player opened is not this one's. A visitor who has just made a first warband keeps theirs.
+  if (others.some((name) => name !== "nobody")) return refresh({ visited, isThorough }, tab);
+  tab?.postMessage(Object.keys(pages));
+  await removeWhere((url) => {
+    const page = pathOf(url).match(/^\/(w|s|play)\/[-\w]+/)?.[0];
+    return page && !(page in pages);
+  });
+
+  const store = new Store(await caches.open(player), get);
+  const texts = new Map();
+  for (const [path, version] of Object.entries(pages)) {
+    // A game moves on with every tap, which its version does not follow.
+    const isStale = path === visited && path.startsWith("/play/");
+    texts.set(path, await store.keep(path, version, { isStale }));
+  }
+  if (!isThorough) return;
+  for (const [path, text] of texts) {
+    let all = text;
+    for (const model of found(text, MODELS)) all += await store.keep(`${path}${model}&tab=Details`, pages[path]);
+    for (const rule of found(all, RULES)) {
+      await store.keep(rule, rulesVersion, { key: dialogKey(rule), headers: { "HX-Request": "true" } });
+      await store.keep(rule, rulesVersion);
+    }
+    for (const picture of found(all, PICTURES)) await store.keep(picture);
+  }
+  await removeWhere((url) => !store.kept.has(url));
+}
+
+// What one refresh has kept so far.
+class Store {
+  kept = new Set();
+  bytes = 0;
+
+  constructor(cache, get) {
+    Object.assign(this, { cache, get });
+  }
+
+  // Resolves to the text of the page or stylesheet. Its files are stored before it is, so that it never lacks them.
+  async keep(url, version = "", { key = url, headers, isStale } = {}) {
+    const { href } = new URL(key, location);
+    const isFull = this.kept.size >= MOST_FILES || this.bytes >= MOST_BYTES;
+    if (this.kept.has(href) || (isFull && !url.startsWith("/static/"))) return "";
+    const old = await this.cache.match(key, { ignoreVary: true });
+    const isCurrent = old?.headers.get("Firestep-Version") === version && !isStale;
+    const fresh = isCurrent ? undefined : await this.get(url, headers);
+    if ([404, 410].includes(fresh?.status)) await forget(pathOf(url));
+    const response = fresh?.ok ? fresh : await this.cache.match(key, { ignoreVary: true });
+    if (!response) {
+      if (url.startsWith("/static/")) throw new Error(`${url} is missing, so its page is not stored`);
+      return "";
+    }
+
+    const body = await response.blob();
+    const text = /^text\/(html|css)/.test(body.type) ? await body.text() : "";
+    if (SECRET_LINK.test(text)) {
+      await this.cache.delete(key);
+      return "";
+    }
+    const files = found(text, body.type.startsWith("text/css") ? STYLE_FILES : STATIC_FILES);
+    for (const file of files) await this.keep(new URL(file, href).pathname);
+    if (response === fresh) {
+      const dated = text.replace("<html", `<html data-stored-at="${Date.now()}"`);
+      const copy = new Response(dated || body, { headers: fresh.headers });
+      for (const name of ["Content-Encoding", "Content-Length"]) copy.headers.delete(name);
+      copy.headers.set("Firestep-Version", version);
+      await this.cache.put(key, copy);
+    }
+    this.kept.add(href);
+    this.bytes += body.size;
+    return text;
+  }
+}

@@ -1,0 +1,38 @@
+import gzip
+import re
+from urllib.request import Request
+
+import pytest
+
+from tests.running import fetch, new_site, serving
+
+pytestmark = pytest.mark.ci_only
+
+
+def stylesheet_of(address):
+    return address + re.search(r"/static/css/base[.\w]*css", fetch(address).read().decode())[0]
+
+
+def test_files_are_hashed_compressed_and_immutable_and_earlier_ones_stay(tmp_path):
+    site, earlier = new_site(tmp_path), tmp_path / "static" / "js" / "site.0123456789ab.js"
+    earlier.parent.mkdir(parents=True)
+    earlier.write_text("// earlier")
+    with serving(site, FIRESTEP_STATIC_DIR="") as address:
+        url = stylesheet_of(address)
+        assert re.search(r"base\.[0-9a-f]{12}\.css", url)
+        assert fetch(Request(url, headers={"Accept-Encoding": "br"})).headers["Content-Encoding"] == "br"
+        response = fetch(Request(url, headers={"Accept-Encoding": "gzip"}))
+        assert "immutable" in response.headers["Cache-Control"]
+        assert gzip.decompress(response.read()) == fetch(f"{address}/static/css/base.css").read()
+        assert fetch(f"{address}/static/js/{earlier.name}").read() == b"// earlier"
+    collected_at = (site / "static").stat().st_mtime_ns
+    with serving(site, FIRESTEP_STATIC_DIR="") as address:
+        assert stylesheet_of(address).endswith(url.rpartition("/")[2])
+    assert (site / "static").stat().st_mtime_ns == collected_at
+
+
+def test_a_site_that_cannot_collect_serves_the_sources(tmp_path):
+    (tmp_path / "file").touch()
+    with serving(new_site(tmp_path), FIRESTEP_STATIC_DIR=str(tmp_path / "file" / "static")) as address:
+        assert stylesheet_of(address).endswith("/base.css")
+        assert fetch(stylesheet_of(address)).status == 200
