@@ -92,6 +92,14 @@ def _details(account: Account) -> dict[str, Any]:
             }
             for each in battles.order_by("pk")
         ],
+        "games_joined": [
+            {
+                "warband": each.setup.opponent,
+                "opponent": each.setup.ours.document.name,
+                "started": each.created_at,
+            }
+            for each in Battle.objects.filter(guests__player=player, warband__deleted_at=None).order_by("pk")
+        ],
         "tournament_events": [_tournament(each, player) for each in tournaments_of(player.pk).order_by("pk")],
         # The batch checks, under the name that the format has always had for them.
         "tournaments": [

@@ -4,9 +4,10 @@
     turn-2 us.morale:1           changes them in Turn 2, even if it has ended since
     opening us-3.down:1          corrects how the Turn in play began
     end-turn 2                   ends Turn 2, unless it has ended already
+    result:1                     says how the game ended, which is a counter like any other
     undo KEY                     takes back the event with that key
 
-Without its number or key, the last two mean the Turn in play and the latest event.
+Without its number or key, end-turn and undo mean the Turn in play and the latest event.
 """
 
 import re

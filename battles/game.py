@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from armoury.schema.battle import BattleFigures, Deed
+from armoury.schema.campaign import Outcome
 from battles.commands import EndTurn, SetCounters, Undo, parse_event
 from battles.setup import Setup
 from battles.sides import THEM, US, Side, Unit
@@ -18,6 +19,8 @@ from warbands.rules import Sheet
 PASSED, FAILED, WAIVED = 1, 2, 3
 # Who did a Glorious Deed. Our units follow, in order.
 BY_WARBAND, BY_OPPONENT, FIRST_DOER = 1, 2, 3
+# How a player at the table said that the game ended, for our side.
+RESULTS: dict[int, Outcome] = {1: "won", 2: "drawn", 3: "lost"}
 # Undoing an event replays those after it, so this bounds the work of reading a game.
 UNDO_REACH = 200
 _MOST_TURNS = 99
@@ -70,7 +73,7 @@ class Game:
         most = {
             f"deed-{number}": FIRST_DOER + len(self.sides[0].units) - 1 for number in range(len(self.deeds))
         }
-        most["plays-on"] = 1
+        most |= {"plays-on": 1, "result": max(RESULTS)}
         for side in self.sides:
             # Nothing reads "failures", but the events of version 0.1.0 set it.
             own = {"points": _MOST_POINTS, "shaken": 1, "fled": 1, "morale": WAIVED, "failures": _MOST_TURNS}
@@ -103,6 +106,10 @@ class Game:
     @property
     def turn(self) -> int:
         return self.values["turn"]
+
+    @property
+    def tapped_outcome(self) -> Outcome | None:
+        return RESULTS.get(self.values["result"])
 
     @property
     def shaken_wears_off(self) -> bool:

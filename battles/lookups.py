@@ -26,3 +26,14 @@ def own_battle(request: HttpRequest, slug: str) -> Battle:
     ).first():
         return battle
     raise NotYoursError
+
+
+def tracked_battle(request: HttpRequest, slug: str) -> tuple[Battle, bool]:
+    """For an editor of the warband or a guest of the game. Also whether this is only a guest."""
+    try:
+        return own_battle(request, slug), False
+    except NotYoursError:
+        battles = Battle.objects.select_related("warband").filter(slug=slug, warband__deleted_at=None)
+        if battle := battles.filter(guests__player=player_id(request)).first():
+            return battle, True
+        raise

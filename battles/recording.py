@@ -42,7 +42,9 @@ def game_of(battle: Battle, until: int | None = None) -> tuple[Game, list[str]]:
 
 
 @transaction.atomic
-def record(battle: Battle, events: Sequence[tuple[str, str]]) -> tuple[Game, list[str], str]:
+def record(
+    battle: Battle, events: Sequence[tuple[str, str]], *, is_by_guest: bool = False
+) -> tuple[Game, list[str], str]:
     """Each event is a key and a command. Returns the game, its keys, and why any event was refused."""
     lock_and_reload(battle)
     game, keys = game_of(battle)
@@ -58,7 +60,9 @@ def record(battle: Battle, events: Sequence[tuple[str, str]]) -> tuple[Game, lis
             refusal = "Nothing was undone: another device has made too many taps since this page’s last."
         else:
             game.apply(command, key, now)
-            new.append(BattleEvent(battle=battle, key=key, command=command, received_at=now))
+            new.append(
+                BattleEvent(battle=battle, key=key, command=command, received_at=now, is_by_guest=is_by_guest)
+            )
             known.add(key)
             keys.append(key)
     BattleEvent.objects.bulk_create(new)

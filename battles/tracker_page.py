@@ -3,17 +3,22 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils import timezone
+
+from armoury.edition import Edition
+from armoury.links import compendium_url
 from battles.advice.initiative import initiative_of
 from battles.advice.morale import morale_of, reminders_for
+from battles.advice.morale_formulas import check_formulas, memory_of, turn_end_formulas
 from battles.advice.score import is_beaten, stage_of
-from battles.game import BY_OPPONENT, BY_WARBAND, FIRST_DOER, Game
+from battles.game import BY_OPPONENT, BY_WARBAND, FIRST_DOER, RESULTS, Game
 from battles.late_events import changes_since_report
 from battles.models import Battle
 from battles.results import status_of
 from battles.sides import Side, Unit
 from compendium.reference import reference_of
 from rosters.printing.glossary import glossary_of, reminders_in
-from warbands.stat_blocks import warband_rules
+from warbands.stat_blocks import Reminder, reminder_of, warband_rules
 
 # The browser sends no more at once. It is also how many the page can undo without a connection.
 BATCH = 100
@@ -38,30 +43,65 @@ def _headings(game: Game) -> dict[str, str]:
     return _HEADINGS if game.setup.last_turn else {"regular": "Turn {turn}"}
 
 
-def script_state(game: Game, keys: list[str]) -> dict[str, Any]:
+def _endings(game: Game) -> dict[str, str]:
+    """In words that are true on both players' phones."""
+    ours, theirs = game.sides
+    return {"won": f"{ours.name} won", "drawn": "A draw", "lost": f"{theirs.name} won"}
+
+
+def _sides(game: Game, is_guest: bool) -> tuple[Side, ...]:
+    """Each player's own comes first."""
+    return game.sides[::-1] if is_guest else game.sides
+
+
+def version_of(battle: Battle, events: int) -> str:
+    """It changes with anything that the counters or the advice rest on."""
+    facts = (battle.warband.head_id, battle.outcome, battle.is_discarded, battle.reported_events)
+    return "-".join(map(str, (events, *facts, bool(battle.guest_token))))
+
+
+def _history(battle: Battle, game: Game, is_guest: bool) -> list[dict[str, Any]]:
+    """The steps that the page can undo, each with the counters to put back."""
+    by_guests = set(battle.events.filter(is_by_guest=True).values_list("key", flat=True))
+    history, after = [], memory_of(game.turns)
+    for step in reversed(game.history[-BATCH:]):
+        before = memory_of(step.turns)
+        replaced = step.replaced | {name: value for name, value in before.items() if value != after[name]}
+        history.append({"key": step.key, "replaced": replaced, "is_own": (step.key in by_guests) == is_guest})
+        after = before
+    return history[::-1]
+
+
+def script_state(battle: Battle, game: Game, keys: list[str], is_guest: bool) -> dict[str, Any]:
     return {
         "values": game.values,
+        "memory": memory_of(game.turns),
         "most": game.most,
         "cleared": game.cleared,
-        "history": [{"key": step.key, "replaced": step.replaced} for step in game.history[-BATCH:]],
+        "history": _history(battle, game, is_guest),
         "last": game.setup.last_turn,
         "headings": _headings(game),
         "keys": keys[-BATCH:],
+        "version": version_of(battle, len(keys)),
+        "read_at": timezone.now().timestamp(),
+        "is_shared": bool(battle.guest_token),
     }
 
 
-def advice_context(battle: Battle, game: Game, keys: list[str]) -> dict[str, Any]:
+def advice_context(battle: Battle, game: Game, keys: list[str], is_guest: bool) -> dict[str, Any]:
     scenario, edition, status = game.setup.scenario, game.sheet.catalogue.edition, status_of(battle)
     return {
         "battle": battle,
+        "is_guest": is_guest,
         "status": status,
+        "ending": _endings(game).get(status.outcome or game.tapped_outcome or ""),
         "late_changes": changes_since_report(status, game, len(keys)),
         "stage": stage_of(game),
         "game": game,
         "edition": edition,
         "scenario": scenario,
         "initiative": initiative_of(game),
-        "checks": [(morale_of(game, side), reminders_for(game, side)) for side in game.sides],
+        "checks": [(morale_of(game, side), reminders_for(game, side)) for side in _sides(game, is_guest)],
         "beaten": [side for side in game.sides if is_beaten(game, side)],
         "sources": {
             "initiative": edition.short_source(game.figures.initiative),
@@ -100,7 +140,17 @@ def _row(game: Game, unit: Unit) -> dict[str, Any]:
     }
 
 
-def cards_context(game: Game) -> dict[str, Any]:
+def _keywords(game: Game) -> dict[str, tuple[Reminder, Edition]]:
+    """The reminder of every keyword that the page may link to, by the link's URL."""
+    editions = [side.sheet.catalogue.edition for side in game.sides if side.sheet]
+    return {
+        compendium_url("keyword", edition, keyword.key): (reminder_of(edition, keyword), edition)
+        for edition in editions
+        for keyword in edition.keywords
+    }
+
+
+def cards_context(game: Game, is_guest: bool) -> dict[str, Any]:
     counts = {"models": "Models", "down": "Down", "out": "Out of Action", "reserve": "In reserve"}
     columns = [
         {
@@ -111,7 +161,7 @@ def cards_context(game: Game) -> dict[str, Any]:
             "rows": [_row(game, unit) for unit in side.units],
             "rules": warband_rules(side.sheet) if side.sheet else [],
         }
-        for side in game.sides
+        for side in _sides(game, is_guest)
     ]
     models = [(FIRST_DOER + index, unit.name) for index, unit in enumerate(game.sides[0].units)]
     deeds = [
@@ -122,7 +172,7 @@ def cards_context(game: Game) -> dict[str, Any]:
             "doers": [
                 (0, "Not done"),
                 *(models if deed.by == "model" else [(BY_WARBAND, game.sides[0].name)]),
-                (BY_OPPONENT, f"The opponent: {game.setup.opponent}"),
+                (BY_OPPONENT, game.setup.opponent if is_guest else f"The opponent: {game.setup.opponent}"),
             ],
         }
         for number, deed in enumerate(game.deeds)
@@ -131,7 +181,14 @@ def cards_context(game: Game) -> dict[str, Any]:
     glossary = glossary_of(game.sheet.catalogue.edition, blocks, reminders_in(blocks))
     return {
         "heading": _headings(game)[stage_of(game)].format(turn=game.turn, last=game.setup.last_turn),
-        "last_key": game.history[-1].key if game.history else "",
+        "formulas": {
+            "checks": {side.key: check_formulas(game, side) for side in game.sides},
+            "turn_end": turn_end_formulas(game),
+        },
+        "endings": sorted(
+            ((value, _endings(game)[name]) for value, name in RESULTS.items()), reverse=is_guest
+        ),
+        "keywords": _keywords(game),
         "columns": columns,
         "deeds": deeds,
         "glossary": glossary,

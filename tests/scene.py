@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from django.contrib.auth.models import User
 
 from accounts.mail import reset_path
+from battles.guests import make_link
 from battles.models import Battle
 from battles.recording import game_of
 from campaigns.battle_reports import digest_of
@@ -43,6 +44,7 @@ class Scene:
         *_, self.parts["user"], reset_token = reset_path(User.objects.get()).split("/")
         self.tokens = {
             "reset_token": reset_token,
+            "guest_token": Battle.objects.get(slug=self.parts["battle"]).guest_token,
             "edit_token": warband.edit_token,
             "recovery_token": warband.access.get().player.recovery_token,
             "share_token": warband.share_links.get(revision=None).token,
@@ -78,6 +80,7 @@ class Scene:
         spare = owner.build().warband
         owner.post(f"{owner.url}/play", opponent="Foe")
         battle = Battle.objects.get(warband=spare)
+        make_link(battle)
         link = f"http://testserver{spare.share_links.get().get_absolute_url()}"
         tournament = owner.post("/tournament", edition=CURRENT, ducats=700, links=link).context["list_check"]
         return {

@@ -255,6 +255,9 @@ TABLE = [
     Row("/w/{spare}/play", OWNER, OWNER_IS_SENT_ON, {"opponent": "Foe"}),
     Row(W + "/odds/{model}", OWNER),
     Row("/play/{battle}", OWNER, OWNER_IS_SENT_ON, {"key": "a", "do": "undo"}),
+    Row("/play/{battle}/changes", OWNER),
+    Row("/play/{battle}/link", post=OWNER_IS_SENT_ON, form={"do": "replace"}),
+    Row("/game/{guest_token}", ANYONE_IS_SENT_ON, writes="GET"),
     Row("/play/{battle}/odds/{unit}", OWNER),
     Row("/play/{battle}/end", OWNER, OWNER_IS_SENT_ON, {"outcome": "won"}),
     # Players' packs

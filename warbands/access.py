@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import Http404, HttpRequest
 
 from warbands.models import Access, HeldChange, Player, Warband, new_token
+from warbands.players import edit_link_replaced
 
 # A player whose warband has this many models is offered a recovery link.
 MODELS_WORTH_RECOVERING = 3
@@ -91,6 +92,7 @@ def replace_edit_link(request: HttpRequest, warband: Warband) -> None:
     warband.save(update_fields=["edit_token"])
     warband.access.filter(player=player_id(request)).update(is_owner=True)
     warband.access.filter(is_owner=False).delete()
+    edit_link_replaced.send(Warband, warband=warband)
 
 
 def latest_player_name(player: Player) -> str:

@@ -15,6 +15,8 @@ from warbands.models import Access, Player, PlayerPack, Session, Warband, new_to
 player_recovered = Signal()
 # Sent with a `player` whose links may all have been seen by an intruder.
 links_exposed = Signal()
+# Sent with a `warband`, which is locked, once its other editors have been shut out.
+edit_link_replaced = Signal()
 
 # These have a single player, so they are moved where the rest is shared. Each model is given with the field
 # for its player and a key that is never reused.
@@ -102,6 +104,7 @@ def replace_links(player: Player) -> None:
             warband.access.exclude(player=player).delete()
             warband.access.update(is_owner=True)
             Warband.objects.filter(pk=warband.pk).update(edit_token=new_token())
+            edit_link_replaced.send(Warband, warband=warband)
     _take_back_what_moved(player)
     for pack in player.own_packs.select_for_update():
         pack.readers.remove(*pack.readers.exclude(pk=player.pk))

@@ -1,6 +1,7 @@
 """Morale Checks. The Shaken counter is the one record of a failure, whether a check or a hand set it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -125,11 +126,15 @@ def _check(game: Game, side: Side, number: int) -> MoraleCheck:
     )
 
 
+def counters_barring(unit: Unit, source: Source, needs: str) -> list[str]:
+    """The counters of which any one stops a model's rule from counting."""
+    used = [f"used-{copy}" for copy, piece in unit.consumables if piece is source.piece]
+    absences = {"nothing": (), "present": ("out",), "standing": ("out", "reserve", "down")}[needs]
+    return [f"{unit.key}.{kind}" for kind in (*used, *absences)]
+
+
 def _is_in_effect(counters: Counters, unit: Unit, source: Source, needs: str) -> bool:
-    if any(piece is source.piece and counters[f"{unit.key}.used-{each}"] for each, piece in unit.consumables):
-        return False
-    bars = {"nothing": (), "present": ("out",), "standing": ("out", "reserve", "down")}[needs]
-    return not any(counters[f"{unit.key}.{kind}"] for kind in bars)
+    return not any(counters[name] for name in counters_barring(unit, source, needs))
 
 
 def _losses(game: Game, side: Side, counters: Counters) -> tuple[int, int]:
@@ -143,14 +148,17 @@ def _losses(game: Game, side: Side, counters: Counters) -> tuple[int, int]:
     return min(side.count(counters, ["down", "out"], counted), size), size
 
 
-def _bonuses(game: Game, side: Side, counters: Counters) -> dict[str, int]:
-    bonuses = {}
+def dice_sources(game: Game, side: Side) -> Iterator[tuple[str, int, list[str]]]:
+    """Each rule that can change the side's roll: its name, its dice, and the counters that bar it."""
     for holder in sorted(game.sides, key=lambda each: each is not side):
         for unit, source, rule in holder.morale_rules:
-            if not _is_in_effect(counters, unit, source, rule.needs):
-                continue
+            bars = counters_barring(unit, source, rule.needs)
             if holder is side and rule.dice:
-                bonuses[source.name] = rule.dice
+                yield source.name, rule.dice, bars
             elif holder is not side and rule.enemy_dice and rule.enemies.matches(side.factions):
-                bonuses[f"the enemy’s {source.name}"] = rule.enemy_dice
-    return bonuses
+                yield f"the enemy’s {source.name}", rule.enemy_dice, bars
+
+
+def _bonuses(game: Game, side: Side, counters: Counters) -> dict[str, int]:
+    sources = dice_sources(game, side)
+    return {name: dice for name, dice, bars in sources if not any(counters[each] for each in bars)}

@@ -1,9 +1,11 @@
 """Ending a game: reporting it to its campaign, keeping it outside, or discarding it."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -30,6 +32,7 @@ from campaigns.reporting import report_game
 from campaigns.sequence import edits
 from campaigns.undoing import undone_answers
 from warbands.commands import Command, CommandForm, parse_command
+from warbands.edits import EditError
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -84,6 +87,19 @@ def _finish(
     Battle.objects.filter(pk=battle.pk).update(outcome=outcome, is_unlinked=False)
     messages.info(request, f"{OUTCOMES[outcome]} against {battle.setup.opponent}.")
     return redirect("play", battle.warband.slug)
+
+
+def finish_as_tapped(request: HttpRequest, battle: Battle, outcome: Outcome) -> None:
+    """Ends a game by an event, which may be hours old. Whatever needs a decision is left to the end page."""
+    status = status_of(battle)
+    if status.outcome or status.is_discarded or status.is_overtaken:
+        return
+    if not status.can_report:
+        Battle.objects.filter(pk=battle.pk).update(outcome=outcome, is_unlinked=False)
+    elif (on_board := _on_the_board(status)) is None or on_board.outcome == outcome:
+        # A report that the campaign refuses must not take the game's taps with it.
+        with suppress(EditError), transaction.atomic():
+            _report(CampaignPage.load(request, battle.warband.slug), status, outcome)
 
 
 def _report(page: CampaignPage, status: Status, outcome: Outcome) -> HttpResponse:
@@ -155,7 +171,9 @@ def _on_the_board(status: Status) -> Side | None:
 
 def _choices(request: HttpRequest, status: Status, game: Game) -> dict[str, Any]:
     on_board, checks = _on_the_board(status), (morale_of(game, side) for side in game.sides)
-    proposed = status.outcome or (on_board.outcome if on_board else likely_outcome(game))
+    proposed = status.outcome or (
+        on_board.outcome if on_board else game.tapped_outcome or likely_outcome(game)
+    )
     undone = undone_answers(status.battle.warband)
     return {
         "can_reopen": undone and undone.result and undone.result.battle == status.battle.slug,

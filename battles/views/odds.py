@@ -9,7 +9,7 @@ from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
 from battles.attack_form import AttackForm, Enemy
-from battles.lookups import own_battle, playable
+from battles.lookups import playable, tracked_battle
 from battles.odds_display import explain_odds
 from battles.recording import game_of
 from warbands.careers import call_names
@@ -31,7 +31,7 @@ def model_odds(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
 
 @require_safe
 def unit_odds(request: HttpRequest, slug: str, key: str) -> HttpResponse:
-    battle = own_battle(request, slug)
+    battle, _ = tracked_battle(request, slug)
     game, _ = game_of(battle)
     unit = next((unit for unit in game.units if unit.key == key and not unit.companion), None)
     if unit is None:

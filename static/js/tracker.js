@@ -1,12 +1,18 @@
 // A tap shows at once, and waits in this browser's storage until the server has it. Each has a key, so one that is
 // sent twice counts once. What is on screen is the server's last state, with the waiting taps replayed on it.
+// That state is stored too, since a page that is reloaded with no connection may be an older one.
 {
   const BATCH = 100;
-  const RETRY_MS = 3000;
+  const POLL_MS = 2000;
+  const GAMES_REMEMBERED = 5;
   const TIMEOUT_MS = 8000;
   const form = byId("tracker");
   const storageKey = `taps:${location.pathname}`;
+  const stateKey = `game:${location.pathname}`;
+  const formulas = JSON.parse(byId("formulas").textContent);
   let server = JSON.parse(byId("state").textContent);
+  // The keys of the taps that were made on this page.
+  const tappedHere = new Set();
   // Only what storage would not take: a browser may have it switched off, or full.
   let unstored = [];
   let isSending = false;
@@ -14,16 +20,16 @@
   let destination = "";
   let trouble = "";
 
-  function stored() {
+  function stored(key) {
     try {
-      return JSON.parse(localStorage.getItem(storageKey)) ?? [];
+      return JSON.parse(localStorage.getItem(key));
     } catch {
-      return [];
+      return null;
     }
   }
 
   // Storage is read afresh each time, since another tab on this game shares it.
-  const waiting = () => [...new Map([...stored(), ...unstored].map((tap) => [tap.key, tap])).values()];
+  const waiting = () => [...new Map([...(stored(storageKey) ?? []), ...unstored].map((tap) => [tap.key, tap])).values()];
 
   function keep(taps) {
     try {
@@ -35,9 +41,28 @@
     }
   }
 
+  // Only the latest games are remembered, so that their states never crowd out a tap.
+  function remember(state) {
+    try {
+      const others = Object.keys(localStorage).filter((key) => key.startsWith("game:") && key !== stateKey);
+      others.sort((one, other) => stored(other)?.read_at - stored(one)?.read_at);
+      for (const key of [stateKey, ...others.slice(GAMES_REMEMBERED - 1)]) localStorage.removeItem(key);
+      if (state) localStorage.setItem(stateKey, JSON.stringify({ ...state, refusal: "" }));
+    } catch {
+      // The server has this state, and the page will ask for it again.
+    }
+  }
+
+  function adopt({ advice, recount, ...state }) {
+    for (const [name, html] of Object.entries({ ...advice, recount })) {
+      Idiomorph.morph(byId(`advice-${name}`), html, { morphStyle: "innerHTML" });
+    }
+    server = state;
+  }
+
   // As Game.apply in battles/game.py, without what only the advice needs.
   function replay() {
-    const values = { ...server.values };
+    const values = { ...server.values, ...server.memory };
     const history = [...server.history];
     for (const { key, command } of waiting().filter(({ key }) => !server.keys.includes(key))) {
       const [verb, subject] = command.split(" ");
@@ -55,6 +80,7 @@
       const changes = {};
       if (verb === "end-turn" && !(subject < values.turn)) {
         for (const name of server.cleared) changes[name] = 0;
+        for (const [name, formula] of Object.entries(formulas.turn_end)) changes[name] = evaluate(formula, values);
         changes.turn = values.turn + 1;
       }
       const isOfThePast = verb === "opening" || verb.match(/^turn-(\d+)$/)?.[1] < values.turn;
@@ -64,7 +90,7 @@
       }
       const changed = Object.keys(changes).filter((name) => changes[name] !== values[name]);
       const replaced = Object.fromEntries(changed.map((name) => [name, values[name]]));
-      if (changed.length || isOfThePast) history.push({ key, command, replaced });
+      if (changed.length || isOfThePast) history.push({ key, command, replaced, is_own: true });
       Object.assign(values, changes);
     }
     return { values, history };
@@ -74,6 +100,12 @@
   function stageOf(values) {
     if (!server.last || values.turn <= server.last) return "regular";
     return values.turn > server.last + 1 || ["plays-on", ...server.cleared].some((name) => values[name]) ? "extra" : "over";
+  }
+
+  function troubleText(count, values) {
+    if (!count) return server.is_shared ? `${trouble} The other phone’s taps cannot be seen.` : trouble;
+    const ending = values.result && values.result !== server.values.result ? ", with the end of the game" : "";
+    return `${trouble} ${count} ${count === 1 ? "tap is" : "taps are"} kept${ending}.`;
   }
 
   function render() {
@@ -93,60 +125,76 @@
     byId("heading").textContent = server.headings[form.dataset.stage].replace("{turn}", values.turn).replace("{last}", server.last);
     // These name what this page shows, so that they cannot act on what another device has done since.
     byId("end-turn").value = `end-turn ${values.turn}`;
-    byId("undo").value = `undo ${history.at(-1)?.key}`;
-    byId("undo").disabled = !history.length;
+    const own = history.filter((step) => step.is_own);
+    const toUndo = own.filter(({ key }) => tappedHere.has(key)).at(-1) ?? own.at(-1);
+    byId("undo").value = `undo ${toUndo?.key}`;
+    byId("undo").disabled = !toUndo;
+    for (const button of form.querySelectorAll("[data-result]")) button.ariaPressed = Number(button.dataset.result) === values.result;
+    renderOfflineAdvice(formulas.checks, values);
     for (const question of form.querySelectorAll(".advice .answers")) {
       const isAnswered = [...question.children].some(({ value }) => history.some(({ command }) => command === value));
       question.classList.toggle("is-answered", isAnswered);
     }
     const count = waiting().length;
     const isBehind = Boolean(trouble && count);
-    const text = isBehind ? `${trouble} ${count} ${count === 1 ? "tap is" : "taps are"} kept, and the advice waits.` : "";
-    if (byId("link-state").textContent !== (text || server.refusal || "")) {
-      byId("link-state").textContent = text || server.refusal || "";
-    }
+    const text = trouble ? troubleText(count, values) : (server.refusal ?? "");
+    if (byId("link-state").textContent !== text) byId("link-state").textContent = text;
     form.classList.toggle("is-behind", isBehind);
     form.classList.toggle("is-another-turn", values.turn !== server.values.turn);
     form.ariaBusy = Boolean(destination) || (count > 0 && !isBehind);
+  }
+
+  // With no taps to send, this only asks whether the game has changed.
+  function request(taps) {
+    const timeout = new AbortController();
+    setTimeout(() => timeout.abort(), TIMEOUT_MS);
+    const options = { headers: { Accept: "application/json" }, signal: timeout.signal };
+    if (!taps.length) return fetch(`${form.dataset.changesUrl}?${new URLSearchParams({ seen: server.version })}`, options);
+    const body = new URLSearchParams({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
+    for (const { key, command } of taps) {
+      body.append("key", key);
+      body.append("do", command);
+    }
+    return fetch(form.action, { ...options, method: "POST", body });
   }
 
   async function send() {
     const taps = waiting().slice(0, BATCH);
     if (isSending) return;
     isSending = true;
-    const body = new URLSearchParams({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value });
-    for (const { key, command } of taps) {
-      body.append("key", key);
-      body.append("do", command);
-    }
     let status = 0;
-    const timeout = new AbortController();
-    setTimeout(() => timeout.abort(), TIMEOUT_MS);
     try {
-      const options = { method: "POST", body, headers: { Accept: "application/json" }, signal: timeout.signal };
-      const response = await fetch(form.action, options);
+      const response = await request(taps);
       if (!response.ok) throw new Error((status = response.status));
-      const { advice, recount, ...state } = await response.json();
-      for (const [name, html] of Object.entries({ ...advice, recount })) {
-        Idiomorph.morph(byId(`advice-${name}`), html, { morphStyle: "innerHTML" });
+      if (response.status !== 204) {
+        const state = await response.json();
+        adopt(state);
+        remember(state);
+        keep(waiting().filter(({ key }) => !taps.some((sent) => sent.key === key)));
       }
-      server = state;
-      keep(waiting().filter(({ key }) => !taps.some((sent) => sent.key === key)));
       trouble = "";
     } catch {
       trouble = status ? causeOf(status) : "No connection.";
+      if (status === 404) remember(null);
     }
     isSending = false;
     render();
     if (!trouble && waiting().length) return send();
-    if (destination && trouble) byId("link-state").textContent = `${trouble} The game is kept, and can end once the server answers.`;
+    if (destination && trouble) offerEnding();
     else if (destination) location.assign(destination);
     destination = "";
     form.ariaBusy = false;
   }
 
+  function offerEnding() {
+    byId("result").hidden = false;
+    byId("result").scrollIntoView({ block: "center" });
+    byId("result").querySelector("button").focus({ preventScroll: true });
+  }
+
   function tap(command) {
     const key = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+    tappedHere.add(key);
     keep([...waiting(), { key, command }]);
     render();
     send();
@@ -157,10 +205,9 @@
     tap(event.submitter.value);
     if (event.submitter.id === "end-turn") scrollTo(0, 0);
   });
-  form.addEventListener("change", ({ target }) => tap(target.value));
+  form.addEventListener("change", ({ target }) => target.matches("select") && tap(target.value));
 
-  // The result must rest on every tap, and a page that is left with no connection cannot be come back to.
-  // So the server must answer first, even when no tap is waiting.
+  // The end page must rest on every tap, so the server has to answer first. If it cannot, the game is ended here.
   form.addEventListener("click", (event) => {
     const link = event.target.closest("a[data-leaves]");
     if (!link || !isPlainClick(event)) return;
@@ -176,8 +223,10 @@
   document.addEventListener("visibilitychange", () => document.hidden || (stayAwake(), send()));
   addEventListener("online", send);
   addEventListener("storage", ({ key, newValue }) => key === storageKey && (newValue ? render() : send()));
-  setInterval(() => waiting().length && send(), RETRY_MS);
+  setInterval(() => (waiting().length || (!document.hidden && (server.is_shared || trouble))) && send(), POLL_MS);
+  const remembered = stored(stateKey);
+  if (remembered?.read_at > server.read_at) adopt(remembered);
   stayAwake();
   render();
-  if (waiting().length) send();
+  send();
 }

@@ -33,7 +33,7 @@ def test_everything_that_has_a_player_is_known_to_move():
     """A new relation needs a receiver of `player_recovered`, or signing in deletes its rows."""
     relations = [each for each in PlayerRow._meta.get_fields(include_hidden=True) if each.is_relation]
     assert {each.related_model.__name__ for each in relations} == {
-        *("Organiser", "Participant"),
+        *("Guest", "Organiser", "Participant"),
         *("Access", "Account", "Member", "PlayerPack", "PlayerPack_readers", "ListCheck"),
     }
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_tracker import OURS, shows, start
+from tests.browser.test_tracker import OURS, shows, start, unsent
 from tests.helpers import model, roster
 
 AS_SAFARI_15 = """
@@ -39,7 +39,7 @@ def test_an_old_phone_can_track_a_game(player):
     player.tap("VP +1: Zed")
     player.page.reload()
     shows(player, "them.points", 1)
-    assert player.page.evaluate("localStorage.length") == 0
+    assert unsent(player) == 0
 
 
 @pytest.mark.ci_only

@@ -28,6 +28,11 @@ def shows(player, field, value):
     expect(player.page.locator(f'[data-shows="{field}"]').first).to_have_text(str(value))
 
 
+def unsent(player):
+    """How many games have taps waiting in the browser."""
+    return player.page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('taps:')).length")
+
+
 @pytest.mark.ci_only
 def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player, newcomer):
     page = player.page
@@ -44,7 +49,7 @@ def test_two_turns_with_a_lost_connection_end_in_the_steps_after_the_game(player
     page.locator("#us-1 summary").click()
     player.sees("Hold Your Fire", "#us-1")
     player.tap("Martyrdom Pills used: Lieutenant", "End the Turn", "End the game")
-    player.sees("can end once the server answers")
+    expect(player.find("Lantern won")).to_be_visible()
     shows(player, "turn", 2)
     shows(player, "us-1.blood", 3)
 
@@ -84,14 +89,14 @@ def test_taps_outlive_a_closed_tab(player):
     player.wait()
     player.page.reload()
     shows(player, "them.points", 1)
-    assert player.page.evaluate("localStorage.length") == 0
+    assert unsent(player) == 0
 
 
 def test_ending_with_no_connection_keeps_the_page(player):
     start(player)
     player.page.context.set_offline(True)
     player.tap("End the game")
-    player.sees("can end once the server answers")
+    expect(player.find("Lantern won")).to_be_visible()
     player.page.context.set_offline(False)
     player.tap("End the game")
     player.sees("Result for Lantern")
@@ -101,11 +106,13 @@ def test_with_no_connection_a_check_is_answered_once_and_in_its_own_turn(player)
     start(player)
     player.tap("Out: Yeoman 1", "Out: Yeoman 2")
     player.page.context.set_offline(True)
-    for tap in ("Passed: Lantern", "End the Turn"):
+    player.tap("Passed: Lantern")
+    expect(player.find("Failed: Lantern")).to_be_hidden()
+    for tap, turn in (("Undo", 1), ("End the Turn", 2), ("Undo", 1)):
         player.tap(tap)
-        expect(player.find("Failed: Lantern")).to_be_hidden()
-        player.tap("Undo")
-        expect(player.find("Failed: Lantern")).to_be_visible()
+        expect(player.find("Failed: Lantern")).to_have_attribute(
+            "value", f"turn-{turn} us.morale:2 us.shaken:1"
+        )
 
 
 def test_undo_on_one_device_leaves_the_other_devices_later_tap(player, newcomer):
@@ -141,7 +148,7 @@ def test_unsent_taps_of_the_first_release_are_shown_and_sent(player):
         shows(player, "us.points", 2)
         shows(player, "turn", 2)
         expect(player.find("Shaken: Lantern")).to_have_attribute("aria-pressed", "true")
-        assert player.page.evaluate("localStorage.length") == (0 if is_sent else 1)
+        assert unsent(player) == (0 if is_sent else 1)
         player.page.unroute_all()
 
 
@@ -192,3 +199,67 @@ def test_odds_follow_the_target_in_the_picker_and_the_dialog(anyone):
     anyone.tap("Odds")
     page.get_by_label("Cover").check()
     anyone.sees("−1 DICE (Cover −1)", "#reminder")
+
+
+@pytest.mark.ci_only
+def test_an_old_page_with_no_connection_plays_on_and_ends_the_game(newcomer):
+    player = newcomer(service_workers="block")
+    page = player.page
+    start(player)
+    # This stands in for the service worker, with a page from before any tap.
+    old_page = page.request.get(page.url).text()
+    player.tap("VP +1: Lantern", "Out: Yeoman 1")
+    page.route("**/play/**", lambda route: route.abort())
+    page.route(
+        page.url,
+        lambda r: (
+            r.abort() if r.request.method == "POST" else r.fulfill(body=old_page, content_type="text/html")
+        ),
+    )
+    page.reload()
+    shows(player, "us.points", 1)
+
+    page.route("**/rules/**", lambda route: route.abort())
+    page.locator("#us-1 summary").click()
+    page.locator("#us-1").get_by_role("link", name="LEADER").first.click()
+    player.sees("Morale", "#reminder")
+    player.tap("Close", "Down: Yeoman 2", "Morale Check due: Lantern")
+    expect(page.locator("#offline-morale")).to_contain_text("2D6 +1 DICE", use_inner_text=True)
+    player.tap("Failed: Lantern", "End the Turn")
+    expect(page.locator("#offline-morale")).to_contain_text("If it fails, it flees.", use_inner_text=True)
+    player.tap("Passed: Lantern", "End the game", "Lantern won")
+    player.sees("5 taps are kept, with the end of the game")
+
+    page.unroute_all()
+    player.tap("This game has been ended: won. Later taps do not change that.")
+    player.sees("Game 1: won against Zed")
+    assert unsent(player) == 0
+
+
+@pytest.mark.ci_only
+def test_two_players_track_one_game_on_two_phones(player, newcomer):
+    start(player)
+    player.tap("Make a link")
+    guest = newcomer()
+    guest.page.goto(player.page.get_by_label("Link for the other player").input_value())
+    expect(guest.page.locator(".scores h2").first).to_have_text("Zed")
+    guest.tap("VP +1: Zed")
+    shows(player, "them.points", 1)
+    expect(player.find("Undo")).to_be_disabled()
+
+    guest.page.context.set_offline(True)
+    guest.tap("VP +1: Zed", "End the Turn")
+    player.tap("VP +1: Zed", "End the Turn", "VP +1: Lantern")
+    guest.page.context.set_offline(False)
+    for each in (player, guest):
+        for field, value in {"them.points": 3, "us.points": 1, "turn": 2}.items():
+            shows(each, field, value)
+    guest.tap("Undo")
+    shows(player, "them.points", 2)
+    shows(player, "us.points", 1)
+
+    guest.tap("End the game", "Zed won")
+    player.tap("Ended at the table: Zed won. Confirm the result.")
+    expect(player.page.get_by_label("Lost")).to_be_checked()
+    player.tap("‹ The game", "Replace the link")
+    guest.sees("This browser can no longer do that")
