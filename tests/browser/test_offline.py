@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.accounts.people import PASSWORD
+from tests.browser.test_tracker import shows, start
 from tests.helpers import model, roster
 from tests.running import new_site, server_process
 
@@ -114,3 +115,18 @@ def test_signing_out_asks_about_unsent_edits_and_clears_what_was_stored(player):
         player.tap("Sign out")
     wait_for_store(player, lambda stored: builder.rpartition("/")[2] not in str(stored))
     assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_tracker_reloads_and_takes_taps_but_is_stored_without_its_link(player, server):
+    page = player.page
+    start(player)
+    player.tap("Make a link")
+    token = page.locator("#guest-link").input_value().rpartition("/")[2]
+    stored = wait_for_store(player, lambda stored: "Replace the link" in str(stored))
+    assert token not in str(stored)
+    cut_connection(server)
+
+    page.reload()
+    page.locator("button[value^='end-turn']").first.click()
+    page.reload()
+    shows(player, "turn", 2)
