@@ -12,7 +12,7 @@ from warbands.builder.model_panel import Preferences, model_panel, valid_tab
 from warbands.builder.overview import overview_panel
 from warbands.builder.readiness import is_far_under_budget
 from warbands.builder.recruiting import recruit_panel
-from warbands.builder.remedies import notice
+from warbands.builder.remedies import MOST_STACKS_WITH_REMEDIES, bare_notice, notice
 from warbands.builder.spending import spend_panel
 from warbands.edits import Change
 from warbands.edits.titles import title_of
@@ -108,9 +108,13 @@ def _settings_panel(sheet: Sheet) -> dict[str, Any]:
 
 def _problems_panel(sheet: Sheet) -> dict[str, Any]:
     found = {}
+    with_remedies: set[int] = set()
     for problem in (*sheet.problems, *sheet.notes):
         stack = sheet.stack_of(problem.model or 0)
         owner = (stack[0].id, title_of(stack)) if stack else None
+        if stack and len(with_remedies) < MOST_STACKS_WITH_REMEDIES:
+            with_remedies.add(stack[0].id)
         if (owner, problem.message) not in found:
-            found[owner, problem.message] = (owner, notice(sheet, problem))
+            make = bare_notice if stack and stack[0].id not in with_remedies else notice
+            found[owner, problem.message] = (owner, make(sheet, problem))
     return {"all_notices": list(found.values())}

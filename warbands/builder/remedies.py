@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from armoury.names import with_article
@@ -20,6 +21,8 @@ from warbands.rules.options import values_of
 # With more ways to mend a problem than this, the picker or Options is the better place to choose.
 _MOST_REMEDIES = 7
 _CHEAPEST_PURCHASES = 3
+# Each remedy is tried on the whole warband, so a page has them for only this many stacks and the open one.
+MOST_STACKS_WITH_REMEDIES = 15
 
 
 class Candidate(NamedTuple):
@@ -55,13 +58,21 @@ def notice(sheet: Sheet, problem: Problem, stack: list[SheetModel] | None = None
     if problem.code == "unread":
         return Notice(problem.message, source, _for_unread(sheet, problem.subject), False, "", is_unread=True)
     try:
-        remedies = tuple(_working(sheet, problem, _candidates(sheet, problem, stack)))
+        working = _working(sheet, problem, _candidates(sheet, problem, stack))
+        remedies = tuple(islice(working, _MOST_REMEDIES + 1))
     except EditError:  # the warband or the model is full
         remedies = ()
     if len(remedies) > _MOST_REMEDIES:
         remedies = remedies[:_CHEAPEST_PURCHASES] if problem.code == "requires" else ()
     view, label = ("", "") if remedies else _view_for(sheet, problem)
     return Notice(problem.message, source, remedies, problem.advice, view, view_label=label)
+
+
+def bare_notice(sheet: Sheet, problem: Problem) -> Notice:
+    """Without remedies, which the player finds by opening the model."""
+    source = sheet.catalogue.edition.short_source(problem.cited)
+    view, label = _view_for(sheet, problem)
+    return Notice(problem.message, source, (), problem.advice, view, view_label=label)
 
 
 def _for_unread(sheet: Sheet, key: str) -> tuple[Remedy, ...]:

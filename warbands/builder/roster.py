@@ -7,7 +7,7 @@ from typing import NamedTuple
 from armoury.edition import Edition
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
-from warbands.builder.remedies import Notice, notice, notices_of
+from warbands.builder.remedies import MOST_STACKS_WITH_REMEDIES, Notice, bare_notice, notice, notices_of
 from warbands.campaign_system import Track
 from warbands.careers import mark_name, track_of
 from warbands.edits.titles import member_names, title_of
@@ -101,20 +101,38 @@ def is_leader(loadout: Loadout) -> bool:
     return keyword in loadout.traits
 
 
-def _problems_of(sheet: Sheet, stack: list[SheetModel]) -> list[Problem]:
+def _problems_by_stack(sheet: Sheet) -> dict[int, list[Problem]]:
+    """By the id of the stack's first model. A stack has each message once."""
     if not sheet.problems and not sheet.notes:
-        return []
-    ids = {member.id for member in stack} | {copy.id for member in stack for copy in member.model.kit}
-    found = [p for p in (*sheet.problems, *sheet.notes) if p.model in ids or not ids.isdisjoint(p.culprits)]
-    return list({problem.message: problem for problem in reversed(found)}.values())[::-1]
+        return {}
+    stack_ids = {
+        each: stack[0].id
+        for stack in (*sheet.stacks, *sheet.bench_stacks)
+        for member in stack
+        for each in (member.id, *(copy.id for copy in member.model.kit))
+    }
+    found: dict[int, dict[str, Problem]] = {}
+    for problem in reversed((*sheet.problems, *sheet.notes)):
+        for stack_id in {stack_ids[each] for each in (problem.model, *problem.culprits) if each in stack_ids}:
+            found.setdefault(stack_id, {})[problem.message] = problem
+    return {stack_id: list(problems.values())[::-1] for stack_id, problems in found.items()}
 
 
 def cards_of(slug: str, sheet: Sheet, open_model: int | None) -> dict[int, Card]:
     """A card for each stack, the benched included, by the id of its first model."""
-    emblem, cards = heraldry_for(sheet).emblem, {}
+    emblem, problems_by_stack, cards = heraldry_for(sheet).emblem, _problems_by_stack(sheet), {}
+    wrong_stacks = 0
     for stack in (*sheet.stacks, *sheet.bench_stacks):
         photo = next((member.model.photo for member in stack if member.model.photo), None)
-        cards[stack[0].id] = _card(sheet, stack, Portrait(slug, photo, emblem), open_model)
+        problems = problems_by_stack.get(stack[0].id, [])
+        wrong_stacks += any(not problem.advice for problem in problems)
+        is_open = any(member.id == open_model for member in stack)
+        if is_open or wrong_stacks <= MOST_STACKS_WITH_REMEDIES:
+            notices = notices_of(sheet, problems, stack)
+        else:
+            notices = tuple(bare_notice(sheet, problem) for problem in problems)
+        portrait = Portrait(slug, photo, emblem)
+        cards[stack[0].id] = _card(sheet, stack, portrait, problems, notices, is_open=is_open)
     return cards
 
 
@@ -188,9 +206,16 @@ def _shown_for(
     return card_profile(loadout), abilities_of(loadout), _kit_chips(loadout.catalogue.edition, pieces, blamed)
 
 
-def _card(sheet: Sheet, stack: list[SheetModel], portrait: Portrait, open_model: int | None) -> Card:
+def _card(
+    sheet: Sheet,
+    stack: list[SheetModel],
+    portrait: Portrait,
+    problems: list[Problem],
+    notices: tuple[Notice, ...],
+    *,
+    is_open: bool,
+) -> Card:
     model, price = stack[0], sheet.catalogue.edition.short_price
-    problems = _problems_of(sheet, stack)
     culprits = {copy for problem in problems if not problem.advice for copy in problem.culprits}
     blamed = tuple(piece for copy, piece in model.copies if copy.id in culprits) if culprits else ()
     profile, abilities, chips = _shown_for(model.loadout, model.pieces, blamed)
@@ -208,9 +233,9 @@ def _card(sheet: Sheet, stack: list[SheetModel], portrait: Portrait, open_model:
         price=price(costs.total(member.cost for member in stack)),
         profile=profile,
         chips=chips,
-        notices=notices_of(sheet, problems, stack),
+        notices=notices,
         notes=model.model.notes,
-        is_open=any(member.id == open_model for member in stack),
+        is_open=is_open,
         track=track_of(model),
         is_benched=model.is_benched,
     )
