@@ -13,7 +13,7 @@ from armoury.packs.content import content_hash
 from armoury.packs.read import digest_of, pack_folders, read_pack
 from armoury.packs.references import check_references
 from armoury.packs.source import PackSource
-from armoury.packs.store import load_pack, save_pack
+from armoury.packs.store import PackRows, load_pack, save_pack
 from armoury.registry import PackRegistry, Version
 from armoury.schema.ruleset import Listing
 
@@ -44,9 +44,9 @@ def lock_pack(key: str) -> None:
     Pack.objects.select_for_update().filter(key=key).values("pk").first()
 
 
-def make_current(source: PackSource) -> Pack:
+def make_current(source: PackSource, rows: PackRows | None = None) -> Pack:
     lock_pack(source.header.key)
-    pack = save_pack(source)
+    pack = save_pack(source, rows)
     Pack.objects.filter(key=pack.key, is_current=True).update(is_current=False)
     Pack.objects.filter(pk=pack.pk).update(is_current=True)
     return pack

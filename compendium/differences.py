@@ -30,14 +30,15 @@ def differences_between(old: Edition, new: Edition) -> list[DiffSection]:
     lists = _compare(old.lists.values(), new.lists.values(), lambda _: {}, lambda _: {})
     sections = [DiffSection("Lists", list(lists))]
     for faction in new.factions.values():
-        shared: list[Difference] = []
+        shared: set[str] = set()
         for found in (faction, *new.variants_of(faction)):
             before = counterpart(found, old.lists_by_any_name)
             if before and before.is_variant == found.is_variant:
                 differences = list(_of_list(catalogue_of(old, before.key), catalogue_of(new, found.key)))
                 # A variant lists only the differences that its faction does not have.
-                sections.append(DiffSection(found.name, [one for one in differences if one not in shared]))
-                shared = shared if found.is_variant else differences
+                own = [one for one in differences if repr(one) not in shared]
+                sections.append(DiffSection(found.name, own))
+                shared = shared if found.is_variant else set(map(repr, differences))
     # Two editions word everything afresh, so reminders are compared only within one ruleset.
     by_text = old.key == new.key
     items = _compare(

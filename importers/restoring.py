@@ -23,7 +23,7 @@ from warbands.pictures.decoding import pictures_from_backup
 from warbands.pictures.keys import pictures_in, without_pictures
 from warbands.pictures.store import check_player_room, keys_held, save_pictures
 from warbands.players import lock_players
-from warbands.revisions import create_warband, sheet_of
+from warbands.revisions import create_prepared, prepare_warband, sheet_of
 from warbands.rules import Sheet, evaluate
 from warbands.rules.unread import verdict_word
 from warbands.text import clean_line
@@ -147,30 +147,46 @@ class Restoration:
             return False, str(error)[:200]
         return True, f"{sheet.catalogue.edition.price_text(sheet.cost)}, {verdict_word(sheet).lower()}"
 
-    @transaction.atomic
     def save(self) -> tuple[list[Warband], int] | None:
-        """The new warbands and the number of new packs, or None if the backup must be read again first."""
-        owner = player_of(self.request)
-        lock_players(owner.pk)
-        for key in self._own_keys:
-            lock_pack(key)
-        # Another request, such as a second tap, may have stored these packs while this one read them.
-        if self.unpacker.is_outdated(registry_of(self.request)):
-            return None
-        is_one = self.backup.is_one_roster
-        missing = self._missing_pictures(owner)
-        self._report_missing(missing)
-        sheets = self.sheets if is_one else self._lacking_from(own_sheets(self.request), missing)
-        restored = self._save_pictures(sheets, owner)
-        used = {digest for sheet in sheets for digest in sheet.catalogue.edition.digests}
-        packs = self.unpacker.store(used | self._spare_digests, owner)
-        summary = "Imported from a roster file" if is_one else "Restored from a backup"
-        return [create_warband(sheet, summary, owner, restored=restored) for sheet in sheets], packs
+        """The new warbands and the number of new packs, or None if the backup must be read again first.
 
-    def _missing_pictures(self, owner: Player) -> set[str]:
+        What to store is worked out before the transaction, which on SQLite holds up every other writer.
+        """
+        is_one = self.backup.is_one_roster
+        present, missing = self._present_ids(), self._missing_pictures()
+        sheets = self.sheets if is_one else self._lacking_from(own_sheets(self.request), missing)
+        summary = "Imported from a roster file" if is_one else "Restored from a backup"
+        prepared = [prepare_warband(sheet, summary, missing) for sheet in sheets]
+        pictures = {key for each in prepared for key in each.pictures}
+        digests = self._spare_digests.union(*(sheet.catalogue.edition.digests for sheet in sheets))
+        self.unpacker.prepare_to_store(digests)
+        self._report_missing(missing)
+        with transaction.atomic():
+            owner = player_of(self.request)
+            lock_players(owner.pk)
+            for key in self._own_keys:
+                lock_pack(key)
+            # Another request, such as a second tap, may have stored the same while this one read it.
+            if (
+                self.unpacker.is_outdated(registry_of(self.request))
+                or self._present_ids() != present
+                or self._missing_pictures() != missing
+            ):
+                return None
+            self._save_pictures(pictures, owner)
+            packs = self.unpacker.store(digests, owner)
+            return create_prepared(prepared, owner), packs
+
+    def _present_ids(self) -> set[int]:
+        """The player's warbands, which a backup's are compared with. A roster file is compared with none."""
+        if self.backup.is_one_roster:
+            return set()
+        return set(warbands_of(self.request).filter(deleted_at=None).values_list("pk", flat=True))
+
+    def _missing_pictures(self) -> set[str]:
         """The keys that the file names, and that neither it nor the player has."""
         missing = _pictures_of(self.sheets) - {picture.key for picture in self._pictures}
-        return missing - keys_held(Q(warband__access__player=owner), missing)
+        return missing - keys_held(Q(warband__access__player=player_id(self.request)), missing)
 
     def _report_missing(self, keys: set[str]) -> None:
         if keys and self.backup.is_one_roster:
@@ -181,11 +197,10 @@ class Restoration:
                 lost = f"{count} picture{pluralize(count)}"
                 self.failures.append(f"“{sheet.name}” lacks {lost}, missing or damaged in the backup.")
 
-    def _save_pictures(self, sheets: list[Sheet], owner: Player) -> set[str]:
-        keys = _pictures_of(sheets) & {picture.key for picture in self._pictures}
-        check_player_room(owner, keys)
-        save_pictures(picture for picture in self._pictures if picture.key in keys)
-        return keys
+    def _save_pictures(self, named: set[str], owner: Player) -> None:
+        pictures = [picture for picture in self._pictures if picture.key in named]
+        check_player_room(owner, {picture.key for picture in pictures})
+        save_pictures(pictures)
 
     def _lacking_from(self, present: Iterable[Sheet], missing_pictures: set[str]) -> list[Sheet]:
         """The warbands that the player does not have already."""

@@ -32,5 +32,6 @@ def _replaced(value: Any) -> Any:
     if isinstance(value, str) and "\0" in value:
         return value.replace("\0", "\N{REPLACEMENT CHARACTER}")
     if isinstance(value, list | tuple):
-        return [_replaced(each) for each in value]
+        # Skipping the commonest values shortens the write lock of a large pack.
+        return [each if each is None or type(each) is int else _replaced(each) for each in value]
     return value

@@ -1,12 +1,13 @@
 """Every state of a warband is saved here, as a new revision."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
+from django.dispatch import Signal
 from django.utils.module_loading import import_string
 
 from armoury.catalogue import Catalogue, catalogue_of
@@ -23,6 +24,9 @@ from warbands.rules import Sheet, evaluate
 from warbands.storing import checked_json
 
 Kind = Revision.Kind
+
+# Sent with the `ids` of warbands that were created in bulk, for which Django sends no `post_save`.
+warbands_created = Signal()
 
 _RESTORED = "The site has just been restored from a backup. Reload the page."
 # Building a query takes longer than running it, so the part that every edit shares is built once.
@@ -53,6 +57,15 @@ class PreparedEdit:
     revision: Revision
 
 
+@dataclass(frozen=True)
+class PreparedWarband:
+    """A new warband and its first revision, both still to be saved."""
+
+    warband: Warband
+    revision: Revision
+    pictures: set[str]
+
+
 def sheet_of(revision: Revision, registry: PackRegistry) -> Sheet:
     """A revision under today's data or, if today's packs have lost its list, under its own."""
     return sheet_beside(revision, revision.document, registry)
@@ -76,29 +89,47 @@ def _catalogue(document: Document, pack_versions: list[str], registry: PackRegis
 
 @transaction.atomic
 def create_warband(
-    sheet: Sheet,
-    summary: str,
-    owner: Player | None,
-    source: Warband | None = None,
-    *,
-    restored: Collection[str] = (),
+    sheet: Sheet, summary: str, owner: Player | None, source: Warband | None = None
 ) -> Warband:
-    """It keeps the pictures that its owner has elsewhere, or that the `source` it is a copy of has.
-
-    It also keeps those that have just been `restored` from a backup, and names no others.
-    """
+    """It keeps the pictures that its owner has elsewhere, or that the `source` it is a copy of has."""
     named, holders = pictures_in(sheet.document), Q(warband=source)
     pictures = keys_held(holders | Q(warband__access__player=owner) if owner else holders, named)
-    pictures |= named.intersection(restored)
-    document = without_pictures(without_owed_games(sheet.document), named - pictures)
-    if document is not sheet.document:
-        sheet = evaluate(sheet.catalogue, document, like=sheet)
     warband = Warband.objects.create()
     allow_pictures(warband, pictures)
-    _append(warband, Revision(number=1, kind=Kind.START, summary=summary), sheet)
+    _append(warband, Revision(number=1, kind=Kind.START, summary=summary), _as_new(sheet, named - pictures))
     if owner:
         Access.objects.create(player=owner, warband=warband, is_owner=True)
     return warband
+
+
+def prepare_warband(sheet: Sheet, summary: str, missing_pictures: set[str]) -> PreparedWarband:
+    """The slow half of creating a warband, which takes no lock."""
+    sheet, revision = _as_new(sheet, missing_pictures), Revision(number=1, kind=Kind.START, summary=summary)
+    _record(revision, sheet)
+    return PreparedWarband(Warband(event_slug=_event_slug(sheet)), revision, pictures_in(sheet.document))
+
+
+@transaction.atomic
+def create_prepared(prepared: Sequence[PreparedWarband], owner: Player) -> list[Warband]:
+    """Create many warbands in a few queries. The owner must have a right to their pictures."""
+    Warband.objects.bulk_create(each.warband for each in prepared)
+    # Before version 3.35, SQLite does not return the ids of rows that are inserted together.
+    created = Warband.objects.filter(slug__in=[each.warband.slug for each in prepared]).order_by("pk")
+    ids = dict(created.values_list("slug", "pk"))
+    for each in prepared:
+        each.warband.pk = each.revision.warband_id = ids[each.warband.slug]
+        if each.pictures:
+            allow_pictures(each.warband, each.pictures)
+    Revision.objects.bulk_create(each.revision for each in prepared)
+    created.update(head=Subquery(Revision.objects.filter(warband=OuterRef("pk")).values("pk")))
+    Access.objects.bulk_create(Access(player=owner, warband_id=pk, is_owner=True) for pk in ids.values())
+    warbands_created.send(Warband, ids=list(ids.values()))
+    return list(created)
+
+
+def _as_new(sheet: Sheet, missing_pictures: set[str]) -> Sheet:
+    document = without_pictures(without_owed_games(sheet.document), missing_pictures)
+    return sheet if document is sheet.document else evaluate(sheet.catalogue, document, like=sheet)
 
 
 def without_owed_games(document: Document) -> Document:
@@ -289,14 +320,22 @@ def _is_repeat(warband: Warband, origin: Origin) -> bool:
     return warband.revisions.filter(is_same, number__gt=origin.seen, window=origin.window).exists()
 
 
-def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
-    revision.warband = warband
+def _record(revision: Revision, sheet: Sheet) -> None:
     revision.content = checked_json(sheet.document)
     revision.pack_versions = list(sheet.catalogue.edition.digests)
     revision.cost, revision.is_legal = sheet.cost, sheet.legal
-    revision.save()
+
+
+def _event_slug(sheet: Sheet) -> str:
     event = sheet.document.event
-    warband.head, warband.event_slug = revision, (event and event.slug) or ""
+    return (event and event.slug) or ""
+
+
+def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
+    revision.warband = warband
+    _record(revision, sheet)
+    revision.save()
+    warband.head, warband.event_slug = revision, _event_slug(sheet)
     Warband.objects.filter(pk=warband.pk).update(head=revision, event_slug=warband.event_slug)
 
 

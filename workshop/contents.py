@@ -1,13 +1,20 @@
 """What a pack's pages list for its owner to edit."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
+from armoury.edition import Edition
+from armoury.installed import stored_ruleset
+from armoury.models import Pack
 from armoury.names import joined
-from armoury.packs.source import OFFER_ARRAYS
+from armoury.packs.declarations import declaration_faults
+from armoury.packs.source import OFFER_ARRAYS, PackError
+from armoury.packs.store import load_pack
 from armoury.schema.lists import Entry, FactionList, Line
 from workshop.draft import Draft, RowPath
 from workshop.forms.base import form_url, list_key
 from workshop.forms.offers import offer_url
+from workshop.indexed_draft import IndexedDraft
 from workshop.renaming import key_of
 
 
@@ -18,6 +25,15 @@ class Row:
     edit_url: str
     remove_url: str = ""
     is_new: bool = False
+
+
+# A version never changes, and reading its files is most of the work of its page.
+@lru_cache(maxsize=4)
+def faults_and_changes(version: Pack, edition: Edition) -> tuple[list[PackError], list[Row]]:
+    """`edition` has the version in it. Callers share the result, and must not change it."""
+    base = stored_ruleset(edition.digests[0]) if version.listing.extends else None
+    changes = changes_in(IndexedDraft(version.files, edition, base))
+    return declaration_faults(load_pack(version.digest), edition), changes
 
 
 def changes_in(draft: Draft) -> list[Row]:

@@ -134,8 +134,9 @@ class Draft:
 
     def row(self, path: RowPath) -> RawTable:
         """What the pack itself says there, which may be nothing."""
-        rows = (row for table in self._holders(path) for row in table.get(path.array, ()))
-        return next((row for row in reversed(list(rows)) if path.holds(row)), {})
+        arrays = (table.get(path.array, []) for table in self._holders(path))
+        rows = [row for array in arrays for row in self._narrowed(array, path.name)]
+        return next((row for row in reversed(rows) if path.holds(row)), {})
 
     def rows(self, path: RowPath, *, with_own: bool = True, with_bans: bool = True) -> list[RawTable]:
         """The path's array once the ruleset and the pack are merged.
@@ -143,7 +144,7 @@ class Draft:
         If the path has a name, only the rows of that name and the rows that they are copied from.
         """
         steps = [
-            (level, is_own, rows)
+            (level, is_own, self._narrowed(rows, path.name))
             for level in path.levels
             for is_own, arrays in (
                 (False, self._base_rows(level)),
@@ -225,6 +226,10 @@ class Draft:
         for document in self.documents.values():
             if "lists" in document:
                 set_or_omit(document, "lists", [each for each in document["lists"] if each is not table])
+
+    def _narrowed(self, rows: list[RawTable], name: str) -> list[RawTable]:
+        """At least the rows that have a bearing on this name. A subclass may leave out the others."""
+        return rows
 
     def _holders(self, path: RowPath) -> list[RawTable]:
         return self.tables if path.array in PACK_ARRAYS else self.list_tables(path.faction, path.variant)

@@ -13,9 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from armoury.models import Pack
 from armoury.packs.army_forge import is_outdated
-from armoury.packs.declarations import declaration_faults
 from armoury.packs.source import PackError
-from armoury.packs.store import load_pack
 from armoury.registry import NotInstalledError
 from compendium.differences import differences_between
 from rosters.downloads import named_file
@@ -30,7 +28,7 @@ from warbands.models import Player, PlayerPack
 from warbands.packs import registry_of
 from warbands.text import whole_number
 from workshop.commands import ADDING_COMMANDS, PACK_COMMANDS, NewPackForm
-from workshop.contents import changes_in, contents_of
+from workshop.contents import contents_of, faults_and_changes
 from workshop.editing import draft_of, edition_of, save_change
 from workshop.forms import form_for
 from workshop.pasting.vocabulary import pasteable_editions
@@ -121,13 +119,14 @@ def _contents(request: HttpRequest, latest: Pack, *, is_owner: bool) -> tuple[st
         groups = contents_of(draft_of(registry, latest), asked)
         return "workshop/list.html", {"list": asked, "is_own": asked in own_lists, "groups": groups}
     start = {"ruleset": edition.key, "layer": edition.layers, "list": [each.key for each in own_lists[:1]]}
+    faults, changes = faults_and_changes(latest, edition) if is_owner else ([], [])
     return "workshop/pack.html", {
         "edition": edition,
         "start": urlencode(start, doseq=True),
         "paste_query": urlencode({"ruleset": header.extends, "pack": header.key}),
         "own_lists": own_lists,
-        "idle": declaration_faults(load_pack(latest.digest), edition) if is_owner else [],
-        "changes": changes_in(draft_of(registry, latest)) if is_owner else [],
+        "idle": faults,
+        "changes": changes,
         "sections": differences_between(base, edition) if base and not header.is_army else [],
     }
 

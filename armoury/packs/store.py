@@ -1,10 +1,12 @@
 """Turning a PackSource into rows of the armoury's models, and back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from functools import reduce
 from operator import getitem
 from typing import Any
+
+from django.db import connection
 
 from armoury import models
 from armoury.packs.content import AddedPack
@@ -21,10 +23,62 @@ _ROW_ARRAYS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
 }
 
 
-def save_pack(source: PackSource) -> models.Pack:
-    """Store a version unless it is stored already, perhaps by another process. Call it in a transaction."""
-    tree: dict[str, Any] = deepcopy({"shared": source.shared, "lists": source.lists})
-    constraints = list(_take_constraints(tree, []))
+class _Batch:
+    """Rows of one model, with their values ready for the database, apart from the keys of their owners.
+
+    `bulk_create` would convert the values inside the transaction, which for a pack of 3,000 items holds
+    SQLite's write lock several times as long.
+    """
+
+    def __init__(self, model: type[models.PackRow], rows: Iterable[dict[str, Any]]) -> None:
+        self._model = model
+        self._fields = [
+            field for field in model._meta.concrete_fields if not (field.primary_key or field.is_relation)
+        ]
+        self._values = [
+            [field.get_db_prep_save(getattr(row, field.attname), connection) for field in self._fields]
+            for row in (model(**fields) for fields in rows)
+        ]
+
+    def insert(self, **owner_ids: int) -> None:
+        if not self._values:
+            return
+        quote, names = connection.ops.quote_name, [*owner_ids, *(str(each.column) for each in self._fields)]
+        table, columns = quote(self._model._meta.db_table), ", ".join(map(quote, names))
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(names))})",
+                [[*owner_ids.values(), *values] for values in self._values],
+            )
+
+
+class PackRows:
+    """A pack's tables as rows. Making them is the slow half of saving, and needs no lock or version."""
+
+    def __init__(self, source: PackSource) -> None:
+        tree: dict[str, Any] = deepcopy({"shared": source.shared, "lists": source.lists})
+        constraints = _Batch(models.Constraint, list(_take_constraints(tree, [])))
+        self.details = _without_rows(tree["shared"])
+        self._shared = [constraints, *_batches(tree["shared"])]
+        self._lists = [
+            (_columns(models.Faction, _without_rows(each)), _batches(each)) for each in tree["lists"]
+        ]
+
+    def insert(self, pack: models.Pack) -> None:
+        for batch in self._shared:
+            batch.insert(pack_id=pack.pk)
+        for columns, batches in self._lists:
+            faction = models.Faction.objects.create(pack=pack, **columns)
+            for batch in batches:
+                batch.insert(pack_id=pack.pk, faction_id=faction.pk)
+
+
+def save_pack(source: PackSource, rows: PackRows | None = None) -> models.Pack:
+    """Store a version unless it is stored already, perhaps by another process. Call it in a transaction.
+
+    A request should make the source's `rows` before its transaction begins.
+    """
+    rows = rows or PackRows(source)
     pack, is_new = models.Pack.objects.get_or_create(
         digest=source.digest,
         defaults={
@@ -33,15 +87,11 @@ def save_pack(source: PackSource) -> models.Pack:
             "is_private": source.header.is_private,
             "header": source.header.model_dump(),
             "ruleset": source.ruleset,
-            "details": _without_rows(tree["shared"]),
+            "details": rows.details,
         },
     )
     if is_new:
-        models.Constraint.objects.bulk_create(models.Constraint(pack=pack, **each) for each in constraints)
-        _save_rows(tree["shared"], pack=pack)
-        for table in tree["lists"]:
-            columns = _columns(models.Faction, _without_rows(table))
-            _save_rows(table, pack=pack, faction=models.Faction.objects.create(pack=pack, **columns))
+        rows.insert(pack)
     return pack
 
 
@@ -64,11 +114,11 @@ def _without_rows(table: RawTable) -> RawTable:
     return {field: value for field, value in table.items() if field not in _ROW_ARRAYS}
 
 
-def _save_rows(holder: RawTable, **owners: models.Pack | models.Faction) -> None:
-    for array, (model, marks) in _ROW_ARRAYS.items():
-        model._default_manager.bulk_create(
-            model(**owners, **marks, **_columns(model, table)) for table in holder.get(array, ())
-        )
+def _batches(holder: RawTable) -> list[_Batch]:
+    return [
+        _Batch(model, (marks | _columns(model, table) for table in holder.get(array, ())))
+        for array, (model, marks) in _ROW_ARRAYS.items()
+    ]
 
 
 def _columns(model: type[models.PackRow], table: RawTable) -> dict[str, Any]:

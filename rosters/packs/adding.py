@@ -12,7 +12,7 @@ from armoury.models import Pack
 from armoury.packs.content import AddedPack
 from armoury.packs.read import HEADER_FILE
 from armoury.packs.source import PackError, PackSource
-from armoury.packs.store import load_pack
+from armoury.packs.store import PackRows, load_pack
 from armoury.registry import NotInstalledError, PackRegistry, stem_of
 from armoury.schema.ruleset import Listing
 from rosters.packs.checking import checked_on, read_added
@@ -25,30 +25,36 @@ MOST_VERSIONS = 500
 TOO_MANY_PACKS = f"one player has {MOST_PACKS} packs at most; remove one first"
 
 
+class OutdatedError(Exception):
+    """Another request has saved a version since this one read the pack."""
+
+
 def add_for_everyone(files: Files, registry: PackRegistry) -> Pack:
     source = _checked(read_added(files), registry)
     if Pack.objects.filter(key=source.header.key).exclude(version__gt=0, is_private=False).exists():
         raise PackError(HEADER_FILE, "pack.key", f"'{source.header.key}' is taken; give the pack another key")
+    rows = PackRows(source)
     try:
-        return _store(source, files, source.header.key, "Added", is_private=False)
+        return _store(source, rows, files, source.header.key, "Added", is_private=False)
     except IntegrityError:
         # A first version has no row to lock. Another process has just stored one, so this is the next.
-        return _store(source, files, source.header.key, "Added", is_private=False)
+        return _store(source, rows, files, source.header.key, "Added", is_private=False)
 
 
 def add_for(owner: Player, files: Files, registry: PackRegistry, summary: str) -> PlayerPack:
     """An army that the player has added before becomes the next version of its pack."""
     source = _checked(read_added(files), registry)
+    rows = PackRows(source)
     with transaction.atomic():
         lock_players(owner.pk)
         own = owner.own_packs.filter(readers=owner)
         if earlier := _pack_of_army(source.header, own):
-            _store(source, files, earlier.key, summary, is_private=True)
+            _store(source, rows, files, earlier.key, summary, is_private=True)
             return earlier
         if own.count() >= MOST_PACKS:
             raise PackError("", "", TOO_MANY_PACKS)
         key = f"{stem_for(source.header)}.{secrets.token_hex(5)}"
-        _store(source, files, key, summary, is_private=True)
+        _store(source, rows, files, key, summary, is_private=True)
         pack = PlayerPack.objects.create(key=key, owner=owner)
         pack.readers.add(owner)
     return pack
@@ -64,14 +70,23 @@ def _pack_of_army(header: Listing, own: QuerySet[PlayerPack]) -> PlayerPack | No
     return own.filter(key__in=keys).order_by("key").last()
 
 
-def revise(pack: PlayerPack, files: Files, registry: PackRegistry, summary: str) -> Pack:
+def revise(
+    pack: PlayerPack, files: Files, registry: PackRegistry, summary: str, made_from: Pack | None = None
+) -> Pack:
+    """Raises OutdatedError if the files were `made_from` a version that is no longer the current one."""
     last = next((each for each in registry.headers.values() if each.key == pack.key), None)
     # An old fault blocks neither going back to its version, nor a change to something else.
     versions = Pack.objects.filter(key=pack.key).order_by("version")
     source = read_added(files, was_accepted=versions.filter(files=files).exists())
     if earlier := versions.only("digest").last():
         source.earlier = load_pack(earlier.digest)
-    return _store(_checked(source, registry, last), files, pack.key, summary, is_private=True)
+    source = _checked(source, registry, last)
+    rows = PackRows(source)
+    with transaction.atomic():
+        lock_pack(pack.key)
+        if made_from and not versions.filter(digest=made_from.digest, is_current=True).exists():
+            raise OutdatedError
+        return _store(source, rows, files, pack.key, summary, is_private=True)
 
 
 def newest_versions(packs: QuerySet[PlayerPack]) -> list[list[AddedPack]]:
@@ -97,14 +112,16 @@ def as_version(source: PackSource, key: str, version: int, *, is_private: bool) 
 
 
 @transaction.atomic
-def _store(source: PackSource, files: Files, key: str, summary: str, *, is_private: bool) -> Pack:
+def _store(
+    source: PackSource, rows: PackRows, files: Files, key: str, summary: str, *, is_private: bool
+) -> Pack:
     lock_pack(key)
     last = Pack.objects.filter(key=key).order_by("version").last()
     if last and last.files == files:
         return last
     if last and last.header["extends"] != source.header.extends:
         raise PackError(HEADER_FILE, "pack.extends", "cannot change between versions; add it as a new pack")
-    pack = make_current(as_version(source, key, last.version + 1 if last else 1, is_private=is_private))
+    pack = make_current(as_version(source, key, last.version + 1 if last else 1, is_private=is_private), rows)
     pack.files, pack.summary = files, summary
     pack.save(update_fields=["files", "summary"])
     return pack

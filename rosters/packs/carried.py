@@ -16,7 +16,7 @@ from armoury.packs.assemble import assemble
 from armoury.packs.content import AddedPack, content_hash
 from armoury.packs.references import check_references
 from armoury.packs.source import PackError, PackSource
-from armoury.packs.store import load_pack, save_pack
+from armoury.packs.store import PackRows, load_pack, save_pack
 from armoury.registry import NotInstalledError, PackRegistry, Version, stem_of
 from armoury.schema.ruleset import Listing
 from rosters.formats.decode import UnreadableError
@@ -58,6 +58,7 @@ class Unpacker:
         self.carried = {line.hash: line for line in carried if line.files is not None}
         # Packs that are not stored yet, by the digest that each will have.
         self._new: dict[str, PackSource] = {}
+        self._rows: dict[str, PackRows] = {}
         self._unpacked: dict[tuple[str, str, str], Version | PackError] = {}
         self._needed: set[tuple[str, str]] = set()
         self._editions: dict[tuple[str, ...], Edition] = {}
@@ -96,13 +97,17 @@ class Unpacker:
         )
         return ruleset[0], self._by_content(line, ruleset)[0]
 
+    def prepare_to_store(self, digests: Collection[str]) -> None:
+        """Do the slow half of `store`, before the caller's transaction begins."""
+        self._rows = {digest: PackRows(source) for digest, source in self._new.items() if digest in digests}
+
     def store(self, digests: Collection[str], owner: Player | None) -> int:
         """Store the new versions among these, within the caller's transaction, and count their packs."""
         sources = [source for digest, source in self._new.items() if digest in digests]
         for source in sources:
-            header = source.header
+            header, rows = source.header, self._rows.get(source.digest)
             is_newest = not Pack.objects.filter(key=header.key, version__gt=header.version).exists()
-            saved = make_current(source) if is_newest else save_pack(source)
+            saved = make_current(source, rows) if is_newest else save_pack(source, rows)
             assert isinstance(header, AddedPack)
             Pack.objects.filter(pk=saved.pk).update(files=header.files, summary=_IMPORTED)
             pack, _ = PlayerPack.objects.get_or_create(key=header.key, defaults={"owner": owner})

@@ -311,7 +311,7 @@ def test_a_restore_that_is_cut_off_stores_nothing(client, monkeypatch):
     def cut_off(*arguments, **options):
         raise ConnectionError
 
-    monkeypatch.setattr("importers.restoring.create_warband", cut_off)
+    monkeypatch.setattr("importers.restoring.create_prepared", cut_off)
     with pytest.raises(ConnectionError):
         send(client, old_backup(carrying({"pack.toml": layer(20)})))
     assert versions() == [("Skirmish", 1, True)]
