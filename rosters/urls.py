@@ -5,6 +5,7 @@ from rosters.views import owner, reader
 urlpatterns = [
     path("w/<slug:slug>.<slug:extension>", owner.download, name="download"),
     path("w/<slug:slug>/print", owner.print_options, name="print"),
+    path("w/<slug:slug>/print/ahead", owner.print_ahead, name="print-ahead"),
     path("w/<slug:slug>/share", owner.share, name="share"),
     path("w/<slug:slug>/links", owner.change_links, name="links"),
     path("s/<slug:token>", reader.shared, name="shared"),

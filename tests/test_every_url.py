@@ -111,6 +111,7 @@ TABLE = [
     *(Row(f"{W}.{kind}", OWNER) for kind in ("json", "txt", "md", "html", "pdf")),
     Row(W + ".jpg", OWNER),
     Row(W + "/print", OWNER),
+    Row(W + "/print/ahead", (204, *OWNER[1:])),
     Row(W + "/share", OWNER),
     *(
         Row(W + "/links", post=OWNER_IS_SENT_ON, form={"do": command})
@@ -334,6 +335,7 @@ def scene(django_db_setup, django_db_blocker):
 def quick_pdfs(monkeypatch):
     for module in ("rosters.downloads", "tournaments.lists.printing"):
         monkeypatch.setattr(f"{module}.pdf_of", lambda *_: b"%PDF")
+    monkeypatch.setattr("rosters.views.owner.render_ahead", lambda *_: None)
     monkeypatch.setattr("rosters.poster.image_of", lambda *_: b"JFIF")
 
 

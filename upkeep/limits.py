@@ -106,6 +106,7 @@ RULES = {
     "admin:login": Rule(Limit(30, "admin sign-ins")),
     "download": Rule(_PDFS, _READS, _is_rendered),
     "shared-file": Rule(_PDFS, _READS, _is_rendered),
+    "print-ahead": Rule(Limit(1500, "PDFs rendered ahead"), _READS),
     "shared-preview": Rule(Limit(1500, "link previews"), _READS),
     # Each of these prints one entrant's sheet.
     "list-check-progress": Rule(_PDFS, _READS),

@@ -2,11 +2,13 @@
 
 import contextlib
 import io
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Mapping
+from ctypes import c_bool
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -43,6 +45,10 @@ INSTALL_PANGO = (
 class NoPangoError(Exception):
     def __str__(self) -> str:
         return INSTALL_PANGO
+
+
+class StoppedError(Exception):
+    """The web process has asked for the render to be given up."""
 
 
 # Python does not remember a failed import, and would try it again for each request.
@@ -194,8 +200,26 @@ def bind_pdfs(chapters: list[tuple[str, bytes]]) -> bytes:
     return output.getvalue()
 
 
-def start_worker() -> None:
-    """Leave Ctrl-C to the server, and end with it however it ends."""
+def _stop_when(is_stopped: c_bool) -> None:
+    """WeasyPrint logs before it creates the boxes, each page and the file. A render can stop safely there.
+
+    Killing the worker would be quicker, but the next PDF would wait longer than that for a new one.
+    """
+
+    def check(record: logging.LogRecord) -> bool:
+        # It also logs as it parses stylesheets during its own import, which must never be cut short.
+        if is_stopped.value and "Creating" in record.msg:
+            raise StoppedError
+        return False
+
+    progress = logging.getLogger("weasyprint.progress")
+    progress.setLevel(logging.INFO)
+    progress.addFilter(check)
+
+
+def start_worker(is_stopped: c_bool) -> None:
+    """Leave Ctrl-C to the server, and end with it however it ends. The server sets `is_stopped`."""
+    _stop_when(is_stopped)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if parent := multiprocessing.parent_process():
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import multiprocessing
+from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
@@ -18,22 +19,51 @@ from warbands.links import Link
 from warbands.rules import Sheet
 
 TIME_LIMIT_SECONDS = 120
+_MOST_KEPT_AHEAD = 8
 
 
 def _static_dir() -> Path:
     return Path(settings.RESOURCE_DIR, "static")
 
 
+def _key(made_from: object) -> str:
+    return f"rendered:{hashlib.sha256(repr(made_from).encode()).hexdigest()}"
+
+
+def _pdf_key(sheet: Sheet, options: PrintOptions, link: Link | None) -> str:
+    # The document names each picture by its hash, so the key covers the pictures too.
+    return _key((sheet.catalogue.edition.digests, sheet.document.model_dump_json(), options, link))
+
+
 class _Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._ahead_thread = ThreadPoolExecutor(1, "render-ahead")
+        self._next_ahead: deque[tuple[str, Job]] = deque(maxlen=1)
+        # They are kept out of the cache, where they would push out PDFs that somebody has asked for.
+        self._rendered_ahead: deque[tuple[str, bytes]] = deque(maxlen=_MOST_KEPT_AHEAD)
 
     def pdf_of(self, sheet: Sheet, options: PrintOptions, link: Link | None) -> bytes:
-        # The document names each picture by its hash, so the key covers the pictures too.
-        made_from = (sheet.catalogue.edition.digests, sheet.document.model_dump_json(), options, link)
         return self._cached(
-            made_from, lambda: self._run(partial(render_pdf, print_job(sheet, options, link), _static_dir()))
+            _pdf_key(sheet, options, link),
+            lambda: self._run(partial(render_pdf, print_job(sheet, options, link), _static_dir())),
         )
+
+    def render_ahead(self, sheet: Sheet, options: PrintOptions, link: Link | None) -> None:
+        """Begin a PDF that may soon be asked for, if the queue is idle. It displaces an earlier one."""
+        if self._ready(key := _pdf_key(sheet, options, link)) is None:
+            self._next_ahead.append((key, print_job(sheet, options, link)))
+            pdf_lock.make_way_for(key)
+            self._ahead_thread.submit(self._render_next_ahead)
+
+    def _render_next_ahead(self) -> None:
+        """A failure is left for the download to meet again and report, if there is one."""
+        if not self._next_ahead:
+            return
+        key, job = self._next_ahead.pop()
+        with pdf_lock.if_idle(key) as is_idle:
+            if is_idle and self._ready(key) is None:
+                self._rendered_ahead.append((key, self._run(partial(render_pdf, job, _static_dir()))))
 
     def image_of(self, job: Job, size: tuple[int, int], image_format: ImageFormat = "JPEG") -> bytes:
         """Any HTML as an image of `size` (width, height) pixels, through the PDFs' queue and cache.
@@ -50,16 +80,18 @@ class _Worker:
         hashes = {url: hashlib.sha256(picture).hexdigest() for url, picture in job.pictures.items()}
         made_from = (job.html, hashes, job.stylesheets, job.crops, size, image_format)
         return self._cached(
-            made_from, lambda: self._run(partial(render_image, job, _static_dir(), size, image_format))
+            _key(made_from), lambda: self._run(partial(render_image, job, _static_dir(), size, image_format))
         )
 
-    def _cached(self, made_from: object, render: Callable[[], bytes]) -> bytes:
-        key = f"rendered:{hashlib.sha256(repr(made_from).encode()).hexdigest()}"
-        content: bytes | None = cache.get(key)
-        if content is not None:
+    def _ready(self, key: str) -> bytes | None:
+        content: bytes | None = cache.get(key) or dict(self._rendered_ahead.copy()).get(key)
+        return content
+
+    def _cached(self, key: str, render: Callable[[], bytes]) -> bytes:
+        if (content := self._ready(key)) is not None:
             return content
-        with pdf_lock():
-            content = cache.get(key) or render()
+        with pdf_lock(key):
+            content = self._ready(key) or render()
             cache.set(key, content, timeout=None)
             return content
 
@@ -78,7 +110,9 @@ class _Worker:
         raise PrintError("The PDF could not be made. The print-styled page still works.")
 
     def _attempt(self, job: Callable[[], bytes]) -> bytes:
-        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_worker)
+        self._pool = self._pool or ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn"), start_worker, (pdf_lock.is_stopped,)
+        )
         try:
             return self._pool.submit(job).result(TIME_LIMIT_SECONDS)
         except TimeoutError:
@@ -96,3 +130,4 @@ class _Worker:
 
 _WORKER = _Worker()
 pdf_of, image_of, bound_pdf = _WORKER.pdf_of, _WORKER.image_of, _WORKER.bound
+render_ahead = _WORKER.render_ahead

@@ -17,6 +17,7 @@ from rosters.links import freeze
 from rosters.models import ShareLink
 from rosters.poster import can_render
 from rosters.printing.page import LAYOUTS, MAX_BLANKS, PAPERS, print_page
+from rosters.printing.worker import render_ahead
 from warbands import access
 from warbands.access import editable
 from warbands.commands import Command, CommandForm, parse_command
@@ -58,6 +59,16 @@ def print_options(request: HttpRequest, slug: str) -> HttpResponse:
         "preview": print_page(sheet, options, _live_link(request, warband), "preview", picture_urls(request)),
     }
     return render(request, "rosters/print.html", context)
+
+
+@require_safe
+def print_ahead(request: HttpRequest, slug: str) -> HttpResponse:
+    """The Print page's script asks for this, with the query that Download PDF would send."""
+    warband = editable(request, slug)
+    sheet = sheet_of(warband.latest, current_registry())
+    if (form := PrintForm(request, sheet)).is_valid():
+        render_ahead(sheet, form.options(), _live_link(request, warband))
+    return HttpResponse(status=204)
 
 
 @require_safe

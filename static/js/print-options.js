@@ -20,6 +20,14 @@
     document.getElementById("preview").hidden = hasFailed;
   };
 
+  // The server begins the PDF while the player looks at the preview. If this fails, the download only takes longer.
+  const renderAhead = () => {
+    const choices = new URLSearchParams(new FormData(form));
+    fetch(`${form.dataset.aheadUrl}?${choices}`, { cache: "no-store" }).catch(() => {});
+  };
+
+  renderAhead();
+  form.addEventListener("htmx:afterOnLoad", renderAhead);
   form.addEventListener("htmx:beforeRequest", remember);
   form.addEventListener("htmx:afterOnLoad", (event) => showFailure(event.detail.xhr.status !== 200));
   form.addEventListener("htmx:sendError", () => showFailure(true));
