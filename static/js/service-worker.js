@@ -2,6 +2,7 @@
 // There is one cache, named after the player. Edits never pass through here.
 
 const TIMEOUT_MS = 4000;
+const RETRY_TIMEOUT_MS = 30000;
 const STORING_TIMEOUT_MS = 20000;
 const MOST_FILES = 1500;
 const MOST_BYTES = 40e6;
@@ -67,9 +68,9 @@ async function fetchOrForget(request, key) {
   return response;
 }
 
-async function networkFirst(request, key) {
+async function networkFirst(request, key, timeoutMs = TIMEOUT_MS) {
   const answer = fetchOrForget(request, key);
-  const timeout = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
+  const timeout = new Promise((resolve) => setTimeout(resolve, timeoutMs));
   const response = await Promise.race([answer.catch(() => {}), timeout]);
   return response ?? (await storedCopy(key)) ?? answer;
 }
@@ -77,8 +78,11 @@ async function networkFirst(request, key) {
 async function openPage(request, { pathname, search, searchParams }) {
   const details = `${pathname}?model=${searchParams.get("model")}&tab=Details`;
   const key = searchParams.has("model") && (await storedCopy(details)) ? details : pathname;
+  // Try again leads from a page to itself. It waits longer, or a slow connection could never get past the read-only copy.
+  const isRetry = request.referrer === request.url && !pathname.startsWith("/play/");
+  const timeoutMs = isRetry ? RETRY_TIMEOUT_MS : TIMEOUT_MS;
   try {
-    return await networkFirst(request, search && pathname.startsWith("/rules/") ? pathname + search : key);
+    return await networkFirst(request, search && pathname.startsWith("/rules/") ? pathname + search : key, timeoutMs);
   } catch {
     return (await storedCopy(OFFLINE_PAGE)) ?? Response.error();
   }

@@ -1,6 +1,8 @@
 """The connection is cut by stopping the server, which also stops the service worker's own requests."""
 
+import signal
 import time
+from threading import Timer
 
 import pytest
 from playwright.sync_api import expect
@@ -79,6 +81,21 @@ def test_warbands_share_pages_and_rules_open_read_only_with_no_connection(player
     page.goto(f"{builder}/share")
     player.sees("this page is not stored")
     expect(page.locator("#stored-pages a")).to_have_count(3)
+
+
+def test_try_again_waits_for_a_slow_server(player, server):
+    page = player.page
+    _, builder = open_warband(player)
+    server[0].send_signal(signal.SIGSTOP)
+    try:
+        page.goto(builder)
+        player.sees("This copy was stored")
+    finally:
+        # This is longer than the worker waits at first.
+        Timer(6, server[0].send_signal, [signal.SIGCONT]).start()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Try again").click()
+    assert page.locator("html").get_attribute("data-stored-at") is None
 
 
 def test_deleting_a_warband_clears_it_and_its_share_page(player):
