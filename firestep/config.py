@@ -107,6 +107,10 @@ def read_config() -> Config:
         wanted = Config.model_fields[name].description
         raise ImproperlyConfigured(f"FIRESTEP_{name.upper()} should {wanted}") from None
     config.data_dir = config.data_dir.expanduser().absolute()
+    if config.static_dir and config.data_dir.resolve().is_relative_to(config.static_dir.resolve()):
+        raise ImproperlyConfigured(
+            "FIRESTEP_STATIC_DIR should be a folder of its own, since anyone can download what is in it"
+        )
     try:
         config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

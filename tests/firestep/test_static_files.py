@@ -3,7 +3,9 @@ import re
 from urllib.request import Request
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
+from firestep.config import read_config
 from tests.running import fetch, new_site, serving
 
 pytestmark = pytest.mark.ci_only
@@ -36,3 +38,11 @@ def test_a_site_that_cannot_collect_serves_the_sources(tmp_path):
     with serving(new_site(tmp_path), FIRESTEP_STATIC_DIR=str(tmp_path / "file" / "static")) as address:
         assert stylesheet_of(address).endswith("/base.css")
         assert fetch(stylesheet_of(address)).status == 200
+
+
+@pytest.mark.parametrize("folder", [".", ".."])
+def test_the_static_folder_cannot_hold_the_data_folder(tmp_path, monkeypatch, folder):
+    monkeypatch.setenv("FIRESTEP_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("FIRESTEP_STATIC_DIR", str(tmp_path / folder))
+    with pytest.raises(ImproperlyConfigured, match="FIRESTEP_STATIC_DIR"):
+        read_config()
