@@ -1,12 +1,12 @@
 """The server's part in working with no connection: the manifest, the service worker, and what it stores."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.templatetags.static import static
 from django.urls import reverse
@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from armoury.installed import current_registry
+from battles.models import Battle
 from firestep.static_files import sources_digest
 from rosters.links import open_links
 from warbands.access import player_id, warbands_of
@@ -74,9 +75,11 @@ def _pages(request: HttpRequest) -> Iterator[tuple[str, object]]:
     opened = request.GET.getlist("opened")
     yield reverse("offline"), None
     yield reverse("home"), heads
-    # A tracker is fetched again when a warband goes, which is how the worker learns that its game has too.
-    for url in [url for url in opened if re.fullmatch(r"/play/[-\w]+", url, re.ASCII)][:MOST_TRACKERS]:
-        yield url, sorted(heads)
+    slugs = [url.removeprefix("/play/") for url in opened if url.startswith("/play/")][:MOST_TRACKERS]
+    player = player_id(request)
+    battles = Battle.objects.filter(Q(warband__access__player=player) | Q(guests__player=player))
+    for battle in battles.filter(slug__in=slugs, warband__deleted_at=None).only("slug").distinct():
+        yield battle.get_absolute_url(), None
     for slug in list(heads)[:MOST_WARBANDS]:
         yield reverse("builder", args=[slug]), heads[slug]
     tokens = [url.removeprefix("/s/") for url in opened if url.startswith("/s/")][:MOST_SHARE_PAGES]

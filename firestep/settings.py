@@ -166,7 +166,7 @@ CONTENT_SECURITY_POLICY = {
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [RESOURCE_DIR / "static"]
-STATIC_ROOT = _config.static_dir or DATA_DIR / "static"
+STATIC_ROOT = _config.static_dir or DATA_DIR / "collected-static"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "firestep.static_files.Storage"},

@@ -11,7 +11,7 @@ const OFFLINE_PAGE = "/offline";
 const OPENED = /^\/(s|play)\/[-\w]+$/;
 const HASHED = /^\/static\/.*\.[0-9a-f]{12}\.\w+$/;
 // No listed page is meant to hold one of these, but a player may have pasted one into a story.
-const SECRET_LINK = /\/(edit|recover|organiser|game)\/[0-9a-f]{40}/;
+const SECRET_LINK = /\/(edit|recover|organiser|game|seat|place|invite|join|pack)\/[0-9a-f]{40}/;
 // Beside the listed pages, only what these find in a stored page is stored.
 const STATIC_FILES = /(?:href|src)="(\/static\/[^"#]+)/g;
 const STYLE_FILES = /url\("([^"#]+)/g;
@@ -28,6 +28,7 @@ const dialogKey = (path) => `${path}?dialog`;
 // One refresh runs at a time, and an edit stops it.
 let queue = Promise.resolve();
 let running = new AbortController();
+let submittedAt = 0;
 
 addEventListener("install", () => skipWaiting());
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
@@ -44,6 +45,7 @@ addEventListener("fetch", (event) => {
   if (url.origin !== location.origin) return;
   if (request.method !== "GET") {
     if (!path.startsWith("/play/")) running.abort();
+    if (request.mode === "navigate") submittedAt = Date.now();
     if (/^\/account\/(sign-out|delete)$/.test(path)) event.waitUntil(forgetAll());
     else if (/^\/w\/[-\w]+\/delete$/.test(path)) event.waitUntil(forget(path.replace(/\/delete$/, "")));
   } else if (request.mode === "navigate") {
@@ -80,7 +82,9 @@ async function openPage(request, { pathname, search, searchParams }) {
   const key = searchParams.has("model") && (await storedCopy(details)) ? details : pathname;
   // Try again leads from a page to itself. It waits longer, or a slow connection could never get past the read-only copy.
   const isRetry = request.referrer === request.url && !pathname.startsWith("/play/");
-  const timeoutMs = isRetry ? RETRY_TIMEOUT_MS : TIMEOUT_MS;
+  // So does the page that a form leads to, since an older copy of it would suggest that the form had failed.
+  const followsForm = Date.now() - submittedAt < RETRY_TIMEOUT_MS;
+  const timeoutMs = isRetry || followsForm ? RETRY_TIMEOUT_MS : TIMEOUT_MS;
   try {
     return await networkFirst(request, search && pathname.startsWith("/rules/") ? pathname + search : key, timeoutMs);
   } catch {

@@ -107,3 +107,12 @@ def test_an_account_exports_the_games_that_it_joined_and_leaves_their_taps(table
     account.user.delete()
     Player.objects.filter(pk=account.player_id).delete()
     assert (Guest.objects.count(), table.send()["them.points"]) == (0, 1)
+
+
+def test_a_guest_who_is_shut_out_no_longer_stores_the_tracker(table, guest):
+    def is_stored(player):
+        return table.url in player.client.get("/offline/pages", {"opened": table.url}).json()["pages"]
+
+    assert (is_stored(table), is_stored(guest)) == (True, True)
+    link_of(table, "replace")
+    assert (is_stored(table), is_stored(guest)) == (True, False)

@@ -16,7 +16,7 @@ def stylesheet_of(address):
 
 
 def test_files_are_hashed_compressed_and_immutable_and_earlier_ones_stay(tmp_path):
-    site, earlier = new_site(tmp_path), tmp_path / "static" / "js" / "site.0123456789ab.js"
+    site, earlier = new_site(tmp_path), tmp_path / "collected-static" / "js" / "site.0123456789ab.js"
     earlier.parent.mkdir(parents=True)
     earlier.write_text("// earlier")
     with serving(site, FIRESTEP_STATIC_DIR="") as address:
@@ -27,10 +27,10 @@ def test_files_are_hashed_compressed_and_immutable_and_earlier_ones_stay(tmp_pat
         assert "immutable" in response.headers["Cache-Control"]
         assert gzip.decompress(response.read()) == fetch(f"{address}/static/css/base.css").read()
         assert fetch(f"{address}/static/js/{earlier.name}").read() == b"// earlier"
-    collected_at = (site / "static").stat().st_mtime_ns
+    collected_at = (site / "collected-static").stat().st_mtime_ns
     with serving(site, FIRESTEP_STATIC_DIR="") as address:
         assert stylesheet_of(address).endswith(url.rpartition("/")[2])
-    assert (site / "static").stat().st_mtime_ns == collected_at
+    assert (site / "collected-static").stat().st_mtime_ns == collected_at
 
 
 def test_a_site_that_cannot_collect_serves_the_sources(tmp_path):
