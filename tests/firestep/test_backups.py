@@ -306,7 +306,7 @@ def test_a_bad_file_is_refused_with_nothing_changed(backup, restored, tmp_path):
         (changed({"firestep-backup.json": json.dumps(manifest | {"tables": {}})}), "its tables are not"),
         (changed({revisions: "[1]"}), "a row of warbands_revision is malformed"),
         (changed({revisions: ""}), "warbands_revision should have 2 rows"),
-        (changed({revisions: good[revisions].replace(b"[1,", b"[7,", 1)}), "refuses its rows"),
+        (changed({revisions: good[revisions].replace(b"[2,", b"[7,", 1)}), "refuses its rows"),
     ):
         (tmp_path / "bad.zip").write_bytes(content)
         result = run(restored, "restore", tmp_path / "bad.zip", "--replace")
