@@ -183,7 +183,7 @@ class CampaignSystem:
 
     # Files
 
-    def read_state(self, edition: Edition, fields: Mapping[str, Any]) -> SystemState:
+    def read_state(self, fields: Mapping[str, Any]) -> SystemState:
         """`fields` are those of a roster file's `campaign` that the state has too."""
         return self.state.model_validate(fields)
 

@@ -129,7 +129,7 @@ def _state(edition: Edition, fields: CampaignFields) -> dict[str, Any]:
     given = fields.model_dump(include=set(StateFields.model_fields), exclude_defaults=True)
     if foreign := given.keys() - system.state.model_fields.keys():
         raise UnreadableError(f"a campaign of {edition.ruleset.game} has no '{min(foreign)}'")
-    return system.read_state(edition, given).model_dump()
+    return system.read_state(given).model_dump()
 
 
 def _reports(fields: CampaignFields) -> tuple[BattleReport, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from armoury.catalogue import Offer
-from armoury.edition import Edition, by_any_name
+from armoury.edition import by_any_name
 from armoury.names import fold, joined
 from armoury.schema.base import Cost, Named
 from campaigns.systems.trench_crusade.career_checks import check_careers
@@ -128,11 +128,11 @@ class Rules(CampaignSystem):
         scars = tuple(box <= career.scars for box in range(1, unfit_at(model.loadout) + 1))
         return Track(career.xp, boxes, career.scars, scars)
 
-    def read_state(self, edition: Edition, fields: Mapping[str, Any]) -> State:
-        tables, name = tables_of(edition), fields.get("patron", "")
+    def read_state(self, fields: Mapping[str, Any]) -> State:
+        tables, name = tables_of(self.edition), fields.get("patron", "")
         patron = by_any_name(tables.patrons.values()).get(fold(name))
         if name and patron is None:
-            raise unknown("Patron", name, edition, list(tables.patrons_by_name))
+            raise unknown("Patron", name, self.edition, list(tables.patrons_by_name))
         return State.model_validate({**fields, "patron": patron.key if patron else ""})
 
     def state_fields(self, sheet: Sheet) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from armoury.catalogue import Catalogue, Offer
-from armoury.edition import Edition
 from armoury.names import fold
 from armoury.schema.base import Cost
 from campaigns.systems.wyrdwars.checks import check_campaign
@@ -115,10 +114,11 @@ class Rules(CampaignSystem):
             return None
         return experience_of(model) if earns_experience(model) or model.career.xp else None
 
-    def read_state(self, edition: Edition, fields: Mapping[str, Any]) -> State:
-        name, known = fields.get("hire_discount", ""), {fold(name): name for name in discounts_of(edition)}
+    def read_state(self, fields: Mapping[str, Any]) -> State:
+        name = fields.get("hire_discount", "")
+        known = {fold(each): each for each in discounts_of(self.edition)}
         if name and fold(name) not in known:
-            raise unknown("location with a discount", name, edition, list(known.values()))
+            raise unknown("location with a discount", name, self.edition, list(known.values()))
         return State.model_validate({**fields, "hire_discount": known.get(fold(name), "")})
 
     def implied_upgrades(self, catalogue: Catalogue, names: Sequence[str], *, promoted: bool) -> list[str]:
