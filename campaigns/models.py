@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from typing import cast, get_args
+from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.urls import reverse
@@ -38,6 +39,9 @@ class League(models.Model):
     length = models.PositiveSmallIntegerField(help_text="The number of games, points or weeks")
     began = models.DateField(null=True, blank=True)
     is_averaged = models.BooleanField(default=False, db_default=False)
+    time_zone = models.CharField(
+        max_length=64, default="UTC", db_default="UTC", help_text="In which its dates are shown"
+    )
     invite_token = models.CharField(max_length=40, unique=True, default=new_token)
     organiser_token = models.CharField(max_length=40, unique=True, default=new_token)
 
@@ -46,6 +50,9 @@ class League(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("league", args=[self.slug])
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.time_zone)).date()
 
     @property
     def rules(self) -> EventRules:

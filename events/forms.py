@@ -129,9 +129,11 @@ class RulesForm(MergingForm):
         words = {each.ruleset.game: each.ruleset.words.models for each in self.rulesets.values()}
         counted = [f"{game} counts {word}." for game, word in words.items() if word != Words().models]
         self.fields["most_models"].help_text = " ".join(counted)
-        self.fields["banned"] = _text_field(
-            "Banned by name", "Models, kit, keywords, kinds of kit or lists, one to a line.", MAX_BANS * 100
+        hint = (
+            "Models, kit, keywords, kinds of kit or lists, one to a line. "
+            "Kit that a model always has stays allowed: to keep that out, ban the model."
         )
+        self.fields["banned"] = _text_field("Banned by name", hint, MAX_BANS * 100)
         self.fields["text"] = _text_field(
             "Other rules", "Players read these. Firestep does not check them.", MAX_NOTES
         )

@@ -105,6 +105,21 @@ class Board:
         return [(self.by_key[row.key], row) for row in standings(keys, self.results)]
 
     @property
+    def is_over(self) -> bool:
+        """Every planned round has been played, and so has any that was paired after them."""
+        planned = self.tournament.planned_rounds
+        has_its_rounds = planned is not None and len(self.rounds) >= planned
+        return has_its_rounds and not any(sheet.unsettled for sheet in self.rounds)
+
+    @property
+    def winners(self) -> list[Participant]:
+        return [player for player, row in self.standings if row.place == 1] if self.is_over else []
+
+    @property
+    def next_title(self) -> str:
+        return self.tournament.round_title(len(self.rounds) + 1)
+
+    @property
     def seed(self) -> str:
         """For the next round's draw. A round that is taken back and paired again has the same one."""
         return f"{self.tournament.slug}/{len(self.rounds) + 1}"
@@ -120,13 +135,17 @@ def version_of(tournament: Tournament) -> str:
 
     A view reads it before the board, so that a change in between makes the page look stale, not current.
     """
-    terms = (tournament.name, tournament.stated_rules, tournament.deadline_text)
     players = tournament.participants.values_list("name", "is_dropped", "player")
     rounds = tournament.rounds.values_list("key", "scenario")
     results = ("first_score", "second_score", "status", "reported_by", "first_forfeits", "second_forfeits")
     matches = Match.objects.filter(round__tournament=tournament).order_by("pk")
     return _digest(
-        (terms, list(players), list(rounds), list(matches.values_list("first", "second", *results)))
+        (
+            tournament.terms,
+            list(players),
+            list(rounds),
+            list(matches.values_list("first", "second", *results)),
+        )
     )
 
 

@@ -77,6 +77,7 @@ class Tournament(models.Model):
     stated_rules = OrderedJSONField()
     deadline = models.DateTimeField(null=True, blank=True, help_text="When players can no longer hand in")
     time_zone = models.CharField(max_length=64, default="UTC", help_text="In which the deadline is shown")
+    planned_rounds = models.PositiveSmallIntegerField(null=True, blank=True, help_text="More can be paired")
     lists_are_revealed = models.BooleanField(default=False)
     join_token = models.CharField(max_length=40, unique=True, default=new_token)
     organiser_token = models.CharField(max_length=40, unique=True, default=new_token)
@@ -106,6 +107,15 @@ class Tournament(models.Model):
         if not (local := self.local_deadline):
             return "none"
         return f"{dateformat.format(local, 'l j F Y, H:i')} ({self.time_zone.replace('_', ' ')})"
+
+    @property
+    def terms(self) -> tuple[object, ...]:
+        """All that an organiser states about it, for telling whether any of that has changed."""
+        return self.name, self.stated_rules, self.deadline_text, self.time_zone, self.planned_rounds
+
+    def round_title(self, number: int) -> str:
+        is_planned = self.planned_rounds and number <= self.planned_rounds
+        return f"Round {number} of {self.planned_rounds}" if is_planned else f"Round {number}"
 
 
 class Organiser(models.Model):
@@ -166,6 +176,10 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return f"Round {self.number}"
+
+    @property
+    def title(self) -> str:
+        return self.tournament.round_title(self.number)
 
 
 class Match(models.Model):

@@ -17,7 +17,7 @@ from warbands.edits import EditError
 
 
 class _TermsChangedError(Exception):
-    """Another organiser has changed the name, the rules or the deadline since a view read them."""
+    """Another organiser has changed the tournament's terms since a view read them."""
 
 
 def render_tournament(
@@ -69,7 +69,7 @@ def saving(request: HttpRequest, tournament: Tournament) -> Iterator[Tournament]
     """Takes the lock. If the tournament's terms have changed since the view began, the view starts again."""
     with access.locked(tournament.slug) as present:
         access.require_organiser(request, present)
-        if (present.event, present.deadline_text) != (tournament.event, tournament.deadline_text):
+        if present.terms != tournament.terms:
             raise _TermsChangedError
         yield present
 

@@ -94,6 +94,11 @@ def _count(row: Standing, result: Result, side: int) -> None:
         row.points += DRAW
 
 
+def usual_rounds(players: int) -> int:
+    """The fewest Swiss rounds after which only one player can have won every game."""
+    return max(1, (players - 1).bit_length())
+
+
 def contenders(
     players: Sequence[str], results: Iterable[Result], seed: str, dropped: Collection[str] = ()
 ) -> list[Contender]:

@@ -1,4 +1,4 @@
-"""The form that founds a league, or changes its name, rules and ending."""
+"""The form that founds a league, or changes its name, time zone, rules and ending."""
 
 import re
 from typing import Any
@@ -12,6 +12,7 @@ from campaigns.forms.ending import EndingFields
 from campaigns.forms.fields import LineField
 from campaigns.models import League
 from events.forms import GameFields, RulesForm, number_field
+from events.time_zones import time_zone_field
 from warbands.document import MAX_BUDGET, MAX_GAMES, MAX_PERCENT, MAX_TARGET, Ending, Multipliers
 from warbands.event_facts import RESULTS, budget_steps_label
 from warbands.text import whole_number
@@ -50,6 +51,12 @@ class LeagueForm(RulesForm):
         self.lengths: dict[str, str] = {}
         super().__init__(registry, data, league.rules if league else None)
         self.initial["name"] = league and league.name
+        self.time_zone = league.time_zone if league else "UTC"
+        field = time_zone_field(self.time_zone, is_guessed=not (league or self.is_bound))
+        field.required, field.help_text = False, "For the dates of games."
+        self.fields["time_zone"] = field
+        if league:
+            self.track_changes()
 
     def offers(self, ruleset: Edition) -> bool:
         """A league stays with its campaign system, which scored its games."""
@@ -118,6 +125,7 @@ class LeagueForm(RulesForm):
             "points": {key: given[key] for key in usual if given.get(key) not in (None, usual[key])},
         }
         self.rules = self.rules.model_copy(update=own)
+        self.time_zone = self.cleaned_data["time_zone"] or self.time_zone
         self._read_ending()
 
     def _read_ending(self) -> None:

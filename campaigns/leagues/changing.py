@@ -1,4 +1,4 @@
-"""Changing a league's name, rules and ending. Only `change_settings` needs the league's lock."""
+"""Changing a league's name, rules, ending and time zone. The `change_` functions need the league's lock."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ from warbands.rules import Sheet
 def basis_of(league: League) -> object:
     """What a change was worked out from. If that differs once the league is locked, work it out again."""
     seats = league.seats.filter(status=Seat.Status.PLAYING).order_by("pk")
-    return league.event, league.ending, list(seats.values_list("warband", flat=True))
+    return league.event, league.ending, league.time_zone, list(seats.values_list("warband", flat=True))
 
 
 def preview_change(league: League, name: str, rules: EventRules) -> Preview:
@@ -74,6 +74,15 @@ def change_settings(
         league.log.create(who=ORGANISER, kind="adjustment", text=f"Set {setting}")
         if is_new_ending:
             align_seats(league, league.seats.values_list("pk", flat=True), f"{ORGANISER} set {setting}.")
+
+
+def change_time_zone(league: League, time_zone: str) -> None:
+    """A game whose steps have begun keeps its day in the warband's chronicle."""
+    if time_zone != league.time_zone:
+        league.time_zone = time_zone
+        league.save(update_fields=["time_zone"])
+        league.log.create(who=ORGANISER, kind="adjustment", text=f"Set the time zone to {time_zone}")
+        align_seats(league, league.seats.values_list("pk", flat=True), "")
 
 
 def _plays(league: League, *, was_rolled: bool) -> str:

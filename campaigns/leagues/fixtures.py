@@ -1,5 +1,7 @@
 """Finding, making and closing fixtures. Whoever changes one holds the league's lock."""
 
+from collections.abc import Sequence
+
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
@@ -7,6 +9,7 @@ from armoury.campaign_rules import CampaignRules
 from campaigns.leagues.board import Row, scenario_for
 from campaigns.leagues.membership import seats_in_play
 from campaigns.models import Evening, Fixture, Game, League, Seat, Side
+from warbands.document import Opponent
 
 
 def tonight(league: League) -> Evening | None:
@@ -29,6 +32,13 @@ def named_by(request: HttpRequest, seat: Seat) -> Fixture | None:
     if not (key := request.GET.get("fixture")):
         return None
     return open_fixtures(seat.league).filter(Q(first=seat) | Q(second=seat), key=key).first()
+
+
+def scenario_between(league: League, parties: Sequence[Opponent]) -> str:
+    """That of the fixture which a game between these two would close, for a report that names none."""
+    keys = {each.seat for each in parties}
+    theirs = (each for each in open_fixtures(league) if keys == {each.first.key, each.second.key})
+    return next((each.scenario for each in theirs), "")
 
 
 def new_fixture(league: League, rules: CampaignRules, first: Row, second: Row) -> tuple[Fixture, str]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from django.db.models import Q, QuerySet
+from django.utils.dateformat import format as format_date
 
 from armoury.names import joined
 from campaigns.leagues.board import Row, board_of
@@ -40,7 +41,8 @@ class News:
     league: League
     standings: list[Row]
     winners: list[Row]
-    began_at: datetime | None
+    # Of the results, if there are any.
+    day: date | None
     results: list[ResultLine]
     promotions: list[FateLine]
     losses: list[FateLine]
@@ -62,7 +64,7 @@ def news_of(league: League) -> News:
         league,
         playing,
         winners(rows, league),
-        began_at,
+        league.day_of(began_at) if began_at else None,
         results=[_result_line(game) for game in games],
         promotions=[FateLine(name, fate) for name, score in scores for fate in score.game.promotions],
         losses=[FateLine(name, fate) for name, score in scores for fate in score.game.losses],
@@ -113,8 +115,8 @@ def _passages(news: News) -> Iterator[list[str]]:
     if news.winners:
         yield [f"The campaign was won by {joined(row.seat.player_name for row in news.winners)}."]
     yield ["Standings", *(map(_standing, news.standings) if news.standings else ["Nobody has a seat yet."])]
-    if news.began_at:
-        yield [f"Results, {news.began_at.day} {news.began_at:%B %Y}", *map(_result, news.results)]
+    if news.day:
+        yield [f"Results, {format_date(news.day, 'j F Y')}", *map(_result, news.results)]
     for heading, lines in (("Promotions", news.promotions), ("The fallen", news.losses)):
         if lines:
             yield [heading, *(f"{each.fate.name} ({each.player_name}): {each.fate.what}" for each in lines)]

@@ -92,7 +92,7 @@ def _sections(news: News) -> list[_Section]:
         for row in news.standings
     ]
     results = [_Line(each.headline, each.remarks, figure=each.score) for each in news.results]
-    day = format_date(news.began_at, "j F Y") if news.began_at else ""
+    day = format_date(news.day, "j F Y") if news.day else ""
     return [
         _Section("Standings", _at_most(standings, _MOST_STANDINGS) or [_Line("Nobody has a seat yet")]),
         _Section(f"Results, {day}", _at_most(results, _MOST_RESULTS)),

@@ -62,8 +62,9 @@ def report(
     else:
         _refuse_eliminated(seat, result)
         _refuse_after_the_end(league)
-        game, touched = league.games.create(scenario=result.scenario), set()
         parties = [Opponent(name=sheet.name, seat=seat.key), *result.opponents]
+        scenario = result.scenario or fixtures.scenario_between(league, parties)
+        game, touched = league.games.create(scenario=scenario), set()
         results.write_sides(game, parties, result.outcome, result.score, figures)
         done = [f"Reported: {game}"]
     if touched != _seats_in(game):
@@ -135,7 +136,7 @@ def report_for(
 ) -> None:
     """The organiser's report needs no confirming. `key` comes with the form, so a repeat adds no game."""
     if not Game.objects.filter(key=key).exists():
-        game = league.games.create(key=key, scenario=scenario)
+        game = league.games.create(key=key, scenario=scenario or fixtures.scenario_between(league, parties))
         results.write_sides(game, parties, outcome, score, figures, settled=True)
         fixtures.close_with(game)
         _announce(league, None, f"Reported: {game}", _seats_in(game))

@@ -116,32 +116,28 @@ def align(
     `changed` is the key of a game that has just been reported or corrected.
     """
     effects: list[str] = []
-    rows = _SeatRows(seat)
-
-    def in_line(sheet: Sheet) -> Campaign | None:
-        if (stored := sheet.document.campaign) is None:
-            return None
-        campaign = with_corrected_rewards(rows.applied_to(stored, before), sheet)
-        return with_rivals(campaign, sheet, seat, changed) if seat else campaign
+    rows, stored = _SeatRows(seat), warband.latest.document
+    ruled = stored.campaign and rows.applied_to(stored.campaign, before)
 
     def edit(sheet: Sheet) -> Change:
-        campaign, event = in_line(sheet), _rules_for(sheet.document, seat)
+        campaign, event = sheet.document.campaign, _rules_for(sheet.document, seat)
+        if campaign and ruled:
+            # `amend` runs this again, on another campaign, if it finds a newer revision.
+            campaign = ruled if campaign == stored.campaign else rows.applied_to(campaign, before)
+            campaign = with_corrected_rewards(campaign, sheet)
+            campaign = with_rivals(campaign, sheet, seat, changed) if seat else campaign
         document = sheet.document.model_copy(update={"campaign": campaign, "event": event})
-        effects[:] = effects_on(sheet, evaluate(sheet.catalogue, document, like=sheet), points=tell_points)
+        if document != sheet.document:
+            after = evaluate(sheet.catalogue, document, like=sheet)
+            effects[:] = effects_on(sheet, after, points=tell_points)
         usual = (
             "Brought the league’s games up to date" if event == sheet.document.event else "Took on its rules"
         )
         return Change(document, " ".join(effects) or usual, is_settled=True)
 
-    stored = warband.latest.document
-    campaign = stored.campaign
-    # Working out a sheet takes time, and only the rivals of steps that are under way need one.
-    if campaign and (
-        rows.applied_to(campaign, before) != campaign
-        or _rules_for(stored, seat) != stored.event
-        or (
-            seat and campaign.unfinished and in_line(sheet_of(warband.latest, current_registry())) != campaign
-        )
+    # Working out a sheet takes time. Steps under way always need one, to see if their rivals have changed.
+    if ruled and (
+        ruled != stored.campaign or _rules_for(stored, seat) != stored.event or (seat and ruled.unfinished)
     ):
         amend(warband, current_registry(), edit)
     if cause and (effects or always_tell):

@@ -13,6 +13,7 @@ _RULED = ("scenario", "outcome", "points", "score", "status", "opponents")
 
 
 def result_for(side: Side) -> Result:
+    assert side.seat
     game = side.game
     return Result(
         opponents=side.opponents,
@@ -21,7 +22,7 @@ def result_for(side: Side) -> Result:
         points=0 if game.is_void else side.points,
         score=side.own_score,
         status="void" if game.is_void else "disputed" if game.disputes else None,
-        day=game.reported_at.date(),
+        day=side.seat.league.day_of(game.reported_at),
         reference=game.key,
     )
 

@@ -24,7 +24,7 @@ def leagues(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with transaction.atomic():
             lock_and_reload(player_of(request))
-            league = League(name=form.cleaned_data["name"])
+            league = League(name=form.cleaned_data["name"], time_zone=form.time_zone)
             league.rules, league.ending = form.rules, form.ending
             if twin := _twin_of(request, league, was_rolled=form.was_rolled):
                 return redirect(twin)
@@ -40,7 +40,15 @@ def leagues(request: HttpRequest) -> HttpResponse:
 
 def _twin_of(request: HttpRequest, league: League, *, was_rolled: bool) -> League | None:
     """The league that this request founded when it was first sent, with whatever it rolled then."""
-    names = ["name", "edition", "ends", "began", "is_averaged", *([] if was_rolled else ["length"])]
+    names = [
+        "name",
+        "edition",
+        "time_zone",
+        "ends",
+        "began",
+        "is_averaged",
+        *([] if was_rolled else ["length"]),
+    ]
     alike = membership.leagues_of(request).filter(
         **{name: getattr(league, name) for name in names}, seats=None
     )

@@ -17,7 +17,13 @@ from campaigns.forms.league_settings import LeagueForm
 from campaigns.forms.leagues import AbsentResultForm, CorrectionForm
 from campaigns.leagues import fixtures, games, membership, reports, seats
 from campaigns.leagues.board import opponents_in
-from campaigns.leagues.changing import basis_of, change_settings, preview_change, rewriting_for
+from campaigns.leagues.changing import (
+    basis_of,
+    change_settings,
+    change_time_zone,
+    preview_change,
+    rewriting_for,
+)
 from campaigns.leagues.locks import locked_league
 from campaigns.leagues.settings import words_of
 from campaigns.models import League, Seat, Side
@@ -92,6 +98,7 @@ def _other_changes(league: League, form: LeagueForm) -> Iterator[str]:
     """What Publish saves besides the rules."""
     words = words_of(league)
     yield from changed("Name", league.name, form.cleaned_data["name"])
+    yield from changed("Time zone", league.time_zone, form.time_zone)
     ending = "a number that Firestep rolls" if form.was_rolled else ending_text(form.ending, words)
     yield from changed("Length", ending_text(league.ending, words), ending)
     yield from changed(
@@ -112,6 +119,7 @@ def _save(request: HttpRequest, league: League) -> HttpResponse:
         with _locked(request, league):
             if basis_of(league) == basis:
                 change_settings(league, change, rewriting, form.ending, was_rolled=form.was_rolled)
+                change_time_zone(league, form.time_zone)
                 messages.info(request, "Saved.")
                 # A browser would keep the form's own fragment, and so scroll past the message.
                 return redirect(reverse("organise", args=[league.slug], fragment="top"))

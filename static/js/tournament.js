@@ -1,4 +1,4 @@
-// A tournament's pages: keeping one up to date, and guessing the organiser's time zone.
+// Keeps a tournament's open page up to date.
 
 function isInUse(part) {
   const hasTyping = [...part.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
@@ -29,7 +29,3 @@ if (seconds) {
   // A phone comes out of a pocket just when the next round is called.
   document.addEventListener("visibilitychange", refresh);
 }
-
-const zones = document.querySelector("[data-guesses-time-zone]");
-const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-if (zones && [...zones.options].some((option) => option.value === ownZone)) zones.value = ownZone;

@@ -28,7 +28,7 @@ def imported_and_downloaded(browser, content):
 
 def test_a_tournament_in_play_comes_back_as_the_same_file_without_its_secrets():
     rules = {"most_models": 14, "banned": "Shotgun", "text": "Painted.", "time_zone": "Europe/London"}
-    host = Host("Cy", "Di", "Ed", "Flo", "Gil", deadline="2099-05-31T18:00", **rules)
+    host = Host("Cy", "Di", "Ed", "Flo", "Gil", deadline="2099-05-31T18:00", planned_rounds=3, **rules)
     join(host, Player("Zoë").build(bench=[model("Yeoman")]))
     link = Player("Bo").warband.share_links.get()
     add_lists(host, {"cy.txt": "New Antioch\nLieutenant: lucky hat\nZorblax"}, links=link.get_absolute_url())
@@ -42,6 +42,7 @@ def test_a_tournament_in_play_comes_back_as_the_same_file_without_its_secrets():
     content = host.get(f"{host.url}.json").text
     fields, tournament = json.loads(content), host.tournament
     assert fields["rules"] == {"most_models": 14, "banned": ["Shotgun"], "text": "Painted."}
+    assert fields["planned_rounds"] == 3
     assert (fields["deadline"], fields["scenarios"]) == ("2099-05-31T17:00:00+00:00", ["", "Relic Hunt"])
     assert [each["name"] for each in fields["players"] if "list" in each] == ["Cy", "Zoë", "Bo’s band"]
     reported, forfeited, drawn, bye = fields["rounds"][1]
@@ -81,6 +82,7 @@ def test_the_least_file_imports_once_however_often_the_button_is_pressed():
     [
         ({"ruleset": "chess"}, "no ruleset named 'chess'"),
         ({"deadline": "2030-01-01T10:00"}, "'deadline' should have timezone"),
+        ({"planned_rounds": 0}, "'planned_rounds' should be"),
         ({"time_zone": "Mars/Olympus"}, "'time_zone' should be a time zone"),
         ({"rules": {"budget": {"beans": 1}}}, "beans"),
         ({"players": [{"name": "A", "list": {}}, {"name": "B"}]}, "the list of 'A' cannot be read"),

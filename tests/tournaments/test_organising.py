@@ -158,3 +158,16 @@ def test_pruning_leaves_events_alone(settings):
     settings.PRUNE_TOURNAMENTS_DAYS, host = 1, Host("Anna")
     prune(timezone.now() + timedelta(days=9))
     assert list(host.points) == ["Anna"]
+
+
+def test_the_number_of_rounds_can_be_changed_and_a_stale_page_keeps_it():
+    host = Host()
+    stale, version = host.get(f"{host.url}/organise"), host.get(host.url).context["version"]
+    assert edit(host, "organise", do="save", planned_rounds=31).status_code == 422
+    edit(host, "organise", do="save", planned_rounds=4)
+    assert host.get(host.url).context["version"] != version
+    edit(host, "organise", stale, do="save", name="Wire Cup")
+    assert "4 Swiss rounds" in words(Browser().get(host.url))
+    edit(host, "organise", do="save", planned_rounds="")
+    assert host.tournament.planned_rounds is None
+    assert "The number of rounds is now open" in host.log

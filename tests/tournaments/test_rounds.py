@@ -10,6 +10,7 @@ from tests.campaigns.players import MARKUP, Browser, complains, words
 from tests.events.helpers import as_shown
 from tests.tournaments.running import Host, Phone, score_fields
 from tournaments.running import rounds
+from tournaments.standings import usual_rounds
 
 pytestmark = pytest.mark.django_db
 
@@ -320,3 +321,33 @@ def test_a_list_by_name_ignores_accents_and_case():
     (host := Host("Zoe", "Łukasz", "mia", "Élodie")).pair()
     assert list(host.points) == ["Élodie", "Łukasz", "mia", "Zoe"]
     assert [side[0].name for side in host.board.latest.by_name] == list(host.points)
+
+
+def test_the_last_planned_round_ends_the_event_but_another_can_be_paired():
+    host = Host("A", "B", "C", "D", planned_rounds=2)
+    assert "Round 1 of 2" in words(host.get(f"{host.url}/rounds"))
+    host.play_round()
+    for page in ("", "/rounds", "/screen?show=pairings", "/pairings/1"):
+        assert "Round 1 of 2" in words(host.get(host.url + page))
+    assert not host.board.winners
+    host.play_round()
+    winner, last = host.board.standings[0][0], host.board.standings[-1][0]
+    assert f"{winner} wins" in words(host.get(f"{host.url}/rounds"))
+    assert "You finished 4th of 4" in words(host.phone_of(last).page)
+    assert "Final standings" in words(host.get(f"{host.url}/screen"))
+
+    host.pair()
+    page = words(host.get(host.url))
+    assert ("Round 3" in page, "Round 3 of" in page, "Final standings" in page) == (True, False, False)
+
+
+def test_level_leaders_share_first_place():
+    host = Host("A", "B", planned_rounds=1)
+    host.pair()
+    assert "A and B share first place" in words(host.score(host.matches[0], 3, 3))
+
+
+def test_the_desk_suggests_the_usual_number_of_rounds():
+    host = Host(*"ABCDE")
+    assert "5 players usually play 3 rounds" in words(host.get(f"{host.url}/rounds"))
+    assert [usual_rounds(players) for players in (2, 4, 8, 9, 128)] == [1, 2, 3, 4, 7]

@@ -83,6 +83,7 @@ class EventImport:
             slug=slug,
             name=file.name,
             stated_rules=self.rules.model_dump(mode="json"),
+            planned_rounds=file.planned_rounds,
             deadline=file.deadline,
             time_zone=file.time_zone,
             lists_are_revealed=file.lists_revealed,

@@ -210,6 +210,7 @@ class LogEntry(Part):
 class EventFile(Results[FullPlayerLine, FullGameLine]):
     layers: list[Name] = Field(default=[], max_length=20)
     rules: RulesLine = RulesLine()
+    planned_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Whole] | None = None
     deadline: Moment | None = None
     time_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     lists_revealed: bool = False

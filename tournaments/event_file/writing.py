@@ -24,6 +24,7 @@ def event_file(tournament: Tournament) -> str:
     terms = {
         "layers": list(rules.edition[1:]),
         "rules": rules.model_dump(mode="json", exclude={"edition"}, exclude_defaults=True),
+        "planned_rounds": tournament.planned_rounds,
         "deadline": _moment(tournament.deadline),
         "time_zone": tournament.time_zone,
         "lists_revealed": tournament.lists_are_revealed,

@@ -2,15 +2,15 @@
 
 import zoneinfo
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 
 from django import forms
 
 from events.merging import MergingForm
+from events.time_zones import time_zone_field
 from tournaments.models import Match, Tournament
 from tournaments.running.scores import Scores
-from tournaments.standings import MAX_SCORE
+from tournaments.standings import MAX_ROUNDS, MAX_SCORE
 from warbands.commands import CommandForm
 from warbands.forms import NameField
 
@@ -28,17 +28,17 @@ def _name_field(label: str, *, required: bool = True) -> NameField:
     return field
 
 
-@cache
-def _time_zones() -> list[str]:
-    """Those that are named after a place."""
-    names = zoneinfo.available_timezones()
-    return sorted(name for name in names if "/" in name and not name.startswith(("Etc/", "SystemV/")))
-
-
 class DetailsForm(MergingForm):
     """Once it is valid, `deadline` in its cleaned data is a moment, or None."""
 
     name = _name_field("Name of the tournament")
+    planned_rounds = forms.IntegerField(
+        label="Number of rounds",
+        min_value=1,
+        max_value=MAX_ROUNDS,
+        required=False,
+        widget=forms.NumberInput(attrs={"placeholder": "Open", "inputmode": "numeric"}),
+    )
     # It is text until the time zone is known, since Django's own field would read it in the server's.
     deadline = forms.CharField(
         label="Deadline for lists", required=False, widget=forms.TextInput(attrs={"type": "datetime-local"})
@@ -46,16 +46,13 @@ class DetailsForm(MergingForm):
 
     def __init__(self, data: Any, tournament: Tournament | None = None) -> None:
         super().__init__(data)
-        self.tournament, own = tournament, tournament.time_zone if tournament else "UTC"
-        zones = [(name, name.replace("_", " ")) for name in dict.fromkeys(["UTC", own, *_time_zones()])]
-        self.fields["time_zone"] = forms.ChoiceField(label="Time zone", choices=zones, initial=own)
+        self.tournament, zone = tournament, tournament.time_zone if tournament else "UTC"
+        self.fields["time_zone"] = time_zone_field(zone, is_guessed=not (tournament or self.is_bound))
         if tournament:
-            self.initial["name"] = tournament.name
+            self.initial.update(name=tournament.name, planned_rounds=tournament.planned_rounds)
             if local := tournament.local_deadline:
                 self.initial["deadline"] = local.strftime(_LOCAL_TIME)
             self.track_changes()
-        elif not self.is_bound:
-            self.fields["time_zone"].widget.attrs["data-guesses-time-zone"] = True
 
     def clean(self) -> None:
         if self.errors:

@@ -1,4 +1,4 @@
-"""Changing a tournament's name, deadline and rules, and deleting it. Players' warbands follow each change.
+"""Changing a tournament's details and rules, and deleting it. Players' warbands follow each change.
 
 What that does to the warbands is a `Rewriting`, which is made before the tournament is locked.
 """
@@ -41,11 +41,19 @@ def renaming(tournament: Tournament, name: str) -> Rewriting | None:
 
 
 def change_details(
-    tournament: Tournament, rewriting: Rewriting | None, name: str, deadline: datetime | None, time_zone: str
+    tournament: Tournament,
+    rewriting: Rewriting | None,
+    name: str,
+    planned_rounds: int | None,
+    deadline: datetime | None,
+    time_zone: str,
 ) -> None:
-    old_name, old_deadline = tournament.name, tournament.deadline_text
+    old_name, old_deadline, old_rounds = tournament.name, tournament.deadline_text, tournament.planned_rounds
     tournament.name, tournament.deadline, tournament.time_zone = name, deadline, time_zone
-    tournament.save(update_fields=["name", "deadline", "time_zone"])
+    tournament.planned_rounds = planned_rounds
+    tournament.save(update_fields=["name", "planned_rounds", "deadline", "time_zone"])
+    if planned_rounds != old_rounds:
+        tournament.log.create(text=f"The number of rounds is now {planned_rounds or 'open'}")
     if tournament.deadline_text != old_deadline:
         tournament.log.create(text=f"The deadline is now {tournament.deadline_text}")
     if rewriting:

@@ -40,6 +40,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         board=board,
         sheet=board.round_or_latest(request.GET.get("round", "")),
         own=own,
+        own_standing=next((row for player, row in board.standings if player == own), None),
         match=match,
         opponent=next((each for each in match.players if each != own), None) if match else None,
         scenario_url=_scenario_url(board) if match else "",

@@ -14,6 +14,7 @@ from tournaments.board import Board, RoundSheet, version_of
 from tournaments.models import Match, Tournament
 from tournaments.pages import as_organiser, is_on_show, render_tournament, run_command
 from tournaments.running import forms, rounds, scores
+from tournaments.standings import usual_rounds
 from warbands.commands import Command, CommandForm
 from warbands.edits import EditError
 
@@ -30,6 +31,7 @@ def desk(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     board = Board(tournament)
     sheet = board.round_or_latest(request.GET.get("round", ""))
     seated = {side[0] for side in sheet.by_name} if sheet else set()
+    playing = [each for each in board.participants if not each.is_dropped]
     return render_tournament(
         request,
         tournament,
@@ -37,7 +39,9 @@ def desk(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         version=version,
         board=board,
         sheet=sheet,
-        unseated=[each for each in board.participants if not each.is_dropped and each not in seated],
+        unseated=[each for each in playing if each not in seated],
+        playing=len(playing),
+        usual_rounds=usual_rounds(len(playing)),
         unconfirmed=sum(match.status == Match.Status.REPORTED for match in sheet.matches) if sheet else 0,
         obstacle=rounds.obstacle_to_pairing(board),
         scenarios=rounds.scenario_names(board),

@@ -1,6 +1,6 @@
 """Pairing an evening, and the life of a fixture."""
 
-from datetime import timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from django.db.models import F
@@ -11,6 +11,7 @@ from campaigns.models import Fixture
 from tests.campaigns.leagues.games import form_with
 from tests.campaigns.leagues.other_games import GRIMDARK, WYRDWARS, Club
 from tests.campaigns.players import complains, words
+from tests.events.helpers import as_shown
 
 pytestmark = pytest.mark.django_db
 
@@ -249,3 +250,31 @@ def test_an_onlookers_roll_pairs_nobody(organiser, anna, ben, cleo):
     assert waiting(organiser) == []
     ben.act("scenario", first=anna.key, second=ben.key)
     assert (waiting(organiser), len(organiser.log("roll"))) == (["AB"], 1)
+
+
+@pytest.mark.parametrize("reporter", ["player", "organiser"])
+def test_a_report_that_names_no_scenario_takes_its_fixtures(organiser, anna, ben, cleo, reporter):
+    send(organiser, "pair", anna, ben)
+    organiser.league.fixtures.update(scenario="Relic Hunt")
+    enter(organiser, cleo.key, ben.key)
+    if reporter == "player":
+        form = form_with("seat0", anna.open("/result")) | {"seat0": ben.key, "outcome": "won"}
+        for _ in range(2):
+            anna.send("/result", follow=False, **form)
+        assert anna.sheet.document.campaign.unfinished.result.scenario == "Relic Hunt"
+    else:
+        enter(organiser, anna.key, ben.key)
+    assert [game.scenario for game in organiser.league.games.order_by("pk")] == ["", "Relic Hunt"]
+
+
+def test_games_are_dated_in_the_leagues_time_zone(organiser, anna, ben):
+    enter(organiser, anna.key, ben.key)
+    organiser.league.games.update(reported_at=datetime(2030, 6, 1, 2, tzinfo=UTC))
+    url = f"{organiser.url}/organise"
+    stale = as_shown(organiser.get(url).text) | {"do": "save"}
+    assert organiser.post(url, **stale | {"time_zone": "Mars/Olympus"}).status_code == 422
+    organiser.post(url, False, **stale | {"time_zone": "America/Chicago"})
+    organiser.post(url, False, **stale)
+    assert [game.day for game in anna.sheet.document.campaign.owed] == [date(2030, 5, 31)]
+    assert "Results, 31 May 2030" in anna.get(f"{organiser.url}/board.txt").text
+    assert "31 May 2030" in words(anna.get(organiser.url))
