@@ -12,7 +12,8 @@ def overview_panel(sheet: Sheet) -> dict[str, Any]:
     spending |= {category.tab: [] for category in edition.ruleset.categories}
     for model in sheet.force:
         for piece in model.bought:
-            if not is_learned(edition, piece):
+            # An item that the rules do not have is of no category, and costs nothing.
+            if piece.offer.standing != "retired" and not is_learned(edition, piece):
                 spending[piece.offer.category.tab].append(piece.cost)
     spending["Records"] = [premium.cost for model in sheet.force for premium in model.premiums]
     main = edition.ruleset.currencies[0].key
