@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Set
 from dataclasses import replace
 
 from django.db import IntegrityError, transaction
@@ -41,13 +42,20 @@ def add_for_everyone(files: Files, registry: PackRegistry) -> Pack:
         return _store(source, rows, files, source.header.key, "Added", is_private=False)
 
 
-def add_for(owner: Player, files: Files, registry: PackRegistry, summary: str) -> PlayerPack:
-    """An army that the player has added before becomes the next version of its pack."""
+def add_for(
+    owner: Player, files: Files, registry: PackRegistry, summary: str, known: Set[str] | None = None
+) -> PlayerPack:
+    """An army that the player has added before becomes the next version of its pack.
+
+    Raises OutdatedError if the player has made a pack whose key is not among those `known` to the caller.
+    """
     source = _checked(read_added(files), registry)
     rows = PackRows(source)
     with transaction.atomic():
         lock_players(owner.pk)
         own = owner.own_packs.filter(readers=owner)
+        if known is not None and own.exclude(key__in=known).exists():
+            raise OutdatedError
         if earlier := _pack_of_army(source.header, own):
             _store(source, rows, files, earlier.key, summary, is_private=True)
             return earlier

@@ -1,10 +1,12 @@
 """Pasting a table, reviewing it and saving it, through the pages."""
 
 import pytest
+from django.db import connection
 from django.test import Client
 
 from armoury.installed import current_registry
 from armoury.models import Pack
+from rosters.packs import adding
 from tests.helpers import CURRENT
 from tests.workshop.editing import as_sent
 from tests.workshop.test_pasted_layouts import CAPTAIN, HEADER, HOUND, ROWS, table
@@ -91,6 +93,26 @@ def test_a_repeated_submit_makes_one_pack_and_one_warband(client):
     page = read(client, FULL)
     assert send(client, page).url == send(client, page).url
     assert (versions(), Warband.objects.count()) == (1, 1)
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_repeat_that_overtakes_a_save_makes_no_second_version(client, monkeypatch, is_first):
+    if not is_first:
+        paste(client, table([HEADER, CAPTAIN]))
+    page, make_rows, before = read(client, FULL), adding.PackRows, versions()
+    # Both requests must come from one player, and this makes one.
+    client.post("/new", {"ruleset": CURRENT, "list": "new-antioch", "begin": "empty"})
+    depth = len(connection.atomic_blocks)
+
+    def overtaken(source):
+        assert len(connection.atomic_blocks) == depth, "The pack was checked under a lock."
+        monkeypatch.undo()
+        send(client, page)
+        return make_rows(source)
+
+    monkeypatch.setattr(adding, "PackRows", overtaken)
+    assert send(client, page).status_code == 302
+    assert (versions(), PlayerPack.objects.count()) == (before + 1, 1)
 
 
 def test_what_is_unclear_blocks_saving_until_it_is_answered(client):

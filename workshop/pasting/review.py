@@ -90,18 +90,23 @@ class Review:
         return self._are_entries_valid and not self.unclear_rows and not self.has_unread_lines
 
     def save(self, player: Player, registry: PackRegistry, seen: str) -> PlayerPack:
-        """`seen` is the version of the pack that the player reviewed the table against."""
+        """`seen` is the version of the pack that the player reviewed the table against.
+
+        Raises OutdatedError if another request has saved a pack since the target was found.
+        """
         target = self.target
         to_delete = self.absent if self.decisions["deletes_absent"].value() else []
         write_entries(target, self.entries.kept, to_delete)
         files = target.draft.files
         if not (target.pack and target.version):
-            return add_for(player, files, registry, _SUMMARY)
+            return add_for(
+                player, files, registry, _SUMMARY, known={each.key for each in registry.headers.values()}
+            )
         # A repeated request finds its work done.
         if files != target.version.files:
             if seen != target.ref:
                 raise ChangeError(
                     "your pack of this name has changed since this page was shown; look it over again"
                 )
-            revise(target.pack, files, registry, _SUMMARY)
+            revise(target.pack, files, registry, _SUMMARY, made_from=target.version)
         return target.pack
