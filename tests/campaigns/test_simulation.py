@@ -29,10 +29,6 @@ def begin(db, client, tab_of):
         funds = {edition.ruleset.currencies[0].key: edition.campaign.starting_funds(0)}
         tab = tab_of(client, client.post("/new", fields | funds | {"begin": "starter"}).url)
         assert client.post(f"{tab.url}/campaign", start_fields(tab.sheet)).status_code == 302
-        # A campaign may begin with fewer heroes than the starter has.
-        for culprit in {each for problem in tab.sheet.problems for each in problem.culprits}:
-            tab.open()
-            tab.do(f"remove {culprit}")
         assert all(problem.of_force or problem.unfinished for problem in tab.sheet.problems)
         return tab
 

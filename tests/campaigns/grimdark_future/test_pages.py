@@ -30,6 +30,14 @@ def test_an_army_that_is_too_large_starts_and_is_cut_down_for_full_refunds():
     assert player.campaign.state == {"no_permadeath": True, "extra_funds": 0}
 
 
+def test_the_starter_of_a_thousand_points_begins_a_campaign_as_it_is(client, tab_of):
+    fields = {"ruleset": RULESET, "faction": "hulkbreakers", "points": 1000, "begin": "starter"}
+    tab = tab_of(client, client.post("/new", fields).url)
+    client.post(f"{tab.url}/campaign", {"way": "new"})
+    assert tab.sheet.document.campaign
+    assert (messages_of(tab.sheet), tab.sheet.purse) == ([], {"points": 0})
+
+
 def test_a_group_can_agree_on_other_starting_points():
     player = keeper(model("Hulk Crawler", count=4), game=None)
     player.send("", way="new", funds=1500)
