@@ -33,8 +33,6 @@ class StartForm(starting.StartForm):
         )
 
     def clean(self) -> None:
-        if "way" in self.errors:  # the page shows its errors at the top, with the Patron's
-            self.add_error("patron", "Choose one, and say where the warband stands.")
         if self.cleaned_data.get("way") == "latecomer" and self.cleaned_data.get("played") == 0:
             self.add_error("played", "A latecomer joins after at least one game.")
 
