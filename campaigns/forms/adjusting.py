@@ -51,20 +51,11 @@ class Adjustment(AmountsForm, MergingForm):
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         """Adds the fields that come before the reason, if there are any."""
 
-    def stored_in(self, document: Document) -> object | None:
-        """The part of a document that has an attribute for each value that the form shows."""
-        return document.campaign
-
-    def show_values(self, document: Document, names: Iterable[str]) -> None:
+    def show_values(self, stored: object, names: Iterable[str]) -> None:
+        """`stored` has an attribute for each of these fields."""
         for name in names:
-            self.initial[name] = getattr(self.stored_in(document), name)
+            self.initial[name] = getattr(stored, name)
             self.fields[name].show_hidden_initial = True
-
-    def assume_rendered_from(self, document: Document) -> None:
-        """A page from an earlier release does not send back what it showed, but it names its revision."""
-        if stored := self.stored_in(document):
-            shown = {self.add_initial_prefix(name): str(getattr(stored, name)) for name in self.initial}
-            self.data = shown | dict(self.data)
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -104,15 +95,11 @@ class FiguresForm(Adjustment):
         label = f"Next {sheet.words.game}"
         self.fields["game"] = forms.IntegerField(label=label, min_value=1, max_value=MAX_GAMES)
         self.fields |= self.state_fields(sheet)
-        self.state = sheet.system.state
-        self.show_values(sheet.document, self.fields)
+        state = sheet.system.state.of(sheet.document)
+        self.show_values(SimpleNamespace(game=campaign.game, **dict(state)), self.fields)
 
     def state_fields(self, sheet: Sheet) -> dict[str, forms.Field]:
         return {}
-
-    def stored_in(self, document: Document) -> object | None:
-        campaign = document.campaign
-        return campaign and SimpleNamespace(game=campaign.game, **dict(self.state.of(document)))
 
     def edit(self, sheet: Sheet) -> Change:
         told = {}

@@ -11,7 +11,7 @@ from campaigns import adjustments, records
 from campaigns.forms.adjusting import Adjustment, grouped_choices
 from campaigns.forms.fields import CountField, LineField
 from warbands.careers import mark_name
-from warbands.document import MAX_GAMES, MAX_XP, NO_CAREER, Campaign, Career, Document, Mark
+from warbands.document import MAX_GAMES, MAX_XP, NO_CAREER, Campaign, Mark
 from warbands.edits import Change
 from warbands.rules import Sheet, SheetModel
 
@@ -39,7 +39,7 @@ class RecordForm(ModelAdjustment):
     def add_fields(self, sheet: Sheet, rules: CampaignRules, campaign: Campaign) -> None:
         none = [("", "None")]
         self.fields |= (figures := self.figure_fields())
-        self.show_values(sheet.document, figures)
+        self.show_values(self.model.model.career or NO_CAREER, figures)
         if skills := self.skills(sheet, rules):
             choices = grouped_choices([(each.table or "Gifts", each.key, each.name) for each in skills], none)
             label = f"Add a {sheet.system.skill_name.lower()}"
@@ -66,9 +66,6 @@ class RecordForm(ModelAdjustment):
 
     def skills(self, sheet: Sheet, rules: CampaignRules) -> list[Skill]:
         return list(rules.skills.values())
-
-    def stored_in(self, document: Document) -> Career | None:
-        return next((each.career or NO_CAREER for each in document.models if each.id == self.model.id), None)
 
     def clean(self) -> None:
         data = self.cleaned_data

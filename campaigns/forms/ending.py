@@ -10,7 +10,7 @@ from armoury.edition import Edition
 from campaigns.dice import roll_dice
 from campaigns.endings import set_ending
 from campaigns.forms.adjusting import Adjustment
-from warbands.document import MAX_TARGET, Campaign, Document, Ending
+from warbands.document import MAX_TARGET, Campaign, Ending
 from warbands.edits import Change
 from warbands.models import new_slug
 from warbands.quartermaster.ledger_editor import today
@@ -136,9 +136,6 @@ class EndingForm(Adjustment):
             self.fields["is_eliminated"] = forms.BooleanField(label=label, required=False)
             self.initial["is_eliminated"] = bool(campaign.ending and campaign.ending.is_eliminated)
         self.track_changes()
-
-    def stored_in(self, document: Document) -> None:
-        """Every page that has this form sends back what it showed."""
 
     def edit(self, sheet: Sheet) -> Change:
         ending = self.group.read()

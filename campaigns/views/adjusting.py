@@ -38,8 +38,6 @@ def _saved(page: CampaignPage, forms: Mapping[str, Adjustment]) -> bool:
     sent = origin_of(page.request)
     if _is_repeat(page):  # it may name an item that its first sending took away
         return True
-    if seen := page.warband.revisions.filter(number=sent.seen).first():
-        form.assume_rendered_from(seen.document)
     if form.is_valid():
         form.earlier = partial(_earlier_documents, page.warband)
         # The form is its own tab, so that a repeat which arrives meanwhile is still known.

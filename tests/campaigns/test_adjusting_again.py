@@ -146,14 +146,6 @@ def test_two_devices_that_change_different_fields_both_count():
     assert (career.xp, career.scars, career.skills) == (5, 1, ())
 
 
-def test_a_page_that_sends_only_its_revision_changes_only_what_was_changed():
-    player = player_with()
-    seen = player.revision
-    Form(player, "figures").send(game=4)
-    player.adjust("figures", seen=seen, game=3, patron="temporal-lord", extra_strength=1)
-    assert (player.campaign.game, player.campaign.state["extra_strength"]) == (4, 1)
-
-
 @pytest.mark.parametrize("choice", [3, 5])
 def test_a_clash_shows_both_values_and_the_player_chooses(choice):
     player = player_with(xp=1)
