@@ -1,6 +1,7 @@
 """The tables that every campaign system has. docs/campaign-packs.md describes them for authors."""
 
-from typing import Literal, Self
+from collections.abc import Iterable
+from typing import Literal, Protocol, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -13,6 +14,20 @@ from armoury.systems import DEFAULT_SYSTEM, SystemName
 Outcome = Literal["won", "drawn", "lost"]
 # A campaign ends after so many games, points or weeks, or never, or when all warbands but one are eliminated.
 EndingKind = Literal["games", "points", "weeks", "endless", "elimination"]
+
+
+class Rolled(Protocol):
+    """A row of a campaign's table, with its lowest and its highest roll."""
+
+    @property
+    def rolls(self) -> tuple[int, int]: ...
+
+
+RowT = TypeVar("RowT", bound=Rolled)
+
+
+def row_at(rows: Iterable[RowT], roll: int) -> RowT:
+    return next(row for row in rows if row.rolls[0] <= roll <= row.rolls[1])
 
 
 class MultiplayerScenario(Cited, ClampedTable):

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -33,6 +34,11 @@ def readable(request: HttpRequest, slug: str) -> League:
 
 def is_organiser(request: HttpRequest, league: League) -> bool:
     return league.members.filter(player=player_id(request), is_organiser=True).exists()
+
+
+def require_organiser(request: HttpRequest, league: League) -> None:
+    if not is_organiser(request, league):
+        raise PermissionDenied("Only the league’s organiser can do that.")
 
 
 def seats_in_play(league: League) -> QuerySet[Seat]:

@@ -25,7 +25,7 @@ _STALE = "The fixtures changed while that page was open, so nothing more was don
 @require_http_methods(["GET", "HEAD", "POST"])
 def evening(request: HttpRequest, slug: str) -> HttpResponse:
     league = membership.readable(request, slug)
-    _require_organiser(request, league)
+    membership.require_organiser(request, league)
     rows, now, rules = board_of(league), fixture_list(league), rules_of(league)[1]
     contending = sorted(
         (row for row in rows if row.is_contending), key=lambda row: row.seat.player_name.lower()
@@ -58,16 +58,11 @@ def evening(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-def _require_organiser(request: HttpRequest, league: League) -> None:
-    if not membership.is_organiser(request, league):
-        raise PermissionDenied("Only the league’s organiser can do that.")
-
-
 def _save(request: HttpRequest, league: League, read: FixtureList, write: Callable[[], None]) -> HttpResponse:
     """Writes only if the page, the plan that was made from `read`, and the database all agree."""
     try:
         with locked_league(league):
-            _require_organiser(request, league)
+            membership.require_organiser(request, league)
             now = fixture_list(league)
             if not request.POST.get("seen") == read.fingerprint == now.fingerprint:
                 raise EditError(_STALE)

@@ -6,7 +6,6 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -38,20 +37,15 @@ from warbands.rules.ending import ending_text
 
 
 def _organised(request: HttpRequest, slug: str) -> League:
-    _require_organiser(request, league := membership.readable(request, slug))
+    membership.require_organiser(request, league := membership.readable(request, slug))
     return league
-
-
-def _require_organiser(request: HttpRequest, league: League) -> None:
-    if not membership.is_organiser(request, league):
-        raise PermissionDenied("Only the league’s organiser can do that.")
 
 
 @contextmanager
 def _locked(request: HttpRequest, league: League) -> Iterator[None]:
     """The organiser is checked again, since another one may have removed them before the lock was taken."""
     with locked_league(league):
-        _require_organiser(request, league)
+        membership.require_organiser(request, league)
         yield
 
 

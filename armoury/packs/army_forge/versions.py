@@ -7,6 +7,7 @@ from armoury.edition import Edition
 from armoury.names import fold, slug
 from armoury.packs.army_forge.naming import identity
 from armoury.packs.source import RawTable
+from armoury.registry import stem_of
 from armoury.schema.ruleset import Listing
 
 # Raise this when the same book would be converted to a better pack.
@@ -27,8 +28,7 @@ def has_faction(pack: Listing, name: str) -> bool:
 
 def is_pack_of(pack: Listing, book: str) -> bool:
     """A player's pack has the start of the book's key, and then an ending of its own."""
-    is_named = slug(book).startswith(pack.key.rpartition(".")[0] if pack.is_private else pack.key)
-    return is_named and has_faction(pack, book)
+    return slug(book).startswith(stem_of(pack)) and has_faction(pack, book)
 
 
 def keep_keys(items: Mapping[str, RawTable], lines: Iterable[RawTable], earlier: Edition) -> None:

@@ -3,13 +3,13 @@
 from operator import attrgetter
 
 from armoury.listings import roll_range
+from armoury.schema.campaign import row_at
 from campaigns.sequence.questions import Option
 from campaigns.systems.grimdark_future.mission import Mission
 from campaigns.systems.grimdark_future.play import Play, Unit
 from campaigns.systems.grimdark_future.records import Record, is_hero
 from campaigns.systems.grimdark_future.schema import Casualty
 from campaigns.systems.grimdark_future.state import State
-from campaigns.systems.grimdark_future.tables import row_at
 from warbands.document import Events, Mark
 from warbands.rules import SheetModel
 

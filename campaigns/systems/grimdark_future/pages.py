@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from armoury.installed import current_registry
 from campaigns.forms.adjusting import WARBAND_FORMS
 from campaigns.forms.adjusting_models import MODEL_FORMS
-from campaigns.leagues.membership import seats_in_play
 from campaigns.pages import CampaignPage
 from campaigns.system_pages import SystemPages
 from campaigns.systems.grimdark_future.forms import (
@@ -18,7 +16,6 @@ from campaigns.systems.grimdark_future.forms import (
 from campaigns.systems.grimdark_future.state import main_currency
 from campaigns.systems.grimdark_future.tables import tables_of
 from campaigns.systems.grimdark_future.underdogs import matchup
-from warbands.revisions import sheet_of
 
 
 class Pages(SystemPages):
@@ -33,7 +30,8 @@ class Pages(SystemPages):
 
     def next_game(self, page: CampaignPage) -> dict[str, Any]:
         edition, own = page.sheet.catalogue.edition, page.sheet.cost[main_currency(page.sheet)]
-        figures, rivals = tables_of(edition).figures, _rivals(page)
+        figures = tables_of(edition).figures
+        rivals = [(row.sheet.name, row.sheet.cost[main_currency(row.sheet)]) for row in page.rivals]
         form = OpponentForm(page.request.GET if "against" in page.request.GET else None)
         sides = [("Your opponent", [form.cleaned_data["against"]])] if form.is_valid() else []
         sides += [(name, [cost]) for name, cost in rivals]
@@ -45,12 +43,3 @@ class Pages(SystemPages):
             "mission_source": edition.short_source(page.rules.cite("forces")),
             "mission_tables": [edition.roll_tables[name] for name in figures.roll_tables],
         }
-
-
-def _rivals(page: CampaignPage) -> list[tuple[str, int]]:
-    """The name of each other army of the league, and what its Force costs now."""
-    if page.seat is None:
-        return []
-    seats = seats_in_play(page.seat.league).exclude(pk=page.seat.pk).select_related("warband__head")
-    sheets = [sheet_of(seat.warband.latest, current_registry()) for seat in seats.order_by("pk")]
-    return [(sheet.name, sheet.cost[main_currency(sheet)]) for sheet in sheets]

@@ -5,10 +5,11 @@ from typing import TypeVar
 
 from armoury.listings import roll_range
 from armoury.names import joined
+from armoury.schema.campaign import Rolled, row_at
 from campaigns.sequence import play
 from campaigns.sequence.questions import Option
 from campaigns.systems.grimdark_future.schema import Figures, Skill
-from campaigns.systems.grimdark_future.tables import Rolled, Tables, row_at
+from campaigns.systems.grimdark_future.tables import Tables
 from warbands.document import Mark
 from warbands.rules import SheetModel
 

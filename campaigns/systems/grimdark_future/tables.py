@@ -1,32 +1,19 @@
 """The campaign's tables, indexed."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Collection, Mapping, Sequence
 
 from armoury.campaign_rules import CampaignRules, RollDice
 from armoury.edition import Edition
 from armoury.listings import CampaignTable
 from armoury.packs.source import PackError
-from armoury.schema.campaign import Injury
+from armoury.schema.campaign import Injury, Rolled
 from armoury.schema.perks import Binds
 from campaigns.systems.grimdark_future.listings import listings_of
-from campaigns.systems.grimdark_future.schema import Faces, Figures, Skill
+from campaigns.systems.grimdark_future.schema import Figures, Skill
 
-__all__ = ["FACES", "Figures", "Rolled", "Tables", "row_at", "tables_of"]
+__all__ = ["Figures", "Tables", "tables_of"]
 
 FACES = range(1, 7)
-
-
-class Rolled(Protocol):
-    @property
-    def rolls(self) -> Faces: ...
-
-
-RowT = TypeVar("RowT", bound=Rolled)
-
-
-def row_at(rows: Iterable[RowT], face: int) -> RowT:
-    return next(row for row in rows if row.rolls[0] <= face <= row.rolls[1])
 
 
 class Tables(CampaignRules):

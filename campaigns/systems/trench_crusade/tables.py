@@ -12,6 +12,7 @@ from armoury.schema.base import Named
 from armoury.schema.campaign import Location
 from armoury.schema.perks import CampaignEffect
 from armoury.schema.rewards import ANY_PATRON, OWN_PATRON
+from armoury.schema.roll_tables import D66, rolls_of
 from campaigns.systems.trench_crusade.listings import listings_of
 from campaigns.systems.trench_crusade.schema import ExplorationBand, Figures, Patron, ScenarioBand, Threshold
 
@@ -100,7 +101,7 @@ class Tables(CampaignRules):
         }
 
     def check(self, file: str) -> None:
-        for roll in (10 * tens + units for tens in range(1, 7) for units in range(1, 7)):
+        for roll in rolls_of(D66):
             if self.injury_at(roll) is None:
                 raise PackError(file, "injuries", f"none has the roll {roll}")
 

@@ -3,6 +3,7 @@
 from armoury.names import joined
 from armoury.schema.campaign import Injury
 from armoury.schema.perks import Perk, Surgery
+from armoury.schema.roll_tables import D66, roll_of
 from campaigns.sequence.questions import ChooseOpponent, Option, opponent_subject
 from campaigns.systems.trench_crusade.experience import gain_xp
 from campaigns.systems.trench_crusade.limits import unfit_at
@@ -91,8 +92,8 @@ def _trauma_roll(play: Play, model: SheetModel, result: Result) -> tuple[int, In
         hint = play.explain("Roll D66 on the Trauma Table: one die for tens, then one for units.")
         key = f"trauma {model.id} {len(rolled) + 1}"
         with play.following(*rolled[-1:]):
-            tens, units = play.roll(key, f"Trauma for {name}", hint, 2, labels=("Tens", "Units"))
-        roll = 10 * tens + units
+            thrown = play.roll(key, f"Trauma for {name}", hint, 2, labels=("Tens", "Units"))
+        roll = roll_of(D66, thrown)
         injury = play.rules.injury_at(roll)
         assert injury  # the pack check has tried every roll
         rolled.append(injury.key)

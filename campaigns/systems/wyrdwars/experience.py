@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from armoury.catalogue import Offer
+from armoury.schema.campaign import row_at
 from campaigns.sequence.questions import Option
 from campaigns.systems.wyrdwars.levels import level_ups_due, level_ups_taken, open_gains
 from campaigns.systems.wyrdwars.play import Play
-from campaigns.systems.wyrdwars.schema import LevelUp, row_at
+from campaigns.systems.wyrdwars.schema import LevelUp
 from warbands.rules import SheetModel
 
 # After this many results that must be rolled again, the player takes whatever is still open.

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from armoury.schema.base import EVERYTHING
+from armoury.schema.campaign import row_at
 from armoury.schema.roll_tables import D66, roll_of, rolls_of
 from campaigns.sequence.questions import Option
 from campaigns.systems.wyrdwars.play import Play
-from campaigns.systems.wyrdwars.schema import Fight, Injury, row_at
+from campaigns.systems.wyrdwars.schema import Fight, Injury
 from campaigns.systems.wyrdwars.wording import battles
 from warbands.document import MAX_MARKS, MAX_NAME, Mark
 from warbands.rules import SheetModel

@@ -1,6 +1,6 @@
 """Finding magic items, each of which only one warband of the campaign can have."""
 
-from armoury.schema.roll_tables import RollTable
+from armoury.schema.roll_tables import D66, RollTable
 from campaigns.sequence.questions import Option
 from campaigns.systems.wyrdwars.play import Play
 from warbands.rules.campaign_checks import every_copy
@@ -46,7 +46,7 @@ def _roll_for_item(play: Play, key: str, source: str, taken: set[str]) -> str:
         if all(row.name in taken for row in chart.rows):
             break
         hint = play.explain(f"Roll {chart.dice}.", play.rules.cite("magic_items"))
-        labels = ("Tens", "Units") if chart.dice == "D66" else ()
+        labels = ("Tens", "Units") if chart.dice == D66 else ()
         title = f"{source}: which magic item?{' Roll again' if attempt else ''}"
         thrown = play.roll(f"{key} {attempt}", title, hint, len(chart.faces), chart.faces[0], labels)
         name = chart.row_for(chart.roll_of(thrown)).name

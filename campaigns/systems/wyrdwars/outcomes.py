@@ -5,13 +5,14 @@ another location does not draw the app's dice again.
 """
 
 from armoury.names import slug
+from armoury.schema.campaign import row_at
 from campaigns.systems.wyrdwars import wording
 from campaigns.systems.wyrdwars.hiring import discount_text
 from campaigns.systems.wyrdwars.injuries import suffer
 from campaigns.systems.wyrdwars.levels import has_room, knows
 from campaigns.systems.wyrdwars.magic_items import find_magic_items
 from campaigns.systems.wyrdwars.play import Play
-from campaigns.systems.wyrdwars.schema import HeroPick, Outcome, row_at
+from campaigns.systems.wyrdwars.schema import HeroPick, Outcome
 from warbands.rules import SheetModel
 from warbands.rules.characteristics import size_of
 

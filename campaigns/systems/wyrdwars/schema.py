@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, TypeVar
+from collections.abc import Iterator
+from typing import Literal
 
 from pydantic import Field
 
@@ -17,13 +17,6 @@ class Ranged(Table):
 
     # The lowest and the highest roll.
     rolls: tuple[Count, Count]
-
-
-RowT = TypeVar("RowT", bound=Ranged)
-
-
-def row_at(rows: Sequence[RowT], roll: int) -> RowT:
-    return next(row for row in rows if row.rolls[0] <= roll <= row.rolls[1])
 
 
 class HeroPick(Table):
