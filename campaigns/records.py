@@ -58,7 +58,7 @@ def set_record(
     changes = [
         *(["promoted" if new.promoted else "no longer promoted"] if new.promoted != old.promoted else []),
         *([f"{new.xp} XP"] if new.xp != old.xp else []),
-        *([f"{new.scars} Battle Scars"] if new.scars != old.scars else []),
+        *([f"{new.scars} scar{'s' * (new.scars != 1)}"] if new.scars != old.scars else []),
         *([f"{new.misses} {sheet.words.game}s to miss"] if new.misses != old.misses else []),
         *(f"loses {mark_name(rules, mark)}" for key, mark in held if key in dropped),
         *(f"gains {mark_name(rules, mark)}" for mark in added),

@@ -1,3 +1,5 @@
+"""The forms by which an organiser reports a game, and corrects one."""
+
 from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Any

@@ -83,7 +83,7 @@ class Play(LedgerEditor):
         self._names = call_names(sheet)
 
     def after_game(self, result: Result, events: Events) -> None:
-        """The system's steps. The game's number has moved on, and the Quartermaster's step is open."""
+        """The system's steps. The game's number has moved on, and the step for buying is open."""
         raise NotImplementedError
 
     def between_games(self, errand: str) -> None:
@@ -276,7 +276,8 @@ class Play(LedgerEditor):
         ]
         for effect in revivals:
             price = self.edition.price_text(effect.revival)
-            sentences.append(f"{effect.rule} can undo that in the Quartermaster Step, for {price}.")
+            step = self.sheet.system.open_steps["quartermaster"].name
+            sentences.append(f"{effect.rule} can undo that in the {step}, for {price}.")
         self.say(" ".join(filter(None, sentences)))
 
 

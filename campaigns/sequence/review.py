@@ -34,7 +34,7 @@ def events_lines(sheet: Sheet, result: Result, events: Events) -> list[str]:
 
     stray = stray_deeds(sheet, result, events)
     parts = {
-        "Out of Action": listed(events.out_of_action) or ["nobody"],
+        "Taken out": listed(events.out_of_action) or ["nobody"],
         "Deeds": [_deed(names, done) for done in events.deeds if done not in stray],
         "Used up": listed(events.used_up),
         "Struck off": listed(events.struck_off),

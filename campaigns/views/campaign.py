@@ -91,7 +91,10 @@ def _open_leagues(page: CampaignPage) -> list[League]:
 def chronicle(request: HttpRequest, slug: str) -> HttpResponse:
     page = CampaignPage.load_caught_up(request, slug)
     return page.render(
-        "chronicle", chapters=game_records_of(page.sheet), may_write=True, standing=standing_of(page.sheet)
+        "chronicle",
+        game_records=game_records_of(page.sheet),
+        may_write=True,
+        standing=standing_of(page.sheet),
     )
 
 

@@ -152,7 +152,7 @@ def seat(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     context = showcase_context(
         sheet, lambda picture, size: reverse("seat-picture", args=[slug, key, picture, size])
     )
-    return render_league(request, league, "seat", seat=found, chapters=game_records_of(sheet), **context)
+    return render_league(request, league, "seat", seat=found, game_records=game_records_of(sheet), **context)
 
 
 @require_safe

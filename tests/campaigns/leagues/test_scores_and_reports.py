@@ -91,8 +91,8 @@ def test_a_battle_report_outlasts_undo_and_stays_with_its_game(organiser, anna, 
     do_steps(anna)
 
     def texts(player):
-        chapters = player.open("/chronicle").context["chapters"]
-        return {(each.game and each.game.outcome): each.report.text[:2] for each in chapters if each.report}
+        records = player.open("/chronicle").context["game_records"]
+        return {(each.game and each.game.outcome): each.report.text[:2] for each in records if each.report}
 
     assert texts(anna) == {"lost": "", "won": "We"}
     assert texts(restored(anna)) == {"lost": "", None: "We"}
