@@ -1,7 +1,7 @@
 """Limits and bans in a draft. A ban keeps the limits that it covers, so that lifting it loses nothing."""
 
-from armoury.packs.source import PackError
 from workshop.draft import Draft, RowPath
+from workshop.errors import ChangeError
 
 
 def _limit_field(path: RowPath) -> str:
@@ -48,5 +48,5 @@ def set_limit(draft: Draft, path: RowPath, limit: int | None) -> None:
         return
     allow(draft, path)
     if limit and (least := draft.resolved(path).get("min", 0)) > limit:
-        raise PackError("", "", f"{path.scope} must have at least {least} of {path.name}")
+        raise ChangeError(f"{path.scope} must have at least {least} of {path.name}")
     draft.set(path, _limit_field(path), limit)

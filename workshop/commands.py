@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from armoury.models import Pack
-from armoury.packs.source import PackError
 from armoury.registry import PackRegistry
 from armoury.schema.ruleset import Listing
 from rosters.formats.decode import MAX_FILE_BYTES
@@ -17,7 +16,8 @@ from warbands.access import player_id, player_of
 from warbands.commands import Command, CommandForm
 from warbands.models import PlayerPack, new_token
 from workshop.draft import empty_layer
-from workshop.forms.base import name_field
+from workshop.errors import ChangeError
+from workshop.forms.fields import name_field
 
 
 class NewPackForm(CommandForm):
@@ -74,7 +74,7 @@ def take_off_list(request: HttpRequest, registry: PackRegistry, pack: PlayerPack
 
 def _uploaded_files(request: HttpRequest, registry: PackRegistry, replacing: Listing | None = None) -> Files:
     if (file := request.FILES.get("file")) is None:
-        raise PackError("", "", "choose a file first")
+        raise ChangeError("choose a file first")
     return files_in(file.read(MAX_FILE_BYTES + 1), registry, replacing)
 
 

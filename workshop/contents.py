@@ -12,7 +12,7 @@ from armoury.packs.source import OFFER_ARRAYS, PackError
 from armoury.packs.store import load_pack
 from armoury.schema.lists import Entry, FactionList, Line
 from workshop.draft import Draft, RowPath
-from workshop.forms.base import form_url, list_key
+from workshop.forms.lookups import form_url, list_key
 from workshop.forms.offers import offer_url
 from workshop.indexed_draft import IndexedDraft
 from workshop.renaming import key_of

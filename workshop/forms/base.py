@@ -1,69 +1,19 @@
-"""What the forms of a pack share."""
+"""The form that every change to a pack builds on."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.urls import reverse
-from django.utils.http import urlencode
 
-from armoury.names import slug
-from armoury.packs.source import PackError, RawTable
 from armoury.schema.base import Cost
 from armoury.schema.lists import FactionList
 from warbands.document import MAX_BUDGET
-from warbands.forms import NameField, NotesField
 from workshop.draft import Draft, RowPath
-from workshop.renaming import is_called, key_of, rename
-
-
-class ChangeError(PackError):
-    """A change is refused. The message is meant for the player."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__("", "", cause)
-
-
-def form_url(draft: Draft, kind: str, **query: str) -> str:
-    path = reverse("change-pack", args=[draft.edition.packs[-1].key, kind])
-    return f"{path}?{urlencode({name: value for name, value in query.items() if value})}"
-
-
-def _has_a_letter(name: str) -> None:
-    if not slug(name):
-        raise forms.ValidationError("It needs a letter or a digit.")
-
-
-def name_field(label: str, *, required: bool = True) -> forms.CharField:
-    field = NameField()
-    field.label, field.required = label, required
-    return field
-
-
-def title_field(label: str, *, required: bool = True) -> forms.CharField:
-    """For a name that a key is made from."""
-    field = name_field(label, required=required)
-    field.validators.append(_has_a_letter)
-    return field
-
-
-def number_field(label: str, most: int, least: int = 0, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, **options)
-
-
-def checkboxes_field(label: str, names: list[str]) -> forms.MultipleChoiceField:
-    choices = [(name, name) for name in dict.fromkeys(names)]
-    return forms.MultipleChoiceField(
-        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
-    )
-
-
-def text_field(label: str) -> forms.CharField:
-    field = NotesField()
-    field.label, field.widget = label, forms.Textarea({"rows": 3})
-    return field
+from workshop.errors import ChangeError
+from workshop.forms.fields import number_field, title_field
+from workshop.forms.lookups import form_url, list_in, namesake
+from workshop.renaming import rename
 
 
 class ChangeForm(forms.Form):
@@ -197,39 +147,3 @@ def merged_names(before: list[str], after: list[str], present: list[str]) -> lis
     """The present names, less those that the player took away and with those that they added."""
     kept = [name for name in present if name in after or name not in before]
     return kept + [name for name in after if name not in before and name not in kept]
-
-
-def list_in(draft: Draft, key: str) -> FactionList | None:
-    """None for every list."""
-    if key and key not in draft.edition.lists:
-        raise ChangeError("that list is no longer in the pack")
-    return draft.edition.lists.get(key)
-
-
-def list_key(draft: Draft, path: RowPath) -> str:
-    return next((key for key, each in draft.edition.lists.items() if each.name == path.list_name), "")
-
-
-def entry_path(draft: Draft, key: str, list_key: str) -> RowPath:
-    """A key outlasts a change of name, which another tab may have made."""
-    path = RowPath.of(list_in(draft, list_key), "entries")
-    for row in draft.rows(path):
-        if key_of(row) == key:
-            return path.at(row)
-    raise ChangeError("that entry is no longer in the pack")
-
-
-def item_path(draft: Draft, key: str) -> RowPath:
-    if key not in draft.edition.items_by_key:
-        raise ChangeError("that item is no longer in the pack")
-    return RowPath("items", draft.edition.items_by_key[key].name)
-
-
-def namesake(draft: Draft, path: RowPath, name: str, besides: str = "") -> tuple[RowPath, RawTable] | None:
-    """The entry or item that goes by this name there, or in a list that inherits from there."""
-    heirs = [RowPath.of(each, path.array) for each in draft.edition.lists.values() if path.array == "entries"]
-    for each in (path, *(heir for heir in heirs if path.reaches(heir.faction, heir.variant))):
-        for row in draft.rows(replace(each, name="")):
-            if row["name"] != besides and is_called(row, name):
-                return each.at(row), row
-    return None

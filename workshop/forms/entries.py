@@ -8,18 +8,10 @@ from armoury.schema.effects import ChangeKit
 from warbands.document import MAX_MODELS, MAX_XP
 from workshop.bans import set_limit
 from workshop.draft import Draft, RowPath, as_list, set_or_omit
-from workshop.forms.base import (
-    ChangeError,
-    ChangeForm,
-    checkboxes_field,
-    entry_path,
-    form_url,
-    list_key,
-    namesake,
-    number_field,
-    text_field,
-    title_field,
-)
+from workshop.errors import ChangeError
+from workshop.forms.base import ChangeForm
+from workshop.forms.fields import checkboxes_field, number_field, text_field, title_field
+from workshop.forms.lookups import entry_path, form_url, list_key, namesake
 from workshop.renaming import key_of
 
 EQUIPMENT_LIST = "it is not on its equipment list"

@@ -7,15 +7,10 @@ from armoury.packs.source import RawTable
 from armoury.schema.lists import Item
 from warbands.document import MAX_MODELS, MAX_NAME
 from workshop.draft import Draft, RowPath, as_list
-from workshop.forms.base import (
-    ChangeError,
-    ChangeForm,
-    form_url,
-    item_path,
-    merged_names,
-    number_field,
-    text_field,
-)
+from workshop.errors import ChangeError
+from workshop.forms.base import ChangeForm, merged_names
+from workshop.forms.fields import number_field, text_field
+from workshop.forms.lookups import form_url, item_path
 from workshop.forms.offers import array_for, offer_links, offer_url
 from workshop.renaming import key_of
 

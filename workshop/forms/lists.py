@@ -5,7 +5,10 @@ from django import forms
 from armoury.names import fold
 from armoury.schema.lists import FactionList
 from workshop.draft import Draft, RowPath
-from workshop.forms.base import ChangeError, ChangeForm, form_url, list_in, name_field
+from workshop.errors import ChangeError
+from workshop.forms.base import ChangeForm
+from workshop.forms.fields import name_field
+from workshop.forms.lookups import form_url, list_in
 from workshop.renaming import keep_key, references
 
 

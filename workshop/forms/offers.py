@@ -8,15 +8,10 @@ from armoury.packs.source import OFFER_ARRAYS
 from warbands.document import MAX_MODELS
 from workshop.bans import set_limit
 from workshop.draft import Draft, RowPath
-from workshop.forms.base import (
-    ChangeError,
-    ChangeForm,
-    form_url,
-    item_path,
-    list_in,
-    list_key,
-    number_field,
-)
+from workshop.errors import ChangeError
+from workshop.forms.base import ChangeForm
+from workshop.forms.fields import number_field
+from workshop.forms.lookups import form_url, item_path, list_in, list_key
 
 
 def array_for(draft: Draft, category: str) -> str:

@@ -6,7 +6,9 @@ from armoury.packs.source import OFFER_ARRAYS
 from warbands.document import MAX_MODELS
 from workshop.bans import allow, ban, is_banned, set_limit
 from workshop.draft import Draft, RowPath
-from workshop.forms.base import ChangeError, ChangeForm, number_field
+from workshop.errors import ChangeError
+from workshop.forms.base import ChangeForm
+from workshop.forms.fields import number_field
 
 _STATUSES = {"ban": "banned", "allow": "allowed again", "free": "no limit"}
 

@@ -5,8 +5,10 @@ from django import forms
 from armoury.names import joined
 from armoury.packs.source import OFFER_ARRAYS, PACK_ARRAYS
 from workshop.draft import Draft, RowPath
-from workshop.forms.base import ChangeError, ChangeForm, list_key
+from workshop.errors import ChangeError
+from workshop.forms.base import ChangeForm
 from workshop.forms.lists import own_list_in
+from workshop.forms.lookups import list_key
 from workshop.forms.offers import describe
 from workshop.renaming import references
 

@@ -12,7 +12,7 @@ from armoury.names import did_you_mean, fold, joined, slug
 from importers.formats.tables.cells import whole_number
 from warbands.document import MAX_BUDGET, MAX_MODELS, MAX_XP
 from warbands.text import clean_line
-from workshop.forms.base import text_field, title_field
+from workshop.forms.fields import text_field, title_field
 from workshop.pasting.reader import MOST_ENTRIES
 from workshop.pasting.records import MISSING
 from workshop.pasting.values import DASHES, bounds, is_blank, is_figure, is_name, names_in, rules_in

@@ -11,7 +11,7 @@ from armoury.packs.source import RawTable
 from armoury.registry import PackRegistry
 from rosters.packs.adding import add_for, revise
 from warbands.models import Player, PlayerPack
-from workshop.forms.base import ChangeError
+from workshop.errors import ChangeError
 from workshop.pasting.forms import EntryForm, EntryFormSet, QuestionsForm
 from workshop.pasting.reader import read_table
 from workshop.pasting.target import Target

@@ -10,7 +10,7 @@ from armoury.registry import PackRegistry
 from warbands.models import PlayerPack
 from workshop.draft import Draft, RowPath, as_list, empty_layer
 from workshop.editing import draft_of
-from workshop.forms.base import ChangeError
+from workshop.errors import ChangeError
 from workshop.forms.entries import equipment_list
 from workshop.renaming import is_called
 

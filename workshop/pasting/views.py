@@ -22,7 +22,7 @@ from warbands.players import lock_players
 from warbands.revisions import create_warband
 from warbands.rules import evaluate
 from warbands.starting import new_warband
-from workshop.forms.base import ChangeError
+from workshop.errors import ChangeError
 from workshop.pasting.forms import PasteForm
 from workshop.pasting.review import Review
 from workshop.pasting.target import Target, find_target
