@@ -26,8 +26,8 @@ _ROW_ARRAYS: dict[str, tuple[type[models.PackRow], dict[str, str]]] = {
 class _Batch:
     """Rows of one model, with their values ready for the database, apart from the keys of their owners.
 
-    `bulk_create` would convert the values inside the transaction, which for a pack of 3,000 items holds
-    SQLite's write lock several times as long.
+    `bulk_create` would convert the values inside the transaction. With 3,000 items, another player's edit
+    then takes 18 or more times its usual, against 9 (`python -m benchmarks.scaling --only saves`).
     """
 
     def __init__(self, model: type[models.PackRow], rows: Iterable[dict[str, Any]]) -> None:
