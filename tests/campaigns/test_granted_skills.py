@@ -2,9 +2,9 @@
 
 from campaigns.systems.trench_crusade import records
 from rosters.formats.roster_export import roster_fields
+from tests.campaigns.exploring import at
 from tests.campaigns.table import Table
 from tests.campaigns.test_experience import FIGHTING, pupil
-from tests.campaigns.test_exploration import at
 from tests.helpers import model
 from warbands.document import Mark
 
