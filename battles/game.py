@@ -171,7 +171,7 @@ class Game:
         # An event that reverses the one before it mends a slip, and leaves no mark on the Turn.
         if changes and changes == last.replaced:
             previous = parse_event(last.command)
-            if isinstance(previous, SetCounters) and previous.turn is None:
+            if isinstance(previous, SetCounters) and (previous.turn or self.turn) >= self.turn:
                 return last.turns, changes
         found = corrections(self.turns, self.values, changes, last.replaced, at)
         return with_opening(self.turns, found), changes

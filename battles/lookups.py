@@ -1,5 +1,7 @@
 """Finding what a page of this app is about, for those who may see it."""
 
+from contextlib import suppress
+
 from django.http import HttpRequest
 
 from armoury.installed import current_registry
@@ -30,10 +32,13 @@ def own_battle(request: HttpRequest, slug: str) -> Battle:
 
 def tracked_battle(request: HttpRequest, slug: str) -> tuple[Battle, bool]:
     """For an editor of the warband or a guest of the game. Also whether this is only a guest."""
-    try:
+    with suppress(NotYoursError):
         return own_battle(request, slug), False
-    except NotYoursError:
-        battles = Battle.objects.select_related("warband").filter(slug=slug, warband__deleted_at=None)
-        if battle := battles.filter(guests__player=player_id(request)).first():
-            return battle, True
-        raise
+    battles = Battle.objects.select_related("warband").filter(slug=slug, warband__deleted_at=None)
+    if battle := battles.filter(guests__player=player_id(request)).first():
+        return battle, True
+    raise NotFoundError(
+        "A game opens only for its two players, and not once its warband is deleted. If you are the other "
+        "player, ask for the link under Two phones: one that was replaced or revoked no longer works. If the "
+        "warband is yours, sign in, or open its edit link here."
+    )

@@ -7,15 +7,16 @@ from django.utils import timezone
 
 from armoury.edition import Edition
 from armoury.links import compendium_url
-from battles.advice.initiative import initiative_of
+from battles.advice.initiative import initiative_formulas, initiative_of
 from battles.advice.morale import morale_of, reminders_for
-from battles.advice.morale_formulas import check_formulas, memory_of, turn_end_formulas
+from battles.advice.morale_formulas import check_formulas, closings_of, memory_of, turn_end_formulas
 from battles.advice.score import is_beaten, stage_of
 from battles.game import BY_OPPONENT, BY_WARBAND, FIRST_DOER, RESULTS, Game
 from battles.late_events import changes_since_report
 from battles.models import Battle
-from battles.results import status_of
+from battles.results import Status, status_of
 from battles.sides import Side, Unit
+from battles.versions import version_of
 from compendium.reference import reference_of
 from rosters.printing.glossary import glossary_of, reminders_in
 from warbands.stat_blocks import Reminder, reminder_of, warband_rules
@@ -54,12 +55,6 @@ def _sides(game: Game, is_guest: bool) -> tuple[Side, ...]:
     return game.sides[::-1] if is_guest else game.sides
 
 
-def version_of(battle: Battle, events: int) -> str:
-    """It changes with anything that the counters or the advice rest on."""
-    facts = (battle.warband.head_id, battle.outcome, battle.is_discarded, battle.reported_events)
-    return "-".join(map(str, (events, *facts, bool(battle.guest_token))))
-
-
 def _history(battle: Battle, game: Game, is_guest: bool) -> list[dict[str, Any]]:
     """The steps that the page can undo, each with the counters to put back."""
     by_guests = set(battle.events.filter(is_by_guest=True).values_list("key", flat=True))
@@ -72,10 +67,12 @@ def _history(battle: Battle, game: Game, is_guest: bool) -> list[dict[str, Any]]
     return history[::-1]
 
 
-def script_state(battle: Battle, game: Game, keys: list[str], is_guest: bool) -> dict[str, Any]:
+def script_state(status: Status, game: Game, keys: list[str], is_guest: bool) -> dict[str, Any]:
+    battle = status.battle
     return {
         "values": game.values,
         "memory": memory_of(game.turns),
+        "closings": closings_of(game),
         "most": game.most,
         "cleared": game.cleared,
         "history": _history(battle, game, is_guest),
@@ -84,7 +81,8 @@ def script_state(battle: Battle, game: Game, keys: list[str], is_guest: bool) ->
         "keys": keys[-BATCH:],
         "version": version_of(battle, len(keys)),
         "read_at": timezone.now().timestamp(),
-        "is_shared": bool(battle.guest_token),
+        # The page polls only while another phone may be playing.
+        "is_live": bool(battle.guest_token) and not (status.outcome or status.is_discarded),
     }
 
 
@@ -183,6 +181,7 @@ def cards_context(game: Game, is_guest: bool) -> dict[str, Any]:
         "heading": _headings(game)[stage_of(game)].format(turn=game.turn, last=game.setup.last_turn),
         "formulas": {
             "checks": {side.key: check_formulas(game, side) for side in game.sides},
+            "initiative": initiative_formulas(game),
             "turn_end": turn_end_formulas(game),
         },
         "endings": sorted(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from battles.advice.formulas import Formula, any_of, below, least, none_of, product, total
 from battles.game import Game
 from battles.sides import Side, Unit
 
@@ -36,7 +37,7 @@ class Initiative:
 
 def initiative_of(game: Game) -> Initiative:
     """From the models that each side had on the battlefield when the Turn began."""
-    absences = [kind for kind in _NEWS if kind != "down" or not game.figures.initiative.counts_down]
+    absences = _absences(game)
     ours, theirs = (
         max(0, game.size(side) - side.count(game.turns[-1].opening, absences)) for side in game.sides
     )
@@ -47,6 +48,32 @@ def initiative_of(game: Game) -> Initiative:
         holders += side.models if side.sheet else [side]
     recounts = [each for one in holders for kind in absences for each in _recounts(game, one, kind)]
     return Initiative(holder, tuple(sorted((ours, theirs))), is_known, recounts)
+
+
+def initiative_formulas(game: Game) -> dict[str, Formula]:
+    """For a tracker with no connection, which counts the models as the last Turn ended."""
+    ours, theirs = (_present(game, side) for side in game.sides)
+    is_ours, is_theirs, opponent = below(ours, theirs), below(theirs, ours), game.sides[1]
+    return {
+        "is_known": any_of(game.size(opponent) if opponent.sheet else f"{opponent.key}.models"),
+        "is_ours": is_ours,
+        "is_theirs": is_theirs,
+        "is_tied": none_of(is_ours, is_theirs),
+        "fewer": least(ours, theirs),
+        "more": total(ours, theirs, product(-1, least(ours, theirs))),
+    }
+
+
+def _absences(game: Game) -> list[str]:
+    return [kind for kind in _NEWS if kind != "down" or not game.figures.initiative.counts_down]
+
+
+def _present(game: Game, side: Side) -> Formula:
+    kinds = _absences(game)
+    if side.sheet:
+        return total(*(none_of(*(f"{unit.key}.{kind}" for kind in kinds)) for unit in side.models))
+    models, absent = f"{side.key}.models", total(*(f"{side.key}.{kind}" for kind in kinds))
+    return total(models, product(-1, least(absent, models)))
 
 
 def _recounts(game: Game, holder: Side | Unit, kind: str) -> list[Recount]:

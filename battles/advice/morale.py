@@ -64,7 +64,7 @@ def _closing(game: Game, number: int) -> Counters:
     return game.values if number == game.turn else game.turns[number - 1].closing
 
 
-def _corrected_closing(game: Game, number: int) -> Counters:
+def corrected_closing(game: Game, number: int) -> Counters:
     """The counters at the end of a Turn, with the casualties that have been corrected since."""
     counters = dict(_closing(game, number))
     if number < game.turn:
@@ -87,7 +87,7 @@ def _has_failed_before(game: Game, side: Side, number: int) -> bool:
 
 
 def _check(game: Game, side: Side, number: int) -> MoraleCheck:
-    counters, key, scenario = _corrected_closing(game, number), side.key, game.setup.scenario
+    counters, key, scenario = corrected_closing(game, number), side.key, game.setup.scenario
     lost, size = _losses(game, side, counters)
     threshold, bonuses = -(-size // 2), _bonuses(game, side, counters)
     is_shaken, was_shaken = counters[f"{key}.shaken"], game.turns[number - 1].opening[f"{key}.shaken"]

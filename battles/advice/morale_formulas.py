@@ -1,9 +1,9 @@
-"""This Turn's Morale Check as formulas, for a tracker with no connection. A test holds them to morale.py."""
+"""A Turn's Morale Check as formulas, for a tracker with no connection. A test holds them to morale.py."""
 
 from collections import defaultdict
 
 from battles.advice.formulas import Formula, any_of, below, equals, least, none_of, product, total
-from battles.advice.morale import counters_barring, dice_sources
+from battles.advice.morale import corrected_closing, counters_barring, dice_sources
 from battles.game import FAILED, PASSED, Game
 from battles.sides import THEM, US, Side
 from battles.turns import Counters, Turn
@@ -17,6 +17,12 @@ def memory_of(turns: tuple[Turn, ...]) -> Counters:
         memory[f"{key}.was-shaken"] = turns[-1].opening[shaken]
         memory[f"{key}.has-failed"] = int(any(t.opening[shaken] and t.closing[shaken] for t in turns[1:-1]))
     return memory
+
+
+def closings_of(game: Game) -> list[Counters]:
+    """What the formulas need of each Turn that has ended. Most counters are 0, and those are left out."""
+    closings = (corrected_closing(game, n) | memory_of(game.turns[:n]) for n in range(1, game.turn))
+    return [{name: value for name, value in counters.items() if value} for counters in closings]
 
 
 def turn_end_formulas(game: Game) -> dict[str, Formula]:

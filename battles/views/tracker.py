@@ -15,9 +15,11 @@ from battles.late_events import notify_of_late_events
 from battles.lookups import tracked_battle
 from battles.models import Battle
 from battles.recording import game_of, record
-from battles.tracker_page import BATCH, advice_context, cards_context, script_state, version_of
+from battles.tracker_page import BATCH, advice_context, cards_context, script_state
+from battles.versions import current_version
 from battles.views.end import finish_as_tapped
 from campaigns.leagues.locks import locked_warband
+from warbands.access import player_id
 from warbands.links import link_to
 
 _ADVICE = ("initiative", "morale", "prompt")
@@ -41,27 +43,28 @@ def tracker(request: HttpRequest, slug: str) -> HttpResponse:
         if refusal:
             messages.error(request, refusal)
         return redirect(f"{battle.get_absolute_url()}#{_anchor(game, request.POST.get('do', ''))}")
-    return JsonResponse(script_state(battle, game, keys, is_guest) | _advice(context) | {"refusal": refusal})
+    state = script_state(context["status"], game, keys, is_guest)
+    return JsonResponse(state | _advice(context) | {"refusal": refusal})
 
 
 @require_safe
 def changes(request: HttpRequest, slug: str) -> HttpResponse:
     """Two phones ask this every few seconds, so the game is replayed only if it has changed."""
-    battle, is_guest = tracked_battle(request, slug)
-    if request.GET.get("seen") == version_of(battle, battle.events.count()):
+    if request.GET.get("seen", "") == current_version(slug, player_id(request)):
         response = HttpResponse(status=204)
     else:
+        battle, is_guest = tracked_battle(request, slug)
         game, keys = game_of(battle)
-        advice = _advice(advice_context(battle, game, keys, is_guest))
-        response = JsonResponse(script_state(battle, game, keys, is_guest) | advice)
+        context = advice_context(battle, game, keys, is_guest)
+        response = JsonResponse(script_state(context["status"], game, keys, is_guest) | _advice(context))
     response["Cache-Control"] = "no-store"
     return response
 
 
 def _page(request: HttpRequest, battle: Battle, is_guest: bool) -> HttpResponse:
     game, keys = game_of(battle)
-    state = script_state(battle, game, keys, is_guest)
     context = advice_context(battle, game, keys, is_guest) | cards_context(game, is_guest)
+    state = script_state(context["status"], game, keys, is_guest)
     last_key = next((step["key"] for step in reversed(state["history"]) if step["is_own"]), "")
     context |= {"state": state, "key": token_hex(10), "last_key": last_key}
     if battle.guest_token and not is_guest:

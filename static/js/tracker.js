@@ -16,9 +16,11 @@
   // Only what storage would not take: a browser may have it switched off, or full.
   let unstored = [];
   let isSending = false;
-  // Where the player is going, once the server has every tap.
-  let destination = "";
+  // The link or button that is to leave this page, once the server has every tap.
+  let exit = null;
   let trouble = "";
+  // The server no longer lets this browser into the game, so asking again and again would be in vain.
+  let isShutOut = false;
 
   function stored(key) {
     try {
@@ -60,42 +62,6 @@
     server = state;
   }
 
-  // As Game.apply in battles/game.py, without what only the advice needs.
-  function replay() {
-    const values = { ...server.values, ...server.memory };
-    const history = [...server.history];
-    for (const { key, command } of waiting().filter(({ key }) => !server.keys.includes(key))) {
-      const [verb, subject] = command.split(" ");
-      if (verb === "undo") {
-        const index = history.findLastIndex((step) => !subject || step.key === subject);
-        if (index < 0) continue;
-        // A counter that a later tap has changed waits for the server's answer.
-        const [undone, ...later] = history.splice(index);
-        for (const [name, value] of Object.entries(undone.replaced)) {
-          if (!later.some((step) => name in step.replaced)) values[name] = value;
-        }
-        history.push(...later);
-        continue;
-      }
-      const changes = {};
-      if (verb === "end-turn" && !(subject < values.turn)) {
-        for (const name of server.cleared) changes[name] = 0;
-        for (const [name, formula] of Object.entries(formulas.turn_end)) changes[name] = evaluate(formula, values);
-        changes.turn = values.turn + 1;
-      }
-      const isOfThePast = verb === "opening" || verb.match(/^turn-(\d+)$/)?.[1] < values.turn;
-      for (const [, name, sign, digits] of command.matchAll(/([\w.-]+):([+-]?)(\d+)/g)) {
-        if (verb === "opening" || (isOfThePast && server.cleared.includes(name))) continue;
-        changes[name] = Math.max(0, Math.min((sign ? values[name] : 0) + Number(sign + digits), server.most[name]));
-      }
-      const changed = Object.keys(changes).filter((name) => changes[name] !== values[name]);
-      const replaced = Object.fromEntries(changed.map((name) => [name, values[name]]));
-      if (changed.length || isOfThePast) history.push({ key, command, replaced, is_own: true });
-      Object.assign(values, changes);
-    }
-    return { values, history };
-  }
-
   // As stage_of in battles/advice/score.py.
   function stageOf(values) {
     if (!server.last || values.turn <= server.last) return "regular";
@@ -103,18 +69,20 @@
   }
 
   function troubleText(count, values) {
-    if (!count) return server.is_shared ? `${trouble} The other phone’s taps cannot be seen.` : trouble;
+    if (!count) return server.is_live && !isShutOut ? `${trouble} The other phone’s taps cannot be seen.` : trouble;
     const ending = values.result && values.result !== server.values.result ? ", with the end of the game" : "";
     return `${trouble} ${count} ${count === 1 ? "tap is" : "taps are"} kept${ending}.`;
   }
 
   function render() {
-    const { values, history } = replay();
+    const game = replayTaps(server, waiting(), formulas.turn_end);
+    const { values, history } = game;
     for (const element of form.querySelectorAll("[data-shows]")) {
       const name = element.dataset.shows;
       if (element.matches("button")) {
         element.ariaPressed = Boolean(values[name]);
-        element.value = `${name}:${1 - values[name]}`;
+        // This may arrive after the other phone has ended the Turn, and must not count in the next.
+        element.value = `turn-${values.turn} ${name}:${1 - values[name]}`;
       } else if (element.matches("select")) {
         if (element.value !== `${name}:${values[name]}`) element.value = `${name}:${values[name]}`;
       } else {
@@ -130,7 +98,7 @@
     byId("undo").value = `undo ${toUndo?.key}`;
     byId("undo").disabled = !toUndo;
     for (const button of form.querySelectorAll("[data-result]")) button.ariaPressed = Number(button.dataset.result) === values.result;
-    renderOfflineAdvice(formulas.checks, values);
+    renderOfflineAdvice(formulas, game, form.dataset.stage === "over");
     for (const question of form.querySelectorAll(".advice .answers")) {
       const isAnswered = [...question.children].some(({ value }) => history.some(({ command }) => command === value));
       question.classList.toggle("is-answered", isAnswered);
@@ -139,9 +107,11 @@
     const isBehind = Boolean(trouble && count);
     const text = trouble ? troubleText(count, values) : (server.refusal ?? "");
     if (byId("link-state").textContent !== text) byId("link-state").textContent = text;
+    byId("discard-taps").hidden = !(isShutOut && count);
+    byId("offline-prompt").hidden = Boolean(values.result);
     form.classList.toggle("is-behind", isBehind);
     form.classList.toggle("is-another-turn", values.turn !== server.values.turn);
-    form.ariaBusy = Boolean(destination) || (count > 0 && !isBehind);
+    form.ariaBusy = Boolean(exit) || (count > 0 && !isBehind);
   }
 
   // With no taps to send, this only asks whether the game has changed.
@@ -175,15 +145,24 @@
       trouble = "";
     } catch {
       trouble = status ? causeOf(status) : "No connection.";
-      if (status === 404) remember(null);
+    }
+    isShutOut = status === 404;
+    if (isShutOut) {
+      trouble = "This browser can no longer open this game. A new link would let it back in.";
+      remember(null);
     }
     isSending = false;
     render();
     if (!trouble && waiting().length) return send();
-    if (destination && trouble) offerEnding();
-    else if (destination) location.assign(destination);
-    destination = "";
+    if (exit) leaveBy(exit);
+    exit = null;
     form.ariaBusy = false;
+  }
+
+  function leaveBy(control) {
+    if (!trouble && control.form) control.form.requestSubmit(control);
+    else if (!trouble) location.assign(control.href);
+    else if (control.href) offerEnding();
   }
 
   function offerEnding() {
@@ -205,14 +184,16 @@
     tap(event.submitter.value);
     if (event.submitter.id === "end-turn") scrollTo(0, 0);
   });
+  byId("discard-taps").firstElementChild.addEventListener("click", () => (keep([]), render()));
   form.addEventListener("change", ({ target }) => target.matches("select") && tap(target.value));
 
-  // The end page must rest on every tap, so the server has to answer first. If it cannot, the game is ended here.
+  // The end page must rest on every tap, and on plain HTTP a page that is left with no connection cannot be opened again.
+  // So the server has to answer first. If it cannot, the game can be ended here.
   form.addEventListener("click", (event) => {
-    const link = event.target.closest("a[data-leaves]");
-    if (!link || !isPlainClick(event)) return;
+    const control = event.target.closest("[data-leaves]");
+    if (!control || !isPlainClick(event)) return;
     event.preventDefault();
-    destination = link.href;
+    exit = control;
     render();
     send();
   });
@@ -223,7 +204,8 @@
   document.addEventListener("visibilitychange", () => document.hidden || (stayAwake(), send()));
   addEventListener("online", send);
   addEventListener("storage", ({ key, newValue }) => key === storageKey && (newValue ? render() : send()));
-  setInterval(() => (waiting().length || (!document.hidden && (server.is_shared || trouble))) && send(), POLL_MS);
+  const hasReasonToAsk = () => waiting().length || (!document.hidden && (server.is_live || trouble));
+  setInterval(() => !isShutOut && hasReasonToAsk() && send(), POLL_MS);
   const remembered = stored(stateKey);
   if (remembered?.read_at > server.read_at) adopt(remembered);
   stayAwake();

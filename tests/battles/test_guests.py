@@ -69,6 +69,38 @@ def test_a_poll_has_a_body_only_when_something_has_changed(table, guest):
     assert "ended: Lantern won" in poll().json()["advice"]["prompt"]
 
 
+def test_a_poll_that_finds_nothing_reads_only_the_session_and_the_version(
+    table, guest, django_assert_num_queries
+):
+    guest.tap("them.points:+1", "them.points:+1")
+    url, seen = f"{table.url}/changes", {"seen": guest.answer["version"]}
+    for client in (table.client, guest.client):
+        with django_assert_num_queries(2):
+            assert client.get(url, seen).status_code == 204
+    assert [Client().get(url, query).status_code for query in (seen, {})] == [404, 404]
+
+
+@pytest.mark.parametrize("fields", [{"outcome": "won"}, {"do": "discard"}])
+def test_the_phones_stop_polling_when_the_game_is_over(table, guest, fields):
+    guest.tap("result:3")
+    assert guest.answer["is_live"]
+    table.end(**fields)
+    guest.send()
+    assert not guest.answer["is_live"]
+
+
+def test_taps_that_arrive_after_their_turn_count_in_that_turn(table, guest):
+    table.tap("them.models:5", "turn-1 us-1.activated:1", "end-turn 1", "turn-2 us-1.activated:1")
+    values = guest.tap("turn-1 us-3.activated:1", "turn-1 us-4.out:1", "end-turn 1")
+    assert [values[name] for name in ("turn", "us-1.activated", "us-3.activated", "us-4.out")] == [2, 1, 0, 1]
+    assert "4 to 5" in table.advice("initiative")
+
+
+def test_a_slip_that_names_its_turn_leaves_no_mark_on_it(table):
+    table.tap("end-turn 1", "turn-2 us-3.reserve:1", "turn-2 us-3.reserve:0")
+    assert table.game.turns[-1].opening["us-3.reserve"] == 0
+
+
 def test_only_the_owner_reports_the_game(table, guest):
     guest.tap("result:3")
     table.send(("a", "result:1"), ("b", "undo a"))
@@ -90,6 +122,7 @@ def test_a_guest_can_be_shut_out_and_their_taps_stay(table, guest, shut_out):
     guest.tap("them.points:+1")
     shut_out(table)
     assert [guest.client.get(url).status_code for url in (link, table.url)] == [404, 404]
+    assert "ask for the link under Two phones" in guest.client.get(table.url).text
     assert table.send()["them.points"] == 1
 
 

@@ -2,12 +2,14 @@
 
 import json
 import math
+from collections import defaultdict
 from random import Random
 
 import pytest
 
+from battles.advice.initiative import initiative_formulas, initiative_of
 from battles.advice.morale import _check
-from battles.advice.morale_formulas import check_formulas, memory_of, turn_end_formulas
+from battles.advice.morale_formulas import check_formulas, closings_of, memory_of, turn_end_formulas
 from battles.results import status_of
 from tests.battles.rosters import FIVE, PLAYTEST
 from tests.campaigns.players import Organiser
@@ -20,6 +22,19 @@ def evaluate(formula, values):
     if isinstance(formula, list | tuple):
         return OPERATIONS[formula[0]]([evaluate(each, values) for each in formula[1:]])
     return values[formula] if isinstance(formula, str) else formula
+
+
+def assert_ended_turns_agree(game):
+    closings = [defaultdict(int, counters) for counters in closings_of(game)]
+    for side in game.sides:
+        is_waiting = check_formulas(game, side)["is_waiting"]
+        missed = [_check(game, side, number).is_waiting for number in range(1, game.turn)]
+        assert [evaluate(is_waiting, counters) for counters in closings] == missed
+    figures = {name: evaluate(each, closings[-1]) for name, each in initiative_formulas(game).items()}
+    initiative = initiative_of(game)
+    assert (figures["fewer"], figures["more"]) == initiative.counts
+    holders = [initiative.holder is each for each in (*game.sides, None)]
+    assert [figures["is_ours"], figures["is_theirs"], figures["is_tied"]] == holders
 
 
 @pytest.mark.parametrize("fields", [FIVE, PLAYTEST])
@@ -35,6 +50,7 @@ def test_the_formulas_agree_with_the_advice_through_random_games(play, fields):
                 foreseen = {name: evaluate(each, values) for name, each in turn_end_formulas(game).items()}
                 game.apply(command)
                 assert foreseen.items() <= (game.values | memory_of(game.turns)).items()
+                assert_ended_turns_agree(game)
                 continue
             for side in game.sides:
                 check = _check(game, side, game.turn)

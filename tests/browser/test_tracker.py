@@ -108,11 +108,33 @@ def test_with_no_connection_a_check_is_answered_once_and_in_its_own_turn(player)
     player.page.context.set_offline(True)
     player.tap("Passed: Lantern")
     expect(player.find("Failed: Lantern")).to_be_hidden()
-    for tap, turn in (("Undo", 1), ("End the Turn", 2), ("Undo", 1)):
+    for tap, turn in (("Undo", 1), ("End the Turn", 1), ("Skip it: Lantern", 2), ("Undo", 1)):
         player.tap(tap)
         expect(player.find("Failed: Lantern")).to_have_attribute(
             "value", f"turn-{turn} us.morale:2 us.shaken:1"
         )
+
+
+def test_with_no_connection_a_new_turn_has_its_initiative_and_a_missed_check(player):
+    start(player)
+    player.tap(*["Models +1: Zed"] * 3)
+    player.sees("Zed has the Initiative")
+    player.page.context.set_offline(True)
+    player.tap("Out: Yeoman 1", "Down: Yeoman 2", "End the Turn")
+    counted = "Lantern has the Initiative, with fewer models standing as the last Turn ended: 2 to 3."
+    expect(player.page.locator("#offline-initiative")).to_contain_text(counted, use_inner_text=True)
+    expect(player.page.locator("#advice-initiative")).to_be_hidden()
+    player.tap("Turn 1 ended with no Morale Check for Lantern", "Failed: Lantern")
+    expect(player.page.locator("#offline-morale")).to_contain_text("it flees.", use_inner_text=True)
+    player.page.context.set_offline(False)
+    player.sees("It is Shaken from an earlier Turn.", "#advice-morale")
+
+
+def test_making_a_link_with_no_connection_keeps_the_page(player):
+    start(player)
+    player.page.context.set_offline(True)
+    player.tap("Make a link")
+    player.sees("No connection.", "#link-state")
 
 
 def test_undo_on_one_device_leaves_the_other_devices_later_tap(player, newcomer):
@@ -231,8 +253,8 @@ def test_an_old_page_with_no_connection_plays_on_and_ends_the_game(newcomer):
     player.sees("5 taps are kept, with the end of the game")
 
     page.unroute_all()
-    player.tap("This game has been ended: won. Later taps do not change that.")
-    player.sees("Game 1: won against Zed")
+    player.tap("This game has been ended: won. On to its steps.")
+    player.sees("Survival Roll for Yeoman 1")
     assert unsent(player) == 0
 
 
@@ -248,13 +270,14 @@ def test_two_players_track_one_game_on_two_phones(player, newcomer):
     expect(player.find("Undo")).to_be_disabled()
 
     guest.page.context.set_offline(True)
-    guest.tap("VP +1: Zed", "End the Turn")
+    guest.tap("VP +1: Zed", "Activated: Yeoman 1", "End the Turn")
     player.tap("VP +1: Zed", "End the Turn", "VP +1: Lantern")
     guest.page.context.set_offline(False)
     for each in (player, guest):
         for field, value in {"them.points": 3, "us.points": 1, "turn": 2}.items():
             shows(each, field, value)
-    guest.tap("Undo")
+        expect(each.find("Activated: Yeoman 1")).to_have_attribute("aria-pressed", "false")
+    guest.tap("Undo", "Undo")
     shows(player, "them.points", 2)
     shows(player, "us.points", 1)
 
@@ -262,4 +285,8 @@ def test_two_players_track_one_game_on_two_phones(player, newcomer):
     player.tap("Ended at the table: Zed won. Confirm the result.")
     expect(player.page.get_by_label("Lost")).to_be_checked()
     player.tap("‹ The game", "Replace the link")
-    guest.sees("This browser can no longer do that")
+    guest.sees("This browser can no longer open this game")
+    guest.tap("VP +1: Zed")
+    guest.sees("1 tap is kept")
+    guest.tap("Discard the unsent taps")
+    assert unsent(guest) == 0
