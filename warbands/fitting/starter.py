@@ -75,7 +75,9 @@ def _changes(written: Sheet, missing: list[str]) -> list[str]:
     if missing:
         remarks.append(f"These rules do not offer {_some_of(missing)}, which the usual starter has.")
     if broken := [problem for problem in breaches(written) if not problem.advice]:
-        remarks.append(f"The usual starter would break a rule here. {broken[0].message}.")
+        remarks.append(
+            f"The usual starter would break a rule here, so this one differs. {broken[0].message}."
+        )
     return remarks
 
 
