@@ -185,7 +185,13 @@ class Side(models.Model):
         constraints = [models.UniqueConstraint(fields=["game", "seat"], name="one_side_per_seat")]
 
     def __str__(self) -> str:
-        return f"{self.name} {OUTCOMES[self.outcome].lower()}"
+        return f"{self.label} {OUTCOMES[self.outcome].lower()}"
+
+    @property
+    def label(self) -> str:
+        """Two players of one faction often keep the same default name for their warbands."""
+        is_shared = any(other.name == self.name and other.pk != self.pk for other in self.game.sides.all())
+        return f"{self.name} ({self.seat})" if is_shared and self.seat else self.name
 
     @property
     def own_score(self) -> tuple[int, ...] | None:

@@ -135,18 +135,12 @@ def version_of(tournament: Tournament) -> str:
 
     A view reads it before the board, so that a change in between makes the page look stale, not current.
     """
-    players = tournament.participants.values_list("name", "is_dropped", "player")
+    players = tournament.participants.values_list("name", "is_dropped", "player", "handed_in_at")
     rounds = tournament.rounds.values_list("key", "scenario")
     results = ("first_score", "second_score", "status", "reported_by", "first_forfeits", "second_forfeits")
     matches = Match.objects.filter(round__tournament=tournament).order_by("pk")
-    return _digest(
-        (
-            tournament.terms,
-            list(players),
-            list(rounds),
-            list(matches.values_list("first", "second", *results)),
-        )
-    )
+    games = matches.values_list("first", "second", *results)
+    return _digest((tournament.terms, list(players), list(rounds), list(games)))
 
 
 def _digest(value: object) -> str:

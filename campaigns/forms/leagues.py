@@ -50,7 +50,7 @@ class CorrectionForm(MergingForm):
         self.usual_points = points_by_outcome(rules.figures, game.league.rules)
         for side in self.sides:
             self.fields[f"outcome{side.pk}"] = forms.ChoiceField(
-                label=side.name, choices=outcome_choices(rules.figures), initial=side.outcome
+                label=side.label, choices=outcome_choices(rules.figures), initial=side.outcome
             )
             self.fields[f"points{side.pk}"] = forms.IntegerField(
                 label="Points",

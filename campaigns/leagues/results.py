@@ -93,7 +93,7 @@ def set_confirmation(
     Side.objects.filter(pk=side.pk).update(
         confirmation=confirmation, claim=claim, claimed_score=claimed_score
     )
-    said = f", and says that {side.name} {Side.objects.get(pk=side.pk).claim_text}" if claim else ""
+    said = f", and says that {side.label} {Side.objects.get(pk=side.pk).claim_text}" if claim else ""
     return f"{confirmation.label}: {side.game}{said}"
 
 

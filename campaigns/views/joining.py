@@ -40,15 +40,9 @@ def leagues(request: HttpRequest) -> HttpResponse:
 
 def _twin_of(request: HttpRequest, league: League, *, was_rolled: bool) -> League | None:
     """The league that this request founded when it was first sent, with whatever it rolled then."""
-    names = [
-        "name",
-        "edition",
-        "time_zone",
-        "ends",
-        "began",
-        "is_averaged",
-        *([] if was_rolled else ["length"]),
-    ]
+    names = ["name", "edition", "time_zone", "ends", "began", "is_averaged"]
+    if not was_rolled:
+        names.append("length")
     alike = membership.leagues_of(request).filter(
         **{name: getattr(league, name) for name in names}, seats=None
     )

@@ -43,6 +43,7 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
     mine = [row for row in rows if row.seat.pk in own and row.is_playing]
     contending = [row for row in rows if row.is_contending]
     writers = _report_writers(rows)
+    played = list(league.games.prefetch_related("sides__seat").order_by("-pk"))
     return render_league(
         request,
         league,
@@ -55,7 +56,8 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         calls=[call for row in mine for call in _calls_for(row)],
         winners=winners(rows, league),
         fixture_list=fixture_list(league, [row.seat for row in mine]),
-        games=[(game, writers[game.key]) for game in league.games.prefetch_related("sides").order_by("-pk")],
+        games=[(game, writers[game.key]) for game in played],
+        disputed=[game for game in played if game.disputes and not game.is_void],
         invitation=link_to(request, reverse("invitation", args=[league.invite_token])),
     )
 

@@ -332,7 +332,7 @@ def test_the_last_planned_round_ends_the_event_but_another_can_be_paired():
     assert not host.board.winners
     host.play_round()
     winner, last = host.board.standings[0][0], host.board.standings[-1][0]
-    assert f"{winner} wins" in words(host.get(f"{host.url}/rounds"))
+    assert f"{winner} wins the tournament" in words(host.get(f"{host.url}/rounds"))
     assert "You finished 4th of 4" in words(host.phone_of(last).page)
     assert "Final standings" in words(host.get(f"{host.url}/screen"))
 
@@ -344,10 +344,15 @@ def test_the_last_planned_round_ends_the_event_but_another_can_be_paired():
 def test_level_leaders_share_first_place():
     host = Host("A", "B", planned_rounds=1)
     host.pair()
-    assert "A and B share first place" in words(host.score(host.matches[0], 3, 3))
+    desk = words(host.score(host.matches[0], 3, 3))
+    assert "Saved table 1." in desk
+    assert "A and B share first place" in desk
 
 
-def test_the_desk_suggests_the_usual_number_of_rounds():
+def test_the_desk_suggests_the_usual_number_of_rounds_and_counts_missing_lists():
     host = Host(*"ABCDE")
-    assert "5 players usually play 3 rounds" in words(host.get(f"{host.url}/rounds"))
+    host.enter("A")
+    desk = words(host.get(f"{host.url}/rounds"))
+    assert "5 players usually play 3 rounds" in desk
+    assert "4 players have no list yet" in desk
     assert [usual_rounds(players) for players in (2, 4, 8, 9, 128)] == [1, 2, 3, 4, 7]

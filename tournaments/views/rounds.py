@@ -43,6 +43,7 @@ def desk(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         playing=len(playing),
         usual_rounds=usual_rounds(len(playing)),
         unconfirmed=sum(match.status == Match.Status.REPORTED for match in sheet.matches) if sheet else 0,
+        without_list=0 if sheet else tournament.participants.filter(is_dropped=False, document="").count(),
         obstacle=rounds.obstacle_to_pairing(board),
         scenarios=rounds.scenario_names(board),
         roll=forms.ROLL,
@@ -59,6 +60,7 @@ def _reporting_refusal(request: HttpRequest) -> Iterator[None]:
 
 
 def _save_scores(request: HttpRequest, board: Board, sheet: RoundSheet) -> None:
+    saved = []
     for match in sheet.matches:
         form = forms.ScoreForm(request.POST, match)
         if not form.is_valid():
@@ -66,6 +68,10 @@ def _save_scores(request: HttpRequest, board: Board, sheet: RoundSheet) -> None:
         elif form.is_edited:
             with _reporting_refusal(request):
                 scores.correct(match, form.scores, form.cleaned_data["seen"])
+                saved.append(match)
+    if saved:
+        tables = f"table {saved[0].table}" if len(saved) == 1 else f"{len(saved)} tables"
+        messages.info(request, f"Saved {tables}.")
 
 
 def _seen(request: HttpRequest, match: Match) -> str:

@@ -165,3 +165,17 @@ def test_the_boards_queries_do_not_grow_with_seats_and_games(organiser, anna, be
         other.report("won", ben, "Zed")
     assert len(organiser.games) == 9
     assert queries() <= few
+
+
+def test_warbands_of_one_name_are_told_apart_by_their_players(organiser, anna, ben, game):
+    game.sides.update(name="Pilgrims")
+    assert "Is this right? Pilgrims (Anna) won, Pilgrims (Ben) lost" in words(ben.get(organiser.url))
+    form = organiser.get(f"{organiser.url}/games/{game.key}").context["form"]
+    assert [row[0].label for row in form.rows] == ["Pilgrims (Anna)", "Pilgrims (Ben)"]
+
+
+def test_a_dispute_heads_the_organisers_board_until_it_is_settled(organiser, anna, ben, game):
+    assert "Settle the dispute" not in words(ben.say("dispute", game))
+    assert "Settle the dispute" in words(organiser.board)
+    organiser.correct(game, "won", "lost")
+    assert "Settle the dispute" not in words(organiser.board)
