@@ -50,7 +50,21 @@ LARGEST_NUMBER = 999_999_999
 _DEEPEST = 5
 _LONGEST_RECORD = 10_000
 # The format gained these later. A file's own "color" or "history" is harmless, and is no misspelling of one.
-_LATER_FIELDS = {"player_name", "colour", "banner", "story", "photo", "stacked", "bench", "event"}
+_LATER_FIELDS = {
+    *(
+        "player_name",
+        "colour",
+        "banner",
+        "story",
+        "bench",
+        "event",
+        "unread",
+        "earlier_options",
+        "added_packs",
+    ),
+    *("photo", "stacked", "misses", "granted", "from_arsenal", "unsold"),
+    *("reports", "final_game", "ending", "extra_dice", "hire_discount", "no_permadeath", "extra_funds"),
+}
 
 
 def _line(value: Any) -> Any:
@@ -110,9 +124,11 @@ Id = Annotated[int, Field(ge=1, le=LARGEST_NUMBER // 2), Whole]
 
 
 def _is_foreign_decoration(key: str, value: Any) -> bool:
-    """Another program's colour, event or picture URL is skipped like an unknown field: the list is sound."""
+    """Another program's colour, event, story or picture URL is skipped like an unknown field."""
     if key == "event":
         return not (isinstance(value, dict) and "name" in value)
+    if key in ("player_name", "story"):
+        return not isinstance(value, str)
     if key == "colour":
         return value not in get_args(Colour)
     return key in ("banner", "photo") and not re.fullmatch(

@@ -83,6 +83,18 @@ def test_other_programs_fields_are_still_skipped_with_a_note():
 
 
 @pytest.mark.parametrize(
+    "fields",
+    [
+        roster(story=["It began", "It ended"], player_name={"first": "Ida"}),
+        roster(model("Yeoman", {"name": "Shovel", "sold": False}, missed=1)),
+        roster(campaign={"report": "We won", "pending": True}),
+    ],
+)
+def test_a_field_that_the_format_gained_later_makes_no_earlier_file_unreadable(fields):
+    assert [note.code for note in imported(fields).notes] == ["unread", "unread"]
+
+
+@pytest.mark.parametrize(
     ("fields", "cause"),
     [
         ({"bench": [model("Yeoman")], "campaign": {"game": 2}}, "a campaign has no 'bench'"),
