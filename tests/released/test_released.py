@@ -1,9 +1,7 @@
-"""What each released version stored still opens whole. make.py wrote the folders beside this file."""
+"""The site that each released version stored still opens whole. make.py wrote the folders beside this."""
 
 import json
-import lzma
 import re
-from pathlib import Path
 from urllib.request import Request
 
 import pytest
@@ -11,37 +9,14 @@ from django.core import signing
 
 from tests.accounts.people import PASSWORD
 from tests.firestep.visitor import Visitor
-from tests.released.make import SECRET_KEY
-from tests.running import fetch, new_site, run, serving
+from tests.released.folders import SECRET_KEY, cookie_header, read_json, releases_with
+from tests.running import fetch
 from warbands.sessions.cookies import SIGNED_SESSION_SALT, session_cookies
 
-pytestmark = pytest.mark.database
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/addresses.json"))
-
-
-@pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
+@pytest.fixture(scope="module", params=releases_with("addresses.json"), ids=lambda folder: folder.name)
 def release(request):
     return request.param
-
-
-@pytest.fixture(scope="module")
-def known(release):
-    return json.loads((release / "addresses.json").read_text())
-
-
-@pytest.fixture(scope="module", params=["database", pytest.param("backup", marks=pytest.mark.ci_only)])
-def address(request, release, tmp_path_factory):
-    site, variables = tmp_path_factory.mktemp("released"), {"FIRESTEP_SECRET_KEY": SECRET_KEY}
-    if request.param == "database":
-        variables["DATABASE_URL"] = ""
-        (site / "firestep.sqlite3").write_bytes(
-            lzma.decompress((release / "firestep.sqlite3.xz").read_bytes())
-        )
-    else:
-        assert run(site, "restore", release / "site.zip", **variables).returncode == 0
-    with serving(site, **variables) as address:
-        yield address
 
 
 @pytest.fixture
@@ -55,9 +30,10 @@ def owner(address, known):
 def test_every_link_gives_the_roster_file_that_it_gave(release, address, known):
     for name, link in known["files"].items():
         assert Visitor().get(address + link).status == 200
-        now = json.loads(Visitor().get(f"{address}{link}.json").text)
-        now.pop("added_packs", None)  # 0.1.0 did not state the hashes of packs
-        assert now == json.loads((release / name).read_bytes()), name
+        now, then = json.loads(Visitor().get(f"{address}{link}.json").text), read_json(release / name)
+        if release.name == "0.1.0":  # It did not state the hashes of packs.
+            now.pop("added_packs", None)
+        assert now == then, name
 
 
 def test_the_owner_finds_everything_where_it_was(address, known, owner):
@@ -85,15 +61,18 @@ def test_the_owner_can_undo_what_that_version_saved(address, known, owner):
 
 
 def test_browsers_are_still_known_by_the_cookies_that_version_gave_them(address, known, release, settings):
-    """That version's own code signed cookies.json, for the owner's recovery link and for Ben's sign-in."""
-    cookies = json.loads((release / "cookies.json").read_text())
     settings.SECRET_KEY, settings.SESSION_COOKIE_AGE = SECRET_KEY, float("inf")
     for holder, path in {"owner": known["chronicled"], "ben": "/account/export"}.items():
-        (stored,) = session_cookies({"firestep_session": cookies[holder]})
-        # A server refuses a cookie after a year, so it is sent the same one with today's date.
-        cookie = signing.dumps(stored.data, salt=SIGNED_SESSION_SALT, compress=True)
-        with fetch(Request(address + path, headers={"Cookie": f"firestep_session={cookie}"})) as page:
+        with fetch(Request(address + path, headers={"Cookie": cookies_of(release, holder)})) as page:
             assert page.url == address + path
+
+
+def cookies_of(release, holder):
+    if release.name != "0.1.0":
+        return cookie_header(read_json(release / "browsers.json")[holder])
+    (stored,) = session_cookies({"firestep_session": read_json(release / "cookies.json")[holder]})
+    # A server refuses a cookie after a year, so it is sent the same one with today's date.
+    return f"firestep_session={signing.dumps(stored.data, salt=SIGNED_SESSION_SALT, compress=True)}"
 
 
 def test_an_invitation_leads_a_newcomer_into_the_joining_sequence(address, known):
@@ -105,9 +84,3 @@ def test_an_account_still_signs_in(address):
     visitor, page = Visitor(), f"{address}/account/sign-in"
     visitor.get(page)
     assert "Ben’s band" in visitor.post(page, username="ben", password=PASSWORD).text
-
-
-def test_its_files_open_on_a_new_site(release, known, tmp_path):
-    assert run(new_site(tmp_path), "pack", "add", release / "pack.toml").returncode == 0
-    reports = run(tmp_path, "check", "--json", *(release / name for name in known["files"])).stdout
-    assert [json.loads(line).get("error") for line in reports.splitlines()] == [None] * len(known["files"])
