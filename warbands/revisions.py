@@ -94,9 +94,11 @@ def create_warband(
     """It keeps the pictures that its owner has elsewhere, or that the `source` it is a copy of has."""
     named, holders = pictures_in(sheet.document), Q(warband=source)
     pictures = keys_held(holders | Q(warband__access__player=owner) if owner else holders, named)
+    sheet, revision = _as_new(sheet, named - pictures), Revision(number=1, kind=Kind.START, summary=summary)
+    _record(revision, sheet)
     warband = Warband.objects.create()
     allow_pictures(warband, pictures)
-    _append(warband, Revision(number=1, kind=Kind.START, summary=summary), _as_new(sheet, named - pictures))
+    _append(warband, revision, sheet)
     if owner:
         Access.objects.create(player=owner, warband=warband, is_owner=True)
     return warband
@@ -180,7 +182,9 @@ def prepare_edit(
     if change.document.campaign and any(model.benched for model in change.document.models):
         raise EditError("That bench was from before the campaign. Bench models under Force instead.")
     revision = _next_revision(warband, change, origin or Origin(head.number))
-    return PreparedEdit(head, before, change, evaluate(catalogue, change.document, like=before), revision)
+    after = evaluate(catalogue, change.document, like=before)
+    _record(revision, after)
+    return PreparedEdit(head, before, change, after, revision)
 
 
 def save_prepared(warband: Warband, edit: PreparedEdit, on_lock: Callable[[], None] | None = None) -> bool:
@@ -333,7 +337,6 @@ def _event_slug(sheet: Sheet) -> str:
 
 def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
     revision.warband = warband
-    _record(revision, sheet)
     revision.save()
     warband.head, warband.event_slug = revision, _event_slug(sheet)
     Warband.objects.filter(pk=warband.pk).update(head=revision, event_slug=warband.event_slug)

@@ -7,6 +7,7 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -15,6 +16,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
+from firestep.sqlite.queue import queueing
 from firestep.sqlite.watch import Watch
 
 _watches: WeakValueDictionary[Path, Watch] = WeakValueDictionary()
@@ -78,7 +80,8 @@ def _execute(execute: Callable[..., Any], sql: str, params: Any, many: bool, con
     database.check_files()
     if not database.in_transaction:
         database.changes_at_begin = database.total_changes
-    result = execute(sql, params, many, context)
+    with queueing() if sql.startswith("BEGIN") else nullcontext():
+        result = execute(sql, params, many, context)
     if not database.in_transaction and not sql.lstrip().startswith("SELECT"):  # It committed itself.
         database.check_files()
     return result
