@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -80,7 +81,8 @@ class _Indexed:
     names: tuple[tuple[str, ...], ...]
     body: tuple[str, ...]
     # Those of its kind and owners too, so that "relic hunt deployment" finds that scenario's passage.
-    every_stem: frozenset[str]
+    # Sets would take 8 MB more.
+    every_stem: tuple[str, ...]
 
 
 def search(edition: Edition, query: str) -> list[Hit]:
@@ -143,7 +145,7 @@ def _likeness(query: str, topic: Topic) -> float:
     return max([likeness(query, topic.name), *(likeness(query, alias) - 2 for alias in topic.aliases)])
 
 
-def _has_all(wanted: Wanted, stems: tuple[str, ...] | frozenset[str]) -> bool:
+def _has_all(wanted: Wanted, stems: tuple[str, ...]) -> bool:
     return not any(meanings.isdisjoint(stems) for meanings in wanted)
 
 
@@ -170,7 +172,8 @@ def _meanings(stem: str, vocabulary: frozenset[str]) -> frozenset[str]:
 
 def _stem(word: str) -> str:
     """What "charge", "Charges" and "charging" have in common, or "armour" and "armor"."""
-    return _ENDING.sub("", _BRITISH_OUR.sub("or", fold(word)))
+    # The indexes hold a stem each time that a rule uses it, so its copies are made one.
+    return sys.intern(_ENDING.sub("", _BRITISH_OUR.sub("or", fold(word))))
 
 
 def _stems(text: str) -> tuple[str, ...]:
@@ -198,5 +201,5 @@ def _index(edition: Edition) -> tuple[list[_Indexed], frozenset[str]]:
         names = tuple(map(_stems, (topic.name, *topic.aliases)))
         body = names[0] + _stems(topic.text)
         context = _stems(" ".join([topic.kind, *topic.owners]))
-        index.append(_Indexed(topic, names, body, frozenset(body).union(context, *names)))
+        index.append(_Indexed(topic, names, body, tuple(set(body).union(context, *names))))
     return index, frozenset().union(*(each.every_stem for each in index))

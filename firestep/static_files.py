@@ -31,8 +31,8 @@ def sources_digest() -> str:
 class QuickCompressor(Compressor):  # type: ignore[misc]
     @staticmethod
     def compress_brotli(data: bytes) -> bytes:
-        """The best quality, which is the default, would hold up the first start for seconds."""
-        return bytes(brotli.compress(data, quality=6))
+        """The default quality would delay the first start by seconds, and the default window take 30 MB."""
+        return bytes(brotli.compress(data, quality=6, lgwin=16))
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
