@@ -19,12 +19,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from armoury.names import slug
+from benchmarks.clients import parts_on_show, shown_header
 from benchmarks.specimens import TEN_MODELS, roster
 from firestep.startup import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
 FORM = "application/x-www-form-urlencoded"
-PARTS = re.compile(r'id="([^"]*)" data-(?:version="(\w+)"|unchanged)')
 ROWS = Context({"rows": [(f"Row {number}", number) for number in range(1000)]})
 TABLE = Engine().from_string(
     "{% for name, n in rows %}<tr><td>{{ name }}</td><td>{{ n }}</td></tr>{% endfor %}"
@@ -83,8 +83,8 @@ class Player:
 
     def edit(self, query: str, **fields):
         """Like the page, it names the parts that the last answer has left on show."""
-        self.shown = {key: version or self.shown[key] for key, version in PARTS.findall(self.answer)}
-        headers = {"HX-Request": "true", "Firestep-Shown": " ".join(list(self.shown.values())[:150])}
+        self.shown = parts_on_show(self.answer, self.shown)
+        headers = {"HX-Request": "true", **shown_header(self.shown)}
 
         def action():
             self.seen += 1
