@@ -1,4 +1,4 @@
-"""The state of a game: named counters, which events change. static/js/tracker.js mirrors `apply`."""
+"""The state of a game: named counters, which events change. static/js/tracker-replay.js mirrors `apply`."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
