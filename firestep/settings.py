@@ -77,8 +77,9 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    # Static files are compressed ahead. GZip would weaken their ETags, and compress fonts and pictures again.
+    "firestep.static_files.StaticFilesMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "upkeep.nul.nul_middleware",
     "firestep.middleware.private_by_default",

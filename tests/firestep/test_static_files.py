@@ -1,4 +1,6 @@
 import gzip
+import json
+import os
 import re
 from urllib.request import Request
 
@@ -6,6 +8,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from firestep.config import read_config
+from firestep.static_files import RELEASES_KEPT, StaticFilesMiddleware
 from tests.running import fetch, new_site, serving
 
 pytestmark = pytest.mark.ci_only
@@ -31,6 +34,28 @@ def test_files_are_hashed_compressed_and_immutable_and_earlier_ones_stay(tmp_pat
     with serving(site, FIRESTEP_STATIC_DIR="") as address:
         assert stylesheet_of(address).endswith(url.rpartition("/")[2])
     assert (site / "collected-static").stat().st_mtime_ns == collected_at
+
+
+def test_the_files_of_all_but_the_latest_releases_are_removed(tmp_path):
+    root = new_site(tmp_path) / "collected-static"
+    (root / ".collecting-cut-off").mkdir(parents=True)
+    for release in range(RELEASES_KEPT):
+        for name in (f"{release}.js", f"{release}.js.br", "unchanged.js", "unlisted.js"):
+            (root / name).touch()
+        manifest = root / f"manifest-{release}.json"
+        manifest.write_text(json.dumps({"paths": {"a.js": f"{release}.js", "b.js": "unchanged.js"}}))
+        os.utime(manifest, (release, release))
+    before = set(root.iterdir())
+    with serving(tmp_path, FIRESTEP_STATIC_DIR="") as address:
+        assert fetch(stylesheet_of(address)).status == 200
+    removed = {path.name for path in before - set(root.iterdir())}
+    assert removed == {".collecting-cut-off", "0.js", "0.js.br", "manifest-0.json"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_sources_are_served_with_no_warning_before_anything_is_collected(settings, tmp_path, rf):
+    settings.STATIC_ROOT, settings.WHITENOISE_AUTOREFRESH = tmp_path / "missing", False
+    assert StaticFilesMiddleware()(rf.head("/static/css/base.css")).status_code == 200
 
 
 def test_a_site_that_cannot_collect_serves_the_sources(tmp_path):
