@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.views.decorators.cache import never_cache
 
 from accounts.models import Account, stamp_of
@@ -55,6 +55,12 @@ def sign_out(request: HttpRequest) -> None:
     # another device's. Every one that has not been exchanged for a session is therefore refused from now on.
     Player.objects.filter(pk=player_id(request)).update(has_signed_out=True)
     logout(request)
+
+
+def clear_browser_cache(response: HttpResponse) -> HttpResponse:
+    """Otherwise the Back button would show the next person at this browser the pages of the last."""
+    response["Clear-Site-Data"] = '"cache"'
+    return response
 
 
 def account_of(request: HttpRequest) -> Account | None:

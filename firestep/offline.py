@@ -19,7 +19,7 @@ from firestep.static_files import sources_digest
 from rosters.links import open_links
 from warbands.access import player_id, warbands_of
 
-MOST_WARBANDS = 20
+MOST_WARBANDS = 100
 MOST_SHARE_PAGES = 20
 MOST_TRACKERS = 5
 _INK = "#211d19"
@@ -59,11 +59,13 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 def pages_to_store(request: HttpRequest) -> HttpResponse:
     """Each page has a version, so that the worker fetches only what has changed."""
     site = _version(_release(), *current_registry().headers)
+    # Signing in changes the CSRF secret, and a stored tracker with the old token could send no taps.
+    csrf_secret = request.META.get("CSRF_COOKIE")
     return JsonResponse(
         {
             "player": _version(player_id(request)) if "player" in request.session else "nobody",
-            "rulesVersion": site,
-            "pages": {url: _version(site, state) for url, state in _pages(request)},
+            "siteVersion": site,
+            "pages": {url: _version(site, csrf_secret, state) for url, state in _pages(request)},
         }
     )
 

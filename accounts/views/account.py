@@ -14,7 +14,7 @@ from accounts.exporting import export_of
 from accounts.forms import ConfirmForm, EmailForm
 from accounts.models import Account
 from accounts.rendering import posted, render_page
-from accounts.sessions import with_account
+from accounts.sessions import clear_browser_cache, with_account
 from armoury.installed import current_registry
 from campaigns.leagues.membership import leagues_of
 from warbands.access import warbands_of
@@ -57,8 +57,8 @@ def delete(request: HttpRequest, account: Account) -> HttpResponse:
     if form.is_valid():
         delete_account(account)
         logout(request)
-        messages.info(request, "Your account is deleted.")
-        return redirect("home")
+        messages.info(request, "Your account is deleted.", extra_tags="discards-unsent")
+        return clear_browser_cache(redirect("home"))
     plan = deletion_plan_for(account.player)
     names = {
         "erased": _names(plan.own_warbands),

@@ -71,5 +71,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
         # Once the cookie no longer names the player, not even a restore can rebuild the session from it.
         set_session_cookie(response, request.session.session_key or "", player="")
         sessions.sign_out(request)
-        messages.info(request, "You are signed out. Your warbands are safe in your account.")
+        sessions.clear_browser_cache(response)
+        text = "You are signed out. Your warbands are safe in your account."
+        messages.info(request, text, extra_tags="discards-unsent")
     return response

@@ -11,7 +11,7 @@
   }
 
   function keepStoredPagesFresh() {
-    let timers = [];
+    const timers = [];
     const stopTimers = () => timers.splice(0).forEach(clearTimeout);
     workers.register("/service-worker.js").catch(() => {});
     // The tracker remembers a game's state for the sake of its stored page, and a worker cannot reach local storage.
@@ -19,7 +19,8 @@
       const games = storageKeys().filter((key) => key.startsWith("game:"));
       for (const key of games) if (!paths.includes(key.split(":")[1])) localStorage.removeItem(key);
     };
-    refresh(true);
+    // A stored copy may be on show only because the connection is slow, and the next one should be newer.
+    refresh(!storedAt);
     document.addEventListener("htmx:responseError", ({ detail }) => detail.xhr.status === 404 && refresh(false));
     document.addEventListener("answered", ({ detail: { request } }) => {
       if (!request.fields) return;
@@ -40,63 +41,55 @@
     return unit ? new Intl.RelativeTimeFormat("en").format(-Math.floor(minutes / size), unit) : "just now";
   }
 
-  function makeReadOnly() {
+  function showAge() {
     const banner = byId("stored-copy").content.firstElementChild;
     banner.querySelector("time").textContent = ageOf(storedAt);
     // On a phone, an open panel covers the rest of the page.
     (document.querySelector(".builder.is-open .panel-body") ?? byId("main")).prepend(banner);
+  }
+
+  function disableLink(link) {
+    link.removeAttribute("href");
+    link.setAttribute("aria-disabled", "true");
+  }
+
+  function makeReadOnly() {
     for (const control of byId("main").querySelectorAll("button, input, select, textarea")) control.disabled = true;
     // Of the builder's panels, only a model's details are stored. Each is a page, so its link is followed plainly.
     for (const link of document.querySelectorAll(".builder a[href^='?']")) {
       if (/^\?(model=\d+(&tab=Details)?)?$/.test(link.getAttribute("href"))) {
         link.addEventListener("click", (event) => event.stopPropagation());
       } else {
-        link.removeAttribute("href");
-        link.setAttribute("aria-disabled", "true");
+        disableLink(link);
       }
     }
+    byId("main").querySelectorAll("a[href^='/']").forEach(async (link) => {
+      if (!(await caches.match(link.pathname, { ignoreVary: true }))) disableLink(link);
+    });
   }
 
-  async function listStoredPages(list) {
+  async function listStoredPages() {
     const [name] = await caches.keys();
     const cache = await caches.open(name);
-    const kinds = { w: "Warband", s: "Share page", play: "Game" };
     for (const { url } of await cache.keys()) {
-      const kind = kinds[url.slice(location.origin.length).match(/^\/(\w+)\/[-\w]+$/)?.[1]];
+      const kind = url.slice(location.origin.length).match(/^\/(w|s|play)\/[-\w]+$/)?.[1];
       if (!kind) continue;
       const text = await (await cache.match(url, { ignoreVary: true })).text();
-      const title = new DOMParser().parseFromString(text.match(/<title>.*?<\/title>/s)[0], "text/html").title;
-      const link = Object.assign(document.createElement("a"), { href: url, textContent: title.replace(/ · Firestep$/, "") });
-      const age = ageOf(text.match(/data-stored-at="(\d+)"/)[1]);
-      list.appendChild(document.createElement("li")).append(link, ` · ${kind}, stored ${age}`);
+      const { title } = new DOMParser().parseFromString(text.match(/<title>.*?<\/title>/s)[0], "text/html");
+      const row = byId("stored-page").content.cloneNode(true);
+      Object.assign(row.querySelector("a"), { href: url, textContent: title.replace(/ · Firestep$/, "") });
+      row.querySelector("time").textContent = ageOf(text.match(/data-stored-at="(\d+)"/)[1]);
+      const section = byId("stored-pages").querySelector(`[data-kind=${kind}]`);
+      section.append(row);
+      section.hidden = false;
     }
   }
 
-  function storageKeys() {
-    try {
-      return Object.keys(localStorage);
-    } catch {
-      return [];
-    }
-  }
-
-  // `data-discards` gives the prefixes of the keys in local storage that the action leaves with nowhere to go.
-  document.addEventListener("submit", (event) => {
-    const prefixes = (event.submitter?.dataset.discards ?? event.target.dataset.discards)?.split(" ") ?? [];
-    const keys = storageKeys().filter((key) => prefixes.some((prefix) => key.startsWith(prefix)));
-    const unsent = keys.find((key) => /^(edits|taps):/.test(key));
-    if (unsent && !confirm("This browser has changes that are not sent yet. Discard them? Cancel opens their page, which sends them.")) {
-      event.preventDefault();
-      return location.assign(unsent.split(":")[1]);
-    }
-    for (const key of keys) localStorage.removeItem(key);
-  });
-
-  if (!storedAt) {
-    if (workers) keepStoredPagesFresh();
-  } else if (byId("stored-pages")) {
-    listStoredPages(byId("stored-pages"));
-  } else if (!location.pathname.startsWith("/play/")) {
-    makeReadOnly();
+  if (workers) keepStoredPagesFresh();
+  if (storedAt && byId("stored-pages")) {
+    listStoredPages();
+  } else if (storedAt) {
+    showAge();
+    if (!byId("tracker")) makeReadOnly();
   }
 }

@@ -9,6 +9,15 @@ addEventListener("popstate", () => byId("reminder").close());
 const byId = (id) => document.getElementById(id);
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
+// A browser may have its storage switched off.
+function storageKeys() {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
 // Does what requestSubmit does, which Safari lacks before version 16.
 function submitForm(form) {
   if (form.reportValidity() && form.dispatchEvent(new SubmitEvent("submit", { bubbles: true, cancelable: true }))) form.submit();

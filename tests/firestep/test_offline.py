@@ -35,6 +35,12 @@ def test_an_edit_changes_the_versions_of_the_pages_that_show_it(client, links):
     assert [url for url, version in pages(client).items() if version != before[url]] == ["/", builder]
 
 
+def test_a_new_csrf_secret_changes_the_version_of_a_page_with_forms(client, links, settings):
+    before = pages(client)
+    client.cookies[settings.CSRF_COOKIE_NAME] = "a" * 32
+    assert pages(client)["/"] != before["/"]
+
+
 def test_storing_a_page_leaves_messages_and_cookies_to_the_tab(client, links):
     client.post(f"{Warband.objects.get().get_absolute_url()}/delete")
     stored = client.get("/", headers={"Firestep-Storing": "1"})

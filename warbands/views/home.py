@@ -60,7 +60,8 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     # A second tap finds it deleted already.
     if not warbands_of(request).filter(slug=slug, deleted_at__isnull=False).exists():
         Warband.objects.filter(pk=editable(request, slug).pk).update(deleted_at=timezone.now())
-        messages.info(request, "Deleted. You can bring it back from “Deleted warbands” below.")
+        text = "Deleted. You can bring it back from “Deleted warbands” below."
+        messages.info(request, text, extra_tags="discards-unsent")
     return redirect("home")
 
 
