@@ -112,7 +112,7 @@ def during_upgrade(folder: Path, kills: int, checkout: Path) -> bool:
         if killed >= kills:
             break
     print(
-        f"Killed {killed} times in {trial} upgrades of {seconds:.1f} CPU-seconds: {lost} acknowledged edits lost; "
+        f"Killed {killed} times in {trial} upgrades of {seconds:.1f} CPU-seconds: {lost} edits lost; "
         f"{altered} upgrades differed from an unbroken one in any of {len(expected)} roster files"
     )
     return not lost and not altered
