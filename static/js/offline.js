@@ -11,7 +11,7 @@
   }
 
   function keepStoredPagesFresh() {
-    const timers = [];
+    let timers = [];
     const stopTimers = () => timers.splice(0).forEach(clearTimeout);
     workers.register("/service-worker.js").catch(() => {});
     // The tracker remembers a game's state for the sake of its stored page, and a worker cannot reach local storage.

@@ -3,7 +3,8 @@
 import shutil
 import signal
 import time
-from threading import Timer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread, Timer
 
 import pytest
 from playwright.sync_api import expect
@@ -136,6 +137,33 @@ def test_try_again_waits_for_a_slow_server(player, server):
     with page.expect_navigation():
         page.get_by_role("link", name="Try again").click()
     assert page.locator("html").get_attribute("data-stored-at") is None
+
+
+class BadGateway(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(502)
+
+
+def test_the_stored_copy_opens_when_only_a_proxy_answers(player, server):
+    _, builder = open_warband(player)
+    cut_connection(server)
+    with ThreadingHTTPServer(("127.0.0.1", int(server[1].rpartition(":")[2])), BadGateway) as proxy:
+        Thread(target=proxy.serve_forever, daemon=True).start()
+        player.page.goto(builder)
+        proxy.shutdown()
+    player.sees("This copy was stored")
+
+
+def test_a_reader_loses_a_share_page_on_learning_that_it_was_revoked(player, newcomer, server):
+    owner = newcomer(base_url=server[1])
+    shared = owner.open(roster(model("Lieutenant")))["share_url"]
+    player.page.goto(shared)
+    wait_for_store(player, lambda stored: shared in stored)
+    owner.page.goto(f"{owner.page.url}/share")
+    with owner.page.expect_navigation():
+        owner.tap("Revoke")
+    player.page.goto("/")
+    wait_for_store(player, lambda stored: shared not in stored)
 
 
 def test_deleting_a_warband_clears_it_and_its_share_page(player):
