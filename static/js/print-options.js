@@ -26,6 +26,17 @@
     fetch(`${form.dataset.aheadUrl}?${choices}`, { cache: "no-store" }).catch(() => {});
   };
 
+  // The stylesheet scales the paper to the screen, and needs its height to close the gap beneath it.
+  const paperSize = new ResizeObserver(([{ target: paper }]) => {
+    paper.style.setProperty("--paper-height", `${paper.offsetHeight}px`);
+  });
+  const measurePaper = () => {
+    paperSize.disconnect();
+    paperSize.observe(document.querySelector("#preview .paper"));
+  };
+
+  measurePaper();
+  document.addEventListener("htmx:afterSwap", measurePaper);
   renderAhead();
   form.addEventListener("htmx:afterOnLoad", renderAhead);
   form.addEventListener("htmx:beforeRequest", remember);

@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import model, roster
@@ -32,3 +35,15 @@ def test_the_preview_matches_its_controls_after_reload_back_and_a_lost_request(p
     page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
     shows("Compact sheet", "compact")
     expect(page.locator("#stale-preview")).to_be_hidden()
+
+
+def test_the_preview_fits_a_phone_with_no_gap_beneath_it(player):
+    page = player.page
+    player.open(roster(model("Lieutenant"), model("Yeoman")))
+    page.goto(f"{page.url.partition('?')[0]}/print")
+    for label, layout in [("Full sheet", "sheet"), ("Large cards", "cards")]:
+        page.get_by_label(label).check()
+        expect(page.locator(f"#preview .{layout}-layout")).to_have_attribute("style", re.compile("height"))
+        frame, paper = (page.locator(each).bounding_box() for each in ("#preview", "#preview .paper"))
+        assert frame["x"] <= paper["x"] <= frame["x"] + frame["width"] - paper["width"]
+        assert paper["height"] == pytest.approx(frame["height"], abs=2)
