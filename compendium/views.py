@@ -26,6 +26,16 @@ Thing = TypeVar("Thing")
 
 _MOST_HITS = 30
 
+# The page of one thing marks the tab that lists it.
+_PARENT_TABS = {
+    "list": "index",
+    "entry": "index",
+    "item": "items",
+    "keyword": "keywords",
+    "scenario": "scenarios",
+    "roll_table": "roll_tables",
+}
+
 
 def _edition(request: HttpRequest, path: str) -> Edition:
     try:
@@ -45,7 +55,7 @@ def _page(
 ) -> HttpResponse:
     """A tap on a term asks through htmx, and gets just the page's content, to show in a dialog."""
     frame = "compendium/dialog.html" if getattr(request, "htmx", False) else "compendium/base.html"
-    context |= {"frame": frame, "edition": edition, "tab": name}
+    context |= {"frame": frame, "edition": edition, "tab": _PARENT_TABS.get(name, name)}
     response = render(request, f"compendium/{name}.html{partial}", context, status=status)
     patch_vary_headers(response, ["HX-Request"])
     return response

@@ -11,7 +11,7 @@ from importers.draft import Draft, DraftItem, DraftModel, amounts_in
 from importers.matching.campaign import CampaignResolver, has_campaign
 from importers.matching.result import MatchLog, Unmatched, is_same
 from importers.matching.vocabulary import Meaning, vocabulary_of
-from importers.parsing.lookup import is_among, look_up
+from importers.parsing.lookup import LEADING_ARTICLE, is_among, look_up
 from rosters.formats.roster_schema import FORMAT
 from warbands.document import MAX_BUDGET, MAX_NAME, MAX_NOTES, MAX_STORY
 from warbands.rules.loadout import loadout_of
@@ -181,7 +181,7 @@ class DraftResolver:
             self.log.unmatched.append(Unmatched("item", name, kinds, index, assumed=kinds[0]))
             return {"name": kinds[0]}
         self.log.not_found("item", name, (each.name for each in self.vocabulary.on_sale), index, family)
-        return {"name": slug(name)[:100] or "unknown", "retired": True}
+        return {"name": slug(LEADING_ARTICLE.sub("", name))[:100] or "unknown", "retired": True}
 
     def _kinds_at_one_price(self, family: set[str]) -> tuple[str, ...]:
         """Then the kind changes no total, and the list can be priced before the player has said which."""

@@ -12,6 +12,7 @@ from armoury.schema.lists import Item
 Thing = TypeVar("Thing")
 
 CLOSING_BRACKETS = re.compile(r"\s*[\[(][^\[\]()]*[\])]\s*$")
+LEADING_ARTICLE = re.compile(r"(?i)^(the|an?)\s+")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "fe"), ("", "s"))
 _OTHER_ENDINGS = (("armor", "armour"), ("ammo", "ammunition"))
 _LONGEST_LOOKALIKE = 6
@@ -23,7 +24,7 @@ _SURE_START = 3
 def forms_of(name: str) -> tuple[str, ...]:
     """Folded: as written, without an aside in brackets or a leading article, then in the other number."""
     bare = CLOSING_BRACKETS.sub("", name)
-    stems = dict.fromkeys(map(fold, (name, bare, re.sub(r"(?i)^(the|an?)\s+", "", bare))))
+    stems = dict.fromkeys(map(fold, (name, bare, LEADING_ARTICLE.sub("", bare))))
     endings = [(stem, *pair) for stem in filter(None, stems) for pair in _PLURALS + _OTHER_ENDINGS]
     others = (stem.removesuffix(old) + new for stem, old, new in endings if stem.endswith(old))
     return (*filter(None, stems), *others)

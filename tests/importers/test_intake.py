@@ -65,6 +65,11 @@ def test_what_stays_unmatched_is_a_note_on_its_model(client, answer, is_legal):
     assert (sheet.legal, "swrod" in sheet.models[0].model.notes) == (is_legal, True)
 
 
+def test_an_unmatched_item_is_named_without_its_article(client):
+    sheet = ReviewPage(client, "New Antioch\nLieutenant with a pistol and a teapot").keep()
+    assert [problem.message for problem in sheet.problems] == ["Trench Crusade 1.0.2 has no Teapot"]
+
+
 def test_the_files_prices_stand_beside_ours(client):
     page = ReviewPage(client, "New Antioch, 1.0.2\nLieutenant (90 ducats): pistol").response
     assert re.search(r"76\b[^<]*</td>\s*<td[^>]*>\s*<b>90\b[^<]*</b>\s*<small>differs", page.text)
@@ -72,7 +77,7 @@ def test_the_files_prices_stand_beside_ours(client):
 
 def test_the_player_settles_the_rules_and_the_list(client):
     page = ReviewPage(client, TYPED)
-    assert "The file does not settle this" in page.response.text
+    assert "The list does not settle this" in page.response.text
     sheet = page.keep(edition="trench-crusade-1.6.3", list="Kingdom of Alba Assault Detachment")
     assert (sheet.catalogue.edition.key, sheet.catalogue.list.is_variant) == ("trench-crusade-1.6.3", True)
 
