@@ -58,8 +58,12 @@ def add_tournament(recorder):
     host.play_round()
     host.pair(typed="Relic Hunt")
     first, second, third, _ = host.matches
-    host.phone_of(first.second).send("report", first, 0, 4)
-    host.change("drop", second.first.name)
+    # The draw is random, and the entrant must keep their place.
+    reporter, leaver = (
+        next(each.name for each in match.players if each.name != entrant.name) for match in (first, second)
+    )
+    host.phone_of(reporter).send("report", first, 0, 4)
+    host.change("drop", leaver)
     host.score(third, 0, 0)
 
     recorder.browser("referee", host)
