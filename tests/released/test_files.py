@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import shutil
 from zipfile import ZipFile
 
 import pytest
@@ -30,7 +31,7 @@ def upload(client, url, file):
 
 def parsed(content):
     """An added pack's key ends differently on each site that it is imported to."""
-    return json.loads(re.sub(rb"\.[0-9a-f]{10}@", b"@", content))
+    return json.loads(re.sub(rb"\.[0-9a-f]+@", b"@", content))
 
 
 def unzipped(content):
@@ -41,10 +42,13 @@ def unzipped(content):
 
 @pytest.mark.database
 @each("pack.toml")
-def test_a_pack_installs_and_the_roster_files_are_checked(file, tmp_path):
-    rosters = sorted(file.parent.glob("roster-*.json"))
-    assert run(new_site(tmp_path), "pack", "add", file).returncode == 0
-    reports = run(tmp_path, "check", "--json", *rosters).stdout
+def test_packs_install_and_the_roster_files_are_checked(file, tmp_path):
+    site, rosters = new_site(tmp_path / "site"), sorted(file.parent.glob("roster-*.json"))
+    if (export := file.with_name("account.zip")).exists():
+        shutil.unpack_archive(export, tmp_path)
+    for pack in (file, *tmp_path.glob("packs/*")):
+        assert run(site, "pack", "add", pack).returncode == 0
+    reports = run(site, "check", "--json", *rosters).stdout
     assert [json.loads(line).get("error") for line in reports.splitlines()] == [None] * len(rosters)
 
 
