@@ -18,6 +18,7 @@
   let isSending = false;
   // The link or button that is to leave this page, once the server has every tap.
   let exit = null;
+  let isLeaving = false;
   let trouble = "";
   // The server no longer lets this browser into the game, so asking again and again would be in vain.
   let isShutOut = false;
@@ -160,9 +161,11 @@
   }
 
   function leaveBy(control) {
-    if (!trouble && control.form) control.form.requestSubmit(control);
-    else if (!trouble) location.assign(control.href);
-    else if (control.href) offerEnding();
+    if (trouble) return control.href && offerEnding();
+    // The click that was held back is made again, and this time let through.
+    isLeaving = true;
+    control.click();
+    isLeaving = false;
   }
 
   function offerEnding() {
@@ -191,7 +194,7 @@
   // So the server has to answer first. If it cannot, the game can be ended here.
   form.addEventListener("click", (event) => {
     const control = event.target.closest("[data-leaves]");
-    if (!control || !isPlainClick(event)) return;
+    if (!control || isLeaving || !isPlainClick(event)) return;
     event.preventDefault();
     exit = control;
     render();
