@@ -143,4 +143,5 @@ def audit(players: list[Player]) -> tuple[int, int]:
         acknowledged, stored = sum((each.acknowledged for each in editors), Counter()), editors[0].stored()
         lost += (acknowledged - stored).total()
         extra += (stored - acknowledged).total()
+        editors[0].connection.close()  # There may be more players than the server has connections.
     return lost, extra

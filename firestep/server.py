@@ -40,6 +40,9 @@ def serve(argv: Sequence[str]) -> None:
         threads=MOST_WAITING + picture_limits.MAX_WAITING + 4,
         # A browser keeps up to six connections open, so a club would use up the default of 100.
         connection_limit=500,
+        # Past that limit a new browser waits until an idle connection is closed, by default for two minutes.
+        channel_timeout=30,
+        cleanup_interval=5,
         asyncore_use_poll=True,
         # Files somewhat past the limit reach the app, which explains; waitress just cuts off the rest.
         max_request_body_size=12 * MAX_FILE_BYTES,
