@@ -51,17 +51,8 @@ _DEEPEST = 5
 _LONGEST_RECORD = 10_000
 # The format gained these later. A file's own "color" or "history" is harmless, and is no misspelling of one.
 _LATER_FIELDS = {
-    *(
-        "player_name",
-        "colour",
-        "banner",
-        "story",
-        "bench",
-        "event",
-        "unread",
-        "earlier_options",
-        "added_packs",
-    ),
+    *("player_name", "colour", "banner", "story", "bench"),
+    *("event", "unread", "earlier_options", "added_packs"),
     *("photo", "stacked", "misses", "granted", "from_arsenal", "unsold"),
     *("reports", "final_game", "ending", "extra_dice", "hire_discount", "no_permadeath", "extra_funds"),
 }
