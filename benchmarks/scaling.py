@@ -6,11 +6,7 @@ use only URLs and formats that every version has.
 
 import argparse
 import json
-import os
 import re
-import subprocess
-import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -24,10 +20,9 @@ from unittest.mock import patch
 from django.db import connection
 from django.test import Client
 
+from benchmarks.checkouts import run_on_each
 from benchmarks.specimens import roster
-from firestep.startup import prepare
 
-ROOT = Path(__file__).resolve().parents[1]
 # The entry and kit of every model in a list.
 ILLEGAL_MODELS = {
     "over a Limit": ("Yeoman", ["Flamethrower"]),
@@ -179,26 +174,16 @@ def pdfs() -> None:
 MEASUREMENTS = {each.__name__: each for each in (lists, packs, saves, pdfs)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkouts", nargs="*", type=Path)
-    parser.add_argument("--only", choices=MEASUREMENTS)
-    parser.add_argument("--in-this-process", action="store_true", help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.in_this_process:
-        prepare()
-        for name in [arguments.only] if arguments.only else MEASUREMENTS:
-            MEASUREMENTS[name]()
-        return
-    for checkout in (ROOT, *arguments.checkouts):
-        print(f"\n| {checkout} | first, ms | second, ms | ratio | target |\n{'| --- ' * 5}|", flush=True)
-        with tempfile.TemporaryDirectory() as data:
-            environment = os.environ | {"PYTHONPATH": str(checkout.resolve()), "FIRESTEP_DATA_DIR": data}
-            environment.pop("DATABASE_URL", None)  # never a real site
-            only = ["--only", arguments.only] if arguments.only else []
-            command = [sys.executable, __file__, "--in-this-process", *only]
-            subprocess.run(command, env=environment, check=True)
+def measure(*names: str) -> None:
+    print(f"| | first, ms | second, ms | ratio | target |\n{'| --- ' * 5}|")
+    for name in names:
+        MEASUREMENTS[name]()
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkouts", nargs="*", type=Path)
+    parser.add_argument("--only", choices=MEASUREMENTS)
+    arguments = parser.parse_args()
+    names = [arguments.only] if arguments.only else MEASUREMENTS
+    run_on_each(arguments.checkouts, "benchmarks.scaling", *names)

@@ -1,5 +1,6 @@
-"""Firestep's speed against its targets: python -m benchmarks.speed. docs/performance.md has the method."""
+"""Speed against its targets: python -m benchmarks.speed [CHECKOUT]. docs/performance.md has the method."""
 
+import argparse
 import gzip
 import json
 import os
@@ -7,7 +8,6 @@ import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from itertools import cycle, islice, product
 from pathlib import Path
@@ -19,11 +19,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from armoury.names import slug
+from benchmarks.checkouts import run_on_each
 from benchmarks.clients import parts_on_show, shown_header
+from benchmarks.servers import ROOT
 from benchmarks.specimens import TEN_MODELS, roster
-from firestep.startup import prepare
 
-ROOT = Path(__file__).resolve().parents[1]
 FORM = "application/x-www-form-urlencoded"
 ROWS = Context({"rows": [(f"Row {number}", number) for number in range(1000)]})
 TABLE = Engine().from_string(
@@ -50,7 +50,7 @@ def yardstick() -> float:
     return timed(lambda: TABLE.render(ROWS))[0]
 
 
-def measure(name: str, target: float, actions) -> float:
+def compare(name: str, target: float, actions) -> float:
     """Each action is timed in turn with the yardstick. The first is not timed, and counts the queries."""
     actions, times, yardsticks = iter(actions), [], []
     first = next(actions)
@@ -147,33 +147,31 @@ def first_load(player: Player) -> float:
     return total / 1000
 
 
-def main(folder: Path) -> None:
-    os.environ["FIRESTEP_DATA_DIR"] = str(folder / "site")
-    os.environ.pop("DATABASE_URL", None)  # never a real site
-    prepare()
+def measure() -> None:
     print("| | yardsticks | target | ms | queries | kB (most) |\n| --- | --- | --- | --- | --- | --- |")
-    targets = [1.0, 1.0, 1.0]
+    targets = [0.6, 1.0, 1.0]
     for size in (10, 100):
         player, suffix = Player(size), "" if size == 10 else ", 100 models"
         ratios = [
-            measure(
+            compare(
                 f"One purchase, with the picker{suffix}", targets[0], player.purchases(ONE_FROM_EACH_TAB)
             ),
-            measure(f"The warband page{suffix}", targets[1], player.after_edits(player.builder, 50)),
-            measure(f"The share page{suffix}", targets[2], player.after_edits(player.share, 50)),
+            compare(f"The warband page{suffix}", targets[1], player.after_edits(player.builder, 50)),
+            compare(f"The share page{suffix}", targets[2], player.after_edits(player.share, 50)),
         ]
         targets = [10 * ratio for ratio in ratios]
     player = Player(10)
-    measure("One swap on the longest tab", 1, Player(10).purchases([("Ranged", gun) for gun in GUNS]))
+    compare("One swap on the longest tab", 1, Player(10).purchases([("Ranged", gun) for gun in GUNS]))
     etag = player.get(player.share)()["ETag"]
-    measure("The share page, 304", 0.25, [player.get(player.share, if_none_match=etag)] * 50)
-    measure("PDF, uncached", 90, player.after_edits(f"{player.share}.pdf", 9))
-    measure("PDF, repeated", 1, [player.get(f"{player.share}.pdf")] * 50)
-    check_files(folder)
+    compare("The share page, 304", 0.25, [player.get(player.share, if_none_match=etag)] * 50)
+    compare("PDF, uncached", 90, player.after_edits(f"{player.share}.pdf", 9))
+    compare("PDF, repeated", 1, [player.get(f"{player.share}.pdf")] * 50)
+    check_files(Path.cwd())
     print(f"\nFirst page load: {first_load(player):.0f} kB compressed (target 250).")
     print(f"One yardstick: {statistics.median(yardstick() for _ in range(30)) * 1000:.1f} ms.")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkouts", nargs="*", type=Path)
+    run_on_each(parser.parse_args().checkouts, "benchmarks.speed")
