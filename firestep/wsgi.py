@@ -1,6 +1,9 @@
 """The WSGI entry point. Like `firestep serve`, which runs it, it first gets the database ready."""
 
 import atexit
+import gc
+import sys
+from importlib import import_module
 
 from django.conf import settings
 from django.core.signals import request_started
@@ -20,9 +23,20 @@ def _on_first_request(**_: object) -> None:
         start_pruning()
 
 
+def _shorten_pauses() -> None:
+    """This more than halves the wait of an edit beside a long request, such as a large pack's upload."""
+    # A thread lets go of the interpreter at every query, and by default then waits 5 ms to get it back.
+    sys.setswitchinterval(0.001)
+    # A full collection stops every thread. The code lasts as long as the process, so it need not be searched.
+    import_module(settings.ROOT_URLCONF)
+    gc.collect()
+    gc.freeze()
+
+
 prepare()
 begin_serving()
 collect_static_files()
 atexit.register(close_database)
 request_started.connect(_on_first_request)
 application = behind_proxies(get_wsgi_application(), settings.TRUSTED_PROXIES)
+_shorten_pauses()
