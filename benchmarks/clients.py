@@ -9,6 +9,7 @@ from collections import Counter
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from itertools import cycle, product
+from select import select
 from urllib.parse import urlencode, urlsplit
 
 from armoury.names import slug
@@ -48,6 +49,9 @@ class Browser:
             headers["X-CSRFToken"] = next(tokens, "")
         parts = urlsplit(url)
         self.path = parts.path
+        # An idle connection has nothing to read, unless the server has closed it.
+        if self.connection.sock and select([self.connection.sock], [], [], 0)[0]:
+            self.connection.close()
         self.connection.request(
             "GET" if body is None else "POST", f"{parts.path}?{parts.query}", body, headers
         )
@@ -118,7 +122,7 @@ class Player(Browser):
 
 def _kit(file: str) -> Counter[tuple[str, str]]:
     return Counter(
-        (model["name"], item if isinstance(item, str) else item["item"])
+        (model["name"], item if isinstance(item, str) else item["name"])
         for model in json.loads(file)["models"]
         for item in model["kit"]
     )

@@ -4,6 +4,7 @@ import argparse
 import os
 import signal
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from firestep.databases import place_of_data
 
 # This is longer than an edit waits for the database's lock.
 _SHUTDOWN_SECONDS = 25
+_MOST_CONNECTIONS = 2000
 
 
 def serve(argv: Sequence[str]) -> None:
@@ -38,11 +40,7 @@ def serve(argv: Sequence[str]) -> None:
         application,
         sockets=sockets,
         threads=MOST_WAITING + picture_limits.MAX_WAITING + 4,
-        # A browser keeps up to six connections open, so a club would use up the default of 100.
-        connection_limit=500,
-        # Past that limit a new browser waits until an idle connection is closed, by default for two minutes.
-        channel_timeout=30,
-        cleanup_interval=5,
+        connection_limit=_connection_limit(),
         asyncore_use_poll=True,
         # Files somewhat past the limit reach the app, which explains; waitress just cuts off the rest.
         max_request_body_size=12 * MAX_FILE_BYTES,
@@ -62,6 +60,19 @@ def serve(argv: Sequence[str]) -> None:
     server.run()
     # Waitress has given the requests in flight five seconds, which a slow one may outlast.
     server.task_dispatcher.shutdown(timeout=_SHUTDOWN_SECONDS)
+
+
+def _connection_limit() -> int:
+    """A browser keeps up to six open, and past the limit a newcomer waits minutes for one to be closed."""
+    if sys.platform == "win32":  # Python can watch only 512 sockets there.
+        return 500
+    import resource  # Windows lacks this module.
+
+    files, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = max(files, min(2 * _MOST_CONNECTIONS, most_files))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, most_files))
+    # A connection may also need a file, for a large body.
+    return min(_MOST_CONNECTIONS, files // 2)
 
 
 def _port(text: str) -> int:

@@ -155,8 +155,8 @@ def test_the_operator_sets_a_forgotten_password(servers, data_dir):
 
 
 @pytest.mark.ci_only
-def test_the_idle_connections_of_a_club_leave_room_for_more(tmp_path):
+def test_the_idle_connections_of_128_phones_leave_room_for_more(tmp_path):
     with serving(new_site(tmp_path)) as address, ExitStack() as stack:
-        for _ in range(360):
+        for _ in range(768):
             stack.enter_context(socket.create_connection(("127.0.0.1", urlsplit(address).port)))
         assert fetch(f"{address}/health", timeout=60).status == 200
