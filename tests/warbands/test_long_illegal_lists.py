@@ -31,3 +31,13 @@ def test_a_late_card_shows_its_problem_and_has_remedies_once_it_is_open():
     closed, opened = (cards_of("slug", sheet, each)[last].notices[0] for each in (None, last))
     assert (closed.text, closed.remedies) == (opened.text, ())
     assert [each.label for each in opened.remedies] == ["Remove Reinforced Armour"]
+
+
+def test_beside_an_open_model_only_the_first_few_have_remedies():
+    sheet = illegal(remedies.MOST_STACKS_BESIDE_A_MODEL + 2, "Reinforced Armour")
+
+    def have_remedies(open_model):
+        return [bool(card.notices[0].remedies) for card in cards_of("slug", sheet, open_model).values()]
+
+    assert all(have_remedies(None))
+    assert have_remedies(sheet.models[-1].id) == [True] * remedies.MOST_STACKS_BESIDE_A_MODEL + [False, True]

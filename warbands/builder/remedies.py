@@ -23,6 +23,8 @@ _MOST_REMEDIES = 7
 _CHEAPEST_PURCHASES = 3
 # Each remedy is tried on the whole warband, so a page has them for only this many stacks and the open one.
 MOST_STACKS_WITH_REMEDIES = 15
+# Every purchase would try them all again, though the player is busy with one model.
+MOST_STACKS_BESIDE_A_MODEL = 3
 
 
 class Candidate(NamedTuple):

@@ -7,7 +7,14 @@ from typing import NamedTuple
 from armoury.edition import Edition
 from armoury.schema.constraints import CountModels
 from armoury.schema.ruleset import Group
-from warbands.builder.remedies import MOST_STACKS_WITH_REMEDIES, Notice, bare_notice, notice, notices_of
+from warbands.builder.remedies import (
+    MOST_STACKS_BESIDE_A_MODEL,
+    MOST_STACKS_WITH_REMEDIES,
+    Notice,
+    bare_notice,
+    notice,
+    notices_of,
+)
 from warbands.campaign_system import Track
 from warbands.careers import mark_name, track_of
 from warbands.edits.titles import member_names, title_of
@@ -121,13 +128,13 @@ def _problems_by_stack(sheet: Sheet) -> dict[int, list[Problem]]:
 def cards_of(slug: str, sheet: Sheet, open_model: int | None) -> dict[int, Card]:
     """A card for each stack, the benched included, by the id of its first model."""
     emblem, problems_by_stack, cards = heraldry_for(sheet).emblem, _problems_by_stack(sheet), {}
-    wrong_stacks = 0
+    wrong_stacks, most = 0, MOST_STACKS_BESIDE_A_MODEL if open_model else MOST_STACKS_WITH_REMEDIES
     for stack in (*sheet.stacks, *sheet.bench_stacks):
         photo = next((member.model.photo for member in stack if member.model.photo), None)
         problems = problems_by_stack.get(stack[0].id, [])
         wrong_stacks += any(not problem.advice for problem in problems)
         is_open = any(member.id == open_model for member in stack)
-        if is_open or wrong_stacks <= MOST_STACKS_WITH_REMEDIES:
+        if is_open or wrong_stacks <= most:
             notices = notices_of(sheet, problems, stack)
         else:
             notices = tuple(bare_notice(sheet, problem) for problem in problems)

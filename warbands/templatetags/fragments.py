@@ -53,7 +53,7 @@ def version_of(content: str) -> str:
     return hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _versioned(element: SafeString) -> tuple[str, SafeString, SafeString]:
     if not (tag := _OPENING_TAG.match(element)):
         raise ValueError(f"This does not begin with an element and its id: {element[:80]!r}")
