@@ -102,15 +102,15 @@ def crowd(folder: Path, checkouts: list[Path]) -> bool:
         lone = lone_edits(servers)
         play_in_turn(paced := [Crowd([server]) for server in servers], PAUSE_SECONDS)
         play_in_turn(flat_out := [Crowd([server]) for server in servers])
-        sound = []
+        is_sound = []
         for n, checkout in enumerate(checkouts):
             print(f"{checkout}: a lone edit {lone[n] * 1000:.1f} ms; peak {servers[n].peak_megabytes:.0f} MB")
-            sound += [paced[n].report("  With pauses"), flat_out[n].report("  Without")]
+            is_sound.append(paced[n].report("  With pauses") & flat_out[n].report("  Without"))
             tail = paced[n].slow_wait / lone[n]
             print(f"  With pauses, the 95th percentile is {tail:.1f} lone edits (target 6)")
     for checkout, other in zip(checkouts[1:], flat_out[1:], strict=True):
         print(f"{flat_out[0].rate / other.rate:.2f} times the edits of {checkout} (target 2)")
-    return all(sound)
+    return is_sound[0]  # An earlier version may refuse the edits of two players on one warband.
 
 
 def processes(folder: Path, _: list[Path]) -> bool:
