@@ -1,4 +1,4 @@
-"""Letting this process's transactions begin in the order in which they came.
+"""Letting this process's transactions begin in about the order in which they came.
 
 SQLite keeps no queue. A writer that finds the database locked sleeps for longer and longer between tries,
 so on a busy server it can lose to newcomers for ten seconds and more.

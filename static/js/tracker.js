@@ -161,7 +161,9 @@
   }
 
   function leaveBy(control) {
-    if (trouble) return control.href && offerEnding();
+    if (trouble && control.href) return offerEnding();
+    byId("link-unchanged")?.toggleAttribute("hidden", !trouble);
+    if (trouble) return;
     // The click that was held back is made again, and this time let through.
     isLeaving = true;
     control.click();

@@ -259,6 +259,20 @@ def test_an_old_page_with_no_connection_plays_on_and_ends_the_game(newcomer):
 
 
 @pytest.mark.ci_only
+def test_a_link_that_could_not_be_revoked_says_so(player):
+    start(player)
+    player.tap("Make a link")
+    link = player.page.get_by_label("Link for the other player")
+    expect(link).to_be_visible()
+    player.page.context.set_offline(True)
+    player.tap("Revoke it")
+    player.sees("That was not done")
+    player.page.context.set_offline(False)
+    player.tap("Revoke it")
+    expect(link).to_have_count(0)
+
+
+@pytest.mark.ci_only
 def test_two_players_track_one_game_on_two_phones(player, newcomer):
     start(player)
     player.tap("Make a link")
