@@ -23,7 +23,7 @@ hypothesis_settings.load_profile("seeded")
 _DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "data_dir"}
 # Their files take longest. Run last, one of them would keep a worker busy while the others stand idle.
 _SLOW_FOLDERS = {"browser", "concurrency", "firestep", "released"}
-# Their tests make dozens of requests each. A run of the whole suite outside CI takes a quarter of them.
+# Their tests make dozens of requests each. A run of the whole suite outside CI takes a sixth of them.
 _PAGE_BY_PAGE = [
     ROOT / "tests" / name
     for name in (
@@ -63,8 +63,8 @@ def _thin_out(items):
         and not item.get_closest_marker("skip")
     ]
     for position, item in enumerate(slow):
-        if position % 4:
-            item.add_marker(pytest.mark.skip("not in this quarter; name its folder or set CI=true to run it"))
+        if position % 6:
+            item.add_marker(pytest.mark.skip("not in this sample; name its folder or set CI=true to run it"))
 
 
 def _add_marks(items):

@@ -1,5 +1,7 @@
 """Two games of a WyrdWars campaign, on a phone."""
 
+import pytest
+
 from tests.campaigns.wyrdwars.table import RULESET, boss, diver, lad
 from tests.helpers import roster
 
@@ -33,6 +35,7 @@ def throw(player, *dice):
     player.tap("Use these dice")
 
 
+@pytest.mark.ci_only
 def test_two_games(player):
     page = player.page
     player.open(roster(boss("Sword"), diver("Spear"), lad("Axe"), faction="Canal Dredgers", ruleset=RULESET))

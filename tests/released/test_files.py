@@ -42,6 +42,7 @@ def unzipped(content):
 
 @pytest.mark.database
 @each("pack.toml")
+@pytest.mark.ci_only
 def test_packs_install_and_the_roster_files_are_checked(file, tmp_path):
     site, rosters = new_site(tmp_path / "site"), sorted(file.parent.glob("roster-*.json"))
     if (export := file.with_name("account.zip")).exists():
