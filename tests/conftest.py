@@ -27,8 +27,9 @@ _SLOW_FOLDERS = {"browser", "concurrency", "firestep", "released"}
 _PAGE_BY_PAGE = [
     ROOT / "tests" / name
     for name in (
-        *("accounts", "browser", "campaigns/leagues", "events", "tournaments", "workshop"),
-        *("campaigns/test_pages.py", "firestep/test_backups.py", "test_every_url.py"),
+        *("accounts", "browser", "campaigns/leagues", "events", "released", "tournaments", "workshop"),
+        *("battles/test_reports.py", "campaigns/test_going_back.py", "campaigns/test_pages.py"),
+        *("firestep/test_backups.py", "test_every_url.py"),
     )
 ]
 
