@@ -94,11 +94,11 @@ def create_warband(
     """It keeps the pictures that its owner has elsewhere, or that the `source` it is a copy of has."""
     named, holders = pictures_in(sheet.document), Q(warband=source)
     pictures = keys_held(holders | Q(warband__access__player=owner) if owner else holders, named)
-    sheet, revision = _as_new(sheet, named - pictures), Revision(number=1, kind=Kind.START, summary=summary)
-    _record(revision, sheet)
-    warband = Warband.objects.create()
+    prepared = prepare_warband(sheet, summary, named - pictures)
+    warband = prepared.warband
+    warband.save()
     allow_pictures(warband, pictures)
-    _append(warband, revision, sheet)
+    _append(warband, prepared.revision, warband.event_slug)
     if owner:
         Access.objects.create(player=owner, warband=warband, is_owner=True)
     return warband
@@ -195,7 +195,7 @@ def save_prepared(warband: Warband, edit: PreparedEdit, on_lock: Callable[[], No
                 raise _HeadMovedError
             if on_lock:
                 on_lock()
-            _append(warband, edit.revision, edit.after)
+            _append(warband, edit.revision, _event_slug(edit.after))
             _mark_earlier(warband, edit.revision, _reversed_by(edit.change))
     except _HeadMovedError:
         warband.refresh_from_db(fields=["head"])
@@ -335,10 +335,10 @@ def _event_slug(sheet: Sheet) -> str:
     return (event and event.slug) or ""
 
 
-def _append(warband: Warband, revision: Revision, sheet: Sheet) -> None:
+def _append(warband: Warband, revision: Revision, event_slug: str) -> None:
     revision.warband = warband
     revision.save()
-    warband.head, warband.event_slug = revision, _event_slug(sheet)
+    warband.head, warband.event_slug = revision, event_slug
     Warband.objects.filter(pk=warband.pk).update(head=revision, event_slug=warband.event_slug)
 
 
